@@ -1,0 +1,57 @@
+import type { JsonObject, Schema } from '@siftcast/schema'
+import type { Message } from '../wire/messages.js'
+import type { StoreRecord } from './inputs.js'
+
+export interface DeliveredEvent {
+  publisher: string
+  /** With `publisher` and `sequence`, the event's id. */
+  run: string
+  sequence: number
+  timeMs: number
+  json: string
+  /** This delivery's own copy. */
+  data: JsonObject
+  payload: Uint8Array | undefined
+}
+
+/** Why a call failed. `message` is one line for the user. */
+export interface Failure {
+  kind: 'unanswered' | 'refused' | 'schemaConflict' | 'noHistory' | 'badPosition' | 'stopped'
+  message: string
+}
+
+export interface Warning {
+  kind: 'schemaConflict' | 'schemaSuperseded' | 'undialable' | 'store' | 'violation'
+  message: string
+}
+
+/** All that a peer can ask of the world. The caller carries effects out in order. */
+export type Effect =
+  /** Replaces the previous `wake`. */
+  | { type: 'wake'; atMs: number }
+  /** Must end in `linkUp` or `dialFailed` within a few seconds. With no `peer`, whoever answers will do. */
+  | { type: 'dial'; dial: number; peer: string | undefined; addresses: string[] }
+  /** Dial-back: open a new connection to `peer` at these addresses, close it, and answer with `probed`. */
+  | { type: 'probe'; probe: number; peer: string; addresses: string[] }
+  | { type: 'send'; link: number; message: Message }
+  /** Flush what was sent, then close. `violation` is set when the peer broke the protocol and is to be backed off. */
+  | { type: 'close'; link: number; violation?: string | undefined }
+  /** One atomic, synced write. Only a core made with `stores` asks for it. */
+  | { type: 'store'; write: number; records: StoreRecord[] }
+  /** This peer has joined, or is the first. Comes once. */
+  | { type: 'ready' }
+  /** After `ready`: the peer has lost, or regained, its last link to a full peer. */
+  | { type: 'offline' }
+  | { type: 'online' }
+  | { type: 'warning'; warning: Warning }
+  | { type: 'opened'; call: number; failure?: Failure | undefined }
+  /** An open domain's schema. If it has one, this comes before `opened`, and again whenever it is superseded. */
+  | { type: 'schema'; domain: string; schema: Schema }
+  /** `subscribers` says whether the domain had any when the batch was acknowledged. */
+  | { type: 'published'; call: number; subscribers: boolean; failure?: Failure | undefined }
+  | { type: 'subscribed'; subscription: number }
+  | { type: 'deliver'; subscription: number; events: DeliveredEvent[] }
+  | { type: 'gap'; subscription: number; reason: string }
+  | { type: 'ended'; subscription: number; failure?: Failure | undefined }
+  /** The last effect. */
+  | { type: 'stopped' }

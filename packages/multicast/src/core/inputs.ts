@@ -1,0 +1,78 @@
+import type { Filter, JsonObject, Schema } from '@siftcast/schema'
+import type { Contact, Message } from '../wire/messages.js'
+
+export interface Now {
+  /** Never goes back, and is never adjusted. */
+  monotonicMs: number
+  /** Epoch milliseconds by this peer's clock. */
+  wallMs: number
+}
+
+/** An event that `admitEvent` has passed. */
+export interface NewEvent {
+  json: string
+  data: JsonObject
+  payload?: Uint8Array | undefined
+}
+
+/** Which stored events come before the live ones. */
+export type Replay = { type: 'since'; sinceMs: number } | { type: 'latest' }
+
+/** One key and value of the store. In a write, no value means a deletion. */
+export interface StoreRecord {
+  key: string
+  value: Uint8Array | undefined
+}
+
+/**
+ * All that can happen to a peer. The caller numbers links, calls and subscriptions, and never uses a number twice.
+ * An input about a link or subscription that is gone is ignored.
+ */
+export type Input =
+  /** Records from the store, in key order, in any number of inputs before `start`. */
+  | { type: 'restore'; records: StoreRecord[] }
+  | { type: 'start' }
+  /** The time of the last `wake` effect has come. */
+  | { type: 'wake' }
+  /** The addresses at which this peer may be dialled have changed. */
+  | { type: 'addresses'; addresses: string[] }
+  /** Peers that the DHT found. */
+  | { type: 'discovered'; contacts: Contact[] }
+  /** An ordered, reliable stream to an authenticated peer. `dial` names the effect that asked for it, if one did. */
+  | { type: 'linkUp'; link: number; peer: string; dial?: number | undefined }
+  | { type: 'linkDown'; link: number }
+  /** `refused` means that the peer is surely not there: its port is closed, or another peer answers on it. */
+  | { type: 'dialFailed'; dial: number; cause: 'refused' | 'unreachable' | 'self' }
+  | { type: 'probed'; probe: number; reached: boolean }
+  /** Decoded messages. An empty list says that part of a frame came, so the link lives. */
+  | { type: 'received'; link: number; messages: Message[] }
+  /** The link's `Outbox.congested` has changed. */
+  | { type: 'congestion'; link: number; congested: boolean }
+  /** The `store` effect with this number is on disk, or failed with `error`. Writes finish in order. */
+  | { type: 'stored'; write: number; error?: string | undefined }
+  /** Announces `schema`, or finds the announced one, and follows the domain from then on. Ends in `opened`. */
+  | { type: 'open'; call: number; domain: string; schema?: Schema | undefined }
+  /**
+   * Signs `events` as one batch of an open domain. Ends in `published`. The caller keeps a batch within `WIRE_LIMITS`,
+   * and bounds the bytes that it has in flight.
+   */
+  | { type: 'publish'; call: number; domain: string; events: NewEvent[] }
+  /** On an open domain. Answered by `subscribed`, or by `ended` with a failure. */
+  | {
+      type: 'subscribe'
+      subscription: number
+      domain: string
+      /** As the user gave it: the core binds it to each schema in turn. */
+      filter: Filter
+      ordered?: boolean | undefined
+      replay?: Replay | undefined
+      /** Only stored events, then `ended`. */
+      fetch?: boolean | undefined
+      /** Keeps a position for `Core.positionOf`, and resumes from the one given. */
+      durable?: { position: Uint8Array | undefined } | undefined
+    }
+  /** The application is done with this many more items. Each event and each gap is one item. */
+  | { type: 'consumed'; subscription: number; items: number }
+  | { type: 'unsubscribe'; subscription: number }
+  /** Hands logs over and says goodbye. Publishes still in flight fail, so the caller drains them first. */
+  | { type: 'stop' }

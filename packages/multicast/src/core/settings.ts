@@ -1,0 +1,95 @@
+const KiB = 1024
+const MiB = 1024 * KiB
+
+export interface Settings {
+  /** Neighbours kept per Kademlia bucket. */
+  bucketSize: number
+  /** Full children in one tree before the farthest is handed to a sibling. */
+  maxFullChildren: number
+  /** Light peers served before new ones are referred on. */
+  maxLightPeers: number
+  /** Links of any kind. */
+  maxLinks: number
+  heartbeatMs: number
+  /** Silence after which a link is dead. */
+  linkTimeoutMs: number
+  /** How often a neighbour is asked for its view. */
+  viewSwapMs: number
+  /** How long a fault may last with nothing lost. Logs are kept for twice this, which leaves time to repair. */
+  recoveryWindowMs: number
+  /** How often a busy tree tells its quiet branches how far the log has come. */
+  progressMs: number
+  /** How long a publisher holds back a batch whose acknowledged predecessor the root cannot find. */
+  predecessorWaitMs: number
+  /** How long a publish or a subscribe may go unanswered before it fails. */
+  acknowledgeTimeoutMs: number
+  /** Bytes in all logs without history. */
+  maxLogBytes: number
+  /** Bytes of history in all domains, whatever their schemas ask for. */
+  maxHistoryBytes: number
+  /** Holders per event, whatever a schema asks for. */
+  maxReplicas: number
+  maxLogs: number
+  maxTrees: number
+  maxTreesPerLink: number
+  /** Schemas kept for other peers, by count and by size. */
+  maxSchemas: number
+  maxSchemaBytes: number
+  /** Filters sent up one link of one tree before they merge into wider ones. */
+  maxLinkFilters: number
+  /** The weight (text length plus matching cost) of the filters kept for one link, and for all. */
+  maxFilterWeightPerLink: number
+  maxFilterWeight: number
+  /** Bytes of unanswered requests from one link, and from all. */
+  maxRequestBytesPerLink: number
+  maxRequestBytes: number
+  /** Bytes of log that one link may have scanned a second. */
+  maxPullBytesPerSecond: number
+  /** Bytes delivered to a subscription and not yet consumed, before it falls behind. */
+  maxSubscriptionBytes: number
+}
+
+export const DEFAULT_SETTINGS: Readonly<Settings> = {
+  bucketSize: 8,
+  maxFullChildren: 16,
+  maxLightPeers: 128,
+  maxLinks: 512,
+  heartbeatMs: 1000,
+  linkTimeoutMs: 5000,
+  viewSwapMs: 5000,
+  recoveryWindowMs: 60_000,
+  progressMs: 5000,
+  predecessorWaitMs: 5000,
+  acknowledgeTimeoutMs: 90_000,
+  maxLogBytes: 64 * MiB,
+  maxHistoryBytes: 1024 * MiB,
+  maxReplicas: 8,
+  maxLogs: 16_384,
+  maxTrees: 65_536,
+  maxTreesPerLink: 8192,
+  maxSchemas: 1024,
+  maxSchemaBytes: 16 * MiB,
+  maxLinkFilters: 1024,
+  maxFilterWeightPerLink: 2 * MiB,
+  maxFilterWeight: 16 * MiB,
+  maxRequestBytesPerLink: 16 * MiB,
+  maxRequestBytes: 64 * MiB,
+  maxPullBytesPerSecond: 64 * MiB,
+  maxSubscriptionBytes: 8 * MiB,
+}
+
+/** Limits of the wire format, which every peer must share. */
+export const WIRE_LIMITS = {
+  frameBytes: 4 * MiB,
+  messagesPerFrame: 4096,
+  batchEvents: 1024,
+  /** A batch is closed once it holds this many bytes, so the largest is this plus one event. */
+  batchBytes: 256 * KiB,
+  entriesPerMessage: 1024,
+  wantsPerJoin: 16_384,
+  segmentsPerLog: 512,
+  contactsPerView: 256,
+  addressesPerContact: 16,
+  addressLength: 512,
+  formerPublishers: 1024,
+} as const

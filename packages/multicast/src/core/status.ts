@@ -1,0 +1,92 @@
+export class Counters {
+  /** Events signed here. */
+  published = 0
+  /** Events handed to local subscriptions. */
+  delivered = 0
+  /** Events sent over a link: toward a root, to a holder, down a tree, and in pages. */
+  copiesToRoot = 0
+  copiesToHolder = 0
+  copiesDown = 0
+  copiesPulled = 0
+  /** Events that came down a tree or in a page. */
+  copiesReceived = 0
+  messagesSent = 0
+  /** Times that a tree which had a place joined again elsewhere. */
+  repairs = 0
+  /** Times that this peer became the root of a log that another root began. */
+  rootChanges = 0
+  /** Pages that local subscriptions pulled. */
+  catchUps = 0
+  resends = 0
+  gaps = 0
+  /** Events from a publisher that the domain's owner does not allow. */
+  unauthorised = 0
+  violations = 0
+}
+
+export interface LinkStatus {
+  link: number
+  peer: string
+  addresses: string[]
+  full: boolean
+  /** In the neighbour view. */
+  neighbour: boolean
+  /** The core has a use for this link. */
+  needed: boolean
+  bucket: number
+}
+
+export interface CellStatus {
+  domain: string
+  /** `home`, `schema`, or the id of an index. */
+  index: string
+  cell: number
+  /** The cell in words, where this peer knows the index. */
+  description: string
+  key: string
+  root: boolean
+}
+
+export interface TreeStatus extends CellStatus {
+  parent: string | undefined
+  /** The latest filters are in force up to the root. */
+  joined: boolean
+  children: { peer: string; full: boolean; filters: number }[]
+  /** Local subscriptions. */
+  subscriptions: number
+}
+
+export interface LogStatus extends CellStatus {
+  segments: number
+  entries: number
+  bytes: number
+  /** For a root, the peers that keep a copy. */
+  holders: string[]
+}
+
+export interface SubscriptionStatus {
+  subscription: number
+  domain: string
+  filter: string
+  /** Log entries known and not yet read. */
+  lag: number
+  queuedBytes: number
+}
+
+/** Plain JSON, for `siftcast status`, metrics and tests. */
+export interface Status {
+  peer: string
+  full: boolean
+  ready: boolean
+  online: boolean
+  /** The configured window, or less when the byte bound has lately trimmed younger entries. */
+  recoveryWindowMs: number
+  links: LinkStatus[]
+  trees: TreeStatus[]
+  logs: LogStatus[]
+  subscriptions: SubscriptionStatus[]
+  domains: { name: string; version: number | undefined }[]
+  /** The sizes of tables that must empty again when the work is done. */
+  tables: { timers: number; dials: number; lostPeers: number; requests: number; lanes: number }
+  counters: Counters
+}

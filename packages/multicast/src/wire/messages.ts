@@ -1,0 +1,108 @@
+import type { Filter } from '@siftcast/schema'
+import type { Batch } from '../batch/batch.js'
+import type { Cell } from '../domain/cell.js'
+import type { SchemaRecord } from '../domain/schema-record.js'
+
+export interface Contact {
+  peer: string
+  addresses: string[]
+}
+
+/** The events wanted below a link: those that match `filter`, less those also published to the index `lacking`. */
+export interface Want {
+  filter: Filter
+  /** An index id, or '' to leave nothing out. */
+  lacking: string
+}
+
+/** How long a segment is at the root. It is `open` while that root may append to it. */
+export interface Head {
+  epoch: string
+  length: number
+  open: boolean
+}
+
+/** A batch at its position in a segment. */
+export interface Entry {
+  position: number
+  /** Time since a root appended it. Holders add their own elapsed time, so no clocks are compared. */
+  ageMs: number
+  batch: Batch
+}
+
+/** The positions of a segment from `from` up to `to`, with all their entries that the receiver wants. */
+export interface Span {
+  epoch: string
+  from: number
+  to: number
+  entries: Entry[]
+}
+
+/** Entries below `to` may have been dropped, the youngest of them `ageMs` ago. */
+export interface Trim {
+  to: number
+  ageMs: number
+}
+
+/** What a peer asks of a cell's root. */
+export type Question =
+  /** `after` is the first sequence number of this run's previous batch in the cell. */
+  | { type: 'publish'; batch: Batch; after: number | undefined }
+  /** Entries younger than `maxAgeMs`, and stored ones published since `sinceMs`. */
+  | { type: 'pull'; want: Want; epoch: string; from: number; to: number; maxAgeMs: number; sinceMs: number | undefined }
+  | { type: 'survey' }
+  | { type: 'locate' }
+  | { type: 'announce'; record: SchemaRecord | undefined }
+
+export type Answer =
+  | { type: 'retry'; cause: 'route' | 'busy' | 'predecessor' }
+  | { type: 'refused'; reason: string }
+  | { type: 'held'; subscribers: boolean }
+  | { type: 'page'; span: Span; trim: Trim }
+  | { type: 'surveyed'; heads: Head[] }
+  | { type: 'located'; root: Contact }
+  /** The root's schema, if it has one, went ahead in a `schema` message. */
+  | { type: 'announced' }
+
+export type LinkMessage =
+  /** The first message, and again when any of it changes. */
+  | { type: 'hello'; incarnation: string; addresses: string[]; full: boolean; leaving: boolean }
+  | { type: 'heartbeat'; needed: boolean }
+  | { type: 'goodbye'; cause: 'stopping' | 'unneeded' | 'crowded' }
+  /** Asks for the full peers that fall outside the asker's `filledBuckets`. */
+  | { type: 'askView'; filledBuckets: number[] }
+  | { type: 'view'; contacts: Contact[]; answer: boolean }
+  | { type: 'askDialBack' }
+  | { type: 'dialBack'; reached: boolean }
+
+export type TreeMessage =
+  /** One atomic step of a link's filters. A `fresh` one starts from none. */
+  | { type: 'join'; cell: Cell; step: number; fresh: boolean; added: Want[]; removed: Want[] }
+  /** The steps up to `step` are in force up to the root, whose log stands at `heads`. */
+  | { type: 'joined'; cell: Cell; step: number; heads: Head[] }
+  | { type: 'leave'; cell: Cell }
+  /** Join `sibling` instead or, with none, try again later. */
+  | { type: 'redirect'; cell: Cell; sibling: Contact | undefined }
+  /** With `progress`, it goes on to every branch, also to those that want none of it. */
+  | { type: 'span'; cell: Cell; span: Span; progress: boolean }
+
+export type HolderMessage =
+  /** To a root: this peer has a log that no root looks after. */
+  | { type: 'offer'; cell: Cell }
+  /** From a root: opens a session in which each side sends what the other lacks. */
+  | { type: 'hold'; cell: Cell; session: number; heads: Head[] }
+  | { type: 'holding'; cell: Cell; session: number; heads: Head[] }
+  | { type: 'copy'; cell: Cell; session: number; toRoot: boolean; span: Span; trim: Trim }
+  | { type: 'copied'; cell: Cell; session: number; toRoot: boolean; epoch: string; length: number }
+  /** From a root: ends the session. If `safe`, other peers hold everything and the copy may go. */
+  | { type: 'release'; cell: Cell; session: number; safe: boolean }
+  /** To a root: this peer cannot hold the log. */
+  | { type: 'decline'; cell: Cell; session: number }
+
+export type Message =
+  | LinkMessage
+  | TreeMessage
+  | HolderMessage
+  | { type: 'schema'; record: SchemaRecord }
+  | { type: 'request'; id: number; cell: Cell; question: Question }
+  | { type: 'reply'; id: number; answer: Answer }
