@@ -1,0 +1,38 @@
+import { debuglog } from 'node:util'
+import { codeOf, messageOf } from '../input/errors.js'
+import { printError, printStatus } from './status-lines.js'
+
+export const EXIT = { done: 0, badData: 1, badUsage: 2, noNetwork: 3, timedOut: 4, gap: 5 } as const
+
+const EXIT_BY_CODE = new Map<string | undefined, number>([
+  ['ERR_EVENT', EXIT.badData],
+  ['ERR_INPUT', EXIT.badData],
+  ['ERR_REFUSED', EXIT.badData],
+  ['ERR_USAGE', EXIT.badUsage],
+  ['ERR_FILTER', EXIT.badUsage],
+  ['ERR_SCHEMA', EXIT.badUsage],
+  ['ERR_SCHEMA_CONFLICT', EXIT.badUsage],
+  ['ERR_NO_HISTORY', EXIT.badUsage],
+  ['ERR_ADDRESS', EXIT.badUsage],
+  ['ERR_KEY_FILE', EXIT.badUsage],
+  ['ERR_STORE', EXIT.badUsage],
+  ['ERR_DURABLE_IN_USE', EXIT.badUsage],
+  ['ERR_NO_NETWORK', EXIT.noNetwork],
+  ['ERR_LISTEN', EXIT.noNetwork],
+  ['ERR_NOT_ACKNOWLEDGED', EXIT.noNetwork],
+  ['ERR_QUEUE_FULL', EXIT.noNetwork],
+  ['ERR_STOPPED', EXIT.noNetwork],
+  ['ERR_GAP', EXIT.gap],
+])
+
+const debug = debuglog('siftcast')
+
+/** Prints an error as one line, with a filter's caret below it, and gives its exit code. */
+export function reportFailure(error: unknown): number {
+  printError(messageOf(error))
+  if (error instanceof Error && 'caret' in error && typeof error.caret === 'string') {
+    for (const line of error.caret.split('\n')) printStatus(`  ${line}`)
+  }
+  debug('%O', error)
+  return EXIT_BY_CODE.get(codeOf(error)) ?? EXIT.badData
+}

@@ -1,0 +1,43 @@
+import { Command, CommanderError } from 'commander'
+import { readFileSync } from 'node:fs'
+import { EXIT, reportFailure } from './failure.js'
+import { withExamples } from './help.js'
+import { addNetworkCommands } from './network/commands.js'
+import { printError } from './status-lines.js'
+
+/** Every command and flag. Commands are added with `.command()`, which hands down how errors are shown. */
+export function createProgram(version: string): Command {
+  const program = new Command('siftcast')
+    .description('Content-based publish/subscribe with no broker')
+    .version(version)
+    .exitOverride()
+    .configureOutput({ outputError: printUsageError })
+  program.command('schema').description('write, check, show or announce a schema')
+  addNetworkCommands(program)
+  return withExamples(
+    program,
+    'siftcast demo',
+    `siftcast sub quakes "mag >= 4.5" --listen 127.0.0.1:4710`,
+    'siftcast pub quakes --file examples/earthquakes.csv',
+    `siftcast match "mag >= 4.5 AND net = 'us'" --file examples/earthquakes.csv`,
+  )
+}
+
+function printUsageError(text: string): void {
+  const cause = text.trim().replace(/^error: /, '')
+  printError(`${cause.replace('\n(Did you mean', ' (did you mean').replace(/\.$/, '')}; see --help`)
+}
+
+/** Runs one command line and sets the exit code. `manifest` is the package.json that holds the version. */
+export async function main(args: readonly string[], manifest: URL): Promise<void> {
+  process.on('uncaughtException', (error) => process.exit(reportFailure(error)))
+  // A reader that has gone is no failure. The event writer sees every other fault of stdout for itself.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined)
+  const { version } = JSON.parse(readFileSync(manifest, 'utf8')) as { version: string }
+  try {
+    await createProgram(version).parseAsync(args, { from: 'user' })
+  } catch (error) {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badUsage
+    else process.exitCode = reportFailure(error)
+  }
+}

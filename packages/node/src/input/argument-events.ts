@@ -1,0 +1,44 @@
+import { admitEvent } from '@siftcast/schema'
+import { declarationsOf } from './declarations.js'
+import { InputError, quote, UsageError } from './errors.js'
+import { JSON_NUMBER, NumberReader } from './numbers.js'
+import { objectLayout } from './object-layout.js'
+import type { InputOptions } from './options.js'
+import type { InputEvent } from './read-events.js'
+import { retyperFor } from './retype.js'
+import { converterFor } from './values.js'
+
+type ArgumentOptions = Pick<InputOptions, 'schema' | 'type' | 'decimal' | 'dateOrder'>
+
+/** The one event of a command line, from `'{"a":1}'` or from `a=1 b=x`. It throws if that is no good event. */
+export function eventOfArguments(args: readonly string[], options: ArgumentOptions): InputEvent {
+  const [first = ''] = args
+  const isJsonText = args.length === 1 && /^\s*[{[]/.test(first)
+  const text = isJsonText ? (retyperFor(options)?.(first.trim()) ?? first.trim()) : jsonOfPairs(args, options)
+  return { kind: 'event', line: 1, ...admitEvent(text, options.schema) }
+}
+
+function jsonOfPairs(pairs: readonly string[], options: ArgumentOptions): string {
+  const declarations = declarationsOf(options)
+  const notation = { numbers: new NumberReader(options.decimal, true), dateOrder: options.dateOrder }
+  const members = pairs.map((pair) => {
+    const equals = pair.indexOf('=')
+    if (equals < 1 || pair.startsWith('{')) {
+      throw new UsageError(
+        `${quote(pair)} is not NAME=VALUE; give pairs, one quoted JSON object, or a file with --file`,
+      )
+    }
+    const [name, text] = [pair.slice(0, equals), pair.slice(equals + 1)]
+    const declared = declarations.find((declaration) => declaration.name === name)
+    const json = declared === undefined ? untypedJson(text) : converterFor(declared.type, notation)(text)
+    if (typeof json !== 'string') throw new InputError(`${name}: ${quote(text)} ${json.problem}`)
+    return { path: declared?.path ?? [name], json }
+  })
+  return objectLayout(members.map(({ path }) => path))(members.map(({ json }) => json))
+}
+
+/** A JSON number or boolean is one; anything else is text. */
+export function untypedJson(text: string): string {
+  const isLiteral = text === 'true' || text === 'false' || (JSON_NUMBER.test(text) && Number.isFinite(Number(text)))
+  return isLiteral ? text : JSON.stringify(text)
+}

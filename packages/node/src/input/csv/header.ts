@@ -1,0 +1,126 @@
+import { InputError, quote } from '../errors.js'
+import { isPlaceholder, readingsOf } from '../numbers.js'
+import { isDecoded, NOT_DECODED } from '../text.js'
+import { commonWidth, type CsvRecord } from './records.js'
+
+const MAX_TITLE_ROWS = 50
+const MAX_LABEL_ROWS = 8
+const MIN_NUMBERS_BELOW_LABEL = 3
+const YEAR = /^(19|20)\d\d$/
+const DATE = /^\d{1,4}[./-]\d{1,2}[./-]\d{1,4}\b/
+const TOTAL = /^((grand |sub)?totals?|sum|summe|gesamt):?$/i
+
+export interface HeaderOptions {
+  readonly name: string
+  readonly headerLine: number | undefined
+  /** Whether the schema or `--type` knows a column by this name. */
+  readonly isDeclared: (cell: string) => boolean
+}
+
+export interface TableSample {
+  readonly header: CsvRecord
+  /** The records to guess types from: no titles, units, totals or repeats of the header. */
+  readonly body: readonly CsvRecord[]
+}
+
+/** Finds the header below any titles, and stops where two lines could be it. `records` is not empty. */
+export function findHeader(records: readonly CsvRecord[], options: HeaderOptions): TableSample {
+  const certain = chosenHeader(records, options)
+  const header = certain ?? likelyHeader(records, options.name)
+  if (!header.cells.every(isDecoded)) throw new InputError(`${options.name}, line ${header.line}: ${NOT_DECODED}`)
+  const below = records.filter((record) => record.line > header.line && !isSameRow(record, header))
+  const body = below.filter((record, index) => index < below.length - 1 || !isTotalsRow(record))
+
+  for (const [index, record] of body.slice(0, MAX_LABEL_ROWS).entries()) {
+    const isAfterGap = record.line > (body[index - 1] ?? header).line + 1
+    if (index > 0 && !isAfterGap) continue
+    if (countLabels(record, body.slice(index + 1)) < (isAfterGap ? 1 : 2)) continue
+    const isFull = filledCount(record) >= filledCount(header)
+    if (certain === undefined && isFull) throw twoHeaders(options.name, header, record)
+    // A row of units: left out of the guess, it is then reported like any row with text for a number.
+    if (index === 0) return { header, body: body.slice(1) }
+  }
+  return { header, body }
+}
+
+export function isSameRow(a: CsvRecord, b: CsvRecord): boolean {
+  return a.cells.length === b.cells.length && a.cells.every((cell, index) => cell === b.cells[index])
+}
+
+export function isTotalsRow({ cells }: CsvRecord): boolean {
+  return TOTAL.test(cells.find((cell) => cell !== '') ?? '')
+}
+
+/** The header that the user names by its line, or that has two or more names which they declared. */
+function chosenHeader(records: readonly CsvRecord[], options: HeaderOptions): CsvRecord | undefined {
+  const { name, headerLine, isDeclared } = options
+  if (headerLine !== undefined) {
+    const header = records.find(({ line }) => line === headerLine)
+    if (header === undefined)
+      throw new InputError(`${name} has no column names on line ${headerLine}; check --header-line`)
+    return header
+  }
+  const known = records.slice(0, MAX_TITLE_ROWS).map(({ cells }) => new Set(cells.filter(isDeclared)).size)
+  const most = Math.max(...known)
+  return most >= 2 ? records[known.indexOf(most)] : undefined
+}
+
+/** The first record that has a name for every column that is mostly filled. */
+function likelyHeader(records: readonly CsvRecord[], name: string): CsvRecord {
+  const { width } = commonWidth(records)
+  const table = records.filter(({ cells }) => cells.length === width)
+  const fills = Array.from({ length: width }, (_, column) => table.filter(({ cells }) => cells[column] !== '').length)
+  const usedColumns = fills.filter((fill) => fill > 0).length
+  const isTitle = (record: CsvRecord): boolean =>
+    filledCount(record) * 2 <= usedColumns ||
+    (record.cells.length !== width && record.cells[0]?.startsWith('#') === true)
+  // pandas and R leave the first column without a name.
+  const isComplete = ({ cells }: CsvRecord): boolean =>
+    fills.every((fill, column) => column === 0 || fill * 2 <= table.length || (cells[column] ?? '') !== '')
+  const isIndexed = ({ cells }: CsvRecord): boolean => cells[0] === '' && cells.length === 2 && width === 2
+
+  const top = records.slice(0, MAX_TITLE_ROWS)
+  const header = top.find((record) => isComplete(record) && (isIndexed(record) || !isTitle(record))) ?? top[0]
+  if (header === undefined) throw new InputError(`${name} has no header`)
+  const above = records.slice(0, records.indexOf(header))
+  const rival = above.findLast((record) => !isTitle(record))
+  const value = header.cells.find((cell) => DATE.test(cell) || (isNumber(cell) && !YEAR.test(cell)))
+  if (value !== undefined) {
+    const first = rival ?? above.at(-1)
+    const other = first === undefined ? '' : `, and line ${first.line} does not name all its cells`
+    throw new InputError(
+      `${name}: line ${header.line} holds ${quote(value)}, which looks like data rather than a column name${other}; ` +
+        `add a line of column names, or point to it with --header-line ${(first ?? header).line}`,
+    )
+  }
+  if (rival !== undefined && countLabels(header, records.slice(above.length + 1)) === 0) {
+    throw twoHeaders(name, rival, header)
+  }
+  return header
+}
+
+/** In how many columns of numbers the record has a word. It is 0 if the record has a number in any of them. */
+function countLabels(record: CsvRecord, below: readonly CsvRecord[]): number {
+  const cellsAboveNumbers = record.cells.filter((_, column) => {
+    const values = below.slice(0, 100).map(({ cells }) => cells[column] ?? '')
+    const present = values.filter((value) => value !== '' && !isPlaceholder(value))
+    return present.length >= MIN_NUMBERS_BELOW_LABEL && present.every(isNumber)
+  })
+  if (cellsAboveNumbers.some(isNumber)) return 0
+  return cellsAboveNumbers.filter((cell) => cell !== '' && !isPlaceholder(cell)).length
+}
+
+function twoHeaders(name: string, first: CsvRecord, second: CsvRecord): InputError {
+  return new InputError(
+    `${name}: the column names could be on line ${first.line} or on line ${second.line}; say which with --header-line`,
+  )
+}
+
+function filledCount({ cells }: CsvRecord): number {
+  return cells.filter((cell) => cell !== '').length
+}
+
+function isNumber(cell: string): boolean {
+  const { point, comma } = readingsOf(cell)
+  return (point ?? comma) !== undefined
+}

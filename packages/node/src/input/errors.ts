@@ -1,0 +1,40 @@
+/** A command line that cannot be followed: a wrong flag, or a file that is not there. */
+export class UsageError extends Error {
+  override readonly name = 'UsageError'
+  readonly code = 'ERR_USAGE'
+}
+
+/** Input that cannot be read on from here, or only by guessing. */
+export class InputError extends Error {
+  override readonly name = 'InputError'
+  readonly code = 'ERR_INPUT'
+}
+
+/** The `code` of one of our errors or of the system's. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
+const FILE_FAULTS = new Map([
+  ['ENOENT', 'there is no such file; check the path'],
+  ['ENOTDIR', 'there is no such file; check the path'],
+  ['EISDIR', 'it is a folder; name a file in it'],
+  ['EACCES', 'permission denied; check who may read it'],
+  ['ENAMETOOLONG', 'the name is too long; give the path of a file'],
+])
+
+/** Says why a file that the user named could not be opened. */
+export function unreadableFile(path: string, error: unknown): UsageError {
+  return new UsageError(`cannot read ${path}: ${FILE_FAULTS.get(codeOf(error) ?? '') ?? messageOf(error)}`)
+}
+
+const MAX_QUOTED_CHARS = 60
+
+/** A user's value, short enough for a one-line message. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > MAX_QUOTED_CHARS ? `${text.slice(0, MAX_QUOTED_CHARS)}…` : text)
+}

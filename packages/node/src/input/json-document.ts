@@ -1,0 +1,162 @@
+import { compactJson } from './json-text.js'
+import { badRow, MAX_ROW_CHARS, type Row, ROW_TOO_LONG, type RowReader } from './rows.js'
+
+/** Where the reader stands, apart from the value that it is collecting. */
+type Place =
+  | 'top'
+  | 'array'
+  | 'features'
+  /** In the members of a FeatureCollection that follow its features. */
+  | 'after features'
+
+const FEATURES_KEY = /[{,]\s*"features"\s*:\s*\[$/
+const COLLECTION_TYPE = /"type"\s*:\s*"FeatureCollection"/
+const FEATURE_TYPE = /"type"\s*:\s*"Feature"/
+const EMPTY_COLLECTION = /^(?=[^]*"type"\s*:\s*"FeatureCollection")[^]*?"features"\s*:\s*\[\s*\]/
+const KEY_LOOKBACK_CHARS = 256
+
+/**
+ * Cuts JSON of any size and layout into events: each top-level object, each element of a top-level array, and each
+ * feature of a FeatureCollection. It only follows strings and brackets; the rest of the syntax is checked per event.
+ */
+export class JsonDocumentReader implements RowReader {
+  #place: Place = 'top'
+  #line = 1
+  #element = 0
+  #rows: Row[] = []
+
+  // The value being collected: its text from earlier chunks, and how deep the reader is in it.
+  #isCollecting = false
+  #collected = ''
+  #isTooLong = false
+  #startLine = 1
+  #depth = 0
+  #isInString = false
+  #isEscaped = false
+  /** Where a top-level `features` array opens, until its first element shows whether this is GeoJSON. */
+  #features: { offset: number; line: number } | undefined
+
+  push(text: string): Row[] {
+    for (let at = 0; at < text.length;) at = this.#isCollecting ? this.#collect(text, at) : this.#seek(text, at)
+    return this.#rows.splice(0)
+  }
+
+  end(): Row[] {
+    const rows = this.#isInString ? [] : this.push('\n')
+    if (this.#isCollecting || this.#place !== 'top') {
+      const line = this.#isCollecting ? this.#startLine : this.#line - 1
+      rows.push(badRow(line, 'the JSON is never closed; is the file cut short, or a bracket missing?'))
+    }
+    return rows
+  }
+
+  /** Moves over what lies between values. */
+  #seek(text: string, at: number): number {
+    const char = text.charAt(at)
+    if (char === '\n') this.#line++
+    if (char === ',' || char.trim() === '') return at + 1
+    if (char === '[' && this.#place === 'top') {
+      this.#place = 'array'
+      this.#element = 0
+      return at + 1
+    }
+    if (char === ']' && this.#place === 'array') {
+      this.#place = 'top'
+      return at + 1
+    }
+    this.#isCollecting = true
+    this.#startLine = this.#line
+    if (char !== ']' || this.#place !== 'features') return at
+    this.#place = 'after features'
+    this.#depth = 1
+    return at + 1
+  }
+
+  /** Moves to the end of the value or of the chunk. */
+  #collect(text: string, from: number): number {
+    for (let at = from; at < text.length; at++) {
+      const char = text[at]
+      if (char === '\n') {
+        // No string spans lines, so one unclosed quote does not turn the rest of the file inside out.
+        this.#isInString = this.#isEscaped = false
+        if (this.#depth === 0) return this.#finish(text, from, at)
+        this.#line++
+      } else if (this.#isInString) {
+        this.#isInString = this.#isEscaped || char !== '"'
+        this.#isEscaped = !this.#isEscaped && char === '\\'
+      } else if (char === '"') {
+        this.#isInString = true
+      } else if (char === '{' || char === '[') {
+        if (++this.#depth === 2 && char === '[' && this.#place === 'top') this.#noteFeatures(text.slice(from, at + 1))
+      } else if (this.#depth === 0) {
+        if ((char === ',' || char === ']') && this.#place !== 'top') return this.#finish(text, from, at)
+      } else if (char === '}' || char === ']') {
+        if (--this.#depth === 0) return this.#finish(text, from, at + 1)
+        if (this.#features !== undefined && this.#depth <= 2 && this.#enterFeatures(text.slice(from, at + 1))) {
+          return at + 1
+        }
+      }
+    }
+    this.#keep(text.slice(from))
+    return text.length
+  }
+
+  #keep(text: string): void {
+    this.#isTooLong ||= this.#collected.length > MAX_ROW_CHARS
+    this.#collected = this.#isTooLong ? '' : this.#collected + text
+  }
+
+  #noteFeatures(latest: string): void {
+    const before = latest.length < KEY_LOOKBACK_CHARS ? this.#collected.slice(-KEY_LOOKBACK_CHARS) : ''
+    if (!FEATURES_KEY.test(before + latest.slice(-KEY_LOOKBACK_CHARS))) return
+    this.#features = { offset: this.#collected.length + latest.length, line: this.#line }
+  }
+
+  /** Turns to reading feature by feature if the first one says so: `type` may follow `features`. */
+  #enterFeatures(latest: string): boolean {
+    const features = this.#features
+    this.#features = undefined
+    if (features === undefined || this.#depth !== 2) return false
+    const whole = this.#collected + latest
+    const [before, first] = [whole.slice(0, features.offset), whole.slice(features.offset)]
+    const isGeoJson = COLLECTION_TYPE.test(before) || (FEATURE_TYPE.test(first) && first.includes('"geometry"'))
+    if (!isGeoJson) return false
+    this.#reset()
+    this.#place = 'features'
+    this.#element = 0
+    this.#line = features.line
+    this.#rows = this.push(first)
+    return true
+  }
+
+  #finish(text: string, from: number, end: number): number {
+    this.#keep(text.slice(from, end))
+    const [json, line] = [this.#collected.trim(), this.#startLine]
+    const element = this.#place === 'top' ? undefined : ++this.#element
+    if (this.#place === 'after features') this.#place = 'top'
+    else if (this.#isTooLong) this.#rows.push(badRow(line, ROW_TOO_LONG, element))
+    else if (this.#place !== 'top' || !EMPTY_COLLECTION.test(json)) {
+      const isIndented = this.#line > line && json.startsWith('{') && isJson(json)
+      this.#rows.push({ kind: 'json', line, element, json: isIndented ? compactJson(json) : json })
+    }
+    this.#reset()
+    return end
+  }
+
+  #reset(): void {
+    this.#isCollecting = this.#isTooLong = false
+    this.#collected = ''
+    this.#depth = 0
+    this.#features = undefined
+  }
+}
+
+/** Taking the blanks out of broken JSON could mend it wrongly: `1 234` would become 1234. */
+export function isJson(text: string): boolean {
+  try {
+    JSON.parse(text)
+    return true
+  } catch {
+    return false
+  }
+}

@@ -1,0 +1,79 @@
+import { admitEvent, type Schema } from '@siftcast/schema'
+import { type ByteSource, openBytes, plainBytes } from './bytes.js'
+import { openTable } from './csv/table.js'
+import { codeOf, messageOf } from './errors.js'
+import { detectFormat, type InputFormat } from './format.js'
+import { JsonDocumentReader } from './json-document.js'
+import { NdjsonReader } from './ndjson.js'
+import type { InputOptions } from './options.js'
+import { retyperFor } from './retype.js'
+import { type BadRow, badRow, type Row, type RowReader } from './rows.js'
+import { SampledText } from './sampled-text.js'
+import { decodeText, isDecoded, NOT_DECODED } from './text.js'
+
+export type { BadRow, InputOptions }
+
+/** An event that the schema has admitted, with the line where it starts. */
+export type InputEvent = ReturnType<typeof admitEvent> & { readonly kind: 'event'; readonly line: number }
+
+export type InputRow = InputEvent | BadRow
+
+/**
+ * The events and bad rows of a file or of stdin, in order: an array for each piece of input as it arrives.
+ * It throws where the input cannot be read at all, or only by guessing.
+ */
+export async function* readEvents(options: InputOptions): AsyncGenerator<InputRow[]> {
+  const source = await openBytes(options.file, () => options.stdin ?? process.stdin)
+  const close = (): void => void source.stream.destroy()
+  options.signal?.addEventListener('abort', close)
+  try {
+    options.signal?.throwIfAborted()
+    for await (const rows of readSource(source, options)) if (rows.length > 0) yield rows
+  } catch (error) {
+    if (options.signal?.aborted !== true) throw error
+  } finally {
+    options.signal?.removeEventListener('abort', close)
+    close()
+  }
+}
+
+async function* readSource(source: ByteSource, options: InputOptions): AsyncGenerator<InputRow[]> {
+  const { name, isLive } = source
+  const text = new SampledText(decodeText(plainBytes(source), { ...options, name }), isLive)
+  const format = options.format ?? (options.delimiter || options.headerLine ? 'csv' : await detectFormat(text, name))
+  const reader = await openReader(format, text, name, options)
+  const retype = format === 'csv' ? undefined : retyperFor(options)
+  const admit = (row: Row): InputRow => admitRow(row, options.schema, retype)
+  for await (const chunk of text.read()) yield reader.push(chunk).map(admit)
+  yield reader.end().map(admit)
+}
+
+async function openReader(
+  format: InputFormat,
+  text: SampledText,
+  name: string,
+  options: InputOptions,
+): Promise<RowReader> {
+  switch (format) {
+    case 'ndjson':
+      return new NdjsonReader()
+    case 'json':
+      return new JsonDocumentReader()
+    case 'csv':
+      return openTable(text, name, options)
+  }
+}
+
+function admitRow(row: Row, schema: Schema | undefined, retype: ((json: string) => string) | undefined): InputRow {
+  if (row.kind === 'bad') return row
+  const { line, element } = row
+  if (!isDecoded(row.json)) return badRow(line, NOT_DECODED, element)
+  try {
+    const { json, data } = admitEvent(retype?.(row.json) ?? row.json, schema)
+    return { kind: 'event', line, json, data }
+  } catch (error) {
+    if (codeOf(error) === undefined) throw error
+    const hint = element === undefined && /^[\p{L}\d]/u.test(row.json) ? ' (for CSV, add --format csv)' : ''
+    return badRow(line, messageOf(error) + hint, element)
+  }
+}

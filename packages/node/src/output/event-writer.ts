@@ -1,0 +1,115 @@
+import type { Writable } from 'node:stream'
+import { codeOf } from '../input/errors.js'
+import { csvLayout } from './csv.js'
+import type { Layout } from './layout.js'
+import { ndjsonLayout } from './ndjson.js'
+import { tableLayout } from './table.js'
+
+const LAYOUTS = { ndjson: ndjsonLayout, csv: csvLayout, table: tableLayout }
+
+export type OutputFormat = keyof typeof LAYOUTS
+
+/** An event from the network, or from a line of a file. */
+export type OutputEvent =
+  | {
+      readonly json: string
+      readonly id: string
+      readonly publisher: string
+      readonly time: number
+      readonly payload?: Uint8Array | undefined
+    }
+  | { readonly json: string; readonly line: number }
+
+export interface EventWriterInit {
+  readonly format: OutputFormat
+  readonly meta: boolean
+  readonly warn: (message: string) => void
+  /** Columns that events may have, even if the first ones do not. Asked when the header is written. */
+  readonly columns?: () => readonly string[]
+  /**
+   * Whether events are written as soon as the process is idle. Otherwise they wait for `flush`.
+   * @default true
+   */
+  readonly live?: boolean
+}
+
+const MAX_BUFFERED_CHARS = 256 * 1024
+const READER_GONE = new Set(['EPIPE', 'ECONNRESET', 'ERR_STREAM_DESTROYED'])
+
+/** Prints events, many in one write. */
+export class EventWriter {
+  readonly #stream: Writable
+  readonly #init: EventWriterInit
+  readonly #layout: Layout
+  readonly #closing = new AbortController()
+  #waiting: string[] = []
+  #unwrittenChars = 0
+  #lastWrite: Promise<void> = Promise.resolve()
+  #idleWrite: NodeJS.Immediate | undefined
+  #failure: Error | undefined
+
+  constructor(stream: Writable & { readonly isTTY?: boolean }, init: EventWriterInit) {
+    this.#stream = stream
+    this.#init = init
+    const known = (): readonly string[] => init.columns?.() ?? []
+    this.#layout = LAYOUTS[init.format]({
+      columns: init.meta ? () => known().map((column) => `data.${column}`) : known,
+      isTerminal: stream.isTTY === true,
+      warn: init.warn,
+    })
+    stream.on('error', (error) => this.#close(error))
+  }
+
+  /** Aborts when nothing more can be written, as after `| head -1`. Later events are dropped. */
+  get closed(): AbortSignal {
+    return this.#closing.signal
+  }
+
+  /** Takes an event. When it returns false, the caller must await `flush` before it pushes more. */
+  push(event: OutputEvent): boolean {
+    if (this.closed.aborted) return false
+    const json = this.#init.meta ? withMeta(event) : event.json
+    this.#waiting.push(json)
+    this.#unwrittenChars += json.length
+    if (this.#init.live !== false) this.#idleWrite ??= setImmediate(() => this.#write())
+    return this.#unwrittenChars < MAX_BUFFERED_CHARS
+  }
+
+  /** Resolves true once the system has taken every event pushed so far, and false if the reader has gone. */
+  async flush(): Promise<boolean> {
+    this.#write()
+    await this.#lastWrite
+    if (this.#failure !== undefined) throw this.#failure
+    return !this.closed.aborted
+  }
+
+  #write(): void {
+    clearImmediate(this.#idleWrite)
+    this.#idleWrite = undefined
+    const events = this.#waiting
+    if (events.length === 0 || this.closed.aborted) return
+    this.#waiting = []
+    const chars = events.reduce((sum, json) => sum + json.length, 0)
+    const text = this.#layout(events)
+    this.#lastWrite = new Promise((resolve) => {
+      this.#stream.write(text, (error) => {
+        this.#unwrittenChars -= chars
+        if (error) this.#close(error)
+        resolve()
+      })
+    })
+  }
+
+  #close(error: Error): void {
+    if (this.closed.aborted) return
+    if (!READER_GONE.has(codeOf(error) ?? '')) this.#failure = new Error(`cannot write the output: ${error.message}`)
+    this.#closing.abort()
+  }
+}
+
+function withMeta(event: OutputEvent): string {
+  if ('line' in event) return `{"line":${event.line},"data":${event.json}}`
+  const { id, publisher, time, json, payload } = event
+  const base64 = payload === undefined ? null : Buffer.from(payload).toString('base64')
+  return `${JSON.stringify({ id, publisher, time }).slice(0, -1)},"data":${json},"payload":${JSON.stringify(base64)}}`
+}
