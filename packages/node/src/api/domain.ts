@@ -1,0 +1,71 @@
+import type { Filter, JsonObject } from '@siftcast/schema'
+
+export interface AbortOptions {
+  /** Ends the wait, and the call rejects with the signal's reason. */
+  signal?: AbortSignal | undefined
+}
+
+/** The path of a key file that `siftcast keygen` wrote, or that file's bytes. */
+export type KeySource = string | Uint8Array
+
+export interface SiftcastEvent<Data = JsonObject> {
+  /** Opaque, and the same for every subscriber. */
+  readonly id: string
+  /** The peer id whose signature was verified. */
+  readonly publisher: string
+  /** Epoch milliseconds by the publisher's clock. */
+  readonly time: number
+  readonly data: Data
+  /** The text that was signed. */
+  readonly json: string
+  readonly payload: Uint8Array | undefined
+}
+
+/** A notice that a subscription may have missed events. */
+export interface Gap {
+  readonly reason: string
+}
+
+export interface DomainOptions<Data = JsonObject> extends AbortOptions {
+  /** Encrypts payloads on `publish`, and decrypts them on delivery. */
+  payloadKey?: KeySource | undefined
+  /** Only events for which this gives `true`, within `limits.validatorTimeoutMs`, are delivered. */
+  validator?: ((event: SiftcastEvent<Data>) => boolean | Promise<boolean>) | undefined
+}
+
+export interface PublishOptions extends AbortOptions {
+  /** Bytes that no filter reads. */
+  payload?: Uint8Array | undefined
+}
+
+export interface FetchOptions extends AbortOptions {
+  /** Stored events from this time: a date, epoch milliseconds, a date-time, an age such as `'10m'`, or `'all'`. */
+  since?: Date | number | string | undefined
+  /** The newest stored event per `latestBy` value, if it matches. */
+  latest?: boolean | undefined
+  /** Called at a gap's place among the events. Without it, the iterator throws a `GapError` there. */
+  onGap?: ((gap: Gap) => void) | undefined
+}
+
+export interface SubscribeOptions extends FetchOptions {
+  /** Keeps each publisher's order across the whole subscription, at the cost of using no index. */
+  ordered?: boolean | undefined
+  /** Resumes where the subscription of this name stopped. Needs `dataDir`. */
+  durable?: string | undefined
+}
+
+/** Read it with one `for await` loop. Leaving the loop closes it. */
+export interface Subscription<Data = JsonObject> extends AsyncIterable<SiftcastEvent<Data>> {
+  /** Ends the loop, and saves a durable subscription's position. */
+  close(options?: AbortOptions): Promise<void>
+}
+
+export interface Domain<Data = JsonObject> {
+  readonly name: string
+  /** Takes an object or its JSON text, and resolves once the event's holders have it. */
+  publish(data: Data | string, options?: PublishOptions): Promise<void>
+  /** Once this resolves, every matching event published from then on is delivered. */
+  subscribe(filter?: string | Filter, options?: SubscribeOptions): Promise<Subscription<Data>>
+  /** The stored events that match; all of them unless `since` or `latest` says otherwise. */
+  fetch(filter?: string | Filter, options?: FetchOptions): AsyncIterable<SiftcastEvent<Data>>
+}

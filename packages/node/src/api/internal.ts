@@ -1,0 +1,84 @@
+import type { NewEvent, Settings, Status } from '@siftcast/multicast'
+import type { Filter, JsonObject, Schema } from '@siftcast/schema'
+import type {
+  AbortOptions,
+  Domain,
+  DomainOptions,
+  FetchOptions,
+  SiftcastEvent,
+  SubscribeOptions,
+  Subscription,
+} from './domain.js'
+import type { Peer, PeerOptions } from './peer.js'
+
+export interface LaunchOptions extends PeerOptions {
+  /** Any of the core's settings. They win over `limits`. */
+  settings?: Partial<Settings> | undefined
+  /** A data directory that is used for durable positions alone, when there is no `dataDir`. */
+  positionsDir?: string | undefined
+}
+
+/** What the node counts, beside the core's counters. */
+export interface NodeCounters {
+  /** Events that a validator rejected, threw on or hung on. */
+  rejected: number
+  /** Events whose payload the payload key did not open. */
+  undecryptable: number
+  /** Links closed for bytes that could not be decoded. */
+  badFrames: number
+  bytesSent: number
+  bytesReceived: number
+}
+
+export interface PeerStatus extends Status {
+  addresses: string[]
+  /** Bytes of events published here and not yet acknowledged. */
+  queuedBytes: number
+  nodeCounters: NodeCounters
+}
+
+export interface RemoteStatus extends PeerStatus {
+  /** The lists were too long to send whole. */
+  truncated: boolean
+}
+
+export interface RemoteStatusOptions extends Pick<PeerOptions, 'networkKey' | 'connectTimeoutMs' | 'signal'> {
+  /** The first of these peers that answers is asked. */
+  bootstrap: readonly string[]
+  /** Leaves out the trees, logs and subscriptions of other domains. */
+  domain?: string | undefined
+}
+
+/** Read it either with `for await` or with `read` and `consumed`, not both. */
+export interface BulkSubscription<Data = JsonObject> extends Subscription<Data> {
+  /** The next events, at least one; or undefined once the subscription has ended. Gaps are met as in `for await`. */
+  read(): Promise<SiftcastEvent<Data>[] | undefined>
+  /** The caller is done with this many more events. That makes room for more, and moves a durable position. */
+  consumed(events: number): void
+}
+
+export interface BulkDomain<Data = JsonObject> extends Domain<Data> {
+  /** The schema now in force, if there is one. */
+  readonly schema: Schema | undefined
+  /**
+   * Publishes events that `admitEvent` has passed, in order, and resolves when all are acknowledged. `subscribers` says
+   * whether the domain had any. To keep the network busy, await `room` between calls rather than this.
+   */
+  publishAdmitted(events: readonly NewEvent[]): Promise<{ subscribers: boolean }>
+  /** Resolves when the events that wait to be sent would no longer fill the window. */
+  room(): Promise<void>
+  subscribe(filter?: string | Filter, options?: SubscribeOptions): Promise<BulkSubscription<Data>>
+  /** `fetch`, as a subscription that ends after the stored events. */
+  openFetch(filter?: string | Filter, options?: FetchOptions): Promise<BulkSubscription<Data>>
+}
+
+/** A peer that listens, and may not have joined yet. */
+export interface LaunchedPeer extends Peer {
+  /** Waits until it has joined, for at most `connectTimeoutMs`. After a failure the caller still has to `stop` it. */
+  ready(options?: AbortOptions): Promise<void>
+  status(): PeerStatus
+  domain(nameOrSchema: string | Schema, options?: DomainOptions): Promise<BulkDomain>
+  domain<Data>(schema: Schema<Data>, options?: DomainOptions<Data>): Promise<BulkDomain<Data>>
+}
+
+export type KeyKind = 'identity' | 'network' | 'payload'

@@ -1,0 +1,123 @@
+import type { TypedEventTarget } from '@libp2p/interface'
+import type { Schema } from '@siftcast/schema'
+import type { AbortOptions, Domain, DomainOptions, KeySource } from './domain.js'
+
+export interface Limits {
+  /**
+   * Bytes of published events that may wait to be acknowledged, before `publish` fails with `ERR_QUEUE_FULL`.
+   * @default 256 MiB
+   */
+  maxQueuedBytes?: number | undefined
+  /**
+   * The same, while the peer is offline.
+   * @default 16 MiB
+   */
+  maxOfflineBytes?: number | undefined
+  /**
+   * Bytes of unread events kept for a subscription. Past this it falls behind, and catches up as it is read.
+   * @default 8 MiB
+   */
+  maxSubscriptionBytes?: number | undefined
+  /**
+   * Bytes of recent events that a full peer holds for repairs.
+   * @default 64 MiB
+   */
+  maxLogBytes?: number | undefined
+  /**
+   * Bytes of history that a full peer holds, whatever schemas ask for.
+   * @default 1 GiB
+   */
+  maxHistoryBytes?: number | undefined
+  /**
+   * Holders per event, whatever schemas ask for.
+   * @default 8
+   */
+  maxReplicas?: number | undefined
+  /**
+   * Light peers that a full peer serves before it refers new ones on.
+   * @default 128
+   */
+  maxLightPeers?: number | undefined
+  /**
+   * How long a call may go unanswered before it fails with `ERR_NOT_ACKNOWLEDGED`.
+   * @default 90_000
+   */
+  acknowledgeTimeoutMs?: number | undefined
+  /**
+   * How long stopping waits for the next acknowledgement before it gives up the rest.
+   * @default 10_000
+   */
+  drainTimeoutMs?: number | undefined
+  /**
+   * How long a validator may take over an event.
+   * @default 5_000
+   */
+  validatorTimeoutMs?: number | undefined
+}
+
+export interface SiftcastInit {
+  /** Peers to join through, each `host:port` or a multiaddr. With none, a peer that listens starts a network. */
+  bootstrap?: readonly string[] | undefined
+  /** A folder for what must outlive the process. It is made if need be. */
+  dataDir?: string | undefined
+  /**
+   * How long to wait for a network before failing with `ERR_NO_NETWORK`. `Infinity` keeps trying.
+   * @default 10_000
+   */
+  connectTimeoutMs?: number | undefined
+  limits?: Limits | undefined
+}
+
+export interface PeerOptions extends SiftcastInit, AbortOptions {
+  /** Addresses to listen on; port 0 picks a free one. With none, this is a light peer. */
+  listen?: readonly string[] | undefined
+  /** Addresses that others should dial in place of those in `listen`, as with port forwarding. */
+  announce?: readonly string[] | undefined
+  /** The key that signs this peer's events. By default it is the data directory's, or else a new one. */
+  identity?: KeySource | undefined
+  /** Only peers with the same key can connect. */
+  networkKey?: KeySource | undefined
+}
+
+/** Something went wrong, and the peer carries on. Later releases may add kinds. */
+export interface Warning {
+  readonly kind:
+    | 'connect'
+    | 'undialable'
+    | 'violation'
+    | 'schemaConflict'
+    | 'schemaSuperseded'
+    | 'filter'
+    | 'validator'
+    | 'payloadKey'
+    | 'store'
+    | 'unacknowledged'
+  readonly message: string
+}
+
+export interface SiftcastEvents {
+  /** The last link to a full peer is gone. The peer keeps redialling. */
+  offline: CustomEvent
+  online: CustomEvent
+  warning: CustomEvent<Warning>
+}
+
+/** What the `siftcast()` service and a peer from `createPeer` have in common. */
+export interface Siftcast extends TypedEventTarget<SiftcastEvents> {
+  /** The peer id that subscribers see as `publisher`. */
+  readonly id: string
+  /** Where this peer listens, in the form that `bootstrap` takes. */
+  addresses(): string[]
+  /** Follows the schema that is announced for this name, now or later. */
+  domain(name: string, options?: DomainOptions): Promise<Domain>
+  /** Announces the schema. */
+  domain<Data>(schema: Schema<Data>, options?: DomainOptions<Data>): Promise<Domain<Data>>
+}
+
+export interface Peer extends Siftcast {
+  /**
+   * Waits for what was published to be acknowledged, closes all subscriptions, and leaves the network. If some events
+   * stay unacknowledged, it still stops, and then rejects with their number. The signal cuts the waiting short.
+   */
+  stop(options?: AbortOptions): Promise<void>
+}
