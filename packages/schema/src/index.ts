@@ -1,1 +1,35 @@
-export {}
+export { EventError, FilterError, SchemaError, SiftcastError } from './errors.js'
+export type { Json, JsonObject } from './json.js'
+export { LIMITS } from './limits.js'
+
+export { printable } from './text/display.js'
+export { formatBytes, formatDuration, parseBytes, parseDuration } from './text/quantity.js'
+export { closestName } from './text/spelling.js'
+export { utf8Length } from './text/utf8.js'
+
+export { admitEvent, parseEvent, type AdmittedEvent } from './event/admit.js'
+export { readerOf, readPath, type Path } from './event/path.js'
+export { normaliseTimestamp, parseTimestamp, type TimestampOptions } from './event/timestamp.js'
+
+export { bindFilter } from './filter/bind.js'
+export { compileFilter, EVERYTHING, parseFilter, readsOnly, type CompiledFilter, type Filter } from './filter/filter.js'
+export { nameOfPath, pathOfName, quoteName, readAttribute } from './filter/names.js'
+export type { FilterArguments } from './filter/parser.js'
+export { filter, type FilterValue } from './filter/template.js'
+export { filterWarnings } from './filter/warnings.js'
+
+export { CoverSet, type CoverChanges } from './covering/cover-set.js'
+export { createMatcher, type Matcher } from './matching/matcher.js'
+export { covers } from './region/covers.js'
+
+export { ATTRIBUTE_TYPES, type Attribute, type AttributeType } from './schema/attribute.js'
+export { defineSchema, schemaOf } from './schema/define.js'
+export type { AttributeDefinition, DefinedSchema, EventOf, InputOf, SchemaDefinition } from './schema/definition.js'
+export { schemaDifference } from './schema/difference.js'
+export { checkDomainName } from './schema/domain-name.js'
+export { loadSchema } from './schema/load.js'
+export { DEFAULT_REPLICAS, latestKey, type History, type Schema } from './schema/schema.js'
+
+export type { Index } from './cells/grid.js'
+export { HOME_CELLS, HOME_DEFINITION, homeCellOf, keyMaterial } from './cells/keys.js'
+export { MAX_PLAN_CELLS, planFilter, type Plan } from './cells/planner.js'

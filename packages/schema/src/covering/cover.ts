@@ -1,0 +1,66 @@
+import type { Filter } from '../filter/filter.js'
+import { isObject, type Json, type JsonObject } from '../json.js'
+import { boxAround, type Box } from '../region/box.js'
+import { covers, keptRegionOf } from '../region/covers.js'
+import { partsOf } from '../region/region.js'
+import { FALSE, NESTED, TRUE, type ValueSet } from '../region/values.js'
+
+/** A filter in a forest in which each one covers all those below it. */
+export class Cover {
+  /** How often the filter was added and not yet removed. A merged filter, which nobody asked for, has 0. */
+  wanted = 0
+  parent: Cover | undefined
+  children: Set<Cover> | undefined
+  private knownBox: Box | undefined
+  private knownSample: JsonObject | null | undefined
+
+  constructor(readonly filter: Filter) {}
+
+  get box(): Box {
+    return (this.knownBox ??= boxAround(keptRegionOf(this.filter)))
+  }
+
+  /** One event that the filter matches, or `null` if none is easily found. */
+  get sample(): JsonObject | null {
+    if (this.knownSample === undefined) this.knownSample = sampleOf(this.filter)
+    return this.knownSample
+  }
+
+  /** With `isOneOfMany`, it first tries the other's sample, which rules out nearly every pair at little cost. */
+  covers(other: Cover, isOneOfMany: boolean): boolean {
+    const sample = isOneOfMany ? other.sample : null
+    return (!sample || this.filter.matches(sample)) && covers(this.filter, other.filter)
+  }
+
+  adopt(child: Cover): void {
+    child.parent = this
+    this.children ??= new Set()
+    this.children.add(child)
+  }
+}
+
+function sampleOf(filter: Filter): JsonObject | null {
+  const [branch] = partsOf(keptRegionOf(filter), 'any')
+  if (!branch) return null
+  let sample: JsonObject = {}
+  for (const { attribute, values } of boxAround(branch).slice(0, 16)) {
+    const placed = attribute.path.length <= 16 && withValue(sample, attribute.path, memberOf(values))
+    if (isObject(placed)) sample = placed
+  }
+  return filter.matches(sample) ? sample : null
+}
+
+function memberOf({ flags, numbers, texts }: ValueSet): Json {
+  return numbers[0] ?? texts[0] ?? (flags & TRUE ? true : flags & FALSE ? false : flags & NESTED ? {} : null)
+}
+
+function withValue(container: Json | undefined, [step, ...rest]: readonly (string | number)[], value: Json): Json {
+  if (step === undefined) return value
+  if (typeof step === 'number') {
+    const list = Array.isArray(container) ? container : []
+    if (step < 16) list[step] = withValue(list[step], rest, value)
+    return list
+  }
+  const object = isObject(container) ? container : {}
+  return { ...object, [step]: withValue(Object.hasOwn(object, step) ? object[step] : undefined, rest, value) }
+}

@@ -1,0 +1,70 @@
+import { ascending } from '../json.js'
+import type { Box } from '../region/box.js'
+import { isWithin, pointsOf, type ValueSet } from '../region/values.js'
+import type { Cover } from './cover.js'
+
+/** Losing an attribute altogether widens a filter far more than stretching one. */
+const DROPPED_ATTRIBUTE_LOSS = 10
+/** A slight preference for small filters keeps merged ones even in size. */
+const LOSS_PER_EDGE = 0.001
+
+/**
+ * Chooses up to `count` disjoint pairs that lose little by being merged, and at least one. Sorting brings filters of
+ * one shape and with near values together, so only neighbours need to be weighed.
+ */
+export function choosePairs(covers: readonly Cover[], count: number): [Cover, Cover][] {
+  const sorted = covers
+    .map((cover) => ({ cover, key: sortKey(cover.box) }))
+    .sort((a, b) => compareKeys(a.key, b.key))
+    .map(({ cover }) => cover)
+  const neighbours = sorted.flatMap((first, at) => {
+    const second = sorted[at + 1]
+    return second ? { first, second, loss: lossOf(first.box, second.box) } : []
+  })
+  // The worse half waits for a later round, by when better partners may stand next to it.
+  const better = neighbours.sort((a, b) => a.loss - b.loss).slice(0, Math.ceil(neighbours.length / 2))
+  const taken = new Set<Cover>()
+  const pairs: [Cover, Cover][] = []
+  for (const { first, second } of better) {
+    if (pairs.length >= count || taken.has(first) || taken.has(second)) continue
+    taken.add(first).add(second)
+    pairs.push([first, second])
+  }
+  return pairs
+}
+
+type SortKey = readonly (string | number)[]
+
+function sortKey(box: Box): SortKey {
+  const sets = box.map(({ values }) => values)
+  const equalitiesFirst = [...sets.filter((set) => pointsOf(set)), ...sets.filter((set) => !pointsOf(set))]
+  const starts = equalitiesFirst.map(({ numbers, texts, flags }) => texts[0] ?? numbers.find(Number.isFinite) ?? flags)
+  return [box.map(({ attribute }) => attribute.spelling).join(), ...starts]
+}
+
+function compareKeys(a: SortKey, b: SortKey): number {
+  for (const [at, part] of a.entries()) {
+    const other = b[at] ?? part
+    if (part !== other) return ascending(typeof part, typeof other) || ascending(part, other)
+  }
+  return 0
+}
+
+/** Boxes that differ in one attribute merge with no loss; each further difference lets in events that neither wants. */
+function lossOf(a: Box, b: Box): number {
+  const others = new Map(b.map(({ attribute, values }) => [attribute.spelling, values]))
+  let loss = 0
+  let shared = 0
+  for (const { attribute, values } of a) {
+    const other = others.get(attribute.spelling)
+    if (!other) continue
+    shared++
+    loss += Number(!isWithin(values, other)) + Number(!isWithin(other, values))
+    loss += (edgesOf(values) + edgesOf(other)) * LOSS_PER_EDGE
+  }
+  return shared === 0 ? Number.MAX_VALUE : loss + (a.length + b.length - 2 * shared) * DROPPED_ATTRIBUTE_LOSS
+}
+
+function edgesOf({ numbers, texts }: ValueSet): number {
+  return numbers.length + texts.length
+}

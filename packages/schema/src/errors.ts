@@ -1,0 +1,52 @@
+import { printable } from './text/display.js'
+
+/** The base of every error that siftcast throws on purpose. `code` is stable; the message is for people. */
+export class SiftcastError extends Error {
+  override name = 'SiftcastError'
+  readonly code: string
+
+  constructor(message: string, code = 'ERR_SIFTCAST', options?: ErrorOptions) {
+    super(message, options)
+    this.code = code
+  }
+}
+
+const CARET_CONTEXT = 36
+
+/** A filter that cannot be read. */
+export class FilterError extends SiftcastError {
+  override name = 'FilterError'
+  /** Two lines: the text around the fault, and a `^` under it. Empty when the fault has no one place. */
+  readonly caret: string
+
+  constructor(message: string, place?: { readonly text: string; readonly offset: number }) {
+    super(printable(message), 'ERR_FILTER')
+    this.caret = place ? drawCaret(place.text, place.offset) : ''
+  }
+}
+
+/** A schema, domain name, duration or size that cannot be used. */
+export class SchemaError extends SiftcastError {
+  override name = 'SchemaError'
+
+  constructor(message: string) {
+    super(printable(message), 'ERR_SCHEMA')
+  }
+}
+
+/** An event that is malformed, passes a limit or breaks its schema. */
+export class EventError extends SiftcastError {
+  override name = 'EventError'
+
+  constructor(message: string) {
+    super(printable(message), 'ERR_EVENT')
+  }
+}
+
+function drawCaret(text: string, offset: number): string {
+  const show = (from: number, to: number): string => printable(text.slice(from, to).replace(/\s/g, ' '))
+  const [start, end] = [Math.max(0, offset - CARET_CONTEXT), offset + CARET_CONTEXT]
+  const before = (start > 0 ? '…' : '') + show(start, offset)
+  const after = show(offset, end) + (end < text.length ? '…' : '')
+  return `${before}${after}\n${' '.repeat(Array.from(before).length)}^`
+}

@@ -1,0 +1,106 @@
+import { FilterError } from '../errors.js'
+import type { JsonObject } from '../json.js'
+import { LIMITS } from '../limits.js'
+import { describeValue } from '../text/display.js'
+import { fitsBytes, utf8Length } from '../text/utf8.js'
+import { compileCondition, type Condition } from './compile.js'
+import { pathOfName, spellPath } from './names.js'
+import { parseExpression, type FilterArguments } from './parser.js'
+import { print, printValue } from './print.js'
+import { literal, walk, type Expression } from './syntax.js'
+import { readToken, syntaxError } from './tokens.js'
+
+export interface Filter {
+  /** The canonical spelling, which identifies the filter and travels between peers. `''` matches everything. */
+  readonly text: string
+  /** About the most work that one event takes: the number of nodes, plus the length of each pattern. */
+  readonly cost: number
+  /** The syntax tree. It is for this package only. */
+  readonly root: Expression
+  matches(data: JsonObject): boolean
+}
+
+/** A filter's evaluator, and nothing else of it. */
+export interface CompiledFilter {
+  /** Whether the filter is true of `data`, a JSON object. */
+  readonly matches: (data: object) => boolean
+}
+
+class ParsedFilter implements Filter {
+  readonly cost: number
+  // Compiled on first use: an index answers for most filters without running them.
+  #condition: Condition | undefined
+
+  constructor(
+    readonly root: Expression,
+    readonly text: string,
+  ) {
+    this.cost = costOf(root)
+  }
+
+  matches(data: JsonObject): boolean {
+    return (this.#condition ??= compileCondition(this.root))(data) === true
+  }
+}
+
+export function filterOf(root: Expression, text = print(root)): Filter {
+  return new ParsedFilter(root, text === 'TRUE' ? '' : text)
+}
+
+export const EVERYTHING: Filter = filterOf(literal(true))
+
+/** Reads a filter, with `args` for its `:NAME` placeholders. Throws a `FilterError`. */
+export function parseFilter(text: string, args: FilterArguments = {}): Filter {
+  checkText(text)
+  const root = parseExpression(text, args)
+  const canonical = print(root)
+  if (fitsBytes(canonical, LIMITS.filterBytes)) return filterOf(root, canonical)
+  // Canonical spacing would carry it past the limit, so it keeps the spelling that it came in.
+  const filled = fillPlaceholders(text, args)
+  return filled === text ? filterOf(root, text) : parseFilter(filled)
+}
+
+/** Turns a filter into a test of JSON objects, with no network. Throws a `FilterError`. */
+export function compileFilter(text: string): CompiledFilter {
+  const parsed = parseFilter(text)
+  return { matches: (data) => parsed.matches(data as JsonObject) }
+}
+
+/** Whether the filter's result depends on nothing but these attributes, named as in a schema. */
+export function readsOnly(filter: Filter, attributeNames: Iterable<string>): boolean {
+  const allowed = new Set(Array.from(attributeNames, (name) => spellPath(pathOfName(name))))
+  let isWithin = true
+  walk(filter.root, (node) => {
+    if (node.kind === 'attribute' && !allowed.has(node.spelling)) isWithin = false
+  })
+  return isWithin
+}
+
+function checkText(text: unknown): void {
+  if (typeof text !== 'string') throw new FilterError(`a filter is text such as "mag >= 4", not ${describeValue(text)}`)
+  if (!fitsBytes(text, LIMITS.filterBytes)) {
+    const size = `the filter is ${utf8Length(text)} bytes`
+    throw new FilterError(`${size}, over the filter size limit of 64 KiB (filterBytes): split it among subscriptions`)
+  }
+  if (!text.isWellFormed()) throw syntaxError(text, text.search(/\p{Cs}/u), 'this is half of a Unicode character')
+}
+
+function fillPlaceholders(text: string, args: FilterArguments): string {
+  let filled = ''
+  let copied = 0
+  for (let token = readToken(text, 0); token.kind !== 'end'; token = readToken(text, token.end)) {
+    if (token.kind !== 'placeholder') continue
+    filled += `${text.slice(copied, token.start)} ${printValue(args[token.text] ?? null)} `
+    copied = token.end
+  }
+  return filled + text.slice(copied)
+}
+
+function costOf(root: Expression): number {
+  let cost = 0
+  walk(root, (node) => {
+    cost += node.kind === 'attribute' ? node.path.length : 1
+    if (node.kind === 'like' || node.kind === 'matches') cost += node.pattern.length
+  })
+  return cost
+}

@@ -1,0 +1,54 @@
+import { readPath, type Path } from '../event/path.js'
+import type { Json, JsonObject } from '../json.js'
+import type { Reference } from './syntax.js'
+
+/** MATCHES is not reserved: it is an operator only where an operator can stand, so JMS selectors may use the name. */
+const KEYWORDS = new Set('AND OR NOT BETWEEN IN LIKE ESCAPE IS NULL TRUE FALSE'.split(' '))
+
+/** A Java identifier. */
+export const WORD = String.raw`[\p{L}\p{Nl}\p{Sc}\p{Pc}][\p{L}\p{Nl}\p{Sc}\p{Pc}\p{Nd}\p{M}]*`
+const WHOLE_WORD = new RegExp(`^${WORD}$`, 'u')
+const PATH_STEP = new RegExp(String.raw`(?:^(?!\.)|\.)(?:(${WORD})|"((?:[^"]|"")*)")|\[(\d{1,9})\]`, 'uy')
+
+export function keywordOf(word: string): string | undefined {
+  const upper = word.toUpperCase()
+  // Some letters beyond ASCII have ASCII capitals, which would make `ın` a keyword.
+  return KEYWORDS.has(upper) && /^[a-z]+$/i.test(word) ? upper : undefined
+}
+
+/** One key of an object as a filter spells it: bare if it can be, and otherwise in double quotes. */
+export function quoteName(name: string): string {
+  return WHOLE_WORD.test(name) && !keywordOf(name) ? name : `"${name.replaceAll('"', '""')}"`
+}
+
+export function spellPath(path: Path): string {
+  return path.map((step, at) => (typeof step === 'number' ? `[${step}]` : (at ? '.' : '') + quoteName(step))).join('')
+}
+
+export function referenceTo(path: Path): Reference {
+  return { kind: 'attribute', path, spelling: spellPath(path) }
+}
+
+/** Reads a name as schemas write it: a path if it reads as one, and otherwise one key, spaces and all. */
+export function pathOfName(name: string): Path {
+  const steps: (string | number)[] = []
+  PATH_STEP.lastIndex = 0
+  while (PATH_STEP.lastIndex < name.length) {
+    const step = PATH_STEP.exec(name)
+    if (!step) return [name]
+    steps.push(step[1] ?? step[2]?.replaceAll('""', '"') ?? Number(step[3]))
+  }
+  const [first, ...rest] = steps
+  return typeof first === 'string' ? [first, ...rest] : [name]
+}
+
+/** The inverse of `pathOfName`, with quotes only where they are needed. */
+export function nameOfPath(path: Path): string {
+  const [key] = path
+  return path.length === 1 && key !== '' && pathOfName(key)[0] === key ? key : spellPath(path)
+}
+
+/** The value of an attribute, named as in a schema: `mag`, `Speed in knots` or `geometry.coordinates[1]`. */
+export function readAttribute(data: JsonObject, name: string): Json | undefined {
+  return readPath(data, pathOfName(name))
+}

@@ -1,0 +1,48 @@
+import { FilterError } from '../errors.js'
+import { describeValue } from '../text/display.js'
+import { printValue } from './print.js'
+
+type SingleValue = string | number | bigint | boolean | Date | null
+
+/** What may stand in a `filter` template. A list is for `IN`. */
+export type FilterValue = SingleValue | readonly SingleValue[]
+
+/**
+ * Builds a filter from values, and quotes each so that text stays text.
+ *
+ * @example filter`mag >= ${min} AND net IN ${['us', 'ak']}`
+ */
+export function filter(parts: TemplateStringsArray, ...values: readonly FilterValue[]): string {
+  if (!Array.isArray(parts)) throw new FilterError('filter is a template tag: write filter`a = ${value}`')
+  let text = ''
+  for (const [at, raw] of parts.raw.entries()) {
+    // A part with an escape that JavaScript cannot read has only its raw form.
+    const part = parts[at] ?? raw
+    const isAfterValue = at > 0
+    text += isAfterValue && /^[^\s),]/.test(part) ? ` ${part}` : part
+    if (at >= values.length) break
+    if (/['"]/.test(part.replace(/'[^']*'|"[^"]*"/g, ''))) {
+      const remedy = "drop the quotes, as in name = ${value} or name LIKE ${prefix + '%'}"
+      throw new FilterError(`a template value stands inside quotes: ${remedy}`, { text, offset: text.length })
+    }
+    // The spaces keep a value from fusing with its neighbours into another token.
+    text += (/[^\s(]/.test(text.slice(-1)) ? ' ' : '') + quote(values[at], /[(,]$/.test(part.trimEnd()))
+  }
+  return text
+}
+
+function quote(value: unknown, isInList: boolean): string {
+  if (!Array.isArray(value)) return quoteSingle(value)
+  if (value.length === 0) throw new FilterError('a template value is an empty list, and IN needs at least one value')
+  const items = Array.from(value, quoteSingle).join(', ')
+  return isInList ? items : `(${items})`
+}
+
+function quoteSingle(value: unknown): string {
+  if (typeof value === 'string' || typeof value === 'boolean' || value === null) return printValue(value)
+  if (typeof value === 'number' && Number.isFinite(value)) return printValue(value)
+  if (typeof value === 'bigint') return String(value)
+  if (value instanceof Date && !Number.isNaN(value.getTime())) return printValue(value.toISOString())
+  const kinds = 'text, a finite number, a boolean, a valid Date, null or a list of those'
+  throw new FilterError(`a template value must be ${kinds}, not ${describeValue(value)}`)
+}

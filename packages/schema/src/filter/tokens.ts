@@ -1,0 +1,81 @@
+import { FilterError } from '../errors.js'
+import { describeValue } from '../text/display.js'
+import { keywordOf, WORD } from './names.js'
+
+export interface Token {
+  readonly kind: 'keyword' | 'symbol' | 'word' | 'quoted' | 'string' | 'number' | 'placeholder' | 'end'
+  /** Without its quotes or colon; a keyword is in capitals. */
+  readonly text: string
+  readonly start: number
+  readonly end: number
+}
+
+const SPACE = /\s*/y
+const NAME = new RegExp(WORD, 'uy')
+const NUMBER = /0x[\da-f]+l?|\d+l|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?[fd]?/iy
+const SYMBOL = /<>|<=|>=|!=|=(?![=<>~])|[<>()[\],.+*/-]/y
+
+const CURLY_QUOTES = 'use straight quotes: \'text\' for text and "name" for names'
+const REMEDIES: Readonly<Record<string, string>> = {
+  '=': 'compare with =, <>, <, <=, > or >=',
+  '&': 'write AND',
+  '|': 'write OR',
+  '!': 'write NOT',
+  '%': "a pattern goes in quotes, as in name LIKE 'a%'",
+  '`': 'a name with spaces goes in "double quotes"',
+  ':': "a placeholder is written :NAME, and a time goes in 'quotes'",
+  '‘': CURLY_QUOTES,
+  '’': CURLY_QUOTES,
+  '“': CURLY_QUOTES,
+  '”': CURLY_QUOTES,
+}
+
+export function syntaxError(text: string, offset: number, problem: string): FilterError {
+  return new FilterError(`bad filter at character ${offset + 1}: ${problem}`, { text, offset })
+}
+
+/** The first token at or after `from`. */
+export function readToken(text: string, from: number): Token {
+  const start = from + (matchAt(SPACE, text, from)?.length ?? 0)
+  const token = (kind: Token['kind'], value: string, length = value.length): Token => {
+    return { kind, text: value, start, end: start + length }
+  }
+  const first = text[start]
+  if (first === undefined) return token('end', '')
+  if (first === "'" || first === '"') return readQuoted(text, start, first)
+
+  const word = matchAt(NAME, text, start)
+  if (word) {
+    const keyword = text[start - 1] === '.' && !/\d/.test(text[start - 2] ?? '') ? undefined : keywordOf(word)
+    return keyword ? token('keyword', keyword) : token('word', word)
+  }
+  const number = matchAt(NUMBER, text, start)
+  if (number) {
+    const tail = matchAt(NAME, text, start + number.length)
+    if (!tail || keywordOf(tail)) return token('number', number)
+    const remedy = `put text in 'single quotes', and a name that starts with a digit in "double quotes"`
+    throw syntaxError(text, start, `${describeValue(number + tail)} is not a number; ${remedy}`)
+  }
+  const symbol = matchAt(SYMBOL, text, start)
+  if (symbol) return token('symbol', symbol === '!=' ? '<>' : symbol)
+  const name = first === ':' ? matchAt(NAME, text, start + 1) : undefined
+  if (name) return token('placeholder', name, name.length + 1)
+
+  const stray = String.fromCodePoint(text.codePointAt(start) ?? 0)
+  const remedy = REMEDIES[stray] ?? `text goes in 'single quotes', and an unusual name in "double quotes"`
+  throw syntaxError(text, start, `unexpected ${describeValue(stray)}; ${remedy}`)
+}
+
+function readQuoted(text: string, start: number, quote: string): Token {
+  let close = text.indexOf(quote, start + 1)
+  while (close >= 0 && text[close + 1] === quote) close = text.indexOf(quote, close + 2)
+  if (close < 0)
+    throw syntaxError(text, start, `this quote is never closed; a quote inside is written ${quote}${quote}`)
+  const inside = text.slice(start + 1, close).replaceAll(quote + quote, quote)
+  return { kind: quote === "'" ? 'string' : 'quoted', text: inside, start, end: close + 1 }
+}
+
+function matchAt(pattern: RegExp, text: string, at: number): string | undefined {
+  pattern.lastIndex = at
+  return pattern.test(text) ? text.slice(at, pattern.lastIndex) : undefined
+}

@@ -1,0 +1,144 @@
+import type { Filter } from '../filter/filter.js'
+import type { JsonObject } from '../json.js'
+import { routesOf } from './route.js'
+import { Shelf } from './shelf.js'
+
+/** A set of (filter, value) pairs, in which filters are told apart by their text. */
+export interface Matcher<T> {
+  /** Adding a pair that is there already changes nothing. */
+  add(filter: Filter, value: T): void
+  remove(filter: Filter, value: T): void
+  /** Calls `visit` once for each pair whose filter matches. `visit` may add, remove and match. */
+  match(data: JsonObject, visit: (value: T) => void): void
+  /** The number of pairs. */
+  readonly size: number
+}
+
+export function createMatcher<T>(): Matcher<T> {
+  return new IndexedMatcher<T>()
+}
+
+/** Up to this many filters, a scan beats the index in time and in memory. */
+const SCANNED_FILTERS = 16
+const LISTED_VALUES = 8
+const NONE: readonly never[] = []
+
+/** One filter and its values. Lists are replaced, never changed, so that a visit can edit the matcher. */
+class Entry<T> {
+  values: readonly T[] | Set<T> = NONE
+  /** The last search that reached this entry; a filter with several routes can be reached more than once. */
+  search = 0
+
+  constructor(readonly filter: Filter) {}
+
+  get size(): number {
+    return this.values instanceof Set ? this.values.size : this.values.length
+  }
+
+  add(value: T): void {
+    if (this.values instanceof Set) this.values.add(value)
+    else if (this.values.length >= LISTED_VALUES) this.values = new Set(this.values).add(value)
+    else if (!this.values.includes(value)) this.values = this.values.concat([value])
+  }
+
+  remove(value: T): void {
+    if (this.values instanceof Set) this.values.delete(value)
+    else this.values = this.values.filter((other) => other !== value)
+  }
+
+  visit(visit: (value: T) => void): void {
+    for (const value of this.values instanceof Set ? [...this.values] : this.values) visit(value)
+  }
+}
+
+/** Many entries. A removed one stays on the shelves, empty, until such outnumber the rest and the shelves are redone. */
+class Catalogue<T> {
+  readonly byText = new Map<string, Entry<T>>()
+  private shelf: Shelf<Entry<T>> | undefined
+  private removed = 0
+  private searches = 0
+
+  add(entry: Entry<T>): void {
+    this.byText.set(entry.filter.text, entry)
+    if (this.shelf) shelve(entry, this.shelf)
+  }
+
+  remove(entry: Entry<T>): void {
+    this.byText.delete(entry.filter.text)
+    if (++this.removed > this.byText.size) this.shelf = undefined
+  }
+
+  matching(data: JsonObject): Entry<T>[] {
+    const search = ++this.searches
+    const found: Entry<T>[] = []
+    this.shelf ??= this.shelveAll()
+    this.shelf.search(data, (entry, isCertain) => {
+      if (entry.search === search) return
+      entry.search = search
+      if (isCertain || (entry.size > 0 && entry.filter.matches(data))) found.push(entry)
+    })
+    return found
+  }
+
+  private shelveAll(): Shelf<Entry<T>> {
+    const shelf = new Shelf<Entry<T>>()
+    for (const entry of this.byText.values()) shelve(entry, shelf)
+    this.removed = 0
+    return shelf
+  }
+}
+
+function shelve<T>(entry: Entry<T>, shelf: Shelf<Entry<T>>): void {
+  for (const route of routesOf(entry.filter)) shelf.add(entry, route)
+}
+
+class IndexedMatcher<T> implements Matcher<T> {
+  size = 0
+  private entries: readonly Entry<T>[] | Catalogue<T> = NONE
+
+  add(filter: Filter, value: T): void {
+    const entry = this.find(filter) ?? this.open(filter)
+    this.size -= entry.size
+    entry.add(value)
+    this.size += entry.size
+  }
+
+  remove(filter: Filter, value: T): void {
+    const entry = this.find(filter)
+    if (!entry) return
+    this.size -= entry.size
+    entry.remove(value)
+    this.size += entry.size
+    if (entry.size === 0) this.close(entry)
+  }
+
+  match(data: JsonObject, visit: (value: T) => void): void {
+    const { entries } = this
+    if (entries instanceof Catalogue) for (const entry of entries.matching(data)) entry.visit(visit)
+    else for (const entry of entries) if (entry.filter.matches(data)) entry.visit(visit)
+  }
+
+  private find({ text }: Filter): Entry<T> | undefined {
+    const { entries } = this
+    return entries instanceof Catalogue ? entries.byText.get(text) : entries.find(({ filter }) => filter.text === text)
+  }
+
+  private open(filter: Filter): Entry<T> {
+    const entry = new Entry<T>(filter)
+    if (this.entries instanceof Catalogue) this.entries.add(entry)
+    else if (this.entries.length < SCANNED_FILTERS) this.entries = this.entries.concat(entry)
+    else {
+      const catalogue = new Catalogue<T>()
+      for (const each of [...this.entries, entry]) catalogue.add(each)
+      this.entries = catalogue
+    }
+    return entry
+  }
+
+  private close(entry: Entry<T>): void {
+    if (this.entries instanceof Catalogue) {
+      this.entries.remove(entry)
+      if (this.entries.byText.size <= SCANNED_FILTERS / 2) this.entries = [...this.entries.byText.values()]
+    } else this.entries = this.entries.filter((other) => other !== entry)
+  }
+}

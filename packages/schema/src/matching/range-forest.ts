@@ -1,0 +1,71 @@
+import RBush, { type BBox } from 'rbush'
+import { readerOf, type Reader } from '../event/path.js'
+import type { JsonObject } from '../json.js'
+import type { Range } from './route.js'
+
+interface Rectangle<Item> extends BBox {
+  readonly item: Item
+}
+
+/** Fewer rectangles than this are quicker to check one by one than to pack. */
+const LOOSE_RECTANGLES = 16
+
+/** Ranges share a forest when they are on the same attributes, and open toward the same side. */
+export function forestKey(ranges: readonly Range[]): string {
+  return ranges.map((range) => `${signOf(range)} ${range.attribute.spelling}`).join(' ')
+}
+
+/** rbush packs by lower ends, so an axis on which ranges have none is turned around. */
+function signOf({ low }: Range): number {
+  return low === -Infinity ? -1 : 1
+}
+
+/**
+ * Finds the items whose ranges hold an event. rbush's insert and remove degrade on ranges that are open or overlap
+ * heavily, as subscriptions do. So trees are only ever bulk-loaded, and merged when they near each other's size.
+ */
+export class RangeForest<Item> {
+  private readonly readX: Reader
+  private readonly readY: Reader
+  private readonly signX: number
+  private readonly signY: number
+  private loose: Rectangle<Item>[] = []
+  private readonly trees: { tree: RBush<Rectangle<Item>>; size: number }[] = []
+
+  /** A single range serves as both axes. */
+  constructor(x: Range, y: Range = x) {
+    this.readX = readerOf(x.attribute.path)
+    this.readY = readerOf(y.attribute.path)
+    this.signX = signOf(x)
+    this.signY = signOf(y)
+  }
+
+  add(item: Item, x: Range, y: Range = x): void {
+    const [minX, maxX] = this.signX > 0 ? [x.low, x.high] : [-x.high, -x.low]
+    const [minY, maxY] = this.signY > 0 ? [y.low, y.high] : [-y.high, -y.low]
+    this.loose.push({ minX, minY, maxX, maxY, item })
+  }
+
+  search(data: JsonObject, visit: (item: Item) => void): void {
+    const [valueX, valueY] = [this.readX(data), this.readY(data)]
+    if (typeof valueX !== 'number' || typeof valueY !== 'number') return
+    if (this.loose.length > LOOSE_RECTANGLES) this.pack()
+    const [x, y] = [valueX * this.signX, valueY * this.signY]
+    for (const { minX, minY, maxX, maxY, item } of this.loose) {
+      if (minX <= x && x <= maxX && minY <= y && y <= maxY) visit(item)
+    }
+    for (const { tree } of this.trees) {
+      for (const { item } of tree.search({ minX: x, minY: y, maxX: x, maxY: y })) visit(item)
+    }
+  }
+
+  private pack(): void {
+    let rectangles = this.loose
+    this.loose = []
+    for (let last = this.trees.at(-1); last && last.size <= 2 * rectangles.length; last = this.trees.at(-1)) {
+      rectangles = rectangles.concat(last.tree.all())
+      this.trees.pop()
+    }
+    this.trees.push({ tree: new RBush<Rectangle<Item>>().load(rectangles), size: rectangles.length })
+  }
+}

@@ -1,0 +1,73 @@
+import type { Filter } from '../filter/filter.js'
+import type { Reference } from '../filter/syntax.js'
+import type { Scalar } from '../json.js'
+import { boxAround } from '../region/box.js'
+import { partsOf, regionOf, type Constraint, type Region } from '../region/region.js'
+import { previousNumber } from '../region/spans.js'
+import { pointsOf } from '../region/values.js'
+
+/** The most places that one branch is filed in on account of its second and later equalities. */
+const MAX_FAN_OUT = 16
+const MAX_EQUALITIES = 4
+
+export interface Equality {
+  readonly attribute: Reference
+  readonly points: readonly Scalar[]
+}
+
+/** Both ends are included. */
+export interface Range {
+  readonly attribute: Reference
+  readonly low: number
+  readonly high: number
+}
+
+/** Where an index files one branch of a filter: under each equality in turn, and then by up to two ranges. */
+export interface Route {
+  readonly equalities: readonly Equality[]
+  readonly ranges: readonly Range[]
+  /** Whether every event that follows the whole route matches, so that the filter need not run. */
+  readonly isExact: boolean
+}
+
+/** Every event that the filter matches follows at least one of its routes. */
+export function routesOf(filter: Filter): Route[] {
+  return partsOf(regionOf(filter), 'any').map(routeOf)
+}
+
+function routeOf(branch: Region): Route {
+  const parts = partsOf(branch, 'all')
+  const box = boxAround(branch)
+  const candidates: Equality[] = []
+  const spanning: Constraint[] = []
+  for (const constraint of box) {
+    const { flags, numbers, texts } = constraint.values
+    const points = pointsOf(constraint.values)
+    if (points) candidates.push({ attribute: constraint.attribute, points })
+    else if (flags === 0 && texts.length === 0 && numbers.length > 0) spanning.push(constraint)
+  }
+  const equalities = chooseEqualities(candidates)
+  const chosen = spanning.sort((a, b) => openEnds(a) - openEnds(b)).slice(0, 2)
+  const isExact =
+    equalities.length + chosen.length === parts.length &&
+    parts.every(({ kind }) => kind === 'constraint') &&
+    chosen.every(({ values }) => values.numbers.length <= 2)
+  return { equalities, ranges: chosen.map(rangeOf), isExact }
+}
+
+function chooseEqualities(candidates: Equality[]): Equality[] {
+  let places = 1
+  return candidates
+    .sort((a, b) => a.points.length - b.points.length)
+    .filter(({ points }, at) => (places *= points.length) <= MAX_FAN_OUT || at === 0)
+    .slice(0, MAX_EQUALITIES)
+}
+
+function openEnds({ values: { numbers } }: Constraint): number {
+  return Number(numbers[0] === -Infinity) + (numbers.length % 2)
+}
+
+function rangeOf({ attribute, values: { numbers } }: Constraint): Range {
+  const end = numbers.length % 2 === 0 ? numbers.at(-1) : undefined
+  return { attribute, low: numbers[0] ?? -Infinity, high: end === undefined ? Infinity : previousNumber(end) }
+}

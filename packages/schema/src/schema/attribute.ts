@@ -1,0 +1,164 @@
+import { DEFAULT_FOLD, sequence } from '../cells/axis.js'
+import { readerOf, type Path, type Reader } from '../event/path.js'
+import { normaliseTimestamp, parseTimestamp } from '../event/timestamp.js'
+import { nameOfPath, pathOfName, spellPath } from '../filter/names.js'
+import { ascending, type JsonObject, type Scalar } from '../json.js'
+import { LIMITS } from '../limits.js'
+import { describeValue } from '../text/display.js'
+import { suggest, type Field, type Synonyms } from './field.js'
+
+export const ATTRIBUTE_TYPES = ['string', 'number', 'integer', 'boolean', 'timestamp', 'path'] as const
+export type AttributeType = (typeof ATTRIBUTE_TYPES)[number]
+
+/** A declared attribute. The bounds and cuts of a timestamp are in its normal form. */
+export interface Attribute {
+  /** As a schema writes it: `Speed in knots`, `geo.lat`. */
+  readonly name: string
+  /** As a filter writes it: `"Speed in knots"`, `geo.lat`. */
+  readonly spelling: string
+  readonly path: Path
+  readonly read: Reader
+  readonly type: AttributeType
+  readonly required: boolean
+  readonly min: string | number | undefined
+  readonly max: string | number | undefined
+  readonly enum: ReadonlySet<Scalar> | undefined
+  /** The ascending values at which a new interval starts. */
+  readonly intervals: readonly (string | number)[] | undefined
+  /** How many cells its values are folded into, where that is not the default. */
+  readonly cells: number | undefined
+  /** How many segments of a path decide its cell. */
+  readonly depth: number | undefined
+}
+
+const MAX_INTERVALS = 1024
+const MAX_FOLD = 4096
+const LONGEST_NAME = 1024
+
+const RULES_OF_TYPE: Readonly<Record<AttributeType, readonly string[]>> = {
+  string: ['enum', 'intervals', 'cells'],
+  number: ['min', 'max', 'enum', 'intervals', 'cells'],
+  integer: ['min', 'max', 'enum', 'intervals', 'cells'],
+  boolean: [],
+  timestamp: ['min', 'max', 'intervals', 'cells'],
+  path: ['enum', 'depth', 'cells'],
+}
+const RULES = ['min', 'max', 'enum', 'intervals', 'cells', 'depth']
+const KEY_SYNONYMS: Synonyms = { minimum: 'min', maximum: 'max', values: 'enum', bins: 'intervals', buckets: 'cells' }
+const TYPE_SYNONYMS: Synonyms = {
+  text: 'string',
+  str: 'string',
+  enum: 'string',
+  float: 'number',
+  double: 'number',
+  decimal: 'number',
+  int: 'integer',
+  long: 'integer',
+  bool: 'boolean',
+  date: 'timestamp',
+  time: 'timestamp',
+  datetime: 'timestamp',
+  topic: 'path',
+}
+
+export function readAttributePath(name: string, field: Field): Path {
+  const path = name !== '' && name.length <= LONGEST_NAME && name.isWellFormed() ? pathOfName(name) : undefined
+  if (path && path.length <= LIMITS.eventDepth) return path
+  throw field.refusal(`a name takes 1 to ${LONGEST_NAME} characters, and a path at most ${LIMITS.eventDepth} steps`)
+}
+
+/** Reads `name: { type, … }`, or its short form `name: type`. */
+export function readAttributeDefinition(name: string, field: Field): Attribute {
+  const path = readAttributePath(name, field)
+  const isShort = typeof field.value === 'string'
+  if (!isShort) field.allowKeys(['type', 'required', ...RULES], KEY_SYNONYMS)
+  const type = readType(isShort ? field : field.get('type'))
+  const misplaced = RULES.find((rule) => !field.get(rule).isAbsent && !RULES_OF_TYPE[type].includes(rule))
+  if (misplaced) throw field.get(misplaced).refusal(`the type ${type} takes no ${misplaced}; remove it`)
+
+  const [min, max] = ['min', 'max'].map((key) => field.get(key).optional((bound) => readValue(bound, type)))
+  if (min !== undefined && max !== undefined && min > max) throw field.refusal(`min ${min} is above max ${max}`)
+  const intervals = field.get('intervals').optional((cuts) => readIntervals(cuts, type, min, max))
+  const cells = field.get('cells').optional((count) => count.integer(1, MAX_FOLD))
+  if (intervals && cells !== undefined) throw field.refusal('intervals and cells exclude each other; remove one')
+  return {
+    name: nameOfPath(path),
+    spelling: spellPath(path),
+    path,
+    read: readerOf(path),
+    type,
+    required: field.get('required').optional((flag) => flag.boolean()) ?? false,
+    min,
+    max,
+    enum: field.get('enum').optional((values) => readEnum(values, type)),
+    intervals,
+    cells: cells === DEFAULT_FOLD ? undefined : cells,
+    depth: field.get('depth').optional((depth) => depth.integer(1, 64)) ?? (type === 'path' ? 1 : undefined),
+  }
+}
+
+/** The attribute's rules in canonical form, with defaults left out. */
+export function definitionOfAttribute(attribute: Attribute): JsonObject {
+  const { type, required, min, max, intervals, cells, depth } = attribute
+  return {
+    type,
+    ...(required && { required }),
+    ...(min !== undefined && { min }),
+    ...(max !== undefined && { max }),
+    ...(attribute.enum && { enum: [...attribute.enum] }),
+    ...(intervals && { intervals: [...intervals] }),
+    ...(cells !== undefined && { cells }),
+    ...(depth !== undefined && depth !== 1 && { depth }),
+  }
+}
+
+function readType(field: Field): AttributeType {
+  const written = field.text(`a type (${ATTRIBUTE_TYPES.join(', ')})`)
+  const type = ATTRIBUTE_TYPES.find((known) => known === written)
+  if (type) return type
+  throw field.refusal(`unknown type ${describeValue(written)}; ${suggest(written, ATTRIBUTE_TYPES, TYPE_SYNONYMS)}`)
+}
+
+function readValue(field: Field, type: AttributeType): string | number {
+  if (type === 'number' || type === 'integer') return field.number()
+  if (type !== 'timestamp') return field.text()
+  const { value } = field
+  const moment = value instanceof Date ? value.getTime() : typeof value === 'number' ? value : field.text('a timestamp')
+  return field.parsed(() => normaliseTimestamp(moment))
+}
+
+function readEnum(field: Field, type: AttributeType): Set<Scalar> {
+  const values = field.items('a list of the allowed values').map((item) => readValue(item, type))
+  if (values.length === 0) throw field.refusal('an empty enum allows nothing; list the values, or remove it')
+  return new Set(values.sort(ascending))
+}
+
+function readIntervals(
+  field: Field,
+  type: AttributeType,
+  min?: string | number,
+  max?: string | number,
+): (string | number)[] {
+  const cuts =
+    typeof field.value === 'number' && type !== 'string'
+      ? equalWidths(field, min, max)
+      : field.items('a list of the values at which intervals start').map((item) => readValue(item, type))
+  if (cuts.length === 0 || cuts.length >= MAX_INTERVALS) throw field.refusal(`list 1 to ${MAX_INTERVALS - 1} values`)
+  for (const [at, cut] of cuts.entries()) {
+    const next = cuts[at + 1]
+    if (next !== undefined && next <= cut) throw field.refusal(`the values must rise, but ${next} follows ${cut}`)
+  }
+  return cuts
+}
+
+function equalWidths(field: Field, min?: string | number, max?: string | number): (string | number)[] {
+  const count = field.integer(2, MAX_INTERVALS)
+  if (min === undefined || max === undefined) {
+    throw field.refusal(`${count} equal intervals need both min and max; add them, or list where the intervals start`)
+  }
+  const asNumber = (bound: string | number): number => (typeof bound === 'string' ? parseTimestamp(bound) : bound)
+  const [low, high] = [asNumber(min), asNumber(max)]
+  const cuts = sequence(1, count - 1).map((step) => low + ((high - low) * step) / count)
+  if (!cuts.every(Number.isFinite)) throw field.refusal('min and max are too far apart to divide')
+  return typeof min === 'string' ? cuts.map((ms) => normaliseTimestamp(ms)) : cuts
+}

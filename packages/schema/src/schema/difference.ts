@@ -1,0 +1,31 @@
+import { readPath } from '../event/path.js'
+import { isObject, type Json } from '../json.js'
+import { excerpt, printable } from '../text/display.js'
+import { definitionOf, type Schema } from './schema.js'
+
+const SHOWN_DIFFERENCES = 5
+
+/** One line on how `a` and `b` differ, such as `attributes.mag.max: 10 vs 9`. Empty if they mean the same. */
+export function schemaDifference(a: Schema, b: Schema): string {
+  const found = differences(definitionOf(a), definitionOf(b), [])
+  const more = found.length > SHOWN_DIFFERENCES ? [`and ${found.length - SHOWN_DIFFERENCES} more`] : []
+  return printable([...found.slice(0, SHOWN_DIFFERENCES), ...more].join('; '))
+}
+
+function differences(a: Json | undefined, b: Json | undefined, place: readonly string[]): string[] {
+  if (isObject(a) && isObject(b)) {
+    const keys = new Set([...Object.keys(a), ...Object.keys(b)])
+    return [...keys].flatMap((key) => differences(readPath(a, [key]), readPath(b, [key]), [...place, excerpt(key)]))
+  }
+  const [first, second] = [spell(a), spell(b)]
+  if (first === second) return []
+  // Long lists that start alike are shown from where they part.
+  let shared = 0
+  while (first[shared] === second[shared]) shared++
+  const show = (text: string): string => excerpt(shared > 40 ? `…${text.slice(shared - 20)}` : text)
+  return [`${place.join('.')}: ${show(first)} vs ${show(second)}`]
+}
+
+function spell(value: Json | undefined): string {
+  return value === undefined ? 'none' : JSON.stringify(value)
+}

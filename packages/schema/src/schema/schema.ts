@@ -1,0 +1,185 @@
+import { indexOn, type Index } from '../cells/grid.js'
+import { SchemaError } from '../errors.js'
+import { nameOfPath, readAttribute } from '../filter/names.js'
+import { ascending, isObject, type JsonObject } from '../json.js'
+import { LIMITS } from '../limits.js'
+import { describeValue } from '../text/display.js'
+import { formatBytes, formatDuration, parseBytes, parseDuration } from '../text/quantity.js'
+import { fitsBytes, utf8Length } from '../text/utf8.js'
+import { definitionOfAttribute, readAttributeDefinition, readAttributePath, type Attribute } from './attribute.js'
+import { checkDomainName, looksLikePeerId } from './domain-name.js'
+import { suggest, type Field } from './field.js'
+
+export interface History {
+  readonly ageMs: number | undefined
+  readonly bytes: number | undefined
+  readonly latestBy: readonly string[]
+}
+
+export interface Schema {
+  readonly name: string
+  readonly version: number
+  /** Canonical JSON: schemas that mean the same have the same text, and `loadSchema` reads it back. */
+  readonly text: string
+  /** In the order in which they were declared. */
+  readonly attributes: readonly Attribute[]
+  /** In the order of their definitions, which is the same on every peer. */
+  readonly indices: readonly Index[]
+  readonly replicas: number
+  readonly history: History | undefined
+  readonly publishers: readonly string[]
+}
+
+export const DEFAULT_REPLICAS = 2
+const MAX_VERSION = 2 ** 32 - 1
+const MAX_LATEST_BY = 8
+const KEYS = ['name', 'version', 'attributes', 'indices', 'replicas', 'history', 'publishers']
+const SYNONYMS = {
+  domain: 'name',
+  fields: 'attributes',
+  columns: 'attributes',
+  properties: 'attributes',
+  index: 'indices',
+  indexes: 'indices',
+  retention: 'history',
+}
+
+export function readSchema(root: Field): Schema {
+  root.allowKeys(KEYS, SYNONYMS)
+  const name = root.get('name').text("the domain's name")
+  const { owner } = root.get('name').parsed(() => checkDomainName(name))
+  const attributes = readAttributes(root.get('attributes'))
+  const parts = {
+    name,
+    version: root.get('version').optional((field) => field.integer(1, MAX_VERSION)) ?? 1,
+    attributes: [...attributes.values()],
+    indices: root.get('indices').optional((field) => readIndices(field, attributes)) ?? [],
+    replicas: root.get('replicas').optional((field) => field.integer(1, LIMITS.replicas)) ?? DEFAULT_REPLICAS,
+    history: root.get('history').optional(readHistory),
+    publishers: readPublishers(root.get('publishers'), owner),
+  }
+  const text = JSON.stringify(definitionOf(parts))
+  checkSchemaSize(text)
+  return { ...parts, text }
+}
+
+export function checkSchemaSize(text: string): void {
+  if (fitsBytes(text, LIMITS.schemaBytes)) return
+  const size = `the schema is ${utf8Length(text)} bytes`
+  throw new SchemaError(
+    `${size}, over the schema size limit of 256 KiB (schemaBytes): declare fewer attributes or values`,
+  )
+}
+
+/** The canonical definition: sorted, with equal widths worked out and empty parts left out. */
+export function definitionOf(schema: Omit<Schema, 'text'>): JsonObject {
+  const { name, version, indices, replicas, history, publishers } = schema
+  const attributes = schema.attributes.toSorted((a, b) => ascending(a.name, b.name))
+  return {
+    name,
+    version,
+    attributes: Object.fromEntries(attributes.map((attribute) => [attribute.name, definitionOfAttribute(attribute)])),
+    indices: indices.map((index) => [...index.attributes]),
+    replicas,
+    ...(history && {
+      history: {
+        ...(history.ageMs !== undefined && { age: formatDuration(history.ageMs) }),
+        ...(history.bytes !== undefined && { bytes: formatBytes(history.bytes) }),
+        ...(history.latestBy.length > 0 && { latestBy: [...history.latestBy] }),
+      },
+    }),
+    ...(publishers.length > 0 && { publishers: [...publishers] }),
+  }
+}
+
+/** What events that replace each other have in common; `undefined` with no `latestBy`, or if a part of it is absent. */
+export function latestKey(schema: Schema | undefined, data: JsonObject): string | undefined {
+  const values = schema?.history?.latestBy.map((name) => readAttribute(data, name) ?? null) ?? []
+  return values.length === 0 || values.includes(null) ? undefined : JSON.stringify(values)
+}
+
+function readAttributes(field: Field): Map<string, Attribute> {
+  const attributes = new Map<string, Attribute>()
+  for (const [name, definition] of field.isAbsent
+    ? []
+    : field.entries('names with types, as in mag: { type: number }')) {
+    const attribute = readAttributeDefinition(name, definition)
+    if (attributes.has(attribute.name)) throw definition.refusal('this attribute is declared twice; remove one')
+    attributes.set(attribute.name, attribute)
+  }
+  return attributes
+}
+
+function readName(field: Field): string {
+  return nameOfPath(readAttributePath(field.text("an attribute's name"), field))
+}
+
+function readIndices(field: Field, attributes: ReadonlyMap<string, Attribute>): Index[] {
+  const items = field.items('a list of indices, as in [[net], [lat, lon]]')
+  if (items.length > LIMITS.indices) {
+    throw field.refusal(`${items.length} indices are over the limit of ${LIMITS.indices} (indices); remove some`)
+  }
+  const indices: Index[] = []
+  for (const item of items) {
+    const index = readIndex(item, attributes)
+    if (indices.some(({ definition }) => definition === index.definition))
+      throw item.refusal('this index is listed twice')
+    indices.push(index)
+  }
+  return indices.sort((a, b) => ascending(a.definition, b.definition))
+}
+
+function readIndex(field: Field, attributes: ReadonlyMap<string, Attribute>): Index {
+  const members = field.oneOrMore().map((item) => {
+    const name = readName(item)
+    const attribute = attributes.get(name)
+    if (attribute) return attribute
+    const remedy = attributes.size > 0 ? suggest(name, [...attributes.keys()]) : 'declare it under attributes'
+    throw item.refusal(`${describeValue(name)} is not a declared attribute; ${remedy}`)
+  })
+  if (members.length === 0) throw field.refusal('an index needs at least one attribute')
+  if (new Set(members).size < members.length) throw field.refusal('this index names an attribute twice')
+  const index = indexOn(members)
+  if (index.cellCount <= LIMITS.indexCells) return index
+  const size = `this index has ${index.cellCount} cells, over the limit of ${LIMITS.indexCells} (indexCells)`
+  throw field.refusal(`${size}; use fewer attributes or intervals, or give its attributes fewer cells`)
+}
+
+function readHistory(field: Field): History | undefined {
+  if (field.value === false || field.value === 'none') return undefined
+  if (typeof field.value === 'string') return { ageMs: readAge(field), bytes: undefined, latestBy: [] }
+  if (!isObject(field.value)) throw field.expected('limits such as { age: 24h, bytes: 256MiB }')
+  field.allowKeys(['age', 'bytes', 'latestBy'], { ttl: 'age', maxage: 'age', size: 'bytes', key: 'latestBy' })
+  const latestBy = [...new Set(field.get('latestBy').oneOrMore().map(readName))].sort()
+  if (latestBy.length > MAX_LATEST_BY) throw field.get('latestBy').refusal(`name at most ${MAX_LATEST_BY} attributes`)
+  return { ageMs: field.get('age').optional(readAge), bytes: field.get('bytes').optional(readSize), latestBy }
+}
+
+function readAge(field: Field): number {
+  const { value } = field
+  if (typeof value !== 'string') throw field.expected('a duration with its unit, such as 24h')
+  return positive(field, () => parseDuration(value))
+}
+
+function readSize(field: Field): number {
+  const text = typeof field.value === 'number' ? String(field.value) : field.text('a size such as 256MiB')
+  return positive(field, () => parseBytes(text))
+}
+
+function positive(field: Field, parse: () => number): number {
+  const amount = field.parsed(parse)
+  if (amount === 0) throw field.refusal('0 would keep nothing; for no history, leave history out')
+  return amount
+}
+
+function readPublishers(field: Field, owner: string | undefined): string[] {
+  const publishers = field.oneOrMore().map((item) => {
+    const id = item.text('a peer id')
+    if (!looksLikePeerId(id)) throw item.expected('a peer id (12D3KooW…), which siftcast keygen identity prints')
+    return id
+  })
+  if (publishers.length > 0 && owner === undefined) {
+    throw field.refusal('only an owned domain can limit its publishers; name it NAME@PEER_ID')
+  }
+  return [...new Set(publishers)].sort()
+}
