@@ -1,0 +1,18 @@
+import { hash } from 'node:crypto'
+
+const sha256 = (bytes) => hash('sha256', bytes, 'latin1')
+
+/** As long as an Ed25519 signature and as sensitive to its input, but anyone could make it. */
+function fakeSignature(peer, bytes) {
+  return new Uint8Array(hash('sha512', peer + sha256(bytes), 'buffer'))
+}
+
+/** Real SHA-256 and a cheap signature. The `salt` gives the same names other places in each world. */
+export function cryptographyOf(signer, salt) {
+  return {
+    sha256,
+    positionOf: (peer) => sha256(`${salt}/${peer}`),
+    sign: (bytes) => fakeSignature(signer, bytes),
+    verify: (peer, bytes, signature) => Buffer.compare(fakeSignature(peer, bytes), signature) === 0,
+  }
+}

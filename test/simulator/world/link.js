@@ -1,0 +1,153 @@
+import { Deframer, Outbox } from '@siftcast/multicast'
+
+const OPEN = Symbol('open')
+const CLOSE = Symbol('close')
+
+/** One end of an ordered, reliable stream. It carries the core's message objects as they are, with latency only. */
+export class DirectEnd {
+  other
+  open = true
+  #unsent = []
+  #lastArrivalMs = 0
+  /** What a partition keeps from this end, in order. */
+  #stalled
+
+  constructor(process) {
+    this.process = process
+    this.link = process.world.nextNumber()
+  }
+
+  /** Tells the dialler now, and the listener once the handshake reaches it. */
+  connect(other, dial) {
+    this.other = other
+    other.other = this
+    this.transmit(OPEN)
+    this.process.attach(this, dial)
+  }
+
+  send(message) {
+    this.#unsent.push(message)
+  }
+
+  flush() {
+    if (this.#unsent.length === 0) return
+    this.transmit(this.#unsent)
+    this.#unsent = []
+  }
+
+  /** What was sent still arrives. */
+  close() {
+    if (!this.open) return
+    this.flush(true)
+    this.abort()
+  }
+
+  /** Only what is already on its way arrives. */
+  abort() {
+    if (!this.open) return
+    this.transmit(CLOSE)
+    this.drop()
+  }
+
+  /** The other end is not told. */
+  drop() {
+    this.open = false
+    this.process.detach(this)
+  }
+
+  transmit(packet, departureMs = 0) {
+    const { clock, network } = this.process.world
+    const latencyMs = network.latencyMs(this.process.peer, this.other.process.peer)
+    this.#lastArrivalMs = Math.max(this.#lastArrivalMs, Math.max(departureMs, clock.nowMs) + latencyMs)
+    clock.at(this.#lastArrivalMs, () => this.other.#arrive(packet))
+  }
+
+  read(messages) {
+    this.process.input({ type: 'received', link: this.link, messages })
+  }
+
+  #arrive(packet) {
+    const { peer, world } = this.process
+    if (this.#stalled !== undefined) {
+      this.#stalled.push(packet)
+    } else if (world.network.separates(peer, this.other.process.peer)) {
+      this.#stalled = [packet]
+      world.network.onceHealed(() => this.#retransmit())
+    } else if (this.process.paused) {
+      this.process.whenAwake(() => this.#accept(packet))
+    } else {
+      this.#accept(packet)
+    }
+  }
+
+  #retransmit() {
+    const packets = this.#stalled
+    this.#stalled = undefined
+    for (const packet of packets) this.#arrive(packet)
+  }
+
+  #accept(packet) {
+    if (!this.open || !this.process.alive) {
+      // A machine that is on answers a stream that it does not know with a reset.
+      if (packet !== CLOSE && this.other.open && this.process.peer.powered) this.transmit(CLOSE)
+    } else if (packet === OPEN) this.process.attach(this, undefined)
+    else if (packet === CLOSE) this.drop()
+    else this.read(packet)
+  }
+}
+
+/** An end that goes through the real outbox, frames and codec, with bandwidth, a send window and congestion. */
+export class EncodedEnd extends DirectEnd {
+  #outbox = new Outbox()
+  #deframer = new Deframer()
+  #unreadBytes = 0
+  #busyUntilMs = 0
+  #congested = false
+
+  send(message) {
+    this.#outbox.push(message)
+  }
+
+  flush(closing = false) {
+    const { windowBytes } = this.process.world.network
+    while (closing || this.#unreadBytes < windowBytes) {
+      const frame = this.#outbox.take()
+      if (frame === undefined) break
+      this.#write(frame)
+    }
+    if (closing) return
+    if (this.#outbox.overflowing) this.abort()
+    else this.#reportCongestion()
+  }
+
+  read(chunk) {
+    const frames = this.#deframer.push(chunk)
+    super.read(frames.flatMap((frame) => this.process.codec.decode(frame)))
+    this.other.#widenWindow(chunk.length)
+  }
+
+  #write(frame) {
+    const { clock, network } = this.process.world
+    const bytesPerMs = network.bytesPerMs(this.process.peer, this.other.process.peer)
+    const chunkBytes = Math.ceil(bytesPerMs * 200)
+    this.#unreadBytes += frame.length
+    for (let offset = 0; offset < frame.length; offset += chunkBytes) {
+      const chunk = frame.length <= chunkBytes ? frame : frame.subarray(offset, offset + chunkBytes)
+      this.#busyUntilMs = Math.max(this.#busyUntilMs, clock.nowMs) + chunk.length / bytesPerMs
+      this.transmit(chunk, this.#busyUntilMs)
+    }
+  }
+
+  #widenWindow(bytes) {
+    this.#unreadBytes -= bytes
+    if (this.#outbox.queuedBytes > 0) this.process.whenAwake(() => this.open && this.flush())
+  }
+
+  #reportCongestion() {
+    const { congestionBytes } = this.process.world.network
+    const congested = this.#outbox.congested || this.#outbox.queuedBytes > (this.#congested ? 0.5 : 1) * congestionBytes
+    if (congested === this.#congested) return
+    this.#congested = congested
+    this.process.input({ type: 'congestion', link: this.link, congested })
+  }
+}

@@ -1,0 +1,130 @@
+import { parseFilter } from '@siftcast/schema'
+import { Disk } from './disk.js'
+import { Process } from './process.js'
+import { Subscription } from './subscription.js'
+
+/** An identity and its machine, which outlive any one process. Calls return an object whose `done` turns true. */
+export class Peer {
+  process
+  /** A machine that is off answers nothing, not even with a refusal. */
+  powered = true
+  bytesPerMs = 12_500
+
+  constructor(world, name, { light = false, dialable = true, disk = false, skewMs = 0, latencyMs, settings } = {}) {
+    this.world = world
+    this.name = name
+    this.light = light
+    this.dialable = dialable
+    this.disk = disk ? new Disk(world.clock) : undefined
+    this.skewMs = skewMs
+    this.latencyMs = latencyMs ?? world.random.spread(0.5, 30)
+    this.settings = settings
+  }
+
+  get alive() {
+    return this.process?.alive === true
+  }
+
+  /** Its application can make calls. */
+  get active() {
+    return this.alive && this.process.ready && !this.process.paused && !this.process.stopping
+  }
+
+  /** It is a full peer, or will be once it has joined. */
+  get routes() {
+    return !this.light && this.dialable
+  }
+
+  status() {
+    return this.process.core.status()
+  }
+
+  /** Starts a process with empty memory, and with what the disk holds. */
+  start(bootstrap = this.bootstrap) {
+    this.world.note(`${this.name} starts from [${bootstrap.map((peer) => peer.name)}]`)
+    this.bootstrap = bootstrap
+    this.powered = true
+    this.process = new Process(
+      this,
+      bootstrap.map((peer) => peer.name),
+    )
+    this.world.emit('start', this.process)
+    if (this.disk !== undefined) this.process.input({ type: 'restore', records: this.disk.records() })
+    this.process.input({ type: 'start' })
+    return this
+  }
+
+  /** Like `kill -9`: its links are reset and its port refuses. If `silent`, like a power cut: nobody is told. */
+  crash({ silent = false } = {}) {
+    this.world.note(`${this.name} ${silent ? 'loses power' : 'crashes'}`)
+    if (this.process.paused) this.world.emit('mended', this)
+    this.powered = !silent
+    this.process.exit(silent ? 'drop' : 'abort')
+    return this
+  }
+
+  stop() {
+    this.world.note(`${this.name} stops`)
+    const { process } = this
+    process.stopping = true
+    process.input({ type: 'stop' })
+    return {
+      get done() {
+        return !process.alive
+      },
+    }
+  }
+
+  pause() {
+    this.world.note(`${this.name} pauses`)
+    this.process.paused = true
+    this.world.emit('cut', this)
+  }
+
+  resume() {
+    if (!this.process.paused) return
+    this.world.note(`${this.name} resumes`)
+    this.world.emit('mended', this)
+    this.process.resume()
+  }
+
+  open(domain, schema) {
+    const call = this.#newCall({ domain, schema })
+    this.process.input({ type: 'open', call: call.number, domain, schema })
+    return call
+  }
+
+  /** Publishes one batch, with an event for each object in `records`. */
+  publish(domain, records, payload) {
+    const events = records.map((data) => ({ json: JSON.stringify(data), data, payload }))
+    const call = this.#newCall({ domain, events })
+    this.world.emit('publish', call)
+    this.process.input({ type: 'publish', call: call.number, domain, events })
+    return call
+  }
+
+  /** `filter` is a filter's text, or an object that has it as `text`. `options` are those of the core's input. */
+  subscribe(domain, filter = '', options = {}) {
+    const subscription = new Subscription(this.process, domain, filter, options)
+    const { ordered, replay, fetch, durable } = options
+    this.process.subscriptions.set(subscription.number, subscription)
+    this.world.emit('subscribe', subscription)
+    this.process.input({
+      type: 'subscribe',
+      subscription: subscription.number,
+      domain,
+      filter: parseFilter(filter.text ?? filter),
+      ordered,
+      replay,
+      fetch,
+      durable,
+    })
+    return subscription
+  }
+
+  #newCall(details) {
+    const call = { number: this.world.nextNumber(), process: this.process, done: false, failure: undefined, ...details }
+    this.process.calls.set(call.number, call)
+    return call
+  }
+}

@@ -1,0 +1,186 @@
+import { Codec, Core } from '@siftcast/multicast'
+import { cryptographyOf } from './cryptography.js'
+
+const EPOCH_MS = Date.UTC(2030, 0, 1)
+
+/** One run of a peer, from its start to its crash or stop: the real core, and the carrying out of its effects. */
+export class Process {
+  alive = true
+  paused = false
+  stopping = false
+  ready = false
+  online = true
+  endedAtMs = Infinity
+  warnings = []
+  /** The current schema of each open domain that has one. */
+  schemas = new Map()
+  ends = new Map()
+  calls = new Map()
+  subscriptions = new Map()
+  #inputs = []
+  #handling = false
+  #unflushed = new Set()
+  #backlog = []
+  #wakeAtMs = Infinity
+
+  constructor(peer, bootstrap) {
+    const { world, name } = peer
+    const cryptography = cryptographyOf(name, world.seed)
+    this.peer = peer
+    this.world = world
+    this.startedAtMs = world.nowMs
+    this.codec = world.wire === 'encoded' ? new Codec(cryptography) : undefined
+    this.core = new Core({
+      peer: name,
+      entropy: world.random.hex(32),
+      addresses: peer.light ? [] : [name],
+      listens: !peer.light,
+      bootstrap,
+      cryptography,
+      stores: peer.disk !== undefined,
+      settings: { ...world.settings, ...peer.settings },
+    })
+  }
+
+  get wallMs() {
+    return Math.floor(EPOCH_MS + this.world.nowMs + this.peer.skewMs)
+  }
+
+  input(input) {
+    if (!this.alive) return
+    if (this.paused) return this.whenAwake(() => this.input(input))
+    this.#inputs.push(input)
+    if (this.#handling) return
+    this.#handling = true
+    while (this.alive && this.#inputs.length > 0) {
+      this.#handle(this.#inputs.shift())
+      if (this.#inputs.length === 0) this.#flush()
+    }
+    this.#handling = false
+  }
+
+  /** Runs `task` now or, during a pause, after it. */
+  whenAwake(task) {
+    if (this.paused) this.#backlog.push(task)
+    else if (this.alive) task()
+  }
+
+  resume() {
+    this.paused = false
+    // As in an event loop, overdue timers fire before anything is read.
+    if (this.#wakeAtMs <= this.world.nowMs) this.#wake(this.#wakeAtMs)
+    for (const task of this.#backlog.splice(0)) this.whenAwake(task)
+  }
+
+  attach(end, dial) {
+    this.ends.set(end.link, end)
+    this.input({ type: 'linkUp', link: end.link, peer: end.other.process.peer.name, dial })
+  }
+
+  detach(end) {
+    if (this.ends.delete(end.link)) this.input({ type: 'linkDown', link: end.link })
+  }
+
+  /** @param {'close' | 'abort' | 'drop'} parting what becomes of its links */
+  exit(parting) {
+    this.alive = false
+    this.paused = false
+    this.endedAtMs = this.world.nowMs
+    for (const end of [...this.ends.values()]) end[parting]()
+    this.peer.disk?.loseUnfinishedWrites()
+    this.world.emit('exit', this)
+  }
+
+  #handle(input) {
+    const { world } = this
+    world.tracer?.input(this.peer, input)
+    const effects = this.core.handle(input, { monotonicMs: world.nowMs - this.startedAtMs, wallMs: this.wallMs })
+    for (const effect of effects) {
+      world.tracer?.effect(this.peer, effect)
+      this.#carryOut(effect)
+    }
+  }
+
+  #flush() {
+    if (this.#unflushed.size === 0) return
+    for (const end of this.#unflushed) if (end.open) end.flush()
+    this.#unflushed.clear()
+  }
+
+  #carryOut(effect) {
+    const { world } = this
+    switch (effect.type) {
+      case 'send':
+        return this.#send(this.ends.get(effect.link), effect.message)
+      case 'wake':
+        return this.#setWake(this.startedAtMs + effect.atMs)
+      case 'dial':
+        return world.network.dial(this, effect)
+      case 'probe':
+        return world.network.probe(this, effect)
+      case 'close':
+        if (effect.violation !== undefined) world.emit('violation', this, effect.violation)
+        return this.ends.get(effect.link)?.close()
+      case 'store':
+        return this.peer.disk.write(effect.records, (error) => {
+          this.input({ type: 'stored', write: effect.write, error })
+        })
+      case 'ready':
+        this.ready = true
+        return world.emit('ready', this)
+      case 'offline':
+      case 'online':
+        this.online = effect.type === 'online'
+        return
+      case 'warning':
+        return this.warnings.push(effect.warning)
+      case 'schema':
+        this.schemas.set(effect.domain, effect.schema)
+        return world.emit('schema', this, effect.schema)
+      case 'opened':
+      case 'published':
+        return this.#finish(effect)
+      case 'subscribed':
+      case 'deliver':
+      case 'gap':
+      case 'ended':
+        return this.subscriptions.get(effect.subscription)?.handle(effect)
+      case 'stopped':
+        return this.exit('close')
+      default:
+        throw new Error(`The simulator knows no effect "${effect.type}".`)
+    }
+  }
+
+  #send(end, message) {
+    if (end === undefined) return
+    const sent = this.world.intercept === undefined ? message : this.world.intercept(message, end)
+    if (sent === undefined) return
+    end.send(sent)
+    this.#unflushed.add(end)
+  }
+
+  #finish(effect) {
+    const call = this.calls.get(effect.call)
+    if (call === undefined) throw new Error(`${this.peer.name} answered call ${effect.call} twice.`)
+    this.calls.delete(effect.call)
+    call.done = true
+    call.failure = effect.failure
+    call.subscribers = effect.subscribers
+    this.world.emit(effect.type, call)
+  }
+
+  #setWake(atMs) {
+    // Like a real timer it never fires early, and takes a millisecond at least.
+    const dueMs = Math.ceil(Math.max(atMs, this.world.nowMs) + 0.001)
+    if (dueMs === this.#wakeAtMs) return
+    this.#wakeAtMs = dueMs
+    this.world.clock.at(dueMs, () => this.#wake(dueMs))
+  }
+
+  #wake(dueMs) {
+    if (dueMs !== this.#wakeAtMs || this.paused) return
+    this.#wakeAtMs = Infinity
+    this.input({ type: 'wake' })
+  }
+}
