@@ -30,7 +30,7 @@ const debug = debuglog('siftcast')
 /** Prints an error as one line, with a filter's caret below it, and gives its exit code. */
 export function reportFailure(error: unknown): number {
   printError(messageOf(error))
-  if (error instanceof Error && 'caret' in error && typeof error.caret === 'string') {
+  if (error instanceof Error && 'caret' in error && typeof error.caret === 'string' && error.caret !== '') {
     for (const line of error.caret.split('\n')) printStatus(`  ${line}`)
   }
   debug('%O', error)

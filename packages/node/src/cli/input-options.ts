@@ -1,7 +1,6 @@
-import type { Schema } from '@siftcast/schema'
+import { ATTRIBUTE_TYPES, type Schema } from '@siftcast/schema'
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { type BadRow, type InputOptions, type InputRow, readEvents } from '../input/read-events.js'
-import { TYPE_NAMES } from '../input/values.js'
+import { type BadRow, type InputEvent, type InputOptions, type InputRow, readEvents } from '../input/read-events.js'
 import { EXIT } from './failure.js'
 import { printError, printStatus, printWarning } from './status-lines.js'
 
@@ -18,7 +17,7 @@ export function addInputOptions(command: Command, { withFile = true } = {}): Com
   if (withFile) command.option('--file <file>', 'read events from this file, gzipped or not; - is stdin')
   return command
     .addOption(choice('--format <format>', 'the format, where it is not told right', 'ndjson', 'json', 'csv'))
-    .option('--type <name=type>', `a column's type: ${TYPE_NAMES.join(', ')} (repeatable)`, addType)
+    .option('--type <name=type>', `a column's type: ${ATTRIBUTE_TYPES.join(', ')} (repeatable)`, addType)
     .option('--missing <text>', 'a CSV cell that means "no value", such as NA (repeatable)', repeatable)
     .option('--delimiter <char>', 'what separates CSV cells: one character, or "tab"', parseDelimiter)
     .option('--header-line <n>', 'the line that names the CSV columns', parseLineNumber)
@@ -35,7 +34,7 @@ export function repeatable(value: string, earlier: readonly string[] = []): stri
 
 function addType(pair: string, earlier: InputFlags['type']): InputFlags['type'] {
   const equals = pair.lastIndexOf('=')
-  const type = TYPE_NAMES.find(
+  const type = ATTRIBUTE_TYPES.find(
     (name) =>
       name ===
       pair
@@ -44,7 +43,7 @@ function addType(pair: string, earlier: InputFlags['type']): InputFlags['type'] 
         .toLowerCase(),
   )
   if (equals < 1 || type === undefined) {
-    throw new InvalidArgumentError(`Write NAME=TYPE, where TYPE is one of ${TYPE_NAMES.join(', ')}`)
+    throw new InvalidArgumentError(`Write NAME=TYPE, where TYPE is one of ${ATTRIBUTE_TYPES.join(', ')}`)
   }
   return new Map([...(earlier ?? []), [pair.slice(0, equals).trim(), type]])
 }
@@ -64,7 +63,7 @@ function parseLineNumber(text: string): number {
 export function openInput(
   flags: InputFlags,
   schema: Schema | undefined,
-  more: Pick<InputOptions, 'onColumns' | 'signal' | 'warn'> = {},
+  more: Pick<InputOptions, 'onColumns' | 'signal'> = {},
 ): AsyncGenerator<InputRow[]> {
   if (flags.file === undefined && process.stdin.isTTY) printStatus('reading events from the keyboard; Ctrl-D ends')
   const { file, format, type, delimiter, decimal, dateOrder, encoding, headerLine, missing } = flags
@@ -76,4 +75,16 @@ export function openInput(
 export function reportBadRow({ line, reason }: Pick<BadRow, 'line' | 'reason'>): void {
   printError(`line ${line}: ${reason}`)
   process.exitCode = EXIT.badData
+}
+
+/** The events alone, with the bad rows reported on the way. No array is empty. */
+export async function* goodEvents(input: AsyncIterable<InputRow[]>): AsyncGenerator<InputEvent[]> {
+  for await (const rows of input) {
+    const events: InputEvent[] = []
+    for (const row of rows) {
+      if (row.kind === 'bad') reportBadRow(row)
+      else events.push(row)
+    }
+    if (events.length > 0) yield events
+  }
 }

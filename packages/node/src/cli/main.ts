@@ -1,8 +1,12 @@
 import { Command, CommanderError } from 'commander'
 import { readFileSync } from 'node:fs'
+import { addExplainCommand } from './explain.js'
 import { EXIT, reportFailure } from './failure.js'
 import { withExamples } from './help.js'
+import { addMatchCommand } from './match.js'
 import { addNetworkCommands } from './network/commands.js'
+import { addCheckCommand } from './schema-check.js'
+import { addInferCommand } from './schema-infer.js'
 import { printError } from './status-lines.js'
 
 /** Every command and flag. Commands are added with `.command()`, which hands down how errors are shown. */
@@ -12,7 +16,12 @@ export function createProgram(version: string): Command {
     .version(version)
     .exitOverride()
     .configureOutput({ outputError: printUsageError })
-  program.command('schema').description('write, check, show or announce a schema')
+  const schema = program.command('schema').description('infer, check, show or announce a schema')
+  addInferCommand(schema)
+  addCheckCommand(schema)
+  withExamples(schema, 'siftcast schema infer data.csv > schema.yaml', 'siftcast schema check schema.yaml')
+  addMatchCommand(program)
+  addExplainCommand(program)
   addNetworkCommands(program)
   return withExamples(
     program,

@@ -32,13 +32,13 @@ function jsonOfPairs(pairs: readonly string[], options: ArgumentOptions): string
     const declared = declarations.find((declaration) => declaration.name === name)
     const json = declared === undefined ? untypedJson(text) : converterFor(declared.type, notation)(text)
     if (typeof json !== 'string') throw new InputError(`${name}: ${quote(text)} ${json.problem}`)
-    return { path: declared?.path ?? [name], json }
+    return { path: declared?.path ?? ([name] as const), json }
   })
   return objectLayout(members.map(({ path }) => path))(members.map(({ json }) => json))
 }
 
 /** A JSON number or boolean is one; anything else is text. */
-export function untypedJson(text: string): string {
+function untypedJson(text: string): string {
   const isLiteral = text === 'true' || text === 'false' || (JSON_NUMBER.test(text) && Number.isFinite(Number(text)))
   return isLiteral ? text : JSON.stringify(text)
 }

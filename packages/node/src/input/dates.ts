@@ -1,6 +1,6 @@
 export type DateOrder = 'dmy' | 'mdy'
 
-const YEAR_LAST = /^(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4})(?!\d)(.*)$/
+const YEAR_LAST = /^(\d{1,2})([./-]) ?(\d{1,2})\2 ?\d{4}(?!\d)/
 
 /** The order that these dates show by a day above 12, or undefined if they show none or both. */
 export function dateOrderOf(texts: readonly string[]): DateOrder | undefined {
@@ -14,14 +14,6 @@ export function dateOrderOf(texts: readonly string[]): DateOrder | undefined {
 export function isDateInDoubt(text: string): boolean {
   const [, first, , second] = (YEAR_LAST.exec(text) ?? []).map(Number)
   return first !== undefined && second !== undefined && first <= 12 && second <= 12 && first !== second
-}
-
-/** A date that ends in its year, rewritten to start with it. Any other text stays as it is. */
-export function yearFirst(text: string, order: DateOrder): string {
-  const [, first = '', , second = '', year, time = ''] = YEAR_LAST.exec(text) ?? []
-  if (year === undefined) return text
-  const [month, day] = order === 'dmy' ? [second, first] : [first, second]
-  return `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}${time}`
 }
 
 const MONTH_NAME = String.raw`(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`

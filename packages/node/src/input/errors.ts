@@ -1,8 +1,6 @@
-/** A command line that cannot be followed: a wrong flag, or a file that is not there. */
-export class UsageError extends Error {
-  override readonly name = 'UsageError'
-  readonly code = 'ERR_USAGE'
-}
+import { UsageError } from '../api/errors.js'
+
+export { UsageError }
 
 /** Input that cannot be read on from here, or only by guessing. */
 export class InputError extends Error {

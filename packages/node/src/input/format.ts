@@ -1,4 +1,4 @@
-import { isJson } from './json-document.js'
+import { isJson } from './json-text.js'
 import type { SampledText } from './sampled-text.js'
 
 export type InputFormat = 'ndjson' | 'json' | 'csv'

@@ -1,4 +1,4 @@
-import { compactJson } from './json-text.js'
+import { compactJson, isJson } from './json-text.js'
 import { badRow, MAX_ROW_CHARS, type Row, ROW_TOO_LONG, type RowReader } from './rows.js'
 
 /** Where the reader stands, apart from the value that it is collecting. */
@@ -136,6 +136,7 @@ export class JsonDocumentReader implements RowReader {
     if (this.#place === 'after features') this.#place = 'top'
     else if (this.#isTooLong) this.#rows.push(badRow(line, ROW_TOO_LONG, element))
     else if (this.#place !== 'top' || !EMPTY_COLLECTION.test(json)) {
+      // Taking the blanks out of broken JSON could mend it wrongly: `1 234` would become 1234.
       const isIndented = this.#line > line && json.startsWith('{') && isJson(json)
       this.#rows.push({ kind: 'json', line, element, json: isIndented ? compactJson(json) : json })
     }
@@ -148,15 +149,5 @@ export class JsonDocumentReader implements RowReader {
     this.#collected = ''
     this.#depth = 0
     this.#features = undefined
-  }
-}
-
-/** Taking the blanks out of broken JSON could mend it wrongly: `1 234` would become 1234. */
-export function isJson(text: string): boolean {
-  try {
-    JSON.parse(text)
-    return true
-  } catch {
-    return false
   }
 }

@@ -56,3 +56,12 @@ function endOfValue(json: string, start: number): number {
   }
   return json.length
 }
+
+export function isJson(text: string): boolean {
+  try {
+    JSON.parse(text)
+    return true
+  } catch {
+    return false
+  }
+}

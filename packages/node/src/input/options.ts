@@ -1,14 +1,15 @@
-import type { Schema } from '@siftcast/schema'
+import type { AttributeType, Path, Schema } from '@siftcast/schema'
 import type { Readable } from 'node:stream'
 import type { DateOrder } from './dates.js'
 import type { InputFormat } from './format.js'
 import type { DecimalMark } from './numbers.js'
-import type { TypeName } from './values.js'
 
 /** A CSV column. Its type is undefined while it has shown no value. */
 export interface ColumnInfo {
   readonly name: string
-  readonly type: TypeName | undefined
+  readonly path: Path
+  readonly type: AttributeType | undefined
+  readonly declaration: { readonly type: AttributeType } | undefined
 }
 
 /** What to read and how. The fields down to `missing` are the flags of the same names. */
@@ -16,7 +17,7 @@ export interface InputOptions {
   /** A path; absent or `-` for stdin. */
   readonly file?: string
   readonly format?: InputFormat
-  readonly type?: ReadonlyMap<string, TypeName>
+  readonly type?: ReadonlyMap<string, AttributeType>
   readonly delimiter?: string
   readonly decimal?: DecimalMark
   readonly dateOrder?: DateOrder

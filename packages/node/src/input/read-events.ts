@@ -1,4 +1,4 @@
-import { admitEvent, type Schema } from '@siftcast/schema'
+import { admitEvent, type AdmittedEvent, type Schema } from '@siftcast/schema'
 import { type ByteSource, openBytes, plainBytes } from './bytes.js'
 import { openTable } from './csv/table.js'
 import { codeOf, messageOf } from './errors.js'
@@ -7,14 +7,14 @@ import { JsonDocumentReader } from './json-document.js'
 import { NdjsonReader } from './ndjson.js'
 import type { InputOptions } from './options.js'
 import { retyperFor } from './retype.js'
-import { type BadRow, badRow, type Row, type RowReader } from './rows.js'
+import { type BadRow, badRow, type JsonRow, type Row, type RowReader } from './rows.js'
 import { SampledText } from './sampled-text.js'
 import { decodeText, isDecoded, NOT_DECODED } from './text.js'
 
 export type { BadRow, InputOptions }
 
 /** An event that the schema has admitted, with the line where it starts. */
-export type InputEvent = ReturnType<typeof admitEvent> & { readonly kind: 'event'; readonly line: number }
+export type InputEvent = AdmittedEvent & { readonly kind: 'event'; readonly line: number }
 
 export type InputRow = InputEvent | BadRow
 
@@ -73,7 +73,11 @@ function admitRow(row: Row, schema: Schema | undefined, retype: ((json: string) 
     return { kind: 'event', line, json, data }
   } catch (error) {
     if (codeOf(error) === undefined) throw error
-    const hint = element === undefined && /^[\p{L}\d]/u.test(row.json) ? ' (for CSV, add --format csv)' : ''
-    return badRow(line, messageOf(error) + hint, element)
+    return badRow(line, messageOf(error) + flagFor(row, messageOf(error)), element)
   }
+}
+
+function flagFor({ json, element }: JsonRow, problem: string): string {
+  if (problem.includes('day/month')) return ', or add --date-order dmy or --date-order mdy'
+  return element === undefined && /^[\p{L}\d]/u.test(json) ? '; for CSV, add --format csv' : ''
 }

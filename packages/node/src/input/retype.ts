@@ -1,7 +1,6 @@
 import { type Declaration, declarationsOf } from './declarations.js'
 import { InputError, quote } from './errors.js'
-import { isJson } from './json-document.js'
-import { membersOf } from './json-text.js'
+import { isJson, membersOf } from './json-text.js'
 import { NumberReader } from './numbers.js'
 import type { InputOptions } from './options.js'
 import { type Converter, converterFor } from './values.js'
@@ -14,8 +13,8 @@ export function retyperFor(
   options: Pick<InputOptions, 'schema' | 'type' | 'decimal' | 'dateOrder'>,
 ): ((json: string) => string) | undefined {
   const notation = { numbers: new NumberReader(options.decimal, true), dateOrder: options.dateOrder }
-  const applies = ({ source, type, isOverride }: Declaration): boolean =>
-    source === '--type' || isOverride || (type === 'timestamp' && options.dateOrder !== undefined)
+  const applies = ({ type, isFromFlag }: Declaration): boolean =>
+    isFromFlag || (type === 'timestamp' && options.dateOrder !== undefined)
   const declarations = declarationsOf(options).filter(applies)
   if (declarations.length === 0) return undefined
   const converters = new Map(

@@ -1,11 +1,6 @@
-import { parseTimestamp } from '@siftcast/schema'
-import { type DateOrder, isDateInDoubt, yearFirst } from './dates.js'
-import { messageOf } from './errors.js'
+import { type AttributeType, normaliseTimestamp } from '@siftcast/schema'
+import { type DateOrder, isDateInDoubt } from './dates.js'
 import type { NumberReader } from './numbers.js'
-
-export const TYPE_NAMES = ['string', 'number', 'integer', 'boolean', 'timestamp', 'path'] as const
-
-export type TypeName = (typeof TYPE_NAMES)[number]
 
 /** Why a text is no value of a type, worded to follow the text. A doubt is one that a flag settles. */
 export interface Problem {
@@ -21,7 +16,7 @@ export interface Notation {
   readonly dateOrder: DateOrder | undefined
 }
 
-export function converterFor(type: TypeName, { numbers, dateOrder }: Notation): Converter {
+export function converterFor(type: AttributeType, { numbers, dateOrder }: Notation): Converter {
   switch (type) {
     case 'string':
     case 'path':
@@ -33,7 +28,7 @@ export function converterFor(type: TypeName, { numbers, dateOrder }: Notation): 
     case 'boolean':
       return booleanOf
     case 'timestamp':
-      return (text) => timestampOf(dateOrder === undefined ? text : yearFirst(text, dateOrder))
+      return (text) => timestampOf(text, dateOrder)
   }
 }
 
@@ -47,13 +42,14 @@ function booleanOf(text: string): string | Problem {
   return /^(false|f|no|n|0)$/i.test(text) ? 'false' : { problem: 'is neither true nor false', isDoubt: false }
 }
 
-function timestampOf(text: string): string | Problem {
-  if (isDateInDoubt(text)) {
+function timestampOf(text: string, dateOrder: DateOrder | undefined): string | Problem {
+  if (dateOrder === undefined && isDateInDoubt(text)) {
     return { problem: 'could have its day or its month first; add --date-order dmy or --date-order mdy', isDoubt: true }
   }
   try {
-    return JSON.stringify(parseTimestamp(text))
-  } catch (error) {
-    return { problem: `is not a timestamp (${messageOf(error)})`, isDoubt: false }
+    return `"${normaliseTimestamp(text, { dateOrder })}"`
+  } catch {
+    const cause = /^\d{9,10}(\.\d+)?$/.test(text) ? 'looks like epoch seconds' : 'is not a timestamp'
+    return { problem: `${cause}; write it like 2018-02-03T14:30:00Z, or as epoch milliseconds`, isDoubt: false }
   }
 }

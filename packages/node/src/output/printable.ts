@@ -1,5 +1,4 @@
-/** Controls that a terminal obeys, and the marks that reorder or break the text around them. */
-const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu
+import { printable as escapeControls } from '@siftcast/schema'
 
 const SHORT_ESCAPES = new Map([
   ['\n', '\\n'],
@@ -9,10 +8,7 @@ const SHORT_ESCAPES = new Map([
 
 /** Text on one line that a terminal shows and does not obey. The escapes are JSON's. */
 export function printable(text: string): string {
-  return text.replace(
-    UNPRINTABLE,
-    (char) => SHORT_ESCAPES.get(char) ?? `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  )
+  return escapeControls(text.replace(/[\n\r\t]/g, (char) => SHORT_ESCAPES.get(char) ?? char))
 }
 
 /** `1,707 events`, whatever the locale. */

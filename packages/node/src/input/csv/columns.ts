@@ -1,14 +1,15 @@
+import type { AttributeType } from '@siftcast/schema'
 import { dateOrderOf } from '../dates.js'
 import { InputError, quote } from '../errors.js'
 import { type DecimalMark, isCode, isPlaceholder, NumberReader } from '../numbers.js'
 import type { InputOptions } from '../options.js'
-import { type Converter, converterFor, type Problem, type TypeName } from '../values.js'
+import { type Converter, converterFor, type Problem } from '../values.js'
 import { type Guess, guessDecimalMark, guessType, type SampleCell } from './guess.js'
 import type { NamedColumn } from './names.js'
 import type { CsvRecord } from './records.js'
 
 export interface Column extends NamedColumn {
-  readonly type: TypeName | undefined
+  readonly type: AttributeType | undefined
   readonly convert: Converter
 }
 
@@ -64,7 +65,7 @@ function stopAtDoubt(column: Column, cells: readonly SampleCell[], name: string)
 
 function declaredColumn(
   column: NamedColumn,
-  type: TypeName,
+  type: AttributeType,
   cells: readonly SampleCell[],
   numbers: NumberReader,
   options: ColumnOptions,
@@ -118,7 +119,7 @@ export function explainProblem(column: NamedColumn, text: string, { problem, isD
   return [cause, ...asMissing, ...asText].join('; ')
 }
 
-function typeFlag(name: string, type: TypeName): string {
+function typeFlag(name: string, type: AttributeType): string {
   return `--type ${shellWord(`${name}=${type}`)}`
 }
 

@@ -1,9 +1,11 @@
+import type { Path } from '@siftcast/schema'
 import { type Declaration, looseName } from '../declarations.js'
 import { InputError, quote, UsageError } from '../errors.js'
 import type { CsvRecord } from './records.js'
 
 export interface NamedColumn {
   readonly name: string
+  readonly path: Path
   readonly declaration: Declaration | undefined
 }
 
@@ -28,7 +30,7 @@ export function nameColumns(header: CsvRecord, { name, declarations, warn }: Nam
       )
     }
     if (index !== undefined) declared.set(index, declaration)
-    else if (declaration.source === 'schema') absent.push(declaration.name)
+    else if (!declaration.isFromFlag) absent.push(declaration.name)
     else
       throw new UsageError(
         `--type names ${quote(declaration.name)}, but ${name} has the columns ${headings.join(', ')}`,
@@ -40,13 +42,13 @@ export function nameColumns(header: CsvRecord, { name, declarations, warn }: Nam
   const reserved = new Set(headings)
   return headings.map((heading, index) => {
     const declaration = declared.get(index)
-    let unique = declaration?.source === 'schema' ? declaration.name : heading
+    let unique = declaration?.path === undefined ? heading : declaration.name
     for (let copy = 2; taken.has(unique) || (copy > 2 && reserved.has(unique)); copy++) unique = `${heading}_${copy}`
     if (declaration === undefined && unique !== heading) {
       warn(`${name} has two columns named ${quote(heading)}; column ${index + 1} is read as ${quote(unique)}`)
     }
     taken.add(unique)
-    return { name: unique, declaration }
+    return { name: unique, path: declaration?.path ?? [unique], declaration }
   })
 }
 

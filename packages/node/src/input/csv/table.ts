@@ -70,7 +70,7 @@ class TableReader implements RowReader {
     this.#columns = columns
     this.#options = options
     this.#records = new CsvRecords(options.delimiter)
-    this.#layout = objectLayout(columns.map(({ name, declaration }) => declaration?.path ?? [name]))
+    this.#layout = objectLayout(columns.map(({ path }) => path))
   }
 
   push(text: string): Row[] {

@@ -1,0 +1,97 @@
+import { bindFilter, type Filter, type Schema } from '@siftcast/schema'
+import type { Command } from 'commander'
+import { stat } from 'node:fs/promises'
+import type { ColumnInfo } from '../input/options.js'
+import type { InputEvent } from '../input/read-events.js'
+import { readSchemaFile } from '../input/schema-file.js'
+import { counted, grouped } from '../output/printable.js'
+import { type ApparentTypes, fitFilter, typesOfColumns, typesOfEvents } from './apparent-schema.js'
+import {
+  addFilterOptions,
+  type FilterFlags,
+  type OpenFilter,
+  openFilter,
+  printFilterWarnings,
+  requireFilter,
+} from './filter-options.js'
+import { withExamples } from './help.js'
+import { addInputOptions, goodEvents, type InputFlags, openInput } from './input-options.js'
+import { addOutputOptions, openOutput, type OutputFlags } from './output-options.js'
+import { Progress } from './progress.js'
+import { schemaOption } from './schema-option.js'
+import { printStatus, printWarning } from './status-lines.js'
+
+type MatchFlags = FilterFlags & InputFlags & OutputFlags & { readonly schema?: string }
+
+export function addMatchCommand(program: Command): void {
+  const command = program
+    .command('match')
+    .description('print the events of a file or of stdin that match a filter, with no network')
+    .argument('[filter]', 'such as "mag >= 4.5"; "" matches everything')
+    .addOption(schemaOption('type and check the events by this schema'))
+    .action(match)
+  addOutputOptions(addInputOptions(addFilterOptions(command)), 'print {line, data}')
+  withExamples(
+    command,
+    `siftcast match "mag >= 4.5 AND net = 'us'" --file examples/earthquakes.csv --output table`,
+    `siftcast match "place LIKE :end" --arg "end=%Hawaii" --file examples/earthquakes.csv`,
+    `tail -f app.ndjson | siftcast match "level = 'error'"`,
+  )
+}
+
+async function match(filterText: string | undefined, flags: MatchFlags): Promise<void> {
+  requireFilter(filterText, flags)
+  const open = await openFilter(filterText, flags)
+  const schema = flags.schema === undefined ? undefined : await readSchemaFile(flags.schema)
+  let columns: readonly ColumnInfo[] | undefined
+  // Events from a file are held back for a while, so that a header can take in the columns of many.
+  const output = openOutput(flags, {
+    columns: () => (columns ?? schema?.attributes ?? []).flatMap(columnName),
+    live: flags.output === 'ndjson' || !(await isPlainFile(flags.file)),
+  })
+  const input = openInput(flags, schema, { signal: output.closed, onColumns: (found) => (columns = found) })
+  const typesOf = (events: readonly InputEvent[]): ApparentTypes =>
+    columns === undefined ? typesOfEvents(events, flags.type) : typesOfColumns(columns)
+
+  const progress = new Progress('read')
+  let filter: Filter | undefined
+  let matches = 0
+  try {
+    for await (const events of goodEvents(input)) {
+      filter ??= settleFilter(open, schema, typesOf(events))
+      if (!process.stdout.isTTY) progress.add(events.length)
+      for (const event of events) {
+        if (!filter.matches(event.data)) continue
+        matches++
+        if (!output.push(event) && !(await output.flush())) return
+      }
+    }
+    if (filter === undefined) printFilterWarnings(open(schema), schema)
+  } finally {
+    progress.stop()
+    await output.flush()
+  }
+  if (process.stderr.isTTY && matches === 0) printStatus('no event matches')
+  else if (process.stderr.isTTY && progress.count > 0) {
+    printStatus(`${grouped(matches)} of ${counted(progress.count, 'event')} match`)
+  }
+}
+
+async function isPlainFile(path: string | undefined): Promise<boolean> {
+  return path !== undefined && (await stat(path).catch(() => undefined))?.isFile() === true
+}
+
+/** Gives the filter the types of the input, and prints what is probably a mistake in it. */
+function settleFilter(open: OpenFilter, schema: Schema | undefined, types: ApparentTypes): Filter {
+  // A schema's word counts also for attributes that the first events lack.
+  const declared = schema?.attributes.map(({ name, type }) => [name, type] as const) ?? []
+  const { filter, warnings } = fitFilter(open, new Map([...types, ...declared]))
+  if (declared.length > 0) printFilterWarnings(filter, schema)
+  else for (const warning of warnings) printWarning(warning)
+  return bindFilter(filter, schema)
+}
+
+/** The output column of an attribute. An array is one column, whatever is declared inside it. */
+function columnName({ path }: Pick<ColumnInfo, 'path'>): string[] {
+  return path.every((step) => typeof step === 'string') ? [path.join('.')] : []
+}

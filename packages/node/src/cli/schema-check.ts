@@ -1,0 +1,42 @@
+import { formatBytes, formatDuration, type History, type Schema } from '@siftcast/schema'
+import type { Command } from 'commander'
+import { readSchemaFile } from '../input/schema-file.js'
+import { counted, printable } from '../output/printable.js'
+import { withExamples } from './help.js'
+import { indexName } from './spread.js'
+
+export function addCheckCommand(schemaCommands: Command): void {
+  const command = schemaCommands
+    .command('check')
+    .description('check a schema file, and say how it is understood')
+    .argument('<file>', 'a schema in YAML or JSON; - is stdin')
+    .action(async (file: string) => {
+      process.stdout.write(
+        `${describeSchema(await readSchemaFile(file))
+          .map(printable)
+          .join('\n')}\n`,
+      )
+    })
+  withExamples(command, 'siftcast schema check examples/quakes.yaml')
+}
+
+function describeSchema({ name, version, attributes, indices, replicas, history, publishers }: Schema): string[] {
+  const list = (items: readonly string[]): string => items.join(', ') || 'none'
+  return [
+    `ok: ${name}, version ${version}`,
+    `attributes  ${list(attributes.map(({ name, type, required }) => `${name} (${required ? 'required ' : ''}${type})`))}`,
+    `indices     ${list(indices.map((index) => `${indexName(index)} with ${counted(index.cellCount, 'cell')}`))}`,
+    `replicas    ${replicas}`,
+    `history     ${history === undefined ? 'none' : describeHistory(history)}`,
+    ...(publishers.length === 0 ? [] : [`publishers  ${list(publishers)}`]),
+  ]
+}
+
+function describeHistory({ ageMs, bytes, latestBy }: History): string {
+  const parts = [
+    ...(ageMs === undefined ? [] : [`for ${formatDuration(ageMs)}`]),
+    ...(bytes === undefined ? [] : [`up to ${formatBytes(bytes)}`]),
+    ...(latestBy.length === 0 ? [] : [`the latest by ${latestBy.join(', ')}`]),
+  ]
+  return parts.join(', ') || 'kept'
+}

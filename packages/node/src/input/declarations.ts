@@ -1,0 +1,32 @@
+import type { AttributeType, Path } from '@siftcast/schema'
+import type { InputOptions } from './options.js'
+
+/** A type that the user has given to a name, in the schema or with `--type`. */
+export interface Declaration {
+  /** As a CSV heading would spell it. */
+  readonly name: string
+  /** Where the schema puts it. Undefined for a name that only `--type` knows. */
+  readonly path: Path | undefined
+  readonly type: AttributeType
+  readonly isFromFlag: boolean
+}
+
+export function declarationsOf(options: Pick<InputOptions, 'schema' | 'type'>): Declaration[] {
+  const declarations = new Map<string, Declaration>()
+  for (const { name, path, type } of options.schema?.attributes ?? []) {
+    const heading = path.length === 1 ? path[0] : name
+    declarations.set(heading, { name: heading, path, type, isFromFlag: false })
+  }
+  for (const [name, type] of options.type ?? []) {
+    declarations.set(name, { name, path: declarations.get(name)?.path, type, isFromFlag: true })
+  }
+  return [...declarations.values()]
+}
+
+/** What `magType`, `Mag Type` and `MAG_TYPE` have in common. */
+export function looseName(name: string): string {
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_-]/g, '')
+}

@@ -1,0 +1,122 @@
+import { loadSchema } from '@siftcast/schema'
+import { expect } from 'chai'
+import fc from 'fast-check'
+import { PassThrough } from 'node:stream'
+import { eventOfArguments } from '../../dist/input/argument-events.js'
+import { readEvents } from '../../dist/input/read-events.js'
+import { read, refusal } from './read.js'
+
+const feature = (id) => ({ geometry: { coordinates: [id, 2] }, id, type: 'Feature' })
+
+describe('JSON input', () => {
+  it('gives the same events in every layout, however the bytes are cut', async () => {
+    const text = fc.string({ unit: fc.constantFrom(...'a"\\{}[],: \né'), maxLength: 5 })
+    const event = fc.dictionary(text, fc.oneof(text, fc.jsonValue({ maxDepth: 2 })), { maxKeys: 3 })
+    const layouts = [
+      (events) => events.map((each) => JSON.stringify(each)).join('\r\n'),
+      (events) => events.map((each) => JSON.stringify(each, null, 2)).join('\n'),
+      (events) => JSON.stringify(events),
+      (events) => `\ufeff${JSON.stringify(events, null, '\t')}`,
+      (events) => JSON.stringify({ type: 'FeatureCollection', bbox: [1, [2]], features: events, n: { a: [] } }),
+      (events) => JSON.stringify({ type: 'FeatureCollection', features: events }, null, 1),
+    ]
+    const agrees = async (events, chunkBytes) => {
+      for (const layout of layouts) {
+        const json = events.map((each) => JSON.stringify(each))
+        expect(await read(layout(events), { chunkBytes }), layout(events)).to.deep.include({ json, bad: [] })
+      }
+    }
+    const property = fc.asyncProperty(fc.array(event, { maxLength: 4 }), fc.integer({ min: 1, max: 60 }), agrees)
+    await fc.assert(property, { seed: 1, numRuns: 150 })
+  })
+
+  it('finds a FeatureCollection whose keys are sorted, and leaves other "features" alone', async () => {
+    const features = [feature(1), feature(2)]
+    const sorted = await read(JSON.stringify({ features, type: 'FeatureCollection' }, null, 1))
+    expect(sorted).to.deep.include({ data: features, lines: [3, 13] })
+    const product = { name: 'x', features: [{ type: 'colour' }] }
+    expect((await read(JSON.stringify(product, null, 1))).data).to.eql([product])
+  })
+
+  it('keeps the text as it was written', async () => {
+    const line = '{"id": 12345678901234567890, "x": 1.0}'
+    expect((await read(line)).json).to.eql([line])
+    expect((await read(`[{\n"id": 12345678901234567890}]`)).json).to.eql(['{"id":12345678901234567890}'])
+  })
+
+  it('reports each bad line, also the first, and reads on', async () => {
+    for (const first of ['{"a":', 'no JSON', '{"a":1']) {
+      const { data, bad } = await read(`${first}\n{"a":1}\n\n[1]\n{"a":"open\n{"a":2}`)
+      expect(data).to.eql([{ a: 1 }, { a: 2 }])
+      expect(bad.map((text) => parseInt(text))).to.eql([1, 4, 5])
+    }
+  })
+
+  it('names bad elements, does not mend broken numbers, and notices a file that is cut short', async () => {
+    const { data, bad } = await read('[{"a":1},7,\n{"a":\n1 234},\n{"a":2},\n{"a"')
+    expect(data).to.eql([{ a: 1 }, { a: 2 }])
+    expect(bad.join('|')).to.match(/^1: element 2: .*\|2: element 3: .*\|5: .*cut short/)
+    expect((await read('[{"a":1},')).bad.join()).to.include('cut short')
+  })
+
+  it('drops a row over the size limit without holding it, and reads on', async () => {
+    const huge = `{"a":"${'x'.repeat(9 << 20)}"}`
+    for (const text of [`${huge}\n{"a":1}`, `[${huge},{"a":1}]`]) {
+      const { data, bad } = await read(text, { chunkBytes: 1 << 16 })
+      expect(data).to.eql([{ a: 1 }])
+      expect(bad.join()).to.include('1 MiB')
+    }
+  })
+
+  it('applies --type and --date-order, and leaves the other values alone', async () => {
+    const types = { zip: 'string', 'at.day': 'timestamp', n: 'number' }
+    const text = '{"zip":501,"at":{"day":"01/02/2024"},"n":"1.50","id":12345678901234567890}\n{"n":"x"}'
+    expect(await read(text, { types, dateOrder: 'dmy' })).to.deep.include({
+      json: ['{"zip":"501","at":{"day":"2024-02-01T00:00:00.000Z"},"n":1.50,"id":12345678901234567890}'],
+      bad: ['2: n: "x" is not a number'],
+    })
+  })
+
+  it('reads nothing from empty input, and refuses a file that is not there', async () => {
+    for (const format of [undefined, 'ndjson', 'json', 'csv']) {
+      for (const text of ['', '\n \n']) expect(await read(text, { format })).to.deep.include({ data: [], bad: [] })
+    }
+    expect(await refusal('', { file: 'no/such.csv' })).to.match(/^ERR_USAGE: cannot read no\/such.csv/)
+    expect(await refusal('', { file: '.' })).to.match(/^ERR_USAGE.*folder/)
+  })
+})
+
+describe('live input', () => {
+  const streams = { NDJSON: ['{"a":1,"b":2}\n', '{"a":3,"b":4}\r'], CSV: ['a,b\n1,2\n', '3,4\r'] }
+  for (const [name, [first, second]] of Object.entries(streams)) {
+    it(`gives each line of ${name} before the next arrives, and ends when aborted`, async () => {
+      const [stdin, stop] = [new PassThrough(), new AbortController()]
+      const rows = readEvents({ stdin, signal: stop.signal, note: () => {}, warn: expect.fail })
+      stdin.write(first)
+      expect((await rows.next()).value[0].data).to.eql({ a: 1, b: 2 })
+      stdin.write(second)
+      expect((await rows.next()).value[0].data).to.eql({ a: 3, b: 4 })
+      const last = rows.next()
+      stop.abort()
+      expect((await last).done).to.equal(true)
+    })
+  }
+})
+
+describe('events in arguments', () => {
+  it('takes JSON numbers and booleans for such, and all else for text', () => {
+    const { json } = eventOfArguments(['a=1.0', 'b=true', 'c=007', 'd=x=y', 'e=', 'f=null', '__proto__="q"'], {})
+    expect(json).to.equal('{"a":1.0,"b":true,"c":"007","d":"x=y","e":"","f":"null","__proto__":"\\"q\\""}')
+  })
+
+  it("follows the schema's types and paths", () => {
+    const schema = loadSchema('name: t\nattributes: { zip: { type: string }, geo.lat: { type: number } }')
+    expect(eventOfArguments(['zip=10001', 'geo.lat=2'], { schema }).data).to.eql({ zip: '10001', geo: { lat: 2 } })
+  })
+
+  it('refuses what is neither pairs nor a JSON object', () => {
+    expect(() => eventOfArguments(['data.csv'], {})).to.throw(/--file/)
+    expect(() => eventOfArguments(['a=1', 'a=2'], {})).to.throw(/more than one value/)
+    expect(() => eventOfArguments(['{a:1}'], {})).to.throw(/JSON/)
+  })
+})

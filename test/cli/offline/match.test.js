@@ -1,0 +1,102 @@
+import { expect } from 'chai'
+import { parse } from 'csv-parse/sync'
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { ROOT, runCli, startCli, stopAllClis } from '../../support/cli.js'
+
+const DATA = 'node_modules/vega-datasets/data'
+const QUAKES = 'examples/earthquakes.csv'
+const eventsOf = (stdout) =>
+  stdout
+    .split('\n')
+    .slice(0, -1)
+    .map((line) => JSON.parse(line))
+const rowsOf = (path) => parse(readFileSync(join(ROOT, path)), { columns: true })
+
+describe('the offline commands', () => {
+  let folder
+  before(() => (folder = mkdtempSync(join(tmpdir(), 'siftcast-'))))
+  after(() => rmSync(folder, { recursive: true }))
+  afterEach(stopAllClis)
+  const save = (name, content) => {
+    writeFileSync(join(folder, name), content)
+    return join(folder, name)
+  }
+
+  it("finds O'Hare with --arg and a --filter-file", async () => {
+    const airport = "CHICAGO O'HARE INTL ARPT"
+    const filter = save(
+      'filter.sql',
+      Buffer.from('\ufeff"Airport Name" = :at\r\nAND "Speed IAS in knots" < :knots\r\n', 'utf16le'),
+    )
+    const args = ['--filter-file', filter, '--arg', `at=${airport}`, '--arg', 'knots=150', '--output', 'csv']
+    const { code, stdout, stderr } = await runCli(['match', ...args, '--file', `${DATA}/birdstrikes.csv`])
+    const isSlow = (row) => row['Speed IAS in knots'] !== '' && row['Speed IAS in knots'] < 150
+    const expected = rowsOf(`${DATA}/birdstrikes.csv`).filter((row) => row['Airport Name'] === airport && isSlow(row))
+    expect(parse(stdout, { columns: true })).to.eql(expected).and.not.be.empty
+    expect(stderr).to.match(/^guessed types: .*Speed IAS in knots=number\n$/)
+    expect(code).to.equal(0)
+  })
+
+  it('gives the same flights in every time zone, under the schema that it infers', async () => {
+    const file = `${DATA}/flights-20k.json`
+    const schema = save('flights.yaml', (await runCli(['schema', 'infer', file], { env: { TZ: 'Asia/Tokyo' } })).stdout)
+    const expected = JSON.parse(readFileSync(join(ROOT, file)))
+      .filter(({ date }) => date >= '2001/02/01')
+      .map((flight) => ({ ...flight, date: `${flight.date.replaceAll('/', '-').replace(' ', 'T')}:00.000Z` }))
+    for (const TZ of ['America/Los_Angeles', 'Asia/Kathmandu']) {
+      const run = await runCli(['match', "date >= '1 Feb 2001'", '--schema', schema, '--file', file], { env: { TZ } })
+      expect(run).to.include({ code: 0, stderr: '' })
+      expect(run.stdout === expected.map((flight) => `${JSON.stringify(flight)}\n`).join(''), TZ).to.equal(true)
+    }
+  })
+
+  it('explains a filter, and counts the events of its cells', async () => {
+    const { code, stdout } = await runCli(['explain', 'mag >= 4', '--schema', 'examples/quakes.yaml', '--file', QUAKES])
+    const count = (least) => rowsOf(QUAKES).filter(({ mag }) => mag >= least).length
+    expect(stdout).to.match(/^index +\[mag\]\ncells +2 of 6\n +3 <= mag < 4\.5\n +mag >= 4\.5\norder /m)
+    expect(stdout).to.match(new RegExp(`1,707 read; ${count(3)} .* lie in those cells; ${count(4)} .* match`))
+    expect(stdout).to.match(new RegExp(`${count(4.5)} .*# +mag >= 4.5 +\\(joined\\)`))
+    expect(code).to.equal(0)
+  })
+
+  it('warns of likely mistakes by what the input holds, with no schema', async () => {
+    const filter = "origin = SFO OR dealy > 1 OR delay = '5' OR note = 'x' OR zip = :zip"
+    const input = '{"origin":"SFO","delay":5,"note":null,"zip":"10001"}\n'
+    const { code, stdout, stderr } = await runCli(['match', filter, '--arg', 'zip=10001'], { input })
+    expect(stderr).to.match(
+      /^warning: .*origin = 'SFO'\?\nwarning: .*no dealy: did you mean delay\?\nwarning: .*mean 5\?\n$/,
+    )
+    expect({ code, stdout }).to.eql({ code: 0, stdout: input })
+  })
+
+  it('prints each line as it arrives, reports a bad one, and takes a last line with no line end', async () => {
+    const match = startCli(['match', 'a > 0', '--meta'])
+    match.child.stdin.write('{"a":1}\n')
+    await match.waitForLine('stdout', /"a":1/)
+    match.child.stdin.end('{"a":\x1b[2J\n{"a":0}\n{"a":2}')
+    const { code, stdout, stderr } = await match.exited
+    expect(eventsOf(stdout)).to.eql([
+      { line: 1, data: { a: 1 } },
+      { line: 4, data: { a: 2 } },
+    ])
+    expect(stderr).to.match(/^error: line 2: [ -~]*not valid JSON[ -~]*\n$/)
+    expect(code).to.equal(1)
+  })
+
+  it('ends quietly on empty input, and does not wait for stdin when it has a file', async () => {
+    expect(await runCli(['match', ''])).to.include({ code: 0, stdout: '', stderr: '' })
+    const { code, stdout } = await startCli(['match', '', '--file', save('one.json', '{\n "a": 1\n}')]).exited
+    expect({ code, stdout }).to.eql({ code: 0, stdout: '{"a":1}\n' })
+  })
+
+  it('ends quietly when its reader goes, though its input stays open', async () => {
+    const match = startCli(['match', ''])
+    match.child.stdin.write('{"a":1}\n')
+    await match.waitForLine('stdout', /a/)
+    match.child.stdout.destroy()
+    match.child.stdin.write('{"a":2}\n')
+    expect(await match.exited).to.include({ code: 0, stderr: '' })
+  })
+})
