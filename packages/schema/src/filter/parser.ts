@@ -95,7 +95,7 @@ class Parser {
   }
 
   private list(): Scalar[] {
-    this.expect('(', "a list such as ('a', 'b')")
+    if (!this.accept('(')) throw this.unexpected("a list such as ('a', 'b')")
     const values: Scalar[] = []
     do {
       const start = this.token
@@ -206,8 +206,11 @@ class Parser {
     const path: [string, ...(string | number)[]] = [this.advance().text]
     while (this.sees('.') || this.sees('[')) {
       const isName = this.advance().text === '.'
-      const { kind, text } = this.token
-      if (isName && kind !== 'word' && kind !== 'quoted') throw this.unexpected('a name after the dot')
+      const { kind, start, end } = this.token
+      // After a dot, a keyword is just a name.
+      const text = kind === 'keyword' ? this.text.slice(start, end) : this.token.text
+      if (isName && kind !== 'word' && kind !== 'quoted' && kind !== 'keyword')
+        throw this.unexpected('a name after the dot')
       if (!isName && (kind !== 'number' || !/^\d{1,9}$/.test(text))) throw this.unexpected('a position such as [0]')
       this.advance()
       path.push(isName ? text : Number(text))

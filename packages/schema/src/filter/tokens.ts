@@ -46,7 +46,7 @@ export function readToken(text: string, from: number): Token {
 
   const word = matchAt(NAME, text, start)
   if (word) {
-    const keyword = text[start - 1] === '.' && !/\d/.test(text[start - 2] ?? '') ? undefined : keywordOf(word)
+    const keyword = keywordOf(word)
     return keyword ? token('keyword', keyword) : token('word', word)
   }
   const number = matchAt(NUMBER, text, start)

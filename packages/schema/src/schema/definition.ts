@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../json.js'
+import type { JsonObject } from '../json.js'
 import type { AttributeType } from './attribute.js'
 
 export interface AttributeDefinition {
@@ -55,18 +55,20 @@ export interface DefinedSchema<Definition extends SchemaDefinition = SchemaDefin
 }
 
 /** The `data` of the events that a subscription delivers. */
-export type EventOf<Defined extends DefinedSchema> = Shape<Declared<Defined>, string> & JsonObject
+export type EventOf<Defined extends DefinedSchema> = Shape<Declared<Defined>, string, JsonObject>
 
-/** The `data` that `publish` takes. */
-export type InputOf<Defined extends DefinedSchema> = Shape<Declared<Defined>, string | number | Date, unknown>
+/** The `data` that `publish` takes: a literal, which may have undeclared attributes, or a value of an interface. */
+export type InputOf<Defined extends DefinedSchema> =
+  | Shape<Declared<Defined>, string | number | Date, Record<string, unknown>>
+  | Shape<Declared<Defined>, string | number | Date, object>
 
 type Declared<Defined extends DefinedSchema> = Defined['definition'] extends { readonly attributes: infer Attributes }
   ? Attributes
   : unknown
 
-/** Nests the attributes along their dots. `Other` is the type of undeclared attributes. */
-type Shape<Attributes, Timestamp, Other = Json> = string extends keyof Attributes
-  ? Record<string, Other>
+/** Nests the attributes along their dots. `Other` stands for the undeclared attributes. */
+type Shape<Attributes, Timestamp, Other> = string extends keyof Attributes
+  ? Other
   : {
       -readonly [Head in RequiredHeads<Attributes>]: Member<Attributes, Head, Timestamp, Other>
     } & {
@@ -76,7 +78,7 @@ type Shape<Attributes, Timestamp, Other = Json> = string extends keyof Attribute
         Timestamp,
         Other
       > | null
-    } & Record<string, Other>
+    } & Other
 
 /** The first key of a path. Names with positions or quotes are left to the type of undeclared attributes. */
 type HeadOf<Name> = Name extends `${string}${'[' | '"'}${string}`

@@ -1,5 +1,5 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml'
-import type { YAMLError, YAMLMap, YAMLSeq } from 'yaml'
+import { Composer, isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, Parser } from 'yaml'
+import type { CST, YAMLMap, YAMLSeq } from 'yaml'
 import { SchemaError } from '../errors.js'
 import { describeValue, excerpt } from '../text/display.js'
 import { Field } from './field.js'
@@ -9,11 +9,6 @@ import { checkSchemaSize, readSchema, type Schema } from './schema.js'
 const MAX_NESTING = 16
 /** About as many values as the largest schema could hold if it were written out with no aliases. */
 const MAX_VALUES = 150_000
-
-const REMEDIES: Partial<Record<YAMLError['code'], string>> = {
-  MULTIPLE_DOCS: 'a file holds one schema; remove the --- and what follows it',
-  RESOURCE_EXHAUSTION: 'it is nested too deeply',
-}
 
 /** Reads a schema written in YAML or JSON. Throws a `SchemaError` that names the line and the key. */
 export function loadSchema(text: string): Schema {
@@ -40,35 +35,44 @@ class Source {
   constructor(private readonly text: string) {}
 
   read(): Field {
-    const value = this.convert(this.parse(), 0)
+    const value = this.convert(this.parse())
     if (value === null) throw new SchemaError('bad schema: it is empty; it needs at least a name, as in name: quakes')
     return new Field(value, (container, key) => this.lines.get(container)?.get(key))
   }
 
   private parse(): unknown {
     // The library's own check for repeated keys takes quadratic time.
-    const options = { lineCounter: this.lineCounter, uniqueKeys: false, prettyErrors: false, schema: 'core' }
-    let document
-    try {
-      document = parseDocument(this.text, options)
-    } catch (error) {
-      throw error instanceof RangeError ? new SchemaError('bad schema: it is nested too deeply') : error
-    }
-    const [error] = document.errors
-    if (!error) return document.contents
+    const options = { uniqueKeys: false, schema: 'core' }
+    const [document, another] = new Composer(options).compose(this.tokens(), true, this.text.length)
+    if (another) throw new SchemaError('bad schema: a file holds one schema; remove the --- and what follows it')
+    const error = document?.errors[0]
+    if (!error) return document?.contents
     const { line, col } = this.lineCounter.linePos(error.pos[0])
     const written = this.text
       .slice(error.pos[0] - col + 1)
       .split('\n', 1)
       .join('')
     const hint = /\w\[\d/.test(written) ? '; inside [ ] or { }, put a name such as "a[0]" in quotes' : ''
-    const problem = REMEDIES[error.code] ?? `not valid YAML or JSON (${error.message.slice(0, 120)})${hint}`
+    const problem = `not valid YAML or JSON (${error.message.slice(0, 120)})${hint}`
     throw new SchemaError(`bad schema at line ${line}, near ${describeValue(written.trim())}: ${problem}`)
   }
 
-  private convert(node: unknown, depth: number): unknown {
+  /** Stops at the first sign of deep nesting, on which the library would recurse until the stack ends. */
+  private *tokens(): Generator<CST.Token> {
+    const parser = new Parser(this.lineCounter.addNewLine)
+    this.lineCounter.addNewLine(0)
+    for (const lexeme of new Lexer().lex(this.text)) {
+      yield* parser.next(lexeme)
+      if (parser.stack.length <= MAX_NESTING) continue
+      throw new SchemaError(
+        `bad schema at line ${this.lineCounter.linePos(parser.offset).line}: it is nested too deeply`,
+      )
+    }
+    yield* parser.end()
+  }
+
+  private convert(node: unknown): unknown {
     if (!isNode(node)) return null
-    if (depth > MAX_NESTING) throw this.refusal(node, 'it is nested too deeply')
     const before = this.values++
     if (isAlias(node)) {
       const anchored = this.anchors.get(node.source)
@@ -78,13 +82,13 @@ class Source {
         throw this.refusal(node, 'its aliases expand past the schema size limit (schemaBytes)')
       return anchored.value
     }
-    const value = isMap(node) ? this.convertMap(node, depth) : isSeq(node) ? this.convertList(node, depth) : node.value
+    const value = isMap(node) ? this.convertMap(node) : isSeq(node) ? this.convertList(node) : node.value
     const size = this.values - before + (typeof value === 'string' ? value.length : 0)
     if (node.anchor) this.anchors.set(node.anchor, { value, size })
     return value
   }
 
-  private convertMap(map: YAMLMap, depth: number): object {
+  private convertMap(map: YAMLMap): object {
     const lines = new Map<string, number>()
     const entries = map.items.map(({ key, value }): [string, unknown] => {
       if (!isScalar(key)) throw this.refusal(key, 'a key must be a name')
@@ -92,15 +96,15 @@ class Source {
       const name = typeof key.value === 'string' ? key.value : (key.source ?? '')
       if (lines.has(name)) throw this.refusal(key, `the key ${describeValue(name)} appears twice; remove one`)
       lines.set(name, this.lineOf(key))
-      return [name, this.convert(value, depth + 1)]
+      return [name, this.convert(value)]
     })
     const object = Object.fromEntries(entries)
     this.lines.set(object, lines)
     return object
   }
 
-  private convertList({ items }: YAMLSeq, depth: number): unknown[] {
-    const list = items.map((item) => this.convert(item, depth + 1))
+  private convertList({ items }: YAMLSeq): unknown[] {
+    const list = items.map((item) => this.convert(item))
     this.lines.set(list, new Map(items.map((item, position) => [position, this.lineOf(item)])))
     return list
   }

@@ -100,12 +100,17 @@ export function latestKey(schema: Schema | undefined, data: JsonObject): string 
 
 function readAttributes(field: Field): Map<string, Attribute> {
   const attributes = new Map<string, Attribute>()
+  let cuts = 0
   for (const [name, definition] of field.isAbsent
     ? []
     : field.entries('names with types, as in mag: { type: number }')) {
     const attribute = readAttributeDefinition(name, definition)
     if (attributes.has(attribute.name)) throw definition.refusal('this attribute is declared twice; remove one')
     attributes.set(attribute.name, attribute)
+    // A few bytes can ask for a thousand cuts, and each takes at least two in the canonical text.
+    cuts += attribute.intervals?.length ?? 0
+    if (2 * cuts > LIMITS.schemaBytes)
+      throw definition.refusal('the intervals pass the schema size limit (schemaBytes)')
   }
   return attributes
 }

@@ -1,0 +1,195 @@
+import { expect } from 'chai'
+import fc from 'fast-check'
+import { covers, CoverSet, createMatcher, parseFilter, utf8Length } from '../dist/index.js'
+import { anyEvent, anyFilter, check, someEvents } from './support/arbitraries.js'
+
+const times = (length, make) => Array.from({ length }, (_, at) => make(at))
+const textsOf = (filters) => filters.map(({ text }) => text).sort()
+
+function found(matcher, data) {
+  const values = []
+  matcher.match(data, (value) => values.push(value))
+  return values.sort()
+}
+
+describe('the matcher', () => {
+  it('visits what brute force finds, once each, through adds and removes', () => {
+    const filters = fc.array(anyFilter, { minLength: 120, maxLength: 120 })
+    check(25, filters, someEvents, (sources, events) => {
+      const matcher = createMatcher()
+      const pairs = sources.map((source, id) => ({ id, filter: parseFilter(source.text), on: source.on }))
+      let held = []
+      for (const [from, to] of [
+        [0, 5],
+        [0, 80],
+        [30, 120],
+        [100, 120],
+        [10, 120],
+        [0, 3],
+        [0, 0],
+      ]) {
+        const next = pairs.slice(from, to)
+        for (const { filter, id } of next) matcher.add(filter, id)
+        for (const pair of held) if (!next.includes(pair)) matcher.remove(parseFilter(pair.filter.text), pair.id)
+        held = next
+        expect(matcher.size).to.equal(held.length)
+        for (const data of events) {
+          expect(found(matcher, data).join()).to.equal(
+            held
+              .filter(({ on }) => on(data))
+              .map(({ id }) => id)
+              .sort()
+              .join(),
+          )
+        }
+      }
+    })
+  })
+
+  it('is exact on the ends of open and closed ranges, as its trees grow', () => {
+    const matcher = createMatcher()
+    const held = []
+    const signs = { '<': (x, y) => x < y, '<=': (x, y) => x <= y, '>': (x, y) => x > y, '>=': (x, y) => x >= y }
+    const sign = fc.constantFrom(...Object.keys(signs))
+    const whole = fc.integer({ min: -20, max: 20 })
+    const coordinate = fc.oneof({ arbitrary: whole, weight: 9 }, fc.constantFrom(Infinity, -Infinity))
+    const points = fc.sample(fc.record({ x: coordinate, y: coordinate, k: fc.nat(1) }), { seed: 1, numRuns: 150 })
+    const shapes = fc.sample(fc.tuple(sign, whole, sign, whole, fc.nat(3)), { seed: 1, numRuns: 3000 })
+    for (const [id, [s, x, t, y, shape]] of shapes.entries()) {
+      const more = ['', ` AND y ${t} ${y}`, ` AND x ${t} ${y}`, ` AND y ${t} ${y} AND k = 1`][shape]
+      const rest = (data) => shape === 0 || (signs[t](shape === 2 ? data.x : data.y, y) && (shape < 3 || data.k === 1))
+      matcher.add(parseFilter(`x ${s} ${x}${more}`), id)
+      held.push({ id, on: (data) => signs[s](data.x, x) && rest(data) })
+      const data = points[id / 20]
+      if (data)
+        expect(found(matcher, data).join()).to.equal(
+          held
+            .filter(({ on }) => on(data))
+            .map(({ id }) => id)
+            .sort()
+            .join(),
+        )
+    }
+  })
+
+  it('runs a filter once for all its values, and lets a visit edit it', () => {
+    const matcher = createMatcher()
+    for (let value = 0; value < 20; value++) matcher.add(parseFilter('a > 0'), value)
+    let [reads, visits] = [0, 0]
+    const data = Object.defineProperty({}, 'a', { get: () => ++reads })
+    matcher.match(data, (value) => {
+      visits++
+      matcher.remove(parseFilter('a>0'), value)
+      matcher.add(parseFilter('a>0'), value + 100)
+    })
+    expect([reads, visits, matcher.size]).to.eql([1, 20, 20])
+  })
+})
+
+describe('covering', () => {
+  it('is never claimed wrongly', () => {
+    const events = fc.sample(anyEvent, { seed: 1, numRuns: 400 })
+    let claims = 0
+    check(40, fc.array(anyFilter, { minLength: 40, maxLength: 40 }), (sources) => {
+      const all = sources.map(({ text, on }) => ({
+        filter: parseFilter(text),
+        hits: events.map((data) => on(data) === true),
+      }))
+      for (const wide of all) {
+        for (const narrow of all) {
+          if (wide === narrow || !narrow.hits.includes(true) || !covers(wide.filter, narrow.filter)) continue
+          claims++
+          if (narrow.hits.some((hit, at) => hit && !wide.hits[at]))
+            expect.fail(`${wide.filter.text} ⊉ ${narrow.filter.text}`)
+        }
+      }
+    })
+    expect(claims).to.be.above(500)
+  })
+
+  for (const [wide, narrow] of [
+    ['a >= 1', "a > 1 AND b = 'x'"],
+    ["a IN ('x', 'y') AND b < 9", "b BETWEEN 1 AND 2 AND 'x' = a"],
+    ['a = 1 OR b = 2', 'NOT (b IS NULL OR NOT b = 2)'],
+    ["t MATCHES 'plant/#'", "t MATCHES 'plant/+/temp'"],
+    ["a LIKE 'x%'", "a LIKE 'xy%z'"],
+    ['a + b > 1', 'c = 1 AND a + b > 1'],
+  ]) {
+    it(`sees that ${wide} covers ${narrow}, and not the reverse`, () => {
+      const [first, second] = [parseFilter(wide), parseFilter(narrow)]
+      expect([covers(first, second), covers(second, first)]).to.eql([true, false])
+    })
+  }
+})
+
+describe('a cover set', () => {
+  it('holds back covered members, and exposes them when their cover leaves', () => {
+    const set = new CoverSet(8, 1000)
+    const [wide, narrow] = [parseFilter('a > 1'), parseFilter('a > 2')]
+    for (const filter of [narrow, wide, wide]) set.add(filter)
+    expect(set.takeChanges()).to.eql({ added: [wide], removed: [] })
+    set.remove(wide)
+    expect(set.takeChanges()).to.eql({ added: [], removed: [] })
+    set.remove(wide)
+    expect(set.takeChanges()).to.eql({ added: [narrow], removed: [wide] })
+  })
+
+  it('covers every member within its bounds, and its changes add up to it', () => {
+    const filters = fc.array(anyFilter, { minLength: 24, maxLength: 24 })
+    const steps = fc.array(fc.tuple(fc.nat(23), fc.nat(2), fc.boolean()), { minLength: 80, maxLength: 80 })
+    const bounds = fc.tuple(fc.constantFrom(1, 2, 6, 50), fc.constantFrom(0, 40, 700, 65_536))
+    check(80, filters, steps, bounds, someEvents, (sources, steps, [maxFilters, maxBytes], events) => {
+      const set = new CoverSet(maxFilters, maxBytes)
+      const parent = new Map()
+      const members = []
+      const sync = () => {
+        const { added, removed } = set.takeChanges()
+        for (const { text } of removed) expect(parent.delete(text)).to.equal(true)
+        for (const { text } of added) parent.set(text, parseFilter(text))
+        expect([...parent.keys()].sort()).to.eql(textsOf(set.current()))
+        expect(parent.size).to.be.at.most(maxFilters)
+        expect(utf8Length([...parent.keys()].join(''))).to.be.at.most(maxBytes)
+        const dropped = events.filter((data) => ![...parent.values()].some((filter) => filter.matches(data)))
+        expect(dropped.filter((data) => members.some(({ on }) => on(data)))).to.eql([])
+      }
+      for (const [which, action, shouldSync] of steps) {
+        if (action > 0) {
+          members.push(sources[which])
+          set.add(parseFilter(sources[which].text))
+        } else for (const { text } of members.splice(which % members.length, 1)) set.remove(parseFilter(text))
+        if (shouldSync) sync()
+      }
+      for (const { text } of members.splice(0)) set.remove(parseFilter(text))
+      sync()
+      expect(parent.size).to.equal(0)
+    })
+  })
+
+  it('merges tightly, and narrows again as members leave', () => {
+    const set = new CoverSet(16, 16_384)
+    const pairs = times(10, (origin) =>
+      times(40, (to) => ({ origin: `o${origin}`, to: `d${(to * 7 + origin) % 100}` })),
+    ).flat()
+    const members = pairs.map((pair) => parseFilter('origin = :origin AND to = :to', pair))
+    for (const member of members) set.add(member)
+    set.takeChanges()
+    const everyPair = times(1000, (at) => ({ origin: `o${at % 10}`, to: `d${Math.floor(at / 10)}` }))
+    const passed = everyPair.filter((data) => set.current().some((filter) => filter.matches(data)))
+    expect(passed.length).to.be.within(400, 440)
+    for (const member of members.splice(16)) {
+      set.remove(member)
+      set.takeChanges()
+    }
+    expect(textsOf(set.current())).to.eql(textsOf(members))
+  })
+
+  it('follows thousands of nested members as the widest leaves again and again', () => {
+    const set = new CoverSet(64, 16_384)
+    const members = times(3000, (at) => parseFilter(`a >= ${at}`))
+    for (const member of members) set.add(member)
+    for (const member of members) {
+      expect(set.takeChanges().added[0]).to.equal(member)
+      set.remove(member)
+    }
+  })
+})
