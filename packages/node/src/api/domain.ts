@@ -1,4 +1,4 @@
-import type { Filter, JsonObject } from '@siftcast/schema'
+import type { JsonObject } from '@siftcast/schema'
 
 export interface AbortOptions {
   /** Ends the wait, and the call rejects with the signal's reason. */
@@ -60,12 +60,12 @@ export interface Subscription<Data = JsonObject> extends AsyncIterable<SiftcastE
   close(options?: AbortOptions): Promise<void>
 }
 
-export interface Domain<Data = JsonObject> {
+export interface Domain<Data = JsonObject, Input = object> {
   readonly name: string
   /** Takes an object or its JSON text, and resolves once the event's holders have it. */
-  publish(data: Data | string, options?: PublishOptions): Promise<void>
+  publish(data: Input | string, options?: PublishOptions): Promise<void>
   /** Once this resolves, every matching event published from then on is delivered. */
-  subscribe(filter?: string | Filter, options?: SubscribeOptions): Promise<Subscription<Data>>
+  subscribe(filter?: string, options?: SubscribeOptions): Promise<Subscription<Data>>
   /** The stored events that match; all of them unless `since` or `latest` says otherwise. */
-  fetch(filter?: string | Filter, options?: FetchOptions): AsyncIterable<SiftcastEvent<Data>>
+  fetch(filter?: string, options?: FetchOptions): AsyncIterable<SiftcastEvent<Data>>
 }

@@ -1,83 +1,127 @@
+import { SiftcastError } from '@siftcast/schema'
+
 /** A call or an option that cannot be followed as given. */
-export class UsageError extends Error {
+export class UsageError extends SiftcastError {
   override readonly name = 'UsageError'
-  readonly code = 'ERR_USAGE'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, 'ERR_USAGE', options)
+  }
 }
 
 /** An address that cannot be read or used. */
-export class AddressError extends Error {
+export class AddressError extends SiftcastError {
   override readonly name = 'AddressError'
-  readonly code = 'ERR_ADDRESS'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, 'ERR_ADDRESS', options)
+  }
 }
 
 /** A port that is taken, or an address that is not this machine's. */
-export class ListenError extends Error {
+export class ListenError extends SiftcastError {
   override readonly name = 'ListenError'
-  readonly code = 'ERR_LISTEN'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, 'ERR_LISTEN', options)
+  }
 }
 
 /** No peer answered in time. */
-export class NoNetworkError extends Error {
+export class NoNetworkError extends SiftcastError {
   override readonly name = 'NoNetworkError'
-  readonly code = 'ERR_NO_NETWORK'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, 'ERR_NO_NETWORK', options)
+  }
 }
 
 /** The network did not confirm a call in time. An event that fails so may still have been delivered. */
-export class NotAcknowledgedError extends Error {
+export class NotAcknowledgedError extends SiftcastError {
   override readonly name = 'NotAcknowledgedError'
-  readonly code = 'ERR_NOT_ACKNOWLEDGED'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, 'ERR_NOT_ACKNOWLEDGED', options)
+  }
 }
 
 /** Too many events wait to be acknowledged. This one was not sent. */
-export class QueueFullError extends Error {
+export class QueueFullError extends SiftcastError {
   override readonly name = 'QueueFullError'
-  readonly code = 'ERR_QUEUE_FULL'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, 'ERR_QUEUE_FULL', options)
+  }
 }
 
 /** The network said no, as to a stranger who publishes to an owned domain. */
-export class RefusedError extends Error {
+export class RefusedError extends SiftcastError {
   override readonly name = 'RefusedError'
-  readonly code = 'ERR_REFUSED'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, 'ERR_REFUSED', options)
+  }
 }
 
 /** The domain has a different schema under the same version. */
-export class SchemaConflictError extends Error {
+export class SchemaConflictError extends SiftcastError {
   override readonly name = 'SchemaConflictError'
-  readonly code = 'ERR_SCHEMA_CONFLICT'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, 'ERR_SCHEMA_CONFLICT', options)
+  }
 }
 
 /** Stored events were asked of a domain that keeps none. */
-export class NoHistoryError extends Error {
+export class NoHistoryError extends SiftcastError {
   override readonly name = 'NoHistoryError'
-  readonly code = 'ERR_NO_HISTORY'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, 'ERR_NO_HISTORY', options)
+  }
 }
 
 /** A key is missing, damaged, of the wrong kind, or not the one that was used to encrypt. */
-export class KeyFileError extends Error {
+export class KeyFileError extends SiftcastError {
   override readonly name = 'KeyFileError'
-  readonly code = 'ERR_KEY_FILE'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, 'ERR_KEY_FILE', options)
+  }
 }
 
 /** The data directory is in use, full, damaged, or from a newer release. */
-export class StoreError extends Error {
+export class StoreError extends SiftcastError {
   override readonly name = 'StoreError'
-  readonly code = 'ERR_STORE'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, 'ERR_STORE', options)
+  }
 }
 
 /** Another subscription is running under this durable name. */
-export class DurableInUseError extends Error {
+export class DurableInUseError extends SiftcastError {
   override readonly name = 'DurableInUseError'
-  readonly code = 'ERR_DURABLE_IN_USE'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, 'ERR_DURABLE_IN_USE', options)
+  }
 }
 
 /** The peer is not running. */
-export class StoppedError extends Error {
+export class StoppedError extends SiftcastError {
   override readonly name = 'StoppedError'
-  readonly code = 'ERR_STOPPED'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, 'ERR_STOPPED', options)
+  }
 }
 
 /** A subscription with no `onGap` may have missed events. */
-export class GapError extends Error {
+export class GapError extends SiftcastError {
   override readonly name = 'GapError'
-  readonly code = 'ERR_GAP'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, 'ERR_GAP', options)
+  }
 }

@@ -1,5 +1,5 @@
 import type { NewEvent, Settings, Status } from '@siftcast/multicast'
-import type { Filter, JsonObject, Schema } from '@siftcast/schema'
+import type { DefinedSchema, Filter, Schema } from '@siftcast/schema'
 import type {
   AbortOptions,
   Domain,
@@ -50,14 +50,14 @@ export interface RemoteStatusOptions extends Pick<PeerOptions, 'networkKey' | 'c
 }
 
 /** Read it either with `for await` or with `read` and `consumed`, not both. */
-export interface BulkSubscription<Data = JsonObject> extends Subscription<Data> {
+export interface BulkSubscription extends Subscription {
   /** The next events, at least one; or undefined once the subscription has ended. Gaps are met as in `for await`. */
-  read(): Promise<SiftcastEvent<Data>[] | undefined>
+  read(): Promise<SiftcastEvent[] | undefined>
   /** The caller is done with this many more events. That makes room for more, and moves a durable position. */
   consumed(events: number): void
 }
 
-export interface BulkDomain<Data = JsonObject> extends Domain<Data> {
+export interface BulkDomain extends Domain {
   /** The schema now in force, if there is one. */
   readonly schema: Schema | undefined
   /**
@@ -67,18 +67,17 @@ export interface BulkDomain<Data = JsonObject> extends Domain<Data> {
   publishAdmitted(events: readonly NewEvent[]): Promise<{ subscribers: boolean }>
   /** Resolves when the events that wait to be sent would no longer fill the window. */
   room(): Promise<void>
-  subscribe(filter?: string | Filter, options?: SubscribeOptions): Promise<BulkSubscription<Data>>
+  subscribe(filter?: string | Filter, options?: SubscribeOptions): Promise<BulkSubscription>
   /** `fetch`, as a subscription that ends after the stored events. */
-  openFetch(filter?: string | Filter, options?: FetchOptions): Promise<BulkSubscription<Data>>
+  openFetch(filter?: string | Filter, options?: FetchOptions): Promise<BulkSubscription>
 }
 
 /** A peer that listens, and may not have joined yet. */
-export interface LaunchedPeer extends Peer {
+export interface LaunchedPeer extends Omit<Peer, 'domain'> {
   /** Waits until it has joined, for at most `connectTimeoutMs`. After a failure the caller still has to `stop` it. */
   ready(options?: AbortOptions): Promise<void>
   status(): PeerStatus
-  domain(nameOrSchema: string | Schema, options?: DomainOptions): Promise<BulkDomain>
-  domain<Data>(schema: Schema<Data>, options?: DomainOptions<Data>): Promise<BulkDomain<Data>>
+  domain(nameOrSchema: string | Schema | DefinedSchema, options?: DomainOptions): Promise<BulkDomain>
 }
 
 export type KeyKind = 'identity' | 'network' | 'payload'

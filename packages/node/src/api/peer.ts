@@ -1,5 +1,5 @@
 import type { TypedEventTarget } from '@libp2p/interface'
-import type { Schema } from '@siftcast/schema'
+import type { DefinedSchema, EventOf, InputOf } from '@siftcast/schema'
 import type { AbortOptions, Domain, DomainOptions, KeySource } from './domain.js'
 
 export interface Limits {
@@ -111,7 +111,10 @@ export interface Siftcast extends TypedEventTarget<SiftcastEvents> {
   /** Follows the schema that is announced for this name, now or later. */
   domain(name: string, options?: DomainOptions): Promise<Domain>
   /** Announces the schema. */
-  domain<Data>(schema: Schema<Data>, options?: DomainOptions<Data>): Promise<Domain<Data>>
+  domain<Defined extends DefinedSchema>(
+    schema: Defined,
+    options?: DomainOptions<EventOf<Defined>>,
+  ): Promise<Domain<EventOf<Defined>, InputOf<Defined>>>
 }
 
 export interface Peer extends Siftcast {

@@ -1,0 +1,64 @@
+import type { Effect } from '@siftcast/multicast'
+import type { Schema } from '@siftcast/schema'
+import type { Driver } from '../peer/driver.js'
+import { errorOf } from './failure.js'
+import { Subscription, type SubscriptionInit } from './subscription.js'
+
+export type DomainEffect = Extract<Effect, { type: 'opened' | 'schema' | 'subscribed' | 'deliver' | 'gap' | 'ended' }>
+
+/** The domains that a peer has open, and their subscriptions, under the numbers that the core knows them by. */
+export class Domains {
+  private readonly schemas = new Map<string, Schema>()
+  private readonly openings = new Map<number, PromiseWithResolvers<undefined>>()
+  private readonly subscriptions = new Map<number, Subscription>()
+  private lastOpening = 0
+  private lastSubscription = 0
+
+  constructor(private readonly driver: Driver) {}
+
+  schemaOf(domain: string): Schema | undefined {
+    return this.schemas.get(domain)
+  }
+
+  open(domain: string, schema: Schema | undefined): Promise<undefined> {
+    const opening = Promise.withResolvers<undefined>()
+    // These count down, because publishes count up and no two calls may share a number.
+    const call = --this.lastOpening
+    this.openings.set(call, opening)
+    this.driver.input({ type: 'open', call, domain, schema })
+    return opening.promise
+  }
+
+  subscribe(init: SubscriptionInit): Subscription {
+    const id = ++this.lastSubscription
+    const subscription = new Subscription(id, this.driver, init, () => this.subscriptions.delete(id))
+    this.subscriptions.set(id, subscription)
+    this.driver.input({ type: 'subscribe', subscription: id, ...init.request })
+    return subscription
+  }
+
+  perform(effect: DomainEffect): void {
+    switch (effect.type) {
+      case 'schema':
+        this.schemas.set(effect.domain, effect.schema)
+        return
+      case 'opened': {
+        const opening = this.openings.get(effect.call)
+        this.openings.delete(effect.call)
+        return effect.failure === undefined ? opening?.resolve(undefined) : opening?.reject(errorOf(effect.failure))
+      }
+      case 'subscribed':
+      case 'deliver':
+      case 'gap':
+      case 'ended':
+        return this.subscriptions.get(effect.subscription)?.perform(effect)
+    }
+  }
+
+  /** Calls that are still waiting fail with `error`. */
+  async closeAll(error: Error): Promise<void> {
+    for (const opening of this.openings.values()) opening.reject(error)
+    this.openings.clear()
+    await Promise.allSettled([...this.subscriptions.values()].map((subscription) => subscription.interrupt(error)))
+  }
+}

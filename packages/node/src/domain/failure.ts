@@ -1,0 +1,24 @@
+import type { Failure } from '@siftcast/multicast'
+import { printable } from '@siftcast/schema'
+import {
+  NoHistoryError,
+  NotAcknowledgedError,
+  RefusedError,
+  SchemaConflictError,
+  StoppedError,
+  StoreError,
+} from '../api/errors.js'
+
+const ERRORS: Record<Failure['kind'], new (message: string) => Error> = {
+  unanswered: NotAcknowledgedError,
+  refused: RefusedError,
+  schemaConflict: SchemaConflictError,
+  noHistory: NoHistoryError,
+  badPosition: StoreError,
+  stopped: StoppedError,
+}
+
+/** The message may quote another peer. */
+export function errorOf({ kind, message }: Failure): Error {
+  return new ERRORS[kind](printable(message))
+}

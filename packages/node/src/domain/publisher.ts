@@ -1,0 +1,149 @@
+import { platform } from '#platform'
+import { WIRE_LIMITS, type Effect, type Input, type NewEvent } from '@siftcast/multicast'
+import { formatBytes } from '@siftcast/schema'
+import { NotAcknowledgedError, QueueFullError } from '../api/errors.js'
+import type { AllLimits } from '../peer/limits.js'
+import { abortable, markHandled, resolvesWithin } from '../peer/waiting.js'
+import { errorOf } from './failure.js'
+
+const WINDOW_BYTES = 4 * 1024 * 1024
+/** With this many in flight, further events gather into fewer, larger batches. */
+const WINDOW_BATCHES = 64
+/** About what a waiting event costs in memory beyond its text. */
+const EVENT_OVERHEAD_BYTES = 128
+
+/** Events that are signed, and acknowledged, together. */
+export interface Batch {
+  readonly domain: string
+  readonly events: NewEvent[]
+  readonly acknowledged: PromiseWithResolvers<void>
+  bytes: number
+  hadSubscribers: boolean
+}
+
+const weightOf = (batch: Batch): number => batch.bytes + batch.events.length * EVENT_OVERHEAD_BYTES
+
+/** Groups the events of one turn of the event loop into batches, and keeps a window of them in flight. */
+export class Publisher {
+  isOffline = false
+  private readonly waiting: Batch[] = []
+  /** Each domain's last waiting batch, while it takes more events. */
+  private readonly gathering = new Map<string, Batch>()
+  private readonly inFlight = new Map<number, Batch>()
+  private waitingBytes = 0
+  private inFlightBytes = 0
+  private lastCall = 0
+  private isSendDue = false
+  private progress: PromiseWithResolvers<undefined> | undefined
+  /** Counted only while draining. */
+  private failedEvents: number | undefined
+
+  constructor(
+    private readonly input: (input: Input) => void,
+    private readonly limits: AllLimits,
+  ) {}
+
+  get queuedBytes(): number {
+    return this.waitingBytes + this.inFlightBytes
+  }
+
+  throwIfFull(): void {
+    const name = this.isOffline ? 'maxOfflineBytes' : 'maxQueuedBytes'
+    if (this.queuedBytes < this.limits[name]) return
+    const remedy = this.isOffline
+      ? 'the peer is offline; publish again once it is online'
+      : 'await earlier publishes first'
+    throw new QueueFullError(
+      `the queue of unacknowledged events is at its limit of ${formatBytes(this.limits[name])} (${name}): ${remedy}`,
+    )
+  }
+
+  /** Gives the batch that the event joined. */
+  add(domain: string, event: NewEvent): Batch {
+    const batch = this.gathering.get(domain) ?? this.beginBatch(domain)
+    const bytes = platform.utf8Length(event.json) + (event.payload?.length ?? 0)
+    batch.events.push(event)
+    batch.bytes += bytes
+    this.waitingBytes += bytes + EVENT_OVERHEAD_BYTES
+    if (batch.events.length >= WIRE_LIMITS.batchEvents || batch.bytes >= WIRE_LIMITS.batchBytes)
+      this.gathering.delete(domain)
+    return batch
+  }
+
+  settle({ call, subscribers, failure }: Extract<Effect, { type: 'published' }>): void {
+    const batch = this.inFlight.get(call)
+    if (batch === undefined) return
+    this.inFlight.delete(call)
+    this.inFlightBytes -= weightOf(batch)
+    batch.hadSubscribers = subscribers
+    if (failure === undefined) batch.acknowledged.resolve()
+    else this.fail(batch, errorOf(failure))
+    this.sendSoon()
+  }
+
+  async room(): Promise<void> {
+    while (this.waitingBytes >= WINDOW_BYTES) await this.nextProgress()
+  }
+
+  /** Waits for as long as acknowledgements keep coming, then fails the rest. Gives the number of events that failed. */
+  async drain(signal: AbortSignal): Promise<number> {
+    this.failedEvents = 0
+    let isMoving = true
+    while (isMoving && this.queuedBytes > 0) {
+      isMoving = await resolvesWithin(abortable(this.nextProgress(), signal), this.limits.drainTimeoutMs).catch(
+        () => false,
+      )
+    }
+    const error = new NotAcknowledgedError('the peer stopped before the event was acknowledged; publish it again')
+    for (const batch of [...this.inFlight.values(), ...this.waiting.splice(0)]) this.fail(batch, error)
+    this.inFlight.clear()
+    this.gathering.clear()
+    this.waitingBytes = this.inFlightBytes = 0
+    this.progress?.resolve(undefined)
+    return this.failedEvents
+  }
+
+  private beginBatch(domain: string): Batch {
+    const batch: Batch = { domain, events: [], acknowledged: Promise.withResolvers(), bytes: 0, hadSubscribers: false }
+    this.waiting.push(batch)
+    this.gathering.set(domain, batch)
+    this.sendSoon()
+    return batch
+  }
+
+  private fail(batch: Batch, error: Error): void {
+    if (this.failedEvents !== undefined) {
+      // `stop` reports these, so a caller that never awaited them gets to see that report.
+      this.failedEvents += batch.events.length
+      markHandled(batch.acknowledged.promise)
+    }
+    batch.acknowledged.reject(error)
+  }
+
+  private nextProgress(): Promise<undefined> {
+    return (this.progress ??= Promise.withResolvers()).promise
+  }
+
+  private sendSoon(): void {
+    if (this.isSendDue) return
+    this.isSendDue = true
+    platform.afterTurn(() => {
+      this.isSendDue = false
+      this.send()
+      this.progress?.resolve(undefined)
+      this.progress = undefined
+    })
+  }
+
+  private send(): void {
+    while (this.inFlightBytes < WINDOW_BYTES && this.inFlight.size < WINDOW_BATCHES) {
+      const batch = this.waiting.shift()
+      if (batch === undefined) return
+      if (this.gathering.get(batch.domain) === batch) this.gathering.delete(batch.domain)
+      this.waitingBytes -= weightOf(batch)
+      this.inFlightBytes += weightOf(batch)
+      this.inFlight.set(++this.lastCall, batch)
+      this.input({ type: 'publish', call: this.lastCall, domain: batch.domain, events: batch.events })
+    }
+  }
+}

@@ -1,0 +1,197 @@
+import { platform } from '#platform'
+import type { Effect, Input } from '@siftcast/multicast'
+import type { AbortOptions, Gap, SiftcastEvent } from '../api/domain.js'
+import { GapError, KeyFileError } from '../api/errors.js'
+import type { BulkSubscription } from '../api/internal.js'
+import type { Driver } from '../peer/driver.js'
+import { abortable, markHandled } from '../peer/waiting.js'
+import type { DurablePosition } from './durable-position.js'
+import { EventIterator } from './event-iterator.js'
+import { errorOf } from './failure.js'
+import { Inbox, type Arrival } from './inbox.js'
+import { eventOf, type Screen, type Verdict } from './screen.js'
+
+/** A position also moves past events that do not match, and would otherwise be saved only with one that does. */
+const IDLE_SAVE_MS = 5000
+
+export interface SubscriptionInit {
+  request: Omit<Extract<Input, { type: 'subscribe' }>, 'type' | 'subscription'>
+  durable: DurablePosition | undefined
+  screen: Screen | undefined
+  onGap: ((gap: Gap) => void) | undefined
+  /** Ends the subscription with the signal's reason. */
+  signal: AbortSignal | undefined
+}
+
+export class Subscription implements BulkSubscription {
+  private readonly inbox = new Inbox()
+  private readonly iterator = new EventIterator(this)
+  private readonly accepted = Promise.withResolvers<undefined>()
+  private readonly saveTimer: ReturnType<typeof setInterval> | undefined
+  private screened: Promise<void> = Promise.resolve()
+  private isReportDue = false
+  private closing: Promise<void> | undefined
+
+  constructor(
+    private readonly id: number,
+    private readonly driver: Driver,
+    private readonly init: SubscriptionInit,
+    private readonly onClosed: () => void,
+  ) {
+    if (init.durable !== undefined) this.saveTimer = setInterval(() => this.reportSoon(), IDLE_SAVE_MS)
+    init.signal?.addEventListener('abort', this.onAbort)
+    markHandled(this.accepted.promise)
+  }
+
+  get isClosed(): boolean {
+    return this.closing !== undefined
+  }
+
+  /** Resolves once it is in force, and a new durable name has its first position on disk. */
+  async started(): Promise<void> {
+    await this.accepted.promise
+    if (!this.isClosed) await this.report()
+  }
+
+  perform(effect: Extract<Effect, { type: 'subscribed' | 'deliver' | 'gap' | 'ended' }>): void {
+    if (this.isClosed) return
+    switch (effect.type) {
+      case 'subscribed':
+        return this.accepted.resolve(undefined)
+      case 'deliver': {
+        if (this.init.request.fetch) this.accepted.resolve(undefined)
+        if (effect.events.length === 0) return
+        const events = effect.events.map(eventOf)
+        const verdicts = this.init.screen?.judge(events)
+        return this.arrive(verdicts?.then((each) => this.arrivalsOf(each)) ?? { type: 'events', events })
+      }
+      case 'gap':
+        return this.arrive({ type: 'gap', reason: effect.reason })
+      case 'ended': {
+        const error = effect.failure && errorOf(effect.failure)
+        if (error === undefined) this.accepted.resolve(undefined)
+        else this.accepted.reject(error)
+        return this.arrive({ type: 'end', error })
+      }
+    }
+  }
+
+  [Symbol.asyncIterator](): AsyncIterableIterator<SiftcastEvent> {
+    return this.iterator
+  }
+
+  async read(): Promise<SiftcastEvent[] | undefined> {
+    try {
+      for (;;) {
+        const arrival = await this.inbox.take()
+        switch (arrival.type) {
+          case 'events':
+            return arrival.events
+          case 'withheld':
+            this.passOver()
+            break
+          case 'gap':
+            this.init.onGap?.({ reason: arrival.reason })
+            this.passOver()
+            if (this.init.onGap !== undefined) break
+            throw new GapError(`events may have been missed: ${arrival.reason}; give onGap to carry on past a gap`)
+          case 'end':
+            if (arrival.error !== undefined) throw arrival.error
+            await this.close()
+            return undefined
+        }
+      }
+    } catch (error) {
+      await Promise.allSettled([this.close()])
+      throw error
+    }
+  }
+
+  consumed(events: number): void {
+    this.inbox.finishEvents(events)
+    this.reportSoon()
+  }
+
+  close({ signal }: AbortOptions = {}): Promise<void> {
+    return abortable(this.end(undefined), signal)
+  }
+
+  /** For a peer that stops. A live subscription just ends; a fetch that was cut short must not look complete. */
+  interrupt(error: Error): Promise<void> {
+    this.accepted.reject(error)
+    return this.end(this.init.request.fetch ? error : undefined)
+  }
+
+  private readonly onAbort = (): void => this.fail(this.init.signal?.reason)
+
+  private fail(reason: unknown): void {
+    const error = reason instanceof Error ? reason : new Error(String(reason))
+    this.accepted.reject(error)
+    markHandled(this.end(error))
+  }
+
+  private end(error: Error | undefined): Promise<void> {
+    this.inbox.close(error)
+    return (this.closing ??= this.leave())
+  }
+
+  private async leave(): Promise<void> {
+    clearInterval(this.saveTimer)
+    this.init.signal?.removeEventListener('abort', this.onAbort)
+    const saved = this.report()
+    this.driver.input({ type: 'unsubscribe', subscription: this.id })
+    try {
+      await saved
+    } finally {
+      await this.init.durable?.close()
+      this.onClosed()
+    }
+  }
+
+  /** Behind a screen, everything waits for the verdicts on what came before it. */
+  private arrive(arrival: Arrival | Promise<Arrival[]>): void {
+    if (this.init.screen === undefined && !(arrival instanceof Promise)) return this.inbox.push(arrival)
+    this.screened = this.screened.then(async () => {
+      for (const each of [await arrival].flat()) this.inbox.push(each)
+    })
+  }
+
+  private arrivalsOf(verdicts: readonly Verdict[]): Arrival[] {
+    const arrivals: Arrival[] = []
+    for (const verdict of verdicts) {
+      const last = arrivals.at(-1)
+      if (verdict === 'undecryptable' && this.init.durable !== undefined) {
+        // To go on would move the position past events that the right key could still read.
+        const remedy = "use the publisher's key, or subscribe without a key to get past it"
+        arrivals.push({
+          type: 'end',
+          error: new KeyFileError(`the payload key does not open the next event; ${remedy}`),
+        })
+      } else if (typeof verdict === 'string') arrivals.push({ type: 'withheld' })
+      else if (last?.type === 'events') last.events.push(verdict)
+      else arrivals.push({ type: 'events', events: [verdict] })
+    }
+    return arrivals
+  }
+
+  private passOver(): void {
+    this.inbox.passOver()
+    this.reportSoon()
+  }
+
+  private reportSoon(): void {
+    if (this.isReportDue) return
+    this.isReportDue = true
+    platform.afterTurn(() => {
+      this.isReportDue = false
+      if (!this.isClosed) this.report()?.catch((error: unknown) => this.fail(error))
+    })
+  }
+
+  /** Tells the core what was consumed, and saves the position that this leads to. */
+  private report(): Promise<void> | undefined {
+    const items = this.inbox.report()
+    if (items > 0) this.driver.input({ type: 'consumed', subscription: this.id, items })
+    return this.init.durable?.save(this.driver.core.positionOf(this.id))
+  }
+}

@@ -1,0 +1,52 @@
+import { platform } from '#platform'
+import { generateKeyPairFromSeed } from '@libp2p/crypto/keys'
+import type { Ed25519PrivateKey } from '@libp2p/interface'
+import { peerIdFromPrivateKey, peerIdFromString } from '@libp2p/peer-id'
+import type { Cryptography } from '@siftcast/multicast'
+import type { Verifier } from '../platform/platform.js'
+
+const SEED_BYTES = 32
+const MAX_CACHED_VERIFIERS = 4096
+
+export function identityOf(seed: Uint8Array): Promise<Ed25519PrivateKey> {
+  return generateKeyPairFromSeed('Ed25519', seed)
+}
+
+export function peerIdOf(identity: Ed25519PrivateKey): string {
+  return peerIdFromPrivateKey(identity).toString()
+}
+
+/** A peer id has several spellings. Only the usual one is taken, so that ids can be compared as text. */
+function parsePeerId(peer: string): ReturnType<typeof peerIdFromString> {
+  const id = peerIdFromString(peer)
+  if (id.toString() !== peer) throw new Error('not the canonical spelling of a peer id')
+  return id
+}
+
+export function cryptographyOf(identity: Ed25519PrivateKey): Cryptography {
+  const verifiers = new Map<string, Verifier>()
+
+  function verifierOf(peer: string): Verifier | undefined {
+    let verifier = verifiers.get(peer)
+    if (verifier !== undefined) return verifier
+    const id = parsePeerId(peer)
+    if (id.type !== 'Ed25519') return undefined
+    verifier = platform.verifier(id.publicKey.raw)
+    if (verifiers.size >= MAX_CACHED_VERIFIERS) verifiers.clear()
+    verifiers.set(peer, verifier)
+    return verifier
+  }
+
+  return {
+    sha256: platform.sha256,
+    positionOf: (peer) => platform.sha256(parsePeerId(peer).toMultihash().bytes),
+    sign: platform.signer(identity.raw.subarray(0, SEED_BYTES), identity.publicKey.raw),
+    verify(peer, bytes, signature) {
+      try {
+        return verifierOf(peer)?.(bytes, signature) ?? false
+      } catch {
+        return false
+      }
+    },
+  }
+}

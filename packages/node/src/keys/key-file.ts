@@ -1,0 +1,46 @@
+import { open, rm } from 'node:fs/promises'
+import { KeyFileError } from '../api/errors.js'
+import type { KeyKind } from '../api/internal.js'
+import { describeFileFault, systemCode } from '../store/file-faults.js'
+import { encodeKey, newSecret } from './key-format.js'
+
+/** Far more than any key file holds, so that naming a huge file by mistake costs nothing. */
+const MAX_KEY_FILE_BYTES = 4096
+
+export async function readKeyFile(path: string): Promise<Uint8Array> {
+  try {
+    const file = await open(path)
+    try {
+      const { buffer, bytesRead } = await file.read({ buffer: new Uint8Array(MAX_KEY_FILE_BYTES) })
+      return buffer.subarray(0, bytesRead)
+    } finally {
+      await file.close()
+    }
+  } catch (cause) {
+    throw new KeyFileError(`cannot read the key file ${path}: ${describeFileFault(cause)}`, { cause })
+  }
+}
+
+/** Writes a new key that only its owner can read, never over an existing file. Gives an identity's peer id. */
+export async function createKeyFile(kind: KeyKind, path: string): Promise<string | undefined> {
+  const secret = newSecret()
+  try {
+    const file = await open(path, 'wx', 0o600)
+    try {
+      await file.writeFile(encodeKey(kind, secret))
+      await file.sync()
+    } catch (error) {
+      await rm(path, { force: true })
+      throw error
+    } finally {
+      await file.close()
+    }
+  } catch (cause) {
+    const exists = 'it exists, and a key is never overwritten; choose another name'
+    const fault = systemCode(cause) === 'EEXIST' ? exists : describeFileFault(cause)
+    throw new KeyFileError(`cannot write the key file ${path}: ${fault}`, { cause })
+  }
+  if (kind !== 'identity') return undefined
+  const { identityOf, peerIdOf } = await import('./identity.js')
+  return peerIdOf(await identityOf(secret))
+}

@@ -1,0 +1,69 @@
+import { peerIdFromString } from '@libp2p/peer-id'
+import { multiaddr, type Multiaddr } from '@multiformats/multiaddr'
+import { AddressError } from '../api/errors.js'
+
+export type AddressUse = 'listen' | 'announce' | 'bootstrap'
+
+const HOST_AND_PORT = /^(?:\[(?<ip6>[0-9a-f:.]+)\]|(?<host>[a-z0-9_][a-z0-9_.-]*)):(?<port>\d{1,5})$/i
+
+function fromHostAndPort(text: string): Multiaddr {
+  const { ip6, host, port } = HOST_AND_PORT.exec(text)?.groups ?? {}
+  if (port === undefined) throw new Error('neither host:port nor a multiaddr')
+  if (host === undefined) return multiaddr(`/ip6/${ip6 ?? ''}/tcp/${port}`)
+  if (host.toLowerCase() === 'localhost') return multiaddr(`/ip4/127.0.0.1/tcp/${port}`)
+  return multiaddr(`/${/^[\d.]+$/.test(host) ? 'ip4' : 'dns'}/${host}/tcp/${port}`)
+}
+
+/** The peer that an address names, if it names one. */
+export function peerOf(address: Multiaddr): string | undefined {
+  const last = address.getComponents().at(-1)
+  return last?.name === 'p2p' && last.value !== undefined ? peerIdFromString(last.value).toString() : undefined
+}
+
+export function withoutPeer(address: Multiaddr): Multiaddr {
+  const components = address.getComponents()
+  return components.at(-1)?.name === 'p2p' ? multiaddr(components.slice(0, -1)) : address
+}
+
+function faultOf(address: Multiaddr, use: AddressUse): string | undefined {
+  const [host, transport] = address.getComponents()
+  if (transport === undefined && host?.name !== 'unix') return 'it has no port; write it as in /ip4/127.0.0.1/tcp/4710'
+  if (use === 'listen') {
+    return host?.name.startsWith('dns') ? 'it has a host name; give an IP address, or 0.0.0.0 for all' : undefined
+  }
+  if (transport?.value === '0') return 'port 0 cannot be dialled; give the port that the peer printed'
+  return undefined
+}
+
+/** Reads `host:port`, or a multiaddr with or without a peer id. */
+export function parseAddress(text: string, use: AddressUse): Multiaddr {
+  const refuse = (fault: string): AddressError =>
+    new AddressError(`bad ${use} address ${JSON.stringify(text)}: ${fault}`)
+  let address: Multiaddr
+  try {
+    const trimmed = text.trim()
+    address = trimmed.startsWith('/') ? multiaddr(trimmed) : fromHostAndPort(trimmed)
+    peerOf(address)
+  } catch {
+    throw refuse('write host:port, as in 127.0.0.1:4710, or a multiaddr, as in /ip4/127.0.0.1/tcp/4710')
+  }
+  const fault = faultOf(address, use)
+  if (fault !== undefined) throw refuse(fault)
+  return use === 'bootstrap' ? address : withoutPeer(address)
+}
+
+export function parseAddresses(texts: readonly string[] | undefined, use: AddressUse): Multiaddr[] {
+  if (typeof texts === 'string') throw new AddressError(`${use} takes a list of addresses; put it in [ ]`)
+  return (texts ?? []).map((text) => parseAddress(text, use))
+}
+
+/** The readable ones among addresses that came from another peer. */
+export function readableAddresses(texts: readonly string[]): Multiaddr[] {
+  return texts.flatMap((text) => {
+    try {
+      return [parseAddress(text, 'bootstrap')]
+    } catch {
+      return []
+    }
+  })
+}

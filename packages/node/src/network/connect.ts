@@ -1,0 +1,141 @@
+import { setMaxListeners, type Connection } from '@libp2p/interface'
+import { peerIdFromString } from '@libp2p/peer-id'
+import type { Multiaddr } from '@multiformats/multiaddr'
+import { withoutPeer } from './addresses.js'
+import type { SiftcastComponents } from './components.js'
+
+/** How long an address has before the next is tried beside it. The figure is from RFC 8305. */
+const HEAD_START_MS = 250
+
+/** Why an address gave no link. */
+export type DialFault =
+  | 'closedPort'
+  | 'otherPeer'
+  | 'otherProtocol'
+  | 'self'
+  /** The port is open, and the other side broke off the handshake, as it does over a network key. */
+  | 'handshake'
+  | 'unknownHost'
+  | 'unsupported'
+  | 'silent'
+
+export type Connected = { connection: Connection } | { faults: DialFault[] }
+
+type Dialling = Pick<SiftcastComponents, 'peerId' | 'connectionGater' | 'transportManager'>
+
+/** The error of the socket, which a WebSocket wraps in an event. */
+function socketError(error: unknown): unknown {
+  return typeof error === 'object' && error !== null && 'error' in error ? error.error : error
+}
+
+export function faultOfError(thrown: unknown): DialFault {
+  const error = socketError(thrown)
+  if (!(error instanceof Error)) return 'silent'
+  switch (error.name) {
+    case 'InvalidPeerIdError':
+      return 'self'
+    case 'UnexpectedPeerError':
+      return 'otherPeer'
+    case 'UnsupportedProtocolError':
+      return 'otherProtocol'
+    case 'TransportUnavailableError':
+      return 'unsupported'
+    case 'EncryptionFailedError':
+    case 'UnexpectedEOFError':
+    case 'StreamResetError':
+      return 'handshake'
+  }
+  const code = 'code' in error ? error.code : undefined
+  if (code === 'ECONNREFUSED') return 'closedPort'
+  if (code === 'ECONNRESET' || code === 'EPIPE') return 'handshake'
+  return code === 'ENOTFOUND' || code === 'EAI_AGAIN' ? 'unknownHost' : 'silent'
+}
+
+async function connectAt(
+  node: Dialling,
+  address: Multiaddr,
+  peer: string | undefined,
+  signal: AbortSignal,
+): Promise<Connection | DialFault> {
+  try {
+    // Over plain TCP the id is checked here, because the handshake's error would not tell another peer from a fault.
+    const bare = withoutPeer(address)
+    const plain = bare.getComponents().every(({ name }) => /^(ip[46]|dns[46]?|tcp|tls|wss?)$/.test(name))
+    const target = plain || peer === undefined ? bare : bare.encapsulate(`/p2p/${peer}`)
+    if (await node.connectionGater.denyDialMultiaddr?.(target)) return 'unsupported'
+    const connection = await node.transportManager.dial(target, { signal })
+    if (peer === undefined || connection.remotePeer.toString() === peer) return connection
+    connection.abort(new Error('another peer answered'))
+    return 'otherPeer'
+  } catch (error) {
+    if (signal.aborted) return 'silent'
+    const fault = faultOfError(error)
+    return fault === 'self' && peer !== undefined ? 'otherPeer' : fault
+  }
+}
+
+/**
+ * Opens a new connection at whichever address answers first. It goes past libp2p's dial queue, which would hand back
+ * another caller's connection, and lets one silent address use up the time of the others.
+ */
+export async function connect(
+  node: Dialling,
+  addresses: readonly Multiaddr[],
+  peer: string | undefined,
+  signal: AbortSignal,
+): Promise<Connected> {
+  if (peer === node.peerId.toString()) return { faults: ['self'] }
+  if (peer !== undefined && (await node.connectionGater.denyDialPeer?.(peerIdFromString(peer)))) {
+    return { faults: ['unsupported'] }
+  }
+  const faults: DialFault[] = []
+  const winners: Connection[] = []
+  const attempts = new Map<AbortController, Promise<void>>()
+  const abortPending = (): void => attempts.forEach((_, attempt) => attempt.abort())
+  signal.addEventListener('abort', abortPending)
+
+  for (const address of addresses) {
+    if (winners.length > 0 || signal.aborted) break
+    const attempt = new AbortController()
+    setMaxListeners(Infinity, attempt.signal)
+    const settled = connectAt(node, address, peer, attempt.signal).then((result) => {
+      attempts.delete(attempt)
+      if (typeof result === 'string') faults.push(result)
+      else if (winners.push(result) === 1) abortPending()
+    })
+    attempts.set(attempt, settled)
+    const headStart = Promise.withResolvers<undefined>()
+    const timer = setTimeout(headStart.resolve, HEAD_START_MS)
+    await Promise.race([settled, headStart.promise])
+    clearTimeout(timer)
+  }
+  await Promise.all(attempts.values())
+  signal.removeEventListener('abort', abortPending)
+
+  const [connection, ...spares] = winners
+  for (const spare of spares) spare.abort(new Error('another address answered first'))
+  if (connection !== undefined) return { connection }
+  return { faults: faults.length === 0 || signal.aborted ? [...faults, 'silent'] : faults }
+}
+
+/** The cause and the remedy. */
+export function describeFault(fault: DialFault, address: string): string {
+  switch (fault) {
+    case 'closedPort':
+      return `nothing listens at ${address}; start a peer there, or give another bootstrap address`
+    case 'otherPeer':
+      return `the peer at ${address} has another id; leave out the /p2p/ part, or give its new address`
+    case 'otherProtocol':
+      return `the libp2p node at ${address} does not run siftcast; give another bootstrap address`
+    case 'self':
+      return `${address} is this peer itself; give another bootstrap address`
+    case 'handshake':
+      return `${address} broke off the handshake; the likely cause is a wrong or missing network key`
+    case 'unknownHost':
+      return `the host name in ${address} is not known; check its spelling`
+    case 'unsupported':
+      return `${address} cannot be dialled from here; give a TCP address or, in a browser, a /ws one`
+    case 'silent':
+      return `${address} does not answer; check the address, any firewall and the network key`
+  }
+}

@@ -1,0 +1,141 @@
+import { platform } from '#platform'
+import type { Connection, Logger, PeerId, Stream } from '@libp2p/interface'
+import type { Codec, Effect, Input, Message } from '@siftcast/multicast'
+import { printable } from '@siftcast/schema'
+import type { NodeCounters } from '../api/internal.js'
+import type { Warning } from '../api/peer.js'
+import type { DialFault } from './connect.js'
+import type { Dialler } from './dialler.js'
+import { Link, type LinkContext } from './link.js'
+
+const BACK_OFF_MS = 60_000
+const MAX_BACKED_OFF = 4096
+
+/** The faults that prove that the peer is not at an address. */
+const REFUSALS: readonly DialFault[] = ['closedPort', 'otherPeer', 'otherProtocol']
+
+export interface LinksContext {
+  codec: Codec
+  counters: NodeCounters
+  log: Logger
+  input: (input: Input) => void
+  warn: (warning: Warning) => void
+  mayClose: (connection: Connection) => boolean
+}
+
+function causeOf(faults: readonly DialFault[]): 'refused' | 'unreachable' | 'self' {
+  if (faults.includes('self')) return 'self'
+  return faults.every((fault) => REFUSALS.includes(fault)) ? 'refused' : 'unreachable'
+}
+
+/** All of a peer's links, under the numbers that the core knows them by. */
+export class Links {
+  private readonly links = new Map<number, Link>()
+  private readonly unflushed = new Set<Link>()
+  private readonly backedOffUntilMs = new Map<string, number>()
+  private readonly linkContext: LinkContext
+  private lastId = 0
+  private allClosed: PromiseWithResolvers<undefined> | undefined
+
+  constructor(
+    private readonly dialler: Dialler,
+    private readonly context: LinksContext,
+  ) {
+    this.linkContext = {
+      ...context,
+      flushSoon: (link) => this.flushSoon(link),
+      onBadFrame: (link, error) => {
+        context.counters.badFrames++
+        context.warn({ kind: 'violation', message: `dropped the peer ${link.peer}: ${printable(error.message)}` })
+        this.close(link.id, error.message)
+      },
+      onClosed: (link) => {
+        this.links.delete(link.id)
+        if (this.links.size === 0) this.allClosed?.resolve(undefined)
+      },
+    }
+  }
+
+  /** Answers the core in every case, and gives the faults if no link came of it. */
+  async dial({ dial, peer, addresses }: Extract<Effect, { type: 'dial' }>): Promise<DialFault[]> {
+    const { input, log } = this.context
+    const shunned = peer !== undefined && this.isBackedOff(peer)
+    const dialled = shunned
+      ? undefined
+      : await this.dialler.dial(peer, addresses).catch((error: unknown) => log.error('could not dial - %e', error))
+    if (dialled !== undefined && 'stream' in dialled && this.accept(dialled.stream, dialled.connection, dial)) return []
+    const faults: DialFault[] = dialled !== undefined && 'faults' in dialled ? dialled.faults : ['silent']
+    log('dialling %s at %s failed: %s', peer ?? 'a peer', addresses.join(' '), faults.join(' '))
+    input({ type: 'dialFailed', dial, cause: causeOf(faults) })
+    return faults
+  }
+
+  accept(stream: Stream, connection: Connection, dial?: number): boolean {
+    if (this.allClosed !== undefined || this.isBackedOff(connection.remotePeer.toString())) {
+      this.refuse(stream, connection)
+      return false
+    }
+    const link = new Link(++this.lastId, connection, stream, this.linkContext)
+    this.links.set(link.id, link)
+    this.context.input({ type: 'linkUp', link: link.id, peer: link.peer, dial })
+    link.listen()
+    return true
+  }
+
+  send(id: number, message: Message): void {
+    this.links.get(id)?.send(message)
+  }
+
+  close(id: number, violation: string | undefined): void {
+    const link = this.links.get(id)
+    if (link === undefined || violation === undefined) return link?.close()
+    this.context.log.error('%s broke the protocol: %s', link.peer, violation)
+    this.backOff(link.peer)
+    for (const each of this.links.values()) {
+      if (each.peer !== link.peer) continue
+      each.abort(new Error(violation))
+      if (this.context.mayClose(each.connection)) each.connection.abort(new Error(violation))
+    }
+  }
+
+  peersOf(isWanted: (id: number) => boolean): PeerId[] {
+    return [...this.links.values()].filter(({ id }) => isWanted(id)).map(({ connection }) => connection.remotePeer)
+  }
+
+  /** Resolves once every link has sent what it had queued, or has been reset for taking too long. */
+  async closeAll(): Promise<void> {
+    this.allClosed = Promise.withResolvers()
+    for (const link of this.links.values()) link.close()
+    if (this.links.size > 0) await this.allClosed.promise
+  }
+
+  private flushSoon(link: Link): void {
+    if (this.unflushed.size === 0) {
+      platform.afterTurn(() => {
+        const links = [...this.unflushed]
+        this.unflushed.clear()
+        for (const each of links) each.flush()
+      })
+    }
+    this.unflushed.add(link)
+  }
+
+  private refuse(stream: Stream, connection: Connection): void {
+    const error = new Error('no link is wanted')
+    stream.abort(error)
+    if (this.context.mayClose(connection)) connection.abort(error)
+  }
+
+  private backOff(peer: string): void {
+    this.backedOffUntilMs.delete(peer)
+    this.backedOffUntilMs.set(peer, performance.now() + BACK_OFF_MS)
+    for (const oldest of this.backedOffUntilMs.keys()) {
+      if (this.backedOffUntilMs.size <= MAX_BACKED_OFF && this.isBackedOff(oldest)) break
+      this.backedOffUntilMs.delete(oldest)
+    }
+  }
+
+  private isBackedOff(peer: string): boolean {
+    return performance.now() < (this.backedOffUntilMs.get(peer) ?? 0)
+  }
+}

@@ -1,0 +1,134 @@
+import type { Connection, PeerId } from '@libp2p/interface'
+import type { Multiaddr } from '@multiformats/multiaddr'
+import { WIRE_LIMITS, type Effect } from '@siftcast/multicast'
+import type { PeerStatus } from '../api/internal.js'
+import { withoutPeer } from './addresses.js'
+import type { SiftcastComponents } from './components.js'
+import type { DialFault } from './connect.js'
+import { ConnectionSweep } from './connection-sweep.js'
+import { Dialler, MAX_LINK_STREAMS } from './dialler.js'
+import type { Discovery } from './discovery.js'
+import { Links, type LinksContext } from './links.js'
+import { LINK_PROTOCOL, STATUS_PROTOCOL } from './protocols.js'
+import { statusHandler } from './status-protocol.js'
+
+const ADDRESS_EVENTS = ['transport:listening', 'transport:close', 'self:peer:update'] as const
+
+export interface NetworkContext extends Omit<LinksContext, 'log' | 'mayClose'> {
+  /** The libp2p node was made for siftcast alone, so every connection is ours to close. */
+  ownsNode: boolean
+  needs: (link: number) => boolean
+  status: () => PeerStatus
+  onBootstrapDial: (address: string, fault: DialFault | undefined) => void
+}
+
+export type NetworkEffect = Extract<Effect, { type: 'dial' | 'probe' | 'send' | 'close' }>
+
+export function listens({ addressManager }: SiftcastComponents): boolean {
+  return addressManager.getListenAddrs().length > 0
+}
+
+/** libp2p holds back a public address until another service has confirmed it. The dial-back does that for us. */
+export function ownAddresses({ addressManager }: SiftcastComponents): string[] {
+  const usable = addressManager
+    .getAddressesWithMetadata()
+    .filter(({ type, verified }) => verified || type === 'transport')
+  return spell(usable.map(({ multiaddr }) => multiaddr))
+}
+
+function spell(addresses: readonly Multiaddr[]): string[] {
+  const texts = new Set(addresses.map((address) => withoutPeer(address).toString()))
+  return [...texts].filter((text) => text.length <= WIRE_LIMITS.addressLength).slice(0, WIRE_LIMITS.addressesPerContact)
+}
+
+/** The core's side of a libp2p node: its protocols, addresses, dials and discovery. */
+export class Network {
+  private readonly dialler: Dialler
+  private readonly links: Links
+  private discovery: Discovery | undefined
+  private sweep: ConnectionSweep | undefined
+  private topology: string | undefined
+  private addresses = ''
+
+  constructor(
+    private readonly components: SiftcastComponents,
+    private readonly context: NetworkContext,
+  ) {
+    this.dialler = new Dialler(components)
+    const log = components.logger.forComponent('siftcast:links')
+    this.links = new Links(this.dialler, { ...context, log, mayClose: this.mayClose })
+  }
+
+  async start(): Promise<void> {
+    const { registrar, events } = this.components
+    await registrar.handle(LINK_PROTOCOL, (stream, connection) => void this.links.accept(stream, connection), {
+      maxInboundStreams: MAX_LINK_STREAMS,
+      maxOutboundStreams: MAX_LINK_STREAMS,
+    })
+    for (const event of ADDRESS_EVENTS) events.addEventListener(event, this.reportAddresses)
+    const neededPeers = (): PeerId[] => this.links.peersOf(this.context.needs)
+    this.sweep = new ConnectionSweep(this.components, { neededPeers, mayClose: this.mayClose })
+    // An app's node may meet siftcast peers by its own means.
+    if (!this.context.ownsNode) {
+      this.topology = await registrar.register(LINK_PROTOCOL, { onConnect: (peer) => void this.suggestKnown(peer) })
+    }
+    if (!listens(this.components)) return
+    await registrar.handle(STATUS_PROTOCOL, statusHandler(this.context.status), { maxInboundStreams: 2 })
+    const { Discovery } = await import('./discovery.js')
+    this.discovery = new Discovery(this.components, ({ id, multiaddrs }) => this.suggest(id, multiaddrs))
+    await this.discovery.start()
+  }
+
+  async stop(): Promise<void> {
+    const { registrar, events } = this.components
+    for (const event of ADDRESS_EVENTS) events.removeEventListener(event, this.reportAddresses)
+    if (this.topology !== undefined) registrar.unregister(this.topology)
+    this.dialler.stop()
+    await Promise.all([this.links.closeAll(), this.discovery?.stop(), this.sweep?.stop()])
+    await Promise.all([registrar.unhandle(LINK_PROTOCOL), registrar.unhandle(STATUS_PROTOCOL)])
+  }
+
+  perform(effect: NetworkEffect): void {
+    switch (effect.type) {
+      case 'send':
+        return this.links.send(effect.link, effect.message)
+      case 'close':
+        return this.links.close(effect.link, effect.violation)
+      case 'dial':
+        return void this.dial(effect)
+      case 'probe':
+        return void this.probe(effect)
+    }
+  }
+
+  readonly reportAddresses = (): void => {
+    const addresses = ownAddresses(this.components)
+    if (addresses.join() === this.addresses) return
+    this.addresses = addresses.join()
+    this.context.input({ type: 'addresses', addresses })
+  }
+
+  private readonly mayClose = (connection: Connection): boolean =>
+    this.context.ownsNode || this.dialler.hasOpened(connection)
+
+  private async dial(effect: Extract<Effect, { type: 'dial' }>): Promise<void> {
+    const [fault] = await this.links.dial(effect)
+    if (effect.peer === undefined) for (const address of effect.addresses) this.context.onBootstrapDial(address, fault)
+    else if (fault !== undefined) this.discovery?.search(effect.peer)
+  }
+
+  private async probe({ probe, peer, addresses }: Extract<Effect, { type: 'probe' }>): Promise<void> {
+    const reached = await this.dialler.probe(peer, addresses).catch(() => false)
+    this.context.input({ type: 'probed', probe, reached })
+  }
+
+  private async suggestKnown(peer: PeerId): Promise<void> {
+    const known = await this.components.peerStore.getInfo(peer).catch(() => undefined)
+    if (known !== undefined) this.suggest(peer, known.multiaddrs)
+  }
+
+  private suggest(peer: PeerId, multiaddrs: readonly Multiaddr[]): void {
+    if (multiaddrs.length === 0 || peer.equals(this.components.peerId)) return
+    this.context.input({ type: 'discovered', contacts: [{ peer: peer.toString(), addresses: spell(multiaddrs) }] })
+  }
+}

@@ -1,0 +1,68 @@
+// The asker sends a domain's name, or nothing for all, and closes its end. The peer answers in JSON and closes its own.
+import type { Stream, StreamHandler } from '@libp2p/interface'
+import { LIMITS } from '@siftcast/schema'
+import { Uint8ArrayList } from 'uint8arraylist'
+import type { PeerStatus, RemoteStatus } from '../api/internal.js'
+import { resolvesWithin } from '../peer/waiting.js'
+
+export const MAX_STATUS_BYTES = 4 * 1024 * 1024
+const MAX_LIST_ITEMS = 2048
+const MAX_FILTER_CHARS = 1024
+const MAX_ANSWERS_PER_SECOND = 16
+const MAX_OPEN_EXCHANGES = 8
+const EXCHANGE_TIMEOUT_MS = 5000
+
+export async function readText(stream: Stream, maxBytes: number): Promise<string> {
+  const bytes = new Uint8ArrayList()
+  for await (const chunk of stream) {
+    bytes.append(chunk)
+    if (bytes.length > maxBytes) throw new Error(`more than ${maxBytes} bytes were sent`)
+  }
+  return new TextDecoder().decode(bytes.subarray())
+}
+
+function excerpt(status: PeerStatus, domain: string, maxItems: number): RemoteStatus {
+  const ofDomain = <Item extends { domain: string }>(items: Item[]): Item[] =>
+    items.filter((item) => domain === '' || item.domain === domain)
+  const [trees, logs, subscriptions] = [ofDomain(status.trees), ofDomain(status.logs), ofDomain(status.subscriptions)]
+  return {
+    ...status,
+    links: status.links.slice(0, maxItems),
+    domains: status.domains.slice(0, maxItems),
+    trees: trees.slice(0, maxItems),
+    logs: logs.slice(0, maxItems),
+    subscriptions: subscriptions
+      .slice(0, maxItems)
+      .map((each) => ({ ...each, filter: each.filter.slice(0, MAX_FILTER_CHARS) })),
+    truncated: [status.links, status.domains, trees, logs, subscriptions].some(({ length }) => length > maxItems),
+  }
+}
+
+function encode(status: PeerStatus, domain: string): Uint8Array {
+  for (let maxItems = MAX_LIST_ITEMS; ; maxItems >>= 1) {
+    const answer = new TextEncoder().encode(JSON.stringify(excerpt(status, domain, maxItems)))
+    if (answer.length <= MAX_STATUS_BYTES || maxItems === 0) return answer
+  }
+}
+
+export function statusHandler(status: () => PeerStatus): StreamHandler {
+  let second = 0
+  let answered = 0
+  let open = 0
+
+  async function answer(stream: Stream): Promise<void> {
+    stream.send(encode(status(), await readText(stream, LIMITS.domainNameBytes)))
+    await stream.close()
+  }
+
+  // libp2p resets the stream of a handler that throws.
+  return async (stream) => {
+    const now = Math.floor(performance.now() / 1000)
+    answered = now === second ? answered + 1 : 1
+    second = now
+    if (answered > MAX_ANSWERS_PER_SECOND || open >= MAX_OPEN_EXCHANGES) throw new Error('too many status requests')
+    open++
+    const done = await resolvesWithin(answer(stream), EXCHANGE_TIMEOUT_MS).finally(() => open--)
+    if (!done) throw new Error('the status request took too long')
+  }
+}

@@ -1,0 +1,89 @@
+import { platform } from '#platform'
+import type { Libp2p } from '@libp2p/interface'
+import type { AbortOptions } from '../api/domain.js'
+import { UsageError } from '../api/errors.js'
+import type { LaunchedPeer, LaunchOptions } from '../api/internal.js'
+import type { Peer, PeerOptions, Warning } from '../api/peer.js'
+import { identityOf } from '../keys/identity.js'
+import { newSecret } from '../keys/key-format.js'
+import { loadSecret } from '../keys/key-source.js'
+import { parseAddresses } from '../network/addresses.js'
+import type { SiftcastComponents } from '../network/components.js'
+import { createHost, explainStartFailure } from './host.js'
+import { Service } from './service.js'
+
+async function identitySecret({ identity, dataDir }: PeerOptions): Promise<Uint8Array> {
+  if (identity !== undefined) return loadSecret('identity', identity)
+  return dataDir === undefined ? newSecret() : (await platform.openDataDirectory(dataDir)).identity()
+}
+
+/** The service, with the power to stop the node that was made for it. */
+function peerOf(node: Libp2p, service: Service): LaunchedPeer {
+  let stopped: Promise<void> | undefined
+  return {
+    id: service.id,
+    addresses: () => service.addresses(),
+    domain: (nameOrSchema, options) => service.open(nameOrSchema, options),
+    ready: (options) => service.ready(options),
+    status: () => service.status(),
+    addEventListener: service.addEventListener.bind(service),
+    removeEventListener: service.removeEventListener.bind(service),
+    dispatchEvent: service.dispatchEvent.bind(service),
+    safeDispatchEvent: service.safeDispatchEvent.bind(service),
+    listenerCount: service.listenerCount.bind(service),
+    async stop({ signal }: AbortOptions = {}) {
+      const leaving = service.leave(signal)
+      stopped ??= leaving.then(() => node.stop())
+      await stopped
+      const failure = await leaving
+      if (failure !== undefined) throw failure
+    },
+  }
+}
+
+/** A peer that listens, if it is to, and has begun to join. */
+export async function launchPeer(options: LaunchOptions = {}): Promise<LaunchedPeer> {
+  options.signal?.throwIfAborted()
+  const listen = parseAddresses(options.listen, 'listen')
+  const announce = parseAddresses(options.announce, 'announce')
+  if (listen.length === 0 && announce.length > 0) throw new UsageError('to announce an address, a peer must listen too')
+  if (listen.length === 0 && parseAddresses(options.bootstrap, 'bootstrap').length === 0) {
+    throw new UsageError('give a bootstrap address to join a network, or a listen address to start one')
+  }
+  const signer = await identityOf(await identitySecret(options))
+  // A light peer connects under a throw-away id and only signs with its identity, so several can share one.
+  const privateKey = listen.length > 0 ? signer : undefined
+  const { identify } = await import('@libp2p/identify')
+  const node = await createHost(
+    { privateKey, listen, announce, networkKey: options.networkKey },
+    {
+      identify: identify(),
+      siftcast: (components: SiftcastComponents) => new Service(components, { ...options, signer, ownsNode: true }),
+    },
+  )
+  try {
+    await node.start()
+  } catch (error) {
+    throw explainStartFailure(error)
+  }
+  return peerOf(node, node.services.siftcast)
+}
+
+/** Starts a peer with a libp2p node of its own, and resolves once it has joined its network or started one. */
+export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
+  const peer = await launchPeer(options)
+  const unheard = new Map<Warning['kind'], Warning>()
+  const keep = ({ detail }: CustomEvent<Warning>): void => void unheard.set(detail.kind, detail)
+  peer.addEventListener('warning', keep)
+  try {
+    await peer.ready(options)
+  } catch (error) {
+    await peer.stop()
+    throw error
+  }
+  // The caller can listen only from now on, so the warnings of the join are given again.
+  peer.removeEventListener('warning', keep)
+  unheard.delete('connect')
+  platform.afterTurn(() => unheard.forEach((detail) => peer.safeDispatchEvent('warning', { detail })))
+  return peer as Peer
+}

@@ -1,0 +1,48 @@
+import type { Core, Effect, Input } from '@siftcast/multicast'
+
+export type WorldEffect = Exclude<Effect, { type: 'wake' }>
+
+/** Feeds the core one input at a time, and is its clock. */
+export class Driver {
+  private readonly inputs: Input[] = []
+  private running = false
+  private halted = false
+  private timer: ReturnType<typeof setTimeout> | undefined
+
+  constructor(
+    readonly core: Core,
+    private readonly perform: (effect: WorldEffect) => void,
+  ) {}
+
+  /** An input that arises from an effect waits until all earlier effects are carried out. */
+  readonly input = (input: Input): void => {
+    if (this.halted) return
+    this.inputs.push(input)
+    if (this.running) return
+    this.running = true
+    try {
+      for (let next = this.inputs.shift(); next !== undefined; next = this.inputs.shift()) {
+        for (const effect of this.core.handle(next, { monotonicMs: performance.now(), wallMs: Date.now() })) {
+          if (effect.type === 'wake') this.wakeAt(effect.atMs)
+          else this.perform(effect)
+        }
+      }
+    } finally {
+      this.running = false
+    }
+  }
+
+  halt(): void {
+    this.halted = true
+    this.inputs.length = 0
+    clearTimeout(this.timer)
+  }
+
+  private wakeAt(atMs: number): void {
+    clearTimeout(this.timer)
+    if (this.halted) return
+    // Timers count whole milliseconds, so one may fire just early.
+    const wake = (): void => (performance.now() < atMs ? this.wakeAt(atMs) : this.input({ type: 'wake' }))
+    this.timer = setTimeout(wake, Math.max(0, Math.ceil(atMs - performance.now())))
+  }
+}

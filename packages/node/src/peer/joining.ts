@@ -1,0 +1,75 @@
+import { formatDuration } from '@siftcast/schema'
+import { NoNetworkError } from '../api/errors.js'
+import type { Warning } from '../api/peer.js'
+import { describeFault, type DialFault } from '../network/connect.js'
+import { abortable, markHandled, resolvesWithin } from './waiting.js'
+
+/** A busy libp2p node also breaks off handshakes, but only for a second. Longer than that, waiting will not help. */
+const HANDSHAKE_PATIENCE_MS = 1500
+
+interface Attempts {
+  fault: DialFault | undefined
+  /** When the dials began to end as the last one did. */
+  sinceMs: number
+}
+
+/** The wait for a peer's first contact with its network, and the reason if none comes. */
+export class Joining {
+  private readonly joined = Promise.withResolvers<undefined>()
+  private readonly attempts = new Map<string, Attempts>()
+  private hopeless = Promise.withResolvers<undefined>()
+  private isJoined = false
+
+  constructor(
+    private readonly bootstrap: readonly string[],
+    private readonly timeoutMs: number,
+    private readonly warn: (warning: Warning) => void,
+  ) {
+    markHandled(this.joined.promise)
+  }
+
+  async wait(signal: AbortSignal | undefined): Promise<void> {
+    if (this.isJoined) return
+    if (this.timeoutMs === Infinity) return abortable(this.joined.promise, signal)
+    const outcome = Promise.race([this.joined.promise, this.hopeless.promise])
+    const early = await resolvesWithin(abortable(outcome, signal), this.timeoutMs)
+    this.throwUnlessJoined(early ? 'no network' : `no network after ${formatDuration(this.timeoutMs)}`)
+  }
+
+  succeed(): void {
+    this.isJoined = true
+    this.joined.resolve(undefined)
+  }
+
+  cancel(error: Error): void {
+    this.joined.reject(error)
+  }
+
+  /** Notes how the dial of a bootstrap address ended: with a fault, or with a link. */
+  record(address: string, fault: DialFault | undefined): void {
+    if (this.isJoined) return
+    const nowMs = performance.now()
+    const previous = this.attempts.get(address)
+    if (previous === undefined || previous.fault !== fault) {
+      this.attempts.set(address, { fault, sinceMs: nowMs })
+      if (fault !== undefined && fault !== 'self' && this.timeoutMs === Infinity) {
+        this.warn({ kind: 'connect', message: `still trying to join: ${describeFault(fault, address)}` })
+      }
+    }
+    const refusals = this.bootstrap.map((each) => this.attempts.get(each))
+    if (refusals.every((each) => each?.fault === 'handshake' && nowMs - each.sinceMs >= HANDSHAKE_PATIENCE_MS)) {
+      this.hopeless.resolve(undefined)
+      this.hopeless = Promise.withResolvers()
+    }
+  }
+
+  private throwUnlessJoined(headline: string): void {
+    if (this.isJoined) return
+    const causes = this.bootstrap.map((address) => {
+      const { fault } = this.attempts.get(address) ?? { fault: 'silent' }
+      if (fault !== undefined) return describeFault(fault, address)
+      return `${address} answered, but did not let us join; check that it has joined a network itself`
+    })
+    throw new NoNetworkError(`${headline}: ${causes.join('; and ') || 'no peer is known; give a bootstrap address'}`)
+  }
+}

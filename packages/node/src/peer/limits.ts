@@ -1,0 +1,54 @@
+import { DEFAULT_SETTINGS, type Settings } from '@siftcast/multicast'
+import { closestName } from '@siftcast/schema'
+import { UsageError } from '../api/errors.js'
+import type { Limits } from '../api/peer.js'
+
+const MiB = 1024 * 1024
+const DEFAULT_CONNECT_TIMEOUT_MS = 10_000
+
+export type AllLimits = Record<keyof Limits, number>
+
+const DEFAULT_LIMITS: AllLimits = {
+  maxQueuedBytes: 256 * MiB,
+  maxOfflineBytes: 16 * MiB,
+  drainTimeoutMs: 10_000,
+  validatorTimeoutMs: 5000,
+  maxSubscriptionBytes: DEFAULT_SETTINGS.maxSubscriptionBytes,
+  maxLogBytes: DEFAULT_SETTINGS.maxLogBytes,
+  maxHistoryBytes: DEFAULT_SETTINGS.maxHistoryBytes,
+  maxReplicas: DEFAULT_SETTINGS.maxReplicas,
+  maxLightPeers: DEFAULT_SETTINGS.maxLightPeers,
+  acknowledgeTimeoutMs: DEFAULT_SETTINGS.acknowledgeTimeoutMs,
+}
+
+function positive(name: string, value: unknown): number {
+  if (typeof value === 'number' && value > 0) return value
+  throw new UsageError(`${name} must be a number above 0`)
+}
+
+function isLimit(name: string): name is keyof Limits {
+  return Object.hasOwn(DEFAULT_LIMITS, name)
+}
+
+export function resolveLimits(given: Limits = {}): AllLimits {
+  const limits = { ...DEFAULT_LIMITS }
+  for (const [name, value] of Object.entries(given)) {
+    if (!isLimit(name)) {
+      const closest = closestName(name, Object.keys(DEFAULT_LIMITS))
+      throw new UsageError(
+        `there is no limit named ${name}${closest === undefined ? '' : `; did you mean ${closest}?`}`,
+      )
+    }
+    if (value !== undefined) limits[name] = positive(`limits.${name}`, value)
+  }
+  return limits
+}
+
+/** The limits that the core enforces. */
+export function settingsOf(limits: AllLimits): Partial<Settings> {
+  return Object.fromEntries(Object.entries(limits).filter(([name]) => Object.hasOwn(DEFAULT_SETTINGS, name)))
+}
+
+export function resolveConnectTimeout(givenMs: number | undefined): number {
+  return positive('connectTimeoutMs', givenMs ?? DEFAULT_CONNECT_TIMEOUT_MS)
+}

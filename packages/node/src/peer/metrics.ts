@@ -1,0 +1,31 @@
+import type { Metrics } from '@libp2p/interface'
+import type { PeerStatus } from '../api/internal.js'
+
+/** Reports through the host's libp2p metrics. Nothing is worked out until they are read. */
+export function registerMetrics(metrics: Metrics, currentStatus: () => PeerStatus | undefined): void {
+  const from = (read: (status: PeerStatus) => Record<string, number>) => (): Record<string, number> => {
+    const status = currentStatus()
+    return status === undefined ? {} : read(status)
+  }
+  metrics.registerCounterGroup('siftcast_activity_total', {
+    label: 'kind',
+    help: 'Events, copies, bytes, repairs and faults since the peer started',
+    calculate: from(({ counters, nodeCounters }) =>
+      Object.fromEntries([...Object.entries(counters), ...Object.entries(nodeCounters)]),
+    ),
+  })
+  metrics.registerMetricGroup('siftcast_state', {
+    label: 'kind',
+    help: 'What the peer holds now',
+    calculate: from((status) => ({
+      online: Number(status.online),
+      full: Number(status.full),
+      links: status.links.length,
+      trees: status.trees.length,
+      subscriptions: status.subscriptions.length,
+      logBytes: status.logs.reduce((sum, { bytes }) => sum + bytes, 0),
+      queuedBytes: status.queuedBytes,
+      recoveryWindowMs: status.recoveryWindowMs,
+    })),
+  })
+}

@@ -1,0 +1,110 @@
+import {
+  serviceCapabilities,
+  serviceDependencies,
+  TypedEventEmitter,
+  type Ed25519PrivateKey,
+  type Startable,
+} from '@libp2p/interface'
+import type { DefinedSchema, Schema } from '@siftcast/schema'
+import type { AbortOptions, DomainOptions } from '../api/domain.js'
+import { StoppedError, UsageError } from '../api/errors.js'
+import type { BulkDomain, LaunchOptions, PeerStatus } from '../api/internal.js'
+import type { Siftcast, SiftcastEvents, SiftcastInit } from '../api/peer.js'
+import { openDomain } from '../domain/open-domain.js'
+import { peerIdOf } from '../keys/identity.js'
+import { parseAddresses } from '../network/addresses.js'
+import type { SiftcastComponents } from '../network/components.js'
+import { ownAddresses } from '../network/network.js'
+import { resolveConnectTimeout, resolveLimits } from './limits.js'
+import { registerMetrics } from './metrics.js'
+import { Session, type SessionConfig } from './session.js'
+
+export interface ServiceInit extends SiftcastInit, Pick<LaunchOptions, 'settings' | 'positionsDir'> {
+  /** Signs in place of the node's own key. */
+  signer?: Ed25519PrivateKey
+  ownsNode?: boolean
+}
+
+export class Service extends TypedEventEmitter<SiftcastEvents> implements Startable {
+  readonly [Symbol.toStringTag] = 'siftcast'
+  readonly [serviceCapabilities] = ['siftcast']
+  readonly [serviceDependencies] = ['@libp2p/identify']
+  readonly id: string
+  private readonly config: SessionConfig
+  private session: Session | undefined
+
+  constructor(
+    private readonly components: SiftcastComponents,
+    init: ServiceInit,
+  ) {
+    super()
+    const signer = init.signer ?? components.privateKey
+    if (signer.type !== 'Ed25519') throw new UsageError(`siftcast signs with Ed25519; give the libp2p node such a key`)
+    this.id = peerIdOf(signer)
+    this.config = {
+      signer,
+      bootstrap: [...new Set(parseAddresses(init.bootstrap, 'bootstrap').map(String))],
+      connectTimeoutMs: resolveConnectTimeout(init.connectTimeoutMs),
+      limits: resolveLimits(init.limits),
+      settings: init.settings,
+      dataDir: init.dataDir,
+      positionsDir: init.positionsDir,
+      ownsNode: init.ownsNode ?? false,
+      // Listeners run later, so that none of them finds the peer halfway through a step.
+      emit: (type, detail) => queueMicrotask(() => this.safeDispatchEvent(type, { detail })),
+    }
+    if (components.metrics !== undefined) registerMetrics(components.metrics, () => this.session?.status())
+  }
+
+  async start(): Promise<void> {
+    this.session = await Session.open(this.components, this.config)
+  }
+
+  afterStart(): void {
+    this.running().join()
+  }
+
+  /** Connections are still open here, and gone by `stop`. A failure must not keep the host from stopping. */
+  async beforeStop(): Promise<void> {
+    await this.leave(undefined)
+  }
+
+  stop(): void {
+    // All was done in `beforeStop`.
+  }
+
+  /** Drains and leaves the network. Gives the error that reports unacknowledged events, if there were any. */
+  async leave(signal: AbortSignal | undefined): Promise<Error | undefined> {
+    return this.session?.leave(signal)
+  }
+
+  addresses(): string[] {
+    return ownAddresses(this.components).map((address) => `${address}/p2p/${this.components.peerId.toString()}`)
+  }
+
+  async ready({ signal }: AbortOptions = {}): Promise<void> {
+    await this.running().joining.wait(signal)
+  }
+
+  async open(nameOrSchema: string | Schema | DefinedSchema, options: DomainOptions = {}): Promise<BulkDomain> {
+    return openDomain(this.running(), nameOrSchema, options)
+  }
+
+  /** A schema's static types hold because every event is checked against it. */
+  readonly domain = this.open.bind(this) as Siftcast['domain']
+
+  status(): PeerStatus {
+    return this.running().status()
+  }
+
+  private running(): Session {
+    if (this.session === undefined) throw new StoppedError('the libp2p node is not running; start it first')
+    return this.session
+  }
+}
+
+/** siftcast as a service of an app's own libp2p node, which needs `identify` beside it. */
+export function siftcast(init: SiftcastInit = {}): (components: SiftcastComponents) => Siftcast {
+  const { bootstrap, dataDir, connectTimeoutMs, limits } = init
+  return (components) => new Service(components, { bootstrap, dataDir, connectTimeoutMs, limits })
+}

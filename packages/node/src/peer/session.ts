@@ -1,0 +1,210 @@
+import { platform } from '#platform'
+import type { Ed25519PrivateKey, Logger } from '@libp2p/interface'
+import { bytesToHex, randomBytes } from '@noble/hashes/utils.js'
+import { Codec, Core, StoreFormatError, type Settings, type StoreRecord } from '@siftcast/multicast'
+import { NotAcknowledgedError, StoppedError, StoreError, UsageError } from '../api/errors.js'
+import type { NodeCounters, PeerStatus } from '../api/internal.js'
+import type { SiftcastEvents, Warning } from '../api/peer.js'
+import { Domains } from '../domain/domains.js'
+import { Publisher } from '../domain/publisher.js'
+import { cryptographyOf, peerIdOf } from '../keys/identity.js'
+import type { SiftcastComponents } from '../network/components.js'
+import { listens, Network, ownAddresses } from '../network/network.js'
+import { GroupCommit } from '../store/group-commit.js'
+import type { DataDirectory, Store } from '../store/store.js'
+import { Driver, type WorldEffect } from './driver.js'
+import { Joining } from './joining.js'
+import { settingsOf, type AllLimits } from './limits.js'
+import { abortable, resolvesWithin } from './waiting.js'
+
+const CORE_RECORDS = 'core/'
+const ENTROPY_BYTES = 16
+const HAND_OVER_TIMEOUT_MS = 30_000
+
+export interface SessionConfig {
+  signer: Ed25519PrivateKey
+  bootstrap: string[]
+  connectTimeoutMs: number
+  limits: AllLimits
+  settings: Partial<Settings> | undefined
+  dataDir: string | undefined
+  positionsDir: string | undefined
+  ownsNode: boolean
+  emit: (type: keyof SiftcastEvents, detail?: Warning) => void
+}
+
+/** One run of a peer, from its start to its stop: the core, and the parts that carry out its effects. */
+export class Session {
+  static async open(components: SiftcastComponents, config: SessionConfig): Promise<Session> {
+    const directory = config.dataDir === undefined ? undefined : await platform.openDataDirectory(config.dataDir)
+    // A light peer holds no history, so it leaves the store and its lock to a peer that listens.
+    const store = listens(components) ? await directory?.openPeerStore() : undefined
+    const session = new Session(components, config, directory, store)
+    try {
+      for await (const records of store?.pages(CORE_RECORDS) ?? []) session.driver.input({ type: 'restore', records })
+      await session.network.start()
+    } catch (error) {
+      await session.release()
+      if (!(error instanceof StoreFormatError)) throw error
+      const remedy = 'restore it from a backup, or move it aside'
+      throw new StoreError(`the store in ${config.dataDir ?? ''} is damaged; ${remedy}`, { cause: error })
+    }
+    return session
+  }
+
+  readonly counters: NodeCounters = { rejected: 0, undecryptable: 0, badFrames: 0, bytesSent: 0, bytesReceived: 0 }
+  readonly signerId: string
+  readonly driver: Driver
+  readonly joining: Joining
+  readonly publisher: Publisher
+  readonly domains: Domains
+  private readonly network: Network
+  private readonly commits: GroupCommit | undefined
+  private readonly log: Logger
+  private readonly coreStopped = Promise.withResolvers<undefined>()
+  private readonly hurry = new AbortController()
+  private hasBegun = false
+  private leaving: Promise<Error | undefined> | undefined
+
+  private constructor(
+    private readonly components: SiftcastComponents,
+    readonly config: SessionConfig,
+    private readonly directory: DataDirectory | undefined,
+    store: Store | undefined,
+  ) {
+    const cryptography = cryptographyOf(config.signer)
+    this.signerId = peerIdOf(config.signer)
+    const core = new Core({
+      peer: components.peerId.toString(),
+      signer: this.signerId,
+      entropy: bytesToHex(randomBytes(ENTROPY_BYTES)),
+      addresses: [],
+      listens: listens(components),
+      bootstrap: config.bootstrap,
+      cryptography,
+      stores: store !== undefined,
+      settings: { ...settingsOf(config.limits), ...config.settings },
+    })
+    this.log = components.logger.forComponent('siftcast')
+    this.driver = new Driver(core, (effect) => this.perform(effect))
+    this.joining = new Joining(config.bootstrap, config.connectTimeoutMs, this.warn)
+    this.publisher = new Publisher(this.driver.input, config.limits)
+    this.domains = new Domains(this.driver)
+    this.commits = store === undefined ? undefined : new GroupCommit(store)
+    this.network = new Network(components, {
+      codec: new Codec(cryptography),
+      counters: this.counters,
+      ownsNode: config.ownsNode,
+      input: this.driver.input,
+      warn: this.warn,
+      needs: (link) => core.needs(link),
+      status: () => this.status(),
+      onBootstrapDial: (address, fault) => this.joining.record(address, fault),
+    })
+  }
+
+  join(): void {
+    this.hasBegun = true
+    this.network.reportAddresses()
+    this.driver.input({ type: 'start' })
+  }
+
+  /** May be called again, and any caller's signal cuts the waiting short. Gives the error about unsent events. */
+  async leave(signal: AbortSignal | undefined): Promise<Error | undefined> {
+    const leaving = (this.leaving ??= this.shutDown())
+    await abortable(leaving, signal).catch(() => this.hurry.abort())
+    return leaving
+  }
+
+  throwIfStopped(): void {
+    if (this.leaving !== undefined) throw new StoppedError('the peer has stopped; start another')
+  }
+
+  readonly warn = (warning: Warning): void => {
+    this.log('warning: %s', warning.message)
+    this.config.emit('warning', warning)
+  }
+
+  status(): PeerStatus {
+    return {
+      ...this.driver.core.status(),
+      addresses: ownAddresses(this.components),
+      queuedBytes: this.publisher.queuedBytes,
+      nodeCounters: { ...this.counters },
+    }
+  }
+
+  async openPositionStore(domain: string, durable: string): Promise<Store> {
+    const { positionsDir } = this.config
+    const directory =
+      this.directory ?? (positionsDir === undefined ? undefined : await platform.openDataDirectory(positionsDir))
+    if (directory === undefined)
+      throw new UsageError('a durable subscription keeps its position on disk; give the peer a dataDir')
+    return directory.openPositionStore(domain, durable)
+  }
+
+  private perform(effect: WorldEffect): void {
+    switch (effect.type) {
+      case 'send':
+      case 'close':
+      case 'dial':
+      case 'probe':
+        return this.network.perform(effect)
+      case 'opened':
+      case 'schema':
+      case 'subscribed':
+      case 'deliver':
+      case 'gap':
+      case 'ended':
+        return this.domains.perform(effect)
+      case 'published':
+        return this.publisher.settle(effect)
+      case 'store':
+        return this.store(effect.write, effect.records)
+      case 'ready':
+        return this.joining.succeed()
+      case 'offline':
+      case 'online':
+        this.publisher.isOffline = effect.type === 'offline'
+        return this.config.emit(effect.type)
+      case 'warning':
+        return this.warn(effect.warning)
+      case 'stopped':
+        return this.coreStopped.resolve(undefined)
+    }
+  }
+
+  private store(write: number, records: StoreRecord[]): void {
+    this.commits?.commit(records).then(
+      () => this.driver.input({ type: 'stored', write }),
+      (error: unknown) =>
+        this.driver.input({ type: 'stored', write, error: error instanceof Error ? error.message : String(error) }),
+    )
+  }
+
+  private async shutDown(): Promise<Error | undefined> {
+    const stopped = new StoppedError('the peer has stopped; start another')
+    this.joining.cancel(stopped)
+    const unsent = await this.publisher.drain(this.hurry.signal)
+    await this.domains.closeAll(stopped)
+    if (this.hasBegun) {
+      this.driver.input({ type: 'stop' })
+      await resolvesWithin(abortable(this.coreStopped.promise, this.hurry.signal), HAND_OVER_TIMEOUT_MS).catch(
+        () => false,
+      )
+    }
+    await this.release()
+    if (unsent === 0) return undefined
+    const events = unsent === 1 ? '1 event was' : `${unsent} events were`
+    const message = `${events} not acknowledged before the peer stopped; check the network, and publish again`
+    this.warn({ kind: 'unacknowledged', message })
+    return new NotAcknowledgedError(message)
+  }
+
+  private async release(): Promise<void> {
+    this.driver.halt()
+    for (const result of await Promise.allSettled([this.network.stop(), this.commits?.close()])) {
+      if (result.status === 'rejected') this.log.error('could not stop cleanly - %e', result.reason)
+    }
+  }
+}

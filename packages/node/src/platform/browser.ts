@@ -1,0 +1,34 @@
+import './with-resolvers.js'
+import { ed25519 } from '@noble/curves/ed25519.js'
+import { sha256 } from '@noble/hashes/sha2.js'
+import { UsageError } from '../api/errors.js'
+import type { Platform } from './platform.js'
+
+const encoder = new TextEncoder()
+
+export const platform: Platform = {
+  sha256: (bytes) => String.fromCharCode(...sha256(bytes)),
+
+  signer: (seed) => (bytes) => ed25519.sign(bytes, seed),
+
+  // RFC 8032's stricter rules, as in Node.js.
+  verifier: (publicKey) => (bytes, signature) => ed25519.verify(signature, bytes, publicKey, { zip215: false }),
+
+  utf8Length: (text) => encoder.encode(text).length,
+
+  // Timers are slowed in background tabs, and messages are not.
+  afterTurn(task) {
+    const { port1, port2 } = new MessageChannel()
+    port1.onmessage = () => {
+      port1.close()
+      task()
+    }
+    port2.postMessage(undefined)
+  },
+
+  transports: async () => [(await import('@libp2p/websockets')).webSockets()],
+
+  readKeyFile: () => Promise.reject(new UsageError("a browser cannot read a key file; pass the file's bytes")),
+
+  openDataDirectory: () => Promise.reject(new UsageError('a browser has no data directory; leave out dataDir')),
+}

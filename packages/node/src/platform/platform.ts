@@ -1,0 +1,19 @@
+import type { Digest } from '@siftcast/multicast'
+import type { Libp2pOptions } from 'libp2p'
+import type { DataDirectory } from '../store/store.js'
+
+export type Verifier = (bytes: Uint8Array, signature: Uint8Array) => boolean
+
+/** All that differs between Node.js and browsers. The `#platform` import picks one. */
+export interface Platform {
+  sha256: (bytes: Uint8Array) => Digest
+  /** Ed25519, with a 32-byte seed and public key. */
+  signer: (seed: Uint8Array, publicKey: Uint8Array) => (bytes: Uint8Array) => Uint8Array
+  verifier: (publicKey: Uint8Array) => Verifier
+  utf8Length: (text: string) => number
+  /** Runs `task` once the input that is ready now has been handled, with no timer's delay. */
+  afterTurn: (task: () => void) => void
+  transports: () => Promise<NonNullable<Libp2pOptions['transports']>>
+  readKeyFile: (path: string) => Promise<Uint8Array>
+  openDataDirectory: (path: string) => Promise<DataDirectory>
+}

@@ -1,0 +1,87 @@
+import { hash, randomUUID } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { link, mkdir, readFile, realpath, rm, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { STORE_FORMAT } from '@siftcast/multicast'
+import { DurableInUseError, StoreError } from '../api/errors.js'
+import { decodeKey, encodeKey, newSecret } from '../keys/key-format.js'
+import { describeFileFault, systemCode } from './file-faults.js'
+import { damagedStore, LevelStore } from './level-store.js'
+import type { DataDirectory } from './store.js'
+
+const FORMAT_FILE = 'format'
+const IDENTITY_FILE = 'identity.key'
+const PEER_STORE = 'peer'
+const POSITION_STORES = 'durable'
+
+/** Reads a file, creating it first if need be. It appears whole, and of two processes that race, one wins. */
+async function readOrCreate(path: string, content: string | Uint8Array): Promise<Buffer> {
+  if (!existsSync(path)) {
+    const draft = `${path}.${randomUUID()}`
+    try {
+      await writeFile(draft, content, { mode: 0o600, flush: true })
+      await link(draft, path).catch(async (error: unknown) => {
+        // Some file systems have no hard links.
+        if (systemCode(error) !== 'EEXIST') await writeFile(path, content, { flag: 'wx', mode: 0o600, flush: true })
+      })
+    } finally {
+      await rm(draft, { force: true })
+    }
+  }
+  return readFile(path)
+}
+
+async function checkFormat(root: string): Promise<void> {
+  const path = join(root, FORMAT_FILE)
+  const used = [PEER_STORE, POSITION_STORES].some((name) => existsSync(join(root, name)))
+  if (used && !existsSync(path)) throw damagedStore(root)
+  const text = (await readOrCreate(path, `siftcast ${STORE_FORMAT}\n`)).toString()
+  const format = Number(/^siftcast (\d+)\s*$/.exec(text)?.[1])
+  if (format > STORE_FORMAT) {
+    throw new StoreError(`${root} has format ${format}, and this release reads ${STORE_FORMAT}; upgrade siftcast`)
+  }
+  if (format !== STORE_FORMAT) throw damagedStore(root)
+}
+
+async function explained<Result>(path: string, operation: () => Promise<Result>): Promise<Result> {
+  try {
+    return await operation()
+  } catch (cause) {
+    if (cause instanceof StoreError) throw cause
+    throw new StoreError(`cannot use the data directory ${path}: ${describeFileFault(cause)}`, { cause })
+  }
+}
+
+export async function openDataDirectory(path: string): Promise<DataDirectory> {
+  const root = await explained(path, async () => {
+    await mkdir(path, { recursive: true, mode: 0o700 })
+    await checkFormat(path)
+    // Within one process, LevelDB knows a lock by the spelling of its path.
+    return realpath(path)
+  })
+
+  return {
+    path,
+
+    async identity() {
+      const file = join(root, IDENTITY_FILE)
+      return decodeKey(
+        'identity',
+        await explained(path, () => readOrCreate(file, encodeKey('identity', newSecret()))),
+        file,
+      )
+    },
+
+    openPeerStore() {
+      const message = `the data directory ${path} is in use by another peer; stop that one, or choose another directory`
+      return LevelStore.open(join(root, PEER_STORE), () => new StoreError(message))
+    },
+
+    openPositionStore(domain, durable) {
+      // The folder is named by a hash, so no name can reach outside it or clash on a disk that ignores case.
+      const folder = hash('sha256', JSON.stringify([domain, durable])).slice(0, 32)
+      const message = `the durable name ${JSON.stringify(durable)} is in use; stop its subscriber, or choose another name`
+      return LevelStore.open(join(root, POSITION_STORES, folder), () => new DurableInUseError(message))
+    },
+  }
+}

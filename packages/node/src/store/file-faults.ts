@@ -1,0 +1,23 @@
+const FAULTS = new Map([
+  ['ENOENT', 'there is no such file or folder; check the path'],
+  ['ENOTDIR', 'part of the path is a file; check the path'],
+  ['EEXIST', 'a file is in the way; check the path'],
+  ['EISDIR', 'it is a folder; name a file'],
+  ['EACCES', 'permission denied; check who owns it'],
+  ['EPERM', 'permission denied; check who owns it'],
+  ['EROFS', 'the disk is read-only; choose another place'],
+  ['ENOSPC', 'the disk is full; free some space and start again'],
+  ['EDQUOT', 'the disk quota is used up; free some space and start again'],
+])
+
+export function systemCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined
+}
+
+/** The cause of a failed file operation, with its remedy. */
+export function describeFileFault(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error)
+  // LevelDB passes on the system's words without its code.
+  const code = message.includes('No space left on device') ? 'ENOSPC' : systemCode(error)
+  return FAULTS.get(code ?? '') ?? message
+}

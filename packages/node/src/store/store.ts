@@ -1,0 +1,21 @@
+import type { StoreRecord } from '@siftcast/multicast'
+
+/** Keys and values. Failures are `StoreError`s. */
+export interface Store {
+  get(key: string): Promise<Uint8Array | undefined>
+  /** The records whose keys start with `prefix`, in key order, a page at a time. Keys are ASCII. */
+  pages(prefix: string): AsyncIterable<StoreRecord[]> | Iterable<StoreRecord[]>
+  /** Applies all the records or none, in order, and resolves once they would survive a power cut. */
+  write(records: readonly StoreRecord[]): Promise<void>
+  close(): Promise<void>
+}
+
+/** Each store in it is locked while it is open, and the rest of the directory stays free for other processes. */
+export interface DataDirectory {
+  readonly path: string
+  /** The secret of the identity kept here, which is made on first use. */
+  identity(): Promise<Uint8Array>
+  /** The history, schemas and known peers of a peer that listens. */
+  openPeerStore(): Promise<Store>
+  openPositionStore(domain: string, durable: string): Promise<Store>
+}
