@@ -7,6 +7,8 @@ import { fileURLToPath } from 'node:url'
 const [format = 'ndjson', megabytes = '1024'] = process.argv.slice(2)
 const BIN = fileURLToPath(new URL('../bin/siftcast.js', import.meta.url))
 const MAX_GROWTH = 1.25
+// With less, the first quarter is over before the garbage collector has reached its working size.
+const MIN_MEGABYTES = 512
 const BLOCK_ROWS = 1000
 
 // Runs inside the command, and reports its peak resident memory to this process.
@@ -28,8 +30,8 @@ const streams = {
   json: ['[', rows.map((row) => `${JSON.stringify(row)},`), '{}]'],
   csv: [`${Object.keys(rows[0])}\n`, rows.map(csvLine), ''],
 }
-if (!Object.hasOwn(streams, format) || !(Number(megabytes) >= 100)) {
-  console.error('usage: node scripts/flat-memory.js [ndjson|csv|json] [megabytes, 100 or more]')
+if (!Object.hasOwn(streams, format) || !(Number(megabytes) >= MIN_MEGABYTES)) {
+  console.error(`usage: node scripts/flat-memory.js [ndjson|csv|json] [megabytes, ${MIN_MEGABYTES} or more]`)
   process.exit(2)
 }
 const [start, lines, end] = streams[format]

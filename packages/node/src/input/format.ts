@@ -8,7 +8,7 @@ const CSV_NAME = /\.(csv|tsv|tab|psv)(\.gz)?$/i
 const JSON_NAME = /\.(json|ndjson|jsonl|geojson)(\.gz)?$/i
 const FEATURE_COLLECTION = /"type"\s*:\s*"FeatureCollection"|"features"\s*:\s*\[\s*\{[^]*"type"\s*:\s*"Feature"/
 const STARTS_AS_JSON = /^\s*(\{|\[\s*([{["\]\d-]|$))/
-const LINE_OF_JSON = /^[ \t]*(\{[ \t]*("|$)|\[[ \t]*(\{|$))/m
+const LINE_OF_JSON = /^[ \t']*(\{[ \t]*("|$)|\[[ \t]*(\{|$))/m
 
 /** Tells the format by the content, since names mislead: NDJSON is often saved as `.json`. */
 export async function detectFormat(text: SampledText, name: string): Promise<InputFormat> {

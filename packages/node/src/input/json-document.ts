@@ -1,4 +1,4 @@
-import { compactJson, isJson } from './json-text.js'
+import { compactJson, isJson, membersOf } from './json-text.js'
 import { badRow, MAX_ROW_CHARS, type Row, ROW_TOO_LONG, type RowReader } from './rows.js'
 
 /** Where the reader stands, apart from the value that it is collecting. */
@@ -12,7 +12,6 @@ type Place =
 const FEATURES_KEY = /[{,]\s*"features"\s*:\s*\[$/
 const COLLECTION_TYPE = /"type"\s*:\s*"FeatureCollection"/
 const FEATURE_TYPE = /"type"\s*:\s*"Feature"/
-const EMPTY_COLLECTION = /^(?=[^]*"type"\s*:\s*"FeatureCollection")[^]*?"features"\s*:\s*\[\s*\]/
 const KEY_LOOKBACK_CHARS = 256
 
 /**
@@ -135,7 +134,7 @@ export class JsonDocumentReader implements RowReader {
     const element = this.#place === 'top' ? undefined : ++this.#element
     if (this.#place === 'after features') this.#place = 'top'
     else if (this.#isTooLong) this.#rows.push(badRow(line, ROW_TOO_LONG, element))
-    else if (this.#place !== 'top' || !EMPTY_COLLECTION.test(json)) {
+    else if (this.#place !== 'top' || !isEmptyCollection(json)) {
       // Taking the blanks out of broken JSON could mend it wrongly: `1 234` would become 1234.
       const isIndented = this.#line > line && json.startsWith('{') && isJson(json)
       this.#rows.push({ kind: 'json', line, element, json: isIndented ? compactJson(json) : json })
@@ -150,4 +149,10 @@ export class JsonDocumentReader implements RowReader {
     this.#depth = 0
     this.#features = undefined
   }
+}
+
+function isEmptyCollection(json: string): boolean {
+  if (!COLLECTION_TYPE.test(json) || !json.startsWith('{') || !isJson(json)) return false
+  const members = new Map(membersOf(json))
+  return members.get('type') === '"FeatureCollection"' && compactJson(members.get('features') ?? '') === '[]'
 }

@@ -4,6 +4,8 @@ export type DecimalMark = 'point' | 'comma'
 export type Readings = Readonly<Record<DecimalMark, string | undefined>>
 
 export const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/
+const INTEGER = /^-?(0|[1-9]\d*)$/
+const SHORT_DECIMAL = /^-?(0|[1-9]\d*)(\.\d+)?$/
 
 const spelling = (mark: string, group: string): RegExp =>
   new RegExp(
@@ -67,7 +69,7 @@ export class NumberReader {
     if (this.#mark === undefined) {
       const isPointSafe = comma === undefined || (this.#isPointUsual && !text.includes(','))
       if (point !== undefined && !isPointSafe) {
-        return { problem: `could be ${point} or ${comma ?? ''}; add --decimal point or --decimal comma`, isDoubt: true }
+        return { problem: `could be ${point} or ${comma}; add --decimal point or --decimal comma`, isDoubt: true }
       }
       this.#mark = point === undefined ? 'comma' : 'point'
     }
@@ -75,6 +77,3 @@ export class NumberReader {
     return (this.#mark === 'point' ? point : comma) ?? { problem, isDoubt: false }
   }
 }
-
-const INTEGER = /^-?(0|[1-9]\d*)$/
-const SHORT_DECIMAL = /^-?(0|[1-9]\d*)(\.\d+)?$/

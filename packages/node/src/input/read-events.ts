@@ -79,5 +79,8 @@ function admitRow(row: Row, schema: Schema | undefined, retype: ((json: string) 
 
 function flagFor({ json, element }: JsonRow, problem: string): string {
   if (problem.includes('day/month')) return ', or add --date-order dmy or --date-order mdy'
+  const [, name, type] = /^attribute "([\w.]+)" must be an? (number|integer|boolean), but is "/.exec(problem) ?? []
+  if (name !== undefined && type !== undefined) return `; --type ${name}=${type} reads one from text`
+  if (json === '{') return '; for events that span lines, add --format json'
   return element === undefined && /^[\p{L}\d]/u.test(json) ? '; for CSV, add --format csv' : ''
 }

@@ -11,7 +11,8 @@ export async function readSchemaFile(path: string): Promise<Schema> {
   const limit = { chars: LIMITS.schemaBytes, name: 'the schema size limit of 256 KiB (schemaBytes)' }
   const text = await readSmallFile(path, limit)
   try {
-    return loadSchema(text)
+    // A page that it was copied from may have put a no-break space after each key.
+    return loadSchema(text.replace(/^([ \t\u00a0]*[\w.]+:)\u00a0/gm, '$1 '))
   } catch (error) {
     throw error instanceof SchemaError ? new SchemaError(`${path}: ${error.message}`) : error
   }

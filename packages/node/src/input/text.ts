@@ -106,12 +106,13 @@ function endOfLastCharacter(bytes: Buffer): number {
   return bytes.length
 }
 
-/**
- * Western text has an accent here and there. Other scripts have whole words of high bytes, other code pages use
- * bytes that Windows-1252 hardly does, and a file with some valid UTF-8 is damaged rather than old.
- */
+/** Other scripts have whole words of high bytes, where Western text has an accent here and there. */
+const FOREIGN_WORD = /[\x80-\xff]{4}|[\xc0-\xff]{3}/
+const RARE_IN_WINDOWS_1252 = /[\x81-\x83\x86-\x89\x8d-\x90\x98\x9d\x9f]/
+/** A file with some valid UTF-8 is damaged rather than old. */
+const UTF8_CHARACTER = /[\xc2-\xc5][\x80-\xbf]|[\xe2-\xef][\x80-\xbf]{2}/
+
 function looksWestern(bytes: Buffer): boolean {
-  return !/[\x80-\xff]{4}|[\xc0-\xff]{3}|[\x81-\x83\x86-\x89\x8d-\x90\x98\x9d\x9f]|[\xc2-\xc5][\x80-\xbf]|[\xe2-\xef][\x80-\xbf]{2}/.test(
-    bytes.toString('latin1'),
-  )
+  const text = bytes.toString('latin1')
+  return ![FOREIGN_WORD, RARE_IN_WINDOWS_1252, UTF8_CHARACTER].some((sign) => sign.test(text))
 }

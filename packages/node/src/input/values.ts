@@ -20,7 +20,7 @@ export function converterFor(type: AttributeType, { numbers, dateOrder }: Notati
   switch (type) {
     case 'string':
     case 'path':
-      return (text) => JSON.stringify(text)
+      return jsonString
     case 'number':
       return (text) => numbers.read(text)
     case 'integer':
@@ -30,6 +30,11 @@ export function converterFor(type: AttributeType, { numbers, dateOrder }: Notati
     case 'timestamp':
       return (text) => timestampOf(text, dateOrder)
   }
+}
+
+/** Most cells need no escapes, and for them this is several times as fast as JSON.stringify. */
+function jsonString(text: string): string {
+  return /^[ !#-[\]-~]*$/.test(text) ? `"${text}"` : JSON.stringify(text)
 }
 
 function wholeNumber(json: string | Problem): string | Problem {

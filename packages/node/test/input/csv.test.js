@@ -59,7 +59,7 @@ describe('CSV as people save it', () => {
     ['a;b\n1.5;2,5\n', '--decimal', { decimal: 'comma' }, [{ a: '1.5', b: 2.5 }]],
     ['a,b;c\nd,e;f\n', '--delimiter', { delimiter: ';' }, [{ 'a,b': 'd,e', c: 'f' }]],
     ['name,1\nx,2\n', '--header-line 1', { headerLine: 1 }, [{ name: 'x', 1: 2 }]],
-    ['a,,c\nx,y,z\n', '--header-line', { headerLine: 1 }, [{ a: 'x', column2: 'y', c: 'z' }]],
+    ['a,,c\nx,y,z\nx,y,z\n', '--header-line', { headerLine: 1 }, Array(2).fill({ a: 'x', column2: 'y', c: 'z' })],
     ['by,me\n\nn,v\na,1\na,1\na,1\n', '--header-line', { headerLine: 3 }, Array(3).fill({ n: 'a', v: 1 })],
     [Buffer.from('\xc8\xec\xff,n\nx,1\n', 'latin1'), '--encoding', { encoding: 'windows-1251' }, [{ Имя: 'x', n: 1 }]],
   ]
@@ -145,6 +145,12 @@ describe('CSV types', () => {
     expect(data[0]).to.eql({ a: 'x', a_2: 'y', price: '$5', day: '31/01/2024' })
     expect(warnings).to.have.length(4)
     expect(warnings.join()).to.match(/two columns.*--type price=number.*--type day=timestamp.*totals/)
+  })
+
+  it('refuses a last row that adds up the others', async () => {
+    const { data, bad } = await read(`${CLEAN}Total,21.25,1265709\n`)
+    expect(data).to.eql(EVENTS)
+    expect(bad.join()).to.match(/^6: .*totals/)
   })
 
   it('reports a row of units, and does not let it turn numbers into text', async () => {

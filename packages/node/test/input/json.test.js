@@ -11,7 +11,7 @@ const feature = (id) => ({ geometry: { coordinates: [id, 2] }, id, type: 'Featur
 describe('JSON input', () => {
   it('gives the same events in every layout, however the bytes are cut', async () => {
     const text = fc.string({ unit: fc.constantFrom(...'a"\\{}[],: \né'), maxLength: 5 })
-    const event = fc.dictionary(text, fc.oneof(text, fc.jsonValue({ maxDepth: 2 })), { maxKeys: 3 })
+    const event = fc.dictionary(text, fc.oneof(text, fc.jsonValue({ maxDepth: 2 })), { minKeys: 1, maxKeys: 3 })
     const layouts = [
       (events) => events.map((each) => JSON.stringify(each)).join('\r\n'),
       (events) => events.map((each) => JSON.stringify(each, null, 2)).join('\n'),
@@ -34,8 +34,16 @@ describe('JSON input', () => {
     const features = [feature(1), feature(2)]
     const sorted = await read(JSON.stringify({ features, type: 'FeatureCollection' }, null, 1))
     expect(sorted).to.deep.include({ data: features, lines: [3, 13] })
+    const holder = { area: { type: 'FeatureCollection', features: [] } }
+    expect((await read(JSON.stringify(holder, null, 1))).data).to.eql([holder])
     const product = { name: 'x', features: [{ type: 'colour' }] }
     expect((await read(JSON.stringify(product, null, 1))).data).to.eql([product])
+  })
+
+  it('names the flag for indented objects that follow a first one on a single line', async () => {
+    const text = '{}\n{\n "a": 1\n}\n'
+    expect((await read(text)).bad[0]).to.match(/^2: .*--format json/)
+    expect((await read(text, { format: 'json' })).data).to.eql([{}, { a: 1 }])
   })
 
   it('keeps the text as it was written', async () => {
@@ -75,6 +83,12 @@ describe('JSON input', () => {
       json: ['{"zip":"501","at":{"day":"2024-02-01T00:00:00.000Z"},"n":1.50,"id":12345678901234567890}'],
       bad: ['2: n: "x" is not a number'],
     })
+  })
+
+  it('names the flag that would let a refused value in', async () => {
+    const schema = loadSchema('name: t\nattributes: { n: number, day: timestamp }')
+    const { bad } = await read('{"n":"1"}\n{"day":"01/02/2024"}', { schema })
+    expect(bad.join('|')).to.match(/^1: .*--type n=number.*\|2: .*--date-order/)
   })
 
   it('reads nothing from empty input, and refuses a file that is not there', async () => {

@@ -103,6 +103,11 @@ describe('schema inference', () => {
     fc.assert(fc.property(events, admitsAll), { seed: 1, numRuns: 300 })
   })
 
+  it('does not take long texts with one start for a few categories', () => {
+    const urls = Array.from({ length: 100 }, (_, n) => ({ url: `${n % 5}${'x'.repeat(100)}${n}` }))
+    expect(infer(urls).indices).to.eql([])
+  })
+
   it('gives a much-repeated value its own interval, and suggests no index on it', () => {
     const costs = [...Array(900).fill(0), ...Array.from({ length: 98 }, (_, n) => n + 1)]
     expect(equalCountIntervals(costs, 8).boundaries).to.eql([1, 15, 29, 43, 57, 71, 85])

@@ -22,6 +22,7 @@ describe('schema files', () => {
       `\ufeff${YAML.replaceAll('\n', '\r\n')}`,
       Buffer.from(`\ufeff${YAML}`, 'utf16le'),
       Buffer.from(YAML, 'latin1'),
+      YAML.replace('name: ', 'name:\u00a0'),
       `\`\`\`yaml\n${YAML}\`\`\`\n`,
     ]
     for (const content of saved) expect((await load(content)).text).to.equal(loadSchema(YAML).text)

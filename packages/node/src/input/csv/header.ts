@@ -1,5 +1,5 @@
 import { InputError, quote } from '../errors.js'
-import { isPlaceholder, readingsOf } from '../numbers.js'
+import { type DecimalMark, isPlaceholder, readingsOf } from '../numbers.js'
 import { isDecoded, NOT_DECODED } from '../text.js'
 import { commonWidth, type CsvRecord } from './records.js'
 
@@ -9,6 +9,7 @@ const MIN_NUMBERS_BELOW_LABEL = 3
 const YEAR = /^(19|20)\d\d$/
 const DATE = /^\d{1,4}[./-]\d{1,2}[./-]\d{1,4}\b/
 const TOTAL = /^((grand |sub)?totals?|sum|summe|gesamt):?$/i
+const TOTAL_ROUNDING = 1e-3
 
 export interface HeaderOptions {
   readonly name: string
@@ -49,6 +50,18 @@ export function isSameRow(a: CsvRecord, b: CsvRecord): boolean {
 
 export function isTotalsRow({ cells }: CsvRecord): boolean {
   return TOTAL.test(cells.find((cell) => cell !== '') ?? '')
+}
+
+/** Whether the last of the records is called a total, and has a number that is the sum of those above it. */
+export function endsInTotals(records: readonly CsvRecord[]): boolean {
+  const [above, last] = [records.slice(0, -1), records.at(-1)]
+  if (last === undefined || above.length < 2 || !isTotalsRow(last)) return false
+  const isSum = (mark: DecimalMark, column: number): boolean => {
+    const valueOf = ({ cells }: CsvRecord): number => Number(readingsOf(cells[column] ?? '')[mark] ?? 0)
+    const sum = above.reduce((total, record) => total + valueOf(record), 0)
+    return sum !== 0 && Math.abs(sum - valueOf(last)) <= Math.abs(sum) * TOTAL_ROUNDING
+  }
+  return last.cells.some((_, column) => isSum('point', column) || isSum('comma', column))
 }
 
 /** The header that the user names by its line, or that has two or more names which they declared. */

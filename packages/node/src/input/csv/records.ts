@@ -1,4 +1,4 @@
-import { type BadRow, badRow, type RowReader } from '../rows.js'
+import { type BadRow, badRow, ROW_TOO_LONG, type RowReader } from '../rows.js'
 
 export interface CsvRecord {
   readonly kind: 'record'
@@ -56,7 +56,7 @@ export class CsvRecords implements RowReader<CsvRecord | BadRow> {
       from = end + 1
     }
     if (!this.#isSkippingLine && text.length - from > MAX_RECORD_CHARS) {
-      records.push(badRow(this.#line, 'it is over the event size limit of 1 MiB'))
+      records.push(badRow(this.#line, ROW_TOO_LONG))
       this.#isSkippingLine = true
     }
     this.#text = this.#isSkippingLine ? '' : text.slice(from)

@@ -1,14 +1,15 @@
 import { declarationsOf, looseName } from '../declarations.js'
+import { quote } from '../errors.js'
 import { type ObjectLayout, objectLayout } from '../object-layout.js'
 import type { InputOptions } from '../options.js'
 import { type BadRow, badRow, type Row, type RowReader } from '../rows.js'
 import type { SampledText } from '../sampled-text.js'
+import { isDecoded, NOT_DECODED } from '../text.js'
 import { type Column, explainProblem, typeColumns } from './columns.js'
 import { detectDelimiter, SEPARATOR_LINE } from './delimiter.js'
-import { findHeader, isSameRow, isTotalsRow } from './header.js'
+import { endsInTotals, findHeader, isSameRow, isTotalsRow } from './header.js'
 import { nameColumns } from './names.js'
 import { type CsvRecord, CsvRecords, recordsOf } from './records.js'
-import { isDecoded, NOT_DECODED } from '../text.js'
 
 /** The header, the types and the notation are told from this much text. */
 const SAMPLE_CHARS = 512 * 1024
@@ -16,7 +17,11 @@ const MAX_SAMPLE_CHARS = 4 * 1024 * 1024
 
 /** Studies the start of a CSV text, and gives a reader for the whole of it. */
 export async function openTable(text: SampledText, name: string, options: InputOptions): Promise<RowReader> {
-  const hasRow = (start: string): boolean => /\S\n[^]*\S[^\S\n]*\n|\S[^\S\n]+\n[^]*\S[^\S\n]*\n/.test(start)
+  const hasRow = (start: string): boolean =>
+    start
+      .slice(0, start.lastIndexOf('\n') + 1)
+      .trim()
+      .includes('\n')
   const isEnough = (start: string): boolean =>
     start.length >= MAX_SAMPLE_CHARS || (start.length >= SAMPLE_CHARS && hasRow(start))
   const sample = await text.sample(isEnough, hasRow)
@@ -37,7 +42,9 @@ export async function openTable(text: SampledText, name: string, options: InputO
   const fitting = body.filter(({ cells }) => fits(cells, named.length) && cells.every(isDecoded))
   const columns = typeColumns(named, fitting, { ...options, name, delimiter })
   options.onColumns?.(columns)
-  return new TableReader(header, columns, { ...options, name, delimiter })
+  const hasTotals = text.hasEnded && endsInTotals(records.filter(({ line }) => line > header.line))
+  const totalsLine = hasTotals ? records.at(-1)?.line : undefined
+  return new TableReader(header, columns, { ...options, name, delimiter, totalsLine })
 }
 
 /** For a text with no well-formed record in its sample, and so with no header. */
@@ -55,7 +62,11 @@ function fits(cells: readonly string[], width: number): boolean {
   return cells.length === width || (cells.length > width && cells.slice(width).every((cell) => cell === ''))
 }
 
-type TableOptions = InputOptions & { readonly name: string; readonly delimiter: string }
+type TableOptions = InputOptions & {
+  readonly name: string
+  readonly delimiter: string
+  readonly totalsLine: number | undefined
+}
 
 class TableReader implements RowReader {
   readonly #header: CsvRecord
@@ -81,7 +92,7 @@ class TableReader implements RowReader {
     const rows = this.#rowsOf(this.#records.end())
     const { name, warn } = this.#options
     if (this.#last === undefined) warn(`${name} has a CSV header on line ${this.#header.line} and no rows below it`)
-    else if (this.#last.kind === 'record' && isTotalsRow(this.#last)) {
+    else if (this.#last.kind === 'record' && this.#options.totalsLine === undefined && isTotalsRow(this.#last)) {
       warn(`line ${this.#last.line} looks like a row of totals, but is read like any other; delete it if it is one`)
     }
     return rows
@@ -103,6 +114,9 @@ class TableReader implements RowReader {
 
   #rowOf({ line, cells }: CsvRecord): Row {
     const width = this.#columns.length
+    if (line === this.#options.totalsLine) return badRow(line, 'it holds the totals of the rows above; delete it')
+    if (cells.length === 1 && width > 1)
+      return badRow(line, `${quote(cells.join())} is not a row of the table; delete it`)
     if (!fits(cells, width)) {
       const remedy =
         cells.length > width ? 'quote any cell that holds the delimiter' : 'write a blank cell for no value'

@@ -1,4 +1,5 @@
 import type { Path } from '@siftcast/schema'
+import { hash } from 'node:crypto'
 import { looksLikeDate } from '../dates.js'
 
 const MAX_ATTRIBUTES = 256
@@ -15,7 +16,7 @@ export type ValueKind = 'string' | 'number' | 'boolean' | 'structure'
 export class Observations {
   readonly path: Path
   readonly kinds = new Set<ValueKind>()
-  /** Counts of the first distinct texts. */
+  /** Counts of the first distinct texts. A long one is kept as its start and its hash. */
   readonly texts = new Map<string, number>()
   /** An even sample of the numbers. */
   readonly numbers: number[] = []
@@ -45,9 +46,9 @@ export class Observations {
   addText(value: string, isTimestamp: (text: string) => boolean): void {
     this.looksLikeDates &&= looksLikeDate(value)
     this.areAllTimestamps &&= this.looksLikeDates && isTimestamp(value)
-    const text = value.slice(0, MAX_KEPT_CHARS)
+    const text = value.length > MAX_KEPT_CHARS ? value.slice(0, MAX_KEPT_CHARS) + hash('sha1', value) : value
     const count = this.texts.get(text)
-    // A slice would keep the whole chunk of input that it came from alive.
+    // A copy, since a slice would keep the whole of a long text alive.
     if (count !== undefined) this.texts.set(text, count + 1)
     else if (this.texts.size < MAX_DISTINCT) this.texts.set(structuredClone(text), 1)
     else this.hasMoreTexts = true
