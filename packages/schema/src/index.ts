@@ -18,7 +18,8 @@ export type { FilterArguments } from './filter/parser.js'
 export { filter, type FilterValue } from './filter/template.js'
 export { filterWarnings } from './filter/warnings.js'
 
-export { CoverSet, type CoverChanges } from './covering/cover-set.js'
+export { CoverSet } from './covering/cover-set.js'
+export type { CoverChanges } from './covering/tops.js'
 export { createMatcher, type Matcher } from './matching/matcher.js'
 export { covers } from './region/covers.js'
 
@@ -27,7 +28,7 @@ export { defineSchema, schemaOf } from './schema/define.js'
 export type { AttributeDefinition, DefinedSchema, EventOf, InputOf, SchemaDefinition } from './schema/definition.js'
 export { schemaDifference } from './schema/difference.js'
 export { checkDomainName } from './schema/domain-name.js'
-export { loadSchema } from './schema/load.js'
+export { loadSchema, parseSchema } from './schema/load.js'
 export { DEFAULT_REPLICAS, latestKey, type History, type Schema } from './schema/schema.js'
 
 export type { Index } from './cells/grid.js'

@@ -165,6 +165,26 @@ describe('a cover set', () => {
     })
   })
 
+  it('sends exactly the members that no other covers, however many there are', () => {
+    const shape = fc.record({ k: fc.nat(40), low: fc.nat(30), width: fc.nat(5) })
+    const all = fc.sample(shape, { seed: 1, numRuns: 500 }).map(({ k, low, width }) => {
+      const equality = k === 0 ? '' : k < 4 ? `k IN (${k + 4}, 8) AND ` : `k = ${k} AND `
+      return { k, low, high: low + width, filter: parseFilter(`${equality}x BETWEEN ${low} AND ${low + width}`) }
+    })
+    const holds = (a, b) =>
+      a.low <= b.low && b.high <= a.high && (a.k === 0 || a.k === b.k || (a.k < 4 && [a.k + 4, 8].includes(b.k)))
+    const set = new CoverSet(1000, 1e6)
+    for (const { filter } of all) set.add(filter)
+    while (all.length > 0) {
+      set.takeChanges()
+      const tops = all.filter((b) => !all.some((a) => holds(a, b) && !holds(b, a)))
+      const before = textsOf(set.current())
+      expect(before).to.eql([...new Set(textsOf(tops.map(({ filter }) => filter)))])
+      for (const { filter } of all.splice(0, 50)) set.remove(filter)
+      expect(textsOf(set.current())).to.eql(before)
+    }
+  })
+
   it('merges tightly, and narrows again as members leave', () => {
     const set = new CoverSet(16, 16_384)
     const pairs = times(10, (origin) =>

@@ -9,7 +9,7 @@ import {
   parseBytes,
   parseDuration,
 } from '../dist/index.js'
-import { nameOfPath, pathOfName, schemaDifference, SchemaError, schemaOf } from '../dist/index.js'
+import { nameOfPath, parseSchema, pathOfName, schemaDifference, SchemaError, schemaOf } from '../dist/index.js'
 import { anySchema, check } from './support/arbitraries.js'
 
 const OWNER = '12D3KooWD3eckifWpRn9wQpMG9R9hX3sD158z7EqHWmweQAJU5SA'
@@ -48,6 +48,11 @@ describe('schemas', () => {
     expect(schemaOf(defined).text).to.equal(quakes.text)
     expect(schemaOf(structuredClone(defined)).text).to.equal(quakes.text)
     check(100, anySchema, (definition) => loadSchema(schemaOf(definition).text).text === schemaOf(definition).text)
+  })
+
+  it('are taken from other peers only in their canonical text', () => {
+    expect(parseSchema(quakes.text).text).to.equal(quakes.text)
+    for (const text of [QUAKES, `${quakes.text} `, '{"name":""}', '[']) expect(parseSchema(text)).to.equal(undefined)
   })
 
   it('keep any name of an attribute', () => {

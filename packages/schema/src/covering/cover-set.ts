@@ -3,38 +3,30 @@ import { LIMITS } from '../limits.js'
 import { hullOf } from '../region/box.js'
 import { filterAround } from '../region/widen.js'
 import { hashText } from '../text/hash.js'
-import { utf8Length } from '../text/utf8.js'
 import { Cover } from './cover.js'
 import { choosePairs } from './pairing.js'
-
-export interface CoverChanges {
-  added: Filter[]
-  removed: Filter[]
-}
+import { Tops, type CoverChanges } from './tops.js'
 
 /** Merging leaves this share of the bounds in use, so that the next few members need no merge. */
 const FILL_AFTER_MERGE = 0.75
 /** With less room than this each, fewer merged filters say more than many do. */
 const USEFUL_FILTER_BYTES = 96
-const FEW_TOPS = 4
 const NONE: readonly never[] = []
 
 /**
  * The filters wanted below a node of a tree, and the bounded set to ask its parent for.
  *
  * Members hang below a filter that covers them, and only the tops of that forest are sent. A new member is compared
- * with the tops alone, whose number is bounded, so the work grows in step with the members.
+ * with the tops alone, which are indexed and bounded in number, so the work grows in step with the members.
  */
 export class CoverSet {
   private readonly members = new Map<string, Cover>()
   private memberBytes = 0
-  private tops: readonly Cover[] = NONE
+  private readonly tops = new Tops()
   /** New members, and those whose cover has left. */
   private unplaced: Set<Cover> | undefined
-  private sent: readonly Filter[] = NONE
   /** `undefined` while nothing is merged. */
   private departuresSinceMerge: number | undefined
-  private isChanged = false
 
   /** `current()` never holds more than `maxFilters` filters, or more than `maxBytes` of text in all. */
   constructor(
@@ -51,7 +43,7 @@ export class CoverSet {
     let member = this.members.get(filter.text)
     if (!member) {
       this.members.set(filter.text, (member = new Cover(filter)))
-      this.memberBytes += utf8Length(filter.text)
+      this.memberBytes += member.bytes
       this.unplace(member)
     }
     member.wanted++
@@ -61,52 +53,41 @@ export class CoverSet {
     const member = this.members.get(filter.text)
     if (!member || --member.wanted > 0) return
     this.members.delete(filter.text)
-    this.memberBytes -= utf8Length(filter.text)
+    this.memberBytes -= member.bytes
     if (this.departuresSinceMerge !== undefined) this.departuresSinceMerge++
-    this.isChanged = true
     // A merged filter with one child left says no more than that child.
-    const parent = this.cut(member)
-    if (parent?.wanted === 0 && (parent.children?.size ?? 0) <= 1) this.dissolve(parent)
+    let parent = this.cut(member)
+    while (parent?.wanted === 0 && (parent.children?.size ?? 0) <= 1) parent = this.cut(parent)
   }
 
   /** Brings `current()` up to date, so that it covers every member, and says how it changed. */
   takeChanges(): CoverChanges {
-    if (!this.isChanged) return { added: [], removed: [] }
     if (this.mayNarrow()) this.startAfresh()
-    this.placeAll()
-    this.isChanged = false
-    const [before, after] = [this.sent, this.tops.map(({ filter }) => filter)]
-    this.sent = after
-    return { added: without(after, before), removed: without(before, after) }
+    if (this.unplaced) this.placeAll(this.unplaced)
+    return this.tops.takeChanges()
   }
 
   /** The set as of the last `takeChanges()`. */
   current(): Filter[] {
-    return [...this.sent]
+    return this.tops.sent()
   }
 
   private unplace(cover: Cover): void {
     cover.parent = undefined
     this.unplaced ??= new Set()
     this.unplaced.add(cover)
-    this.isChanged = true
   }
 
   /** Takes a filter out of the forest, hands its children up, and returns its parent. */
   private cut(cover: Cover): Cover | undefined {
     const { parent } = cover
     if (parent) parent.children?.delete(cover)
-    else if (!this.unplaced?.delete(cover)) this.tops = this.tops.filter((top) => top !== cover)
+    else if (!this.unplaced?.delete(cover)) this.tops.remove(cover)
     for (const child of cover.children ?? NONE) {
       if (parent) parent.adopt(child)
       else this.unplace(child)
     }
     return parent
-  }
-
-  private dissolve(merged: Cover): void {
-    let next: Cover | undefined = merged
-    while (next?.wanted === 0 && (next.children?.size ?? 0) <= 1) next = this.cut(next)
   }
 
   /** Merging anew is worth its cost once a good part of the members has left, or when the rest fit as they are. */
@@ -117,7 +98,7 @@ export class CoverSet {
   }
 
   private startAfresh(): void {
-    this.tops = NONE
+    for (const top of this.tops.all.toReversed()) this.tops.remove(top)
     this.unplaced = undefined
     this.departuresSinceMerge = undefined
     for (const member of this.members.values()) {
@@ -126,38 +107,33 @@ export class CoverSet {
     }
   }
 
-  private placeAll(): void {
+  private placeAll(covers: ReadonlySet<Cover>): void {
     // In order of arrival, nested filters would all hang from the widest, and move again each time that one left.
-    const scrambled = Array.from(this.unplaced ?? NONE, (cover) => ({ cover, rank: hashText(cover.filter.text) }))
+    const scrambled = Array.from(covers, (cover) => ({ cover, rank: hashText(cover.filter.text) }))
     this.unplaced = undefined
     for (const { cover } of scrambled.sort((a, b) => a.rank - b.rank)) {
       this.place(cover)
-      if (this.tops.length > 4 * this.maxFilters) this.mergeDownTo(2 * this.maxFilters)
+      if (this.tops.all.length > 4 * this.maxFilters) this.mergeDownTo(2 * this.maxFilters)
     }
-    if (this.tops.length > this.maxFilters || this.topBytes() > this.maxBytes) this.fitBounds()
+    if (this.tops.all.length > this.maxFilters || this.tops.bytes > this.maxBytes) this.fitBounds()
   }
 
   private place(cover: Cover): void {
-    const isOneOfMany = this.tops.length > FEW_TOPS
-    const wider = this.tops.find((top) => top.covers(cover, isOneOfMany))
+    const wider = this.tops.above(cover)
     if (wider) return wider.adopt(cover)
-    const rest: Cover[] = []
-    for (const top of this.tops) {
-      if (cover.covers(top, isOneOfMany)) cover.adopt(top)
-      else rest.push(top)
+    for (const top of this.tops.below(cover)) {
+      this.tops.remove(top)
+      cover.adopt(top)
     }
-    this.tops = rest.concat(cover)
+    this.tops.add(cover)
   }
 
   private fitBounds(): void {
     this.mergeDownTo(this.mergedCount())
-    if (this.topBytes() <= this.maxBytes) return
-    const shareBytes = this.maxBytes / this.tops.length
-    const large = this.tops.filter(({ filter }) => utf8Length(filter.text) > shareBytes)
-    this.replace(
-      large.map((top) => [top]),
-      shareBytes,
-    )
+    if (this.tops.bytes <= this.maxBytes) return
+    const shareBytes = this.maxBytes / this.tops.all.length
+    const large = this.tops.all.filter(({ bytes }) => bytes > shareBytes).map((top) => [top])
+    this.replace(large, shareBytes)
   }
 
   private mergedCount(): number {
@@ -165,15 +141,14 @@ export class CoverSet {
   }
 
   private mergeDownTo(count: number): void {
-    while (this.tops.length > Math.max(1, count)) {
-      this.replace(choosePairs(this.tops, this.tops.length - count), this.maxBytes / this.mergedCount())
+    while (this.tops.all.length > Math.max(1, count)) {
+      this.replace(choosePairs(this.tops.all, this.tops.all.length - count), this.maxBytes / this.mergedCount())
     }
   }
 
   /** Puts one wider filter in the place of each group of tops. */
   private replace(groups: readonly (readonly Cover[])[], maxBytes: number): void {
-    const replaced = new Set(groups.flat())
-    this.tops = this.tops.filter((top) => !replaced.has(top))
+    for (const top of groups.flat()) this.tops.remove(top)
     this.departuresSinceMerge ??= 0
     for (const group of groups) {
       const merged = new Cover(
@@ -183,13 +158,4 @@ export class CoverSet {
       this.place(merged)
     }
   }
-
-  private topBytes(): number {
-    return this.tops.reduce((bytes, { filter }) => bytes + utf8Length(filter.text), 0)
-  }
-}
-
-function without(filters: readonly Filter[], others: readonly Filter[]): Filter[] {
-  const texts = new Set(others.map(({ text }) => text))
-  return filters.filter(({ text }) => !texts.has(text))
 }

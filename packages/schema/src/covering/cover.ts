@@ -1,9 +1,10 @@
 import type { Filter } from '../filter/filter.js'
 import { isObject, type Json, type JsonObject } from '../json.js'
-import { boxAround, type Box } from '../region/box.js'
+import { boxAround, equalitiesOf, type Box, type Equality } from '../region/box.js'
 import { covers, keptRegionOf } from '../region/covers.js'
 import { partsOf } from '../region/region.js'
 import { FALSE, NESTED, TRUE, type ValueSet } from '../region/values.js'
+import { utf8Length } from '../text/utf8.js'
 
 /** A filter in a forest in which each one covers all those below it. */
 export class Cover {
@@ -11,13 +12,21 @@ export class Cover {
   wanted = 0
   parent: Cover | undefined
   children: Set<Cover> | undefined
+  readonly bytes: number
+  private knownEqualities: readonly Equality[] | undefined
   private knownBox: Box | undefined
   private knownSample: JsonObject | null | undefined
 
-  constructor(readonly filter: Filter) {}
+  constructor(readonly filter: Filter) {
+    this.bytes = utf8Length(filter.text)
+  }
 
   get box(): Box {
     return (this.knownBox ??= boxAround(keptRegionOf(this.filter)))
+  }
+
+  get equalities(): readonly Equality[] {
+    return (this.knownEqualities ??= equalitiesOf(this.box))
   }
 
   /** One event that the filter matches, or `null` if none is easily found. */
@@ -26,10 +35,8 @@ export class Cover {
     return this.knownSample
   }
 
-  /** With `isOneOfMany`, it first tries the other's sample, which rules out nearly every pair at little cost. */
-  covers(other: Cover, isOneOfMany: boolean): boolean {
-    const sample = isOneOfMany ? other.sample : null
-    return (!sample || this.filter.matches(sample)) && covers(this.filter, other.filter)
+  covers(other: Cover): boolean {
+    return covers(this.filter, other.filter)
   }
 
   adopt(child: Cover): void {

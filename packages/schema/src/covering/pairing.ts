@@ -1,6 +1,6 @@
 import { ascending } from '../json.js'
 import type { Box } from '../region/box.js'
-import { isWithin, pointsOf, type ValueSet } from '../region/values.js'
+import { isWithin, type ValueSet } from '../region/values.js'
 import type { Cover } from './cover.js'
 
 /** Losing an attribute altogether widens a filter far more than stretching one. */
@@ -14,7 +14,7 @@ const LOSS_PER_EDGE = 0.001
  */
 export function choosePairs(covers: readonly Cover[], count: number): [Cover, Cover][] {
   const sorted = covers
-    .map((cover) => ({ cover, key: sortKey(cover.box) }))
+    .map((cover) => ({ cover, key: sortKey(cover) }))
     .sort((a, b) => compareKeys(a.key, b.key))
     .map(({ cover }) => cover)
   const neighbours = sorted.flatMap((first, at) => {
@@ -35,19 +35,19 @@ export function choosePairs(covers: readonly Cover[], count: number): [Cover, Co
 
 type SortKey = readonly (string | number)[]
 
-function sortKey(box: Box): SortKey {
-  const sets = box.map(({ values }) => values)
-  const equalitiesFirst = [...sets.filter((set) => pointsOf(set)), ...sets.filter((set) => !pointsOf(set))]
-  const starts = equalitiesFirst.map(({ numbers, texts, flags }) => texts[0] ?? numbers.find(Number.isFinite) ?? flags)
-  return [box.map(({ attribute }) => attribute.spelling).join(), ...starts]
+function sortKey({ box, equalities }: Cover): SortKey {
+  const shape = box.map(({ attribute }) => attribute.spelling).join()
+  const points = equalities.map(({ points: [first] }) => (typeof first === 'string' ? first : Number(first)))
+  const starts = box.map(({ values }) => values.texts[0] ?? values.numbers.find(Number.isFinite) ?? values.flags)
+  return [shape, ...points, ...starts]
 }
 
 function compareKeys(a: SortKey, b: SortKey): number {
   for (const [at, part] of a.entries()) {
-    const other = b[at] ?? part
+    const other = b[at] ?? -Infinity
     if (part !== other) return ascending(typeof part, typeof other) || ascending(part, other)
   }
-  return 0
+  return a.length - b.length
 }
 
 /** Boxes that differ in one attribute merge with no loss; each further difference lets in events that neither wants. */

@@ -90,18 +90,30 @@ function compileTest(node: { subject: Expression; negated: boolean }, passes: (v
 }
 
 function compileCompare({ operator, left, right }: Compare): Condition {
-  const key = left.kind === 'attribute' ? plainKeyOf(left.path) : undefined
+  const key = keyOf(left)
   if (key !== undefined && right.kind === 'literal') return compileAgainstLiteral(key, operator, right.value)
   const [first, second] = [compileTerm(left), compileTerm(right)]
   return (data) => compare(first(data), operator, second(data))
 }
 
-/** The commonest condition by far gets a single closure. */
+/** The two commonest conditions get a single closure each. */
 function compileAgainstLiteral(key: string, operator: Comparison, constant: Value): Condition {
   return (data) => compare(data[key], operator, constant)
 }
 
+function compileRange(key: string, low: number, high: number): Condition {
+  return (data) => {
+    const value = data[key]
+    return typeof value === 'number' ? low <= value && value <= high : isNull(value) ? null : false
+  }
+}
+
 function compileBetween(node: Between): Condition {
+  const key = keyOf(node.subject)
+  const [from, to] = [node.low, node.high].map((bound) => bound.kind === 'literal' && bound.value)
+  if (key !== undefined && !node.negated && typeof from === 'number' && typeof to === 'number') {
+    return compileRange(key, from, to)
+  }
   const [subject, low, high] = [compileTerm(node.subject), compileTerm(node.low), compileTerm(node.high)]
   const { negated } = node
   return (data) => {
@@ -156,6 +168,10 @@ function calculate(left: number, operator: Operation, right: number): number {
     case '/':
       return right === 0 ? NaN : left / right
   }
+}
+
+function keyOf(node: Expression): string | undefined {
+  return node.kind === 'attribute' ? plainKeyOf(node.path) : undefined
 }
 
 function isNull(value: Value): value is null | undefined {

@@ -10,6 +10,10 @@ export const WORD = String.raw`[\p{L}\p{Nl}\p{Sc}\p{Pc}][\p{L}\p{Nl}\p{Sc}\p{Pc}
 const WHOLE_WORD = new RegExp(`^${WORD}$`, 'u')
 const PATH_STEP = new RegExp(String.raw`(?:^(?!\.)|\.)(?:(${WORD})|"((?:[^"]|"")*)")|\[(\d{1,9})\]`, 'uy')
 
+const MAX_SHARED_REFERENCES = 256
+const LONGEST_SHARED_SPELLING = 64
+const sharedReferences = new Map<string, Reference>()
+
 export function keywordOf(word: string): string | undefined {
   const upper = word.toUpperCase()
   // Some letters beyond ASCII have ASCII capitals, which would make `ın` a keyword.
@@ -25,8 +29,13 @@ export function spellPath(path: Path): string {
   return path.map((step, at) => (typeof step === 'number' ? `[${step}]` : (at ? '.' : '') + quoteName(step))).join('')
 }
 
+/** Thousands of filters name the same few attributes. Sharing one node for each saves memory and cache misses. */
 export function referenceTo(path: Path): Reference {
-  return { kind: 'attribute', path, spelling: spellPath(path) }
+  const spelling = spellPath(path)
+  const reference = sharedReferences.get(spelling) ?? { kind: 'attribute', path, spelling }
+  if (sharedReferences.size >= MAX_SHARED_REFERENCES) sharedReferences.clear()
+  if (spelling.length <= LONGEST_SHARED_SPELLING) sharedReferences.set(spelling, reference)
+  return reference
 }
 
 /** Reads a name as schemas write it: a path if it reads as one, and otherwise one key, spaces and all. */

@@ -13,7 +13,7 @@ export type FilterValue = SingleValue | readonly SingleValue[]
  * @example filter`mag >= ${min} AND net IN ${['us', 'ak']}`
  */
 export function filter(parts: TemplateStringsArray, ...values: readonly FilterValue[]): string {
-  if (!Array.isArray(parts)) throw new FilterError('filter is a template tag: write filter`a = ${value}`')
+  if (!Object.hasOwn(parts, 'raw')) throw new FilterError('filter is a template tag: write filter`a = ${value}`')
   let text = ''
   for (const [at, raw] of parts.raw.entries()) {
     // A part with an escape that JavaScript cannot read has only its raw form.

@@ -1,7 +1,6 @@
 import type { Filter } from '../filter/filter.js'
 import type { Reference } from '../filter/syntax.js'
-import type { Scalar } from '../json.js'
-import { boxAround } from '../region/box.js'
+import { boxAround, equalitiesOf, type Equality } from '../region/box.js'
 import { partsOf, regionOf, type Constraint, type Region } from '../region/region.js'
 import { previousNumber } from '../region/spans.js'
 import { pointsOf } from '../region/values.js'
@@ -9,11 +8,6 @@ import { pointsOf } from '../region/values.js'
 /** The most places that one branch is filed in on account of its second and later equalities. */
 const MAX_FAN_OUT = 16
 const MAX_EQUALITIES = 4
-
-export interface Equality {
-  readonly attribute: Reference
-  readonly points: readonly Scalar[]
-}
 
 /** Both ends are included. */
 export interface Range {
@@ -38,14 +32,10 @@ export function routesOf(filter: Filter): Route[] {
 function routeOf(branch: Region): Route {
   const parts = partsOf(branch, 'all')
   const box = boxAround(branch)
-  const candidates: Equality[] = []
-  const spanning: Constraint[] = []
-  for (const constraint of box) {
-    const { flags, numbers, texts } = constraint.values
-    const points = pointsOf(constraint.values)
-    if (points) candidates.push({ attribute: constraint.attribute, points })
-    else if (flags === 0 && texts.length === 0 && numbers.length > 0) spanning.push(constraint)
-  }
+  const candidates = equalitiesOf(box)
+  const spanning = box.filter(({ values }) => {
+    return values.flags === 0 && values.texts.length === 0 && values.numbers.length > 0 && !pointsOf(values)
+  })
   const equalities = chooseEqualities(candidates)
   const chosen = spanning.sort((a, b) => openEnds(a) - openEnds(b)).slice(0, 2)
   const isExact =

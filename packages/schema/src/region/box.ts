@@ -1,9 +1,23 @@
-import { ascending } from '../json.js'
+import type { Reference } from '../filter/syntax.js'
+import { ascending, type Scalar } from '../json.js'
 import type { Constraint, Region } from './region.js'
-import { intersection, joinAll, union } from './values.js'
+import { intersection, joinAll, pointsOf, union } from './values.js'
 
 /** Constraints that all hold, one per attribute, in the order of their spellings. */
 export type Box = readonly Constraint[]
+
+/** An attribute has one of these values. */
+export interface Equality {
+  readonly attribute: Reference
+  readonly points: readonly Scalar[]
+}
+
+export function equalitiesOf(box: Box): Equality[] {
+  return box.flatMap(({ attribute, values }) => {
+    const points = pointsOf(values)
+    return points ? { attribute, points } : []
+  })
+}
 
 /** A box that holds the whole region. */
 export function boxAround(region: Region): Box {

@@ -1,6 +1,6 @@
 import type { Comparison } from '../filter/syntax.js'
 import type { Scalar } from '../json.js'
-import { combineSpans, isPoint, nextNumber, nextText, pairsOf, spansWithin, type Spans } from './spans.js'
+import { combineSpans, isPoint, nextNumber, nextText, spansWithin, type Spans } from './spans.js'
 
 /** A set of the values that one attribute can have. */
 export interface ValueSet {
@@ -93,9 +93,13 @@ export function isWithin(inner: ValueSet, outer: ValueSet): boolean {
 /** The members one by one, if the set is nothing but single scalars. */
 export function pointsOf({ flags, numbers, texts }: ValueSet): Scalar[] | undefined {
   if (flags & (ABSENT | NESTED)) return undefined
-  const spans = [...pairsOf(numbers), ...pairsOf(texts)]
-  if (!spans.every(([from, to]) => isPoint(from, to))) return undefined
-  const points: Scalar[] = spans.map(([from]) => from)
+  const points: Scalar[] = []
+  for (const spans of [numbers, texts]) {
+    for (let at = 0, from; (from = spans[at]) !== undefined; at += 2) {
+      if (!isPoint(from, spans[at + 1])) return undefined
+      points.push(from)
+    }
+  }
   if (flags & FALSE) points.push(false)
   if (flags & TRUE) points.push(true)
   return points

@@ -14,7 +14,22 @@ const MAX_VALUES = 150_000
 export function loadSchema(text: string): Schema {
   checkSchemaSize(text)
   if (text.includes('\0')) throw new SchemaError('bad schema: it is not UTF-8 text; save it as UTF-8')
-  return readSchema(new Source(tidy(text)).read())
+  return parseSchema(text) ?? readSchema(new Source(tidy(text)).read())
+}
+
+/**
+ * Reads a schema from another peer; `undefined` unless the text is canonical. That rules out YAML, which can take a
+ * hundred times longer to refuse.
+ */
+export function parseSchema(text: string): Schema | undefined {
+  try {
+    checkSchemaSize(text)
+    const schema = readSchema(new Field(JSON.parse(text)))
+    return schema.text === text ? schema : undefined
+  } catch (error) {
+    if (error instanceof SchemaError || error instanceof SyntaxError) return undefined
+    throw error
+  }
 }
 
 /** YAML forbids tabs as indentation, and would take the no-break spaces of a pasted page for part of a key. */
