@@ -5,6 +5,7 @@ import { counted, printable } from '../output/printable.js'
 import { addFilterOptions, type FilterFlags, printFilterWarnings, readFilter, requireFilter } from './filter-options.js'
 import { withExamples } from './help.js'
 import { addInputOptions, goodEvents, type InputFlags, openInput } from './input-options.js'
+import { printText } from './print-text.js'
 import { Progress } from './progress.js'
 import { schemaOption } from './schema-option.js'
 import { indexName, Spread } from './spread.js'
@@ -35,7 +36,7 @@ async function explain(filterText: string | undefined, flags: ExplainFlags): Pro
   printFilterWarnings(written, schema)
   const filter = bindFilter(written, schema)
   const plan = planFilter(filter, schema)
-  process.stdout.write(`${describePlan(filter, plan, schema).map(printable).join('\n')}\n`)
+  await printText(`${describePlan(filter, plan, schema).map(printable).join('\n')}\n`)
   if (flags.file === undefined && flags.format === undefined) return
 
   const spread = new Spread(schema, filter, plan)
@@ -45,7 +46,7 @@ async function explain(filterText: string | undefined, flags: ExplainFlags): Pro
     progress.add(events.length)
   }
   progress.stop()
-  process.stdout.write(spread.describe())
+  await printText(spread.describe())
 }
 
 function describePlan(filter: Filter, { index, cells }: Plan, schema: Schema): string[] {

@@ -40,7 +40,7 @@ function printUsageError(text: string): void {
 /** Runs one command line and sets the exit code. `manifest` is the package.json that holds the version. */
 export async function main(args: readonly string[], manifest: URL): Promise<void> {
   process.on('uncaughtException', (error) => process.exit(reportFailure(error)))
-  // A reader that has gone is no failure. The event writer sees every other fault of stdout for itself.
+  // A reader that has gone is no failure. Whoever writes to stdout sees any other fault in the write's callback.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined)
   const { version } = JSON.parse(readFileSync(manifest, 'utf8')) as { version: string }
   try {

@@ -3,6 +3,7 @@ import type { Command } from 'commander'
 import { readSchemaFile } from '../input/schema-file.js'
 import { counted, printable } from '../output/printable.js'
 import { withExamples } from './help.js'
+import { printText } from './print-text.js'
 import { indexName } from './spread.js'
 
 export function addCheckCommand(schemaCommands: Command): void {
@@ -11,7 +12,7 @@ export function addCheckCommand(schemaCommands: Command): void {
     .description('check a schema file, and say how it is understood')
     .argument('<file>', 'a schema in YAML or JSON; - is stdin')
     .action(async (file: string) => {
-      process.stdout.write(
+      await printText(
         `${describeSchema(await readSchemaFile(file))
           .map(printable)
           .join('\n')}\n`,

@@ -5,6 +5,7 @@ import { InputError } from '../input/errors.js'
 import { SchemaDraft } from '../input/infer/draft.js'
 import { withExamples } from './help.js'
 import { addInputOptions, goodEvents, type InputFlags, openInput } from './input-options.js'
+import { printText } from './print-text.js'
 import { Progress } from './progress.js'
 
 type InferFlags = InputFlags & { readonly name?: string }
@@ -35,7 +36,7 @@ async function infer(file: string, flags: InferFlags): Promise<void> {
   progress.stop()
   if (progress.count === 0)
     throw new InputError(`${file === '-' ? 'stdin' : file} has no events to infer a schema from`)
-  process.stdout.write(draft.toYaml(name))
+  await printText(draft.toYaml(name))
 }
 
 function domainNameOf(file: string): string {

@@ -14,7 +14,7 @@ type ArgumentOptions = Pick<InputOptions, 'schema' | 'type' | 'decimal' | 'dateO
 export function eventOfArguments(args: readonly string[], options: ArgumentOptions): InputEvent {
   const [first = ''] = args
   const isJsonText = args.length === 1 && /^\s*[{[]/.test(first)
-  const text = isJsonText ? (retyperFor(options)?.(first.trim()) ?? first.trim()) : jsonOfPairs(args, options)
+  const text = isJsonText ? (retyperFor(options)?.retype(first.trim()) ?? first.trim()) : jsonOfPairs(args, options)
   return { kind: 'event', line: 1, ...admitEvent(text, options.schema) }
 }
 

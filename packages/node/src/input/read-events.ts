@@ -1,12 +1,12 @@
 import { admitEvent, type AdmittedEvent, type Schema } from '@siftcast/schema'
 import { type ByteSource, openBytes, plainBytes } from './bytes.js'
 import { openTable } from './csv/table.js'
-import { codeOf, messageOf } from './errors.js'
+import { codeOf, messageOf, quote } from './errors.js'
 import { detectFormat, type InputFormat } from './format.js'
 import { JsonDocumentReader } from './json-document.js'
 import { NdjsonReader } from './ndjson.js'
 import type { InputOptions } from './options.js'
-import { retyperFor } from './retype.js'
+import { type Retyper, retyperFor } from './retype.js'
 import { type BadRow, badRow, type JsonRow, type Row, type RowReader } from './rows.js'
 import { SampledText } from './sampled-text.js'
 import { decodeText, isDecoded, NOT_DECODED } from './text.js'
@@ -42,10 +42,12 @@ async function* readSource(source: ByteSource, options: InputOptions): AsyncGene
   const text = new SampledText(decodeText(plainBytes(source), { ...options, name }), isLive)
   const format = options.format ?? (options.delimiter || options.headerLine ? 'csv' : await detectFormat(text, name))
   const reader = await openReader(format, text, name, options)
-  const retype = format === 'csv' ? undefined : retyperFor(options)
-  const admit = (row: Row): InputRow => admitRow(row, options.schema, retype)
+  const retyper = format === 'csv' ? undefined : retyperFor(options)
+  const admit = (row: Row): InputRow => admitRow(row, options.schema, retyper)
   for await (const chunk of text.read()) yield reader.push(chunk).map(admit)
   yield reader.end().map(admit)
+  for (const unseen of retyper?.unseen ?? [])
+    options.warn(`--type names ${quote(unseen)}, which no event has; check it`)
 }
 
 async function openReader(
@@ -64,12 +66,12 @@ async function openReader(
   }
 }
 
-function admitRow(row: Row, schema: Schema | undefined, retype: ((json: string) => string) | undefined): InputRow {
+function admitRow(row: Row, schema: Schema | undefined, retyper: Retyper | undefined): InputRow {
   if (row.kind === 'bad') return row
   const { line, element } = row
   if (!isDecoded(row.json)) return badRow(line, NOT_DECODED, element)
   try {
-    const { json, data } = admitEvent(retype?.(row.json) ?? row.json, schema)
+    const { json, data } = admitEvent(retyper?.retype(row.json) ?? row.json, schema)
     return { kind: 'event', line, json, data }
   } catch (error) {
     if (codeOf(error) === undefined) throw error

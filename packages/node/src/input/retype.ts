@@ -5,13 +5,19 @@ import { NumberReader } from './numbers.js'
 import type { InputOptions } from './options.js'
 import { type Converter, converterFor } from './values.js'
 
-/**
- * Applies `--type` and `--date-order` to the text of a JSON event, leaving all other values as they were written.
- * It throws an InputError for a value that cannot have its type. Undefined if there is nothing to apply.
- */
+/** Applies `--type` and `--date-order` to JSON events, leaving all other values as they were written. */
+export interface Retyper {
+  /** Throws an InputError for a value that cannot have its type. */
+  retype(json: string): string
+  /** The names of `--type` that no event has had so far. */
+  readonly unseen: ReadonlySet<string>
+}
+
+/** Undefined if there is nothing to apply. */
 export function retyperFor(
   options: Pick<InputOptions, 'schema' | 'type' | 'decimal' | 'dateOrder'>,
-): ((json: string) => string) | undefined {
+): Retyper | undefined {
+  const unseen = new Set(options.type?.keys())
   const notation = { numbers: new NumberReader(options.decimal, true), dateOrder: options.dateOrder }
   const applies = ({ type, isFromFlag }: Declaration): boolean =>
     isFromFlag || (type === 'timestamp' && options.dateOrder !== undefined)
@@ -30,6 +36,7 @@ export function retyperFor(
       return retypeObject(json, `${name}.`)
     }
     const converter = converters.get(name)
+    unseen.delete(name)
     if (converter === undefined || json === 'null') return json
     // A JSON number has a decimal point, whatever `--decimal` says of numbers in text.
     const isNumber = /^[-\d]/.test(json)
@@ -37,7 +44,7 @@ export function retyperFor(
       return json
     return converted(name, json, converter.convert)
   }
-  return (json) => (json.startsWith('{') && isJson(json) ? retypeObject(json, '') : json)
+  return { unseen, retype: (json) => (json.startsWith('{') && isJson(json) ? retypeObject(json, '') : json) }
 }
 
 function converted(name: string, json: string, convert: Converter): string {

@@ -102,9 +102,14 @@ export class EventWriter {
 
   #close(error: Error): void {
     if (this.closed.aborted) return
-    if (!READER_GONE.has(codeOf(error) ?? '')) this.#failure = new Error(`cannot write the output: ${error.message}`)
+    this.#failure = outputFailure(error)
     this.#closing.abort()
   }
+}
+
+/** What to report of a failed write: nothing if the reader has gone, as after `| head -1`. */
+export function outputFailure(error: Error): Error | undefined {
+  return READER_GONE.has(codeOf(error) ?? '') ? undefined : new Error(`cannot write the output: ${error.message}`)
 }
 
 function withMeta(event: OutputEvent): string {

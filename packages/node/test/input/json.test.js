@@ -77,11 +77,12 @@ describe('JSON input', () => {
   })
 
   it('applies --type and --date-order, and leaves the other values alone', async () => {
-    const types = { zip: 'string', 'at.day': 'timestamp', n: 'number' }
+    const types = { zip: 'string', 'at.day': 'timestamp', n: 'number', typo: 'string' }
     const text = '{"zip":501,"at":{"day":"01/02/2024"},"n":"1.50","id":12345678901234567890}\n{"n":"x"}'
     expect(await read(text, { types, dateOrder: 'dmy' })).to.deep.include({
       json: ['{"zip":"501","at":{"day":"2024-02-01T00:00:00.000Z"},"n":1.50,"id":12345678901234567890}'],
       bad: ['2: n: "x" is not a number'],
+      warnings: ['--type names "typo", which no event has; check it'],
     })
   })
 
