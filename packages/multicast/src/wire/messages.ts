@@ -3,6 +3,10 @@ import type { Batch } from '../batch/batch.js'
 import type { Cell } from '../domain/cell.js'
 import type { SchemaRecord } from '../domain/schema-record.js'
 
+/** In the order of their numbers on the wire. */
+export const GOODBYE_CAUSES = ['stopping', 'unneeded', 'crowded'] as const
+export const RETRY_CAUSES = ['route', 'busy', 'predecessor'] as const
+
 export interface Contact {
   peer: string
   addresses: string[]
@@ -55,7 +59,7 @@ export type Question =
   | { type: 'announce'; record: SchemaRecord | undefined }
 
 export type Answer =
-  | { type: 'retry'; cause: 'route' | 'busy' | 'predecessor' }
+  | { type: 'retry'; cause: (typeof RETRY_CAUSES)[number] }
   | { type: 'refused'; reason: string }
   | { type: 'held'; subscribers: boolean }
   | { type: 'page'; span: Span; trim: Trim }
@@ -68,7 +72,7 @@ export type LinkMessage =
   /** The first message, and again when any of it changes. */
   | { type: 'hello'; incarnation: string; addresses: string[]; full: boolean; leaving: boolean }
   | { type: 'heartbeat'; needed: boolean }
-  | { type: 'goodbye'; cause: 'stopping' | 'unneeded' | 'crowded' }
+  | { type: 'goodbye'; cause: (typeof GOODBYE_CAUSES)[number] }
   /** Asks for the full peers that fall outside the asker's `filledBuckets`. */
   | { type: 'askView'; filledBuckets: number[] }
   | { type: 'view'; contacts: Contact[]; answer: boolean }

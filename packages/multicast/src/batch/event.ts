@@ -1,0 +1,92 @@
+import { LIMITS, parseEvent, type JsonObject } from '@siftcast/schema'
+import { ProtocolError } from '../core/errors.js'
+import type { NewEvent } from '../core/inputs.js'
+import type { Leaf } from './merkle.js'
+
+/** A leaf starts with a zero, its place (2 bytes), its JSON's length (4), and its payload's length plus one (4). */
+const PREFIX_BYTES = 11
+/** Room for what encryption adds to a payload. */
+const SEAL_BYTES = 64
+const encoder = new TextEncoder()
+const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
+
+/** One event of a batch. It is decoded only if a filter or a subscriber asks, which a mere holder never does. */
+export class BatchEvent implements Leaf {
+  constructor(
+    readonly place: number,
+    readonly bytes: Uint8Array,
+    private readonly jsonBytes: number,
+    private readonly hasPayload: boolean,
+    private text?: string,
+    private parsed?: JsonObject,
+  ) {}
+
+  get json(): string {
+    try {
+      return (this.text ??= decoder.decode(this.bytes.subarray(PREFIX_BYTES, PREFIX_BYTES + this.jsonBytes)))
+    } catch {
+      return (this.text = '')
+    }
+  }
+
+  /** Undefined if the publisher signed something other than one line of JSON. Such an event reaches no one. */
+  get data(): JsonObject | undefined {
+    return (this.parsed ??= parseEvent(this.json))
+  }
+
+  /** Gives the parsed object away, so that an application that changes it affects no one else. */
+  takeData(): JsonObject | undefined {
+    const { data } = this
+    this.parsed = undefined
+    return data
+  }
+
+  copyPayload(): Uint8Array | undefined {
+    return this.hasPayload ? new Uint8Array(this.bytes.subarray(PREFIX_BYTES + this.jsonBytes)) : undefined
+  }
+}
+
+export function writeEvents(events: readonly NewEvent[]): BatchEvent[] {
+  let room = 0
+  // One UTF-16 unit takes at most three bytes.
+  for (const { json, payload } of events) room += PREFIX_BYTES + 3 * json.length + (payload?.length ?? 0)
+  const bytes = new Uint8Array(room)
+  const view = new DataView(bytes.buffer)
+  let end = 0
+  return events.map(({ json, data, payload }, place) => {
+    const start = end
+    const jsonBytes = encoder.encodeInto(json, bytes.subarray(start + PREFIX_BYTES)).written
+    view.setUint16(start + 1, place)
+    view.setUint32(start + 3, jsonBytes)
+    end += PREFIX_BYTES + jsonBytes
+    if (payload !== undefined) {
+      view.setUint32(start + 7, payload.length + 1)
+      bytes.set(payload, end)
+      end += payload.length
+    }
+    return new BatchEvent(place, bytes.subarray(start, end), jsonBytes, payload !== undefined, json, data)
+  })
+}
+
+export function readEvents(leaves: Uint8Array, count: number): BatchEvent[] {
+  // A plain view: a subclass such as Node's Buffer is slow to slice.
+  const bytes = new Uint8Array(leaves.buffer, leaves.byteOffset, leaves.length)
+  const view = new DataView(leaves.buffer, leaves.byteOffset, leaves.length)
+  const events: BatchEvent[] = []
+  let lastPlace = -1
+  for (let start = 0; start < bytes.length;) {
+    if (start + PREFIX_BYTES > bytes.length || bytes[start] !== 0) throw new ProtocolError('an event is malformed')
+    const place = view.getUint16(start + 1)
+    const jsonBytes = view.getUint32(start + 3)
+    const payloadMark = view.getUint32(start + 7)
+    const size = jsonBytes + Math.max(0, payloadMark - 1)
+    const end = start + PREFIX_BYTES + size
+    if (place <= lastPlace || place >= count || end > bytes.length) throw new ProtocolError('an event is malformed')
+    if (size > LIMITS.eventBytes + SEAL_BYTES) throw new ProtocolError('an event is too large')
+    events.push(new BatchEvent(place, bytes.subarray(start, end), jsonBytes, payloadMark > 0))
+    lastPlace = place
+    start = end
+  }
+  if (events.length === 0) throw new ProtocolError('a batch is empty')
+  return events
+}

@@ -1,0 +1,90 @@
+import type { Digest } from '../core/cryptography.js'
+import { ProtocolError } from '../core/errors.js'
+
+const DIGEST_BYTES = 32
+/** Leaves start with 0, so no leaf can pass for an inner node. */
+const INNER_NODE = 1
+const pair = new Uint8Array(1 + 2 * DIGEST_BYTES).fill(INNER_NODE)
+
+export interface Leaf {
+  /** Its index among the leaves of the whole tree. */
+  readonly place: number
+  readonly bytes: Uint8Array
+}
+
+export function writeDigest(digest: Digest, target: Uint8Array, offset: number): void {
+  for (let at = 0; at < DIGEST_BYTES; at++) target[offset + at] = digest.charCodeAt(at)
+}
+
+function readDigest(source: Uint8Array, offset: number): Digest {
+  return Reflect.apply(String.fromCharCode, undefined, source.subarray(offset, offset + DIGEST_BYTES)) as string
+}
+
+/**
+ * The part of a Merkle tree that some of its leaves and their proof reveal. It has the shape of RFC 6962: a left
+ * subtree is always complete. Nodes are numbered as in a heap, and lists of leaves are in order of place.
+ */
+export class MerkleTree {
+  readonly root: Digest
+  private readonly width: number
+  private readonly nodes = new Map<number, Digest>()
+
+  constructor(
+    sha256: (bytes: Uint8Array) => Digest,
+    private readonly count: number,
+    leaves: readonly Leaf[],
+    proof: Uint8Array,
+  ) {
+    this.width = 2 ** (32 - Math.clz32(count - 1))
+    let nextLeaf = 0
+    let proofOffset = 0
+    const hash = (node: number, start: number, size: number): Digest => {
+      const leaf = leaves[nextLeaf]
+      const half = size >>> 1
+      let digest: Digest
+      if (leaf === undefined || leaf.place >= start + size) {
+        if (proofOffset + DIGEST_BYTES > proof.length) throw new ProtocolError('a proof is too short')
+        digest = readDigest(proof, proofOffset)
+        proofOffset += DIGEST_BYTES
+      } else if (size === 1) {
+        digest = sha256(leaf.bytes)
+        nextLeaf++
+      } else {
+        digest = hash(2 * node, start, half)
+        if (start + half < count) {
+          const right = hash(2 * node + 1, start + half, half)
+          writeDigest(digest, pair, 1)
+          writeDigest(right, pair, 1 + DIGEST_BYTES)
+          digest = sha256(pair)
+        }
+      }
+      this.nodes.set(node, digest)
+      return digest
+    }
+    this.root = hash(1, 0, this.width)
+    if (proofOffset < proof.length) throw new ProtocolError('a proof is too long')
+  }
+
+  /** The proof for some of the leaves that this tree was made from. */
+  proofOf(leaves: readonly Leaf[]): Uint8Array {
+    const digests: Digest[] = []
+    let nextLeaf = 0
+    const visit = (node: number, start: number, size: number): void => {
+      if (start >= this.count) return
+      if ((leaves[nextLeaf]?.place ?? Infinity) >= start + size) {
+        const digest = this.nodes.get(node)
+        if (digest === undefined) throw new Error('asked to prove a leaf that the tree lacks')
+        digests.push(digest)
+      } else if (size === 1) {
+        nextLeaf++
+      } else {
+        visit(2 * node, start, size >>> 1)
+        visit(2 * node + 1, start + (size >>> 1), size >>> 1)
+      }
+    }
+    visit(1, 0, this.width)
+    const proof = new Uint8Array(digests.length * DIGEST_BYTES)
+    digests.forEach((digest, index) => writeDigest(digest, proof, index * DIGEST_BYTES))
+    return proof
+  }
+}

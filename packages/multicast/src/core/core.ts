@@ -1,0 +1,274 @@
+import { Subscriptions } from '../delivery/subscriptions.js'
+import type { Cell } from '../domain/cell.js'
+import { OpenDomains } from '../domain/open-domains.js'
+import { Schemas } from '../domain/schemas.js'
+import { Logs } from '../log/logs.js'
+import { Publisher } from '../publish/publisher.js'
+import type { Link } from '../routing/link.js'
+import { Overlay } from '../routing/overlay.js'
+import { Requests, type Respond } from '../routing/requests.js'
+import { Journal } from '../store/journal.js'
+import { KnownPeers } from '../store/known-peers.js'
+import { restore } from '../store/restore.js'
+import { Trees } from '../tree/trees.js'
+import type { Message, Question } from '../wire/messages.js'
+import { Context, type CoreInit } from './context.js'
+import type { Effect, Failure } from './effects.js'
+import { ProtocolError } from './errors.js'
+import { handOver } from './hand-over.js'
+import type { Input, Now } from './inputs.js'
+import { report } from './report.js'
+import type { Status } from './status.js'
+
+const STOPPED: Failure = { kind: 'stopped', message: 'the peer has stopped' }
+
+/**
+ * One peer of the protocol, as a state machine: it is given an input and the time, and answers with effects.
+ * `handle` is not re-entrant, so inputs that arise while its effects are carried out must wait their turn.
+ */
+export class Core {
+  private readonly context: Context
+  private readonly overlay: Overlay
+  private readonly requests: Requests
+  private readonly trees: Trees
+  private readonly journal: Journal
+  private readonly knownPeers: KnownPeers
+  private readonly schemas: Schemas
+  private readonly domains: OpenDomains
+  private readonly logs: Logs
+  private readonly publisher: Publisher
+  private readonly subscriptions: Subscriptions
+  private state: 'new' | 'running' | 'stopping' | 'stopped' = 'new'
+  private wakeMs: number | undefined
+
+  constructor(init: CoreInit) {
+    const context = (this.context = new Context(init))
+    const overlay = (this.overlay = new Overlay(context, init.bootstrap, {
+      routesChanged: this.reroute,
+      linkEnded: (link) => this.onLinkEnded(link),
+    }))
+    const requests = (this.requests = new Requests(context, overlay, (...asked) => this.answerAsRoot(...asked)))
+    const trees = (this.trees = new Trees(context, overlay, (cell) => this.logs.headsAsRoot(cell)))
+    const journal = (this.journal = new Journal(context, init.stores ?? false))
+    this.knownPeers = new KnownPeers(journal, overlay)
+    this.schemas = new Schemas(context, overlay, trees, journal, {
+      isInUse: (domain) => this.domains.has(domain) || this.logs.holds(domain),
+      changed: (domain) => this.onSchemaChanged(domain),
+      confirmed: () => this.logs.reroute(),
+    })
+    this.domains = new OpenDomains(context, requests, this.schemas)
+    this.logs = new Logs({ context, overlay, requests, trees, journal }, this.schemas)
+    this.publisher = new Publisher(context, requests)
+    this.subscriptions = new Subscriptions({ context, requests, trees })
+  }
+
+  handle(input: Input, now: Now): Effect[] {
+    if (this.state === 'stopped') return refusalOf(input)
+    const { context } = this
+    // A peer that ran would have had its heartbeat in between.
+    const paused = now.monotonicMs - context.nowMs > 2 * context.settings.heartbeatMs
+    context.setTime(now)
+    if (paused) this.overlay.links.excuseSilence()
+    this.apply(input)
+    return this.state === 'new' ? [] : this.settle()
+  }
+
+  status(): Status {
+    const { context, overlay, trees, logs, subscriptions } = this
+    const rest = { openDomains: this.domains.names(), requests: this.requests.size, lanes: this.publisher.laneCount }
+    return report({ context, overlay, trees, logs, subscriptions }, rest)
+  }
+
+  /** Where a durable subscription would resume, given what has been `consumed`. Ask before `unsubscribe`. */
+  positionOf(subscription: number): Uint8Array | undefined {
+    return this.subscriptions.get(subscription)?.durable?.encode()
+  }
+
+  needs(id: number): boolean {
+    const link = this.overlay.links.get(id)
+    return link !== undefined && this.overlay.links.needs(link)
+  }
+
+  private settle(): Effect[] {
+    const effects = this.context.settle()
+    if (this.state === 'stopped') return [...effects, { type: 'stopped' }]
+    const { nextMs } = this.context.timers
+    if (nextMs !== undefined && nextMs !== this.wakeMs) effects.push({ type: 'wake', atMs: nextMs })
+    this.wakeMs = nextMs
+    return effects
+  }
+
+  private apply(input: Input): void {
+    const { context, overlay } = this
+    const link = 'link' in input ? overlay.links.get(input.link) : undefined
+    switch (input.type) {
+      case 'restore': {
+        const { journal, schemas, logs, knownPeers } = this
+        return restore({ context, journal, schemas, logs, knownPeers }, input.records)
+      }
+      case 'start':
+        this.state = 'running'
+        return this.tick()
+      case 'wake':
+        this.wakeMs = undefined
+        return context.timers.runDue(context.nowMs)
+      case 'addresses':
+        return overlay.onAddresses(input.addresses)
+      case 'discovered':
+        return overlay.hear(input.contacts, false)
+      case 'linkUp':
+        return overlay.onLinkUp(input.link, input.peer, input.dial)
+      case 'linkDown':
+        return link && overlay.links.end(link, 'lost')
+      case 'dialFailed':
+        return overlay.onDialFailed(input.dial, input.cause)
+      case 'probed':
+        return overlay.dialBack.onProbed(input.probe, input.reached)
+      case 'received':
+        return link && this.onReceived(link, input.messages)
+      case 'congestion':
+        if (link !== undefined) link.congested = input.congested
+        return link && !input.congested ? this.trees.onRelieved(link) : undefined
+      case 'stored':
+        this.journal.onStored(input.write, input.error)
+        return input.error === undefined ? undefined : this.logs.reroute()
+      case 'consumed':
+        return this.subscriptions.get(input.subscription)?.consume(input.items)
+      case 'unsubscribe':
+        return this.subscriptions.remove(input.subscription)
+      case 'stop':
+        return this.stop()
+      case 'open':
+      case 'publish':
+      case 'subscribe':
+        return this.state === 'stopping' ? refusalOf(input).forEach((effect) => context.emit(effect)) : this.call(input)
+    }
+  }
+
+  private call(input: Extract<Input, { type: 'open' | 'publish' | 'subscribe' }>): void {
+    switch (input.type) {
+      case 'open':
+        return this.domains.open(input.call, input.domain, input.schema)
+      case 'publish':
+        return this.publisher.publish(input.call, input.domain, input.events)
+      case 'subscribe':
+        return this.subscriptions.add(input)
+    }
+  }
+
+  private onReceived(link: Link, messages: Message[]): void {
+    link.heardMs = this.context.nowMs
+    try {
+      for (const message of messages) {
+        if (!link.open) return
+        this.onMessage(link, message)
+      }
+    } catch (error) {
+      if (!(error instanceof ProtocolError)) throw error
+      this.context.counters.violations++
+      this.context.warn('violation', `dropped ${link.peer}, which broke the protocol: ${error.message}`)
+      this.overlay.links.end(link, 'violation', error.message)
+    }
+  }
+
+  private onMessage(link: Link, message: Message): void {
+    if (link.incarnation === undefined && message.type !== 'hello') throw new ProtocolError('a peer did not say hello')
+    switch (message.type) {
+      case 'hello':
+      case 'heartbeat':
+      case 'goodbye':
+      case 'askView':
+      case 'view':
+      case 'askDialBack':
+      case 'dialBack':
+        return this.overlay.onMessage(link, message)
+      case 'join':
+      case 'joined':
+      case 'leave':
+      case 'redirect':
+      case 'span':
+        return this.trees.onMessage(link, message)
+      case 'offer':
+      case 'hold':
+      case 'holding':
+      case 'copy':
+      case 'copied':
+      case 'release':
+      case 'decline':
+        return this.logs.onMessage(link, message)
+      case 'schema':
+        return this.schemas.onRecord(link, message.record)
+      case 'request':
+        return this.requests.onRequest(link, message.id, message.cell, message.question)
+      case 'reply':
+        return this.requests.onReply(link, message.id, message.answer)
+    }
+  }
+
+  private answerAsRoot(cell: Cell, question: Question, respond: Respond, asker: Link | undefined): void {
+    switch (question.type) {
+      case 'locate':
+        return respond({ type: 'located', root: { peer: this.context.peer, addresses: this.context.addresses } })
+      case 'announce':
+        return respond(this.schemas.onAnnounce(question.record))
+      case 'publish':
+      case 'pull':
+      case 'survey':
+        return this.logs.answer(cell, question, respond, asker)
+    }
+  }
+
+  private onLinkEnded(link: Link): void {
+    this.requests.onLinkEnded(link)
+    this.trees.onLinkEnded(link)
+    if (link.leaving) this.context.defer(this.reroute)
+  }
+
+  private onSchemaChanged(domain: string): void {
+    this.logs.reroute()
+    this.domains.onChanged(domain)
+    this.subscriptions.onSchema(domain)
+  }
+
+  /** Logs go first: a tree that becomes the root takes its heads from them. */
+  private readonly reroute = (): void => {
+    this.logs.reroute()
+    this.trees.reroute()
+    this.schemas.replenish()
+    this.knownPeers.save()
+  }
+
+  private tick(): void {
+    this.requests.tick()
+    this.trees.tick()
+    this.logs.tick()
+    this.publisher.tick()
+    this.subscriptions.tick()
+    // Last, so that it closes only the links that none of the above has kept.
+    this.overlay.tick()
+    this.context.after(this.context.settings.heartbeatMs, () => this.tick())
+  }
+
+  private stop(): void {
+    if (this.state === 'stopping') return
+    this.state = 'stopping'
+    this.publisher.stop()
+    this.domains.stop()
+    for (const subscription of this.subscriptions.all()) subscription.end(STOPPED)
+    handOver(this.context, this.overlay, this.logs, () => (this.state = 'stopped'))
+  }
+}
+
+/** The answer to a call that comes too late. */
+function refusalOf(input: Input): Effect[] {
+  switch (input.type) {
+    case 'open':
+      return [{ type: 'opened', call: input.call, failure: STOPPED }]
+    case 'publish':
+      return [{ type: 'published', call: input.call, subscribers: false, failure: STOPPED }]
+    case 'subscribe':
+      return [{ type: 'ended', subscription: input.subscription, failure: STOPPED }]
+    default:
+      return []
+  }
+}

@@ -1,0 +1,31 @@
+import { firstWhere } from './binary-search.js'
+
+interface Timer {
+  atMs: number
+  task: () => void
+}
+
+/** Timers cannot be cancelled: a task checks whether it is still wanted. */
+export class Timers {
+  /** Latest first, so that the next one pops off the end. */
+  private readonly timers: Timer[] = []
+
+  get size(): number {
+    return this.timers.length
+  }
+
+  get nextMs(): number | undefined {
+    return this.timers.at(-1)?.atMs
+  }
+
+  add(atMs: number, task: () => void): void {
+    const index = firstWhere(this.timers, (timer) => timer.atMs <= atMs)
+    this.timers.splice(index, 0, { atMs, task })
+  }
+
+  /** Tasks that these tasks add wait for the next call, so the world gets a turn in between. */
+  runDue(nowMs: number): void {
+    const due = this.timers.splice(firstWhere(this.timers, (timer) => timer.atMs <= nowMs))
+    for (const timer of due.reverse()) timer.task()
+  }
+}

@@ -1,0 +1,108 @@
+import { firstWhere } from '../core/binary-search.js'
+import type { Head } from '../wire/messages.js'
+
+/** Segments that the root no longer names are remembered for a while, in case a returning holder brings them back. */
+const MAX_ABSENT = 64
+
+export interface Mark {
+  readonly epoch: string
+  /** All before this has been read. */
+  position: number
+  /** The greatest length that any root has named. */
+  known: number
+  /** The length that the present root names, or undefined if it does not have the segment. */
+  supplied: number | undefined
+  /** No root has yet named it as closed, so it may have entries beyond `known`. */
+  open: boolean
+  /** A trim up to here has been dealt with. */
+  trimSeenTo: number
+  doubtSinceMs: number | undefined
+}
+
+/** How far a reader has come in each segment of a log. */
+export class Cursor {
+  /** In order of epoch, which is the order to read them in. */
+  private marks: Mark[] = []
+
+  /** A cursor that has read up to `heads`. */
+  constructor(heads: Head[] = []) {
+    for (const { epoch, length, open } of heads)
+      Object.assign(this.add(epoch, open), { position: length, known: length })
+  }
+
+  get lag(): number {
+    return this.marks.reduce((sum, mark) => sum + Math.max(0, mark.known - mark.position), 0)
+  }
+
+  /** The first segment that has more to read. */
+  next(): Mark | undefined {
+    return this.marks.find((mark) => mark.position < (mark.supplied ?? 0))
+  }
+
+  find(epoch: string): Mark | undefined {
+    return this.marks.findLast((mark) => mark.epoch === epoch)
+  }
+
+  /** The open segment has grown to `length`. */
+  reach(epoch: string, length: number): void {
+    const mark = this.find(epoch) ?? this.add(epoch, true)
+    mark.supplied = length
+    mark.known = Math.max(mark.known, length)
+  }
+
+  learn(heads: Head[]): void {
+    for (const mark of this.marks) mark.supplied = undefined
+    for (const { epoch, length, open } of heads) {
+      const mark = this.find(epoch) ?? this.add(epoch, open)
+      mark.supplied = length
+      mark.known = Math.max(mark.known, length)
+      mark.open &&= open
+    }
+    const absent = this.marks.filter((mark) => mark.supplied === undefined && !isInDoubt(mark))
+    const forgotten = new Set(absent.slice(0, -MAX_ABSENT))
+    if (forgotten.size > 0) this.marks = this.marks.filter((mark) => !forgotten.has(mark))
+  }
+
+  /**
+   * Times the segments that the root cannot supply in full, and gives up on those that have been so for `patienceMs`.
+   * Says whether any was given up, and when to ask again.
+   */
+  review(nowMs: number, patienceMs: number): { gaveUp: boolean; dueMs: number } {
+    let gaveUp = false
+    let dueMs = Infinity
+    for (const mark of this.marks) {
+      mark.doubtSinceMs = isInDoubt(mark) ? (mark.doubtSinceMs ?? nowMs) : undefined
+      if (mark.doubtSinceMs === undefined) continue
+      if (nowMs < mark.doubtSinceMs + patienceMs) {
+        dueMs = Math.min(dueMs, mark.doubtSinceMs + patienceMs)
+      } else {
+        gaveUp = true
+        Object.assign(mark, { open: false, known: mark.supplied ?? mark.position, doubtSinceMs: undefined })
+      }
+    }
+    return { gaveUp, dueMs }
+  }
+
+  /** What `new Cursor` takes to go on from here. A segment not read to its end counts as open, so its loss is noticed. */
+  snapshot(): Head[] {
+    return this.marks.map(({ epoch, position, known, open }) => ({
+      epoch,
+      length: position,
+      open: open || position < known,
+    }))
+  }
+
+  private add(epoch: string, open: boolean): Mark {
+    const mark = { epoch, position: 0, known: 0, supplied: undefined, open, trimSeenTo: 0, doubtSinceMs: undefined }
+    this.marks.splice(
+      firstWhere(this.marks, (other) => other.epoch > epoch),
+      0,
+      mark,
+    )
+    return mark
+  }
+}
+
+function isInDoubt({ position, known, supplied, open }: Mark): boolean {
+  return (open && supplied === undefined) || Math.max(position, supplied ?? 0) < known
+}

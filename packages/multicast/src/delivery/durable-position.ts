@@ -1,0 +1,67 @@
+import { Position } from '../wire/generated/siftcast.js'
+import type { Head } from '../wire/messages.js'
+import { SeenEvents } from './seen-events.js'
+
+/** Enough for the events of the pages that were part consumed, and for a publisher's resends. */
+const SEEN_WORDS = 16_384
+
+type Item =
+  | { type: 'event'; source: string; sequence: number }
+  | { type: 'gap' }
+  | { type: 'cursor'; cell: number; cursors: Head[] }
+  | { type: 'latestDone' }
+
+/** Where a durable subscription would resume. It follows what the application has consumed, not what was delivered. */
+export class DurablePosition {
+  private queue: Item[] = []
+  private readonly cursors: Map<number, Head[]>
+  private readonly consumed = new SeenEvents(SEEN_WORDS)
+  private latestPending: boolean
+
+  constructor(readonly start: Position) {
+    this.cursors = new Map(start.cells.map(({ number, cursors }) => [number, cursors]))
+    this.latestPending = start.latestPending
+    this.consumed.load(start.seen)
+  }
+
+  noteEvent(source: string, sequence: number): void {
+    this.queue.push({ type: 'event', source, sequence })
+  }
+
+  noteGap(): void {
+    this.queue.push({ type: 'gap' })
+  }
+
+  /** The cursor holds once all that was delivered before it has been consumed. */
+  noteCursor(cell: number, cursors: Head[]): void {
+    for (let index = this.queue.length - 1; index >= 0; index--) {
+      const item = this.queue[index]
+      if (item?.type !== 'cursor') break
+      if (item.cell === cell) return void (item.cursors = cursors)
+    }
+    this.queue.push({ type: 'cursor', cell, cursors })
+    this.consume(0)
+  }
+
+  noteLatestDone(): void {
+    this.queue.push({ type: 'latestDone' })
+    this.consume(0)
+  }
+
+  consume(items: number): void {
+    let passed = 0
+    for (const item of this.queue) {
+      if ((item.type === 'event' || item.type === 'gap') && items-- <= 0) break
+      if (item.type === 'event') this.consumed.mark(item.source, item.sequence)
+      else if (item.type === 'cursor') this.cursors.set(item.cell, item.cursors)
+      else if (item.type === 'latestDone') this.latestPending = false
+      passed++
+    }
+    if (passed > 0) this.queue = this.queue.slice(passed)
+  }
+
+  encode(): Uint8Array {
+    const cells = Array.from(this.cursors, ([number, cursors]) => ({ number, cursors }))
+    return Position.encode({ ...this.start, latestPending: this.latestPending, cells, seen: this.consumed.save() })
+  }
+}

@@ -1,0 +1,96 @@
+import { formatDuration, LIMITS } from '@siftcast/schema'
+import type { Batch } from '../batch/batch.js'
+import type { BatchEvent } from '../batch/event.js'
+import type { Context } from '../core/context.js'
+import type { DeliveredEvent } from '../core/effects.js'
+import type { DurablePosition } from './durable-position.js'
+import { SeenEvents } from './seen-events.js'
+
+/** At least two million sequence numbers, in a few megabytes. */
+const SEEN_WORDS = 131_072
+/** What a delivered event costs beside its text, which it holds twice: as JSON and parsed. */
+const EVENT_OVERHEAD_BYTES = 128
+
+/** The end of a subscription that faces the application: it lets each event out once, and counts what is waiting. */
+export class Outlet {
+  queuedBytes = 0
+  paused = false
+  private readonly seen = new SeenEvents(SEEN_WORDS)
+  private events: DeliveredEvent[] = []
+  private eventBytes = 0
+  private readonly waiting: { items: number; bytes: number }[] = []
+  /** The gap that the application has yet to consume, if it is the last item. Another like it would tell nothing. */
+  private trailingGap: string | undefined
+
+  constructor(
+    private readonly context: Context,
+    private readonly subscription: number,
+    /** An event signed before this is a replay, or comes from a clock that is far off. */
+    private readonly earliestMs: number,
+    private readonly durable: DurablePosition | undefined,
+  ) {
+    if (durable !== undefined) this.seen.load(durable.start.seen)
+  }
+
+  put(batch: Batch, events: readonly BatchEvent[] = batch.events): void {
+    const { source } = batch
+    const { publisher, run, first, timeMs } = batch.header
+    if (timeMs < this.earliestMs) {
+      return this.gap(
+        `events were dropped as too old; a clock may be more than ${formatDuration(LIMITS.clockSkewMs)} off`,
+      )
+    }
+    for (const event of events) {
+      const sequence = first + event.place
+      const verdict = this.seen.add(source, sequence, timeMs)
+      if (verdict === 'unknown') this.gap('events came too late to be told from repeats')
+      const data = verdict === 'new' ? event.takeData() : undefined
+      if (data === undefined) continue
+      this.events.push({ publisher, run, sequence, timeMs, json: event.json, data, payload: event.copyPayload() })
+      this.eventBytes += EVENT_OVERHEAD_BYTES + 2 * event.bytes.length
+      this.durable?.noteEvent(source, sequence)
+    }
+    this.paused ||= this.queuedBytes + this.eventBytes > this.context.settings.maxSubscriptionBytes
+    this.context.defer(this.flush)
+  }
+
+  gap(reason: string): void {
+    this.flush()
+    if (this.trailingGap === reason) return
+    this.trailingGap = reason
+    this.waiting.push({ items: 1, bytes: 0 })
+    this.durable?.noteGap()
+    this.context.counters.gaps++
+    this.context.emit({ type: 'gap', subscription: this.subscription, reason })
+  }
+
+  /** Returns whether this ends a pause. */
+  consume(items: number): boolean {
+    this.durable?.consume(items)
+    for (let next = this.waiting[0]; next !== undefined && items > 0; next = this.waiting[0]) {
+      const taken = Math.min(items, next.items)
+      const bytes = Math.round((next.bytes * taken) / next.items)
+      items -= taken
+      next.items -= taken
+      next.bytes -= bytes
+      this.queuedBytes -= bytes
+      if (next.items === 0) this.waiting.shift()
+    }
+    if (this.waiting.length === 0) this.trailingGap = undefined
+    if (!this.paused || 2 * this.queuedBytes > this.context.settings.maxSubscriptionBytes) return false
+    this.paused = false
+    return true
+  }
+
+  readonly flush = (): void => {
+    const { events, eventBytes } = this
+    if (events.length === 0) return
+    this.events = []
+    this.eventBytes = 0
+    this.trailingGap = undefined
+    this.queuedBytes += eventBytes
+    this.waiting.push({ items: events.length, bytes: eventBytes })
+    this.context.counters.delivered += events.length
+    this.context.emit({ type: 'deliver', subscription: this.subscription, events })
+  }
+}

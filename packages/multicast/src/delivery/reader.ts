@@ -1,0 +1,175 @@
+import type { Batch } from '../batch/batch.js'
+import { Backoff } from '../core/backoff.js'
+import type { Context } from '../core/context.js'
+import type { Cell } from '../domain/cell.js'
+import type { Requests } from '../routing/requests.js'
+import { select, type Branch } from '../tree/branch.js'
+import type { Answer, Head, Span, Want } from '../wire/messages.js'
+import { Cursor, type Mark } from './cursor.js'
+
+/** Live spans that a reader keeps while it catches up, so that it can go on from them instead of pulling for ever. */
+const MAX_EARLY_BYTES = 2 * 1024 * 1024
+const SPAN_OVERHEAD_BYTES = 128
+/** A missing segment is waited for during the recovery window, and half as long again for the repair. */
+const PATIENCE_IN_WINDOWS = 1.5
+
+/** The subscription, as its readers see it. */
+export interface ReaderOwner {
+  /** The application has enough waiting. */
+  readonly paused: boolean
+  /** Stored events published since then are wanted too. */
+  readonly sinceMs: number | undefined
+  /** No less than the time since the subscription began. What was appended before that is not wanted. */
+  readonly ageMs: number
+  /** Bytes of early spans in all its readers. */
+  earlyBytes: number
+  onBatch: (batch: Batch) => void
+  onGap: (reason: string) => void
+  /** The reader has learned where the log stands, or has moved on in it. */
+  onAdvanced: (reader: Reader) => void
+}
+
+/**
+ * Reads one cell's log for one subscription, in order and without holes. The tree is the fast path: a span that starts
+ * where the cursor stands is taken as it is. Anything else is pulled from the root, page by page. That one mechanism
+ * serves a new parent, a new root, a healed partition, a slow application and history.
+ */
+export class Reader implements Branch {
+  readonly congested = false
+  /** The reader knows where the log stands. */
+  started = false
+  private early: { span: Span; bytes: number }[] = []
+  private asking = false
+  private closed = false
+  private reviewDueMs = Infinity
+  private readonly backoff = new Backoff()
+
+  constructor(
+    private readonly context: Context,
+    private readonly requests: Requests,
+    private readonly owner: ReaderOwner,
+    readonly cell: Cell,
+    public want: Want,
+    /** Undefined to start from wherever the log stands. */
+    public cursor: Cursor | undefined,
+  ) {}
+
+  get caughtUp(): boolean {
+    return this.started && this.cursor?.next() === undefined
+  }
+
+  /** Learns the heads from the root itself, for a reader that joins no tree and stops there. */
+  survey(): void {
+    if (this.closed) return
+    this.requests.ask(this.cell, { type: 'survey' }, (answer) => {
+      if (answer.type === 'surveyed') this.onJoined(0, answer.heads)
+      else this.context.after(this.backoff.next(), () => this.survey())
+    })
+  }
+
+  onJoined(_step: number, heads: Head[]): void {
+    if (this.closed) return
+    this.started = true
+    this.cursor ??= new Cursor(heads)
+    this.cursor.learn(heads)
+    this.review()
+    this.catchUp()
+    this.owner.onAdvanced(this)
+  }
+
+  onSpan(span: Span): void {
+    if (this.cursor === undefined || this.closed) return
+    this.cursor.reach(span.epoch, span.to)
+    const bytes = span.entries.reduce((sum, entry) => sum + entry.batch.size, SPAN_OVERHEAD_BYTES)
+    if (this.owner.earlyBytes > MAX_EARLY_BYTES) this.dropEarly(this.early.length)
+    this.early.push({ span, bytes })
+    this.owner.earlyBytes += bytes
+    this.catchUp()
+  }
+
+  catchUp(): void {
+    const { cursor } = this
+    if (cursor === undefined || this.closed) return
+    for (let mark = cursor.next(); mark !== undefined; mark = cursor.next()) {
+      const unread = this.early.findIndex(({ span }) => span.to > (cursor.find(span.epoch)?.position ?? Infinity))
+      this.dropEarly(unread === -1 ? this.early.length : unread)
+      const first = this.early[0]?.span
+      const span = first?.epoch === mark.epoch ? first : undefined
+      if (span === undefined || span.from > mark.position) return this.pull(mark, span?.from ?? Infinity)
+      if (this.owner.paused && span.entries.length > 0) return
+      for (const { position, batch } of span.entries) if (position >= mark.position) this.owner.onBatch(batch)
+      mark.position = span.to
+      this.owner.onAdvanced(this)
+    }
+    this.dropEarly(this.early.length)
+  }
+
+  close(): void {
+    this.closed = true
+    this.dropEarly(this.early.length)
+  }
+
+  private dropEarly(count: number): void {
+    for (const { bytes } of this.early.splice(0, count)) this.owner.earlyBytes -= bytes
+  }
+
+  private pull({ epoch, position: from, supplied = 0 }: Mark, until: number): void {
+    if (this.asking || this.owner.paused) return
+    this.asking = true
+    const { ageMs, sinceMs } = this.owner
+    // The margin is for the pull's own journey. It only spares the root work: `onPage` draws the exact line.
+    const maxAgeMs = ageMs === 0 ? 0 : Math.ceil(ageMs + this.context.settings.recoveryWindowMs)
+    const pull = {
+      type: 'pull',
+      want: this.want,
+      epoch,
+      from,
+      to: Math.min(supplied, until),
+      maxAgeMs,
+      sinceMs,
+    } as const
+    this.requests.ask(this.cell, pull, (answer) => {
+      const advanced = answer.type === 'page' && !this.closed && this.onPage(answer)
+      if (advanced) this.backoff.reset()
+      // Even a page from this peer's own log waits for a timer, or a long history would block everything else.
+      this.context.after(advanced ? 0 : this.backoff.next(), () => {
+        this.asking = false
+        this.catchUp()
+      })
+    })
+  }
+
+  private onPage({ span, trim }: Extract<Answer, { type: 'page' }>): boolean {
+    const mark = this.cursor?.next()
+    if (mark?.epoch !== span.epoch || span.from > mark.position || span.to <= mark.position) return false
+    this.context.counters.catchUps++
+    const { ageMs, sinceMs } = this.owner
+    if (trim.to > Math.max(mark.position, mark.trimSeenTo)) {
+      const replayCutShort = sinceMs !== undefined && mark.position > 0
+      if (trim.ageMs < ageMs || replayCutShort)
+        this.owner.onGap('events left the log before this subscription could read them')
+      mark.trimSeenTo = trim.to
+    }
+    for (const entry of span.entries) {
+      const wanted = entry.ageMs < ageMs || entry.batch.header.timeMs >= (sinceMs ?? Infinity)
+      const batch = wanted && entry.position >= mark.position ? select(entry.batch, this.want) : undefined
+      if (batch !== undefined) this.owner.onBatch(batch)
+    }
+    mark.position = span.to
+    this.owner.onAdvanced(this)
+    return true
+  }
+
+  private review(): void {
+    if (this.cursor === undefined || this.closed) return
+    const { nowMs, settings } = this.context
+    const { gaveUp, dueMs } = this.cursor.review(nowMs, PATIENCE_IN_WINDOWS * settings.recoveryWindowMs)
+    if (gaveUp) this.owner.onGap('no peer has the log that this subscription was reading')
+    if (dueMs >= this.reviewDueMs) return
+    this.reviewDueMs = dueMs
+    this.context.timers.add(dueMs, () => {
+      this.reviewDueMs = Infinity
+      this.review()
+    })
+  }
+}

@@ -1,0 +1,20 @@
+/**
+ * An epoch is a rank of 8 hex digits, then 16 random ones. A root ranks a new epoch above all that it knows, so the
+ * order of epochs as text is an order in which every batch comes after its predecessor.
+ */
+const RANK_DIGITS = 8
+const MAX_RANK = 0xffffffff
+
+export function isEpoch(text: string): boolean {
+  return /^[0-9a-f]{24}$/.test(text)
+}
+
+export function epochAfter(known: Iterable<string>, random: string): string {
+  let rank = 0
+  for (const epoch of known) rank = Math.max(rank, parseInt(epoch.slice(0, RANK_DIGITS), 16))
+  return (
+    Math.min(rank + 1, MAX_RANK)
+      .toString(16)
+      .padStart(RANK_DIGITS, '0') + random
+  )
+}

@@ -1,0 +1,135 @@
+import { DEFAULT_REPLICAS } from '@siftcast/schema'
+import type { Context } from '../core/context.js'
+import type { Link } from '../routing/link.js'
+import type { Overlay } from '../routing/overlay.js'
+import type { Log } from './log.js'
+import { Mirror } from './mirror.js'
+import type { Segment } from './segment.js'
+
+/** A new root asks at least this many of its closest peers what they have: the old root and its holder are among them. */
+const PEERS_ASKED = 2
+const DECLINED_MS = 10_000
+
+/** A root's sessions: with the peers that it has chosen as holders, and with those that have a copy to give up. */
+export class HolderSet {
+  /** How many holders beside the root an acknowledgement needs. */
+  private required = 0
+  private chosen: Mirror[] = []
+  private readonly mirrors = new Map<Link, Mirror>()
+  private readonly declinedMs = new WeakMap<Link, number>()
+
+  constructor(
+    private readonly context: Context,
+    private readonly overlay: Overlay,
+    private readonly log: Log,
+  ) {
+    for (const link of this.candidates().slice(0, PEERS_ASKED)) this.open(link)
+    this.choose()
+  }
+
+  get peers(): string[] {
+    return this.chosen.map((mirror) => mirror.link.peer)
+  }
+
+  /** Every peer that was asked has said what it has. */
+  get answered(): boolean {
+    return this.all().every((mirror) => mirror.answered)
+  }
+
+  get expectsMore(): boolean {
+    return this.all().some((mirror) => mirror.expectsMore)
+  }
+
+  /** No holder is missing that might have more. */
+  get complete(): boolean {
+    return this.chosen.length >= this.required
+  }
+
+  get epochs(): string[] {
+    return this.all().flatMap((mirror) => mirror.epochs)
+  }
+
+  all(): Mirror[] {
+    return [...this.mirrors.values()]
+  }
+
+  find(link: Link, session: number): Mirror | undefined {
+    const mirror = this.mirrors.get(link)
+    return mirror?.session === session ? mirror : undefined
+  }
+
+  choose(): void {
+    const { records, settings } = this.context
+    const replicas = records.get(this.log.cell.domain)?.schema.replicas ?? DEFAULT_REPLICAS
+    for (const mirror of this.mirrors.values()) if (!mirror.link.open) this.forget(mirror)
+    this.required = this.overlay.countPeers(Math.min(replicas, settings.maxReplicas) - 1)
+    this.chosen = this.candidates()
+      .slice(0, this.required)
+      .map((link) => this.mirrors.get(link) ?? this.open(link))
+    for (const mirror of this.chosen) mirror.feeds = true
+  }
+
+  onOffer(link: Link): void {
+    if (!this.mirrors.has(link)) this.open(link)
+  }
+
+  onDecline(mirror: Mirror): void {
+    this.declinedMs.set(mirror.link, this.context.nowMs)
+    this.forget(mirror)
+    this.choose()
+  }
+
+  /** How much of a segment is on as many peers as an acknowledgement needs. */
+  heldLength(segment: Segment): number {
+    if (this.required === 0) return segment.safeLength
+    const lengths = this.all().map((mirror) => mirror.lengthOf(segment.epoch))
+    return Math.min(segment.safeLength, lengths.sort((a, b) => b - a)[this.required - 1] ?? 0)
+  }
+
+  /** Feeds the holders, and lets the other peers go once the holders have all that they have. */
+  sync(): void {
+    for (const mirror of this.mirrors.values()) mirror.push()
+    // A former holder is fed until the new ones have caught up, so that acknowledgements need not wait for them.
+    if (this.mirrors.size === this.chosen.length || !this.complete || !this.chosen.every((mirror) => mirror.sentAll))
+      return
+    for (const mirror of this.mirrors.values()) {
+      if (this.chosen.includes(mirror) || !mirror.answered) continue
+      mirror.feeds = false
+      if (!mirror.expectsMore && this.log.segments.every((segment) => this.isHeldWithout(mirror, segment))) {
+        this.release(mirror, true)
+      }
+    }
+  }
+
+  releaseAll(): void {
+    for (const mirror of this.mirrors.values()) this.release(mirror, false)
+  }
+
+  private isHeldWithout(mirror: Mirror, { epoch, safeLength }: Segment): boolean {
+    const length = mirror.lengthOf(epoch)
+    return safeLength >= length && this.chosen.every((holder) => holder.lengthOf(epoch) >= length)
+  }
+
+  private candidates(): Link[] {
+    const { nowMs } = this.context
+    const links = this.overlay.view.byDistance(this.context.keyOf(this.log.cell))
+    return links.filter((link) => nowMs - (this.declinedMs.get(link) ?? -Infinity) > DECLINED_MS)
+  }
+
+  private open(link: Link): Mirror {
+    const mirror = new Mirror(this.log, link, this.context.nextId(), false)
+    this.mirrors.set(link, mirror)
+    mirror.open('hold')
+    return mirror
+  }
+
+  private release(mirror: Mirror, safe: boolean): void {
+    mirror.link.send({ type: 'release', cell: this.log.cell, session: mirror.session, safe })
+    this.forget(mirror)
+  }
+
+  private forget(mirror: Mirror): void {
+    mirror.close()
+    this.mirrors.delete(mirror.link)
+  }
+}

@@ -1,0 +1,167 @@
+import { Backoff } from '../core/backoff.js'
+import type { Context } from '../core/context.js'
+import { ProtocolError } from '../core/errors.js'
+import type { Cell } from '../domain/cell.js'
+import type { Link } from '../routing/link.js'
+import type { Overlay } from '../routing/overlay.js'
+import type { Requests } from '../routing/requests.js'
+import type { Journal } from '../store/journal.js'
+import type { Trees } from '../tree/trees.js'
+import type { HolderMessage } from '../wire/messages.js'
+import { Log, type LogUsage } from './log.js'
+import { Mirror } from './mirror.js'
+import { Root } from './root.js'
+
+export interface KeeperParts {
+  context: Context
+  overlay: Overlay
+  requests: Requests
+  trees: Trees
+  journal: Journal
+  usage: LogUsage
+  onGrown: (log: Log) => void
+  onReleased: (keeper: Keeper) => void
+}
+
+/**
+ * This peer's duty to one log: as its root, as a holder for a root, or as an orphan. An orphan finds the root and
+ * offers its copy, so a log reaches a new root however the views differ, and is dropped only once others have it.
+ */
+export class Keeper {
+  readonly log: Log
+  root: Root | undefined
+  /** When it last had work, so that an empty log can be dropped. */
+  usedMs: number
+  /** Sessions with roots. There are two only while the views disagree. */
+  private readonly mirrors = new Map<Link, Mirror>()
+  private seeking = false
+  private dropped = false
+  private readonly backoff = new Backoff()
+
+  constructor(
+    private readonly parts: KeeperParts,
+    cell: Cell,
+  ) {
+    this.log = new Log(parts.context, parts.journal, parts.usage, cell, () => {
+      this.advance()
+      parts.onGrown(this.log)
+    })
+    this.usedMs = parts.context.nowMs
+  }
+
+  /** It holds nothing and serves no one. */
+  get vacant(): boolean {
+    return this.log.segments.length === 0 && this.mirrors.size === 0 && (this.root?.idle ?? true)
+  }
+
+  /** Takes up, or gives up, being the root, as the routes now say. */
+  reroute(): void {
+    const { context, overlay, trees } = this.parts
+    for (const mirror of this.mirrors.values()) if (!mirror.link.open) this.endSession(mirror)
+    if (overlay.route(context.keyOf(this.log.cell)) !== 'root') this.resign()
+    else if (this.root === undefined) this.root = new Root(context, overlay, trees, this.log)
+    else this.root.holders.choose()
+    context.defer(this.advance)
+  }
+
+  resign(): void {
+    this.root?.resign()
+    this.root = undefined
+  }
+
+  tick(): void {
+    this.root?.tick()
+    this.advance()
+  }
+
+  drop(): void {
+    this.dropped = true
+    this.resign()
+    for (const mirror of this.mirrors.values()) this.decline(mirror)
+  }
+
+  onMessage(link: Link, message: HolderMessage): void {
+    this.usedMs = this.parts.context.nowMs
+    this.parts.context.defer(this.advance)
+    if (message.type === 'offer') return this.root?.holders.onOffer(link)
+    if (message.type === 'hold') return this.onHold(link, message)
+    const toRoot = 'toRoot' in message ? message.toRoot : message.type !== 'release'
+    const mirror = toRoot ? this.root?.holders.find(link, message.session) : this.mirrors.get(link)
+    if (mirror?.session !== message.session) return
+    switch (message.type) {
+      case 'holding':
+        return mirror.answered ? undefined : mirror.learn(message.heads)
+      case 'copy':
+        if (
+          this.root?.appendsTo(message.span.epoch) &&
+          message.span.to > (this.log.segment(message.span.epoch)?.length ?? 0)
+        ) {
+          throw new ProtocolError('a peer added to the segment of another root')
+        }
+        return mirror.onCopy(message)
+      case 'copied':
+        return mirror.onCopied(message.epoch, message.length)
+      case 'decline':
+        return this.root?.holders.onDecline(mirror)
+      case 'release':
+        this.endSession(mirror)
+        if (message.safe && mirror.hasAll && this.mirrors.size === 0 && this.root === undefined)
+          this.parts.onReleased(this)
+        return
+    }
+  }
+
+  private onHold(link: Link, { session, heads }: Extract<HolderMessage, { type: 'hold' }>): void {
+    this.mirrors.get(link)?.close()
+    const mirror = new Mirror(this.log, link, session, true)
+    this.mirrors.set(link, mirror)
+    this.backoff.reset()
+    mirror.learn(heads)
+    mirror.open('holding')
+  }
+
+  private readonly advance = (): void => {
+    if (this.dropped) return
+    this.root?.advance()
+    for (const mirror of this.mirrors.values()) {
+      // With a failed disk, it still gives what it has, but takes no more.
+      if (this.log.failure !== undefined && mirror.awaitsDisk) this.decline(mirror)
+      else mirror.push()
+    }
+    if (this.isOrphan()) this.seekRoot()
+  }
+
+  private isOrphan(): boolean {
+    const { overlay } = this.parts
+    const unclaimed = !this.dropped && this.root === undefined && this.mirrors.size === 0
+    return unclaimed && this.log.segments.length > 0 && overlay.role !== 'light'
+  }
+
+  private seekRoot(): void {
+    if (this.seeking) return
+    this.seeking = true
+    const { context, overlay, requests } = this.parts
+    const { cell } = this.log
+    requests.ask(cell, { type: 'locate' }, (answer) => {
+      if (answer.type === 'located' && this.isOrphan()) {
+        const link = overlay.view.linkTo(answer.root.peer)
+        if (link === undefined) overlay.dialler.reach(answer.root)
+        else link.send({ type: 'offer', cell })
+      }
+      context.after(this.backoff.next(), () => {
+        this.seeking = false
+        if (this.isOrphan()) this.seekRoot()
+      })
+    })
+  }
+
+  private decline(mirror: Mirror): void {
+    mirror.link.send({ type: 'decline', cell: this.log.cell, session: mirror.session })
+    this.endSession(mirror)
+  }
+
+  private endSession(mirror: Mirror): void {
+    mirror.close()
+    this.mirrors.delete(mirror.link)
+  }
+}

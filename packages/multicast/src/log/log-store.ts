@@ -1,0 +1,40 @@
+import type { Context } from '../core/context.js'
+import type { Cell } from '../domain/cell.js'
+import type { Journal } from '../store/journal.js'
+import { entryKey, segmentKey } from '../store/keys.js'
+import { own } from '../wire/bytes.js'
+import { StoredEntry, StoredSegment } from '../wire/generated/siftcast.js'
+import type { LogEntry, Segment } from './segment.js'
+
+/** Writes one log's changes through to the store. */
+export class LogStore {
+  constructor(
+    private readonly context: Context,
+    private readonly journal: Journal,
+    private readonly cell: Cell,
+  ) {}
+
+  /** Writes the entry as it now is, which may be dropped. */
+  saveEntry({ segment, position, appendedMs, bytes }: LogEntry): void {
+    const key = entryKey(this.cell, segment.epoch, position)
+    if (bytes === undefined) this.journal.delete(key)
+    else this.journal.put(key, StoredEntry.encode({ appendedAtMs: this.wallOf(appendedMs), batch: own(bytes) }))
+  }
+
+  saveSegment({ epoch, length, trimmedTo, trimmedAtMs }: Segment): void {
+    const body = StoredSegment.encode({ length, trimmedTo, trimmedAtMs: this.wallOf(trimmedAtMs) })
+    this.journal.put(segmentKey(this.cell, epoch), body)
+  }
+
+  deleteSegment({ epoch }: Segment): void {
+    this.journal.delete(segmentKey(this.cell, epoch))
+  }
+
+  whenSynced(callback: () => void): void {
+    this.journal.whenSynced(callback)
+  }
+
+  private wallOf(monotonicMs: number): number {
+    return Math.max(0, Math.ceil(this.context.wallMs - (this.context.nowMs - monotonicMs)))
+  }
+}

@@ -1,0 +1,152 @@
+import { WIRE_LIMITS } from '../core/settings.js'
+import type { Link } from '../routing/link.js'
+import type { Head, HolderMessage } from '../wire/messages.js'
+import type { Log } from './log.js'
+
+/** Unacknowledged copies per link, for all logs together. */
+const WINDOW_BYTES = 4 * 1024 * 1024
+
+class CopyWindow {
+  bytes = 0
+  /** Those that found the window full, in turn. */
+  readonly waiting = new Set<Mirror>()
+
+  free(bytes: number): void {
+    this.bytes -= bytes
+    for (const mirror of [...this.waiting]) {
+      if (this.bytes >= WINDOW_BYTES) return
+      this.waiting.delete(mirror)
+      mirror.push()
+    }
+  }
+}
+
+const windows = new WeakMap<Link, CopyWindow>()
+
+/** One side of a session between a root and a holder, in which each sends what the other's log lacks. */
+export class Mirror {
+  /** Whether this side sends. A root sends only to the peers that it has chosen as holders. */
+  feeds: boolean
+  /** How much of each segment the other side has, once it has said. */
+  private theirs: Map<string, number> | undefined
+  private readonly sent = new Map<string, number>()
+  private inFlight: { epoch: string; to: number; bytes: number }[] = []
+  private owed: { epoch: string; length: number }[] = []
+  private readonly window: CopyWindow
+
+  constructor(
+    private readonly log: Log,
+    readonly link: Link,
+    readonly session: number,
+    private readonly toRoot: boolean,
+  ) {
+    this.feeds = toRoot
+    windows.set(link, (this.window = windows.get(link) ?? new CopyWindow()))
+  }
+
+  get answered(): boolean {
+    return this.theirs !== undefined
+  }
+
+  get epochs(): string[] {
+    return [...(this.theirs?.keys() ?? [])]
+  }
+
+  /** The other side has entries that have not arrived yet. */
+  get expectsMore(): boolean {
+    return this.epochs.some((epoch) => this.lengthOf(epoch) > (this.log.segment(epoch)?.length ?? this.sentTo(epoch)))
+  }
+
+  get awaitsDisk(): boolean {
+    return this.owed.length > 0
+  }
+
+  get sentAll(): boolean {
+    return (
+      this.answered &&
+      this.log.segments.every(({ epoch, length }) => Math.max(this.sentTo(epoch), this.lengthOf(epoch)) >= length)
+    )
+  }
+
+  get hasAll(): boolean {
+    return this.log.segments.every(({ epoch, length }) => this.lengthOf(epoch) >= length)
+  }
+
+  lengthOf(epoch: string): number {
+    return this.theirs?.get(epoch) ?? 0
+  }
+
+  /** Tells the other side what this one has. */
+  open(type: 'hold' | 'holding'): void {
+    const heads = this.log.segments.map(({ epoch, safeLength }) => ({ epoch, length: safeLength, open: false }))
+    this.link.send({ type, cell: this.log.cell, session: this.session, heads })
+  }
+
+  learn(heads: Head[]): void {
+    this.theirs = new Map(heads.map(({ epoch, length }) => [epoch, length]))
+    // They need not be sent what both have. What only they have counts as sent once it has come.
+    for (const { epoch, length } of heads) this.sent.set(epoch, Math.min(length, this.log.segment(epoch)?.length ?? 0))
+  }
+
+  /** Sends what the other side lacks, and acknowledges what has become safe here. */
+  push(): void {
+    const { cell } = this.log
+    const { session, toRoot, window } = this
+    this.owed = this.owed.filter(({ epoch, length }) => {
+      if ((this.log.segment(epoch)?.safeLength ?? length) < length) return true
+      this.link.send({ type: 'copied', cell, session, toRoot, epoch, length })
+      return false
+    })
+    if (!this.feeds || !this.answered) return
+    for (const segment of this.log.segments) {
+      const { epoch, length } = segment
+      for (let from = Math.max(this.sentTo(epoch), this.lengthOf(epoch)); from < length; from = this.sentTo(epoch)) {
+        if (window.bytes >= WINDOW_BYTES) return void window.waiting.add(this)
+        const { span, trim, scannedBytes } = this.log.read(segment, {
+          from,
+          to: length,
+          maxBytes: WIRE_LIMITS.batchBytes,
+        })
+        this.sent.set(epoch, span.to)
+        this.inFlight.push({ epoch, to: span.to, bytes: scannedBytes })
+        window.bytes += scannedBytes
+        this.link.send({ type: 'copy', cell, session, toRoot, span, trim })
+      }
+    }
+  }
+
+  onCopy({ span, trim }: Extract<HolderMessage, { type: 'copy' }>): void {
+    this.log.absorb(span, trim)
+    this.noteTheirs(span.epoch, span.to)
+    this.owed.push({ epoch: span.epoch, length: span.to })
+  }
+
+  onCopied(epoch: string, length: number): void {
+    if (length > this.sentTo(epoch)) return
+    this.noteTheirs(epoch, length)
+    const done = this.inFlight.filter((copy) => copy.epoch === epoch && copy.to <= length)
+    this.inFlight = this.inFlight.filter((copy) => !done.includes(copy))
+    this.window.free(done.reduce((sum, copy) => sum + copy.bytes, 0))
+  }
+
+  close(): void {
+    this.feeds = false
+    this.window.waiting.delete(this)
+    this.window.free(this.inFlight.splice(0).reduce((sum, copy) => sum + copy.bytes, 0))
+  }
+
+  private sentTo(epoch: string): number {
+    return this.sent.get(epoch) ?? 0
+  }
+
+  private noteTheirs(epoch: string, length: number): void {
+    this.theirs?.set(epoch, Math.max(length, this.lengthOf(epoch)))
+    this.sent.set(epoch, Math.max(length, this.sentTo(epoch)))
+    if (this.sent.size <= 2 * WIRE_LIMITS.segmentsPerLog) return
+    for (const known of this.sent.keys()) {
+      if (this.log.segment(known) !== undefined) continue
+      this.sent.delete(known)
+      this.theirs?.delete(known)
+    }
+  }
+}

@@ -1,0 +1,58 @@
+import type { Batch } from '../batch/batch.js'
+import type { Context } from '../core/context.js'
+import { WIRE_LIMITS } from '../core/settings.js'
+import type { Link } from '../routing/link.js'
+import { RETRY_BUSY } from '../routing/requests.js'
+import { select } from '../tree/branch.js'
+import type { Answer, Question } from '../wire/messages.js'
+import type { Log } from './log.js'
+import type { LogEntry } from './segment.js'
+
+export type Pull = Extract<Question, { type: 'pull' }>
+
+/** A filter up to this cost adds little to the cost of parsing an event. */
+const ORDINARY_FILTER_COST = 64
+const BURST_MS = 250
+
+/** Reads one page of a log for a subscriber that is behind. `length` is how much of the segment may be shown. */
+export function readPage(
+  context: Context,
+  source: { log: Log; length: number; historyAgeMs: number } | undefined,
+  pull: Pull,
+  asker: Link | undefined,
+): Answer {
+  const { nowMs, settings } = context
+  const segment = source?.log.segment(pull.epoch)
+  if (source === undefined || segment === undefined || pull.from >= Math.min(pull.to, source.length)) {
+    return {
+      type: 'page',
+      span: { epoch: pull.epoch, from: pull.from, to: pull.from, entries: [] },
+      trim: { to: 0, ageMs: 0 },
+    }
+  }
+  if (asker !== undefined && (asker.congested || asker.pullsPaidUntilMs > nowMs + BURST_MS)) return RETRY_BUSY
+
+  const { log, historyAgeMs } = source
+  const stored = (entry: LogEntry, ageMs: number): Batch | undefined => {
+    if (pull.sinceMs === undefined) return undefined
+    const batch = log.batchOf(entry)
+    if (batch.header.timeMs < pull.sinceMs) return undefined
+    if (ageMs <= historyAgeMs) return batch
+    // Past its age an entry may be here only for repairs, but its latest values are still history.
+    const latest = log.latestIn(entry, batch)
+    return latest.length === 0 ? undefined : batch.subset(latest)
+  }
+  const pick = (entry: LogEntry): Batch | undefined => {
+    const ageMs = nowMs - entry.appendedMs
+    const batch = ageMs < pull.maxAgeMs ? log.batchOf(entry) : stored(entry, ageMs)
+    return batch && select(batch, pull.want)
+  }
+  const costFactor = Math.max(1, pull.want.filter.cost / ORDINARY_FILTER_COST)
+  const range = { from: pull.from, to: Math.min(pull.to, source.length), maxBytes: WIRE_LIMITS.batchBytes / costFactor }
+  const { span, trim, scannedBytes } = log.read(segment, range, pick)
+  if (asker !== undefined) {
+    const priceMs = (1000 * scannedBytes * costFactor) / settings.maxPullBytesPerSecond
+    asker.pullsPaidUntilMs = Math.max(asker.pullsPaidUntilMs, nowMs) + priceMs
+  }
+  return { type: 'page', span, trim }
+}

@@ -1,0 +1,201 @@
+import type { Batch } from '../batch/batch.js'
+import type { Context } from '../core/context.js'
+import { WIRE_LIMITS } from '../core/settings.js'
+import type { Overlay } from '../routing/overlay.js'
+import { REQUEST_TIMEOUT_MS, RETRY_BUSY, RETRY_ROUTE, type Respond } from '../routing/requests.js'
+import type { Tree } from '../tree/tree.js'
+import type { Trees } from '../tree/trees.js'
+import type { Answer, Entry, Head } from '../wire/messages.js'
+import { epochAfter } from './epoch.js'
+import { HolderSet } from './holder-set.js'
+import type { Log } from './log.js'
+import type { LogEntry, Segment } from './segment.js'
+
+/** How long a new root waits for a silent peer to say what it has. */
+const ASK_PATIENCE_MS = 1000
+const MIN_PROGRESS_BYTES = 64 * 1024
+
+/** A request that is answered once `attempt` gives an answer. */
+interface Parked {
+  attempt: () => Answer | undefined
+  respond: Respond
+  sinceMs: number
+}
+
+/**
+ * This peer as the root of one log. It appends batches, and once the holders have them, sends them down the tree and
+ * acknowledges them. In that order, a subscriber never hears of an entry that a crash of the root could take back.
+ */
+export class Root {
+  readonly holders: HolderSet
+  private open: Segment | undefined
+  /** How much of the open segment has gone down the tree. */
+  private announced = 0
+  private unannounced: Entry[] = []
+  private parked: Parked[] = []
+  private askedAround = false
+  private resigned = false
+  private progress = { atMs: -Infinity, entries: 0, bytes: 0 }
+
+  constructor(
+    private readonly context: Context,
+    overlay: Overlay,
+    private readonly trees: Trees,
+    private readonly log: Log,
+  ) {
+    this.holders = new HolderSet(context, overlay, log)
+    this.progress.atMs = context.nowMs
+    if (log.segments.length > 0) context.counters.rootChanges++
+    context.after(ASK_PATIENCE_MS, () => {
+      this.askedAround = true
+      if (this.parked.length > 0) this.advance()
+    })
+  }
+
+  get idle(): boolean {
+    return this.parked.length === 0 && !this.holders.expectsMore
+  }
+
+  private get tree(): Tree | undefined {
+    const tree = this.trees.get(this.log.cell)
+    return tree?.isRoot ? tree : undefined
+  }
+
+  heads(): Head[] {
+    const heads = this.log.segments.map((segment) => ({
+      epoch: segment.epoch,
+      length: this.visibleLength(segment),
+      open: segment === this.open,
+    }))
+    return heads.slice(-WIRE_LIMITS.segmentsPerLog)
+  }
+
+  appendsTo(epoch: string): boolean {
+    return this.open?.epoch === epoch
+  }
+
+  visibleLength(segment: Segment | undefined): number {
+    return segment === this.open ? this.announced : (segment?.length ?? 0)
+  }
+
+  /** `verdict` is asked just before the append. It gives undefined to wait, and true to go ahead. */
+  publish(batch: Batch, after: number | undefined, verdict: () => Answer | true | undefined, respond: Respond): void {
+    let entry: LogEntry | undefined
+    this.park(respond, () => {
+      const { failure } = this.log
+      if (failure !== undefined) return { type: 'refused', reason: `the root cannot store history: ${failure}` }
+      if (entry === undefined) {
+        const allowed = this.askedAround ? verdict() : undefined
+        if (allowed !== true) return allowed
+        entry = this.log.find(batch)
+        if (entry === undefined && !this.hasPredecessor(batch, after)) {
+          return this.holders.expectsMore ? RETRY_BUSY : { type: 'retry', cause: 'predecessor' }
+        }
+        entry ??= this.append(batch)
+      }
+      if (entry.position >= this.holders.heldLength(entry.segment)) return undefined
+      return { type: 'held', subscribers: this.tree !== undefined }
+    })
+  }
+
+  /** Answers with the heads once every holder has given what it has, so that a fetch is whole. */
+  survey(respond: Respond): void {
+    const { holders } = this
+    this.park(respond, () =>
+      holders.answered && holders.complete && !holders.expectsMore
+        ? { type: 'surveyed', heads: this.heads() }
+        : undefined,
+    )
+  }
+
+  readonly advance = (): void => {
+    if (this.resigned) return
+    this.askedAround ||= this.holders.answered
+    this.announce()
+    this.parked = this.parked.filter(({ attempt, respond }) => {
+      const answer = attempt()
+      if (answer !== undefined) respond(answer)
+      return answer === undefined
+    })
+    this.holders.sync()
+  }
+
+  tick(): void {
+    const { nowMs, settings } = this.context
+    for (const mirror of this.holders.all()) mirror.link.keep()
+    this.parked = this.parked.filter(({ respond, sinceMs }) => {
+      if (nowMs - sinceMs > REQUEST_TIMEOUT_MS) respond(RETRY_BUSY)
+      return nowMs - sinceMs <= REQUEST_TIMEOUT_MS
+    })
+    if (this.progress.entries > 0 && nowMs - this.progress.atMs >= settings.progressMs) this.spread([], true)
+    // Once it is closed, the subscribers know that they have all of it, and need no gap should its holders be lost.
+    if (this.open?.size === 0 && this.unannounced.length === 0) this.close()
+    this.holders.choose()
+    this.advance()
+  }
+
+  resign(): void {
+    this.tree?.setHeads(this.heads().map((head) => ({ ...head, open: false })))
+    for (const { respond } of this.parked.splice(0)) respond(RETRY_ROUTE)
+    this.holders.releaseAll()
+    this.resigned = true
+  }
+
+  /** The predecessor rule: without it, a change of root between two batches could swap them. */
+  hasPredecessor(batch: Batch, after: number | undefined): boolean {
+    return after === undefined || (this.log.newestOf(batch.source)?.first ?? -1) >= after
+  }
+
+  private park(respond: Respond, attempt: Parked['attempt']): void {
+    this.parked.push({ attempt, respond, sinceMs: this.context.nowMs })
+    this.context.defer(this.advance)
+  }
+
+  private append(batch: Batch): LogEntry {
+    // Readers take segments in order of epoch, so a batch must not land in an earlier one than its predecessor.
+    if (this.open !== undefined && (this.log.newestOf(batch.source)?.epoch ?? '') > this.open.epoch) this.close()
+    if (this.open === undefined) {
+      const known = [...this.log.segments.map((segment) => segment.epoch), ...this.holders.epochs]
+      this.open = this.log.addSegment(epochAfter(known, this.context.draw()))
+    }
+    const entry = this.log.append(this.open, batch)
+    this.unannounced.push({ position: entry.position, ageMs: 0, batch })
+    return entry
+  }
+
+  private close(): void {
+    this.open = undefined
+    this.announced = 0
+    this.unannounced = []
+  }
+
+  private announce(): void {
+    this.tree?.setHeads(this.heads())
+    if (this.open === undefined) return
+    const held = this.holders.heldLength(this.open)
+    while (this.announced < held) {
+      let bytes = 0
+      const entries = this.unannounced.slice(0, Math.min(held - this.announced, WIRE_LIMITS.entriesPerMessage))
+      const span = entries.filter((entry) => {
+        const fits = bytes < WIRE_LIMITS.batchBytes
+        if (fits) bytes += entry.batch.size
+        return fits
+      })
+      this.unannounced.splice(0, span.length)
+      this.progress.entries += span.length
+      this.progress.bytes += bytes
+      // A quiet branch must hear of progress before the byte bound trims the log past its cursor.
+      this.spread(span, this.progress.bytes > Math.max(MIN_PROGRESS_BYTES, this.log.bytes / 4))
+    }
+  }
+
+  private spread(entries: Entry[], progress: boolean): void {
+    if (progress) this.progress = { atMs: this.context.nowMs, entries: 0, bytes: 0 }
+    if (this.open === undefined) return
+    const { tree } = this
+    tree?.setHeads(this.heads())
+    const from = this.announced
+    this.announced += entries.length
+    tree?.spread({ epoch: this.open.epoch, from, to: this.announced, entries }, progress)
+  }
+}

@@ -1,0 +1,63 @@
+import { firstWhere } from '../core/binary-search.js'
+
+export interface LogEntry {
+  readonly segment: Segment
+  readonly position: number
+  /** Tells a resend of its batch. */
+  readonly id: string
+  readonly appendedMs: number
+  /** The encoded batch: far smaller than the objects that it decodes to. Undefined once the entry is dropped. */
+  bytes: Uint8Array | undefined
+}
+
+/** What one root appended in one epoch. Entries are never renumbered, and with none left the segment is a stub. */
+export class Segment {
+  length = 0
+  /** How much of it this peer may vouch for: all of it, or in a stored log what is on disk. */
+  safeLength = 0
+  /** Entries below this may have been dropped, the youngest of them appended at `trimmedAtMs`. */
+  trimmedTo = 0
+  trimmedAtMs = -Infinity
+  /** The entries below this have expired. Those that remain hold latest values. */
+  expiredTo = 0
+  private entries: LogEntry[] = []
+  private dropped = 0
+  private firstKept = 0
+
+  constructor(readonly epoch: string) {}
+
+  get size(): number {
+    return this.entries.length - this.dropped
+  }
+
+  push(entry: LogEntry): void {
+    this.entries.push(entry)
+  }
+
+  drop(entry: LogEntry): void {
+    entry.bytes = undefined
+    this.dropped++
+    while (this.firstKept < this.entries.length && this.entries[this.firstKept]?.bytes === undefined) this.firstKept++
+    if (2 * this.dropped < this.entries.length) return
+    this.entries = this.entries.filter((kept) => kept.bytes !== undefined)
+    this.dropped = this.firstKept = 0
+  }
+
+  /** The kept entries from `position` on. It is safe to drop them on the way. */
+  *from(position: number): Generator<LogEntry, undefined> {
+    const { entries } = this
+    const start = Math.max(
+      this.firstKept,
+      firstWhere(entries, (entry) => entry.position >= position),
+    )
+    for (let index = start; index < entries.length; index++) {
+      const entry = entries[index]
+      if (entry?.bytes !== undefined) yield entry
+    }
+  }
+
+  noteTrim(to: number, appendedMs: number): void {
+    this.trimmedTo = Math.max(this.trimmedTo, to)
+    this.trimmedAtMs = Math.max(this.trimmedAtMs, appendedMs)
+  }
+}

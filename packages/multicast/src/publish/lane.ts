@@ -1,0 +1,115 @@
+import type { Batch } from '../batch/batch.js'
+import { Backoff } from '../core/backoff.js'
+import type { Context } from '../core/context.js'
+import type { Cell } from '../domain/cell.js'
+import type { Requests } from '../routing/requests.js'
+import type { Answer } from '../wire/messages.js'
+
+/** One `publish` call, which is done when each of its cells holds its part. */
+export interface Publication {
+  readonly done: boolean
+  onAnswer: (cell: Cell, answer: Extract<Answer, { type: 'held' | 'refused' }>) => void
+}
+
+interface Part {
+  readonly batch: Batch
+  readonly publication: Publication
+  predecessor: Predecessor | undefined
+  readonly outcome: Predecessor
+  /** Since when the root has been missing a predecessor that was acknowledged. */
+  blockedSinceMs: number | undefined
+}
+
+/** What a part must know of the one before it, apart from its events, which can then be freed. */
+interface Predecessor {
+  readonly first: number
+  heldMs: number | undefined
+}
+
+/** This run's batches to one cell, sent until they are acknowledged. Each names the one before it, to keep their order. */
+export class Lane {
+  private readonly parts = new Set<Part>()
+  private last: Predecessor | undefined
+  private inFlight = 0
+  /** After a `retry`, nothing is sent until all answers are in and a pause has passed. Then all goes again, in order. */
+  private state: 'flowing' | 'draining' | 'pausing' = 'flowing'
+  private readonly backoff = new Backoff()
+
+  constructor(
+    private readonly context: Context,
+    private readonly requests: Requests,
+    private readonly cell: Cell,
+  ) {}
+
+  /** Nothing is waiting, and the next batch need name no predecessor. */
+  get spent(): boolean {
+    return this.parts.size === 0 && this.nameable(this.last) === undefined
+  }
+
+  add(batch: Batch, publication: Publication): void {
+    const outcome = { first: batch.header.first, heldMs: undefined }
+    const part = { batch, publication, predecessor: this.last, outcome, blockedSinceMs: undefined }
+    this.last = outcome
+    this.parts.add(part)
+    if (this.state === 'flowing') this.send(part)
+  }
+
+  private send(part: Part): void {
+    this.inFlight++
+    const question = { type: 'publish', batch: part.batch, after: this.nameable(part.predecessor)?.first } as const
+    this.requests.ask(this.cell, question, (answer) => this.onAnswer(part, answer))
+  }
+
+  /** A predecessor that was acknowledged long ago may have left the log, and its subscribers have it by now. */
+  private nameable(predecessor: Predecessor | undefined): Predecessor | undefined {
+    const { nowMs, settings } = this.context
+    return nowMs - (predecessor?.heldMs ?? nowMs) < settings.recoveryWindowMs ? predecessor : undefined
+  }
+
+  private onAnswer(part: Part, answer: Answer): void {
+    this.inFlight--
+    if (answer.type === 'held') {
+      part.outcome.heldMs = this.context.nowMs
+      this.parts.delete(part)
+      this.backoff.reset()
+      part.publication.onAnswer(this.cell, answer)
+    } else if (answer.type === 'refused') {
+      this.abandon(part)
+      part.publication.onAnswer(this.cell, answer)
+    } else {
+      if (answer.type === 'retry' && answer.cause === 'predecessor') this.onBlocked(part)
+      this.state = 'draining'
+    }
+    if (this.state !== 'draining' || this.inFlight > 0) return
+    this.state = 'pausing'
+    this.context.after(this.backoff.next(), () => this.resend())
+  }
+
+  /** An acknowledged predecessor that does not turn up is across a partition, or lost. Then order gives way. */
+  private onBlocked(part: Part): void {
+    if (part.predecessor?.heldMs === undefined) return
+    const { nowMs, settings } = this.context
+    part.blockedSinceMs ??= nowMs
+    if (nowMs - part.blockedSinceMs >= settings.predecessorWaitMs) part.predecessor = undefined
+  }
+
+  private resend(): void {
+    this.state = 'flowing'
+    for (const part of this.parts) if (part.publication.done) this.abandon(part)
+    for (const part of this.parts) {
+      this.context.counters.resends++
+      this.send(part)
+    }
+  }
+
+  /** The part will not be sent again, so its successor follows the one before it. */
+  private abandon(part: Part): void {
+    this.parts.delete(part)
+    if (this.last === part.outcome) this.last = part.predecessor
+    for (const other of this.parts) {
+      if (other.predecessor !== part.outcome) continue
+      other.predecessor = part.predecessor
+      break
+    }
+  }
+}

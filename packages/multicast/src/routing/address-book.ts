@@ -1,0 +1,123 @@
+import type { Context } from '../core/context.js'
+import type { Contact } from '../wire/messages.js'
+import { affinity, bucketOf } from './distance.js'
+
+const MAX_HEARD = 256
+const MAX_LOST = 128
+const FIRST_BACKOFF_MS = 250
+/** While a loss is recent or this peer is alone, and after that. */
+const EAGER_BACKOFF_MS = 3000
+const PATIENT_BACKOFF_MS = 30_000
+/** A peer that left may be back soon. One that fell silent may be across a partition, which can last. */
+const FORGET_GONE_MS = 10 * 60_000
+const FORGET_SILENT_MS = 24 * 60 * 60_000
+
+export interface KnownPeer extends Contact {
+  readonly bucket: number
+  readonly affinity: number
+  /** When its link was lost, or a dial to it first failed. */
+  missingSinceMs: number | undefined
+  /** It said goodbye or refuses connections, or only the DHT, which keeps dead peers, spoke of it. */
+  gone: boolean
+  nextDialMs: number
+  backoffMs: number
+}
+
+/** Full peers that this peer has no link to: those it has `heard` of, and those whose link it `lost`. */
+export class AddressBook {
+  readonly heard = new Map<string, KnownPeer>()
+  readonly lost = new Map<string, KnownPeer>()
+
+  constructor(private readonly context: Context) {}
+
+  get(peer: string): KnownPeer | undefined {
+    return this.lost.get(peer) ?? this.heard.get(peer)
+  }
+
+  /** `alive` if a neighbour has a link to it now. */
+  hear(contact: Contact, alive: boolean): void {
+    if (contact.peer === this.context.peer || contact.addresses.length === 0) return
+    const known = this.get(contact.peer)
+    if (known === undefined) {
+      insert(this.heard, this.entry(contact, !alive), MAX_HEARD)
+    } else if (alive) {
+      if (known.gone || known.addresses.join() !== contact.addresses.join()) {
+        known.nextDialMs = Math.min(known.nextDialMs, this.context.nowMs + FIRST_BACKOFF_MS)
+      }
+      known.addresses = contact.addresses
+    }
+  }
+
+  lose(contact: Contact, gone: boolean): void {
+    const known = this.entry(contact, gone)
+    known.missingSinceMs = this.context.nowMs
+    if (gone) known.nextDialMs += EAGER_BACKOFF_MS
+    this.heard.delete(contact.peer)
+    insert(this.lost, known, MAX_LOST)
+  }
+
+  /** Returns whether it had been lost. */
+  found(peer: string): boolean {
+    this.heard.delete(peer)
+    return this.lost.delete(peer)
+  }
+
+  /** Each dial starts the next back-off, so a peer that accepts links and drops them is not dialled in a loop. */
+  dialled(known: KnownPeer, alone: boolean): void {
+    const { nowMs, retentionMs } = this.context
+    const recentlyLost = this.lost.has(known.peer) && nowMs - (known.missingSinceMs ?? nowMs) < retentionMs
+    known.nextDialMs = nowMs + this.context.jitter(known.backoffMs)
+    known.backoffMs = Math.min(2 * known.backoffMs, alone || recentlyLost ? EAGER_BACKOFF_MS : PATIENT_BACKOFF_MS)
+  }
+
+  missed(peer: string, refused: boolean): void {
+    const known = this.get(peer)
+    if (known === undefined) return
+    known.missingSinceMs ??= this.context.nowMs
+    known.gone ||= refused
+  }
+
+  /** Peers that may well be alive, though there is no link to them. */
+  countSuspects(): number {
+    const { nowMs, settings } = this.context
+    let count = 0
+    for (const known of [...this.lost.values(), ...this.heard.values()]) {
+      if (!known.gone && nowMs - (known.missingSinceMs ?? nowMs) < settings.recoveryWindowMs) count++
+    }
+    return count
+  }
+
+  /** Only for a peer that has company: one that is alone needs every address it has. */
+  forgetOld(): void {
+    const missingMs = (known: KnownPeer): number => this.context.nowMs - (known.missingSinceMs ?? this.context.nowMs)
+    for (const known of this.lost.values()) {
+      if (missingMs(known) > (known.gone ? FORGET_GONE_MS : FORGET_SILENT_MS)) this.lost.delete(known.peer)
+    }
+    for (const known of this.heard.values()) {
+      if (missingMs(known) > this.context.retentionMs) this.heard.delete(known.peer)
+    }
+  }
+
+  private entry({ peer, addresses }: Contact, gone: boolean): KnownPeer {
+    const { position, cryptography, nowMs } = this.context
+    const theirs = cryptography.positionOf(peer)
+    return {
+      peer,
+      addresses,
+      bucket: bucketOf(position, theirs),
+      affinity: affinity(position, theirs),
+      missingSinceMs: undefined,
+      gone,
+      nextDialMs: nowMs,
+      backoffMs: FIRST_BACKOFF_MS,
+    }
+  }
+}
+
+function insert(table: Map<string, KnownPeer>, known: KnownPeer, limit: number): void {
+  table.set(known.peer, known)
+  for (const oldest of table.keys()) {
+    if (table.size <= limit) break
+    table.delete(oldest)
+  }
+}

@@ -1,0 +1,64 @@
+import type { Context } from '../core/context.js'
+import type { Link } from './link.js'
+
+const MAX_PROBES = 64
+const ANSWER_TIMEOUT_MS = 10_000
+const FIRST_RETRY_MS = 2000
+const MAX_RETRY_MS = 60_000
+/** An honest peer asks far less often, so this keeps anyone from using us to hammer an address. */
+const MIN_PROBE_INTERVAL_MS = 1000
+
+/** A peer that nobody can dial would split the keys near it between two roots, so it must prove that it can be. */
+export class DialBack {
+  verdict: 'unknown' | 'dialable' | 'undialable' = 'unknown'
+  private asked: Link | undefined
+  private nextAskMs = -Infinity
+  private retryMs = FIRST_RETRY_MS
+  private readonly probes = new Map<number, Link>()
+  private readonly probedMs = new WeakMap<Link, number>()
+
+  constructor(private readonly context: Context) {}
+
+  askIfDue(link: Link): void {
+    const { nowMs, addresses } = this.context
+    if (this.verdict === 'dialable' || addresses.length === 0) return
+    if (nowMs < this.nextAskMs && this.asked?.open !== false) return
+    this.asked = link
+    this.nextAskMs = nowMs + ANSWER_TIMEOUT_MS
+    link.send({ type: 'askDialBack' })
+  }
+
+  addressesChanged(): void {
+    this.retryMs = FIRST_RETRY_MS
+    this.nextAskMs = Math.min(this.nextAskMs, this.context.nowMs + MIN_PROBE_INTERVAL_MS)
+  }
+
+  onAnswer(link: Link, reached: boolean): void {
+    if (link !== this.asked) return
+    this.asked = undefined
+    this.nextAskMs = this.context.nowMs + this.retryMs
+    this.retryMs = Math.min(2 * this.retryMs, MAX_RETRY_MS)
+    if (!reached && this.verdict === 'unknown') {
+      const addresses = this.context.addresses.join(', ')
+      this.context.warn('undialable', `other peers cannot dial ${addresses}, so this is a light peer until they can`)
+    }
+    this.verdict = reached ? 'dialable' : 'undialable'
+  }
+
+  onAsk(link: Link): void {
+    const { nowMs } = this.context
+    const tooSoon = nowMs - (this.probedMs.get(link) ?? -Infinity) < MIN_PROBE_INTERVAL_MS
+    if (tooSoon || link.addresses.length === 0 || this.probes.size >= MAX_PROBES) {
+      return link.send({ type: 'dialBack', reached: false })
+    }
+    const probe = this.context.nextId()
+    this.probes.set(probe, link)
+    this.probedMs.set(link, nowMs)
+    this.context.emit({ type: 'probe', probe, peer: link.peer, addresses: link.addresses })
+  }
+
+  onProbed(probe: number, reached: boolean): void {
+    this.probes.get(probe)?.send({ type: 'dialBack', reached })
+    this.probes.delete(probe)
+  }
+}

@@ -1,0 +1,171 @@
+import type { Context } from '../core/context.js'
+import type { Contact } from '../wire/messages.js'
+import type { AddressBook, KnownPeer } from './address-book.js'
+import { bucketOf } from './distance.js'
+import type { Links } from './links.js'
+import type { View } from './view.js'
+
+const MAX_DIALS = 64
+/** A peer with no gateway tries several at once, since a frozen one takes seconds to fail. */
+const GATEWAY_DIALS = 3
+/** Every peer of the deepest bucket has an empty bucket where this peer belongs, so each must hear from it. */
+const DEEPEST_BUCKET_LINKS = 32
+/** A dial that takes longer is probably to a silent peer, and nothing waits for it. */
+export const PATIENCE_MS = 1500
+const FIRST_BOOTSTRAP_BACKOFF_MS = 250
+const MAX_BOOTSTRAP_BACKOFF_MS = 3000
+/** A full peer looks in on its bootstrap peers now and then, which merges a split overlay. */
+const BOOTSTRAP_VISIT_MS = 60_000
+
+interface Bootstrap {
+  address: string
+  /** Who answered there last. */
+  peer: string | undefined
+  nextDialMs: number
+  backoffMs: number
+}
+
+interface Dial {
+  target: { type: 'peer'; peer: string; bucket: number } | { type: 'bootstrap'; bootstrap: Bootstrap }
+  startedMs: number
+}
+
+/** Decides whom to dial, and keeps track of the dials under way. */
+export class Dialler {
+  /** When a bootstrap address first answered. */
+  reachedBootstrapMs: number | undefined
+  private bootstraps: Bootstrap[]
+  private readonly dials = new Map<number, Dial>()
+  private readonly dialling = new Set<string>()
+
+  constructor(
+    private readonly context: Context,
+    private readonly links: Links,
+    private readonly view: View,
+    private readonly book: AddressBook,
+    bootstrap: string[],
+  ) {
+    const backoffMs = FIRST_BOOTSTRAP_BACKOFF_MS
+    this.bootstraps = bootstrap.map((address) => ({ address, peer: undefined, nextDialMs: -Infinity, backoffMs }))
+  }
+
+  get size(): number {
+    return this.dials.size
+  }
+
+  /** It was given no bootstrap address but its own. */
+  get isFirstPeer(): boolean {
+    return this.bootstraps.length === 0
+  }
+
+  get busy(): boolean {
+    return this.recentDials().some((dial) => dial.target.type === 'peer')
+  }
+
+  /** Dials a peer that a tree or a log needs, unless it is linked or being dialled. */
+  reach({ peer, addresses }: Contact): void {
+    if (peer === this.context.peer || this.isTaken(peer) || this.dials.size >= MAX_DIALS) return
+    const bucket = bucketOf(this.context.position, this.context.cryptography.positionOf(peer))
+    this.dialling.add(peer)
+    this.start({ type: 'peer', peer, bucket }, peer, addresses)
+  }
+
+  /** For a light peer that has no full one. */
+  findGateway(): void {
+    this.dialBootstraps(true)
+    const wanted = GATEWAY_DIALS - this.recentDials().length
+    const candidates = this.due([...this.book.heard.values(), ...this.book.lost.values()])
+    candidates.sort((a, b) => a.backoffMs - b.backoffMs || a.affinity - b.affinity)
+    for (const known of candidates.slice(0, Math.max(0, wanted))) this.dial(known)
+  }
+
+  /** For a peer that routes, or is about to. */
+  fillView(): void {
+    this.dialBootstraps(this.view.size === 0)
+    for (const known of this.due([...this.book.lost.values()])) this.dial(known)
+
+    const { bucketSize } = this.context.settings
+    const deepestLinked = this.view.deepestBucket
+    const hasRoom = (bucket: number): boolean => bucket >= deepestLinked || this.view.countIn(bucket) < bucketSize
+    const candidates = this.due([...this.book.heard.values()].filter((known) => hasRoom(known.bucket)))
+    if (candidates.length === 0) return
+    candidates.sort((a, b) => a.backoffMs - b.backoffMs || a.affinity - b.affinity)
+    const pending = this.recentDials().flatMap(({ target }) => (target.type === 'peer' ? [target.bucket] : []))
+    const deepest = Math.max(deepestLinked, ...pending, ...candidates.map((known) => known.bucket))
+    for (const known of candidates) {
+      const taken = this.view.countIn(known.bucket) + pending.filter((bucket) => bucket === known.bucket).length
+      if (taken >= (known.bucket === deepest ? DEEPEST_BUCKET_LINKS : bucketSize)) continue
+      pending.push(known.bucket)
+      this.dial(known)
+    }
+  }
+
+  succeeded(id: number, peer: string): void {
+    const target = this.finish(id)
+    if (target?.type !== 'bootstrap') return
+    this.reachedBootstrapMs ??= this.context.nowMs
+    target.bootstrap.peer = peer
+    target.bootstrap.nextDialMs = this.context.nowMs + this.context.jitter(BOOTSTRAP_VISIT_MS)
+  }
+
+  failed(id: number, cause: 'refused' | 'unreachable' | 'self'): void {
+    const target = this.finish(id)
+    if (target === undefined) return
+    if (target.type === 'peer') return this.book.missed(target.peer, cause !== 'unreachable')
+    if (cause === 'self') this.bootstraps = this.bootstraps.filter((other) => other !== target.bootstrap)
+    else this.backOff(target.bootstrap)
+  }
+
+  /** A bootstrap peer may come back under another identity, so its address is dialled as well as its id. */
+  lost(peer: string): void {
+    for (const bootstrap of this.bootstraps) if (bootstrap.peer === peer) this.backOff(bootstrap)
+  }
+
+  private dialBootstraps(alone: boolean): void {
+    const { nowMs } = this.context
+    for (const bootstrap of this.bootstraps) {
+      if (bootstrap.nextDialMs === Infinity) continue
+      if (bootstrap.peer !== undefined && this.isTaken(bootstrap.peer)) continue
+      if (alone) bootstrap.nextDialMs = Math.min(bootstrap.nextDialMs, nowMs + MAX_BOOTSTRAP_BACKOFF_MS)
+      if (bootstrap.nextDialMs > nowMs) continue
+      bootstrap.nextDialMs = Infinity
+      this.start({ type: 'bootstrap', bootstrap }, undefined, [bootstrap.address])
+    }
+  }
+
+  private backOff(bootstrap: Bootstrap): void {
+    bootstrap.nextDialMs = this.context.nowMs + this.context.jitter(bootstrap.backoffMs)
+    bootstrap.backoffMs = Math.min(2 * bootstrap.backoffMs, MAX_BOOTSTRAP_BACKOFF_MS)
+  }
+
+  private due(peers: KnownPeer[]): KnownPeer[] {
+    return peers.filter((known) => known.nextDialMs <= this.context.nowMs && !this.isTaken(known.peer))
+  }
+
+  private dial(known: KnownPeer): void {
+    if (this.dials.size >= MAX_DIALS) return
+    this.book.dialled(known, this.view.size === 0)
+    this.reach(known)
+  }
+
+  private isTaken(peer: string): boolean {
+    return this.dialling.has(peer) || this.links.to(peer).length > 0
+  }
+
+  private recentDials(): Dial[] {
+    return [...this.dials.values()].filter((dial) => this.context.nowMs - dial.startedMs < PATIENCE_MS)
+  }
+
+  private start(target: Dial['target'], peer: string | undefined, addresses: string[]): void {
+    const dial = this.context.nextId()
+    this.dials.set(dial, { target, startedMs: this.context.nowMs })
+    this.context.emit({ type: 'dial', dial, peer, addresses })
+  }
+
+  private finish(id: number): Dial['target'] | undefined {
+    const target = this.dials.get(id)?.target
+    this.dials.delete(id)
+    if (target?.type === 'peer') this.dialling.delete(target.peer)
+    return target
+  }
+}

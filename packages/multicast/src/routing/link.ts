@@ -1,0 +1,90 @@
+import type { Context } from '../core/context.js'
+import type { Digest } from '../core/cryptography.js'
+import type { Contact, Message, Span } from '../wire/messages.js'
+import { affinity, bucketOf } from './distance.js'
+
+/** One stream to one peer. All tree and holder state lives and dies with a link. */
+export class Link {
+  readonly position: Digest
+  readonly bucket: number
+  readonly affinity: number
+  open = true
+  congested = false
+
+  /** From the peer's `hello`. No other message may come before it. */
+  incarnation: string | undefined
+  addresses: string[] = []
+  full = false
+  leaving = false
+
+  heardMs: number
+  /** When this peer, and the other, last had a use for the link. */
+  neededMs: number
+  neededByPeerMs: number
+
+  /** What the peer makes us keep and do, against the limits per link. */
+  trees = 0
+  filterWeight = 0
+  requestBytes = 0
+  pullsPaidUntilMs = 0
+
+  /** The digest of the schema that the peer is known to have, per domain. */
+  private schemas: Map<string, Digest> | undefined
+
+  constructor(
+    private readonly context: Context,
+    readonly id: number,
+    readonly peer: string,
+    /** This peer dialled the other. */
+    readonly outbound: boolean,
+  ) {
+    this.position = context.cryptography.positionOf(peer)
+    this.bucket = bucketOf(context.position, this.position)
+    this.affinity = affinity(context.position, this.position)
+    this.heardMs = this.neededMs = this.neededByPeerMs = context.nowMs
+  }
+
+  get contact(): Contact {
+    return { peer: this.peer, addresses: this.addresses }
+  }
+
+  keep(): void {
+    this.neededMs = this.context.nowMs
+  }
+
+  send(message: Message): void {
+    if (!this.open) return
+    if ('cell' in message) this.shareSchema(message.cell.domain)
+    this.count(message)
+    this.context.emit({ type: 'send', link: this.id, message })
+  }
+
+  /** A domain's schema goes ahead of any message about it, so no peer acts on an older one than its sender had. */
+  shareSchema(domain: string): void {
+    const record = this.context.records.get(domain)
+    if (record === undefined || this.schemas?.get(domain) === record.digest) return
+    this.noteSchema(domain, record.digest)
+    this.send({ type: 'schema', record })
+  }
+
+  noteSchema(domain: string, digest: Digest): void {
+    if (this.schemas === undefined || this.schemas.size > this.context.settings.maxSchemas) this.schemas = new Map()
+    this.schemas.set(domain, digest)
+  }
+
+  private count(message: Message): void {
+    const { counters } = this.context
+    counters.messagesSent++
+    if (message.type === 'span') counters.copiesDown += eventsIn(message.span)
+    else if (message.type === 'copy') counters.copiesToHolder += eventsIn(message.span)
+    else if (message.type === 'request' && message.question.type === 'publish') {
+      counters.copiesToRoot += message.question.batch.events.length
+    } else if (message.type === 'reply' && message.answer.type === 'page') {
+      counters.copiesPulled += eventsIn(message.answer.span)
+    }
+  }
+}
+
+export function eventsIn(span: Span): number {
+  return span.entries.reduce((sum, entry) => sum + entry.batch.events.length, 0)
+}

@@ -1,0 +1,121 @@
+import type { Context } from '../core/context.js'
+import { ProtocolError } from '../core/errors.js'
+import type { LinkMessage } from '../wire/messages.js'
+import { Link } from './link.js'
+
+/** Why a link ended. Only `lost` leaves it open whether the peer is still there. */
+export type Ending = 'lost' | 'stopping' | 'unneeded' | 'crowded' | 'violation'
+
+type Hello = Extract<LinkMessage, { type: 'hello' }>
+
+export interface LinkListener {
+  /** The peer said hello, for the `first` time or with news. */
+  greeted: (link: Link, first: boolean) => void
+  ended: (link: Link, ending: Ending) => void
+}
+
+/** All open links: their greetings, their heartbeats and their end. */
+export class Links {
+  private readonly byId = new Map<number, Link>()
+  private readonly byPeer = new Map<string, Link[]>()
+  private readonly incarnation: string
+  private role = { full: false, leaving: false }
+
+  constructor(
+    private readonly context: Context,
+    private readonly listener: LinkListener,
+  ) {
+    this.incarnation = context.draw()
+  }
+
+  get size(): number {
+    return this.byId.size
+  }
+
+  get(id: number): Link | undefined {
+    return this.byId.get(id)
+  }
+
+  to(peer: string): readonly Link[] {
+    return this.byPeer.get(peer) ?? []
+  }
+
+  all(): Link[] {
+    return [...this.byId.values()]
+  }
+
+  add(id: number, peer: string, outbound: boolean): Link {
+    const link = new Link(this.context, id, peer, outbound)
+    this.byId.set(id, link)
+    this.byPeer.set(peer, [...this.to(peer), link])
+    link.send(this.hello())
+    return link
+  }
+
+  /** Tells every peer of a new role, or of new addresses. */
+  greetAll(role = this.role): void {
+    this.role = role
+    for (const link of this.byId.values()) link.send(this.hello())
+  }
+
+  onHello(link: Link, { incarnation, addresses, full, leaving }: Hello): void {
+    const first = link.incarnation === undefined
+    if (!first && link.incarnation !== incarnation) throw new ProtocolError('a peer changed its incarnation')
+    Object.assign(link, { incarnation, addresses, full, leaving })
+    this.listener.greeted(link, first)
+    if (link.open) this.closeDuplicates(link)
+  }
+
+  /** Says goodbye, and closes. */
+  part(link: Link, cause: 'stopping' | 'unneeded' | 'crowded'): void {
+    link.send({ type: 'goodbye', cause })
+    this.end(link, cause === 'crowded' ? 'unneeded' : cause)
+  }
+
+  end(link: Link, ending: Ending, violation?: string): void {
+    if (!link.open) return
+    link.open = false
+    this.byId.delete(link.id)
+    const others = this.to(link.peer).filter((other) => other !== link)
+    if (others.length > 0) this.byPeer.set(link.peer, others)
+    else this.byPeer.delete(link.peer)
+    this.context.emit({ type: 'close', link: link.id, violation })
+    this.listener.ended(link, ending)
+  }
+
+  /** This peer did not run for a while, so the silence of the others says nothing yet. */
+  excuseSilence(): void {
+    for (const link of this.byId.values()) link.heardMs = link.neededByPeerMs = this.context.nowMs
+  }
+
+  needs(link: Link): boolean {
+    return this.context.nowMs - link.neededMs < this.context.settings.linkTimeoutMs
+  }
+
+  beat(): void {
+    const { nowMs, settings } = this.context
+    for (const link of this.all()) {
+      const needed = this.needs(link)
+      if (nowMs - link.heardMs > settings.linkTimeoutMs) this.end(link, 'lost')
+      else if (!needed && link.heardMs - link.neededByPeerMs > settings.linkTimeoutMs) this.part(link, 'unneeded')
+      else link.send({ type: 'heartbeat', needed })
+    }
+  }
+
+  private hello(): Hello {
+    return { type: 'hello', incarnation: this.incarnation, addresses: this.context.addresses, ...this.role }
+  }
+
+  /**
+   * A link to an earlier incarnation is dead. Of two links to the same one, only the peer with the lower id closes
+   * one, or each might close the link that the other keeps.
+   */
+  private closeDuplicates(link: Link): void {
+    if (!link.full) return
+    for (const other of this.to(link.peer)) {
+      if (other === link || !other.full) continue
+      if (other.incarnation !== link.incarnation) this.end(other, 'unneeded')
+      else if (this.context.peer < link.peer) this.part(other, 'unneeded')
+    }
+  }
+}

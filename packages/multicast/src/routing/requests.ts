@@ -1,0 +1,125 @@
+import type { Context } from '../core/context.js'
+import { ProtocolError } from '../core/errors.js'
+import type { Cell } from '../domain/cell.js'
+import type { Answer, Question } from '../wire/messages.js'
+import { eventsIn, type Link } from './link.js'
+import type { Overlay } from './overlay.js'
+
+/** A lost link fails its requests at once, so this only catches a peer that swallows one. */
+export const REQUEST_TIMEOUT_MS = 20_000
+const REQUEST_OVERHEAD_BYTES = 512
+/** A pull is small, but commits us to a page. */
+const PULL_BYTES = 16 * 1024
+
+export const RETRY_ROUTE: Answer = { type: 'retry', cause: 'route' }
+export const RETRY_BUSY: Answer = { type: 'retry', cause: 'busy' }
+
+/** Called exactly once. */
+export type Respond = (answer: Answer) => void
+/** Answers as the root. `asker` is the last hop, or undefined for this peer itself. */
+export type Answerer = (cell: Cell, question: Question, respond: Respond, asker: Link | undefined) => void
+
+interface Pending {
+  link: Link
+  cell: Cell
+  sentMs: number
+  respond: Respond
+}
+
+/**
+ * Questions travel hop by hop to a cell's root, and answers come back the same way. Each hop remembers what it passed
+ * on, so when a link ends the askers hear of it at once, and no timer has to guess between slow and lost.
+ */
+export class Requests {
+  private readonly pending = new Map<number, Pending>()
+  private bytes = 0
+
+  constructor(
+    private readonly context: Context,
+    private readonly overlay: Overlay,
+    private readonly answerAsRoot: Answerer,
+  ) {}
+
+  get size(): number {
+    return this.pending.size
+  }
+
+  /** `onAnswer` is never called before this returns. */
+  ask(cell: Cell, question: Question, onAnswer: Respond): void {
+    this.route(cell, question, (answer) => this.context.defer(() => onAnswer(answer)), undefined)
+  }
+
+  onRequest(asker: Link, id: number, cell: Cell, question: Question): void {
+    const { maxRequestBytes, maxRequestBytesPerLink } = this.context.settings
+    const reply = (answer: Answer): void => {
+      asker.shareSchema(cell.domain)
+      asker.send({ type: 'reply', id, answer: answer.type === 'page' && asker.congested ? RETRY_BUSY : answer })
+    }
+    const size = sizeOf(question)
+    if (this.overlay.role !== 'full') return reply(RETRY_ROUTE)
+    if (asker.requestBytes + size > maxRequestBytesPerLink || this.bytes + size > maxRequestBytes)
+      return reply(RETRY_BUSY)
+    asker.requestBytes += size
+    this.bytes += size
+    const respond: Respond = (answer) => {
+      asker.requestBytes -= size
+      this.bytes -= size
+      reply(answer)
+    }
+    this.route(cell, question, respond, asker)
+  }
+
+  onReply(link: Link, id: number, answer: Answer): void {
+    const pending = this.pending.get(id)
+    if (pending?.link !== link) return
+    if (answer.type === 'page') {
+      if (answer.span.entries.some((entry) => entry.batch.header.domain !== pending.cell.domain)) {
+        throw new ProtocolError('a batch is from another domain')
+      }
+      this.context.counters.copiesReceived += eventsIn(answer.span)
+    }
+    this.pending.delete(id)
+    pending.respond(answer)
+  }
+
+  onLinkEnded(link: Link): void {
+    this.fail((pending) => pending.link === link)
+  }
+
+  tick(): void {
+    this.fail((pending) => this.context.nowMs - pending.sentMs > REQUEST_TIMEOUT_MS)
+    for (const { link } of this.pending.values()) link.keep()
+  }
+
+  private route(cell: Cell, question: Question, respond: Respond, asker: Link | undefined): void {
+    const route = this.overlay.route(this.context.keyOf(cell))
+    if (route === 'root') return this.answerAsRoot(cell, question, respond, asker)
+    if (route === 'none') return respond(RETRY_ROUTE)
+    if (route.congested && question.type === 'publish') return respond(RETRY_BUSY)
+    const id = this.context.nextId()
+    this.pending.set(id, { link: route, cell, sentMs: this.context.nowMs, respond })
+    route.send({ type: 'request', id, cell, question })
+  }
+
+  private fail(isLost: (pending: Pending) => boolean): void {
+    for (const [id, pending] of this.pending) {
+      if (!isLost(pending)) continue
+      this.pending.delete(id)
+      pending.respond(RETRY_ROUTE)
+    }
+  }
+}
+
+function sizeOf(question: Question): number {
+  switch (question.type) {
+    case 'publish':
+      return REQUEST_OVERHEAD_BYTES + question.batch.size
+    case 'pull':
+      return PULL_BYTES + question.want.filter.text.length
+    case 'announce':
+      return REQUEST_OVERHEAD_BYTES + (question.record?.size ?? 0)
+    case 'survey':
+    case 'locate':
+      return REQUEST_OVERHEAD_BYTES
+  }
+}

@@ -1,0 +1,75 @@
+import type { Context } from '../core/context.js'
+import { WIRE_LIMITS } from '../core/settings.js'
+import { PATIENCE_MS } from './dialler.js'
+import { affinity, bucketOf } from './distance.js'
+import type { Link } from './link.js'
+import type { View } from './view.js'
+
+const CONTACTS_PER_BUCKET = 16
+
+/** Peers complete their views by asking their neighbours for theirs. */
+export class ViewSwap {
+  /** Links that owe us a hello or a view, and since when. */
+  private readonly awaited = new Map<Link, number>()
+  private nextSwapMs = -Infinity
+  private turn = 0
+
+  constructor(
+    private readonly context: Context,
+    private readonly view: View,
+  ) {}
+
+  get busy(): boolean {
+    return [...this.awaited.values()].some((sinceMs) => this.context.nowMs - sinceMs < PATIENCE_MS)
+  }
+
+  await(link: Link): void {
+    this.awaited.set(link, this.context.nowMs)
+  }
+
+  settle(link: Link): void {
+    this.awaited.delete(link)
+  }
+
+  ask(link: Link): void {
+    const buckets = Array.from({ length: Math.max(0, this.view.deepestBucket) }, (_, bucket) => bucket)
+    const filledBuckets = buckets.filter((bucket) => this.view.countIn(bucket) >= this.context.settings.bucketSize)
+    this.await(link)
+    link.send({ type: 'askView', filledBuckets })
+  }
+
+  /** Asks one of `links` in turn, when it is time. */
+  askInTurn(links: Link[]): void {
+    const { nowMs, settings } = this.context
+    if (nowMs < this.nextSwapMs) return
+    this.nextSwapMs = nowMs + settings.viewSwapMs
+    // The nearest neighbours know most about the buckets that are hardest to fill, so they get every other turn.
+    const among = ++this.turn % 2 === 0 ? links : links.slice(0, 3)
+    const link = among[(this.turn >>> 1) % among.length]
+    if (link !== undefined) this.ask(link)
+  }
+
+  answer(asker: Link, filledBuckets: number[]): void {
+    const counts = new Map<number, number>(filledBuckets.map((bucket) => [bucket, CONTACTS_PER_BUCKET]))
+    const contacts = this.view
+      .links()
+      .filter((link) => link.peer !== asker.peer && !counts.has(bucketOf(asker.position, link.position)))
+      .sort((a, b) => affinity(asker.position, a.position) - affinity(asker.position, b.position))
+      .filter((link) => {
+        const bucket = bucketOf(asker.position, link.position)
+        const count = (counts.get(bucket) ?? 0) + 1
+        counts.set(bucket, count)
+        return count <= CONTACTS_PER_BUCKET
+      })
+      .slice(0, WIRE_LIMITS.contactsPerView)
+      .map((link) => link.contact)
+    asker.send({ type: 'view', contacts, answer: true })
+  }
+
+  /** `link` is the first in its bucket, which is then likely to be empty for all nearer neighbours too. */
+  introduce(link: Link): void {
+    for (const neighbour of this.view.neighbours()) {
+      if (neighbour.bucket > link.bucket) neighbour.send({ type: 'view', contacts: [link.contact], answer: false })
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import { Batch } from '../batch/batch.js'
+import type { Context } from '../core/context.js'
+import { messageOf, StoreFormatError } from '../core/errors.js'
+import type { StoreRecord } from '../core/inputs.js'
+import { SchemaRecord } from '../domain/schema-record.js'
+import type { Schemas } from '../domain/schemas.js'
+import type { Logs } from '../log/logs.js'
+import { SignedSchema, StoredEntry, StoredSegment } from '../wire/generated/siftcast.js'
+import type { Journal } from './journal.js'
+import { parseKey } from './keys.js'
+import type { KnownPeers } from './known-peers.js'
+
+interface Restored {
+  context: Context
+  journal: Journal
+  schemas: Schemas
+  logs: Logs
+  knownPeers: KnownPeers
+}
+
+/** Puts stored records back where they came from. It writes nothing, so a damaged store is left as it was. */
+export function restore(peer: Restored, records: StoreRecord[]): void {
+  for (const { key, value } of records) {
+    try {
+      restoreRecord(peer, key, peer.journal.open(value ?? new Uint8Array()))
+    } catch (error) {
+      throw new StoreFormatError(`the stored record ${key} is damaged: ${messageOf(error)}`, { cause: error })
+    }
+  }
+}
+
+function restoreRecord({ context, schemas, logs, knownPeers }: Restored, key: string, body: Uint8Array): void {
+  // While a peer is down, only its wall clock runs.
+  const monotonicOf = (wallMs: number): number => context.nowMs - Math.max(0, context.wallMs - wallMs)
+  const parsed = parseKey(key)
+  switch (parsed.type) {
+    case 'peers':
+      return knownPeers.restore(body)
+    case 'schema':
+      return schemas.restore(SchemaRecord.verify(context.cryptography, SignedSchema.decode(body)))
+    case 'segment': {
+      const { length, trimmedTo, trimmedAtMs } = StoredSegment.decode(body)
+      return logs.restore(parsed.cell).restoreSegment(parsed.epoch, length, trimmedTo, monotonicOf(trimmedAtMs))
+    }
+    case 'entry': {
+      const { appendedAtMs, batch } = StoredEntry.decode(body)
+      const read = Batch.readTrusted(context.cryptography, batch)
+      return logs.restore(parsed.cell).restoreEntry(parsed.epoch, parsed.position, read, monotonicOf(appendedAtMs))
+    }
+  }
+}

@@ -1,0 +1,172 @@
+import { checkDomainName, HOME_CELLS, parseFilter, type Filter } from '@siftcast/schema'
+import { Batch } from '../batch/batch.js'
+import { BoundedMap } from '../core/bounded-map.js'
+import type { Cryptography, Digest } from '../core/cryptography.js'
+import { messageOf, ProtocolError } from '../core/errors.js'
+import { WIRE_LIMITS } from '../core/settings.js'
+import { cellAt, HOME_INDEX, SCHEMA_INDEX, type Cell } from '../domain/cell.js'
+import { SchemaRecord } from '../domain/schema-record.js'
+import { isEpoch } from '../log/epoch.js'
+import * as wire from './generated/siftcast.js'
+import { GOODBYE_CAUSES, RETRY_CAUSES } from './messages.js'
+import type { Answer, Contact, Head, Message, Question, Span, Want } from './messages.js'
+
+const INDEX_ID = /^[0-9a-f]{16}$/
+const MAX_CACHED_FILTER_LENGTH = 256
+const MAX_REASON_LENGTH = 512
+
+function check(holds: boolean, fault: string): asserts holds {
+  if (!holds) throw new ProtocolError(fault)
+}
+
+function present<T>(field: T | undefined): T {
+  check(field !== undefined, 'a message lacks a field')
+  return field
+}
+
+/** The edge: bytes from a stranger go in, and only well-formed messages with verified contents come out. */
+export class Codec {
+  private readonly checkedSignatures = new BoundedMap<Digest, true>(16_384)
+  /** A subscription sends one filter to many cells. */
+  private readonly filters = new BoundedMap<string, Filter>(1024)
+
+  constructor(private readonly cryptography: Cryptography) {}
+
+  decode(frame: Uint8Array): Message[] {
+    try {
+      return wire.Frame.decode(frame).messages.flatMap((envelope) => this.message(envelope) ?? [])
+    } catch (error) {
+      if (error instanceof ProtocolError) throw error
+      throw new ProtocolError(`a frame is malformed: ${messageOf(error)}`, { cause: error })
+    }
+  }
+
+  private message(envelope: wire.Envelope): Message | undefined {
+    if (envelope.cell !== undefined) return this.cellMessage(cellOf(envelope.cell), envelope)
+    const { hello, heartbeat, goodbye, askView, view, askDialBack, dialBack, schema, reply } = envelope
+    if (reply) return { type: 'reply', id: reply.id, answer: this.answer(reply) }
+    if (heartbeat) return { type: 'heartbeat', needed: heartbeat.needed }
+    if (hello) {
+      check(hello.incarnation.length <= 32, 'an incarnation is too long')
+      return { type: 'hello', ...hello, addresses: addressesOf(hello.addresses) }
+    }
+    if (goodbye) return { type: 'goodbye', cause: GOODBYE_CAUSES[goodbye.cause] ?? 'stopping' }
+    if (askView) return { type: 'askView', filledBuckets: [...askView.filledBuckets.subarray(0, 256)] }
+    if (view) return { type: 'view', contacts: view.contacts.map((each) => this.contact(each)), answer: view.answer }
+    if (askDialBack) return { type: 'askDialBack' }
+    if (dialBack) return { type: 'dialBack', reached: dialBack.reached }
+    if (schema) return { type: 'schema', record: SchemaRecord.verify(this.cryptography, schema) }
+    return undefined
+  }
+
+  private cellMessage(cell: Cell, envelope: wire.Envelope): Message | undefined {
+    const { span, request, copy, copied, join, joined, leave, redirect } = envelope
+    if (span) return { type: 'span', cell, span: this.span(span.span, cell), progress: span.progress }
+    if (request) {
+      const question = this.question(request, cell)
+      return question && { type: 'request', id: request.id, cell, question }
+    }
+    if (copy) return { type: 'copy', cell, ...copy, span: this.span(copy.span, cell), trim: present(copy.trim) }
+    if (copied) return { type: 'copied', cell, ...copied, epoch: epochOf(copied.epoch) }
+    if (join) {
+      const wants = (list: wire.Want[]): Want[] => list.map((want) => this.want(want))
+      return { type: 'join', cell, ...join, added: wants(join.added), removed: wants(join.removed) }
+    }
+    if (joined) return { type: 'joined', cell, step: joined.step, heads: headsOf(joined.heads) }
+    if (leave) return { type: 'leave', cell }
+    if (redirect) return { type: 'redirect', cell, sibling: redirect.sibling && this.contact(redirect.sibling) }
+    const { offer, hold, holding, release, decline } = envelope
+    if (offer) return { type: 'offer', cell }
+    if (hold) return { type: 'hold', cell, session: hold.session, heads: headsOf(hold.heads) }
+    if (holding) return { type: 'holding', cell, session: holding.session, heads: headsOf(holding.heads) }
+    if (release) return { type: 'release', cell, ...release }
+    if (decline) return { type: 'decline', cell, ...decline }
+    return undefined
+  }
+
+  private question({ publish, pull, survey, locate, announce }: wire.Request, cell: Cell): Question | undefined {
+    if (publish) return { type: 'publish', batch: this.batch(publish.batch, cell), after: publish.after }
+    if (pull) {
+      const want = this.want(present(pull.want))
+      return { type: 'pull', ...pull, want, epoch: epochOf(pull.epoch), sinceMs: pull.sinceMs }
+    }
+    if (survey) return { type: 'survey' }
+    if (locate) return { type: 'locate' }
+    if (!announce) return undefined
+    const record = announce.record && SchemaRecord.verify(this.cryptography, announce.record)
+    check(record === undefined || record.domain === cell.domain, 'a schema is for another domain')
+    return { type: 'announce', record }
+  }
+
+  private answer({ retry, refused, held, page, surveyed, located, announced }: wire.Reply): Answer {
+    if (held) return { type: 'held', subscribers: held.subscribers }
+    if (page) return { type: 'page', span: this.span(page.span, undefined), trim: present(page.trim) }
+    if (refused) return { type: 'refused', reason: refused.reason.slice(0, MAX_REASON_LENGTH).replace(/\p{C}/gu, ' ') }
+    if (surveyed) return { type: 'surveyed', heads: headsOf(surveyed.heads) }
+    if (located) return { type: 'located', root: this.contact(located) }
+    if (announced) return { type: 'announced' }
+    return { type: 'retry', cause: RETRY_CAUSES[retry?.cause ?? 0] ?? 'route' }
+  }
+
+  /** A reply names no cell, so `Requests` checks the domain of a page. */
+  private span(field: wire.Span | undefined, cell: Cell | undefined): Span {
+    const { epoch, from, to, entries } = present(field)
+    check(from <= to && Number.isSafeInteger(to), 'a span runs backwards')
+    let next = from
+    return {
+      epoch: epochOf(epoch),
+      from,
+      to,
+      entries: entries.map(({ position, ageMs, batch }) => {
+        check(position >= next && position < to && Number.isSafeInteger(ageMs), 'an entry lies outside its span')
+        next = position + 1
+        return { position, ageMs, batch: this.batch(batch, cell) }
+      }),
+    }
+  }
+
+  private batch(bytes: Uint8Array, cell: Cell | undefined): Batch {
+    const batch = Batch.verify(this.cryptography, bytes, this.checkedSignatures)
+    check(cell === undefined || batch.header.domain === cell.domain, 'a batch is from another domain')
+    return batch
+  }
+
+  private want({ filter: text, lacking }: wire.Want): Want {
+    check(lacking === '' || INDEX_ID.test(lacking), 'an index id is malformed')
+    const filter = this.filters.get(text) ?? parseFilter(text)
+    if (text.length <= MAX_CACHED_FILTER_LENGTH) this.filters.set(text, filter)
+    return { filter, lacking }
+  }
+
+  private contact({ peer, addresses }: wire.Contact): Contact {
+    check(peer.length <= 128, 'a peer id is too long')
+    this.cryptography.positionOf(peer)
+    return { peer, addresses: addressesOf(addresses) }
+  }
+}
+
+function cellOf({ domain, index, number }: wire.Cell): Cell {
+  checkDomainName(domain)
+  const exists =
+    index === HOME_INDEX ? number < HOME_CELLS : index === SCHEMA_INDEX ? number === 0 : INDEX_ID.test(index)
+  check(exists, 'a cell does not exist')
+  return cellAt(domain, index, number)
+}
+
+function epochOf(epoch: string): string {
+  check(isEpoch(epoch), 'an epoch is malformed')
+  return epoch
+}
+
+function headsOf(heads: wire.Head[]): Head[] {
+  let previous = ''
+  for (const { epoch, length } of heads) {
+    check(epochOf(epoch) > previous && Number.isSafeInteger(length), 'heads are malformed')
+    previous = epoch
+  }
+  return heads
+}
+
+function addressesOf(addresses: string[]): string[] {
+  return addresses.filter((address) => address.length <= WIRE_LIMITS.addressLength)
+}

@@ -1,0 +1,93 @@
+import { own } from './bytes.js'
+import * as wire from './generated/siftcast.js'
+import {
+  GOODBYE_CAUSES,
+  RETRY_CAUSES,
+  type Answer,
+  type Message,
+  type Question,
+  type Span,
+  type Want,
+} from './messages.js'
+
+/** A frame of one message. Frames put end to end are a frame too, which is how messages coalesce. */
+export function encodeMessage(message: Message): Uint8Array {
+  const envelope = bodyOf(message)
+  if ('cell' in message) envelope.cell = message.cell
+  return wire.Frame.encode({ messages: [envelope] })
+}
+
+function bodyOf(message: Message): wire.Envelope {
+  switch (message.type) {
+    case 'hello':
+    case 'heartbeat':
+    case 'view':
+    case 'askDialBack':
+    case 'dialBack':
+    case 'joined':
+    case 'leave':
+    case 'redirect':
+    case 'offer':
+    case 'hold':
+    case 'holding':
+    case 'copied':
+    case 'release':
+    case 'decline':
+      // These have the same fields in memory and on the wire.
+      return { [message.type]: message }
+    case 'goodbye':
+      return { goodbye: { cause: GOODBYE_CAUSES.indexOf(message.cause) } }
+    case 'askView':
+      return { askView: { filledBuckets: Uint8Array.from(message.filledBuckets) } }
+    case 'join':
+      return { join: { ...message, added: message.added.map(wantOf), removed: message.removed.map(wantOf) } }
+    case 'span':
+      return { span: { span: spanOf(message.span), progress: message.progress } }
+    case 'copy':
+      return { copy: { ...message, span: spanOf(message.span) } }
+    case 'schema':
+      return { schema: message.record.signed }
+    case 'request':
+      return { request: requestOf(message.id, message.question) }
+    case 'reply':
+      return { reply: replyOf(message.id, message.answer) }
+  }
+}
+
+function requestOf(id: number, question: Question): wire.Request {
+  switch (question.type) {
+    case 'publish':
+      return { id, publish: { batch: own(question.batch.bytes), after: question.after } }
+    case 'pull':
+      return { id, pull: { ...question, want: wantOf(question.want) } }
+    case 'announce':
+      return { id, announce: { record: question.record?.signed } }
+    case 'survey':
+    case 'locate':
+      return { id, [question.type]: {} }
+  }
+}
+
+function replyOf(id: number, answer: Answer): wire.Reply {
+  switch (answer.type) {
+    case 'retry':
+      return { id, retry: { cause: RETRY_CAUSES.indexOf(answer.cause) } }
+    case 'page':
+      return { id, page: { span: spanOf(answer.span), trim: answer.trim } }
+    case 'located':
+      return { id, located: answer.root }
+    case 'refused':
+    case 'held':
+    case 'surveyed':
+    case 'announced':
+      return { id, [answer.type]: answer }
+  }
+}
+
+function wantOf({ filter, lacking }: Want): wire.Want {
+  return { filter: filter.text, lacking }
+}
+
+function spanOf(span: Span): wire.Span {
+  return { ...span, entries: span.entries.map((entry) => ({ ...entry, batch: own(entry.batch.bytes) })) }
+}

@@ -1,0 +1,7938 @@
+/* eslint-disable require-yield */
+
+import { decodeMessage, encodeMessage, MaxLengthError, message, streamMessage } from 'protons-runtime'
+import { alloc as uint8ArrayAlloc } from 'uint8arrays/alloc'
+import type { Codec, DecodeOptions } from 'protons-runtime'
+import type { Uint8ArrayList } from 'uint8arraylist'
+
+export interface Frame {
+  messages: Envelope[]
+}
+
+export namespace Frame {
+  let _codec: Codec<Frame>
+
+  export const codec = (): Codec<Frame> => {
+    if (_codec == null) {
+      _codec = message<Frame>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.messages != null && obj.messages.length > 0) {
+          for (const value of obj.messages) {
+            w.uint32(10)
+            Envelope.codec().encode(value, w)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          messages: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              if (opts.limits?.messages != null && obj.messages.length === opts.limits.messages) {
+                throw new MaxLengthError('Decode error - repeated field "messages" had too many elements')
+              }
+
+              if (obj.messages.length === 4096) {
+                throw new MaxLengthError('Decode error - repeated field "messages" had too many elements')
+              }
+
+              obj.messages.push(Envelope.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.messages$
+              }))
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          messages: 4096
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              if (opts.limits?.messages != null && obj.messages === opts.limits.messages) {
+                throw new MaxLengthError('Streaming decode error - repeated field "messages" had too many elements')
+              }
+
+              if (obj.messages === 4096) {
+                throw new MaxLengthError('Streaming decode error - repeated field "messages" had too many elements')
+              }
+
+              for (const evt of Envelope.codec().stream(reader, reader.uint32(), `${prefix}.messages[]`, {
+                limits: opts.limits?.messages$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.messages
+                }
+              }
+
+              obj.messages++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface FrameMessagesCellDomainFieldEvent {
+    field: '$.messages[].cell.domain'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesCellIndexFieldEvent {
+    field: '$.messages[].cell.index'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesCellNumberFieldEvent {
+    field: '$.messages[].cell.number'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesHelloIncarnationFieldEvent {
+    field: '$.messages[].hello.incarnation'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesHelloAddressesFieldEvent {
+    field: '$.messages[].hello.addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface FrameMessagesHelloFullFieldEvent {
+    field: '$.messages[].hello.full'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesHelloLeavingFieldEvent {
+    field: '$.messages[].hello.leaving'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesHeartbeatNeededFieldEvent {
+    field: '$.messages[].heartbeat.needed'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesGoodbyeCauseFieldEvent {
+    field: '$.messages[].goodbye.cause'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesAskViewFilledBucketsFieldEvent {
+    field: '$.messages[].askView.filledBuckets'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesViewContactsPeerFieldEvent {
+    field: '$.messages[].view.contacts[].peer'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesViewContactsAddressesFieldEvent {
+    field: '$.messages[].view.contacts[].addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface FrameMessagesViewAnswerFieldEvent {
+    field: '$.messages[].view.answer'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesDialBackReachedFieldEvent {
+    field: '$.messages[].dialBack.reached'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesJoinStepFieldEvent {
+    field: '$.messages[].join.step'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesJoinFreshFieldEvent {
+    field: '$.messages[].join.fresh'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesJoinAddedFilterFieldEvent {
+    field: '$.messages[].join.added[].filter'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesJoinAddedLackingFieldEvent {
+    field: '$.messages[].join.added[].lacking'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesJoinRemovedFilterFieldEvent {
+    field: '$.messages[].join.removed[].filter'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesJoinRemovedLackingFieldEvent {
+    field: '$.messages[].join.removed[].lacking'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesJoinedStepFieldEvent {
+    field: '$.messages[].joined.step'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHeadsEpochFieldEvent {
+    field: '$.messages[].joined.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHeadsLengthFieldEvent {
+    field: '$.messages[].joined.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHeadsOpenFieldEvent {
+    field: '$.messages[].joined.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesRedirectSiblingPeerFieldEvent {
+    field: '$.messages[].redirect.sibling.peer'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesRedirectSiblingAddressesFieldEvent {
+    field: '$.messages[].redirect.sibling.addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface FrameMessagesSpanSpanEpochFieldEvent {
+    field: '$.messages[].span.span.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesSpanSpanFromFieldEvent {
+    field: '$.messages[].span.span.from'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesSpanSpanToFieldEvent {
+    field: '$.messages[].span.span.to'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesSpanSpanEntriesPositionFieldEvent {
+    field: '$.messages[].span.span.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesSpanSpanEntriesAgeMsFieldEvent {
+    field: '$.messages[].span.span.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesSpanSpanEntriesBatchFieldEvent {
+    field: '$.messages[].span.span.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesSpanProgressFieldEvent {
+    field: '$.messages[].span.progress'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesRequestIdFieldEvent {
+    field: '$.messages[].request.id'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestPublishBatchFieldEvent {
+    field: '$.messages[].request.publish.batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesRequestPublishAfterFieldEvent {
+    field: '$.messages[].request.publish.after'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestPullWantFilterFieldEvent {
+    field: '$.messages[].request.pull.want.filter'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesRequestPullWantLackingFieldEvent {
+    field: '$.messages[].request.pull.want.lacking'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesRequestPullEpochFieldEvent {
+    field: '$.messages[].request.pull.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesRequestPullFromFieldEvent {
+    field: '$.messages[].request.pull.from'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestPullToFieldEvent {
+    field: '$.messages[].request.pull.to'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestPullMaxAgeMsFieldEvent {
+    field: '$.messages[].request.pull.maxAgeMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestPullSinceMsFieldEvent {
+    field: '$.messages[].request.pull.sinceMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestAnnounceRecordBodyFieldEvent {
+    field: '$.messages[].request.announce.record.body'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesRequestAnnounceRecordSignatureFieldEvent {
+    field: '$.messages[].request.announce.record.signature'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesReplyIdFieldEvent {
+    field: '$.messages[].reply.id'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyRetryCauseFieldEvent {
+    field: '$.messages[].reply.retry.cause'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyRefusedReasonFieldEvent {
+    field: '$.messages[].reply.refused.reason'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesReplyHeldSubscribersFieldEvent {
+    field: '$.messages[].reply.held.subscribers'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesReplyPageSpanEpochFieldEvent {
+    field: '$.messages[].reply.page.span.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesReplyPageSpanFromFieldEvent {
+    field: '$.messages[].reply.page.span.from'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyPageSpanToFieldEvent {
+    field: '$.messages[].reply.page.span.to'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyPageSpanEntriesPositionFieldEvent {
+    field: '$.messages[].reply.page.span.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent {
+    field: '$.messages[].reply.page.span.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyPageSpanEntriesBatchFieldEvent {
+    field: '$.messages[].reply.page.span.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesReplyPageTrimToFieldEvent {
+    field: '$.messages[].reply.page.trim.to'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyPageTrimAgeMsFieldEvent {
+    field: '$.messages[].reply.page.trim.ageMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplySurveyedHeadsEpochFieldEvent {
+    field: '$.messages[].reply.surveyed.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesReplySurveyedHeadsLengthFieldEvent {
+    field: '$.messages[].reply.surveyed.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplySurveyedHeadsOpenFieldEvent {
+    field: '$.messages[].reply.surveyed.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesReplyLocatedPeerFieldEvent {
+    field: '$.messages[].reply.located.peer'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesReplyLocatedAddressesFieldEvent {
+    field: '$.messages[].reply.located.addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface FrameMessagesSchemaBodyFieldEvent {
+    field: '$.messages[].schema.body'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesSchemaSignatureFieldEvent {
+    field: '$.messages[].schema.signature'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesHoldSessionFieldEvent {
+    field: '$.messages[].hold.session'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesHoldHeadsEpochFieldEvent {
+    field: '$.messages[].hold.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesHoldHeadsLengthFieldEvent {
+    field: '$.messages[].hold.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesHoldHeadsOpenFieldEvent {
+    field: '$.messages[].hold.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesHoldingSessionFieldEvent {
+    field: '$.messages[].holding.session'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesHoldingHeadsEpochFieldEvent {
+    field: '$.messages[].holding.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesHoldingHeadsLengthFieldEvent {
+    field: '$.messages[].holding.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesHoldingHeadsOpenFieldEvent {
+    field: '$.messages[].holding.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesCopySessionFieldEvent {
+    field: '$.messages[].copy.session'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesCopyToRootFieldEvent {
+    field: '$.messages[].copy.toRoot'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesCopySpanEpochFieldEvent {
+    field: '$.messages[].copy.span.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesCopySpanFromFieldEvent {
+    field: '$.messages[].copy.span.from'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesCopySpanToFieldEvent {
+    field: '$.messages[].copy.span.to'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesCopySpanEntriesPositionFieldEvent {
+    field: '$.messages[].copy.span.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesCopySpanEntriesAgeMsFieldEvent {
+    field: '$.messages[].copy.span.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesCopySpanEntriesBatchFieldEvent {
+    field: '$.messages[].copy.span.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesCopyTrimToFieldEvent {
+    field: '$.messages[].copy.trim.to'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesCopyTrimAgeMsFieldEvent {
+    field: '$.messages[].copy.trim.ageMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesCopiedSessionFieldEvent {
+    field: '$.messages[].copied.session'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesCopiedToRootFieldEvent {
+    field: '$.messages[].copied.toRoot'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesCopiedEpochFieldEvent {
+    field: '$.messages[].copied.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesCopiedLengthFieldEvent {
+    field: '$.messages[].copied.length'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReleaseSessionFieldEvent {
+    field: '$.messages[].release.session'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReleaseSafeFieldEvent {
+    field: '$.messages[].release.safe'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesDeclineSessionFieldEvent {
+    field: '$.messages[].decline.session'
+    value: number
+    index: number
+  }
+
+  export function encode (obj: Partial<Frame>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Frame.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Frame {
+    return decodeMessage(buf, Frame.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent> {
+    return streamMessage(buf, Frame.codec(), opts)
+  }
+}
+
+export interface Envelope {
+  cell?: Cell
+  hello?: Hello
+  heartbeat?: Heartbeat
+  goodbye?: Goodbye
+  askView?: AskView
+  view?: View
+  askDialBack?: Nothing
+  dialBack?: DialBack
+  join?: Join
+  joined?: Joined
+  leave?: Nothing
+  redirect?: Redirect
+  span?: TreeSpan
+  request?: Request
+  reply?: Reply
+  schema?: SignedSchema
+  offer?: Nothing
+  hold?: Hold
+  holding?: Hold
+  copy?: Copy
+  copied?: Copied
+  release?: Release
+  decline?: Decline
+}
+
+export namespace Envelope {
+  let _codec: Codec<Envelope>
+
+  export const codec = (): Codec<Envelope> => {
+    if (_codec == null) {
+      _codec = message<Envelope>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.cell != null) {
+          w.uint32(10)
+          Cell.codec().encode(obj.cell, w)
+        }
+
+        if (obj.hello != null) {
+          w.uint32(18)
+          Hello.codec().encode(obj.hello, w)
+        }
+
+        if (obj.heartbeat != null) {
+          w.uint32(26)
+          Heartbeat.codec().encode(obj.heartbeat, w)
+        }
+
+        if (obj.goodbye != null) {
+          w.uint32(34)
+          Goodbye.codec().encode(obj.goodbye, w)
+        }
+
+        if (obj.askView != null) {
+          w.uint32(42)
+          AskView.codec().encode(obj.askView, w)
+        }
+
+        if (obj.view != null) {
+          w.uint32(50)
+          View.codec().encode(obj.view, w)
+        }
+
+        if (obj.askDialBack != null) {
+          w.uint32(58)
+          Nothing.codec().encode(obj.askDialBack, w)
+        }
+
+        if (obj.dialBack != null) {
+          w.uint32(66)
+          DialBack.codec().encode(obj.dialBack, w)
+        }
+
+        if (obj.join != null) {
+          w.uint32(74)
+          Join.codec().encode(obj.join, w)
+        }
+
+        if (obj.joined != null) {
+          w.uint32(82)
+          Joined.codec().encode(obj.joined, w)
+        }
+
+        if (obj.leave != null) {
+          w.uint32(90)
+          Nothing.codec().encode(obj.leave, w)
+        }
+
+        if (obj.redirect != null) {
+          w.uint32(98)
+          Redirect.codec().encode(obj.redirect, w)
+        }
+
+        if (obj.span != null) {
+          w.uint32(106)
+          TreeSpan.codec().encode(obj.span, w)
+        }
+
+        if (obj.request != null) {
+          w.uint32(114)
+          Request.codec().encode(obj.request, w)
+        }
+
+        if (obj.reply != null) {
+          w.uint32(122)
+          Reply.codec().encode(obj.reply, w)
+        }
+
+        if (obj.schema != null) {
+          w.uint32(130)
+          SignedSchema.codec().encode(obj.schema, w)
+        }
+
+        if (obj.offer != null) {
+          w.uint32(138)
+          Nothing.codec().encode(obj.offer, w)
+        }
+
+        if (obj.hold != null) {
+          w.uint32(146)
+          Hold.codec().encode(obj.hold, w)
+        }
+
+        if (obj.holding != null) {
+          w.uint32(154)
+          Hold.codec().encode(obj.holding, w)
+        }
+
+        if (obj.copy != null) {
+          w.uint32(162)
+          Copy.codec().encode(obj.copy, w)
+        }
+
+        if (obj.copied != null) {
+          w.uint32(170)
+          Copied.codec().encode(obj.copied, w)
+        }
+
+        if (obj.release != null) {
+          w.uint32(178)
+          Release.codec().encode(obj.release, w)
+        }
+
+        if (obj.decline != null) {
+          w.uint32(186)
+          Decline.codec().encode(obj.decline, w)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {}
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.cell = Cell.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.cell
+              })
+              break
+            }
+            case 2: {
+              obj.hello = Hello.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.hello
+              })
+              break
+            }
+            case 3: {
+              obj.heartbeat = Heartbeat.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.heartbeat
+              })
+              break
+            }
+            case 4: {
+              obj.goodbye = Goodbye.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.goodbye
+              })
+              break
+            }
+            case 5: {
+              obj.askView = AskView.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.askView
+              })
+              break
+            }
+            case 6: {
+              obj.view = View.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.view
+              })
+              break
+            }
+            case 7: {
+              obj.askDialBack = Nothing.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.askDialBack
+              })
+              break
+            }
+            case 8: {
+              obj.dialBack = DialBack.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.dialBack
+              })
+              break
+            }
+            case 9: {
+              obj.join = Join.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.join
+              })
+              break
+            }
+            case 10: {
+              obj.joined = Joined.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.joined
+              })
+              break
+            }
+            case 11: {
+              obj.leave = Nothing.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.leave
+              })
+              break
+            }
+            case 12: {
+              obj.redirect = Redirect.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.redirect
+              })
+              break
+            }
+            case 13: {
+              obj.span = TreeSpan.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.span
+              })
+              break
+            }
+            case 14: {
+              obj.request = Request.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.request
+              })
+              break
+            }
+            case 15: {
+              obj.reply = Reply.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.reply
+              })
+              break
+            }
+            case 16: {
+              obj.schema = SignedSchema.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.schema
+              })
+              break
+            }
+            case 17: {
+              obj.offer = Nothing.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.offer
+              })
+              break
+            }
+            case 18: {
+              obj.hold = Hold.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.hold
+              })
+              break
+            }
+            case 19: {
+              obj.holding = Hold.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.holding
+              })
+              break
+            }
+            case 20: {
+              obj.copy = Copy.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.copy
+              })
+              break
+            }
+            case 21: {
+              obj.copied = Copied.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.copied
+              })
+              break
+            }
+            case 22: {
+              obj.release = Release.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.release
+              })
+              break
+            }
+            case 23: {
+              obj.decline = Decline.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.decline
+              })
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield * Cell.codec().stream(reader, reader.uint32(), `${prefix}.cell`, {
+                limits: opts.limits?.cell
+              })
+
+              break
+            }
+            case 2: {
+              yield * Hello.codec().stream(reader, reader.uint32(), `${prefix}.hello`, {
+                limits: opts.limits?.hello
+              })
+
+              break
+            }
+            case 3: {
+              yield * Heartbeat.codec().stream(reader, reader.uint32(), `${prefix}.heartbeat`, {
+                limits: opts.limits?.heartbeat
+              })
+
+              break
+            }
+            case 4: {
+              yield * Goodbye.codec().stream(reader, reader.uint32(), `${prefix}.goodbye`, {
+                limits: opts.limits?.goodbye
+              })
+
+              break
+            }
+            case 5: {
+              yield * AskView.codec().stream(reader, reader.uint32(), `${prefix}.askView`, {
+                limits: opts.limits?.askView
+              })
+
+              break
+            }
+            case 6: {
+              yield * View.codec().stream(reader, reader.uint32(), `${prefix}.view`, {
+                limits: opts.limits?.view
+              })
+
+              break
+            }
+            case 7: {
+              yield * Nothing.codec().stream(reader, reader.uint32(), `${prefix}.askDialBack`, {
+                limits: opts.limits?.askDialBack
+              })
+
+              break
+            }
+            case 8: {
+              yield * DialBack.codec().stream(reader, reader.uint32(), `${prefix}.dialBack`, {
+                limits: opts.limits?.dialBack
+              })
+
+              break
+            }
+            case 9: {
+              yield * Join.codec().stream(reader, reader.uint32(), `${prefix}.join`, {
+                limits: opts.limits?.join
+              })
+
+              break
+            }
+            case 10: {
+              yield * Joined.codec().stream(reader, reader.uint32(), `${prefix}.joined`, {
+                limits: opts.limits?.joined
+              })
+
+              break
+            }
+            case 11: {
+              yield * Nothing.codec().stream(reader, reader.uint32(), `${prefix}.leave`, {
+                limits: opts.limits?.leave
+              })
+
+              break
+            }
+            case 12: {
+              yield * Redirect.codec().stream(reader, reader.uint32(), `${prefix}.redirect`, {
+                limits: opts.limits?.redirect
+              })
+
+              break
+            }
+            case 13: {
+              yield * TreeSpan.codec().stream(reader, reader.uint32(), `${prefix}.span`, {
+                limits: opts.limits?.span
+              })
+
+              break
+            }
+            case 14: {
+              yield * Request.codec().stream(reader, reader.uint32(), `${prefix}.request`, {
+                limits: opts.limits?.request
+              })
+
+              break
+            }
+            case 15: {
+              yield * Reply.codec().stream(reader, reader.uint32(), `${prefix}.reply`, {
+                limits: opts.limits?.reply
+              })
+
+              break
+            }
+            case 16: {
+              yield * SignedSchema.codec().stream(reader, reader.uint32(), `${prefix}.schema`, {
+                limits: opts.limits?.schema
+              })
+
+              break
+            }
+            case 17: {
+              yield * Nothing.codec().stream(reader, reader.uint32(), `${prefix}.offer`, {
+                limits: opts.limits?.offer
+              })
+
+              break
+            }
+            case 18: {
+              yield * Hold.codec().stream(reader, reader.uint32(), `${prefix}.hold`, {
+                limits: opts.limits?.hold
+              })
+
+              break
+            }
+            case 19: {
+              yield * Hold.codec().stream(reader, reader.uint32(), `${prefix}.holding`, {
+                limits: opts.limits?.holding
+              })
+
+              break
+            }
+            case 20: {
+              yield * Copy.codec().stream(reader, reader.uint32(), `${prefix}.copy`, {
+                limits: opts.limits?.copy
+              })
+
+              break
+            }
+            case 21: {
+              yield * Copied.codec().stream(reader, reader.uint32(), `${prefix}.copied`, {
+                limits: opts.limits?.copied
+              })
+
+              break
+            }
+            case 22: {
+              yield * Release.codec().stream(reader, reader.uint32(), `${prefix}.release`, {
+                limits: opts.limits?.release
+              })
+
+              break
+            }
+            case 23: {
+              yield * Decline.codec().stream(reader, reader.uint32(), `${prefix}.decline`, {
+                limits: opts.limits?.decline
+              })
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface EnvelopeCellDomainFieldEvent {
+    field: '$.cell.domain'
+    value: string
+  }
+
+  export interface EnvelopeCellIndexFieldEvent {
+    field: '$.cell.index'
+    value: string
+  }
+
+  export interface EnvelopeCellNumberFieldEvent {
+    field: '$.cell.number'
+    value: number
+  }
+
+  export interface EnvelopeHelloIncarnationFieldEvent {
+    field: '$.hello.incarnation'
+    value: string
+  }
+
+  export interface EnvelopeHelloAddressesFieldEvent {
+    field: '$.hello.addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface EnvelopeHelloFullFieldEvent {
+    field: '$.hello.full'
+    value: boolean
+  }
+
+  export interface EnvelopeHelloLeavingFieldEvent {
+    field: '$.hello.leaving'
+    value: boolean
+  }
+
+  export interface EnvelopeHeartbeatNeededFieldEvent {
+    field: '$.heartbeat.needed'
+    value: boolean
+  }
+
+  export interface EnvelopeGoodbyeCauseFieldEvent {
+    field: '$.goodbye.cause'
+    value: number
+  }
+
+  export interface EnvelopeAskViewFilledBucketsFieldEvent {
+    field: '$.askView.filledBuckets'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface EnvelopeViewContactsPeerFieldEvent {
+    field: '$.view.contacts[].peer'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeViewContactsAddressesFieldEvent {
+    field: '$.view.contacts[].addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface EnvelopeViewAnswerFieldEvent {
+    field: '$.view.answer'
+    value: boolean
+  }
+
+  export interface EnvelopeDialBackReachedFieldEvent {
+    field: '$.dialBack.reached'
+    value: boolean
+  }
+
+  export interface EnvelopeJoinStepFieldEvent {
+    field: '$.join.step'
+    value: number
+  }
+
+  export interface EnvelopeJoinFreshFieldEvent {
+    field: '$.join.fresh'
+    value: boolean
+  }
+
+  export interface EnvelopeJoinAddedFilterFieldEvent {
+    field: '$.join.added[].filter'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeJoinAddedLackingFieldEvent {
+    field: '$.join.added[].lacking'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeJoinRemovedFilterFieldEvent {
+    field: '$.join.removed[].filter'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeJoinRemovedLackingFieldEvent {
+    field: '$.join.removed[].lacking'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeJoinedStepFieldEvent {
+    field: '$.joined.step'
+    value: number
+  }
+
+  export interface EnvelopeJoinedHeadsEpochFieldEvent {
+    field: '$.joined.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeJoinedHeadsLengthFieldEvent {
+    field: '$.joined.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeJoinedHeadsOpenFieldEvent {
+    field: '$.joined.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface EnvelopeRedirectSiblingPeerFieldEvent {
+    field: '$.redirect.sibling.peer'
+    value: string
+  }
+
+  export interface EnvelopeRedirectSiblingAddressesFieldEvent {
+    field: '$.redirect.sibling.addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface EnvelopeSpanSpanEpochFieldEvent {
+    field: '$.span.span.epoch'
+    value: string
+  }
+
+  export interface EnvelopeSpanSpanFromFieldEvent {
+    field: '$.span.span.from'
+    value: number
+  }
+
+  export interface EnvelopeSpanSpanToFieldEvent {
+    field: '$.span.span.to'
+    value: number
+  }
+
+  export interface EnvelopeSpanSpanEntriesPositionFieldEvent {
+    field: '$.span.span.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeSpanSpanEntriesAgeMsFieldEvent {
+    field: '$.span.span.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeSpanSpanEntriesBatchFieldEvent {
+    field: '$.span.span.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface EnvelopeSpanProgressFieldEvent {
+    field: '$.span.progress'
+    value: boolean
+  }
+
+  export interface EnvelopeRequestIdFieldEvent {
+    field: '$.request.id'
+    value: number
+  }
+
+  export interface EnvelopeRequestPublishBatchFieldEvent {
+    field: '$.request.publish.batch'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface EnvelopeRequestPublishAfterFieldEvent {
+    field: '$.request.publish.after'
+    value: number
+  }
+
+  export interface EnvelopeRequestPullWantFilterFieldEvent {
+    field: '$.request.pull.want.filter'
+    value: string
+  }
+
+  export interface EnvelopeRequestPullWantLackingFieldEvent {
+    field: '$.request.pull.want.lacking'
+    value: string
+  }
+
+  export interface EnvelopeRequestPullEpochFieldEvent {
+    field: '$.request.pull.epoch'
+    value: string
+  }
+
+  export interface EnvelopeRequestPullFromFieldEvent {
+    field: '$.request.pull.from'
+    value: number
+  }
+
+  export interface EnvelopeRequestPullToFieldEvent {
+    field: '$.request.pull.to'
+    value: number
+  }
+
+  export interface EnvelopeRequestPullMaxAgeMsFieldEvent {
+    field: '$.request.pull.maxAgeMs'
+    value: number
+  }
+
+  export interface EnvelopeRequestPullSinceMsFieldEvent {
+    field: '$.request.pull.sinceMs'
+    value: number
+  }
+
+  export interface EnvelopeRequestAnnounceRecordBodyFieldEvent {
+    field: '$.request.announce.record.body'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface EnvelopeRequestAnnounceRecordSignatureFieldEvent {
+    field: '$.request.announce.record.signature'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface EnvelopeReplyIdFieldEvent {
+    field: '$.reply.id'
+    value: number
+  }
+
+  export interface EnvelopeReplyRetryCauseFieldEvent {
+    field: '$.reply.retry.cause'
+    value: number
+  }
+
+  export interface EnvelopeReplyRefusedReasonFieldEvent {
+    field: '$.reply.refused.reason'
+    value: string
+  }
+
+  export interface EnvelopeReplyHeldSubscribersFieldEvent {
+    field: '$.reply.held.subscribers'
+    value: boolean
+  }
+
+  export interface EnvelopeReplyPageSpanEpochFieldEvent {
+    field: '$.reply.page.span.epoch'
+    value: string
+  }
+
+  export interface EnvelopeReplyPageSpanFromFieldEvent {
+    field: '$.reply.page.span.from'
+    value: number
+  }
+
+  export interface EnvelopeReplyPageSpanToFieldEvent {
+    field: '$.reply.page.span.to'
+    value: number
+  }
+
+  export interface EnvelopeReplyPageSpanEntriesPositionFieldEvent {
+    field: '$.reply.page.span.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReplyPageSpanEntriesAgeMsFieldEvent {
+    field: '$.reply.page.span.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReplyPageSpanEntriesBatchFieldEvent {
+    field: '$.reply.page.span.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface EnvelopeReplyPageTrimToFieldEvent {
+    field: '$.reply.page.trim.to'
+    value: number
+  }
+
+  export interface EnvelopeReplyPageTrimAgeMsFieldEvent {
+    field: '$.reply.page.trim.ageMs'
+    value: number
+  }
+
+  export interface EnvelopeReplySurveyedHeadsEpochFieldEvent {
+    field: '$.reply.surveyed.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeReplySurveyedHeadsLengthFieldEvent {
+    field: '$.reply.surveyed.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReplySurveyedHeadsOpenFieldEvent {
+    field: '$.reply.surveyed.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface EnvelopeReplyLocatedPeerFieldEvent {
+    field: '$.reply.located.peer'
+    value: string
+  }
+
+  export interface EnvelopeReplyLocatedAddressesFieldEvent {
+    field: '$.reply.located.addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface EnvelopeSchemaBodyFieldEvent {
+    field: '$.schema.body'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface EnvelopeSchemaSignatureFieldEvent {
+    field: '$.schema.signature'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface EnvelopeHoldSessionFieldEvent {
+    field: '$.hold.session'
+    value: number
+  }
+
+  export interface EnvelopeHoldHeadsEpochFieldEvent {
+    field: '$.hold.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeHoldHeadsLengthFieldEvent {
+    field: '$.hold.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeHoldHeadsOpenFieldEvent {
+    field: '$.hold.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface EnvelopeHoldingSessionFieldEvent {
+    field: '$.holding.session'
+    value: number
+  }
+
+  export interface EnvelopeHoldingHeadsEpochFieldEvent {
+    field: '$.holding.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeHoldingHeadsLengthFieldEvent {
+    field: '$.holding.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeHoldingHeadsOpenFieldEvent {
+    field: '$.holding.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface EnvelopeCopySessionFieldEvent {
+    field: '$.copy.session'
+    value: number
+  }
+
+  export interface EnvelopeCopyToRootFieldEvent {
+    field: '$.copy.toRoot'
+    value: boolean
+  }
+
+  export interface EnvelopeCopySpanEpochFieldEvent {
+    field: '$.copy.span.epoch'
+    value: string
+  }
+
+  export interface EnvelopeCopySpanFromFieldEvent {
+    field: '$.copy.span.from'
+    value: number
+  }
+
+  export interface EnvelopeCopySpanToFieldEvent {
+    field: '$.copy.span.to'
+    value: number
+  }
+
+  export interface EnvelopeCopySpanEntriesPositionFieldEvent {
+    field: '$.copy.span.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeCopySpanEntriesAgeMsFieldEvent {
+    field: '$.copy.span.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeCopySpanEntriesBatchFieldEvent {
+    field: '$.copy.span.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface EnvelopeCopyTrimToFieldEvent {
+    field: '$.copy.trim.to'
+    value: number
+  }
+
+  export interface EnvelopeCopyTrimAgeMsFieldEvent {
+    field: '$.copy.trim.ageMs'
+    value: number
+  }
+
+  export interface EnvelopeCopiedSessionFieldEvent {
+    field: '$.copied.session'
+    value: number
+  }
+
+  export interface EnvelopeCopiedToRootFieldEvent {
+    field: '$.copied.toRoot'
+    value: boolean
+  }
+
+  export interface EnvelopeCopiedEpochFieldEvent {
+    field: '$.copied.epoch'
+    value: string
+  }
+
+  export interface EnvelopeCopiedLengthFieldEvent {
+    field: '$.copied.length'
+    value: number
+  }
+
+  export interface EnvelopeReleaseSessionFieldEvent {
+    field: '$.release.session'
+    value: number
+  }
+
+  export interface EnvelopeReleaseSafeFieldEvent {
+    field: '$.release.safe'
+    value: boolean
+  }
+
+  export interface EnvelopeDeclineSessionFieldEvent {
+    field: '$.decline.session'
+    value: number
+  }
+
+  export function encode (obj: Partial<Envelope>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Envelope.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Envelope {
+    return decodeMessage(buf, Envelope.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent> {
+    return streamMessage(buf, Envelope.codec(), opts)
+  }
+}
+
+export interface Nothing {}
+
+export namespace Nothing {
+  let _codec: Codec<Nothing>
+
+  export const codec = (): Codec<Nothing> => {
+    if (_codec == null) {
+      _codec = message<Nothing>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {}
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export function encode (obj: Partial<Nothing>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Nothing.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Nothing>): Nothing {
+    return decodeMessage(buf, Nothing.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Nothing>): Generator<{}> {
+    return streamMessage(buf, Nothing.codec(), opts)
+  }
+}
+
+export interface Cell {
+  domain: string
+  index: string
+  number: number
+}
+
+export namespace Cell {
+  let _codec: Codec<Cell>
+
+  export const codec = (): Codec<Cell> => {
+    if (_codec == null) {
+      _codec = message<Cell>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.domain != null && obj.domain !== '')) {
+          w.uint32(10)
+          w.string(obj.domain)
+        }
+
+        if ((obj.index != null && obj.index !== '')) {
+          w.uint32(18)
+          w.string(obj.index)
+        }
+
+        if ((obj.number != null && obj.number !== 0)) {
+          w.uint32(24)
+          w.uint32(obj.number)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          domain: '',
+          index: '',
+          number: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.domain = reader.string()
+              break
+            }
+            case 2: {
+              obj.index = reader.string()
+              break
+            }
+            case 3: {
+              obj.number = reader.uint32()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.domain`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.index`,
+                value: reader.string()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.number`,
+                value: reader.uint32()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface CellDomainFieldEvent {
+    field: '$.domain'
+    value: string
+  }
+
+  export interface CellIndexFieldEvent {
+    field: '$.index'
+    value: string
+  }
+
+  export interface CellNumberFieldEvent {
+    field: '$.number'
+    value: number
+  }
+
+  export function encode (obj: Partial<Cell>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Cell.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Cell>): Cell {
+    return decodeMessage(buf, Cell.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Cell>): Generator<CellDomainFieldEvent | CellIndexFieldEvent | CellNumberFieldEvent> {
+    return streamMessage(buf, Cell.codec(), opts)
+  }
+}
+
+export interface Contact {
+  peer: string
+  addresses: string[]
+}
+
+export namespace Contact {
+  let _codec: Codec<Contact>
+
+  export const codec = (): Codec<Contact> => {
+    if (_codec == null) {
+      _codec = message<Contact>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.peer != null && obj.peer !== '')) {
+          w.uint32(10)
+          w.string(obj.peer)
+        }
+
+        if (obj.addresses != null && obj.addresses.length > 0) {
+          for (const value of obj.addresses) {
+            w.uint32(18)
+            w.string(value)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          peer: '',
+          addresses: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.peer = reader.string()
+              break
+            }
+            case 2: {
+              if (opts.limits?.addresses != null && obj.addresses.length === opts.limits.addresses) {
+                throw new MaxLengthError('Decode error - repeated field "addresses" had too many elements')
+              }
+
+              if (obj.addresses.length === 16) {
+                throw new MaxLengthError('Decode error - repeated field "addresses" had too many elements')
+              }
+
+              obj.addresses.push(reader.string())
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          addresses: 16
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.peer`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              if (opts.limits?.addresses != null && obj.addresses === opts.limits.addresses) {
+                throw new MaxLengthError('Streaming decode error - repeated field "addresses" had too many elements')
+              }
+
+              if (obj.addresses === 16) {
+                throw new MaxLengthError('Streaming decode error - repeated field "addresses" had too many elements')
+              }
+
+              yield {
+                field: `${prefix}.addresses[]`,
+                index: obj.addresses,
+                value: reader.string()
+              }
+
+              obj.addresses++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface ContactPeerFieldEvent {
+    field: '$.peer'
+    value: string
+  }
+
+  export interface ContactAddressesFieldEvent {
+    field: '$.addresses[]'
+    index: number
+    value: string
+  }
+
+  export function encode (obj: Partial<Contact>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Contact.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Contact>): Contact {
+    return decodeMessage(buf, Contact.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Contact>): Generator<ContactPeerFieldEvent | ContactAddressesFieldEvent> {
+    return streamMessage(buf, Contact.codec(), opts)
+  }
+}
+
+export interface Hello {
+  incarnation: string
+  addresses: string[]
+  full: boolean
+  leaving: boolean
+}
+
+export namespace Hello {
+  let _codec: Codec<Hello>
+
+  export const codec = (): Codec<Hello> => {
+    if (_codec == null) {
+      _codec = message<Hello>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.incarnation != null && obj.incarnation !== '')) {
+          w.uint32(10)
+          w.string(obj.incarnation)
+        }
+
+        if (obj.addresses != null && obj.addresses.length > 0) {
+          for (const value of obj.addresses) {
+            w.uint32(18)
+            w.string(value)
+          }
+        }
+
+        if ((obj.full != null && obj.full !== false)) {
+          w.uint32(24)
+          w.bool(obj.full)
+        }
+
+        if ((obj.leaving != null && obj.leaving !== false)) {
+          w.uint32(32)
+          w.bool(obj.leaving)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          incarnation: '',
+          addresses: [],
+          full: false,
+          leaving: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.incarnation = reader.string()
+              break
+            }
+            case 2: {
+              if (opts.limits?.addresses != null && obj.addresses.length === opts.limits.addresses) {
+                throw new MaxLengthError('Decode error - repeated field "addresses" had too many elements')
+              }
+
+              if (obj.addresses.length === 16) {
+                throw new MaxLengthError('Decode error - repeated field "addresses" had too many elements')
+              }
+
+              obj.addresses.push(reader.string())
+              break
+            }
+            case 3: {
+              obj.full = reader.bool()
+              break
+            }
+            case 4: {
+              obj.leaving = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          addresses: 16
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.incarnation`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              if (opts.limits?.addresses != null && obj.addresses === opts.limits.addresses) {
+                throw new MaxLengthError('Streaming decode error - repeated field "addresses" had too many elements')
+              }
+
+              if (obj.addresses === 16) {
+                throw new MaxLengthError('Streaming decode error - repeated field "addresses" had too many elements')
+              }
+
+              yield {
+                field: `${prefix}.addresses[]`,
+                index: obj.addresses,
+                value: reader.string()
+              }
+
+              obj.addresses++
+
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.full`,
+                value: reader.bool()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.leaving`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface HelloIncarnationFieldEvent {
+    field: '$.incarnation'
+    value: string
+  }
+
+  export interface HelloAddressesFieldEvent {
+    field: '$.addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface HelloFullFieldEvent {
+    field: '$.full'
+    value: boolean
+  }
+
+  export interface HelloLeavingFieldEvent {
+    field: '$.leaving'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<Hello>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Hello.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Hello>): Hello {
+    return decodeMessage(buf, Hello.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Hello>): Generator<HelloIncarnationFieldEvent | HelloAddressesFieldEvent | HelloFullFieldEvent | HelloLeavingFieldEvent> {
+    return streamMessage(buf, Hello.codec(), opts)
+  }
+}
+
+export interface Heartbeat {
+  needed: boolean
+}
+
+export namespace Heartbeat {
+  let _codec: Codec<Heartbeat>
+
+  export const codec = (): Codec<Heartbeat> => {
+    if (_codec == null) {
+      _codec = message<Heartbeat>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.needed != null && obj.needed !== false)) {
+          w.uint32(8)
+          w.bool(obj.needed)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          needed: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.needed = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.needed`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface HeartbeatNeededFieldEvent {
+    field: '$.needed'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<Heartbeat>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Heartbeat.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Heartbeat>): Heartbeat {
+    return decodeMessage(buf, Heartbeat.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Heartbeat>): Generator<HeartbeatNeededFieldEvent> {
+    return streamMessage(buf, Heartbeat.codec(), opts)
+  }
+}
+
+export interface Goodbye {
+  cause: number
+}
+
+export namespace Goodbye {
+  let _codec: Codec<Goodbye>
+
+  export const codec = (): Codec<Goodbye> => {
+    if (_codec == null) {
+      _codec = message<Goodbye>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.cause != null && obj.cause !== 0)) {
+          w.uint32(8)
+          w.uint32(obj.cause)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          cause: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.cause = reader.uint32()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.cause`,
+                value: reader.uint32()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface GoodbyeCauseFieldEvent {
+    field: '$.cause'
+    value: number
+  }
+
+  export function encode (obj: Partial<Goodbye>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Goodbye.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Goodbye>): Goodbye {
+    return decodeMessage(buf, Goodbye.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Goodbye>): Generator<GoodbyeCauseFieldEvent> {
+    return streamMessage(buf, Goodbye.codec(), opts)
+  }
+}
+
+export interface AskView {
+  filledBuckets: Uint8Array<ArrayBuffer>
+}
+
+export namespace AskView {
+  let _codec: Codec<AskView>
+
+  export const codec = (): Codec<AskView> => {
+    if (_codec == null) {
+      _codec = message<AskView>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.filledBuckets != null && obj.filledBuckets.byteLength > 0)) {
+          w.uint32(10)
+          w.bytes(obj.filledBuckets)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          filledBuckets: uint8ArrayAlloc(0)
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.filledBuckets = reader.bytes()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.filledBuckets`,
+                value: reader.bytes()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface AskViewFilledBucketsFieldEvent {
+    field: '$.filledBuckets'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export function encode (obj: Partial<AskView>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, AskView.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<AskView>): AskView {
+    return decodeMessage(buf, AskView.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<AskView>): Generator<AskViewFilledBucketsFieldEvent> {
+    return streamMessage(buf, AskView.codec(), opts)
+  }
+}
+
+export interface View {
+  contacts: Contact[]
+  answer: boolean
+}
+
+export namespace View {
+  let _codec: Codec<View>
+
+  export const codec = (): Codec<View> => {
+    if (_codec == null) {
+      _codec = message<View>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.contacts != null && obj.contacts.length > 0) {
+          for (const value of obj.contacts) {
+            w.uint32(10)
+            Contact.codec().encode(value, w)
+          }
+        }
+
+        if ((obj.answer != null && obj.answer !== false)) {
+          w.uint32(16)
+          w.bool(obj.answer)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          contacts: [],
+          answer: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              if (opts.limits?.contacts != null && obj.contacts.length === opts.limits.contacts) {
+                throw new MaxLengthError('Decode error - repeated field "contacts" had too many elements')
+              }
+
+              if (obj.contacts.length === 256) {
+                throw new MaxLengthError('Decode error - repeated field "contacts" had too many elements')
+              }
+
+              obj.contacts.push(Contact.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.contacts$
+              }))
+              break
+            }
+            case 2: {
+              obj.answer = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          contacts: 256
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              if (opts.limits?.contacts != null && obj.contacts === opts.limits.contacts) {
+                throw new MaxLengthError('Streaming decode error - repeated field "contacts" had too many elements')
+              }
+
+              if (obj.contacts === 256) {
+                throw new MaxLengthError('Streaming decode error - repeated field "contacts" had too many elements')
+              }
+
+              for (const evt of Contact.codec().stream(reader, reader.uint32(), `${prefix}.contacts[]`, {
+                limits: opts.limits?.contacts$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.contacts
+                }
+              }
+
+              obj.contacts++
+
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.answer`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface ViewContactsPeerFieldEvent {
+    field: '$.contacts[].peer'
+    value: string
+    index: number
+  }
+
+  export interface ViewContactsAddressesFieldEvent {
+    field: '$.contacts[].addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface ViewAnswerFieldEvent {
+    field: '$.answer'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<View>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, View.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<View>): View {
+    return decodeMessage(buf, View.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<View>): Generator<ViewContactsPeerFieldEvent | ViewContactsAddressesFieldEvent | ViewAnswerFieldEvent> {
+    return streamMessage(buf, View.codec(), opts)
+  }
+}
+
+export interface DialBack {
+  reached: boolean
+}
+
+export namespace DialBack {
+  let _codec: Codec<DialBack>
+
+  export const codec = (): Codec<DialBack> => {
+    if (_codec == null) {
+      _codec = message<DialBack>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.reached != null && obj.reached !== false)) {
+          w.uint32(8)
+          w.bool(obj.reached)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          reached: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.reached = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.reached`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface DialBackReachedFieldEvent {
+    field: '$.reached'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<DialBack>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, DialBack.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<DialBack>): DialBack {
+    return decodeMessage(buf, DialBack.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<DialBack>): Generator<DialBackReachedFieldEvent> {
+    return streamMessage(buf, DialBack.codec(), opts)
+  }
+}
+
+export interface Want {
+  filter: string
+  lacking: string
+}
+
+export namespace Want {
+  let _codec: Codec<Want>
+
+  export const codec = (): Codec<Want> => {
+    if (_codec == null) {
+      _codec = message<Want>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.filter != null && obj.filter !== '')) {
+          w.uint32(10)
+          w.string(obj.filter)
+        }
+
+        if ((obj.lacking != null && obj.lacking !== '')) {
+          w.uint32(18)
+          w.string(obj.lacking)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          filter: '',
+          lacking: ''
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.filter = reader.string()
+              break
+            }
+            case 2: {
+              obj.lacking = reader.string()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.filter`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.lacking`,
+                value: reader.string()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface WantFilterFieldEvent {
+    field: '$.filter'
+    value: string
+  }
+
+  export interface WantLackingFieldEvent {
+    field: '$.lacking'
+    value: string
+  }
+
+  export function encode (obj: Partial<Want>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Want.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Want>): Want {
+    return decodeMessage(buf, Want.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Want>): Generator<WantFilterFieldEvent | WantLackingFieldEvent> {
+    return streamMessage(buf, Want.codec(), opts)
+  }
+}
+
+export interface Head {
+  epoch: string
+  length: number
+  open: boolean
+}
+
+export namespace Head {
+  let _codec: Codec<Head>
+
+  export const codec = (): Codec<Head> => {
+    if (_codec == null) {
+      _codec = message<Head>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.epoch != null && obj.epoch !== '')) {
+          w.uint32(10)
+          w.string(obj.epoch)
+        }
+
+        if ((obj.length != null && obj.length !== 0)) {
+          w.uint32(16)
+          w.uint64Number(obj.length)
+        }
+
+        if ((obj.open != null && obj.open !== false)) {
+          w.uint32(24)
+          w.bool(obj.open)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          epoch: '',
+          length: 0,
+          open: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.epoch = reader.string()
+              break
+            }
+            case 2: {
+              obj.length = reader.uint64Number()
+              break
+            }
+            case 3: {
+              obj.open = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.epoch`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.length`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.open`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface HeadEpochFieldEvent {
+    field: '$.epoch'
+    value: string
+  }
+
+  export interface HeadLengthFieldEvent {
+    field: '$.length'
+    value: number
+  }
+
+  export interface HeadOpenFieldEvent {
+    field: '$.open'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<Head>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Head.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Head>): Head {
+    return decodeMessage(buf, Head.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Head>): Generator<HeadEpochFieldEvent | HeadLengthFieldEvent | HeadOpenFieldEvent> {
+    return streamMessage(buf, Head.codec(), opts)
+  }
+}
+
+export interface Entry {
+  position: number
+  ageMs: number
+  batch: Uint8Array<ArrayBuffer>
+}
+
+export namespace Entry {
+  let _codec: Codec<Entry>
+
+  export const codec = (): Codec<Entry> => {
+    if (_codec == null) {
+      _codec = message<Entry>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.position != null && obj.position !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.position)
+        }
+
+        if ((obj.ageMs != null && obj.ageMs !== 0)) {
+          w.uint32(16)
+          w.uint64Number(obj.ageMs)
+        }
+
+        if ((obj.batch != null && obj.batch.byteLength > 0)) {
+          w.uint32(26)
+          w.bytes(obj.batch)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          position: 0,
+          ageMs: 0,
+          batch: uint8ArrayAlloc(0)
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.position = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.ageMs = reader.uint64Number()
+              break
+            }
+            case 3: {
+              obj.batch = reader.bytes()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.position`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.ageMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.batch`,
+                value: reader.bytes()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface EntryPositionFieldEvent {
+    field: '$.position'
+    value: number
+  }
+
+  export interface EntryAgeMsFieldEvent {
+    field: '$.ageMs'
+    value: number
+  }
+
+  export interface EntryBatchFieldEvent {
+    field: '$.batch'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export function encode (obj: Partial<Entry>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Entry.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Entry>): Entry {
+    return decodeMessage(buf, Entry.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Entry>): Generator<EntryPositionFieldEvent | EntryAgeMsFieldEvent | EntryBatchFieldEvent> {
+    return streamMessage(buf, Entry.codec(), opts)
+  }
+}
+
+export interface Span {
+  epoch: string
+  from: number
+  to: number
+  entries: Entry[]
+}
+
+export namespace Span {
+  let _codec: Codec<Span>
+
+  export const codec = (): Codec<Span> => {
+    if (_codec == null) {
+      _codec = message<Span>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.epoch != null && obj.epoch !== '')) {
+          w.uint32(10)
+          w.string(obj.epoch)
+        }
+
+        if ((obj.from != null && obj.from !== 0)) {
+          w.uint32(16)
+          w.uint64Number(obj.from)
+        }
+
+        if ((obj.to != null && obj.to !== 0)) {
+          w.uint32(24)
+          w.uint64Number(obj.to)
+        }
+
+        if (obj.entries != null && obj.entries.length > 0) {
+          for (const value of obj.entries) {
+            w.uint32(34)
+            Entry.codec().encode(value, w)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          epoch: '',
+          from: 0,
+          to: 0,
+          entries: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.epoch = reader.string()
+              break
+            }
+            case 2: {
+              obj.from = reader.uint64Number()
+              break
+            }
+            case 3: {
+              obj.to = reader.uint64Number()
+              break
+            }
+            case 4: {
+              if (opts.limits?.entries != null && obj.entries.length === opts.limits.entries) {
+                throw new MaxLengthError('Decode error - repeated field "entries" had too many elements')
+              }
+
+              if (obj.entries.length === 1024) {
+                throw new MaxLengthError('Decode error - repeated field "entries" had too many elements')
+              }
+
+              obj.entries.push(Entry.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.entries$
+              }))
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          entries: 1024
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.epoch`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.from`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.to`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 4: {
+              if (opts.limits?.entries != null && obj.entries === opts.limits.entries) {
+                throw new MaxLengthError('Streaming decode error - repeated field "entries" had too many elements')
+              }
+
+              if (obj.entries === 1024) {
+                throw new MaxLengthError('Streaming decode error - repeated field "entries" had too many elements')
+              }
+
+              for (const evt of Entry.codec().stream(reader, reader.uint32(), `${prefix}.entries[]`, {
+                limits: opts.limits?.entries$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.entries
+                }
+              }
+
+              obj.entries++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface SpanEpochFieldEvent {
+    field: '$.epoch'
+    value: string
+  }
+
+  export interface SpanFromFieldEvent {
+    field: '$.from'
+    value: number
+  }
+
+  export interface SpanToFieldEvent {
+    field: '$.to'
+    value: number
+  }
+
+  export interface SpanEntriesPositionFieldEvent {
+    field: '$.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface SpanEntriesAgeMsFieldEvent {
+    field: '$.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface SpanEntriesBatchFieldEvent {
+    field: '$.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export function encode (obj: Partial<Span>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Span.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Span>): Span {
+    return decodeMessage(buf, Span.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Span>): Generator<SpanEpochFieldEvent | SpanFromFieldEvent | SpanToFieldEvent | SpanEntriesPositionFieldEvent | SpanEntriesAgeMsFieldEvent | SpanEntriesBatchFieldEvent> {
+    return streamMessage(buf, Span.codec(), opts)
+  }
+}
+
+export interface Trim {
+  to: number
+  ageMs: number
+}
+
+export namespace Trim {
+  let _codec: Codec<Trim>
+
+  export const codec = (): Codec<Trim> => {
+    if (_codec == null) {
+      _codec = message<Trim>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.to != null && obj.to !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.to)
+        }
+
+        if ((obj.ageMs != null && obj.ageMs !== 0)) {
+          w.uint32(16)
+          w.uint64Number(obj.ageMs)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          to: 0,
+          ageMs: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.to = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.ageMs = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.to`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.ageMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface TrimToFieldEvent {
+    field: '$.to'
+    value: number
+  }
+
+  export interface TrimAgeMsFieldEvent {
+    field: '$.ageMs'
+    value: number
+  }
+
+  export function encode (obj: Partial<Trim>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Trim.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Trim>): Trim {
+    return decodeMessage(buf, Trim.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Trim>): Generator<TrimToFieldEvent | TrimAgeMsFieldEvent> {
+    return streamMessage(buf, Trim.codec(), opts)
+  }
+}
+
+export interface Join {
+  step: number
+  fresh: boolean
+  added: Want[]
+  removed: Want[]
+}
+
+export namespace Join {
+  let _codec: Codec<Join>
+
+  export const codec = (): Codec<Join> => {
+    if (_codec == null) {
+      _codec = message<Join>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.step != null && obj.step !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.step)
+        }
+
+        if ((obj.fresh != null && obj.fresh !== false)) {
+          w.uint32(16)
+          w.bool(obj.fresh)
+        }
+
+        if (obj.added != null && obj.added.length > 0) {
+          for (const value of obj.added) {
+            w.uint32(26)
+            Want.codec().encode(value, w)
+          }
+        }
+
+        if (obj.removed != null && obj.removed.length > 0) {
+          for (const value of obj.removed) {
+            w.uint32(34)
+            Want.codec().encode(value, w)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          step: 0,
+          fresh: false,
+          added: [],
+          removed: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.step = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.fresh = reader.bool()
+              break
+            }
+            case 3: {
+              if (opts.limits?.added != null && obj.added.length === opts.limits.added) {
+                throw new MaxLengthError('Decode error - repeated field "added" had too many elements')
+              }
+
+              if (obj.added.length === 16384) {
+                throw new MaxLengthError('Decode error - repeated field "added" had too many elements')
+              }
+
+              obj.added.push(Want.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.added$
+              }))
+              break
+            }
+            case 4: {
+              if (opts.limits?.removed != null && obj.removed.length === opts.limits.removed) {
+                throw new MaxLengthError('Decode error - repeated field "removed" had too many elements')
+              }
+
+              if (obj.removed.length === 16384) {
+                throw new MaxLengthError('Decode error - repeated field "removed" had too many elements')
+              }
+
+              obj.removed.push(Want.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.removed$
+              }))
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          added: 16384,
+          removed: 16384
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.step`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.fresh`,
+                value: reader.bool()
+              }
+              break
+            }
+            case 3: {
+              if (opts.limits?.added != null && obj.added === opts.limits.added) {
+                throw new MaxLengthError('Streaming decode error - repeated field "added" had too many elements')
+              }
+
+              if (obj.added === 16384) {
+                throw new MaxLengthError('Streaming decode error - repeated field "added" had too many elements')
+              }
+
+              for (const evt of Want.codec().stream(reader, reader.uint32(), `${prefix}.added[]`, {
+                limits: opts.limits?.added$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.added
+                }
+              }
+
+              obj.added++
+
+              break
+            }
+            case 4: {
+              if (opts.limits?.removed != null && obj.removed === opts.limits.removed) {
+                throw new MaxLengthError('Streaming decode error - repeated field "removed" had too many elements')
+              }
+
+              if (obj.removed === 16384) {
+                throw new MaxLengthError('Streaming decode error - repeated field "removed" had too many elements')
+              }
+
+              for (const evt of Want.codec().stream(reader, reader.uint32(), `${prefix}.removed[]`, {
+                limits: opts.limits?.removed$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.removed
+                }
+              }
+
+              obj.removed++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface JoinStepFieldEvent {
+    field: '$.step'
+    value: number
+  }
+
+  export interface JoinFreshFieldEvent {
+    field: '$.fresh'
+    value: boolean
+  }
+
+  export interface JoinAddedFilterFieldEvent {
+    field: '$.added[].filter'
+    value: string
+    index: number
+  }
+
+  export interface JoinAddedLackingFieldEvent {
+    field: '$.added[].lacking'
+    value: string
+    index: number
+  }
+
+  export interface JoinRemovedFilterFieldEvent {
+    field: '$.removed[].filter'
+    value: string
+    index: number
+  }
+
+  export interface JoinRemovedLackingFieldEvent {
+    field: '$.removed[].lacking'
+    value: string
+    index: number
+  }
+
+  export function encode (obj: Partial<Join>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Join.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Join>): Join {
+    return decodeMessage(buf, Join.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Join>): Generator<JoinStepFieldEvent | JoinFreshFieldEvent | JoinAddedFilterFieldEvent | JoinAddedLackingFieldEvent | JoinRemovedFilterFieldEvent | JoinRemovedLackingFieldEvent> {
+    return streamMessage(buf, Join.codec(), opts)
+  }
+}
+
+export interface Joined {
+  step: number
+  heads: Head[]
+}
+
+export namespace Joined {
+  let _codec: Codec<Joined>
+
+  export const codec = (): Codec<Joined> => {
+    if (_codec == null) {
+      _codec = message<Joined>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.step != null && obj.step !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.step)
+        }
+
+        if (obj.heads != null && obj.heads.length > 0) {
+          for (const value of obj.heads) {
+            w.uint32(18)
+            Head.codec().encode(value, w)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          step: 0,
+          heads: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.step = reader.uint64Number()
+              break
+            }
+            case 2: {
+              if (opts.limits?.heads != null && obj.heads.length === opts.limits.heads) {
+                throw new MaxLengthError('Decode error - repeated field "heads" had too many elements')
+              }
+
+              if (obj.heads.length === 512) {
+                throw new MaxLengthError('Decode error - repeated field "heads" had too many elements')
+              }
+
+              obj.heads.push(Head.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.heads$
+              }))
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          heads: 512
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.step`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              if (opts.limits?.heads != null && obj.heads === opts.limits.heads) {
+                throw new MaxLengthError('Streaming decode error - repeated field "heads" had too many elements')
+              }
+
+              if (obj.heads === 512) {
+                throw new MaxLengthError('Streaming decode error - repeated field "heads" had too many elements')
+              }
+
+              for (const evt of Head.codec().stream(reader, reader.uint32(), `${prefix}.heads[]`, {
+                limits: opts.limits?.heads$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.heads
+                }
+              }
+
+              obj.heads++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface JoinedStepFieldEvent {
+    field: '$.step'
+    value: number
+  }
+
+  export interface JoinedHeadsEpochFieldEvent {
+    field: '$.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface JoinedHeadsLengthFieldEvent {
+    field: '$.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface JoinedHeadsOpenFieldEvent {
+    field: '$.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export function encode (obj: Partial<Joined>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Joined.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Joined>): Joined {
+    return decodeMessage(buf, Joined.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Joined>): Generator<JoinedStepFieldEvent | JoinedHeadsEpochFieldEvent | JoinedHeadsLengthFieldEvent | JoinedHeadsOpenFieldEvent> {
+    return streamMessage(buf, Joined.codec(), opts)
+  }
+}
+
+export interface Redirect {
+  sibling?: Contact
+}
+
+export namespace Redirect {
+  let _codec: Codec<Redirect>
+
+  export const codec = (): Codec<Redirect> => {
+    if (_codec == null) {
+      _codec = message<Redirect>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.sibling != null) {
+          w.uint32(10)
+          Contact.codec().encode(obj.sibling, w)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {}
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.sibling = Contact.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.sibling
+              })
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield * Contact.codec().stream(reader, reader.uint32(), `${prefix}.sibling`, {
+                limits: opts.limits?.sibling
+              })
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface RedirectSiblingPeerFieldEvent {
+    field: '$.sibling.peer'
+    value: string
+  }
+
+  export interface RedirectSiblingAddressesFieldEvent {
+    field: '$.sibling.addresses[]'
+    index: number
+    value: string
+  }
+
+  export function encode (obj: Partial<Redirect>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Redirect.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Redirect>): Redirect {
+    return decodeMessage(buf, Redirect.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Redirect>): Generator<RedirectSiblingPeerFieldEvent | RedirectSiblingAddressesFieldEvent> {
+    return streamMessage(buf, Redirect.codec(), opts)
+  }
+}
+
+export interface TreeSpan {
+  span?: Span
+  progress: boolean
+}
+
+export namespace TreeSpan {
+  let _codec: Codec<TreeSpan>
+
+  export const codec = (): Codec<TreeSpan> => {
+    if (_codec == null) {
+      _codec = message<TreeSpan>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.span != null) {
+          w.uint32(10)
+          Span.codec().encode(obj.span, w)
+        }
+
+        if ((obj.progress != null && obj.progress !== false)) {
+          w.uint32(16)
+          w.bool(obj.progress)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          progress: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.span = Span.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.span
+              })
+              break
+            }
+            case 2: {
+              obj.progress = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield * Span.codec().stream(reader, reader.uint32(), `${prefix}.span`, {
+                limits: opts.limits?.span
+              })
+
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.progress`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface TreeSpanSpanEpochFieldEvent {
+    field: '$.span.epoch'
+    value: string
+  }
+
+  export interface TreeSpanSpanFromFieldEvent {
+    field: '$.span.from'
+    value: number
+  }
+
+  export interface TreeSpanSpanToFieldEvent {
+    field: '$.span.to'
+    value: number
+  }
+
+  export interface TreeSpanSpanEntriesPositionFieldEvent {
+    field: '$.span.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface TreeSpanSpanEntriesAgeMsFieldEvent {
+    field: '$.span.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface TreeSpanSpanEntriesBatchFieldEvent {
+    field: '$.span.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface TreeSpanProgressFieldEvent {
+    field: '$.progress'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<TreeSpan>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, TreeSpan.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<TreeSpan>): TreeSpan {
+    return decodeMessage(buf, TreeSpan.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<TreeSpan>): Generator<TreeSpanSpanEpochFieldEvent | TreeSpanSpanFromFieldEvent | TreeSpanSpanToFieldEvent | TreeSpanSpanEntriesPositionFieldEvent | TreeSpanSpanEntriesAgeMsFieldEvent | TreeSpanSpanEntriesBatchFieldEvent | TreeSpanProgressFieldEvent> {
+    return streamMessage(buf, TreeSpan.codec(), opts)
+  }
+}
+
+export interface Request {
+  id: number
+  publish?: Publish
+  pull?: Pull
+  survey?: Nothing
+  locate?: Nothing
+  announce?: Announce
+}
+
+export namespace Request {
+  let _codec: Codec<Request>
+
+  export const codec = (): Codec<Request> => {
+    if (_codec == null) {
+      _codec = message<Request>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.id != null && obj.id !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.id)
+        }
+
+        if (obj.publish != null) {
+          w.uint32(18)
+          Publish.codec().encode(obj.publish, w)
+        }
+
+        if (obj.pull != null) {
+          w.uint32(26)
+          Pull.codec().encode(obj.pull, w)
+        }
+
+        if (obj.survey != null) {
+          w.uint32(34)
+          Nothing.codec().encode(obj.survey, w)
+        }
+
+        if (obj.locate != null) {
+          w.uint32(42)
+          Nothing.codec().encode(obj.locate, w)
+        }
+
+        if (obj.announce != null) {
+          w.uint32(50)
+          Announce.codec().encode(obj.announce, w)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          id: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.id = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.publish = Publish.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.publish
+              })
+              break
+            }
+            case 3: {
+              obj.pull = Pull.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.pull
+              })
+              break
+            }
+            case 4: {
+              obj.survey = Nothing.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.survey
+              })
+              break
+            }
+            case 5: {
+              obj.locate = Nothing.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.locate
+              })
+              break
+            }
+            case 6: {
+              obj.announce = Announce.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.announce
+              })
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.id`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield * Publish.codec().stream(reader, reader.uint32(), `${prefix}.publish`, {
+                limits: opts.limits?.publish
+              })
+
+              break
+            }
+            case 3: {
+              yield * Pull.codec().stream(reader, reader.uint32(), `${prefix}.pull`, {
+                limits: opts.limits?.pull
+              })
+
+              break
+            }
+            case 4: {
+              yield * Nothing.codec().stream(reader, reader.uint32(), `${prefix}.survey`, {
+                limits: opts.limits?.survey
+              })
+
+              break
+            }
+            case 5: {
+              yield * Nothing.codec().stream(reader, reader.uint32(), `${prefix}.locate`, {
+                limits: opts.limits?.locate
+              })
+
+              break
+            }
+            case 6: {
+              yield * Announce.codec().stream(reader, reader.uint32(), `${prefix}.announce`, {
+                limits: opts.limits?.announce
+              })
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface RequestIdFieldEvent {
+    field: '$.id'
+    value: number
+  }
+
+  export interface RequestPublishBatchFieldEvent {
+    field: '$.publish.batch'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface RequestPublishAfterFieldEvent {
+    field: '$.publish.after'
+    value: number
+  }
+
+  export interface RequestPullWantFilterFieldEvent {
+    field: '$.pull.want.filter'
+    value: string
+  }
+
+  export interface RequestPullWantLackingFieldEvent {
+    field: '$.pull.want.lacking'
+    value: string
+  }
+
+  export interface RequestPullEpochFieldEvent {
+    field: '$.pull.epoch'
+    value: string
+  }
+
+  export interface RequestPullFromFieldEvent {
+    field: '$.pull.from'
+    value: number
+  }
+
+  export interface RequestPullToFieldEvent {
+    field: '$.pull.to'
+    value: number
+  }
+
+  export interface RequestPullMaxAgeMsFieldEvent {
+    field: '$.pull.maxAgeMs'
+    value: number
+  }
+
+  export interface RequestPullSinceMsFieldEvent {
+    field: '$.pull.sinceMs'
+    value: number
+  }
+
+  export interface RequestAnnounceRecordBodyFieldEvent {
+    field: '$.announce.record.body'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface RequestAnnounceRecordSignatureFieldEvent {
+    field: '$.announce.record.signature'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export function encode (obj: Partial<Request>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Request.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Request>): Request {
+    return decodeMessage(buf, Request.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Request>): Generator<RequestIdFieldEvent | RequestPublishBatchFieldEvent | RequestPublishAfterFieldEvent | RequestPullWantFilterFieldEvent | RequestPullWantLackingFieldEvent | RequestPullEpochFieldEvent | RequestPullFromFieldEvent | RequestPullToFieldEvent | RequestPullMaxAgeMsFieldEvent | RequestPullSinceMsFieldEvent | RequestAnnounceRecordBodyFieldEvent | RequestAnnounceRecordSignatureFieldEvent> {
+    return streamMessage(buf, Request.codec(), opts)
+  }
+}
+
+export interface Publish {
+  batch: Uint8Array<ArrayBuffer>
+  after?: number
+}
+
+export namespace Publish {
+  let _codec: Codec<Publish>
+
+  export const codec = (): Codec<Publish> => {
+    if (_codec == null) {
+      _codec = message<Publish>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.batch != null && obj.batch.byteLength > 0)) {
+          w.uint32(10)
+          w.bytes(obj.batch)
+        }
+
+        if (obj.after != null) {
+          w.uint32(16)
+          w.uint64Number(obj.after)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          batch: uint8ArrayAlloc(0)
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.batch = reader.bytes()
+              break
+            }
+            case 2: {
+              obj.after = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.batch`,
+                value: reader.bytes()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.after`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface PublishBatchFieldEvent {
+    field: '$.batch'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface PublishAfterFieldEvent {
+    field: '$.after'
+    value: number
+  }
+
+  export function encode (obj: Partial<Publish>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Publish.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Publish>): Publish {
+    return decodeMessage(buf, Publish.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Publish>): Generator<PublishBatchFieldEvent | PublishAfterFieldEvent> {
+    return streamMessage(buf, Publish.codec(), opts)
+  }
+}
+
+export interface Pull {
+  want?: Want
+  epoch: string
+  from: number
+  to: number
+  maxAgeMs: number
+  sinceMs?: number
+}
+
+export namespace Pull {
+  let _codec: Codec<Pull>
+
+  export const codec = (): Codec<Pull> => {
+    if (_codec == null) {
+      _codec = message<Pull>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.want != null) {
+          w.uint32(10)
+          Want.codec().encode(obj.want, w)
+        }
+
+        if ((obj.epoch != null && obj.epoch !== '')) {
+          w.uint32(18)
+          w.string(obj.epoch)
+        }
+
+        if ((obj.from != null && obj.from !== 0)) {
+          w.uint32(24)
+          w.uint64Number(obj.from)
+        }
+
+        if ((obj.to != null && obj.to !== 0)) {
+          w.uint32(32)
+          w.uint64Number(obj.to)
+        }
+
+        if ((obj.maxAgeMs != null && obj.maxAgeMs !== 0)) {
+          w.uint32(40)
+          w.uint64Number(obj.maxAgeMs)
+        }
+
+        if (obj.sinceMs != null) {
+          w.uint32(48)
+          w.uint64Number(obj.sinceMs)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          epoch: '',
+          from: 0,
+          to: 0,
+          maxAgeMs: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.want = Want.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.want
+              })
+              break
+            }
+            case 2: {
+              obj.epoch = reader.string()
+              break
+            }
+            case 3: {
+              obj.from = reader.uint64Number()
+              break
+            }
+            case 4: {
+              obj.to = reader.uint64Number()
+              break
+            }
+            case 5: {
+              obj.maxAgeMs = reader.uint64Number()
+              break
+            }
+            case 6: {
+              obj.sinceMs = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield * Want.codec().stream(reader, reader.uint32(), `${prefix}.want`, {
+                limits: opts.limits?.want
+              })
+
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.epoch`,
+                value: reader.string()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.from`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.to`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 5: {
+              yield {
+                field: `${prefix}.maxAgeMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 6: {
+              yield {
+                field: `${prefix}.sinceMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface PullWantFilterFieldEvent {
+    field: '$.want.filter'
+    value: string
+  }
+
+  export interface PullWantLackingFieldEvent {
+    field: '$.want.lacking'
+    value: string
+  }
+
+  export interface PullEpochFieldEvent {
+    field: '$.epoch'
+    value: string
+  }
+
+  export interface PullFromFieldEvent {
+    field: '$.from'
+    value: number
+  }
+
+  export interface PullToFieldEvent {
+    field: '$.to'
+    value: number
+  }
+
+  export interface PullMaxAgeMsFieldEvent {
+    field: '$.maxAgeMs'
+    value: number
+  }
+
+  export interface PullSinceMsFieldEvent {
+    field: '$.sinceMs'
+    value: number
+  }
+
+  export function encode (obj: Partial<Pull>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Pull.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Pull>): Pull {
+    return decodeMessage(buf, Pull.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Pull>): Generator<PullWantFilterFieldEvent | PullWantLackingFieldEvent | PullEpochFieldEvent | PullFromFieldEvent | PullToFieldEvent | PullMaxAgeMsFieldEvent | PullSinceMsFieldEvent> {
+    return streamMessage(buf, Pull.codec(), opts)
+  }
+}
+
+export interface Announce {
+  record?: SignedSchema
+}
+
+export namespace Announce {
+  let _codec: Codec<Announce>
+
+  export const codec = (): Codec<Announce> => {
+    if (_codec == null) {
+      _codec = message<Announce>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.record != null) {
+          w.uint32(10)
+          SignedSchema.codec().encode(obj.record, w)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {}
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.record = SignedSchema.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.record
+              })
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield * SignedSchema.codec().stream(reader, reader.uint32(), `${prefix}.record`, {
+                limits: opts.limits?.record
+              })
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface AnnounceRecordBodyFieldEvent {
+    field: '$.record.body'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface AnnounceRecordSignatureFieldEvent {
+    field: '$.record.signature'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export function encode (obj: Partial<Announce>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Announce.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Announce>): Announce {
+    return decodeMessage(buf, Announce.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Announce>): Generator<AnnounceRecordBodyFieldEvent | AnnounceRecordSignatureFieldEvent> {
+    return streamMessage(buf, Announce.codec(), opts)
+  }
+}
+
+export interface Reply {
+  id: number
+  retry?: Retry
+  refused?: Refused
+  held?: Held
+  page?: Page
+  surveyed?: Surveyed
+  located?: Contact
+  announced?: Nothing
+}
+
+export namespace Reply {
+  let _codec: Codec<Reply>
+
+  export const codec = (): Codec<Reply> => {
+    if (_codec == null) {
+      _codec = message<Reply>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.id != null && obj.id !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.id)
+        }
+
+        if (obj.retry != null) {
+          w.uint32(18)
+          Retry.codec().encode(obj.retry, w)
+        }
+
+        if (obj.refused != null) {
+          w.uint32(26)
+          Refused.codec().encode(obj.refused, w)
+        }
+
+        if (obj.held != null) {
+          w.uint32(34)
+          Held.codec().encode(obj.held, w)
+        }
+
+        if (obj.page != null) {
+          w.uint32(42)
+          Page.codec().encode(obj.page, w)
+        }
+
+        if (obj.surveyed != null) {
+          w.uint32(50)
+          Surveyed.codec().encode(obj.surveyed, w)
+        }
+
+        if (obj.located != null) {
+          w.uint32(58)
+          Contact.codec().encode(obj.located, w)
+        }
+
+        if (obj.announced != null) {
+          w.uint32(66)
+          Nothing.codec().encode(obj.announced, w)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          id: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.id = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.retry = Retry.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.retry
+              })
+              break
+            }
+            case 3: {
+              obj.refused = Refused.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.refused
+              })
+              break
+            }
+            case 4: {
+              obj.held = Held.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.held
+              })
+              break
+            }
+            case 5: {
+              obj.page = Page.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.page
+              })
+              break
+            }
+            case 6: {
+              obj.surveyed = Surveyed.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.surveyed
+              })
+              break
+            }
+            case 7: {
+              obj.located = Contact.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.located
+              })
+              break
+            }
+            case 8: {
+              obj.announced = Nothing.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.announced
+              })
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.id`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield * Retry.codec().stream(reader, reader.uint32(), `${prefix}.retry`, {
+                limits: opts.limits?.retry
+              })
+
+              break
+            }
+            case 3: {
+              yield * Refused.codec().stream(reader, reader.uint32(), `${prefix}.refused`, {
+                limits: opts.limits?.refused
+              })
+
+              break
+            }
+            case 4: {
+              yield * Held.codec().stream(reader, reader.uint32(), `${prefix}.held`, {
+                limits: opts.limits?.held
+              })
+
+              break
+            }
+            case 5: {
+              yield * Page.codec().stream(reader, reader.uint32(), `${prefix}.page`, {
+                limits: opts.limits?.page
+              })
+
+              break
+            }
+            case 6: {
+              yield * Surveyed.codec().stream(reader, reader.uint32(), `${prefix}.surveyed`, {
+                limits: opts.limits?.surveyed
+              })
+
+              break
+            }
+            case 7: {
+              yield * Contact.codec().stream(reader, reader.uint32(), `${prefix}.located`, {
+                limits: opts.limits?.located
+              })
+
+              break
+            }
+            case 8: {
+              yield * Nothing.codec().stream(reader, reader.uint32(), `${prefix}.announced`, {
+                limits: opts.limits?.announced
+              })
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface ReplyIdFieldEvent {
+    field: '$.id'
+    value: number
+  }
+
+  export interface ReplyRetryCauseFieldEvent {
+    field: '$.retry.cause'
+    value: number
+  }
+
+  export interface ReplyRefusedReasonFieldEvent {
+    field: '$.refused.reason'
+    value: string
+  }
+
+  export interface ReplyHeldSubscribersFieldEvent {
+    field: '$.held.subscribers'
+    value: boolean
+  }
+
+  export interface ReplyPageSpanEpochFieldEvent {
+    field: '$.page.span.epoch'
+    value: string
+  }
+
+  export interface ReplyPageSpanFromFieldEvent {
+    field: '$.page.span.from'
+    value: number
+  }
+
+  export interface ReplyPageSpanToFieldEvent {
+    field: '$.page.span.to'
+    value: number
+  }
+
+  export interface ReplyPageSpanEntriesPositionFieldEvent {
+    field: '$.page.span.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface ReplyPageSpanEntriesAgeMsFieldEvent {
+    field: '$.page.span.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface ReplyPageSpanEntriesBatchFieldEvent {
+    field: '$.page.span.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface ReplyPageTrimToFieldEvent {
+    field: '$.page.trim.to'
+    value: number
+  }
+
+  export interface ReplyPageTrimAgeMsFieldEvent {
+    field: '$.page.trim.ageMs'
+    value: number
+  }
+
+  export interface ReplySurveyedHeadsEpochFieldEvent {
+    field: '$.surveyed.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface ReplySurveyedHeadsLengthFieldEvent {
+    field: '$.surveyed.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface ReplySurveyedHeadsOpenFieldEvent {
+    field: '$.surveyed.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface ReplyLocatedPeerFieldEvent {
+    field: '$.located.peer'
+    value: string
+  }
+
+  export interface ReplyLocatedAddressesFieldEvent {
+    field: '$.located.addresses[]'
+    index: number
+    value: string
+  }
+
+  export function encode (obj: Partial<Reply>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Reply.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Reply>): Reply {
+    return decodeMessage(buf, Reply.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Reply>): Generator<ReplyIdFieldEvent | ReplyRetryCauseFieldEvent | ReplyRefusedReasonFieldEvent | ReplyHeldSubscribersFieldEvent | ReplyPageSpanEpochFieldEvent | ReplyPageSpanFromFieldEvent | ReplyPageSpanToFieldEvent | ReplyPageSpanEntriesPositionFieldEvent | ReplyPageSpanEntriesAgeMsFieldEvent | ReplyPageSpanEntriesBatchFieldEvent | ReplyPageTrimToFieldEvent | ReplyPageTrimAgeMsFieldEvent | ReplySurveyedHeadsEpochFieldEvent | ReplySurveyedHeadsLengthFieldEvent | ReplySurveyedHeadsOpenFieldEvent | ReplyLocatedPeerFieldEvent | ReplyLocatedAddressesFieldEvent> {
+    return streamMessage(buf, Reply.codec(), opts)
+  }
+}
+
+export interface Retry {
+  cause: number
+}
+
+export namespace Retry {
+  let _codec: Codec<Retry>
+
+  export const codec = (): Codec<Retry> => {
+    if (_codec == null) {
+      _codec = message<Retry>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.cause != null && obj.cause !== 0)) {
+          w.uint32(8)
+          w.uint32(obj.cause)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          cause: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.cause = reader.uint32()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.cause`,
+                value: reader.uint32()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface RetryCauseFieldEvent {
+    field: '$.cause'
+    value: number
+  }
+
+  export function encode (obj: Partial<Retry>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Retry.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Retry>): Retry {
+    return decodeMessage(buf, Retry.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Retry>): Generator<RetryCauseFieldEvent> {
+    return streamMessage(buf, Retry.codec(), opts)
+  }
+}
+
+export interface Refused {
+  reason: string
+}
+
+export namespace Refused {
+  let _codec: Codec<Refused>
+
+  export const codec = (): Codec<Refused> => {
+    if (_codec == null) {
+      _codec = message<Refused>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.reason != null && obj.reason !== '')) {
+          w.uint32(10)
+          w.string(obj.reason)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          reason: ''
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.reason = reader.string()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.reason`,
+                value: reader.string()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface RefusedReasonFieldEvent {
+    field: '$.reason'
+    value: string
+  }
+
+  export function encode (obj: Partial<Refused>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Refused.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Refused>): Refused {
+    return decodeMessage(buf, Refused.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Refused>): Generator<RefusedReasonFieldEvent> {
+    return streamMessage(buf, Refused.codec(), opts)
+  }
+}
+
+export interface Held {
+  subscribers: boolean
+}
+
+export namespace Held {
+  let _codec: Codec<Held>
+
+  export const codec = (): Codec<Held> => {
+    if (_codec == null) {
+      _codec = message<Held>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.subscribers != null && obj.subscribers !== false)) {
+          w.uint32(8)
+          w.bool(obj.subscribers)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          subscribers: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.subscribers = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.subscribers`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface HeldSubscribersFieldEvent {
+    field: '$.subscribers'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<Held>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Held.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Held>): Held {
+    return decodeMessage(buf, Held.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Held>): Generator<HeldSubscribersFieldEvent> {
+    return streamMessage(buf, Held.codec(), opts)
+  }
+}
+
+export interface Page {
+  span?: Span
+  trim?: Trim
+}
+
+export namespace Page {
+  let _codec: Codec<Page>
+
+  export const codec = (): Codec<Page> => {
+    if (_codec == null) {
+      _codec = message<Page>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.span != null) {
+          w.uint32(10)
+          Span.codec().encode(obj.span, w)
+        }
+
+        if (obj.trim != null) {
+          w.uint32(18)
+          Trim.codec().encode(obj.trim, w)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {}
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.span = Span.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.span
+              })
+              break
+            }
+            case 2: {
+              obj.trim = Trim.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.trim
+              })
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield * Span.codec().stream(reader, reader.uint32(), `${prefix}.span`, {
+                limits: opts.limits?.span
+              })
+
+              break
+            }
+            case 2: {
+              yield * Trim.codec().stream(reader, reader.uint32(), `${prefix}.trim`, {
+                limits: opts.limits?.trim
+              })
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface PageSpanEpochFieldEvent {
+    field: '$.span.epoch'
+    value: string
+  }
+
+  export interface PageSpanFromFieldEvent {
+    field: '$.span.from'
+    value: number
+  }
+
+  export interface PageSpanToFieldEvent {
+    field: '$.span.to'
+    value: number
+  }
+
+  export interface PageSpanEntriesPositionFieldEvent {
+    field: '$.span.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface PageSpanEntriesAgeMsFieldEvent {
+    field: '$.span.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface PageSpanEntriesBatchFieldEvent {
+    field: '$.span.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface PageTrimToFieldEvent {
+    field: '$.trim.to'
+    value: number
+  }
+
+  export interface PageTrimAgeMsFieldEvent {
+    field: '$.trim.ageMs'
+    value: number
+  }
+
+  export function encode (obj: Partial<Page>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Page.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Page>): Page {
+    return decodeMessage(buf, Page.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Page>): Generator<PageSpanEpochFieldEvent | PageSpanFromFieldEvent | PageSpanToFieldEvent | PageSpanEntriesPositionFieldEvent | PageSpanEntriesAgeMsFieldEvent | PageSpanEntriesBatchFieldEvent | PageTrimToFieldEvent | PageTrimAgeMsFieldEvent> {
+    return streamMessage(buf, Page.codec(), opts)
+  }
+}
+
+export interface Surveyed {
+  heads: Head[]
+}
+
+export namespace Surveyed {
+  let _codec: Codec<Surveyed>
+
+  export const codec = (): Codec<Surveyed> => {
+    if (_codec == null) {
+      _codec = message<Surveyed>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.heads != null && obj.heads.length > 0) {
+          for (const value of obj.heads) {
+            w.uint32(10)
+            Head.codec().encode(value, w)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          heads: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              if (opts.limits?.heads != null && obj.heads.length === opts.limits.heads) {
+                throw new MaxLengthError('Decode error - repeated field "heads" had too many elements')
+              }
+
+              if (obj.heads.length === 512) {
+                throw new MaxLengthError('Decode error - repeated field "heads" had too many elements')
+              }
+
+              obj.heads.push(Head.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.heads$
+              }))
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          heads: 512
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              if (opts.limits?.heads != null && obj.heads === opts.limits.heads) {
+                throw new MaxLengthError('Streaming decode error - repeated field "heads" had too many elements')
+              }
+
+              if (obj.heads === 512) {
+                throw new MaxLengthError('Streaming decode error - repeated field "heads" had too many elements')
+              }
+
+              for (const evt of Head.codec().stream(reader, reader.uint32(), `${prefix}.heads[]`, {
+                limits: opts.limits?.heads$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.heads
+                }
+              }
+
+              obj.heads++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface SurveyedHeadsEpochFieldEvent {
+    field: '$.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface SurveyedHeadsLengthFieldEvent {
+    field: '$.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface SurveyedHeadsOpenFieldEvent {
+    field: '$.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export function encode (obj: Partial<Surveyed>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Surveyed.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Surveyed>): Surveyed {
+    return decodeMessage(buf, Surveyed.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Surveyed>): Generator<SurveyedHeadsEpochFieldEvent | SurveyedHeadsLengthFieldEvent | SurveyedHeadsOpenFieldEvent> {
+    return streamMessage(buf, Surveyed.codec(), opts)
+  }
+}
+
+export interface Hold {
+  session: number
+  heads: Head[]
+}
+
+export namespace Hold {
+  let _codec: Codec<Hold>
+
+  export const codec = (): Codec<Hold> => {
+    if (_codec == null) {
+      _codec = message<Hold>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.session != null && obj.session !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.session)
+        }
+
+        if (obj.heads != null && obj.heads.length > 0) {
+          for (const value of obj.heads) {
+            w.uint32(18)
+            Head.codec().encode(value, w)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          session: 0,
+          heads: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.session = reader.uint64Number()
+              break
+            }
+            case 2: {
+              if (opts.limits?.heads != null && obj.heads.length === opts.limits.heads) {
+                throw new MaxLengthError('Decode error - repeated field "heads" had too many elements')
+              }
+
+              if (obj.heads.length === 512) {
+                throw new MaxLengthError('Decode error - repeated field "heads" had too many elements')
+              }
+
+              obj.heads.push(Head.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.heads$
+              }))
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          heads: 512
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.session`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              if (opts.limits?.heads != null && obj.heads === opts.limits.heads) {
+                throw new MaxLengthError('Streaming decode error - repeated field "heads" had too many elements')
+              }
+
+              if (obj.heads === 512) {
+                throw new MaxLengthError('Streaming decode error - repeated field "heads" had too many elements')
+              }
+
+              for (const evt of Head.codec().stream(reader, reader.uint32(), `${prefix}.heads[]`, {
+                limits: opts.limits?.heads$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.heads
+                }
+              }
+
+              obj.heads++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface HoldSessionFieldEvent {
+    field: '$.session'
+    value: number
+  }
+
+  export interface HoldHeadsEpochFieldEvent {
+    field: '$.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface HoldHeadsLengthFieldEvent {
+    field: '$.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface HoldHeadsOpenFieldEvent {
+    field: '$.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export function encode (obj: Partial<Hold>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Hold.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Hold>): Hold {
+    return decodeMessage(buf, Hold.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Hold>): Generator<HoldSessionFieldEvent | HoldHeadsEpochFieldEvent | HoldHeadsLengthFieldEvent | HoldHeadsOpenFieldEvent> {
+    return streamMessage(buf, Hold.codec(), opts)
+  }
+}
+
+export interface Copy {
+  session: number
+  toRoot: boolean
+  span?: Span
+  trim?: Trim
+}
+
+export namespace Copy {
+  let _codec: Codec<Copy>
+
+  export const codec = (): Codec<Copy> => {
+    if (_codec == null) {
+      _codec = message<Copy>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.session != null && obj.session !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.session)
+        }
+
+        if ((obj.toRoot != null && obj.toRoot !== false)) {
+          w.uint32(16)
+          w.bool(obj.toRoot)
+        }
+
+        if (obj.span != null) {
+          w.uint32(26)
+          Span.codec().encode(obj.span, w)
+        }
+
+        if (obj.trim != null) {
+          w.uint32(34)
+          Trim.codec().encode(obj.trim, w)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          session: 0,
+          toRoot: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.session = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.toRoot = reader.bool()
+              break
+            }
+            case 3: {
+              obj.span = Span.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.span
+              })
+              break
+            }
+            case 4: {
+              obj.trim = Trim.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.trim
+              })
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.session`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.toRoot`,
+                value: reader.bool()
+              }
+              break
+            }
+            case 3: {
+              yield * Span.codec().stream(reader, reader.uint32(), `${prefix}.span`, {
+                limits: opts.limits?.span
+              })
+
+              break
+            }
+            case 4: {
+              yield * Trim.codec().stream(reader, reader.uint32(), `${prefix}.trim`, {
+                limits: opts.limits?.trim
+              })
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface CopySessionFieldEvent {
+    field: '$.session'
+    value: number
+  }
+
+  export interface CopyToRootFieldEvent {
+    field: '$.toRoot'
+    value: boolean
+  }
+
+  export interface CopySpanEpochFieldEvent {
+    field: '$.span.epoch'
+    value: string
+  }
+
+  export interface CopySpanFromFieldEvent {
+    field: '$.span.from'
+    value: number
+  }
+
+  export interface CopySpanToFieldEvent {
+    field: '$.span.to'
+    value: number
+  }
+
+  export interface CopySpanEntriesPositionFieldEvent {
+    field: '$.span.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface CopySpanEntriesAgeMsFieldEvent {
+    field: '$.span.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface CopySpanEntriesBatchFieldEvent {
+    field: '$.span.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface CopyTrimToFieldEvent {
+    field: '$.trim.to'
+    value: number
+  }
+
+  export interface CopyTrimAgeMsFieldEvent {
+    field: '$.trim.ageMs'
+    value: number
+  }
+
+  export function encode (obj: Partial<Copy>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Copy.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Copy>): Copy {
+    return decodeMessage(buf, Copy.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Copy>): Generator<CopySessionFieldEvent | CopyToRootFieldEvent | CopySpanEpochFieldEvent | CopySpanFromFieldEvent | CopySpanToFieldEvent | CopySpanEntriesPositionFieldEvent | CopySpanEntriesAgeMsFieldEvent | CopySpanEntriesBatchFieldEvent | CopyTrimToFieldEvent | CopyTrimAgeMsFieldEvent> {
+    return streamMessage(buf, Copy.codec(), opts)
+  }
+}
+
+export interface Copied {
+  session: number
+  toRoot: boolean
+  epoch: string
+  length: number
+}
+
+export namespace Copied {
+  let _codec: Codec<Copied>
+
+  export const codec = (): Codec<Copied> => {
+    if (_codec == null) {
+      _codec = message<Copied>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.session != null && obj.session !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.session)
+        }
+
+        if ((obj.toRoot != null && obj.toRoot !== false)) {
+          w.uint32(16)
+          w.bool(obj.toRoot)
+        }
+
+        if ((obj.epoch != null && obj.epoch !== '')) {
+          w.uint32(26)
+          w.string(obj.epoch)
+        }
+
+        if ((obj.length != null && obj.length !== 0)) {
+          w.uint32(32)
+          w.uint64Number(obj.length)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          session: 0,
+          toRoot: false,
+          epoch: '',
+          length: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.session = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.toRoot = reader.bool()
+              break
+            }
+            case 3: {
+              obj.epoch = reader.string()
+              break
+            }
+            case 4: {
+              obj.length = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.session`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.toRoot`,
+                value: reader.bool()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.epoch`,
+                value: reader.string()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.length`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface CopiedSessionFieldEvent {
+    field: '$.session'
+    value: number
+  }
+
+  export interface CopiedToRootFieldEvent {
+    field: '$.toRoot'
+    value: boolean
+  }
+
+  export interface CopiedEpochFieldEvent {
+    field: '$.epoch'
+    value: string
+  }
+
+  export interface CopiedLengthFieldEvent {
+    field: '$.length'
+    value: number
+  }
+
+  export function encode (obj: Partial<Copied>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Copied.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Copied>): Copied {
+    return decodeMessage(buf, Copied.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Copied>): Generator<CopiedSessionFieldEvent | CopiedToRootFieldEvent | CopiedEpochFieldEvent | CopiedLengthFieldEvent> {
+    return streamMessage(buf, Copied.codec(), opts)
+  }
+}
+
+export interface Release {
+  session: number
+  safe: boolean
+}
+
+export namespace Release {
+  let _codec: Codec<Release>
+
+  export const codec = (): Codec<Release> => {
+    if (_codec == null) {
+      _codec = message<Release>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.session != null && obj.session !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.session)
+        }
+
+        if ((obj.safe != null && obj.safe !== false)) {
+          w.uint32(16)
+          w.bool(obj.safe)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          session: 0,
+          safe: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.session = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.safe = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.session`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.safe`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface ReleaseSessionFieldEvent {
+    field: '$.session'
+    value: number
+  }
+
+  export interface ReleaseSafeFieldEvent {
+    field: '$.safe'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<Release>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Release.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Release>): Release {
+    return decodeMessage(buf, Release.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Release>): Generator<ReleaseSessionFieldEvent | ReleaseSafeFieldEvent> {
+    return streamMessage(buf, Release.codec(), opts)
+  }
+}
+
+export interface Decline {
+  session: number
+}
+
+export namespace Decline {
+  let _codec: Codec<Decline>
+
+  export const codec = (): Codec<Decline> => {
+    if (_codec == null) {
+      _codec = message<Decline>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.session != null && obj.session !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.session)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          session: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.session = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.session`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface DeclineSessionFieldEvent {
+    field: '$.session'
+    value: number
+  }
+
+  export function encode (obj: Partial<Decline>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Decline.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Decline>): Decline {
+    return decodeMessage(buf, Decline.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Decline>): Generator<DeclineSessionFieldEvent> {
+    return streamMessage(buf, Decline.codec(), opts)
+  }
+}
+
+export interface Batch {
+  header: Uint8Array<ArrayBuffer>
+  signature: Uint8Array<ArrayBuffer>
+  leaves: Uint8Array<ArrayBuffer>
+  proof: Uint8Array<ArrayBuffer>
+}
+
+export namespace Batch {
+  let _codec: Codec<Batch>
+
+  export const codec = (): Codec<Batch> => {
+    if (_codec == null) {
+      _codec = message<Batch>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.header != null && obj.header.byteLength > 0)) {
+          w.uint32(10)
+          w.bytes(obj.header)
+        }
+
+        if ((obj.signature != null && obj.signature.byteLength > 0)) {
+          w.uint32(18)
+          w.bytes(obj.signature)
+        }
+
+        if ((obj.leaves != null && obj.leaves.byteLength > 0)) {
+          w.uint32(26)
+          w.bytes(obj.leaves)
+        }
+
+        if ((obj.proof != null && obj.proof.byteLength > 0)) {
+          w.uint32(34)
+          w.bytes(obj.proof)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          header: uint8ArrayAlloc(0),
+          signature: uint8ArrayAlloc(0),
+          leaves: uint8ArrayAlloc(0),
+          proof: uint8ArrayAlloc(0)
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.header = reader.bytes()
+              break
+            }
+            case 2: {
+              obj.signature = reader.bytes()
+              break
+            }
+            case 3: {
+              obj.leaves = reader.bytes()
+              break
+            }
+            case 4: {
+              obj.proof = reader.bytes()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.header`,
+                value: reader.bytes()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.signature`,
+                value: reader.bytes()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.leaves`,
+                value: reader.bytes()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.proof`,
+                value: reader.bytes()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface BatchHeaderFieldEvent {
+    field: '$.header'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface BatchSignatureFieldEvent {
+    field: '$.signature'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface BatchLeavesFieldEvent {
+    field: '$.leaves'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface BatchProofFieldEvent {
+    field: '$.proof'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export function encode (obj: Partial<Batch>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Batch.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Batch>): Batch {
+    return decodeMessage(buf, Batch.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Batch>): Generator<BatchHeaderFieldEvent | BatchSignatureFieldEvent | BatchLeavesFieldEvent | BatchProofFieldEvent> {
+    return streamMessage(buf, Batch.codec(), opts)
+  }
+}
+
+export interface BatchHeader {
+  domain: string
+  publisher: string
+  run: string
+  first: number
+  count: number
+  timeMs: number
+  schemaVersion: number
+  indices: string[]
+}
+
+export namespace BatchHeader {
+  let _codec: Codec<BatchHeader>
+
+  export const codec = (): Codec<BatchHeader> => {
+    if (_codec == null) {
+      _codec = message<BatchHeader>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.domain != null && obj.domain !== '')) {
+          w.uint32(10)
+          w.string(obj.domain)
+        }
+
+        if ((obj.publisher != null && obj.publisher !== '')) {
+          w.uint32(18)
+          w.string(obj.publisher)
+        }
+
+        if ((obj.run != null && obj.run !== '')) {
+          w.uint32(26)
+          w.string(obj.run)
+        }
+
+        if ((obj.first != null && obj.first !== 0)) {
+          w.uint32(32)
+          w.uint64Number(obj.first)
+        }
+
+        if ((obj.count != null && obj.count !== 0)) {
+          w.uint32(40)
+          w.uint32(obj.count)
+        }
+
+        if ((obj.timeMs != null && obj.timeMs !== 0)) {
+          w.uint32(48)
+          w.uint64Number(obj.timeMs)
+        }
+
+        if ((obj.schemaVersion != null && obj.schemaVersion !== 0)) {
+          w.uint32(56)
+          w.uint64Number(obj.schemaVersion)
+        }
+
+        if (obj.indices != null && obj.indices.length > 0) {
+          for (const value of obj.indices) {
+            w.uint32(66)
+            w.string(value)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          domain: '',
+          publisher: '',
+          run: '',
+          first: 0,
+          count: 0,
+          timeMs: 0,
+          schemaVersion: 0,
+          indices: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.domain = reader.string()
+              break
+            }
+            case 2: {
+              obj.publisher = reader.string()
+              break
+            }
+            case 3: {
+              obj.run = reader.string()
+              break
+            }
+            case 4: {
+              obj.first = reader.uint64Number()
+              break
+            }
+            case 5: {
+              obj.count = reader.uint32()
+              break
+            }
+            case 6: {
+              obj.timeMs = reader.uint64Number()
+              break
+            }
+            case 7: {
+              obj.schemaVersion = reader.uint64Number()
+              break
+            }
+            case 8: {
+              if (opts.limits?.indices != null && obj.indices.length === opts.limits.indices) {
+                throw new MaxLengthError('Decode error - repeated field "indices" had too many elements')
+              }
+
+              if (obj.indices.length === 8) {
+                throw new MaxLengthError('Decode error - repeated field "indices" had too many elements')
+              }
+
+              obj.indices.push(reader.string())
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          indices: 8
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.domain`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.publisher`,
+                value: reader.string()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.run`,
+                value: reader.string()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.first`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 5: {
+              yield {
+                field: `${prefix}.count`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 6: {
+              yield {
+                field: `${prefix}.timeMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 7: {
+              yield {
+                field: `${prefix}.schemaVersion`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 8: {
+              if (opts.limits?.indices != null && obj.indices === opts.limits.indices) {
+                throw new MaxLengthError('Streaming decode error - repeated field "indices" had too many elements')
+              }
+
+              if (obj.indices === 8) {
+                throw new MaxLengthError('Streaming decode error - repeated field "indices" had too many elements')
+              }
+
+              yield {
+                field: `${prefix}.indices[]`,
+                index: obj.indices,
+                value: reader.string()
+              }
+
+              obj.indices++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface BatchHeaderDomainFieldEvent {
+    field: '$.domain'
+    value: string
+  }
+
+  export interface BatchHeaderPublisherFieldEvent {
+    field: '$.publisher'
+    value: string
+  }
+
+  export interface BatchHeaderRunFieldEvent {
+    field: '$.run'
+    value: string
+  }
+
+  export interface BatchHeaderFirstFieldEvent {
+    field: '$.first'
+    value: number
+  }
+
+  export interface BatchHeaderCountFieldEvent {
+    field: '$.count'
+    value: number
+  }
+
+  export interface BatchHeaderTimeMsFieldEvent {
+    field: '$.timeMs'
+    value: number
+  }
+
+  export interface BatchHeaderSchemaVersionFieldEvent {
+    field: '$.schemaVersion'
+    value: number
+  }
+
+  export interface BatchHeaderIndicesFieldEvent {
+    field: '$.indices[]'
+    index: number
+    value: string
+  }
+
+  export function encode (obj: Partial<BatchHeader>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, BatchHeader.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<BatchHeader>): BatchHeader {
+    return decodeMessage(buf, BatchHeader.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<BatchHeader>): Generator<BatchHeaderDomainFieldEvent | BatchHeaderPublisherFieldEvent | BatchHeaderRunFieldEvent | BatchHeaderFirstFieldEvent | BatchHeaderCountFieldEvent | BatchHeaderTimeMsFieldEvent | BatchHeaderSchemaVersionFieldEvent | BatchHeaderIndicesFieldEvent> {
+    return streamMessage(buf, BatchHeader.codec(), opts)
+  }
+}
+
+export interface SignedSchema {
+  body: Uint8Array<ArrayBuffer>
+  signature: Uint8Array<ArrayBuffer>
+}
+
+export namespace SignedSchema {
+  let _codec: Codec<SignedSchema>
+
+  export const codec = (): Codec<SignedSchema> => {
+    if (_codec == null) {
+      _codec = message<SignedSchema>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.body != null && obj.body.byteLength > 0)) {
+          w.uint32(10)
+          w.bytes(obj.body)
+        }
+
+        if ((obj.signature != null && obj.signature.byteLength > 0)) {
+          w.uint32(18)
+          w.bytes(obj.signature)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          body: uint8ArrayAlloc(0),
+          signature: uint8ArrayAlloc(0)
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.body = reader.bytes()
+              break
+            }
+            case 2: {
+              obj.signature = reader.bytes()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.body`,
+                value: reader.bytes()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.signature`,
+                value: reader.bytes()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface SignedSchemaBodyFieldEvent {
+    field: '$.body'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface SignedSchemaSignatureFieldEvent {
+    field: '$.signature'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export function encode (obj: Partial<SignedSchema>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, SignedSchema.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<SignedSchema>): SignedSchema {
+    return decodeMessage(buf, SignedSchema.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<SignedSchema>): Generator<SignedSchemaBodyFieldEvent | SignedSchemaSignatureFieldEvent> {
+    return streamMessage(buf, SignedSchema.codec(), opts)
+  }
+}
+
+export interface SchemaBody {
+  schema: string
+  former: FormerPublisher[]
+}
+
+export namespace SchemaBody {
+  let _codec: Codec<SchemaBody>
+
+  export const codec = (): Codec<SchemaBody> => {
+    if (_codec == null) {
+      _codec = message<SchemaBody>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.schema != null && obj.schema !== '')) {
+          w.uint32(10)
+          w.string(obj.schema)
+        }
+
+        if (obj.former != null && obj.former.length > 0) {
+          for (const value of obj.former) {
+            w.uint32(18)
+            FormerPublisher.codec().encode(value, w)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          schema: '',
+          former: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.schema = reader.string()
+              break
+            }
+            case 2: {
+              if (opts.limits?.former != null && obj.former.length === opts.limits.former) {
+                throw new MaxLengthError('Decode error - repeated field "former" had too many elements')
+              }
+
+              if (obj.former.length === 1024) {
+                throw new MaxLengthError('Decode error - repeated field "former" had too many elements')
+              }
+
+              obj.former.push(FormerPublisher.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.former$
+              }))
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          former: 1024
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.schema`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              if (opts.limits?.former != null && obj.former === opts.limits.former) {
+                throw new MaxLengthError('Streaming decode error - repeated field "former" had too many elements')
+              }
+
+              if (obj.former === 1024) {
+                throw new MaxLengthError('Streaming decode error - repeated field "former" had too many elements')
+              }
+
+              for (const evt of FormerPublisher.codec().stream(reader, reader.uint32(), `${prefix}.former[]`, {
+                limits: opts.limits?.former$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.former
+                }
+              }
+
+              obj.former++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface SchemaBodySchemaFieldEvent {
+    field: '$.schema'
+    value: string
+  }
+
+  export interface SchemaBodyFormerPublisherFieldEvent {
+    field: '$.former[].publisher'
+    value: string
+    index: number
+  }
+
+  export interface SchemaBodyFormerRemovedInVersionFieldEvent {
+    field: '$.former[].removedInVersion'
+    value: number
+    index: number
+  }
+
+  export interface SchemaBodyFormerRemovedAtMsFieldEvent {
+    field: '$.former[].removedAtMs'
+    value: number
+    index: number
+  }
+
+  export function encode (obj: Partial<SchemaBody>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, SchemaBody.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<SchemaBody>): SchemaBody {
+    return decodeMessage(buf, SchemaBody.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<SchemaBody>): Generator<SchemaBodySchemaFieldEvent | SchemaBodyFormerPublisherFieldEvent | SchemaBodyFormerRemovedInVersionFieldEvent | SchemaBodyFormerRemovedAtMsFieldEvent> {
+    return streamMessage(buf, SchemaBody.codec(), opts)
+  }
+}
+
+export interface FormerPublisher {
+  publisher: string
+  removedInVersion: number
+  removedAtMs: number
+}
+
+export namespace FormerPublisher {
+  let _codec: Codec<FormerPublisher>
+
+  export const codec = (): Codec<FormerPublisher> => {
+    if (_codec == null) {
+      _codec = message<FormerPublisher>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.publisher != null && obj.publisher !== '')) {
+          w.uint32(10)
+          w.string(obj.publisher)
+        }
+
+        if ((obj.removedInVersion != null && obj.removedInVersion !== 0)) {
+          w.uint32(16)
+          w.uint64Number(obj.removedInVersion)
+        }
+
+        if ((obj.removedAtMs != null && obj.removedAtMs !== 0)) {
+          w.uint32(24)
+          w.uint64Number(obj.removedAtMs)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          publisher: '',
+          removedInVersion: 0,
+          removedAtMs: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.publisher = reader.string()
+              break
+            }
+            case 2: {
+              obj.removedInVersion = reader.uint64Number()
+              break
+            }
+            case 3: {
+              obj.removedAtMs = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.publisher`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.removedInVersion`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.removedAtMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface FormerPublisherPublisherFieldEvent {
+    field: '$.publisher'
+    value: string
+  }
+
+  export interface FormerPublisherRemovedInVersionFieldEvent {
+    field: '$.removedInVersion'
+    value: number
+  }
+
+  export interface FormerPublisherRemovedAtMsFieldEvent {
+    field: '$.removedAtMs'
+    value: number
+  }
+
+  export function encode (obj: Partial<FormerPublisher>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, FormerPublisher.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<FormerPublisher>): FormerPublisher {
+    return decodeMessage(buf, FormerPublisher.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<FormerPublisher>): Generator<FormerPublisherPublisherFieldEvent | FormerPublisherRemovedInVersionFieldEvent | FormerPublisherRemovedAtMsFieldEvent> {
+    return streamMessage(buf, FormerPublisher.codec(), opts)
+  }
+}
+
+export interface StoredSegment {
+  length: number
+  trimmedTo: number
+  trimmedAtMs: number
+}
+
+export namespace StoredSegment {
+  let _codec: Codec<StoredSegment>
+
+  export const codec = (): Codec<StoredSegment> => {
+    if (_codec == null) {
+      _codec = message<StoredSegment>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.length != null && obj.length !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.length)
+        }
+
+        if ((obj.trimmedTo != null && obj.trimmedTo !== 0)) {
+          w.uint32(16)
+          w.uint64Number(obj.trimmedTo)
+        }
+
+        if ((obj.trimmedAtMs != null && obj.trimmedAtMs !== 0)) {
+          w.uint32(24)
+          w.uint64Number(obj.trimmedAtMs)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          length: 0,
+          trimmedTo: 0,
+          trimmedAtMs: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.length = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.trimmedTo = reader.uint64Number()
+              break
+            }
+            case 3: {
+              obj.trimmedAtMs = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.length`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.trimmedTo`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.trimmedAtMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface StoredSegmentLengthFieldEvent {
+    field: '$.length'
+    value: number
+  }
+
+  export interface StoredSegmentTrimmedToFieldEvent {
+    field: '$.trimmedTo'
+    value: number
+  }
+
+  export interface StoredSegmentTrimmedAtMsFieldEvent {
+    field: '$.trimmedAtMs'
+    value: number
+  }
+
+  export function encode (obj: Partial<StoredSegment>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, StoredSegment.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredSegment>): StoredSegment {
+    return decodeMessage(buf, StoredSegment.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredSegment>): Generator<StoredSegmentLengthFieldEvent | StoredSegmentTrimmedToFieldEvent | StoredSegmentTrimmedAtMsFieldEvent> {
+    return streamMessage(buf, StoredSegment.codec(), opts)
+  }
+}
+
+export interface StoredEntry {
+  appendedAtMs: number
+  batch: Uint8Array<ArrayBuffer>
+}
+
+export namespace StoredEntry {
+  let _codec: Codec<StoredEntry>
+
+  export const codec = (): Codec<StoredEntry> => {
+    if (_codec == null) {
+      _codec = message<StoredEntry>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.appendedAtMs != null && obj.appendedAtMs !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.appendedAtMs)
+        }
+
+        if ((obj.batch != null && obj.batch.byteLength > 0)) {
+          w.uint32(18)
+          w.bytes(obj.batch)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          appendedAtMs: 0,
+          batch: uint8ArrayAlloc(0)
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.appendedAtMs = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.batch = reader.bytes()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.appendedAtMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.batch`,
+                value: reader.bytes()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface StoredEntryAppendedAtMsFieldEvent {
+    field: '$.appendedAtMs'
+    value: number
+  }
+
+  export interface StoredEntryBatchFieldEvent {
+    field: '$.batch'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export function encode (obj: Partial<StoredEntry>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, StoredEntry.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredEntry>): StoredEntry {
+    return decodeMessage(buf, StoredEntry.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredEntry>): Generator<StoredEntryAppendedAtMsFieldEvent | StoredEntryBatchFieldEvent> {
+    return streamMessage(buf, StoredEntry.codec(), opts)
+  }
+}
+
+export interface StoredPeers {
+  contacts: Contact[]
+}
+
+export namespace StoredPeers {
+  let _codec: Codec<StoredPeers>
+
+  export const codec = (): Codec<StoredPeers> => {
+    if (_codec == null) {
+      _codec = message<StoredPeers>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.contacts != null && obj.contacts.length > 0) {
+          for (const value of obj.contacts) {
+            w.uint32(10)
+            Contact.codec().encode(value, w)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          contacts: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              if (opts.limits?.contacts != null && obj.contacts.length === opts.limits.contacts) {
+                throw new MaxLengthError('Decode error - repeated field "contacts" had too many elements')
+              }
+
+              obj.contacts.push(Contact.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.contacts$
+              }))
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          contacts: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              if (opts.limits?.contacts != null && obj.contacts === opts.limits.contacts) {
+                throw new MaxLengthError('Streaming decode error - repeated field "contacts" had too many elements')
+              }
+
+              for (const evt of Contact.codec().stream(reader, reader.uint32(), `${prefix}.contacts[]`, {
+                limits: opts.limits?.contacts$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.contacts
+                }
+              }
+
+              obj.contacts++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface StoredPeersContactsPeerFieldEvent {
+    field: '$.contacts[].peer'
+    value: string
+    index: number
+  }
+
+  export interface StoredPeersContactsAddressesFieldEvent {
+    field: '$.contacts[].addresses[]'
+    index: number
+    value: string
+  }
+
+  export function encode (obj: Partial<StoredPeers>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, StoredPeers.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredPeers>): StoredPeers {
+    return decodeMessage(buf, StoredPeers.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredPeers>): Generator<StoredPeersContactsPeerFieldEvent | StoredPeersContactsAddressesFieldEvent> {
+    return streamMessage(buf, StoredPeers.codec(), opts)
+  }
+}
+
+export interface Position {
+  startedAtMs: number
+  sinceMs?: number
+  latestPending: boolean
+  cells: CellPosition[]
+  seen: SeenWord[]
+}
+
+export namespace Position {
+  let _codec: Codec<Position>
+
+  export const codec = (): Codec<Position> => {
+    if (_codec == null) {
+      _codec = message<Position>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.startedAtMs != null && obj.startedAtMs !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.startedAtMs)
+        }
+
+        if (obj.sinceMs != null) {
+          w.uint32(16)
+          w.uint64Number(obj.sinceMs)
+        }
+
+        if ((obj.latestPending != null && obj.latestPending !== false)) {
+          w.uint32(24)
+          w.bool(obj.latestPending)
+        }
+
+        if (obj.cells != null && obj.cells.length > 0) {
+          for (const value of obj.cells) {
+            w.uint32(34)
+            CellPosition.codec().encode(value, w)
+          }
+        }
+
+        if (obj.seen != null && obj.seen.length > 0) {
+          for (const value of obj.seen) {
+            w.uint32(42)
+            SeenWord.codec().encode(value, w)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          startedAtMs: 0,
+          latestPending: false,
+          cells: [],
+          seen: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.startedAtMs = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.sinceMs = reader.uint64Number()
+              break
+            }
+            case 3: {
+              obj.latestPending = reader.bool()
+              break
+            }
+            case 4: {
+              if (opts.limits?.cells != null && obj.cells.length === opts.limits.cells) {
+                throw new MaxLengthError('Decode error - repeated field "cells" had too many elements')
+              }
+
+              obj.cells.push(CellPosition.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.cells$
+              }))
+              break
+            }
+            case 5: {
+              if (opts.limits?.seen != null && obj.seen.length === opts.limits.seen) {
+                throw new MaxLengthError('Decode error - repeated field "seen" had too many elements')
+              }
+
+              obj.seen.push(SeenWord.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.seen$
+              }))
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          cells: 0,
+          seen: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.startedAtMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.sinceMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.latestPending`,
+                value: reader.bool()
+              }
+              break
+            }
+            case 4: {
+              if (opts.limits?.cells != null && obj.cells === opts.limits.cells) {
+                throw new MaxLengthError('Streaming decode error - repeated field "cells" had too many elements')
+              }
+
+              for (const evt of CellPosition.codec().stream(reader, reader.uint32(), `${prefix}.cells[]`, {
+                limits: opts.limits?.cells$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.cells
+                }
+              }
+
+              obj.cells++
+
+              break
+            }
+            case 5: {
+              if (opts.limits?.seen != null && obj.seen === opts.limits.seen) {
+                throw new MaxLengthError('Streaming decode error - repeated field "seen" had too many elements')
+              }
+
+              for (const evt of SeenWord.codec().stream(reader, reader.uint32(), `${prefix}.seen[]`, {
+                limits: opts.limits?.seen$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.seen
+                }
+              }
+
+              obj.seen++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface PositionStartedAtMsFieldEvent {
+    field: '$.startedAtMs'
+    value: number
+  }
+
+  export interface PositionSinceMsFieldEvent {
+    field: '$.sinceMs'
+    value: number
+  }
+
+  export interface PositionLatestPendingFieldEvent {
+    field: '$.latestPending'
+    value: boolean
+  }
+
+  export interface PositionCellsNumberFieldEvent {
+    field: '$.cells[].number'
+    value: number
+    index: number
+  }
+
+  export interface PositionCellsCursorsEpochFieldEvent {
+    field: '$.cells[].cursors[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface PositionCellsCursorsLengthFieldEvent {
+    field: '$.cells[].cursors[].length'
+    value: number
+    index: number
+  }
+
+  export interface PositionCellsCursorsOpenFieldEvent {
+    field: '$.cells[].cursors[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface PositionSeenRunFieldEvent {
+    field: '$.seen[].run'
+    value: string
+    index: number
+  }
+
+  export interface PositionSeenWordFieldEvent {
+    field: '$.seen[].word'
+    value: number
+    index: number
+  }
+
+  export interface PositionSeenBitsFieldEvent {
+    field: '$.seen[].bits'
+    value: number
+    index: number
+  }
+
+  export function encode (obj: Partial<Position>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Position.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Position>): Position {
+    return decodeMessage(buf, Position.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Position>): Generator<PositionStartedAtMsFieldEvent | PositionSinceMsFieldEvent | PositionLatestPendingFieldEvent | PositionCellsNumberFieldEvent | PositionCellsCursorsEpochFieldEvent | PositionCellsCursorsLengthFieldEvent | PositionCellsCursorsOpenFieldEvent | PositionSeenRunFieldEvent | PositionSeenWordFieldEvent | PositionSeenBitsFieldEvent> {
+    return streamMessage(buf, Position.codec(), opts)
+  }
+}
+
+export interface CellPosition {
+  number: number
+  cursors: Head[]
+}
+
+export namespace CellPosition {
+  let _codec: Codec<CellPosition>
+
+  export const codec = (): Codec<CellPosition> => {
+    if (_codec == null) {
+      _codec = message<CellPosition>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.number != null && obj.number !== 0)) {
+          w.uint32(8)
+          w.uint32(obj.number)
+        }
+
+        if (obj.cursors != null && obj.cursors.length > 0) {
+          for (const value of obj.cursors) {
+            w.uint32(18)
+            Head.codec().encode(value, w)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          number: 0,
+          cursors: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.number = reader.uint32()
+              break
+            }
+            case 2: {
+              if (opts.limits?.cursors != null && obj.cursors.length === opts.limits.cursors) {
+                throw new MaxLengthError('Decode error - repeated field "cursors" had too many elements')
+              }
+
+              obj.cursors.push(Head.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.cursors$
+              }))
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          cursors: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.number`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 2: {
+              if (opts.limits?.cursors != null && obj.cursors === opts.limits.cursors) {
+                throw new MaxLengthError('Streaming decode error - repeated field "cursors" had too many elements')
+              }
+
+              for (const evt of Head.codec().stream(reader, reader.uint32(), `${prefix}.cursors[]`, {
+                limits: opts.limits?.cursors$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.cursors
+                }
+              }
+
+              obj.cursors++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface CellPositionNumberFieldEvent {
+    field: '$.number'
+    value: number
+  }
+
+  export interface CellPositionCursorsEpochFieldEvent {
+    field: '$.cursors[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface CellPositionCursorsLengthFieldEvent {
+    field: '$.cursors[].length'
+    value: number
+    index: number
+  }
+
+  export interface CellPositionCursorsOpenFieldEvent {
+    field: '$.cursors[].open'
+    value: boolean
+    index: number
+  }
+
+  export function encode (obj: Partial<CellPosition>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, CellPosition.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<CellPosition>): CellPosition {
+    return decodeMessage(buf, CellPosition.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<CellPosition>): Generator<CellPositionNumberFieldEvent | CellPositionCursorsEpochFieldEvent | CellPositionCursorsLengthFieldEvent | CellPositionCursorsOpenFieldEvent> {
+    return streamMessage(buf, CellPosition.codec(), opts)
+  }
+}
+
+export interface SeenWord {
+  run: string
+  word: number
+  bits: number
+}
+
+export namespace SeenWord {
+  let _codec: Codec<SeenWord>
+
+  export const codec = (): Codec<SeenWord> => {
+    if (_codec == null) {
+      _codec = message<SeenWord>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.run != null && obj.run !== '')) {
+          w.uint32(10)
+          w.string(obj.run)
+        }
+
+        if ((obj.word != null && obj.word !== 0)) {
+          w.uint32(16)
+          w.uint64Number(obj.word)
+        }
+
+        if ((obj.bits != null && obj.bits !== 0)) {
+          w.uint32(24)
+          w.uint32(obj.bits)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          run: '',
+          word: 0,
+          bits: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.run = reader.string()
+              break
+            }
+            case 2: {
+              obj.word = reader.uint64Number()
+              break
+            }
+            case 3: {
+              obj.bits = reader.uint32()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.run`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.word`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.bits`,
+                value: reader.uint32()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface SeenWordRunFieldEvent {
+    field: '$.run'
+    value: string
+  }
+
+  export interface SeenWordWordFieldEvent {
+    field: '$.word'
+    value: number
+  }
+
+  export interface SeenWordBitsFieldEvent {
+    field: '$.bits'
+    value: number
+  }
+
+  export function encode (obj: Partial<SeenWord>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, SeenWord.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<SeenWord>): SeenWord {
+    return decodeMessage(buf, SeenWord.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<SeenWord>): Generator<SeenWordRunFieldEvent | SeenWordWordFieldEvent | SeenWordBitsFieldEvent> {
+    return streamMessage(buf, SeenWord.codec(), opts)
+  }
+}

@@ -1,0 +1,85 @@
+import { allocUnsafe } from 'uint8arrays/alloc'
+import { WIRE_LIMITS } from '../core/settings.js'
+import { FRAME_PREFIX_BYTES } from './deframer.js'
+import { encodeMessage } from './encode.js'
+import type { Message } from './messages.js'
+
+/** Past this size a frame costs no less per message, and only delays the control messages behind it. */
+const FRAME_BYTES = 64 * 1024
+const CONGESTED_BYTES = 8 * 1024 * 1024
+const RELIEVED_BYTES = CONGESTED_BYTES / 4
+/** The core stops sending events to a congested link, so only a peer that does not read gets here. */
+const OVERFLOW_BYTES = 64 * 1024 * 1024
+
+type Lane = 'control' | 'live' | 'catchUp'
+
+/** Messages whose order matters share a lane: all that goes down a tree, and all of a holder's session. */
+function laneOf(message: Message): Lane {
+  switch (message.type) {
+    case 'span':
+    case 'joined':
+    case 'hold':
+    case 'holding':
+    case 'copy':
+    case 'release':
+    case 'goodbye':
+      return 'live'
+    case 'hello':
+      // A root's last word to its trees must come before the news that makes its children leave.
+      return message.leaving ? 'live' : 'control'
+    case 'request':
+      return message.question.type === 'publish' ? 'live' : 'control'
+    case 'reply':
+      return message.answer.type === 'page' ? 'catchUp' : 'control'
+    default:
+      return 'control'
+  }
+}
+
+/** What waits to go out on one link. */
+export class Outbox {
+  queuedBytes = 0
+  congested = false
+  private readonly lanes: Record<Lane, Uint8Array[]> = { control: [], live: [], catchUp: [] }
+  private framesTaken = 0
+
+  get overflowing(): boolean {
+    return this.queuedBytes > OVERFLOW_BYTES
+  }
+
+  push(message: Message): void {
+    const bytes = encodeMessage(message)
+    this.lanes[laneOf(message)].push(bytes)
+    this.queuedBytes += bytes.length
+    if (this.queuedBytes > CONGESTED_BYTES) this.congested = true
+  }
+
+  /** The next frame, with its length in front. */
+  take(): Uint8Array | undefined {
+    if (this.queuedBytes === 0) return undefined
+    const { control, live, catchUp } = this.lanes
+    const parts: Uint8Array[] = []
+    let size = 0
+    // Pages go first in every fourth frame, or a link that live events fill would never let a reader catch up.
+    for (const lane of ++this.framesTaken % 4 === 0 ? [control, catchUp, live] : [control, live, catchUp]) {
+      const before = parts.length
+      for (const bytes of lane) {
+        if (size >= FRAME_BYTES || parts.length === WIRE_LIMITS.messagesPerFrame) break
+        parts.push(bytes)
+        size += bytes.length
+      }
+      lane.splice(0, parts.length - before)
+    }
+    this.queuedBytes -= size
+    if (this.queuedBytes < RELIEVED_BYTES) this.congested = false
+
+    const frame = allocUnsafe(FRAME_PREFIX_BYTES + size)
+    new DataView(frame.buffer, frame.byteOffset).setUint32(0, size)
+    let offset = FRAME_PREFIX_BYTES
+    for (const bytes of parts) {
+      frame.set(bytes, offset)
+      offset += bytes.length
+    }
+    return frame
+  }
+}
