@@ -1,0 +1,78 @@
+import { loadSchema } from '@siftcast/schema'
+
+// The domain that the simulator publishes to. Each filter and index comes with a plain function of its own, so that
+// the oracle never asks the product what matches or which events share a cell.
+
+export const DOMAIN = 'readings'
+export const KINDS = ['heat', 'wind', 'rain', 'snow']
+const LEVEL_EDGES = [29.5, 69.5]
+
+const band = ({ level }) => (level === undefined ? 'absent' : LEVEL_EDGES.filter((edge) => level > edge).length)
+
+/** Events with the same label surely share a cell of that index. */
+export const LABELS = {
+  kind: (data) => data.kind,
+  level: band,
+  'kind,level': (data) => `${data.kind} ${band(data)}`,
+}
+
+/** `indices` are keys of `LABELS`. */
+export function schemaOf({ version = 1, indices = [], replicas = 2, history = false } = {}) {
+  const definition = {
+    name: DOMAIN,
+    version,
+    attributes: {
+      id: { type: 'integer', required: true },
+      kind: { type: 'string', enum: KINDS },
+      level: { type: 'integer', min: 0, max: 99, intervals: LEVEL_EDGES },
+    },
+    indices: indices.map((index) => index.split(',')),
+    replicas,
+    ...(history ? { history: { age: '24h' } } : {}),
+  }
+  return loadSchema(JSON.stringify(definition))
+}
+
+export const where = {
+  anything: { text: '', matches: () => true },
+  kindIs: (kind) => ({ text: `kind = '${kind}'`, matches: (data) => data.kind === kind }),
+  kindIsNot: (kind) => ({ text: `kind <> '${kind}'`, matches: (data) => data.kind !== kind }),
+  levelAbove: (low) => ({ text: `level > ${low}`, matches: ({ level }) => level !== undefined && level > low }),
+  levelBetween: (low, high) => ({
+    text: `level BETWEEN ${low} AND ${high}`,
+    matches: ({ level }) => level !== undefined && level >= low && level <= high,
+  }),
+  levelAbsent: { text: 'level IS NULL', matches: ({ level }) => level === undefined },
+  both: (one, other) => ({
+    text: `(${one.text}) AND (${other.text})`,
+    matches: (data) => one.matches(data) && other.matches(data),
+  }),
+  either: (one, other) => ({
+    text: `(${one.text}) OR (${other.text})`,
+    matches: (data) => one.matches(data) || other.matches(data),
+  }),
+}
+
+export function randomReading(random) {
+  const kind = random.pick(KINDS)
+  return random.chance(0.1) ? { kind } : { kind, level: random.integer(0, 99) }
+}
+
+/** Drawn from few enough values that filters often equal or cover each other. */
+export function randomFilter(random) {
+  const kind = () => where.kindIs(random.pick(KINDS))
+  const above = () => where.levelAbove(10 * random.integer(0, 9))
+  const between = (low = 10 * random.integer(0, 7)) => where.levelBetween(low, low + 25)
+  return random.pick([
+    () => where.anything,
+    () => where.levelAbsent,
+    () => where.kindIsNot(random.pick(KINDS)),
+    kind,
+    kind,
+    above,
+    above,
+    between,
+    () => where.both(kind(), above()),
+    () => where.either(kind(), between()),
+  ])()
+}

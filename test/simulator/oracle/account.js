@@ -1,0 +1,62 @@
+import { Order } from './order.js'
+
+/** A new subscription may also get what was appended just before it. */
+const HEAD_START_MS = 5000
+
+/** What one subscription is owed, and what it has had. */
+export class Account {
+  /** Ids of the events taken. */
+  had = new Set()
+  /** Ids that an earlier run of a durable subscription took after its saved position, or that a crash may repeat. */
+  mayRepeat = new Set()
+  /** Events from this id on were published after the subscription was answered. */
+  firstOwedId = Infinity
+  gapped = false
+
+  constructor(subscription, cuts) {
+    this.subscription = subscription
+    this.cuts = cuts
+    this.order = new Order(cuts)
+    this.beganAtMs = subscription.process.world.nowMs
+    this.sinceMs = subscription.options.replay?.sinceMs
+  }
+
+  /** It asked for the order of the whole domain. */
+  get ordered() {
+    const { ordered, replay, durable } = this.subscription.options
+    return ordered === true || replay !== undefined || durable !== undefined
+  }
+
+  /** What a durable subscription's next run must know, along with the position. */
+  bookmark() {
+    const { firstOwedId, beganAtMs, gapped } = this
+    const had = new Set([...this.had, ...this.mayRepeat])
+    return { position: this.subscription.position(), had, firstOwedId, beganAtMs, gapped, clean: false }
+  }
+
+  resumeFrom({ had, firstOwedId, beganAtMs, gapped, clean }) {
+    Object.assign(this, { firstOwedId, beganAtMs, gapped })
+    if (clean) this.had = new Set(had)
+    else this.mayRepeat = had
+  }
+
+  lacks(publication) {
+    const { id, data, acknowledged } = publication
+    if (!acknowledged || this.had.has(id) || this.mayRepeat.has(id)) return false
+    return (id >= this.firstOwedId || this.#replays(publication)) && this.subscription.filter.matches(data)
+  }
+
+  /** Why this event should not have come, if it should not. */
+  objectionTo(publication, event, nowMs) {
+    if (!this.subscription.filter.matches(publication.data)) return 'does not match'
+    if (event.json !== publication.json || event.payload?.length !== publication.payloadBytes) return 'was altered'
+    if (event.publisher !== publication.process.peer.name) return 'names another publisher'
+    const stale = publication.acknowledgedAtMs < this.beganAtMs - HEAD_START_MS && !this.#replays(publication)
+    if (stale && !this.cuts.touch(publication.publishedAtMs, nowMs)) return 'is older than the subscription'
+    return undefined
+  }
+
+  #replays(publication) {
+    return this.sinceMs !== undefined && publication.timeMs >= this.sinceMs
+  }
+}

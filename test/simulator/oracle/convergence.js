@@ -1,0 +1,58 @@
+import { createHash } from 'node:crypto'
+
+/** What keeps a healed world from being at rest, apart from undelivered events, or undefined if nothing does. */
+export function unrestOf(world) {
+  const peers = world.livePeers
+  for (const { name, process } of peers) {
+    if (process.stopping) return `${name} has not stopped`
+    if (!process.ready) return `${name} is not ready`
+    if (!process.online) return `${name} is offline`
+    if (process.calls.size > 0) return `${name} has ${process.calls.size} unanswered calls`
+    for (const subscription of process.subscriptions.values()) {
+      if (!subscription.done) return `subscription ${subscription.name} is unanswered`
+    }
+  }
+  return schemaDisagreement(peers) ?? wrongRoot(world, peers)
+}
+
+function schemaDisagreement(peers) {
+  const followers = new Map()
+  for (const { name, process } of peers) {
+    for (const [domain, schema] of process.schemas) {
+      const { text } = schema
+      if (!followers.has(domain)) followers.set(domain, { name, text })
+      const first = followers.get(domain)
+      if (first.text !== text) return `${first.name} and ${name} follow different schemas`
+    }
+  }
+  return undefined
+}
+
+/** Each key's one root must be the live full peer closest to it. */
+function wrongRoot(world, peers) {
+  const places = peers.filter((peer) => peer.routes).map((peer) => ({ peer, position: positionOf(world, peer) }))
+  const roots = new Map()
+  for (const peer of peers) {
+    const { full, trees, logs } = peer.status()
+    if (full !== peer.routes) return `${peer.name} is ${full ? 'full' : 'light'}`
+    for (const { key, index, cell, root, joined } of [...trees, ...logs]) {
+      if (!roots.has(key)) roots.set(key, closest(places, BigInt(`0x${key}`)))
+      const rightful = roots.get(key)
+      if (root !== (rightful === peer)) {
+        return `${peer.name} is ${root ? '' : 'not '}the root of ${index}/${cell}, where ${rightful?.name} is closest`
+      }
+      if (joined === false) return `${peer.name} has not joined ${index}/${cell}`
+    }
+  }
+  return undefined
+}
+
+function closest(places, key) {
+  let best = places[0]
+  for (const place of places) if ((place.position ^ key) < (best.position ^ key)) best = place
+  return best?.peer
+}
+
+function positionOf(world, peer) {
+  return BigInt(`0x${createHash('sha256').update(`${world.seed}/${peer.name}`).digest('hex')}`)
+}

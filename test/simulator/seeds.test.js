@@ -1,0 +1,36 @@
+import { expect } from 'chai'
+import { replayCommand, runSeed } from './seeds/run.js'
+
+const upTo = (count) => Array.from({ length: count }, (_, at) => at + 1)
+
+function expectSound(seeds, options) {
+  const sums = { deliveries: 0, repairs: 0, rootChanges: 0, catchUps: 0, gapsReported: 0 }
+  for (const seed of seeds) {
+    const { breaches, totals } = runSeed(seed, options)
+    expect(breaches, replayCommand(seed, options)).to.eql([])
+    for (const name of Object.keys(sums)) sums[name] += totals[name]
+  }
+  return sums
+}
+
+describe('simulated: seeded faults', () => {
+  it('keeps every promise within the conditions for repair', () => {
+    const { gapsReported, ...work } = expectSound(upTo(30), {})
+    expect(gapsReported).to.equal(0)
+    for (const [name, count] of Object.entries(work)) expect(count, name).to.be.above(30)
+  })
+
+  it('loses nothing in silence beyond those conditions', () => {
+    expect(expectSound(upTo(12), { beyond: true }).gapsReported).to.be.above(0)
+  })
+
+  it('replays a seed exactly', () => {
+    const traceOf = (seed) => {
+      const lines = []
+      runSeed(seed, { peers: 4, trace: (line) => lines.push(line) })
+      return lines.join('\n')
+    }
+    expect(traceOf(1) === traceOf(1)).to.equal(true)
+    expect(traceOf(1) === traceOf(2)).to.equal(false)
+  })
+})

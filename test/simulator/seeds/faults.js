@@ -1,0 +1,174 @@
+import { DOMAIN, schemaOf } from '../domain.js'
+import { CrashBudget } from './crash-budget.js'
+import { drawIndices } from './plan.js'
+
+/** Faults that can keep a stopping peer from handing over, which makes its stop as bad as a crash. */
+const OBSTACLES = ['powerCut', 'pause', 'partition', 'slowLink', 'slowDisk', 'resetLink']
+
+/** One method per kind of fault that a plan can name. A fault that lasts ends by itself, or at `heal`. */
+export class Faults {
+  #trial
+  #plan
+  #random
+  #population
+  #workload
+  #budget
+  #remedies = new Set()
+  #afflicted = new Set()
+  #version
+
+  constructor(trial, plan, random, population, workload) {
+    this.#trial = trial
+    this.#plan = plan
+    this.#random = random
+    this.#population = population
+    this.#workload = workload
+    this.#budget = new CrashBudget(trial, population, plan.schema?.replicas ?? 2)
+    this.#version = plan.schema === undefined ? 0 : 1
+  }
+
+  heal() {
+    for (const remedy of [...this.#remedies]) remedy()
+  }
+
+  crash({ silent = false } = {}) {
+    const most = this.#plan.beyond ? Math.ceil(this.#plan.size * 0.6) : 2
+    for (const peer of this.#random.sample(this.#trial.livePeers, this.#random.integer(1, most))) {
+      if (!this.#mayLose(peer)) continue
+      peer.crash({ silent })
+      this.#restartLater(peer)
+    }
+  }
+
+  powerCut() {
+    this.crash({ silent: true })
+  }
+
+  stop() {
+    const peer = this.#random.pick(this.#trial.livePeers.filter((candidate) => candidate.active))
+    if (peer === undefined) return
+    const { length } = this.#population.fullPeers
+    const obstructed = OBSTACLES.some((name) => this.#plan.faults.includes(name))
+    if (obstructed ? !this.#mayLose(peer) : peer.routes && length < 3) return
+    if (peer.routes) this.#budget.shrinkTo(length - 1)
+    peer.stop()
+    this.#restartLater(peer)
+  }
+
+  join() {
+    if (this.#trial.livePeers.length < Math.min(200, 2 * this.#plan.size)) this.#population.add()
+  }
+
+  pause() {
+    const peer = this.#random.pick(this.#trial.livePeers.filter(({ process }) => !process.paused))
+    if (peer === undefined) return
+    peer.pause()
+    this.#disturbFor(() => peer.resume())
+  }
+
+  partition() {
+    const { network, livePeers } = this.#trial
+    if (network.partitioned) return
+    network.partition(this.#random.sample(livePeers, this.#random.integer(1, Math.ceil(livePeers.length / 2))))
+    this.#disturbFor(() => network.heal())
+  }
+
+  slowLink() {
+    this.#degrade(this.#random.pick(this.#trial.livePeers), {
+      latencyMs: this.#random.spread(50, 600),
+      bytesPerMs: this.#random.spread(10, 200),
+    })
+  }
+
+  slowDisk() {
+    this.#degrade(this.#random.pick(this.#trial.livePeers).disk, { latencyMs: this.#random.spread(50, 3000) })
+  }
+
+  resetLink() {
+    const peer = this.#random.pick(this.#trial.livePeers)
+    const ends = this.#random.sample(peer.process.ends.values(), this.#random.pick([1, 2, Infinity]))
+    for (const end of ends) this.#trial.network.reset(peer, end.other.process.peer)
+  }
+
+  clockJump() {
+    const peer = this.#random.pick(this.#trial.livePeers)
+    peer.skewMs = this.#random.integer(-240_000, 240_000)
+    this.#trial.note(`${peer.name}'s clock is set ${peer.skewMs} ms off`)
+  }
+
+  slowConsumer() {
+    const subscription = this.#random.pick(this.#workload.subscriptions)
+    if (subscription === undefined) return
+    this.#trial.note(`${subscription.name} stops reading`)
+    subscription.stall()
+    this.#remedyLater(() => subscription.open && subscription.resume())
+  }
+
+  subscriptionChurn() {
+    for (let change = this.#random.integer(1, 6); change > 0; change--) {
+      this.#trial.clock.after(this.#random.between(0, 100), () => {
+        if (this.#random.chance(0.5)) this.#workload.unsubscribe()
+        else this.#workload.subscribe()
+      })
+    }
+  }
+
+  upgrade(announcers = 1) {
+    if (this.#version >= 4) return
+    const version = ++this.#version
+    for (const peer of this.#random.sample(this.#population.users, announcers)) {
+      const indices = drawIndices(this.#random)
+      this.#trial.note(`${peer.name} announces version ${version} with [${indices.join('] [')}]`)
+      peer.open(DOMAIN, schemaOf({ ...this.#plan.schema, version, indices }))
+    }
+  }
+
+  schemaRace() {
+    this.upgrade(2)
+  }
+
+  #mayLose(peer) {
+    if (!peer.routes) return true
+    return this.#plan.beyond ? this.#population.fullPeers.some((other) => other !== peer) : this.#budget.spend()
+  }
+
+  /** Beyond the conditions all peers come back, or some survivor might know no live address. */
+  #restartLater(peer) {
+    if (!this.#plan.beyond && this.#random.chance(0.25)) return
+    const restart = () => {
+      if (peer.alive && peer.process.stopping) return this.#trial.clock.after(500, restart)
+      this.#population.restart(peer)
+      if (peer.routes) this.#budget.interrupt()
+    }
+    this.#remedyLater(restart, this.#random.chance(0.3) ? 0 : this.#durationMs())
+  }
+
+  #degrade(part, changes) {
+    if (part === undefined || this.#afflicted.has(part)) return
+    const before = Object.fromEntries(Object.keys(changes).map((name) => [name, part[name]]))
+    this.#trial.note(`${part.name ?? 'a disk'} slows to ${JSON.stringify(changes)}`)
+    this.#afflicted.add(Object.assign(part, changes))
+    this.#disturbFor(() => this.#afflicted.delete(Object.assign(part, before)))
+  }
+
+  #disturbFor(remedy) {
+    const calm = this.#budget.disturb()
+    this.#remedyLater(() => {
+      remedy()
+      calm()
+    })
+  }
+
+  #remedyLater(remedy, afterMs = this.#durationMs()) {
+    const once = () => this.#remedies.delete(once) && remedy()
+    this.#remedies.add(once)
+    this.#trial.clock.after(afterMs, once)
+  }
+
+  #durationMs() {
+    const { beyond, windowMs } = this.#plan
+    return beyond && this.#random.chance(0.5)
+      ? this.#random.between(1, 4) * windowMs
+      : this.#random.spread(300, windowMs)
+  }
+}

@@ -1,0 +1,75 @@
+import { LABELS } from '../domain.js'
+
+const FAULT_NAMES = [
+  'crash',
+  'powerCut',
+  'stop',
+  'join',
+  'pause',
+  'partition',
+  'slowLink',
+  'resetLink',
+  'slowDisk',
+  'clockJump',
+  'slowConsumer',
+  'subscriptionChurn',
+  'upgrade',
+  'schemaRace',
+]
+
+/** Most faults show among a few peers, where a seed is cheap; the large networks add deep trees. */
+function drawSize(random) {
+  const draw = random.fraction()
+  if (draw < 0.7) return random.integer(3, 8)
+  if (draw < 0.95) return random.integer(9, 20)
+  if (draw < 0.99) return random.integer(21, 60)
+  return Math.min(200, random.integer(61, 230))
+}
+
+/** Small bounds make a few peers behave like many: deep trees, redirects, merged filters, readers that fall behind. */
+function drawSettings(random, size, beyond) {
+  const settings = { bucketSize: size > 20 ? random.pick([2, 3]) : random.pick([1, 2, 2, 8]) }
+  if (random.chance(0.3)) settings.maxFullChildren = random.integer(2, 4)
+  if (random.chance(0.3)) settings.maxLinkFilters = random.integer(2, 4)
+  if (random.chance(0.5)) settings.maxSubscriptionBytes = random.integer(500, 8000)
+  if (beyond || random.chance(0.3)) settings.recoveryWindowMs = random.pick([20_000, 30_000])
+  if (beyond && random.chance(0.3)) settings.maxLogBytes = random.integer(4000, 40_000)
+  return settings
+}
+
+export function drawIndices(random) {
+  return random.sample(Object.keys(LABELS), random.integer(0, 2))
+}
+
+/** All that a seed fixes at its start. Each seed has only some kinds of fault, so that none hides behind another. */
+export function drawPlan(random, { beyond, peers }) {
+  const drawnSize = drawSize(random)
+  const size = peers ?? drawnSize
+  const settings = drawSettings(random, size, beyond)
+  const windowMs = settings.recoveryWindowMs ?? 60_000
+  const faults = new Set(random.sample(FAULT_NAMES, random.integer(1, FAULT_NAMES.length)))
+  if (beyond) faults.add(random.pick(['crash', 'partition', 'pause', 'slowConsumer']))
+  const longest = size <= 20 && random.chance(0.15)
+  return {
+    beyond,
+    size,
+    settings,
+    windowMs,
+    wire: size <= 20 && random.chance(0.5) ? 'encoded' : 'direct',
+    narrowLinks: random.chance(0.5),
+    faults: [...faults],
+    rounds: size <= 20 && !beyond ? random.pick([1, 1, 2]) : 1,
+    roundMs: beyond
+      ? random.between(0.5, size <= 20 ? 5 : 2.5) * windowMs
+      : Math.min(0.95 * windowMs, longest ? Infinity : random.between(8000, 25_000)),
+    faultEveryMs: random.spread(500, 4000) * (beyond ? 3 : 1),
+    publishEveryMs: random.spread(100, 600) * (beyond ? 3 : 1),
+    lightShare: random.pick([0, 0.2, 0.4]),
+    undialableShare: random.pick([0, 0, 0.3]),
+    diskShare: random.pick([0, 0.5, 1]),
+    maxSkewMs: random.pick([0, 2000, 240_000]),
+    schema: random.chance(0.2)
+      ? undefined
+      : { indices: drawIndices(random), replicas: random.pick([2, 2, 3]), history: random.chance(0.4) },
+  }
+}

@@ -1,0 +1,74 @@
+import { Trial } from '../trial.js'
+import { Random } from '../world/random.js'
+import { Faults } from './faults.js'
+import { drawPlan } from './plan.js'
+import { Population } from './population.js'
+import { Workload } from './workload.js'
+
+const COUNTERS = ['repairs', 'rootChanges', 'catchUps', 'resends']
+
+/**
+ * Plays one seed: rounds of work under faults, each followed by healing and a deadline to converge.
+ * `peers` fixes the size of the network, and `prepare` sees the trial before any peer starts.
+ */
+export function runSeed(seed, { beyond = false, peers, trace, prepare } = {}) {
+  const name = beyond ? `beyond ${seed}` : `within ${seed}`
+  const random = new Random(name)
+  const plan = drawPlan(random, { beyond, peers })
+  const trial = new Trial({ seed: name, wire: plan.wire, settings: plan.settings, keepsEvents: false, beyond, trace })
+  const processes = []
+  trial.on('start', (process) => processes.push(process))
+  trial.note(`plan ${JSON.stringify(plan)}`)
+  if (plan.narrowLinks) Object.assign(trial.network, { windowBytes: 4096, congestionBytes: 2048 })
+  prepare?.(trial)
+  let faults = 0
+  try {
+    faults = play(trial, plan, random)
+  } catch (error) {
+    trial.record.breach('failed', error.stack)
+  }
+  const { breaches, publications, deliveries, gaps, forgotten } = trial.record
+  const totals = { faults, events: publications.size, deliveries, gapsReported: gaps, forgotten }
+  const counters = processes.map((process) => process.core.status().counters)
+  for (const counter of COUNTERS) totals[counter] = counters.reduce((sum, each) => sum + each[counter], 0)
+  return { plan, breaches, totals }
+}
+
+export function replayCommand(seed, { beyond, peers }) {
+  return `npm run simulate -- --seed ${seed}${beyond ? ' --beyond' : ''}${peers ? ` --peers ${peers}` : ''} --trace`
+}
+
+function play(trial, plan, random) {
+  const population = new Population(trial, plan, random)
+  const workload = new Workload(trial, plan, random, population)
+  const faults = new Faults(trial, plan, random, population, workload)
+  let struck = 0
+  population.found()
+  workload.begin()
+  for (let round = 0; round < plan.rounds && trial.record.breaches.length === 0; round++) {
+    const endMs = trial.nowMs + plan.roundMs
+    const repeat = (meanMs, act) => {
+      const atMs = trial.nowMs + random.between(0, 2 * meanMs)
+      if (atMs >= endMs) return
+      trial.clock.at(atMs, () => {
+        act()
+        repeat(meanMs, act)
+      })
+    }
+    repeat(plan.publishEveryMs, () => workload.publish())
+    repeat(1000, () => workload.upkeep())
+    repeat(plan.faultEveryMs, () => {
+      struck++
+      // Faults do most harm to what is in flight.
+      workload.publish()
+      trial.clock.after(random.between(0, 100), () => faults[random.pick(plan.faults)]())
+    })
+    trial.run(plan.roundMs + 200)
+    trial.note('all faults end')
+    faults.heal()
+    workload.resumeDurables()
+    trial.converge()
+  }
+  if (trial.record.breaches.length === 0) trial.record.close()
+  return struck
+}

@@ -1,0 +1,111 @@
+import { DOMAIN, randomFilter, randomReading } from '../domain.js'
+
+const MAX_SUBSCRIPTIONS = 24
+
+/** What the applications do during a seed: publish in bursts, and subscribe in every way there is. */
+export class Workload {
+  #trial
+  #plan
+  #random
+  #population
+  #subscriptions = []
+  #publishers = []
+  #wanted = 0
+  /** Durable subscriptions: `{ filter, subscription, bookmark }`. */
+  #durables = []
+
+  constructor(trial, plan, random, population) {
+    this.#trial = trial
+    this.#plan = plan
+    this.#random = random
+    this.#population = population
+  }
+
+  get subscriptions() {
+    this.#subscriptions = this.#subscriptions.filter((subscription) => subscription.live)
+    return this.#subscriptions
+  }
+
+  begin() {
+    const count = this.#random.integer(2, Math.min(MAX_SUBSCRIPTIONS, 2 * this.#plan.size))
+    for (let made = 0; made < count; made++) this.subscribe()
+    this.#wanted = count
+  }
+
+  /** A few peers publish most, so that their batches are in flight together. */
+  publish() {
+    const random = this.#random
+    this.#publishers = this.#publishers.filter((process) => process.alive && !process.stopping)
+    const newcomer = this.#publishers.length < 3 || random.chance(0.1) ? random.pick(this.#population.users) : undefined
+    if (newcomer !== undefined && this.#publishers.length < 3) this.#publishers.push(newcomer.process)
+    const process = newcomer?.process ?? random.pick(this.#publishers)
+    if (process === undefined) return
+    for (let batch = random.pick([1, 1, 2, 4]); batch > 0; batch--) {
+      this.#trial.clock.after(random.between(0, 60), () => this.#sendBatch(process))
+    }
+  }
+
+  /** Replaces subscriptions that were lost with their peers, and looks after the durable ones. */
+  upkeep() {
+    if (this.subscriptions.length < this.#wanted) this.subscribe()
+    for (const durable of this.#durables) {
+      const { subscription } = durable
+      if (!subscription.live && this.#random.chance(0.2)) this.#resume(durable)
+      else if (subscription.live && this.#random.chance(0.3)) this.#save(durable)
+    }
+  }
+
+  subscribe(peer = this.#random.pick(this.#population.users), filter = randomFilter(this.#random)) {
+    if (peer === undefined || this.subscriptions.length >= MAX_SUBSCRIPTIONS) return
+    const random = this.#random
+    const history = this.#plan.schema?.history ? ['since', 'durable'] : []
+    const mode = random.pick(['plain', 'plain', 'plain', 'ordered', ...history])
+    const sinceMs = random.chance(0.5) ? 0 : peer.process.wallMs - random.integer(0, 20_000)
+    const options = {
+      plain: {},
+      ordered: { ordered: true },
+      since: { replay: { type: 'since', sinceMs } },
+      durable: { durable: { position: undefined } },
+    }[mode]
+    const subscription = this.#start(peer, filter, options)
+    if (mode === 'durable') this.#durables.push({ filter, subscription, bookmark: undefined })
+  }
+
+  unsubscribe() {
+    const subscription = this.#random.pick(this.subscriptions.filter(({ process }) => !process.paused))
+    if (subscription === undefined) return
+    const durable = this.#durables.find((candidate) => candidate.subscription === subscription)
+    if (durable !== undefined) this.#save(durable, { clean: true })
+    subscription.close()
+  }
+
+  resumeDurables() {
+    for (const durable of this.#durables) if (!durable.subscription.live) this.#resume(durable)
+  }
+
+  #sendBatch(process) {
+    if (!process.alive || !process.peer.active) return
+    const random = this.#random
+    const readings = Array.from({ length: random.pick([1, 1, 2, 5]) }, () => randomReading(random))
+    this.#trial.send(process.peer, readings, random.chance(0.05) ? new Uint8Array(random.integer(1, 3000)) : undefined)
+  }
+
+  #start(peer, filter, options) {
+    const subscription = peer.subscribe(DOMAIN, filter, options)
+    this.#subscriptions.push(subscription)
+    return subscription
+  }
+
+  #save(durable, { clean = false } = {}) {
+    const { subscription } = durable
+    if (!subscription.done || subscription.process.paused) return
+    durable.bookmark = { ...this.#trial.record.accounts.get(subscription).bookmark(), clean }
+  }
+
+  #resume(durable) {
+    const { peer } = durable.subscription.process
+    if (!this.#population.users.includes(peer)) return
+    const { filter, bookmark } = durable
+    durable.subscription = this.#start(peer, filter, { durable: { position: bookmark?.position }, bookmark })
+  }
+}
