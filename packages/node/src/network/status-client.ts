@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Libp2p } from '@libp2p/interface'
 import type { Multiaddr } from '@multiformats/multiaddr'
-import { Counters } from '@siftcast/multicast'
 import { checkDomainName } from '@siftcast/schema'
 import * as v from 'valibot'
 import { NoNetworkError, UsageError } from '../api/errors.js'
@@ -56,10 +55,11 @@ const STATUS = v.object({
   ),
   domains: v.array(v.object({ name: v.string(), version: maybe(v.number()) })),
   tables: v.object(numbers(['timers', 'dials', 'lostPeers', 'requests', 'lanes'])),
-  counters: v.pipe(
-    v.record(v.string(), v.number()),
-    v.transform((counts) => Object.assign(new Counters(), counts)),
-  ),
+  counters: v.object({
+    ...numbers(['published', 'delivered', 'messagesSent']),
+    ...numbers(['copiesToRoot', 'copiesToHolder', 'copiesDown', 'copiesPulled', 'copiesReceived']),
+    ...numbers(['repairs', 'rootChanges', 'catchUps', 'resends', 'gaps', 'unauthorised', 'violations']),
+  }),
   nodeCounters: v.object(numbers(['rejected', 'undecryptable', 'badFrames', 'bytesSent', 'bytesReceived'])),
 })
 

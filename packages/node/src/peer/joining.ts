@@ -29,6 +29,7 @@ export class Joining {
   }
 
   async wait(signal: AbortSignal | undefined): Promise<void> {
+    signal?.throwIfAborted()
     if (this.isJoined) return
     if (this.timeoutMs === Infinity) return abortable(this.joined.promise, signal)
     const outcome = Promise.race([this.joined.promise, this.hopeless.promise])
