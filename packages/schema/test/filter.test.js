@@ -222,6 +222,7 @@ describe('a filter under a schema', () => {
     ['origin = "SFO"', "origin = 'SFO'"],
     ['origin = SFO', "origin = 'SFO'", schema],
     ['a <> NULL', 'a IS NOT NULL'],
+    ['zip IN (10001, 00501)', "'00501'"],
     ['zip = 00501', "'00501'"],
     ['day > 2018-02-03', "'2018-02-03'"],
     ["a LIKE 'x*'", "'x%'"],

@@ -6,10 +6,11 @@ import { anyEvent, anyFilter, check, someEvents } from './support/arbitraries.js
 const times = (length, make) => Array.from({ length }, (_, at) => make(at))
 const textsOf = (filters) => filters.map(({ text }) => text).sort()
 
-function found(matcher, data) {
-  const values = []
-  matcher.match(data, (value) => values.push(value))
-  return values.sort()
+function expectExact(matcher, held, data) {
+  const found = []
+  matcher.match(data, (id) => found.push(id))
+  const expected = held.filter(({ on }) => on(data)).map(({ id }) => id)
+  expect(found.sort().join()).to.equal(expected.sort().join())
 }
 
 describe('the matcher', () => {
@@ -34,13 +35,7 @@ describe('the matcher', () => {
         held = next
         expect(matcher.size).to.equal(held.length)
         for (const data of events) {
-          expect(found(matcher, data).join()).to.equal(
-            held
-              .filter(({ on }) => on(data))
-              .map(({ id }) => id)
-              .sort()
-              .join(),
-          )
+          expectExact(matcher, held, data)
         }
       }
     })
@@ -61,14 +56,7 @@ describe('the matcher', () => {
       matcher.add(parseFilter(`x ${s} ${x}${more}`), id)
       held.push({ id, on: (data) => signs[s](data.x, x) && rest(data) })
       const data = points[id / 20]
-      if (data)
-        expect(found(matcher, data).join()).to.equal(
-          held
-            .filter(({ on }) => on(data))
-            .map(({ id }) => id)
-            .sort()
-            .join(),
-        )
+      if (data) expectExact(matcher, held, data)
     }
   })
 

@@ -84,7 +84,7 @@ class Parser {
       this.expect('AND', 'AND between the two bounds')
       return { kind: 'between', subject, negated, low, high: this.arithmetic('+', '-') }
     }
-    if (this.accept('IN')) return { kind: 'in', subject, negated, values: this.list() }
+    if (this.accept('IN')) return { kind: 'in', subject, negated, ...this.list() }
     if (this.accept('LIKE')) return { kind: 'like', subject, negated, ...this.likePattern() }
     if (this.token.kind === 'word' && /^matches$/i.test(this.token.text)) {
       this.advance()
@@ -94,9 +94,10 @@ class Parser {
     return subject
   }
 
-  private list(): Scalar[] {
+  private list(): { values: Scalar[]; lossy: Literal | undefined } {
     if (!this.accept('(')) throw this.unexpected("a list such as ('a', 'b')")
     const values: Scalar[] = []
+    let lossy: Literal | undefined
     do {
       const start = this.token
       if (this.sees(')')) throw this.unexpected('a value')
@@ -105,9 +106,10 @@ class Parser {
         throw this.fault(start, "IN takes only numbers, TRUE, FALSE and text in 'single quotes'")
       }
       values.push(item.value)
+      if (item.spelling) lossy ??= item
     } while (this.accept(','))
     this.expect(')', 'a comma or )')
-    return values
+    return { values, lossy }
   }
 
   private likePattern(): { pattern: string; escape: string | undefined } {

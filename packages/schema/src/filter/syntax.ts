@@ -31,7 +31,12 @@ interface Test {
 }
 
 export type Between = Test & { readonly kind: 'between'; readonly low: Expression; readonly high: Expression }
-export type In = Test & { readonly kind: 'in'; readonly values: readonly Scalar[] }
+/** `lossy` is the first value that has a `spelling`. */
+export type In = Test & {
+  readonly kind: 'in'
+  readonly values: readonly Scalar[]
+  readonly lossy?: Literal | undefined
+}
 export type Like = Test & { readonly kind: 'like'; readonly pattern: string; readonly escape: string | undefined }
 export type Matches = Test & { readonly kind: 'matches'; readonly pattern: string }
 export type IsNull = Test & { readonly kind: 'null' }

@@ -48,6 +48,7 @@ class Review {
       for (const bound of [node.low, node.high])
         if (bound.kind === 'literal') this.checkValue(node.subject, bound.value)
     }
+    if (node.kind === 'in' && node.lossy) this.checkSpelling(node.lossy)
     for (const child of childrenOf(node)) this.visit(child)
   }
 

@@ -21,33 +21,41 @@ export function createMatcher<T>(): Matcher<T> {
 /** Up to this many filters, a scan beats the index in time and in memory. */
 const SCANNED_FILTERS = 16
 const LISTED_VALUES = 8
+const VACANT = Symbol('vacant')
 const NONE: readonly never[] = []
 
 /** One filter and its values. Lists are replaced, never changed, so that a visit can edit the matcher. */
 class Entry<T> {
-  values: readonly T[] | Set<T> = NONE
   /** The last search that reached this entry; a filter with several routes can be reached more than once. */
   search = 0
+  /** Most filters have one value, which is quickest to reach here. */
+  private first: T | typeof VACANT = VACANT
+  private others: readonly T[] | Set<T> = NONE
 
   constructor(readonly filter: Filter) {}
 
   get size(): number {
-    return this.values instanceof Set ? this.values.size : this.values.length
+    return Number(this.first !== VACANT) + (this.others instanceof Set ? this.others.size : this.others.length)
   }
 
   add(value: T): void {
-    if (this.values instanceof Set) this.values.add(value)
-    else if (this.values.length >= LISTED_VALUES) this.values = new Set(this.values).add(value)
-    else if (!this.values.includes(value)) this.values = this.values.concat([value])
+    const { first, others } = this
+    if (first === value || (others instanceof Set ? others.has(value) : others.includes(value))) return
+    if (first === VACANT) this.first = value
+    else if (others instanceof Set) others.add(value)
+    else this.others = others.length < LISTED_VALUES ? others.concat([value]) : new Set(others).add(value)
   }
 
   remove(value: T): void {
-    if (this.values instanceof Set) this.values.delete(value)
-    else this.values = this.values.filter((other) => other !== value)
+    if (this.first === value) this.first = VACANT
+    else if (this.others instanceof Set) this.others.delete(value)
+    else this.others = this.others.filter((other) => other !== value)
   }
 
   visit(visit: (value: T) => void): void {
-    for (const value of this.values instanceof Set ? [...this.values] : this.values) visit(value)
+    const others = this.others instanceof Set ? [...this.others] : this.others
+    if (this.first !== VACANT) visit(this.first)
+    if (others !== NONE) for (const value of others) visit(value)
   }
 }
 

@@ -1,11 +1,7 @@
-import RBush, { type BBox } from 'rbush'
 import { readerOf, type Reader } from '../event/path.js'
 import type { JsonObject } from '../json.js'
+import { PackedTree, type Rectangle } from './packed-tree.js'
 import type { Range } from './route.js'
-
-interface Rectangle<Item> extends BBox {
-  readonly item: Item
-}
 
 /** Fewer rectangles than this are quicker to check one by one than to pack. */
 const LOOSE_RECTANGLES = 16
@@ -15,14 +11,14 @@ export function forestKey(ranges: readonly Range[]): string {
   return ranges.map((range) => `${signOf(range)} ${range.attribute.spelling}`).join(' ')
 }
 
-/** rbush packs by lower ends, so an axis on which ranges have none is turned around. */
+/** Trees are packed by lower ends, so an axis on which ranges have none is turned around. */
 function signOf({ low }: Range): number {
   return low === -Infinity ? -1 : 1
 }
 
 /**
- * Finds the items whose ranges hold an event. rbush's insert and remove degrade on ranges that are open or overlap
- * heavily, as subscriptions do. So trees are only ever bulk-loaded, and merged when they near each other's size.
+ * Finds the items whose ranges hold an event. Inserting into an R-tree degrades on ranges that are open or overlap
+ * heavily, as subscriptions do. So trees are only ever packed whole, and merged when they near each other's size.
  */
 export class RangeForest<Item> {
   private readonly readX: Reader
@@ -30,7 +26,7 @@ export class RangeForest<Item> {
   private readonly signX: number
   private readonly signY: number
   private loose: Rectangle<Item>[] = []
-  private readonly trees: { tree: RBush<Rectangle<Item>>; size: number }[] = []
+  private readonly trees: PackedTree<Item>[] = []
 
   /** A single range serves as both axes. */
   constructor(x: Range, y: Range = x) {
@@ -54,18 +50,15 @@ export class RangeForest<Item> {
     for (const { minX, minY, maxX, maxY, item } of this.loose) {
       if (minX <= x && x <= maxX && minY <= y && y <= maxY) visit(item)
     }
-    for (const { tree } of this.trees) {
-      for (const { item } of tree.search({ minX: x, minY: y, maxX: x, maxY: y })) visit(item)
-    }
+    for (const tree of this.trees) tree.search(x, y, visit)
   }
 
   private pack(): void {
     let rectangles = this.loose
     this.loose = []
-    for (let last = this.trees.at(-1); last && last.size <= 2 * rectangles.length; last = this.trees.at(-1)) {
-      rectangles = rectangles.concat(last.tree.all())
-      this.trees.pop()
+    while ((this.trees.at(-1)?.rectangles.length ?? Infinity) <= 2 * rectangles.length) {
+      rectangles = rectangles.concat(this.trees.pop()?.rectangles ?? [])
     }
-    this.trees.push({ tree: new RBush<Rectangle<Item>>().load(rectangles), size: rectangles.length })
+    this.trees.push(new PackedTree(rectangles))
   }
 }
