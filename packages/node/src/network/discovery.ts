@@ -70,6 +70,8 @@ export class Discovery {
     clearTimeout(this.timer)
     for (const query of this.queries) query.abort()
     await stop(this.dht, this.ping)
+    // A stopped DHT would go on answering queries.
+    await this.dht.setMode('client')
   }
 
   /** Looks for the present addresses of a peer that could not be dialled. */
