@@ -1,0 +1,85 @@
+import { expect } from 'chai'
+import fc from 'fast-check'
+import { Batch } from '../dist/batch/batch.js'
+import { ProtocolError } from '../dist/index.js'
+import * as wire from '../dist/wire/generated/siftcast.js'
+import { eventOf, headerOf, signerOf } from './signer.js'
+
+const SEEDED = { seed: 6962, numRuns: 150 }
+
+/** Events, and which of them two successive forwarders keep. The first event that is kept at all, both keep. */
+const sifted = fc
+  .array(
+    fc.record({
+      text: fc.string({ unit: 'grapheme', maxLength: 8 }),
+      payload: fc.option(fc.uint8Array({ maxLength: 8 }), { nil: undefined }),
+      hops: fc.integer({ min: 0, max: 2 }),
+    }),
+    { minLength: 1, maxLength: 70, size: 'max' },
+  )
+  .filter((rows) => rows.some((row) => row.hops === 2))
+
+describe('a signed batch', () => {
+  let peer, cryptography, stranger
+  before(async () => {
+    ;({ peer, cryptography } = await signerOf(1))
+    stranger = await signerOf(2)
+  })
+
+  const sign = (rows) => {
+    const events = rows.map(({ text, payload }) => eventOf({ text }, payload))
+    return Batch.sign(cryptography, headerOf(peer), events)
+  }
+  const keep = (batch, rows, hops) => batch.subset(batch.events.filter(({ place }) => rows[place].hops >= hops))
+  const contentOf = ({ header, events }) => ({
+    header: { ...header },
+    events: events.map((event) => ({ place: event.place, data: event.data, payload: event.copyPayload() })),
+  })
+
+  it('verifies as any subset of any subset, with the events as they were', () => {
+    const property = fc.property(sifted, (rows) => {
+      const first = Batch.verify(cryptography, keep(sign(rows), rows, 1).bytes)
+      const second = Batch.verify(cryptography, keep(first, rows, 2).bytes)
+      const expected = rows.flatMap(({ text, payload, hops }, place) =>
+        hops === 2 ? { place, data: { text }, payload } : [],
+      )
+      expect(contentOf(second)).to.deep.equal({ header: headerOf(peer, { count: rows.length }), events: expected })
+    })
+    fc.assert(property, SEEDED)
+  })
+
+  it('does not verify with any bit of any field changed', () => {
+    const fields = fc.constantFrom('header', 'signature', 'leaves', 'proof')
+    const property = fc.property(sifted, fields, fc.nat(), (rows, field, bit) => {
+      const parts = wire.Batch.decode(new Uint8Array(keep(sign(rows), rows, 2).bytes))
+      fc.pre(parts[field].length > 0)
+      parts[field][(bit >>> 3) % parts[field].length] ^= 1 << (bit & 7)
+      expect(() => Batch.verify(cryptography, wire.Batch.encode(parts))).to.throw()
+    })
+    fc.assert(property, { ...SEEDED, numRuns: 600 })
+  })
+
+  it('does not verify with an event dropped, repeated or swapped, or its proof padded', () => {
+    const rows = ['a', 'b', 'c', 'd', 'e'].map((text) => ({ text }))
+    const batch = sign(rows)
+    const subset = batch.subset([batch.events[1], batch.events[2]])
+    const parts = wire.Batch.decode(subset.bytes)
+    const [b, c] = subset.events.map((event) => event.bytes)
+    const changes = [
+      { leaves: b },
+      { leaves: Buffer.concat([b, b, c]) },
+      { leaves: Buffer.concat([c, b]) },
+      { leaves: new Uint8Array() },
+      { proof: Buffer.concat([parts.proof, new Uint8Array(32)]) },
+      { proof: parts.proof.subarray(32) },
+    ]
+    for (const change of changes) {
+      expect(() => Batch.verify(cryptography, wire.Batch.encode({ ...parts, ...change }))).to.throw(ProtocolError)
+    }
+  })
+
+  it('does not verify when another identity signed it', () => {
+    const forged = Batch.sign(stranger.cryptography, headerOf(peer), [eventOf({ mag: 9 })])
+    expect(() => Batch.verify(cryptography, forged.bytes)).to.throw(ProtocolError, 'signature')
+  })
+})

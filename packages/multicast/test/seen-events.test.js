@@ -1,0 +1,27 @@
+import { expect } from 'chai'
+import fc from 'fast-check'
+import { SeenEvents } from '../dist/delivery/seen-events.js'
+
+const ids = fc.array(fc.tuple(fc.constantFrom('a', 'b', 'c'), fc.nat(400)), { maxLength: 300, size: 'max' })
+
+describe("a subscription's seen events", () => {
+  const verdictsOf = (list, capacityWords) => {
+    const [seen, had] = [new SeenEvents(capacityWords), new Set()]
+    return list.map(([run, sequence]) => {
+      const truth = had.has(`${run}/${sequence}`) ? 'repeat' : 'new'
+      had.add(`${run}/${sequence}`)
+      return { truth, verdict: seen.add(run, sequence, 1000) }
+    })
+  }
+
+  it('tell new events from repeats in any order', () => {
+    const property = fc.property(ids, (list) => verdictsOf(list, 1024).every(({ truth, verdict }) => truth === verdict))
+    fc.assert(property, { seed: 1 })
+  })
+
+  it('say that they cannot tell, rather than guess, once they have had to forget', () => {
+    const verdicts = fc.sample(ids, { seed: 1, numRuns: 100 }).flatMap((list) => verdictsOf(list, 8))
+    expect(verdicts.filter(({ truth, verdict }) => verdict !== truth && verdict !== 'unknown')).to.be.empty
+    expect(verdicts.filter(({ verdict }) => verdict === 'unknown')).not.to.be.empty
+  })
+})

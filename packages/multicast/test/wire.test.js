@@ -1,0 +1,115 @@
+import { parseFilter } from '@siftcast/schema'
+import { expect } from 'chai'
+import fc from 'fast-check'
+import { Batch } from '../dist/batch/batch.js'
+import { cellAt } from '../dist/domain/cell.js'
+import { Codec, Deframer, Outbox } from '../dist/index.js'
+import { eventOf, headerOf, signerOf } from './signer.js'
+
+const cell = cellAt('quakes', 'home', 3)
+const epoch = '00000001fedcba9876543210'
+
+/** Batches and filters hold caches and closures, so they are compared by what they say. */
+const plain = (messages) =>
+  JSON.parse(
+    JSON.stringify(messages, (key, value) =>
+      key === 'batch' ? Buffer.from(value.bytes).toString('hex') : key === 'filter' ? value.text : value,
+    ),
+  )
+
+function framesOf(messages) {
+  const outbox = new Outbox()
+  for (const message of messages) outbox.push(message)
+  const frames = []
+  for (let frame = outbox.take(); frame !== undefined; frame = outbox.take()) frames.push(frame)
+  return frames
+}
+
+describe('the wire', () => {
+  let peer, cryptography, batch, span
+  before(async () => {
+    ;({ peer, cryptography } = await signerOf(1))
+    batch = Batch.sign(cryptography, headerOf(peer), [eventOf({ mag: 5.1 }, new Uint8Array(500))])
+    span = { epoch, from: 2 ** 40, to: 2 ** 40 + 2, entries: [{ position: 2 ** 40 + 1, ageMs: 12, batch }] }
+  })
+
+  const receive = (chunks) => {
+    const [deframer, codec] = [new Deframer(), new Codec(cryptography)]
+    return chunks.flatMap((chunk) => deframer.push(chunk)).flatMap((frame) => codec.decode(frame))
+  }
+
+  it('carries every kind of message unchanged', () => {
+    const contact = { peer, addresses: ['/ip4/127.0.0.1/tcp/4710'] }
+    const want = { filter: parseFilter("mag >= 4.5 AND net = 'ü'"), lacking: '0123456789abcdef' }
+    const heads = [{ epoch, length: 9, open: true }]
+    const trim = { to: 4, ageMs: 120_000 }
+    const questions = [
+      { type: 'publish', batch, after: 0 },
+      { type: 'publish', batch, after: undefined },
+      { type: 'pull', want, epoch, from: 1, to: 9, maxAgeMs: 5, sinceMs: 0 },
+      { type: 'survey' },
+      { type: 'locate' },
+      { type: 'announce', record: undefined },
+    ]
+    const answers = [
+      { type: 'retry', cause: 'route' },
+      { type: 'retry', cause: 'predecessor' },
+      { type: 'refused', reason: 'no' },
+      { type: 'held', subscribers: false },
+      { type: 'page', span, trim },
+      { type: 'surveyed', heads },
+      { type: 'located', root: contact },
+      { type: 'announced' },
+    ]
+    const messages = [
+      { type: 'hello', incarnation: 'ab', addresses: contact.addresses, full: true, leaving: false },
+      { type: 'heartbeat', needed: false },
+      { type: 'goodbye', cause: 'crowded' },
+      { type: 'askView', filledBuckets: [0, 3] },
+      { type: 'view', contacts: [contact], answer: true },
+      { type: 'askDialBack' },
+      { type: 'dialBack', reached: true },
+      { type: 'join', cell, step: 5, fresh: true, added: [want], removed: [want] },
+      { type: 'joined', cell, step: 5, heads },
+      { type: 'leave', cell },
+      { type: 'redirect', cell, sibling: contact },
+      { type: 'span', cell, span, progress: true },
+      { type: 'offer', cell },
+      { type: 'hold', cell, session: 2, heads },
+      { type: 'holding', cell, session: 2, heads },
+      { type: 'copy', cell, session: 2, toRoot: true, span, trim },
+      { type: 'copied', cell, session: 2, toRoot: true, epoch, length: 9 },
+      { type: 'release', cell, session: 2, safe: true },
+      { type: 'decline', cell, session: 2 },
+      ...questions.map((question) => ({ type: 'request', id: 1, cell, question })),
+      ...answers.map((answer) => ({ type: 'reply', id: 1, answer })),
+    ]
+    for (const message of messages) expect(plain(receive(framesOf([message])))).to.deep.equal(plain([message]))
+  })
+
+  it('coalesces messages into frames, which may arrive cut anywhere', () => {
+    const messages = Array.from({ length: 200 }, () => ({ type: 'span', cell, span, progress: false }))
+    const frames = framesOf(messages)
+    expect(frames.length).to.be.within(2, 4)
+    const stream = Buffer.concat(frames)
+    const property = fc.property(fc.array(fc.nat(stream.length)), (cuts) => {
+      const ends = [0, ...cuts.sort((a, b) => a - b), stream.length]
+      expect(receive(ends.slice(1).map((end, index) => stream.subarray(ends[index], end)))).to.have.length(200)
+    })
+    fc.assert(property, { seed: 1, numRuns: 10 })
+  })
+
+  it('lets control messages pass events, but not a step of a tree pass its spans', () => {
+    const spans = Array.from({ length: 200 }, () => ({ type: 'span', cell, span, progress: false }))
+    const sent = [...spans, { type: 'joined', cell, step: 1, heads: [] }, { type: 'heartbeat', needed: true }]
+    const types = receive(framesOf(sent)).map((message) => message.type)
+    expect([types.at(0), types.at(-1)]).to.deep.equal(['heartbeat', 'joined'])
+  })
+
+  it('skips a message of a kind that a later release may add', () => {
+    const unknownField = [0x0a, 0x03, 0xfa, 0x07, 0x00]
+    const [heartbeat] = framesOf([{ type: 'heartbeat', needed: true }])
+    const frame = Buffer.concat([Buffer.from(unknownField), heartbeat.subarray(4)])
+    expect(new Codec(cryptography).decode(frame)).to.deep.equal([{ type: 'heartbeat', needed: true }])
+  })
+})
