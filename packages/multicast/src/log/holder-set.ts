@@ -82,7 +82,13 @@ export class HolderSet {
   /** How much of a segment is on as many peers as an acknowledgement needs. */
   heldLength(segment: Segment): number {
     if (this.required === 0) return segment.safeLength
-    const lengths = this.all().map((mirror) => mirror.lengthOf(segment.epoch))
+    // By peer, since one that dialled as it was being dialled has two links for a moment.
+    const byPeer = new Map<string, number>()
+    for (const mirror of this.mirrors.values()) {
+      const { peer } = mirror.link
+      byPeer.set(peer, Math.max(mirror.lengthOf(segment.epoch), byPeer.get(peer) ?? 0))
+    }
+    const lengths = [...byPeer.values()]
     return Math.min(segment.safeLength, lengths.sort((a, b) => b - a)[this.required - 1] ?? 0)
   }
 
