@@ -32,6 +32,8 @@ export class Root {
   /** How much of the open segment has gone down the tree. */
   private announced = 0
   private unannounced: Entry[] = []
+  /** How many entries the segments after the open one had when it was last announced. */
+  private laterEntries = 0
   private parked: Parked[] = []
   private askedAround = false
   private resigned = false
@@ -99,13 +101,15 @@ export class Root {
   }
 
   /** Answers with the heads once every holder has given what it has, so that a fetch is whole. */
-  survey(respond: Respond): void {
-    const { holders } = this
-    this.park(respond, () =>
-      holders.answered && holders.complete && !holders.expectsMore
-        ? { type: 'surveyed', heads: this.heads() }
-        : undefined,
-    )
+  survey(holdersAbsent: boolean, respond: Respond): void {
+    const { holders, open, log } = this
+    // An entry supersedes older values from its append on, so the heads must not stop short of it.
+    const appended = open?.length ?? 0
+    this.park(respond, () => {
+      const isWhole = holders.answered && holders.complete && !holders.expectsMore
+      const isShown = open === undefined || this.visibleLength(open) >= appended || log.failure !== undefined
+      return isWhole && isShown ? { type: 'surveyed', heads: this.heads(), holdersAbsent } : undefined
+    })
   }
 
   readonly advance = (): void => {
@@ -165,11 +169,12 @@ export class Root {
 
   private close(): void {
     this.open = undefined
-    this.announced = 0
+    this.announced = this.laterEntries = 0
     this.unannounced = []
   }
 
   private announce(): void {
+    this.revealIfOvertaken()
     this.tree?.setHeads(this.heads())
     if (this.open === undefined) return
     const held = this.holders.heldLength(this.open)
@@ -187,6 +192,21 @@ export class Root {
       // A quiet branch must hear of progress before the byte bound trims the log past its cursor.
       this.spread(span, this.progress.bytes > Math.max(MIN_PROGRESS_BYTES, this.log.bytes / 4))
     }
+  }
+
+  /**
+   * Another root's entries in a later segment may follow some of ours that still wait for their holders. Readers would
+   * take those first, so ours are shown along with them, and are then pulled.
+   */
+  private revealIfOvertaken(): void {
+    const { open } = this
+    if (open === undefined) return
+    const later = this.log.segments.reduce((sum, { epoch, length }) => (epoch > open.epoch ? sum + length : sum), 0)
+    if (later > this.laterEntries) {
+      this.announced = open.length
+      this.unannounced = []
+    }
+    this.laterEntries = later
   }
 
   private spread(entries: Entry[], progress: boolean): void {
