@@ -1,4 +1,4 @@
-import { bindFilter, EVERYTHING, LIMITS, planFilter, readsOnly, type Filter } from '@siftcast/schema'
+import { bindFilter, EVERYTHING, HOME_CELLS, LIMITS, planFilter, readsOnly, type Filter } from '@siftcast/schema'
 import type { Batch } from '../batch/batch.js'
 import type { BatchEvent } from '../batch/event.js'
 import type { Context } from '../core/context.js'
@@ -28,14 +28,17 @@ export interface SubscriptionParts {
 const DRIFT = 1.001
 
 /**
- * One `subscribe` or `fetch`: a reader per cell, and one outlet. It first reads `stored` events if it is a fetch or
- * wants the latest values, and is `live` from there on.
+ * A fetch reads `stored` events and ends. The latest values are read in two rounds: first each cell's `latest`, and then
+ * all `changes` since that began, because a holder leaves out a value that is superseded while it is being read.
  */
+type Phase = 'stored' | 'latest' | 'changes' | 'live' | 'ended'
+
+/** One `subscribe` or `fetch`: a reader per cell, and one outlet. */
 export class Subscription implements ReaderOwner {
   earlyBytes = 0
   readonly outlet: Outlet
   readonly durable: DurablePosition | undefined
-  private phase: 'stored' | 'live' | 'ended'
+  private phase: Phase
   private subscribed = false
   private filter: Filter
   private latest: LatestValues<{ batch: Batch; event: BatchEvent }> | undefined
@@ -56,11 +59,11 @@ export class Subscription implements ReaderOwner {
     const context = (this.context = parts.context)
     this.startedMs = this.advancedMs = context.nowMs
     this.filter = input.filter
-    this.phase = input.fetch === true || start.latestPending ? 'stored' : 'live'
+    this.phase = start.latestPending ? 'latest' : input.fetch === true ? 'stored' : 'live'
     this.durable = input.durable && new DurablePosition(start)
     // The publisher's clock and this one may each be off from the root's.
     const earliestMs =
-      this.phase === 'stored' || start.sinceMs !== undefined ? -Infinity : start.startedAtMs - 2 * LIMITS.clockSkewMs
+      this.readsHistory || start.sinceMs !== undefined ? -Infinity : start.startedAtMs - 2 * LIMITS.clockSkewMs
     this.outlet = new Outlet(context, input.subscription, earliestMs, this.durable)
   }
 
@@ -77,14 +80,24 @@ export class Subscription implements ReaderOwner {
   }
 
   get sinceMs(): number | undefined {
-    return this.start.sinceMs ?? (this.phase === 'stored' ? 0 : undefined)
+    return this.start.sinceMs ?? (this.readsHistory ? 0 : undefined)
+  }
+
+  get latestOnly(): boolean {
+    return this.phase === 'latest'
   }
 
   get ageMs(): number {
-    if (this.phase === 'stored') return 0
+    if (this.phase === 'stored' || this.phase === 'latest') return 0
     // The wall clock also counts a sleep of the machine, and a durable subscription's time away.
     const { nowMs, wallMs } = this.context
-    return 1 + DRIFT * Math.max(nowMs - this.startedMs, wallMs - this.start.startedAtMs)
+    // It may have been set back meanwhile. With a kept cursor in every cell, a generous age brings nothing unwanted.
+    const setBackMs = this.start.cells.length === HOME_CELLS ? 2 * LIMITS.clockSkewMs : 0
+    return 1 + DRIFT * Math.max(nowMs - this.startedMs, wallMs - this.start.startedAtMs + setBackMs)
+  }
+
+  private get readsHistory(): boolean {
+    return this.phase !== 'live' && this.phase !== 'ended'
   }
 
   begin(): void {
@@ -147,7 +160,7 @@ export class Subscription implements ReaderOwner {
     this.advancedMs = this.context.nowMs
     if (this.phase === 'live' && reader.cursor !== undefined)
       this.durable?.noteCursor(reader.cell.number, reader.cursor.snapshot())
-    if (!this.subscribed || this.phase === 'stored') this.context.defer(this.checkProgress)
+    if (!this.subscribed || this.readsHistory) this.context.defer(this.checkProgress)
   }
 
   consume(items: number): void {
@@ -158,7 +171,7 @@ export class Subscription implements ReaderOwner {
 
   tick(): void {
     const { nowMs, settings } = this.context
-    const waitsForPeers = !this.subscribed || (this.phase === 'stored' && !this.paused)
+    const waitsForPeers = !this.subscribed || (this.readsHistory && !this.paused)
     if (waitsForPeers && nowMs - this.advancedMs > settings.acknowledgeTimeoutMs) {
       return this.end({
         kind: 'unanswered',
@@ -194,7 +207,11 @@ export class Subscription implements ReaderOwner {
     if (this.ended || !this.allStarted()) return
     if (!this.subscribed) this.context.emit({ type: 'subscribed', subscription: this.input.subscription })
     this.subscribed = true
-    if (this.phase !== 'stored' || ![...this.readers.values()].every((reader) => reader.caughtUp)) return
+    if (!this.readsHistory || ![...this.readers.values()].every((reader) => reader.caughtUp)) return
+    if (this.phase === 'latest') {
+      this.phase = 'changes'
+      return this.readers.forEach((reader) => reader.survey())
+    }
 
     for (const { batch, event } of this.latest?.oldestFirst() ?? []) {
       if (event.data !== undefined && this.filter.matches(event.data)) this.outlet.put(batch, [event])
