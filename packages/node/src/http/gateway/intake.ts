@@ -1,0 +1,123 @@
+import { admitEvent, EventError, type AdmittedEvent } from '@siftcast/schema'
+import type { IncomingMessage } from 'node:http'
+import type { BulkDomain } from '../../api/internal.js'
+import { quote } from '../../input/errors.js'
+import { JsonDocumentReader } from '../../input/json-document.js'
+import { NdjsonReader } from '../../input/ndjson.js'
+import { badRow, MAX_ROW_CHARS, type BadRow, type Row, type RowReader } from '../../input/rows.js'
+import { decodeText, isDecoded } from '../../input/text.js'
+import { abortable } from '../../peer/waiting.js'
+import { sendJson, type Exchange } from '../exchange.js'
+import { HttpError, sendFailure } from '../failure.js'
+import { HTTP_LIMITS } from '../limits.js'
+import type { GatewayDomains } from './domains.js'
+import { checkParameters } from './parameters.js'
+
+const NDJSON_TYPE = /^application\/(x-)?(ndjson|jsonl|jsonlines)$/
+/** With the types that clients send when they are told none, as `curl -d` does. */
+const JSON_TYPE = /^(application\/([\w.-]+\+)?json|application\/(x-www-form-urlencoded|octet-stream)|text\/plain|)$/
+
+function readerFor({ headers }: IncomingMessage): RowReader {
+  if ((headers['content-encoding'] ?? 'identity') !== 'identity') {
+    throw new HttpError('ERR_MEDIA_TYPE', 'a compressed body is not read; send it without Content-Encoding')
+  }
+  const type = (headers['content-type'] ?? '').replace(/;.*/, '').trim().toLowerCase()
+  if (NDJSON_TYPE.test(type)) return new NdjsonReader()
+  if (JSON_TYPE.test(type)) return new JsonDocumentReader()
+  throw new HttpError('ERR_MEDIA_TYPE', `${quote(type)} is not read; send application/json or application/x-ndjson`)
+}
+
+/** The events of one request: sends the good ones, and keeps the account that the answer gives. */
+class Upload {
+  readonly account = { published: 0, refused: 0, rows: [] as { line: number; message: string }[] }
+  private readonly failed = new AbortController()
+  private readonly unsettled = new Set<Promise<unknown>>()
+  /** Aborted, with the cause, when the network does not take some of the events. */
+  readonly failure = this.failed.signal
+
+  constructor(private readonly domain: BulkDomain) {}
+
+  send(rows: Row[]): void {
+    const events = rows.flatMap((row) => this.admit(row) ?? [])
+    if (events.length === 0) return
+    const sending = this.domain
+      .publishAdmitted(events)
+      .then(() => (this.account.published += events.length))
+      .catch((error: unknown) => this.failed.abort(error))
+      .finally(() => this.unsettled.delete(sending))
+    this.unsettled.add(sending)
+  }
+
+  async settled(): Promise<void> {
+    await Promise.all(this.unsettled)
+  }
+
+  private admit(row: Row): AdmittedEvent | undefined {
+    if (row.kind === 'bad') return this.refuse(row)
+    if (!isDecoded(row.json)) return this.refuse(badRow(row.line, 'the text is not UTF-8; encode it so', row.element))
+    try {
+      return admitEvent(row.json, this.domain.schema)
+    } catch (error) {
+      if (!(error instanceof EventError)) throw error
+      return this.refuse(badRow(row.line, error.message, row.element))
+    }
+  }
+
+  private refuse({ line, reason }: BadRow): undefined {
+    if (++this.account.refused <= HTTP_LIMITS.reportedRows) this.account.rows.push({ line, message: reason })
+  }
+}
+
+/** `POST /domains/NAME/events`. The body is read only as fast as the network acknowledges its events. */
+export class Intake {
+  private unfinishedChars = 0
+
+  constructor(private readonly domains: GatewayDomains) {}
+
+  async serve({ request, response, query, signal }: Exchange, name: string): Promise<void> {
+    checkParameters(query, [])
+    const reader = readerFor(request)
+    const domain = await this.domains.open(name, signal)
+    const upload = new Upload(domain)
+    const { account } = upload
+    try {
+      const ended = AbortSignal.any([signal, upload.failure])
+      for await (const rows of this.rowsOf(request, reader, ended)) {
+        upload.send(rows)
+        await abortable(domain.room(), ended)
+      }
+      await upload.settled()
+      upload.failure.throwIfAborted()
+      const [first] = account.rows
+      if (first !== undefined) throw new EventError(`line ${first.line}: ${first.message}`)
+      sendJson(response, 200, { published: account.published })
+    } catch (error) {
+      await upload.settled()
+      sendFailure(response, error, account)
+    }
+  }
+
+  private async *rowsOf(request: IncomingMessage, reader: RowReader, signal: AbortSignal): AsyncGenerator<Row[]> {
+    const bytes = request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>
+    const texts = decodeText(bytes, { name: 'the body', encoding: 'utf-8', note: () => undefined })
+    let heldChars = 0
+    const hold = (chars: number): void => {
+      this.unfinishedChars += chars - heldChars
+      heldChars = chars
+    }
+    try {
+      for (let next = await abortable(texts.next(), signal); !next.done; next = await abortable(texts.next(), signal)) {
+        const rows = reader.push(next.value)
+        hold(rows.length > 0 ? 0 : Math.min(heldChars + next.value.length, MAX_ROW_CHARS))
+        if (rows.length === 0 && this.unfinishedChars > HTTP_LIMITS.unfinishedChars) {
+          throw new HttpError('ERR_LIMIT', 'too many large events are arriving at once (unfinishedChars); try again')
+        }
+        yield rows
+      }
+      yield reader.end()
+    } finally {
+      hold(0)
+      texts.return(undefined).catch(() => undefined)
+    }
+  }
+}

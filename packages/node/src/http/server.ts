@@ -1,0 +1,82 @@
+import { once, setMaxListeners } from 'node:events'
+import { createServer, type Server, type ServerResponse } from 'node:http'
+import { ListenError } from '../api/errors.js'
+import type { LaunchedPeer } from '../api/internal.js'
+import { codeOf, messageOf } from '../input/errors.js'
+import { resolvesWithin } from '../peer/waiting.js'
+import { resolveHttpAddress, type HttpAddress } from './address.js'
+import { exchangeOf } from './exchange.js'
+import { answerUnreadable, sendFailure } from './failure.js'
+import { Guard } from './guard.js'
+import { HTTP_LIMITS } from './limits.js'
+import { Routes } from './routes.js'
+
+/** How long answers that are under way get to finish when the server closes. */
+const CLOSE_TIMEOUT_MS = 2000
+
+export interface HttpOptions {
+  /** `[HOST:]PORT`, on loopback unless it names a host. */
+  address: string
+  token?: string | undefined
+}
+
+export interface HttpServer {
+  url: string
+  /** Ends the streams and stops listening. The peer runs on. */
+  close(): Promise<void>
+}
+
+const LISTEN_FAULTS = new Map<string | undefined, string>([
+  ['EADDRINUSE', 'the port is in use; stop what uses it, or give port 0 for a free one'],
+  ['EADDRNOTAVAIL', 'this machine has no such address; give one of its own, or 0.0.0.0 for all'],
+  ['EACCES', 'permission denied; give a port above 1023'],
+])
+
+/** Gives the port that was taken. */
+async function listen(server: Server, { ip, urlHost, port }: HttpAddress): Promise<number> {
+  try {
+    await once(server.listen(port, ip), 'listening')
+  } catch (cause) {
+    const fault = LISTEN_FAULTS.get(codeOf(cause)) ?? messageOf(cause)
+    throw new ListenError(`cannot serve HTTP on ${urlHost}:${port}: ${fault}`, { cause })
+  }
+  const bound = server.address()
+  return typeof bound === 'object' && bound !== null ? bound.port : port
+}
+
+/** Serves a peer's dashboard, metrics, health check and gateway. */
+export async function serveHttp(peer: LaunchedPeer, options: HttpOptions): Promise<HttpServer> {
+  const address = await resolveHttpAddress(options.address)
+  const routes = new Routes(peer, new Guard(address, options.token, () => peer.addresses()))
+  const closing = new AbortController()
+  setMaxListeners(0, closing.signal)
+  const unanswered = new Set<ServerResponse>()
+
+  // A request has no deadline, since a publisher may feed one for as long as it runs.
+  const server = createServer({
+    maxHeaderSize: HTTP_LIMITS.headerBytes,
+    headersTimeout: HTTP_LIMITS.headerTimeoutMs,
+    requestTimeout: 0,
+    keepAlive: true,
+    keepAliveInitialDelay: 30_000,
+  })
+  server.maxConnections = HTTP_LIMITS.connections
+  server.on('clientError', answerUnreadable)
+  server.on('request', (request, response) => {
+    unanswered.add(response)
+    response.on('close', () => unanswered.delete(response))
+    routes.serve(exchangeOf(request, response, closing.signal)).catch((error: unknown) => sendFailure(response, error))
+  })
+  const port = await listen(server, address)
+
+  async function shutDown(): Promise<void> {
+    const closed = new Promise((resolve) => server.close(resolve))
+    const answered = Promise.allSettled([...unanswered].map((response) => once(response, 'close')))
+    closing.abort()
+    await resolvesWithin(answered, CLOSE_TIMEOUT_MS)
+    server.closeAllConnections()
+    await closed
+  }
+  let shuttingDown: Promise<void> | undefined
+  return { url: `http://${address.urlHost}:${port}`, close: () => (shuttingDown ??= shutDown()) }
+}
