@@ -4,7 +4,7 @@ import { addExplainCommand } from './explain.js'
 import { EXIT, reportFailure } from './failure.js'
 import { withExamples } from './help.js'
 import { addMatchCommand } from './match.js'
-import { addNetworkCommands } from './network/commands.js'
+import { addNetworkCommands, addNetworkSchemaCommands } from './network/commands.js'
 import { addCheckCommand } from './schema-check.js'
 import { addInferCommand } from './schema-infer.js'
 import { printError } from './status-lines.js'
@@ -16,13 +16,14 @@ export function createProgram(version: string): Command {
     .version(version)
     .exitOverride()
     .configureOutput({ outputError: printUsageError })
+  addNetworkCommands(program)
   const schema = program.command('schema').description('infer, check, show or announce a schema')
   addInferCommand(schema)
   addCheckCommand(schema)
+  addNetworkSchemaCommands(schema)
   withExamples(schema, 'siftcast schema infer data.csv > schema.yaml', 'siftcast schema check schema.yaml')
   addMatchCommand(program)
   addExplainCommand(program)
-  addNetworkCommands(program)
   return withExamples(
     program,
     'siftcast demo',

@@ -1,0 +1,50 @@
+import { constants } from 'node:os'
+import { printStatus } from '../status-lines.js'
+
+const SIGNALS = ['SIGINT', 'SIGTERM'] as const
+/** `npx` and `timeout` pass on a signal that the whole process group has had, so one Ctrl-C can arrive twice. */
+const ECHO_MS = 100
+const SLOW_STOP_MS = 1000
+
+/** The reason of the abort signal that Ctrl-C or SIGTERM fires. */
+export class Interruption extends Error {
+  override readonly name = 'Interruption'
+  readonly atMs = performance.now()
+  /** What a shell reports for a process that this signal killed. */
+  readonly exitCode: number
+
+  constructor(signal: (typeof SIGNALS)[number]) {
+    super(`interrupted by ${signal}`)
+    this.exitCode = 128 + constants.signals[signal]
+  }
+}
+
+export interface InterruptionOptions {
+  /** The command has no end of its own, so being stopped is no failure. */
+  readonly runsUntilStopped?: boolean
+}
+
+/** Runs `work` with a signal that the first Ctrl-C or SIGTERM aborts. A second one ends the process at once. */
+export async function interruptible(
+  work: (signal: AbortSignal) => Promise<void>,
+  { runsUntilStopped = false }: InterruptionOptions = {},
+): Promise<void> {
+  const stop = new AbortController()
+  let first: Interruption | undefined
+  for (const signal of SIGNALS) {
+    process.on(signal, () => {
+      const interruption = new Interruption(signal)
+      if (first !== undefined && interruption.atMs - first.atMs > ECHO_MS) process.exit(interruption.exitCode)
+      if (first !== undefined) return
+      first = interruption
+      setTimeout(() => printStatus('stopping; press Ctrl-C again to quit at once'), SLOW_STOP_MS).unref()
+      stop.abort(interruption)
+    })
+  }
+  try {
+    await work(stop.signal)
+  } catch (error) {
+    if (!(error instanceof Interruption)) throw error
+    if (!runsUntilStopped) process.exitCode = error.exitCode
+  }
+}

@@ -1,0 +1,35 @@
+import type { Command } from 'commander'
+import { readSchemaFile } from '../../input/schema-file.js'
+import { withExamples } from '../help.js'
+import { printText } from '../print-text.js'
+import { schemaOption } from '../schema-option.js'
+import { addNetworkOptions, DEFAULT_ADDRESS, type NetworkFlags } from './network-options.js'
+import { pause } from './timers.js'
+import { withPeer } from './with-peer.js'
+
+export function addNodeCommand(program: Command): void {
+  const command = program
+    .command('node')
+    .summary('run a full peer')
+    .description(`run a full peer, on ${DEFAULT_ADDRESS} unless told otherwise, and print its addresses`)
+    .addOption(schemaOption('announce this schema'))
+    .action(node)
+  withExamples(
+    addNetworkOptions(command, { timeout: 'never' }),
+    'siftcast node --http 8080',
+    'siftcast node --listen 127.0.0.1:0 --bootstrap 127.0.0.1:4710',
+    'siftcast node --listen 0.0.0.0:4710 --data-dir ./peer',
+  )
+}
+
+async function node(flags: NetworkFlags & { readonly schema?: string }): Promise<void> {
+  await withPeer(
+    { listen: [DEFAULT_ADDRESS], connectTimeout: Infinity, ...flags },
+    {
+      runsUntilStopped: true,
+      schema: flags.schema === undefined ? undefined : await readSchemaFile(flags.schema),
+      onLaunched: (peer) => printText(`${peer.addresses().join('\n')}\n`),
+      work: (_peer, signal) => pause(Infinity, signal),
+    },
+  )
+}

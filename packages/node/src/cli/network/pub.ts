@@ -1,0 +1,74 @@
+import { type Command, InvalidArgumentError } from 'commander'
+import { access, constants } from 'node:fs/promises'
+import { eventOfArguments } from '../../input/argument-events.js'
+import { unreadableFile, UsageError } from '../../input/errors.js'
+import { withExamples } from '../help.js'
+import { addInputOptions, goodEvents, type InputFlags, openInput } from '../input-options.js'
+import { printStatus } from '../status-lines.js'
+import { addDomainOptions, type DomainFlags, schemaOfFlags } from './domain-options.js'
+import { addNetworkOptions, type NetworkFlags } from './network-options.js'
+import { readPayloadFile } from './payload-file.js'
+import { Sender } from './sender.js'
+import { withPeer } from './with-peer.js'
+
+type PubFlags = NetworkFlags & DomainFlags & InputFlags & { readonly payload?: string; readonly rate?: number }
+
+export function addPubCommand(program: Command): void {
+  const command = program
+    .command('pub')
+    .summary('publish events')
+    .description('publish one event, or those of a file or of stdin, and wait until all are acknowledged')
+    .argument('<domain>', 'the name of the stream of events')
+    .argument('[event...]', `'{"a":1}', or pairs such as a=1 b=x`)
+    .option('--payload <file>', "attach this file's bytes to each event; - is stdin")
+    .option('--rate <n>', 'send at most this many events a second', parseRate)
+    .action(pub)
+  withExamples(
+    addNetworkOptions(addDomainOptions(addInputOptions(command))),
+    'siftcast pub quakes id=q1 mag=5.1 net=us',
+    'siftcast pub quakes --schema examples/quakes.yaml --file examples/earthquakes.csv --rate 200',
+    'tail -f app.ndjson | siftcast pub logs --history 24h',
+    `siftcast pub photos '{"camera":"gate"}' --payload gate.jpg`,
+  )
+}
+
+function parseRate(text: string): number {
+  const rate = Number(text)
+  if (rate > 0 && Number.isFinite(rate)) return rate
+  throw new InvalidArgumentError('Give a number of events a second, such as 500 or 0.5')
+}
+
+async function pub(name: string, words: readonly string[], flags: PubFlags): Promise<void> {
+  const schema = await schemaOfFlags(name, flags)
+  await checkSource(words, flags)
+  // Read again once the network has said which schema stands. A slip should not have to wait for that.
+  if (words.length > 0) eventOfArguments(words, { ...flags, schema })
+  const payload = flags.payload === undefined ? undefined : await readPayloadFile(flags.payload)
+
+  await withPeer(flags, {
+    async work(peer, signal) {
+      const domain = await peer.domain(schema ?? name, { payloadKey: flags.payloadKey, signal })
+      const sender = new Sender(domain, { payload, rate: flags.rate, signal })
+      const input =
+        words.length > 0
+          ? [[eventOfArguments(words, { ...flags, schema: sender.schema })]]
+          : goodEvents(openInput(flags, sender.schema, { signal: sender.signal }))
+      try {
+        for await (const events of input) await sender.send(events)
+        await sender.finish()
+      } finally {
+        sender.progress.stop()
+      }
+      if (words.length === 0 || process.stderr.isTTY) printStatus(sender.progress.summary())
+    },
+  })
+}
+
+async function checkSource(words: readonly string[], { file, payload }: PubFlags): Promise<void> {
+  if (words.length > 0 && file !== undefined) throw new UsageError('there is both an event and a --file; give only one')
+  if (file !== undefined && file !== '-') {
+    await access(file, constants.R_OK).catch((error: unknown) => Promise.reject(unreadableFile(file, error)))
+  } else if (words.length === 0 && payload === '-') {
+    throw new UsageError('stdin cannot hold both the events and the payload; give the event as an argument')
+  }
+}

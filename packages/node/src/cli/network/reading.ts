@@ -1,0 +1,108 @@
+import type { Filter, Schema } from '@siftcast/schema'
+import { type Command, InvalidArgumentError } from 'commander'
+import type { FetchOptions } from '../../api/domain.js'
+import type { BulkDomain, BulkSubscription, LaunchedPeer } from '../../api/internal.js'
+import { replayOf } from '../../domain/replay.js'
+import { abortable } from '../../peer/waiting.js'
+import { EXIT } from '../failure.js'
+import { addFilterOptions, type FilterFlags, openFilter } from '../filter-options.js'
+import { addOutputOptions, openOutput, type OutputFlags } from '../output-options.js'
+import { printStatus } from '../status-lines.js'
+import { addDomainOptions, type DomainFlags, schemaOfFlags } from './domain-options.js'
+import { addNetworkOptions, type NetworkFlags } from './network-options.js'
+import { after } from './timers.js'
+
+/** The flags that `sub` and `fetch` share. */
+export interface ReadingFlags extends NetworkFlags, DomainFlags, FilterFlags, OutputFlags {
+  readonly since?: string
+  readonly latest?: boolean
+}
+
+export function addReadingOptions(command: Command): Command {
+  command
+    .argument('<domain>', 'the name of the stream of events')
+    .argument('[filter]', 'such as "mag >= 4.5"; without one, everything matches')
+    .optionsGroup('History:')
+    .option('--since <time>', 'stored events from an age such as 10m, from a date-time, or all')
+    .option('--latest', 'the newest stored event per latestBy value, if it matches')
+  return addNetworkOptions(addDomainOptions(addOutputOptions(addFilterOptions(command))))
+}
+
+export function parseCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0')
+  return Number(text)
+}
+
+export interface Reading {
+  readonly domain: BulkDomain
+  readonly filter: Filter
+  readonly options: FetchOptions
+}
+
+/** Checks all that can be checked with no network, and gives the step that opens the domain once there is one. */
+export async function planReading(
+  name: string,
+  filterText: string | undefined,
+  flags: ReadingFlags,
+): Promise<(peer: LaunchedPeer, signal: AbortSignal) => Promise<Reading>> {
+  const schema = await schemaOfFlags(name, flags)
+  const filterFor = await openFilter(filterText, flags)
+  const { since, latest, payloadKey } = flags
+  replayOf({ since, latest })
+  return async (peer, signal) => {
+    const domain = await peer.domain(schema ?? name, { payloadKey, signal })
+    return { domain, filter: filterFor(domain.schema), options: { since, latest, signal, onGap: reportGap } }
+  }
+}
+
+function reportGap({ reason }: { readonly reason: string }): void {
+  printStatus(`gap: events may have been missed: ${reason}`)
+  process.exitCode = EXIT.gap
+}
+
+export interface PrintLimits {
+  readonly count?: number | undefined
+  readonly timeout?: number | undefined
+  readonly idle?: number | undefined
+}
+
+/** Prints events until the subscription ends, a limit is reached or the reader has gone. Then it closes. */
+export async function printEvents(
+  subscription: BulkSubscription,
+  { domain, options }: Reading,
+  flags: OutputFlags & PrintLimits,
+): Promise<{ printed: number; timedOut: boolean }> {
+  const { count = Infinity, timeout = Infinity, idle = Infinity } = flags
+  const output = openOutput(flags, { columns: () => columnsOf(domain.schema), live: false })
+  const timeUp = new AbortController()
+  const signal = AbortSignal.any([timeUp.signal, ...(options.signal ? [options.signal] : [])])
+  const cancelTimeout = after(timeout, () => timeUp.abort())
+  let printed = 0
+  try {
+    while (printed < count) {
+      signal.throwIfAborted()
+      // Time spent waiting for a slow reader of the output is not idle time.
+      const cancelIdle = after(idle, () => timeUp.abort())
+      const events = (await abortable(subscription.read(), signal).finally(cancelIdle))?.slice(0, count - printed)
+      if (events === undefined) break
+      for (const event of events) if (!output.push(event)) await output.flush()
+      // A durable position may move only past lines that are written.
+      if (!(await output.flush())) break
+      subscription.consumed(events.length)
+      printed += events.length
+    }
+    return { printed, timedOut: false }
+  } catch (error) {
+    if (error !== timeUp.signal.reason) throw error
+    return { printed, timedOut: true }
+  } finally {
+    cancelTimeout()
+    await subscription.close()
+  }
+}
+
+/** An array is one column, whatever is declared inside it. */
+function columnsOf(schema: Schema | undefined): string[] {
+  const paths = schema?.attributes.map(({ path }) => path) ?? []
+  return paths.filter((path) => path.every((step) => typeof step === 'string')).map((path) => path.join('.'))
+}

@@ -1,0 +1,102 @@
+import { admitEvent, type Schema } from '@siftcast/schema'
+import { NotAcknowledgedError } from '../../api/errors.js'
+import type { BulkDomain } from '../../api/internal.js'
+import { codeOf, messageOf } from '../../input/errors.js'
+import type { InputEvent } from '../../input/read-events.js'
+import { counted } from '../../output/printable.js'
+import { abortable } from '../../peer/waiting.js'
+import { reportBadRow } from '../input-options.js'
+import { Progress } from '../progress.js'
+import { printStatus } from '../status-lines.js'
+import { Pace } from './pace.js'
+
+/** Between two steps the sender waits for room, which keeps it well within the peer's queue. */
+const MAX_STEP_EVENTS = 1024
+
+export interface SenderInit {
+  readonly payload: Uint8Array | undefined
+  readonly rate: number | undefined
+  readonly signal: AbortSignal
+}
+
+/** Publishes events as fast as the network and `--rate` allow, and keeps account of their acknowledgements. */
+export class Sender {
+  readonly progress = new Progress('sent')
+  /** The schema that events are to be read with. */
+  readonly schema: Schema | undefined
+  /** Aborts at an interruption, or with the first failure to publish. */
+  readonly signal: AbortSignal
+  readonly #domain: BulkDomain
+  readonly #payload: Uint8Array | undefined
+  readonly #pace: Pace | undefined
+  readonly #step: number
+  readonly #failure = new AbortController()
+  readonly #unacknowledged = new Set<Promise<void>>()
+
+  constructor(domain: BulkDomain, { payload, rate, signal }: SenderInit) {
+    this.schema = domain.schema
+    this.signal = AbortSignal.any([signal, this.#failure.signal])
+    this.#domain = domain
+    this.#payload = payload
+    this.#pace = rate === undefined ? undefined : new Pace(rate)
+    // A payload can take one event over the size limit, and that must not cost the others their turn.
+    this.#step = payload === undefined ? Math.min(this.#pace?.step ?? Infinity, MAX_STEP_EVENTS) : 1
+  }
+
+  /** Resolves once the events are on their way. */
+  async send(events: readonly InputEvent[]): Promise<void> {
+    for (let start = 0; start < events.length; start += this.#step) {
+      const step = events.slice(start, start + this.#step)
+      await this.#pace?.turn(step.length, this.signal)
+      await abortable(this.#domain.room(), this.signal)
+      this.signal.throwIfAborted()
+      const publishing = this.#publish(this.#admitted(step)).finally(() => this.#unacknowledged.delete(publishing))
+      this.#unacknowledged.add(publishing)
+    }
+  }
+
+  /** Resolves once everything that was sent is acknowledged. */
+  async finish(): Promise<void> {
+    await abortable(Promise.all(this.#unacknowledged), this.signal)
+    this.signal.throwIfAborted()
+  }
+
+  /** A new schema may have been announced while the input was being read with the old one. */
+  #admitted(events: InputEvent[]): InputEvent[] {
+    const { schema } = this.#domain
+    if (schema?.text === this.schema?.text) return events
+    return events.flatMap((event) => {
+      try {
+        return { ...event, ...admitEvent(event.json, schema) }
+      } catch (error) {
+        reportBadRow({ line: event.line, reason: messageOf(error) })
+        return []
+      }
+    })
+  }
+
+  async #publish(events: readonly InputEvent[]): Promise<void> {
+    const [first] = events
+    if (first === undefined) return
+    const payload = this.#payload
+    try {
+      const { subscribers } = await this.#domain.publishAdmitted(payload ? [{ ...first, payload }] : events)
+      if (this.progress.count === 0 && !subscribers) this.#noteNoAudience()
+      this.progress.add(events.length)
+    } catch (error) {
+      if (codeOf(error) === 'ERR_EVENT') reportBadRow({ line: first.line, reason: messageOf(error) })
+      else this.#failure.abort(this.#withAccount(error))
+    }
+  }
+
+  #noteNoAudience(): void {
+    const { name, schema } = this.#domain
+    if (schema?.history !== undefined) return
+    printStatus(`note: ${name} has no subscribers and no history, so these events reach nobody`)
+  }
+
+  #withAccount(error: unknown): unknown {
+    if (!(error instanceof NotAcknowledgedError) || this.progress.count === 0) return error
+    return new NotAcknowledgedError(`after ${counted(this.progress.count, 'acknowledged event')}, ${error.message}`)
+  }
+}

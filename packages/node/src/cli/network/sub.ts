@@ -1,0 +1,59 @@
+import type { Command } from 'commander'
+import { counted, grouped } from '../../output/printable.js'
+import { parseDurationFlag } from '../duration.js'
+import { EXIT } from '../failure.js'
+import { withExamples } from '../help.js'
+import { printError, printStatus } from '../status-lines.js'
+import {
+  addReadingOptions,
+  parseCount,
+  planReading,
+  printEvents,
+  type PrintLimits,
+  type ReadingFlags,
+} from './reading.js'
+import { withPeer } from './with-peer.js'
+
+type SubFlags = ReadingFlags & PrintLimits & { readonly ordered?: boolean; readonly durable?: string }
+
+export function addSubCommand(program: Command): void {
+  const command = program
+    .command('sub')
+    .summary('print the events that match a filter, as they come')
+    .description('print the events that match a filter, from the line "subscribed" until a limit or Ctrl-C')
+    .option('--count <n>', 'stop after this many events', parseCount)
+    .option('--timeout <time>', 'stop after this long in all', parseDurationFlag)
+    .option('--idle <time>', 'stop after this long with no event', parseDurationFlag)
+    .option('--ordered', "keep each publisher's order across cells, at the cost of using no index")
+    .action(sub)
+  addReadingOptions(command)
+    .optionsGroup('History:')
+    .option('--durable <name>', 'resume where the subscription of this name stopped')
+  withExamples(
+    command,
+    `siftcast sub quakes "mag >= 4.5 AND net = 'us'" --output table`,
+    'siftcast sub quakes "mag >= 4.5" --listen 127.0.0.1:4710',
+    'siftcast sub quakes "place LIKE :end" --arg "end=%Alaska" --count 10 --timeout 1m',
+    `siftcast sub logs "level = 'error'" --since 1h --durable alerts`,
+  )
+}
+
+async function sub(name: string, filterText: string | undefined, flags: SubFlags): Promise<void> {
+  const open = await planReading(name, filterText, flags)
+  const { count, ordered, durable } = flags
+  await withPeer(flags, {
+    runsUntilStopped: true,
+    async work(peer, signal) {
+      const reading = await open(peer, signal)
+      const { domain, filter, options } = reading
+      const subscription = await domain.subscribe(filter, { ...options, ordered, durable })
+      printStatus(filter.text === '' ? `subscribed to all of ${name}` : `subscribed to ${name} where ${filter.text}`)
+      const { printed, timedOut } = await printEvents(subscription, reading, flags)
+      if (!timedOut || count === undefined) return
+      printError(
+        `the time was up after ${grouped(printed)} of ${counted(count, 'event')}; allow more, or check the filter`,
+      )
+      process.exitCode ??= EXIT.timedOut
+    },
+  })
+}

@@ -1,0 +1,78 @@
+import type { Schema } from '@siftcast/schema'
+import type { LaunchedPeer, LaunchOptions } from '../../api/internal.js'
+import { codeOf } from '../../input/errors.js'
+import { printStatus, printWarning } from '../status-lines.js'
+import { interruptible, type InterruptionOptions } from './interruption.js'
+import { DEFAULT_ADDRESS, type NetworkFlags } from './network-options.js'
+import { printReady } from './ready-line.js'
+import { userStateDirectory } from './state-directory.js'
+
+export interface PeerCommand extends InterruptionOptions {
+  /** Called when the peer listens, before it has joined. */
+  readonly onLaunched?: (peer: LaunchedPeer) => Promise<void>
+  /** Announced before the peer says that it is ready. */
+  readonly schema?: Schema | undefined
+  readonly work: (peer: LaunchedPeer, signal: AbortSignal) => Promise<void>
+}
+
+/** The life of a command's peer: it starts, joins, works, and leaves in good order however the work ended. */
+export function withPeer(flags: NetworkFlags, command: PeerCommand): Promise<void> {
+  return interruptible(async (signal) => {
+    const { launchPeer } = await import('../../peer/create-peer.js')
+    const peer = await launchPeer({ ...launchOptions(flags), signal })
+    printPeerEvents(peer)
+    try {
+      await run(peer, flags, command, signal)
+    } catch (error) {
+      // The network has had its time to answer, so waiting again while stopping would only repeat the error later.
+      const stopping = peer.stop(codeOf(error) === 'ERR_NOT_ACKNOWLEDGED' ? { signal: AbortSignal.abort() } : {})
+      await (error === signal.reason ? stopping : Promise.allSettled([stopping]))
+      throw error
+    }
+    await peer.stop()
+  }, command)
+}
+
+async function run(peer: LaunchedPeer, flags: NetworkFlags, command: PeerCommand, signal: AbortSignal): Promise<void> {
+  const server = await serve(peer, flags)
+  try {
+    await command.onLaunched?.(peer)
+    await peer.ready({ signal })
+    if (command.schema !== undefined) await peer.domain(command.schema, { signal })
+    if (flags.listen !== undefined) printReady(peer)
+    await command.work(peer, signal)
+  } finally {
+    await server?.close()
+  }
+}
+
+function launchOptions(flags: NetworkFlags): LaunchOptions {
+  const { listen, announce, dataDir, identity, networkKey } = flags
+  return {
+    listen,
+    announce,
+    dataDir,
+    identity,
+    networkKey,
+    bootstrap: flags.bootstrap ?? (listen === undefined ? [DEFAULT_ADDRESS] : []),
+    connectTimeoutMs: flags.connectTimeout,
+    positionsDir: userStateDirectory(),
+  }
+}
+
+async function serve(peer: LaunchedPeer, flags: NetworkFlags): Promise<{ close(): Promise<void> } | undefined> {
+  if (flags.http === undefined) return undefined
+  const { serveHttp } = await import('../../http/server.js')
+  const server = await serveHttp(peer, { address: flags.http, token: flags.httpToken })
+  printStatus(`dashboard, metrics and gateway at ${server.url}`)
+  return server
+}
+
+function printPeerEvents(peer: LaunchedPeer): void {
+  peer.addEventListener('offline', () => printStatus('offline: no full peer is in reach; redialling'))
+  peer.addEventListener('online', () => printStatus('online again'))
+  peer.addEventListener('warning', ({ detail }) => {
+    // `stop` also throws this one, and it is printed as the command's error.
+    if (detail.kind !== 'unacknowledged') printWarning(detail.message)
+  })
+}
