@@ -46,7 +46,7 @@ describe('the wire', () => {
     const questions = [
       { type: 'publish', batch, after: 0 },
       { type: 'publish', batch, after: undefined },
-      { type: 'pull', want, epoch, from: 1, to: 9, maxAgeMs: 5, sinceMs: 0 },
+      { type: 'pull', want, epoch, from: 1, to: 9, maxAgeMs: 5, sinceMs: 0, latestOnly: true },
       { type: 'survey' },
       { type: 'locate' },
       { type: 'announce', record: undefined },
@@ -57,7 +57,7 @@ describe('the wire', () => {
       { type: 'refused', reason: 'no' },
       { type: 'held', subscribers: false },
       { type: 'page', span, trim },
-      { type: 'surveyed', heads },
+      { type: 'surveyed', holdersAbsent: true, heads },
       { type: 'located', root: contact },
       { type: 'announced' },
     ]

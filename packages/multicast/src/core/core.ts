@@ -50,14 +50,14 @@ export class Core {
     const requests = (this.requests = new Requests(context, overlay, (...asked) => this.answerAsRoot(...asked)))
     const trees = (this.trees = new Trees(context, overlay, (cell) => this.logs.headsAsRoot(cell)))
     const journal = (this.journal = new Journal(context, init.stores ?? false))
-    this.knownPeers = new KnownPeers(journal, overlay)
+    this.knownPeers = new KnownPeers(context, journal, overlay)
     this.schemas = new Schemas(context, overlay, trees, journal, {
       isInUse: (domain) => this.domains.has(domain) || this.logs.holds(domain),
       changed: (domain) => this.onSchemaChanged(domain),
       confirmed: () => this.logs.reroute(),
     })
     this.domains = new OpenDomains(context, requests, this.schemas)
-    this.logs = new Logs({ context, overlay, requests, trees, journal }, this.schemas)
+    this.logs = new Logs({ context, overlay, requests, trees, journal }, this.schemas, this.knownPeers)
     this.publisher = new Publisher(context, requests)
     this.subscriptions = new Subscriptions({ context, requests, trees })
   }
@@ -221,7 +221,9 @@ export class Core {
   private onLinkEnded(link: Link): void {
     this.requests.onLinkEnded(link)
     this.trees.onLinkEnded(link)
-    if (link.leaving) this.context.defer(this.reroute)
+    if (!link.leaving) return
+    this.knownPeers.onLeft(link)
+    this.context.defer(this.reroute)
   }
 
   private onSchemaChanged(domain: string): void {
@@ -244,6 +246,7 @@ export class Core {
     this.logs.tick()
     this.publisher.tick()
     this.subscriptions.tick()
+    this.knownPeers.save()
     // Last, so that it closes only the links that none of the above has kept.
     this.overlay.tick()
     this.context.after(this.context.settings.heartbeatMs, () => this.tick())

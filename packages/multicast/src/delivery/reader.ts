@@ -19,6 +19,8 @@ export interface ReaderOwner {
   readonly paused: boolean
   /** Stored events published since then are wanted too. */
   readonly sinceMs: number | undefined
+  /** Of the stored events, only the latest values are wanted. */
+  readonly latestOnly: boolean
   /** No less than the time since the subscription began. What was appended before that is not wanted. */
   readonly ageMs: number
   /** Bytes of early spans in all its readers. */
@@ -61,9 +63,12 @@ export class Reader implements Branch {
   /** Learns the heads from the root itself, for a reader that joins no tree and stops there. */
   survey(): void {
     if (this.closed) return
+    this.started = false
     this.requests.ask(this.cell, { type: 'survey' }, (answer) => {
-      if (answer.type === 'surveyed') this.onJoined(0, answer.heads)
-      else this.context.after(this.backoff.next(), () => this.survey())
+      if (answer.type !== 'surveyed') return this.context.after(this.backoff.next(), () => this.survey())
+      if (answer.holdersAbsent && !this.closed && !this.owner.latestOnly)
+        this.owner.onGap('peers that may hold some of the history have not come back since a restart')
+      this.onJoined(0, answer.heads)
     })
   }
 
@@ -116,7 +121,7 @@ export class Reader implements Branch {
   private pull({ epoch, position: from, supplied = 0 }: Mark, until: number): void {
     if (this.asking || this.owner.paused) return
     this.asking = true
-    const { ageMs, sinceMs } = this.owner
+    const { ageMs, sinceMs, latestOnly } = this.owner
     // The margin is for the pull's own journey. It only spares the root work: `onPage` draws the exact line.
     const maxAgeMs = ageMs === 0 ? 0 : Math.ceil(ageMs + this.context.settings.recoveryWindowMs)
     const pull = {
@@ -127,6 +132,7 @@ export class Reader implements Branch {
       to: Math.min(supplied, until),
       maxAgeMs,
       sinceMs,
+      latestOnly,
     } as const
     this.requests.ask(this.cell, pull, (answer) => {
       const advanced = answer.type === 'page' && !this.closed && this.onPage(answer)
@@ -145,7 +151,7 @@ export class Reader implements Branch {
     this.context.counters.catchUps++
     const { ageMs, sinceMs } = this.owner
     if (trim.to > Math.max(mark.position, mark.trimSeenTo)) {
-      const replayCutShort = sinceMs !== undefined && mark.position > 0
+      const replayCutShort = sinceMs !== undefined && mark.position > 0 && !this.owner.latestOnly
       if (trim.ageMs < ageMs || replayCutShort)
         this.owner.onGap('events left the log before this subscription could read them')
       mark.trimSeenTo = trim.to

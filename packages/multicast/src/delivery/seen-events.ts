@@ -1,7 +1,8 @@
-import type { SeenWord } from '../wire/generated/siftcast.js'
+import type { SeenRun } from '../wire/generated/siftcast.js'
 
 /** Sequence numbers per word, so that a word stays a small integer. */
 const WORD_BITS = 30
+const SAVED_WORD_BYTES = 12
 const MAX_FLOORS = 16_384
 
 interface Run {
@@ -42,15 +43,27 @@ export class SeenEvents {
     this.set(source, word, (this.bitsOf(source, word) ?? 0) | (1 << (sequence % WORD_BITS)), 0)
   }
 
-  load(words: SeenWord[]): void {
-    for (const { run, word, bits } of words) this.set(run, word, bits, 0)
+  load(runs: SeenRun[]): void {
+    for (const { source, words } of runs) {
+      const view = new DataView(words.buffer, words.byteOffset, words.length)
+      for (let at = 0; at + SAVED_WORD_BYTES <= words.length; at += SAVED_WORD_BYTES) {
+        this.set(source, view.getFloat64(at), view.getUint32(at + 8), 0)
+      }
+    }
   }
 
   /** Older words first, so that `load` ends with the newer. */
-  save(): SeenWord[] {
-    return [...this.old, ...this.young].flatMap(([run, { words }]) =>
-      Array.from(words, ([word, bits]) => ({ run, word, bits })),
-    )
+  save(): SeenRun[] {
+    return [...this.old, ...this.young].map(([source, { words }]) => {
+      const view = new DataView(new ArrayBuffer(words.size * SAVED_WORD_BYTES))
+      let at = 0
+      words.forEach((bits, word) => {
+        view.setFloat64(at, word)
+        view.setUint32(at + 8, bits)
+        at += SAVED_WORD_BYTES
+      })
+      return { source, words: new Uint8Array(view.buffer) }
+    })
   }
 
   private bitsOf(source: string, word: number): number | undefined {

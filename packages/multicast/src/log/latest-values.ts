@@ -18,7 +18,7 @@ export class LatestValues<T> {
     return data && latestKey(this.schema, data)
   }
 
-  /** Keeps `value` if the event is the newest of its key so far. Returns the value that it displaces. */
+  /** Keeps `value` if the event is the newest of its key so far. Returns the value that loses, if there were two. */
   offer(key: string, batch: Batch, event: BatchEvent, value: T): T | undefined {
     const stamp = {
       timeMs: batch.header.timeMs,
@@ -27,7 +27,7 @@ export class LatestValues<T> {
       value,
     }
     const current = this.newest.get(key)
-    if (current !== undefined && compareStamps(stamp, current) <= 0) return undefined
+    if (current !== undefined && compareStamps(stamp, current) <= 0) return value
     this.newest.set(key, stamp)
     return current?.value
   }

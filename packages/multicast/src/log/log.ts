@@ -1,6 +1,5 @@
 import type { History, Schema } from '@siftcast/schema'
 import { Batch } from '../batch/batch.js'
-import type { BatchEvent } from '../batch/event.js'
 import { firstWhere } from '../core/binary-search.js'
 import { BoundedMap } from '../core/bounded-map.js'
 import type { Context } from '../core/context.js'
@@ -8,7 +7,7 @@ import { WIRE_LIMITS } from '../core/settings.js'
 import { HOME_INDEX, type Cell } from '../domain/cell.js'
 import type { Journal } from '../store/journal.js'
 import type { Entry, Span, Trim } from '../wire/messages.js'
-import { LatestValues } from './latest-values.js'
+import { LatestIndex } from './latest-index.js'
 import { LogStore } from './log-store.js'
 import { Segment, type LogEntry } from './segment.js'
 
@@ -34,9 +33,7 @@ export class Log {
   readonly segments: Segment[] = []
   bytes = 0
   history: History | undefined
-  /** Expired entries that were kept for a latest value, which has since been superseded. */
-  readonly superseded = new Set<LogEntry>()
-  private latest: LatestValues<LogEntry> | undefined
+  private latest: LatestIndex | undefined
   private schema: Schema | undefined
   private store: LogStore | undefined
   private readonly byId = new Map<string, LogEntry>()
@@ -70,16 +67,16 @@ export class Log {
     this.account(-bytes)
     this.schema = schema
     this.history = schema.history
-    this.account(bytes)
+    this.account(bytes - (this.latest?.bytes ?? 0))
 
-    this.latest = schema.history?.latestBy.length ? new LatestValues(schema) : undefined
+    this.latest = schema.history?.latestBy.length ? new LatestIndex(schema) : undefined
     const startsStoring = schema.history !== undefined && this.journal.enabled && this.store === undefined
     if (startsStoring) this.store = new LogStore(this.context, this.journal, this.cell)
     for (const segment of this.segments) {
       segment.expiredTo = 0
       if (startsStoring) this.store?.saveSegment(segment)
       for (const entry of segment.from(0)) {
-        if (this.latest !== undefined) this.indexLatest(entry, this.batchOf(entry))
+        this.updateLatest((latest) => latest.add(entry, this.batchOf(entry)))
         if (startsStoring) this.store?.saveEntry(entry)
       }
     }
@@ -159,28 +156,24 @@ export class Log {
     return Batch.readTrusted(this.context.cryptography, bytes)
   }
 
-  /** The events of an entry that are the newest of their `latestBy` value. */
-  latestIn(entry: LogEntry, batch: Batch): BatchEvent[] {
-    return batch.events.filter((event) => {
-      const key = this.latest?.keyOf(event)
-      return key !== undefined && this.latest?.valueOf(key, batch, event) === entry
-    })
+  /** The part of an entry that is the newest of its `latestBy` values, if any. */
+  latestOf(entry: LogEntry): Batch | undefined {
+    return this.latest?.latestOf(entry, () => this.batchOf(entry))
+  }
+
+  /** Expired entries that compacting would shrink: by half or more, or at all. */
+  spent(share: 'half' | 'any'): Iterable<LogEntry> {
+    return (share === 'half' ? this.latest?.halfSpent : this.latest?.partlySpent) ?? []
   }
 
   /** Keeps only the latest values of an entry. A reader that misses the rest has a gap only if `isGap`. */
   compact(entry: LogEntry, isGap: boolean): void {
-    this.superseded.delete(entry)
-    const batch = this.batchOf(entry)
-    const kept = this.latestIn(entry, batch)
-    if (kept.length === batch.events.length) return
-    if (isGap || batch.events.some((event) => this.latest?.keyOf(event) === undefined)) this.noteLoss(entry)
-    this.replace(entry, kept.length === 0 ? undefined : batch.subset(kept))
+    if (this.latest === undefined || this.latest.isAllLatest(entry)) return
+    if (isGap || this.latest.hasKeyless(entry)) this.noteLoss(entry)
+    this.replace(entry, this.latestOf(entry))
   }
 
   trim(entry: LogEntry): void {
-    if (this.latest !== undefined) {
-      for (const event of this.latestIn(entry, this.batchOf(entry))) this.latest.forget(this.latest.keyOf(event) ?? '')
-    }
     this.noteLoss(entry)
     this.replace(entry, undefined)
   }
@@ -213,17 +206,15 @@ export class Log {
     this.account(ENTRY_OVERHEAD_BYTES + bytes.length)
     const { first } = batch.header
     if (first > (this.runs.get(batch.source)?.first ?? -1)) this.runs.set(batch.source, { first, epoch: segment.epoch })
-    if (this.latest !== undefined) this.indexLatest(entry, batch)
+    this.updateLatest((latest) => latest.add(entry, batch))
     return entry
   }
 
-  private indexLatest(entry: LogEntry, batch: Batch): void {
-    for (const event of batch.events) {
-      const key = this.latest?.keyOf(event)
-      const displaced = key === undefined ? undefined : this.latest?.offer(key, batch, event, entry)
-      if (displaced?.bytes !== undefined && displaced.position < displaced.segment.expiredTo)
-        this.superseded.add(displaced)
-    }
+  private updateLatest(change: (latest: LatestIndex) => void): void {
+    if (this.latest === undefined) return
+    const before = this.latest.bytes
+    change(this.latest)
+    this.account(this.latest.bytes - before)
   }
 
   private grow(segment: Segment, length: number): void {
@@ -246,11 +237,12 @@ export class Log {
   private replace(entry: LogEntry, batch: Batch | undefined): void {
     const before = entry.bytes?.length ?? 0
     if (batch === undefined) {
+      this.updateLatest((latest) => latest.remove(entry, () => this.batchOf(entry)))
       entry.segment.drop(entry)
-      this.superseded.delete(entry)
       if (this.byId.get(entry.id) === entry) this.byId.delete(entry.id)
     } else {
       entry.bytes = new Uint8Array(batch.bytes)
+      this.latest?.noteCompacted(entry)
     }
     this.account((entry.bytes?.length ?? -ENTRY_OVERHEAD_BYTES) - before)
     this.store?.saveEntry(entry)

@@ -6,6 +6,7 @@ import { mayPublish, ownerOf } from '../domain/schema-record.js'
 import type { Schemas } from '../domain/schemas.js'
 import type { Link } from '../routing/link.js'
 import { RETRY_BUSY, type Respond } from '../routing/requests.js'
+import type { KnownPeers } from '../store/known-peers.js'
 import type { Answer, Head, HolderMessage, Question } from '../wire/messages.js'
 import { Keeper, type KeeperParts } from './keeper.js'
 import type { Log, LogUsage } from './log.js'
@@ -27,6 +28,7 @@ export class Logs {
   constructor(
     parts: Omit<KeeperParts, 'usage' | 'onGrown' | 'onReleased'>,
     private readonly schemas: Schemas,
+    private readonly knownPeers: KnownPeers,
   ) {
     this.context = parts.context
     this.retention = new Retention(parts.context)
@@ -66,7 +68,10 @@ export class Logs {
     }
     const root = this.keeperOf(cell)?.root
     if (root === undefined) return respond(RETRY_BUSY)
-    if (question.type === 'survey') return root.survey(respond)
+    if (question.type === 'survey') {
+      const holdersAbsent = this.knownPeers.awaitsHoldersOf(cell)
+      return holdersAbsent && this.knownPeers.isPatient ? respond(RETRY_BUSY) : root.survey(holdersAbsent, respond)
+    }
     if (ownerOf(cell.domain) !== undefined) this.schemas.watch(cell.domain)
     root.publish(question.batch, question.after, () => this.judge(question.batch), respond)
   }

@@ -35,12 +35,10 @@ export function readPage(
   const { log, historyAgeMs } = source
   const stored = (entry: LogEntry, ageMs: number): Batch | undefined => {
     if (pull.sinceMs === undefined) return undefined
-    const batch = log.batchOf(entry)
-    if (batch.header.timeMs < pull.sinceMs) return undefined
-    if (ageMs <= historyAgeMs) return batch
     // Past its age an entry may be here only for repairs, but its latest values are still history.
-    const latest = log.latestIn(entry, batch)
-    return latest.length === 0 ? undefined : batch.subset(latest)
+    const isWhole = ageMs <= historyAgeMs && !(pull.latestOnly && log.keepsLatest)
+    const batch = isWhole ? log.batchOf(entry) : log.latestOf(entry)
+    return batch !== undefined && batch.header.timeMs >= pull.sinceMs ? batch : undefined
   }
   const pick = (entry: LogEntry): Batch | undefined => {
     const ageMs = nowMs - entry.appendedMs

@@ -35,7 +35,7 @@ export class Retention {
         this.expireEntry(log, entry)
       }
     }
-    for (const entry of log.superseded) log.compact(entry, this.isRecent(entry))
+    this.compact([log], 'half')
   }
 
   /** Drops the oldest stubs, and in the last resort the oldest segments, so that a log's heads fit in a message. */
@@ -65,8 +65,9 @@ export class Retention {
 
   /** Gives up the oldest entry. Latest values go only when nothing else is left. */
   private shed(logs: Log[]): boolean {
-    for (const log of logs) for (const entry of log.superseded) log.compact(entry, this.isRecent(entry))
+    if (this.compact(logs, 'half')) return true
     const unexpired = oldestOf(logs, true)
+    if (unexpired === undefined && this.compact(logs, 'any')) return true
     const oldest = unexpired ?? oldestOf(logs, false)
     if (oldest === undefined) return false
     const { nowMs } = this.context
@@ -75,6 +76,13 @@ export class Retention {
     if (unexpired === undefined) oldest.log.trim(oldest.entry)
     else this.expireEntry(oldest.log, oldest.entry)
     return true
+  }
+
+  /** Compacting an entry rewrites it whole, so as a rule it waits until that frees half. Returns whether any was. */
+  private compact(logs: Log[], share: 'half' | 'any'): boolean {
+    const spent = logs.flatMap((log) => Array.from(log.spent(share), (entry) => ({ log, entry })))
+    for (const { log, entry } of spent) log.compact(entry, this.isRecent(entry))
+    return spent.length > 0
   }
 
   private expireEntry(log: Log, entry: LogEntry): void {

@@ -102,7 +102,7 @@ export class Codec {
     if (held) return { type: 'held', subscribers: held.subscribers }
     if (page) return { type: 'page', span: this.span(page.span, undefined), trim: present(page.trim) }
     if (refused) return { type: 'refused', reason: refused.reason.slice(0, MAX_REASON_LENGTH).replace(/\p{C}/gu, ' ') }
-    if (surveyed) return { type: 'surveyed', heads: headsOf(surveyed.heads) }
+    if (surveyed) return { type: 'surveyed', ...surveyed, heads: headsOf(surveyed.heads) }
     if (located) return { type: 'located', root: this.contact(located) }
     if (announced) return { type: 'announced' }
     return { type: 'retry', cause: RETRY_CAUSES[retry?.cause ?? 0] ?? 'route' }

@@ -53,7 +53,16 @@ export type Question =
   /** `after` is the first sequence number of this run's previous batch in the cell. */
   | { type: 'publish'; batch: Batch; after: number | undefined }
   /** Entries younger than `maxAgeMs`, and stored ones published since `sinceMs`. */
-  | { type: 'pull'; want: Want; epoch: string; from: number; to: number; maxAgeMs: number; sinceMs: number | undefined }
+  | {
+      type: 'pull'
+      want: Want
+      epoch: string
+      from: number
+      to: number
+      maxAgeMs: number
+      sinceMs: number | undefined
+      latestOnly: boolean
+    }
   | { type: 'survey' }
   | { type: 'locate' }
   | { type: 'announce'; record: SchemaRecord | undefined }
@@ -63,7 +72,7 @@ export type Answer =
   | { type: 'refused'; reason: string }
   | { type: 'held'; subscribers: boolean }
   | { type: 'page'; span: Span; trim: Trim }
-  | { type: 'surveyed'; heads: Head[] }
+  | { type: 'surveyed'; heads: Head[]; holdersAbsent: boolean }
   | { type: 'located'; root: Contact }
   /** The root's schema, if it has one, went ahead in a `schema` message. */
   | { type: 'announced' }

@@ -365,6 +365,12 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesRequestPullLatestOnlyFieldEvent {
+    field: '$.messages[].request.pull.latestOnly'
+    value: boolean
+    index: number
+  }
+
   export interface FrameMessagesRequestAnnounceRecordBodyFieldEvent {
     field: '$.messages[].request.announce.record.body'
     value: Uint8Array<ArrayBuffer>
@@ -463,6 +469,12 @@ export namespace Frame {
 
   export interface FrameMessagesReplySurveyedHeadsOpenFieldEvent {
     field: '$.messages[].reply.surveyed.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesReplySurveyedHoldersAbsentFieldEvent {
+    field: '$.messages[].reply.surveyed.holdersAbsent'
     value: boolean
     index: number
   }
@@ -649,7 +661,7 @@ export namespace Frame {
     return decodeMessage(buf, Frame.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent> {
     return streamMessage(buf, Frame.codec(), opts)
   }
 }
@@ -1372,6 +1384,11 @@ export namespace Envelope {
     value: number
   }
 
+  export interface EnvelopeRequestPullLatestOnlyFieldEvent {
+    field: '$.request.pull.latestOnly'
+    value: boolean
+  }
+
   export interface EnvelopeRequestAnnounceRecordBodyFieldEvent {
     field: '$.request.announce.record.body'
     value: Uint8Array<ArrayBuffer>
@@ -1461,6 +1478,11 @@ export namespace Envelope {
     field: '$.reply.surveyed.heads[].open'
     value: boolean
     index: number
+  }
+
+  export interface EnvelopeReplySurveyedHoldersAbsentFieldEvent {
+    field: '$.reply.surveyed.holdersAbsent'
+    value: boolean
   }
 
   export interface EnvelopeReplyLocatedPeerFieldEvent {
@@ -1626,7 +1648,7 @@ export namespace Envelope {
     return decodeMessage(buf, Envelope.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent> {
     return streamMessage(buf, Envelope.codec(), opts)
   }
 }
@@ -4195,6 +4217,11 @@ export namespace Request {
     value: number
   }
 
+  export interface RequestPullLatestOnlyFieldEvent {
+    field: '$.pull.latestOnly'
+    value: boolean
+  }
+
   export interface RequestAnnounceRecordBodyFieldEvent {
     field: '$.announce.record.body'
     value: Uint8Array<ArrayBuffer>
@@ -4213,7 +4240,7 @@ export namespace Request {
     return decodeMessage(buf, Request.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Request>): Generator<RequestIdFieldEvent | RequestPublishBatchFieldEvent | RequestPublishAfterFieldEvent | RequestPullWantFilterFieldEvent | RequestPullWantLackingFieldEvent | RequestPullEpochFieldEvent | RequestPullFromFieldEvent | RequestPullToFieldEvent | RequestPullMaxAgeMsFieldEvent | RequestPullSinceMsFieldEvent | RequestAnnounceRecordBodyFieldEvent | RequestAnnounceRecordSignatureFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Request>): Generator<RequestIdFieldEvent | RequestPublishBatchFieldEvent | RequestPublishAfterFieldEvent | RequestPullWantFilterFieldEvent | RequestPullWantLackingFieldEvent | RequestPullEpochFieldEvent | RequestPullFromFieldEvent | RequestPullToFieldEvent | RequestPullMaxAgeMsFieldEvent | RequestPullSinceMsFieldEvent | RequestPullLatestOnlyFieldEvent | RequestAnnounceRecordBodyFieldEvent | RequestAnnounceRecordSignatureFieldEvent> {
     return streamMessage(buf, Request.codec(), opts)
   }
 }
@@ -4336,6 +4363,7 @@ export interface Pull {
   to: number
   maxAgeMs: number
   sinceMs?: number
+  latestOnly: boolean
 }
 
 export namespace Pull {
@@ -4378,6 +4406,11 @@ export namespace Pull {
           w.uint64Number(obj.sinceMs)
         }
 
+        if ((obj.latestOnly != null && obj.latestOnly !== false)) {
+          w.uint32(56)
+          w.bool(obj.latestOnly)
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
@@ -4386,7 +4419,8 @@ export namespace Pull {
           epoch: '',
           from: 0,
           to: 0,
-          maxAgeMs: 0
+          maxAgeMs: 0,
+          latestOnly: false
         }
 
         const end = length == null ? reader.len : reader.pos + length
@@ -4419,6 +4453,10 @@ export namespace Pull {
             }
             case 6: {
               obj.sinceMs = reader.uint64Number()
+              break
+            }
+            case 7: {
+              obj.latestOnly = reader.bool()
               break
             }
             default: {
@@ -4478,6 +4516,13 @@ export namespace Pull {
               }
               break
             }
+            case 7: {
+              yield {
+                field: `${prefix}.latestOnly`,
+                value: reader.bool()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -4525,6 +4570,11 @@ export namespace Pull {
     value: number
   }
 
+  export interface PullLatestOnlyFieldEvent {
+    field: '$.latestOnly'
+    value: boolean
+  }
+
   export function encode (obj: Partial<Pull>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Pull.codec())
   }
@@ -4533,7 +4583,7 @@ export namespace Pull {
     return decodeMessage(buf, Pull.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Pull>): Generator<PullWantFilterFieldEvent | PullWantLackingFieldEvent | PullEpochFieldEvent | PullFromFieldEvent | PullToFieldEvent | PullMaxAgeMsFieldEvent | PullSinceMsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Pull>): Generator<PullWantFilterFieldEvent | PullWantLackingFieldEvent | PullEpochFieldEvent | PullFromFieldEvent | PullToFieldEvent | PullMaxAgeMsFieldEvent | PullSinceMsFieldEvent | PullLatestOnlyFieldEvent> {
     return streamMessage(buf, Pull.codec(), opts)
   }
 }
@@ -4917,6 +4967,11 @@ export namespace Reply {
     index: number
   }
 
+  export interface ReplySurveyedHoldersAbsentFieldEvent {
+    field: '$.surveyed.holdersAbsent'
+    value: boolean
+  }
+
   export interface ReplyLocatedPeerFieldEvent {
     field: '$.located.peer'
     value: string
@@ -4936,7 +4991,7 @@ export namespace Reply {
     return decodeMessage(buf, Reply.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Reply>): Generator<ReplyIdFieldEvent | ReplyRetryCauseFieldEvent | ReplyRefusedReasonFieldEvent | ReplyHeldSubscribersFieldEvent | ReplyPageSpanEpochFieldEvent | ReplyPageSpanFromFieldEvent | ReplyPageSpanToFieldEvent | ReplyPageSpanEntriesPositionFieldEvent | ReplyPageSpanEntriesAgeMsFieldEvent | ReplyPageSpanEntriesBatchFieldEvent | ReplyPageTrimToFieldEvent | ReplyPageTrimAgeMsFieldEvent | ReplySurveyedHeadsEpochFieldEvent | ReplySurveyedHeadsLengthFieldEvent | ReplySurveyedHeadsOpenFieldEvent | ReplyLocatedPeerFieldEvent | ReplyLocatedAddressesFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Reply>): Generator<ReplyIdFieldEvent | ReplyRetryCauseFieldEvent | ReplyRefusedReasonFieldEvent | ReplyHeldSubscribersFieldEvent | ReplyPageSpanEpochFieldEvent | ReplyPageSpanFromFieldEvent | ReplyPageSpanToFieldEvent | ReplyPageSpanEntriesPositionFieldEvent | ReplyPageSpanEntriesAgeMsFieldEvent | ReplyPageSpanEntriesBatchFieldEvent | ReplyPageTrimToFieldEvent | ReplyPageTrimAgeMsFieldEvent | ReplySurveyedHeadsEpochFieldEvent | ReplySurveyedHeadsLengthFieldEvent | ReplySurveyedHeadsOpenFieldEvent | ReplySurveyedHoldersAbsentFieldEvent | ReplyLocatedPeerFieldEvent | ReplyLocatedAddressesFieldEvent> {
     return streamMessage(buf, Reply.codec(), opts)
   }
 }
@@ -5356,6 +5411,7 @@ export namespace Page {
 
 export interface Surveyed {
   heads: Head[]
+  holdersAbsent: boolean
 }
 
 export namespace Surveyed {
@@ -5375,12 +5431,18 @@ export namespace Surveyed {
           }
         }
 
+        if ((obj.holdersAbsent != null && obj.holdersAbsent !== false)) {
+          w.uint32(16)
+          w.bool(obj.holdersAbsent)
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
       }, (reader, length, opts = {}) => {
         const obj: any = {
-          heads: []
+          heads: [],
+          holdersAbsent: false
         }
 
         const end = length == null ? reader.len : reader.pos + length
@@ -5401,6 +5463,10 @@ export namespace Surveyed {
               obj.heads.push(Head.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.heads$
               }))
+              break
+            }
+            case 2: {
+              obj.holdersAbsent = reader.bool()
               break
             }
             default: {
@@ -5444,6 +5510,13 @@ export namespace Surveyed {
 
               break
             }
+            case 2: {
+              yield {
+                field: `${prefix}.holdersAbsent`,
+                value: reader.bool()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -5474,6 +5547,11 @@ export namespace Surveyed {
     index: number
   }
 
+  export interface SurveyedHoldersAbsentFieldEvent {
+    field: '$.holdersAbsent'
+    value: boolean
+  }
+
   export function encode (obj: Partial<Surveyed>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Surveyed.codec())
   }
@@ -5482,7 +5560,7 @@ export namespace Surveyed {
     return decodeMessage(buf, Surveyed.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Surveyed>): Generator<SurveyedHeadsEpochFieldEvent | SurveyedHeadsLengthFieldEvent | SurveyedHeadsOpenFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Surveyed>): Generator<SurveyedHeadsEpochFieldEvent | SurveyedHeadsLengthFieldEvent | SurveyedHeadsOpenFieldEvent | SurveyedHoldersAbsentFieldEvent> {
     return streamMessage(buf, Surveyed.codec(), opts)
   }
 }
@@ -7282,6 +7360,7 @@ export namespace StoredEntry {
 
 export interface StoredPeers {
   contacts: Contact[]
+  present: PresentPeer[]
 }
 
 export namespace StoredPeers {
@@ -7301,12 +7380,20 @@ export namespace StoredPeers {
           }
         }
 
+        if (obj.present != null && obj.present.length > 0) {
+          for (const value of obj.present) {
+            w.uint32(18)
+            PresentPeer.codec().encode(value, w)
+          }
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
       }, (reader, length, opts = {}) => {
         const obj: any = {
-          contacts: []
+          contacts: [],
+          present: []
         }
 
         const end = length == null ? reader.len : reader.pos + length
@@ -7325,6 +7412,16 @@ export namespace StoredPeers {
               }))
               break
             }
+            case 2: {
+              if (opts.limits?.present != null && obj.present.length === opts.limits.present) {
+                throw new MaxLengthError('Decode error - repeated field "present" had too many elements')
+              }
+
+              obj.present.push(PresentPeer.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.present$
+              }))
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -7335,7 +7432,8 @@ export namespace StoredPeers {
         return obj
       }, function * (reader, length, prefix, opts = {}) {
         const obj = {
-          contacts: 0
+          contacts: 0,
+          present: 0
         }
 
         const end = length == null ? reader.len : reader.pos + length
@@ -7359,6 +7457,24 @@ export namespace StoredPeers {
               }
 
               obj.contacts++
+
+              break
+            }
+            case 2: {
+              if (opts.limits?.present != null && obj.present === opts.limits.present) {
+                throw new MaxLengthError('Streaming decode error - repeated field "present" had too many elements')
+              }
+
+              for (const evt of PresentPeer.codec().stream(reader, reader.uint32(), `${prefix}.present[]`, {
+                limits: opts.limits?.present$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.present
+                }
+              }
+
+              obj.present++
 
               break
             }
@@ -7386,6 +7502,18 @@ export namespace StoredPeers {
     value: string
   }
 
+  export interface StoredPeersPresentPeerFieldEvent {
+    field: '$.present[].peer'
+    value: string
+    index: number
+  }
+
+  export interface StoredPeersPresentIncarnationFieldEvent {
+    field: '$.present[].incarnation'
+    value: string
+    index: number
+  }
+
   export function encode (obj: Partial<StoredPeers>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, StoredPeers.codec())
   }
@@ -7394,8 +7522,120 @@ export namespace StoredPeers {
     return decodeMessage(buf, StoredPeers.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredPeers>): Generator<StoredPeersContactsPeerFieldEvent | StoredPeersContactsAddressesFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredPeers>): Generator<StoredPeersContactsPeerFieldEvent | StoredPeersContactsAddressesFieldEvent | StoredPeersPresentPeerFieldEvent | StoredPeersPresentIncarnationFieldEvent> {
     return streamMessage(buf, StoredPeers.codec(), opts)
+  }
+}
+
+export interface PresentPeer {
+  peer: string
+  incarnation: string
+}
+
+export namespace PresentPeer {
+  let _codec: Codec<PresentPeer>
+
+  export const codec = (): Codec<PresentPeer> => {
+    if (_codec == null) {
+      _codec = message<PresentPeer>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.peer != null && obj.peer !== '')) {
+          w.uint32(10)
+          w.string(obj.peer)
+        }
+
+        if ((obj.incarnation != null && obj.incarnation !== '')) {
+          w.uint32(18)
+          w.string(obj.incarnation)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          peer: '',
+          incarnation: ''
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.peer = reader.string()
+              break
+            }
+            case 2: {
+              obj.incarnation = reader.string()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.peer`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.incarnation`,
+                value: reader.string()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface PresentPeerPeerFieldEvent {
+    field: '$.peer'
+    value: string
+  }
+
+  export interface PresentPeerIncarnationFieldEvent {
+    field: '$.incarnation'
+    value: string
+  }
+
+  export function encode (obj: Partial<PresentPeer>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, PresentPeer.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<PresentPeer>): PresentPeer {
+    return decodeMessage(buf, PresentPeer.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<PresentPeer>): Generator<PresentPeerPeerFieldEvent | PresentPeerIncarnationFieldEvent> {
+    return streamMessage(buf, PresentPeer.codec(), opts)
   }
 }
 
@@ -7404,7 +7644,7 @@ export interface Position {
   sinceMs?: number
   latestPending: boolean
   cells: CellPosition[]
-  seen: SeenWord[]
+  seen: SeenRun[]
 }
 
 export namespace Position {
@@ -7442,7 +7682,7 @@ export namespace Position {
         if (obj.seen != null && obj.seen.length > 0) {
           for (const value of obj.seen) {
             w.uint32(42)
-            SeenWord.codec().encode(value, w)
+            SeenRun.codec().encode(value, w)
           }
         }
 
@@ -7490,7 +7730,7 @@ export namespace Position {
                 throw new MaxLengthError('Decode error - repeated field "seen" had too many elements')
               }
 
-              obj.seen.push(SeenWord.codec().decode(reader, reader.uint32(), {
+              obj.seen.push(SeenRun.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.seen$
               }))
               break
@@ -7559,7 +7799,7 @@ export namespace Position {
                 throw new MaxLengthError('Streaming decode error - repeated field "seen" had too many elements')
               }
 
-              for (const evt of SeenWord.codec().stream(reader, reader.uint32(), `${prefix}.seen[]`, {
+              for (const evt of SeenRun.codec().stream(reader, reader.uint32(), `${prefix}.seen[]`, {
                 limits: opts.limits?.seen$
               })) {
                 yield {
@@ -7623,21 +7863,15 @@ export namespace Position {
     index: number
   }
 
-  export interface PositionSeenRunFieldEvent {
-    field: '$.seen[].run'
+  export interface PositionSeenSourceFieldEvent {
+    field: '$.seen[].source'
     value: string
     index: number
   }
 
-  export interface PositionSeenWordFieldEvent {
-    field: '$.seen[].word'
-    value: number
-    index: number
-  }
-
-  export interface PositionSeenBitsFieldEvent {
-    field: '$.seen[].bits'
-    value: number
+  export interface PositionSeenWordsFieldEvent {
+    field: '$.seen[].words'
+    value: Uint8Array<ArrayBuffer>
     index: number
   }
 
@@ -7649,7 +7883,7 @@ export namespace Position {
     return decodeMessage(buf, Position.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Position>): Generator<PositionStartedAtMsFieldEvent | PositionSinceMsFieldEvent | PositionLatestPendingFieldEvent | PositionCellsNumberFieldEvent | PositionCellsCursorsEpochFieldEvent | PositionCellsCursorsLengthFieldEvent | PositionCellsCursorsOpenFieldEvent | PositionSeenRunFieldEvent | PositionSeenWordFieldEvent | PositionSeenBitsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Position>): Generator<PositionStartedAtMsFieldEvent | PositionSinceMsFieldEvent | PositionLatestPendingFieldEvent | PositionCellsNumberFieldEvent | PositionCellsCursorsEpochFieldEvent | PositionCellsCursorsLengthFieldEvent | PositionCellsCursorsOpenFieldEvent | PositionSeenSourceFieldEvent | PositionSeenWordsFieldEvent> {
     return streamMessage(buf, Position.codec(), opts)
   }
 }
@@ -7802,35 +8036,29 @@ export namespace CellPosition {
   }
 }
 
-export interface SeenWord {
-  run: string
-  word: number
-  bits: number
+export interface SeenRun {
+  source: string
+  words: Uint8Array<ArrayBuffer>
 }
 
-export namespace SeenWord {
-  let _codec: Codec<SeenWord>
+export namespace SeenRun {
+  let _codec: Codec<SeenRun>
 
-  export const codec = (): Codec<SeenWord> => {
+  export const codec = (): Codec<SeenRun> => {
     if (_codec == null) {
-      _codec = message<SeenWord>((obj, w, opts = {}) => {
+      _codec = message<SeenRun>((obj, w, opts = {}) => {
         if (opts.lengthDelimited !== false) {
           w.fork()
         }
 
-        if ((obj.run != null && obj.run !== '')) {
+        if ((obj.source != null && obj.source !== '')) {
           w.uint32(10)
-          w.string(obj.run)
+          w.string(obj.source)
         }
 
-        if ((obj.word != null && obj.word !== 0)) {
-          w.uint32(16)
-          w.uint64Number(obj.word)
-        }
-
-        if ((obj.bits != null && obj.bits !== 0)) {
-          w.uint32(24)
-          w.uint32(obj.bits)
+        if ((obj.words != null && obj.words.byteLength > 0)) {
+          w.uint32(18)
+          w.bytes(obj.words)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -7838,9 +8066,8 @@ export namespace SeenWord {
         }
       }, (reader, length, opts = {}) => {
         const obj: any = {
-          run: '',
-          word: 0,
-          bits: 0
+          source: '',
+          words: uint8ArrayAlloc(0)
         }
 
         const end = length == null ? reader.len : reader.pos + length
@@ -7850,15 +8077,11 @@ export namespace SeenWord {
 
           switch (tag >>> 3) {
             case 1: {
-              obj.run = reader.string()
+              obj.source = reader.string()
               break
             }
             case 2: {
-              obj.word = reader.uint64Number()
-              break
-            }
-            case 3: {
-              obj.bits = reader.uint32()
+              obj.words = reader.bytes()
               break
             }
             default: {
@@ -7878,22 +8101,15 @@ export namespace SeenWord {
           switch (tag >>> 3) {
             case 1: {
               yield {
-                field: `${prefix}.run`,
+                field: `${prefix}.source`,
                 value: reader.string()
               }
               break
             }
             case 2: {
               yield {
-                field: `${prefix}.word`,
-                value: reader.uint64Number()
-              }
-              break
-            }
-            case 3: {
-              yield {
-                field: `${prefix}.bits`,
-                value: reader.uint32()
+                field: `${prefix}.words`,
+                value: reader.bytes()
               }
               break
             }
@@ -7909,30 +8125,25 @@ export namespace SeenWord {
     return _codec
   }
 
-  export interface SeenWordRunFieldEvent {
-    field: '$.run'
+  export interface SeenRunSourceFieldEvent {
+    field: '$.source'
     value: string
   }
 
-  export interface SeenWordWordFieldEvent {
-    field: '$.word'
-    value: number
+  export interface SeenRunWordsFieldEvent {
+    field: '$.words'
+    value: Uint8Array<ArrayBuffer>
   }
 
-  export interface SeenWordBitsFieldEvent {
-    field: '$.bits'
-    value: number
+  export function encode (obj: Partial<SeenRun>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, SeenRun.codec())
   }
 
-  export function encode (obj: Partial<SeenWord>): Uint8Array<ArrayBuffer> {
-    return encodeMessage(obj, SeenWord.codec())
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<SeenRun>): SeenRun {
+    return decodeMessage(buf, SeenRun.codec(), opts)
   }
 
-  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<SeenWord>): SeenWord {
-    return decodeMessage(buf, SeenWord.codec(), opts)
-  }
-
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<SeenWord>): Generator<SeenWordRunFieldEvent | SeenWordWordFieldEvent | SeenWordBitsFieldEvent> {
-    return streamMessage(buf, SeenWord.codec(), opts)
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<SeenRun>): Generator<SeenRunSourceFieldEvent | SeenRunWordsFieldEvent> {
+    return streamMessage(buf, SeenRun.codec(), opts)
   }
 }
