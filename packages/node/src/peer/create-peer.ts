@@ -9,12 +9,13 @@ import { newSecret } from '../keys/key-format.js'
 import { loadSecret } from '../keys/key-source.js'
 import { parseAddresses } from '../network/addresses.js'
 import type { SiftcastComponents } from '../network/components.js'
+import type { DataDirectory } from '../store/store.js'
 import { createHost, explainStartFailure } from './host.js'
 import { Service } from './service.js'
 
-async function identitySecret({ identity, dataDir }: PeerOptions): Promise<Uint8Array> {
+async function identitySecret({ identity }: PeerOptions, directory: DataDirectory | undefined): Promise<Uint8Array> {
   if (identity !== undefined) return loadSecret('identity', identity)
-  return dataDir === undefined ? newSecret() : (await platform.openDataDirectory(dataDir)).identity()
+  return directory?.identity() ?? newSecret()
 }
 
 /** The service, with the power to stop the node that was made for it. */
@@ -50,12 +51,14 @@ export async function launchPeer(options: LaunchOptions = {}): Promise<LaunchedP
   if (listen.length === 0 && parseAddresses(options.bootstrap, 'bootstrap').length === 0) {
     throw new UsageError('give a bootstrap address to join a network, or a listen address to start one')
   }
-  const signer = await identityOf(await identitySecret(options))
+  const directory = options.dataDir === undefined ? undefined : await platform.openDataDirectory(options.dataDir)
+  const lastPorts = listen.length > 0 ? directory?.lastPorts : undefined
+  const signer = await identityOf(await identitySecret(options, directory))
   // A light peer connects under a throw-away id and only signs with its identity, so several can share one.
   const privateKey = listen.length > 0 ? signer : undefined
   const { identify } = await import('@libp2p/identify')
   const node = await createHost(
-    { privateKey, listen, announce, networkKey: options.networkKey },
+    { privateKey, listen: (await lastPorts?.prefer(listen)) ?? listen, announce, networkKey: options.networkKey },
     {
       identify: identify(),
       siftcast: (components: SiftcastComponents) => new Service(components, { ...options, signer, ownsNode: true }),
@@ -66,6 +69,7 @@ export async function launchPeer(options: LaunchOptions = {}): Promise<LaunchedP
   } catch (error) {
     throw explainStartFailure(error)
   }
+  await lastPorts?.remember(node.services.siftcast.listening())
   return peerOf(node, node.services.siftcast)
 }
 
@@ -85,5 +89,5 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   peer.removeEventListener('warning', keep)
   unheard.delete('connect')
   platform.afterTurn(() => unheard.forEach((detail) => peer.safeDispatchEvent('warning', { detail })))
-  return peer as Peer
+  return peer
 }

@@ -5,6 +5,7 @@ import {
   type Ed25519PrivateKey,
   type Startable,
 } from '@libp2p/interface'
+import type { Multiaddr } from '@multiformats/multiaddr'
 import type { DefinedSchema, Schema } from '@siftcast/schema'
 import type { AbortOptions, DomainOptions } from '../api/domain.js'
 import { StoppedError, UsageError } from '../api/errors.js'
@@ -80,6 +81,11 @@ export class Service extends TypedEventEmitter<SiftcastEvents> implements Starta
 
   addresses(): string[] {
     return ownAddresses(this.components).map((address) => `${address}/p2p/${this.components.peerId.toString()}`)
+  }
+
+  /** Where the sockets are bound, whatever is announced. */
+  listening(): Multiaddr[] {
+    return this.components.transportManager.getAddrs()
   }
 
   async ready({ signal }: AbortOptions = {}): Promise<void> {

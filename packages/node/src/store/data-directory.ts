@@ -6,11 +6,13 @@ import { STORE_FORMAT } from '@siftcast/multicast'
 import { DurableInUseError, StoreError } from '../api/errors.js'
 import { decodeKey, encodeKey, newSecret } from '../keys/key-format.js'
 import { describeFileFault, systemCode } from './file-faults.js'
+import { LastPorts } from './last-ports.js'
 import { damagedStore, LevelStore } from './level-store.js'
 import type { DataDirectory } from './store.js'
 
 const FORMAT_FILE = 'format'
 const IDENTITY_FILE = 'identity.key'
+const ADDRESSES_FILE = 'addresses'
 const PEER_STORE = 'peer'
 const POSITION_STORES = 'durable'
 
@@ -62,6 +64,7 @@ export async function openDataDirectory(path: string): Promise<DataDirectory> {
 
   return {
     path,
+    lastPorts: new LastPorts(join(root, ADDRESSES_FILE)),
 
     async identity() {
       const file = join(root, IDENTITY_FILE)

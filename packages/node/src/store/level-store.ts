@@ -6,6 +6,7 @@ import { ClassicLevel } from 'classic-level'
 import { StoreError } from '../api/errors.js'
 import { describeFileFault, systemCode } from './file-faults.js'
 import { isJournalSound } from './level-journal.js'
+import { Reclaimer } from './level-reclaimer.js'
 import type { Store } from './store.js'
 
 const CHECKSUM_BYTES = 4
@@ -54,10 +55,14 @@ export class LevelStore implements Store {
     }
   }
 
+  private readonly reclaimer: Reclaimer
+
   private constructor(
     private readonly path: string,
     private readonly level: ClassicLevel<string, Buffer>,
-  ) {}
+  ) {
+    this.reclaimer = new Reclaimer(level)
+  }
 
   async get(key: string): Promise<Uint8Array | undefined> {
     const stored = await this.explained(this.level.get(key))
@@ -86,10 +91,12 @@ export class LevelStore implements Store {
       return { type: 'put' as const, key, value: stored }
     })
     await this.explained(this.level.batch(operations, { sync: true }))
+    await this.reclaimer.note(records)
   }
 
-  close(): Promise<void> {
-    return this.explained(this.level.close())
+  async close(): Promise<void> {
+    await this.reclaimer.stop()
+    await this.explained(this.level.close())
   }
 
   private verified(key: string, stored: Buffer): Uint8Array {

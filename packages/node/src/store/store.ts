@@ -1,4 +1,5 @@
 import type { StoreRecord } from '@siftcast/multicast'
+import type { LastPorts } from './last-ports.js'
 
 /** Keys and values. Failures are `StoreError`s. */
 export interface Store {
@@ -13,6 +14,7 @@ export interface Store {
 /** Each store in it is locked while it is open, and the rest of the directory stays free for other processes. */
 export interface DataDirectory {
   readonly path: string
+  readonly lastPorts: LastPorts
   /** The secret of the identity kept here, which is made on first use. */
   identity(): Promise<Uint8Array>
   /** The history, schemas and known peers of a peer that listens. */
