@@ -10,11 +10,15 @@ const encoder = new TextEncoder()
  */
 export class PayloadCipher {
   readonly overheadBytes = xchacha20poly1305.nonceLength + xchacha20poly1305.tagLength
+  // Out of the reach of `console.log`.
+  readonly #secret: Uint8Array
 
   constructor(
-    private readonly secret: Uint8Array,
+    secret: Uint8Array,
     private readonly domain: string,
-  ) {}
+  ) {
+    this.#secret = secret
+  }
 
   seal(publisher: string, json: string, payload: Uint8Array): Uint8Array {
     return this.cipherFor(publisher, json).encrypt(payload)
@@ -31,6 +35,6 @@ export class PayloadCipher {
 
   private cipherFor(publisher: string, json: string): ReturnType<typeof withRandomNonce> {
     // Neither a domain's name nor a peer id holds a line break.
-    return withRandomNonce(this.secret, encoder.encode(`siftcast payload 1\n${this.domain}\n${publisher}\n${json}`))
+    return withRandomNonce(this.#secret, encoder.encode(`siftcast payload 1\n${this.domain}\n${publisher}\n${json}`))
   }
 }

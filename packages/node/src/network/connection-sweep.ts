@@ -33,7 +33,7 @@ export class ConnectionSweep {
     await this.tagOnly([])
   }
 
-  private async sweep(): Promise<void> {
+  async sweep(): Promise<void> {
     const idle = this.components.connectionManager.getConnections().filter((connection) => this.isLongIdle(connection))
     await Promise.allSettled([
       this.tagOnly(this.context.neededPeers()),

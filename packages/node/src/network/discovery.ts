@@ -44,6 +44,8 @@ export class Discovery {
       protocol: DHT_PROTOCOL,
       clientMode: false,
       peerInfoMapper: passthroughMapper,
+      // Otherwise a search would wait for the DHT's first query of its own, which is put off to keep joining quick.
+      allowQueryWithZeroPeers: true,
       initialQuerySelfInterval: jittered(FIRST_LOOKUP_MS),
       logPrefix: 'siftcast:dht',
       metricsPrefix: 'siftcast_dht',

@@ -17,15 +17,18 @@ import { MAX_STATUS_BYTES, readText } from './status-protocol.js'
 const RETRY_MS = 500
 
 const texts = v.array(v.string())
-const numbers = <const Name extends string>(names: readonly Name[]) => v.entriesFromList(names, v.number())
-const flags = <const Name extends string>(names: readonly Name[]) => v.entriesFromList(names, v.boolean())
+const numbers = <const Name extends string>(names: readonly Name[]): Record<Name, v.GenericSchema<number>> =>
+  v.entriesFromList(names, v.number())
+const flags = <const Name extends string>(names: readonly Name[]): Record<Name, v.GenericSchema<boolean>> =>
+  v.entriesFromList(names, v.boolean())
 const cell = {
   ...v.entriesFromList(['domain', 'index', 'description', 'key'], v.string()),
   cell: v.number(),
   root: v.boolean(),
 }
 /** JSON leaves out what is undefined. */
-const maybe = <Schema extends v.GenericSchema>(schema: Schema) => v.optional(schema, () => undefined)
+const maybe = <Schema extends v.GenericSchema>(schema: Schema): v.OptionalSchema<Schema, () => undefined> =>
+  v.optional(schema, () => undefined)
 
 const STATUS = v.object({
   peer: v.string(),
