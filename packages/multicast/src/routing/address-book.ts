@@ -45,6 +45,9 @@ export class AddressBook {
         known.nextDialMs = Math.min(known.nextDialMs, this.context.nowMs + FIRST_BACKOFF_MS)
       }
       known.addresses = contact.addresses
+      // It is back, and counts toward the size of the network until a dial says otherwise.
+      if (known.gone) known.missingSinceMs = undefined
+      known.gone = false
     }
   }
 
