@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util'
 import { BREACHES } from './oracle/record.js'
+import { sabotage, SABOTAGES } from './sabotage.js'
 import { replayCommand, runSeed } from './seeds/run.js'
 
 const USAGE = `Usage: npm run simulate -- [options]
@@ -8,12 +9,13 @@ const USAGE = `Usage: npm run simulate -- [options]
   --seed N    the first seed (default 1)
   --beyond    let faults outlast the recovery window and take every holder of a cell
   --peers N   networks of this size, from 3 to 200 (default: drawn from the seed)
+  --without M break the product first, to see it caught: ${SABOTAGES.join(', ')}
   --trace     print each fault, message and effect`
 
 function readOptions() {
   const [text, flag] = [{ type: 'string' }, { type: 'boolean', default: false }]
   const { values } = parseArgs({
-    options: { seeds: text, seed: text, peers: text, beyond: flag, trace: flag, help: flag },
+    options: { seeds: text, seed: text, peers: text, without: text, beyond: flag, trace: flag, help: flag },
   })
   const number = (name, least, most) => {
     if (values[name] === undefined) return undefined
@@ -21,12 +23,16 @@ function readOptions() {
     if (Number.isInteger(value) && value >= least && value <= most) return value
     throw new Error(`--${name} takes a whole number from ${least} to ${most}.`)
   }
+  if (values.without !== undefined && !SABOTAGES.includes(values.without)) {
+    throw new Error(`--without takes one of ${SABOTAGES.join(', ')}.`)
+  }
   const first = number('seed', 0, 1e12)
   const count = number('seeds', 1, 1e9) ?? (first === undefined ? 100 : 1)
   return { ...values, first: first ?? 1, count, peers: number('peers', 3, 200) }
 }
 
-function simulate({ first, count, beyond, peers, trace }) {
+function simulate({ first, count, beyond, peers, without, trace }) {
+  if (without !== undefined) sabotage(without)
   const startedAtMs = performance.now()
   const breachCounts = Object.fromEntries(BREACHES.map((kind) => [kind, 0]))
   const sums = {}
@@ -41,7 +47,7 @@ function simulate({ first, count, beyond, peers, trace }) {
     failedSeeds++
     console.log(`seed ${seed} (${plan.size} peers; ${plan.faults.join(' ')}) has ${breaches.length} breaches:`)
     for (const { kind, text } of breaches.slice(0, 3)) console.log(`  ${kind}: ${text}`)
-    console.log(`  replay: ${replayCommand(seed, { beyond, peers })}`)
+    console.log(`  replay: ${replayCommand(seed, { beyond, peers, without })}`)
   }
   const seconds = Math.round((performance.now() - startedAtMs) / 1000)
   const conditions = `${beyond ? 'beyond' : 'within'} the conditions for repair`

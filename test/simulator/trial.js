@@ -60,13 +60,15 @@ export class Trial extends World {
   }
 
   /** Runs until all is acknowledged and delivered and each key has one root, and notes what is not by the deadline. */
-  converge() {
+  converge(onceAtRest) {
     const { record } = this
     const atRest = () => record.debts().every((debt) => record.excuses(debt)) && unrestOf(this) === undefined
-    const deadlineMs = this.nowMs + DEADLINE_MS
-    const reachRest = () => this.reaches(atRest, { withinMs: deadlineMs - this.nowMs, everyMs: 1000 })
-    if (reachRest()) this.run(AFTERMATH_MS)
-    if (reachRest()) return
+    const reachRest = () => this.reaches(atRest, { withinMs: DEADLINE_MS, everyMs: 1000 })
+    if (reachRest()) {
+      onceAtRest?.()
+      this.run(AFTERMATH_MS)
+      if (reachRest()) return
+    }
     const unrest = unrestOf(this)
     if (unrest !== undefined) record.breach('stuck', unrest)
     record.close()

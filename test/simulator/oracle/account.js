@@ -11,7 +11,8 @@ export class Account {
   mayRepeat = new Set()
   /** Events from this id on were published after the subscription was answered. */
   firstOwedId = Infinity
-  gapped = false
+  /** A gap speaks only for the events up to this id, which were published before it. */
+  lastExcusedId = 0
 
   constructor(subscription, cuts) {
     this.subscription = subscription
@@ -29,20 +30,20 @@ export class Account {
 
   /** What a durable subscription's next run must know, along with the position. */
   bookmark() {
-    const { firstOwedId, beganAtMs, gapped } = this
+    const { firstOwedId, beganAtMs, lastExcusedId } = this
     const had = new Set([...this.had, ...this.mayRepeat])
-    return { position: this.subscription.position(), had, firstOwedId, beganAtMs, gapped, clean: false }
+    return { position: this.subscription.position(), had, firstOwedId, beganAtMs, lastExcusedId, clean: false }
   }
 
-  resumeFrom({ had, firstOwedId, beganAtMs, gapped, clean }) {
-    Object.assign(this, { firstOwedId, beganAtMs, gapped })
+  resumeFrom({ had, firstOwedId, beganAtMs, lastExcusedId, clean }) {
+    Object.assign(this, { firstOwedId, beganAtMs, lastExcusedId })
     if (clean) this.had = new Set(had)
     else this.mayRepeat = had
   }
 
   lacks(publication) {
     const { id, data, acknowledged } = publication
-    if (!acknowledged || this.had.has(id) || this.mayRepeat.has(id)) return false
+    if (!acknowledged || id <= this.lastExcusedId || this.had.has(id) || this.mayRepeat.has(id)) return false
     return (id >= this.firstOwedId || this.#replays(publication)) && this.subscription.filter.matches(data)
   }
 
@@ -51,6 +52,8 @@ export class Account {
     if (!this.subscription.filter.matches(publication.data)) return 'does not match'
     if (event.json !== publication.json || event.payload?.length !== publication.payloadBytes) return 'was altered'
     if (event.publisher !== publication.process.peer.name) return 'names another publisher'
+    // A resumed subscription cannot trust its clock, so it takes all of a segment that it has never seen.
+    if (this.subscription.options.bookmark !== undefined) return undefined
     const stale = publication.acknowledgedAtMs < this.beganAtMs - HEAD_START_MS && !this.#replays(publication)
     if (stale && !this.cuts.touch(publication.publishedAtMs, nowMs)) return 'is older than the subscription'
     return undefined

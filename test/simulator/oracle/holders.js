@@ -5,14 +5,18 @@ const DEFAULT_REPLICAS = 2
 /** Who holds an event, and who still knows of it. */
 export class Holders {
   #world
+  #cuts
   #processes = []
   #readyAtMs = new Map()
   #idsOfEntry = new WeakMap()
   /** Per publication, where it stood when it was acknowledged: `{ cell, epoch, position, peer }`. */
   #places = new Map()
+  /** Per publication and subscription, those of its places that the subscription was reading. */
+  #sought = new Map()
 
-  constructor(world) {
+  constructor(world, cuts) {
     this.#world = world
+    this.#cuts = cuts
     world.on('start', (process) => process.peer.routes && this.#processes.push(process))
     world.on('ready', (process) => this.#readyAtMs.set(process, world.nowMs))
   }
@@ -24,10 +28,7 @@ export class Holders {
     const places = present.flatMap((process) => this.#placesAt(process, publication))
     this.#places.set(publication, places)
 
-    const steady = present.filter(
-      (process) =>
-        process.alive && !process.stopping && this.#readyAtMs.get(process) <= publishedAtMs && isFull(process),
-    )
+    const steady = present.filter((process) => this.#wasThereThroughout(process, publishedAtMs))
     const required = Math.min(schema?.replicas ?? DEFAULT_REPLICAS, steady.length)
     const cells = new Set(places.map(({ cell }) => cell.id))
     if (cells.size < 1 + (schema?.indices.length ?? 0)) return `is held only in [${[...cells]}]`
@@ -38,24 +39,46 @@ export class Holders {
     return undefined
   }
 
-  /** Whether no live peer, the subscriber included, has so much as a trace of the event where the subscription reads. */
-  forgot(publication, { process, number }) {
-    const readers = [...process.core.subscriptions.get(number).readers.values()]
-    const indices = new Set(this.#places.get(publication).map(({ cell }) => cell.index))
-    return this.#places.get(publication).every(({ cell, epoch, position }) => {
-      const reader = readers.find((each) => each.cell.id === cell.id && !indices.has(each.want.lacking))
-      if (reader === undefined) return true
-      if (reader.cursor?.find(epoch)?.known > position) return false
-      return !this.#world.livePeers.some((peer) => logOf(peer.process, cell)?.segment(epoch)?.length > position)
-    })
+  /** At an acknowledgement: notes in which cells these subscriptions look for the event. */
+  noteReaders(publication, subscriptions) {
+    const places = this.#places.get(publication)
+    const indices = new Set(places.map(({ cell }) => cell.index))
+    const sought = new Map()
+    for (const subscription of subscriptions) {
+      const readers = readersOf(subscription).filter(({ started, want }) => started && !indices.has(want.lacking))
+      const read = places.filter(({ cell }) => readers.some((reader) => reader.cell.id === cell.id))
+      if (read.length > 0) sought.set(subscription, read)
+    }
+    this.#sought.set(publication, sought)
   }
 
-  #placesAt(process, { id }) {
+  /** Whether no live peer, the subscriber included, has so much as a trace of the event where the subscription reads. */
+  forgot(publication, subscription) {
+    const sought = this.#sought.get(publication).get(subscription)
+    const places = sought ?? this.#places.get(publication).filter(({ cell }) => cell.index === 'home')
+    const isKnown = ({ cell, epoch, position }) =>
+      readersOf(subscription).some(({ cursor }) => cursor?.find(epoch)?.known > position) ||
+      this.#world.livePeers.some(({ process }) => logOf(process, cell)?.segment(epoch)?.length > position)
+    return places.length > 0 && !places.some(isKnown)
+  }
+
+  /** A root cannot count a peer that joined while the two were kept apart, until they have met. */
+  #wasThereThroughout(process, sinceMs) {
+    const readyAtMs = this.#readyAtMs.get(process)
+    if (!process.alive || process.core.overlay.role !== 'full' || !(readyAtMs <= sinceMs)) return false
+    return !(this.#cuts.touch(process.startedAtMs, readyAtMs) && this.#cuts.touch(sinceMs, Infinity))
+  }
+
+  #placesAt(process, { id, publishedAtMs, process: publisher }) {
+    const earliestMs = publishedAtMs - process.startedAtMs - 1
     const places = []
     for (const { log } of process.core.logs.keepers.values()) {
       for (const { epoch, entries } of log.segments) {
-        const entry = entries.findLast((each) => this.#idsOf(log, each).includes(id))
-        if (entry !== undefined) places.push({ cell: log.cell, epoch, position: entry.position, peer: process.peer })
+        for (let at = entries.length - 1; at >= 0 && entries[at].appendedMs >= earliestMs; at--) {
+          const entry = entries[at]
+          if (!entry.id.startsWith(publisher.peer.name) || !this.#idsOf(log, entry).includes(id)) continue
+          places.push({ cell: log.cell, epoch, position: entry.position, peer: process.peer })
+        }
       }
     }
     return places
@@ -69,8 +92,13 @@ export class Holders {
   }
 }
 
-function isFull(process) {
-  return process.core.overlay.role === 'full'
+/** Whether a subscription waits for its place in some cell's tree. */
+export function isJoining({ process, number }) {
+  return process.alive && process.core.subscriptions.get(number)?.allStarted() === false
+}
+
+function readersOf({ process, number }) {
+  return [...(process.core.subscriptions.get(number)?.readers.values() ?? [])]
 }
 
 function logOf(process, cell) {

@@ -16,9 +16,13 @@ export class Order {
   }
 
   /** The subscription may now use any of these indices, besides the one that orders everything. */
-  mayUse(indices, changedAtMs = -Infinity) {
+  mayUse(indices) {
     this.#candidates = [...indices]
-    this.#indexChangedAtMs = changedAtMs
+  }
+
+  /** The subscription has yet to join the cells of its new index. */
+  noteMoving(nowMs) {
+    this.#indexChangedAtMs = nowMs
   }
 
   /** Returns a publication that wrongly overtook this one, if any did. */

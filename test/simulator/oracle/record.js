@@ -1,6 +1,6 @@
 import { Account } from './account.js'
 import { Cuts } from './cuts.js'
-import { Holders } from './holders.js'
+import { Holders, isJoining } from './holders.js'
 
 export const BREACHES = ['missing', 'repeated', 'unexpected', 'gaps', 'disordered', 'underheld', 'failed', 'stuck']
 
@@ -22,13 +22,15 @@ export class Record {
   #cuts
   #holders
   #lastId = 0
+  /** Accounts whose schema changed, until they have joined its cells. */
+  #moving = new Set()
 
   /** With `beyond`, faults may outlast the window or take all holders, so gaps and unanswered calls are in order. */
   constructor(world, { beyond = false } = {}) {
     this.#world = world
     this.#beyond = beyond
     this.#cuts = new Cuts(world)
-    this.#holders = new Holders(world)
+    this.#holders = new Holders(world, this.#cuts)
     world.on('publish', (call) => this.#onPublish(call))
     world.on('published', (call) => this.#onPublished(call))
     world.on('subscribe', (subscription) => this.#onSubscribe(subscription))
@@ -57,9 +59,9 @@ export class Record {
 
   /** What live subscriptions still lack, though they were told of no gap. */
   debts() {
-    return [...this.accounts.values()]
-      .filter(({ subscription, gapped }) => subscription.live && !gapped)
-      .flatMap(({ subscription }) => this.lackedBy(subscription).map((publication) => ({ subscription, publication })))
+    return this.#liveSubscriptions().flatMap((subscription) =>
+      this.lackedBy(subscription).map((publication) => ({ subscription, publication })),
+    )
   }
 
   /** Whether every peer that knew of the event, in the subscription's cell, is lost. */
@@ -75,7 +77,15 @@ export class Record {
     }
   }
 
+  #liveSubscriptions() {
+    return [...this.accounts.keys()].filter(({ live }) => live)
+  }
+
   #onPublish({ process, domain, events }) {
+    for (const account of this.#moving) {
+      if (isJoining(account.subscription)) account.order.noteMoving(this.#world.nowMs)
+      else this.#moving.delete(account)
+    }
     const schema = process.schemas.get(domain)
     for (const { data, json, payload } of events) {
       this.publications.set(data.id, {
@@ -103,7 +113,8 @@ export class Record {
       publication.acknowledgedAtMs = this.#world.nowMs
       const shortfall = this.#holders.shortfallOf(publication)
       // Past the window, peers that stay silent no longer count toward the size of the network.
-      if (shortfall !== undefined && !this.#beyond) this.breach('underheld', `${describe(publication)} ${shortfall}`)
+      if (this.#beyond) this.#holders.noteReaders(publication, this.#liveSubscriptions())
+      else if (shortfall !== undefined) this.breach('underheld', `${describe(publication)} ${shortfall}`)
     }
   }
 
@@ -127,8 +138,10 @@ export class Record {
   #onSchema(process) {
     for (const subscription of process.subscriptions.values()) {
       const account = this.accounts.get(subscription)
-      if (!account.ordered)
-        account.order.mayUse(indicesOf(subscription.process, subscription.domain), this.#world.nowMs)
+      if (account.ordered) continue
+      account.order.mayUse(indicesOf(process, subscription.domain))
+      account.order.noteMoving(this.#world.nowMs)
+      this.#moving.add(account)
     }
   }
 
@@ -149,7 +162,7 @@ export class Record {
 
   #onGap(subscription, reason) {
     this.gaps++
-    this.accounts.get(subscription).gapped = true
+    this.accounts.get(subscription).lastExcusedId = this.#lastId
     if (!this.#beyond) this.breach('gaps', `${subscription.name} got a gap: ${reason}`)
   }
 }

@@ -43,24 +43,34 @@ describe('simulated: disks', () => {
     expect(subscription.ids).to.include.members(acknowledged.map(({ id }) => id))
   })
 
-  for (const [place, role] of ['root', 'holder'].entries()) {
-    it(`warns of a ${role}'s failing disk, and acknowledges nothing that a power cut would then lose`, () => {
-      const { trial, full, publisher, subscriber } = stage({ peers: 4, disk: true, schema: { history: true } })
-      trial.publish(publisher)
-      const holder = trial.holdersOf(publisher)[place]
+  it('finds another holder when one has a failing disk, so that a power cut still loses nothing', () => {
+    const { trial, full, publisher, subscriber } = stage({ peers: 4, disk: true, schema: { history: true } })
+    trial.publish(publisher)
+    const [root, holder] = trial.holdersOf(publisher)
 
-      holder.disk.failing = true
-      const call = trial.send(publisher)
-      trial.run(10_000)
-      expect(holder.process.warnings.map(({ kind }) => kind)).to.include('store')
-      holder.disk.failing = false
-      trial.wait(call, { withinMs: 60_000 })
-      blackOut(trial, full)
-      trial.settle()
-      const subscription = trial.subscribe(subscriber, where.anything, ALL)
-      trial.settle()
+    holder.disk.failing = true
+    trial.publish(publisher)
+    expect(holder.process.warnings.map(({ kind }) => kind)).to.eql(['store'])
+    root.crash()
+    blackOut(
+      trial,
+      full.filter((peer) => peer !== root),
+    )
+    trial.settle()
+    const subscription = trial.subscribe(subscriber, where.anything, ALL)
+    trial.settle()
 
-      expect(subscription.ids).to.eql([1, 2])
-    })
-  }
+    expect(subscription.ids).to.eql([1, 2])
+  })
+
+  it('refuses a publish, with the cause, when the root has a failing disk', () => {
+    const { trial, publisher } = stage({ peers: 4, disk: true, schema: { history: true } })
+    trial.publish(publisher)
+    const [root] = trial.holdersOf(publisher)
+
+    root.disk.failing = true
+
+    expect(() => trial.publish(publisher)).to.throw('no space left on device')
+    expect(root.process.warnings.map(({ kind }) => kind)).to.eql(['store'])
+  })
 })

@@ -54,7 +54,7 @@ describe('simulated: restarts and reconnections', () => {
 
   it('takes no late event for a repeat when later ones of its publisher came first', () => {
     const { trial, publisher, subscriber } = stage({ schema: { indices: ['kind'] } })
-    const subscription = trial.subscribe(subscriber, where.kindIsNot('snow'))
+    const subscription = trial.subscribe(subscriber, where.either(where.kindIs('heat'), where.kindIs('wind')))
     trial.publish(publisher, [{ kind: 'wind' }])
 
     trial.intercept = (message) => {

@@ -7,10 +7,12 @@ const warningsOf = (peer) => peer.process.warnings.map(({ kind }) => kind)
 describe('simulated: schemas that change', () => {
   it('loses and repeats nothing while an upgrade moves a subscription to another index', () => {
     const { trial, full, publisher, subscriber } = stage({ schema: { indices: ['kind'] } })
-    const filter = where.both(where.kindIsNot('snow'), where.levelAbove(30))
+    const filter = where.both(where.kindIs('heat'), where.levelAbove(30))
     const subscription = trial.subscribe(subscriber, filter)
     const indices = () => new Set(subscriber.status().trees.map(({ index }) => index))
     const [oldIndex] = [...indices()].filter((index) => index !== 'home' && index !== 'schema')
+
+    expect(oldIndex).to.be.a('string')
 
     trial.stream(publisher, { durationMs: 3000, everyMs: 10 })
     trial.run(1000)

@@ -1,4 +1,4 @@
-import { DOMAIN, schemaOf } from '../domain.js'
+import { DOMAIN, randomFilter, schemaOf } from '../domain.js'
 import { CrashBudget } from './crash-budget.js'
 import { drawIndices } from './plan.js'
 
@@ -104,10 +104,15 @@ export class Faults {
     this.#remedyLater(() => subscription.open && subscription.resume())
   }
 
+  /** Half of the new subscriptions are twins at one peer, where each covers the next while it is still on its way. */
   subscriptionChurn() {
+    const peer = this.#random.pick(this.#population.users)
+    const filter = randomFilter(this.#random)
     for (let change = this.#random.integer(1, 6); change > 0; change--) {
       this.#trial.clock.after(this.#random.between(0, 100), () => {
         if (this.#random.chance(0.5)) this.#workload.unsubscribe()
+        else if (this.#random.chance(0.5) && this.#population.users.includes(peer))
+          this.#workload.subscribe(peer, filter)
         else this.#workload.subscribe()
       })
     }

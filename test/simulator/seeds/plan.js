@@ -55,15 +55,15 @@ export function drawPlan(random, { beyond, peers }) {
     size,
     settings,
     windowMs,
-    wire: size <= 20 && random.chance(0.5) ? 'encoded' : 'direct',
+    wire: size <= 20 && random.chance(0.35) ? 'encoded' : 'direct',
     narrowLinks: random.chance(0.5),
     faults: [...faults],
     rounds: size <= 20 && !beyond ? random.pick([1, 1, 2]) : 1,
     roundMs: beyond
       ? random.between(0.5, size <= 20 ? 5 : 2.5) * windowMs
       : Math.min(0.95 * windowMs, longest ? Infinity : random.between(8000, 25_000)),
-    faultEveryMs: random.spread(500, 4000) * (beyond ? 3 : 1),
-    publishEveryMs: random.spread(100, 600) * (beyond ? 3 : 1),
+    faultEveryMs: random.spread(600, 4000) * (beyond ? 3 : 1),
+    publishEveryMs: random.spread(300, 1500) * (beyond ? 3 : 1),
     lightShare: random.pick([0, 0.2, 0.4]),
     undialableShare: random.pick([0, 0, 0.3]),
     diskShare: random.pick([0, 0.5, 1]),

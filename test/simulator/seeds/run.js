@@ -9,9 +9,9 @@ const COUNTERS = ['repairs', 'rootChanges', 'catchUps', 'resends']
 
 /**
  * Plays one seed: rounds of work under faults, each followed by healing and a deadline to converge.
- * `peers` fixes the size of the network, and `prepare` sees the trial before any peer starts.
+ * `peers` fixes the size of the network, and `trace` is given a line for all that happens.
  */
-export function runSeed(seed, { beyond = false, peers, trace, prepare } = {}) {
+export function runSeed(seed, { beyond = false, peers, trace } = {}) {
   const name = beyond ? `beyond ${seed}` : `within ${seed}`
   const random = new Random(name)
   const plan = drawPlan(random, { beyond, peers })
@@ -20,7 +20,6 @@ export function runSeed(seed, { beyond = false, peers, trace, prepare } = {}) {
   trial.on('start', (process) => processes.push(process))
   trial.note(`plan ${JSON.stringify(plan)}`)
   if (plan.narrowLinks) Object.assign(trial.network, { windowBytes: 4096, congestionBytes: 2048 })
-  prepare?.(trial)
   let faults = 0
   try {
     faults = play(trial, plan, random)
@@ -34,8 +33,9 @@ export function runSeed(seed, { beyond = false, peers, trace, prepare } = {}) {
   return { plan, breaches, totals }
 }
 
-export function replayCommand(seed, { beyond, peers }) {
-  return `npm run simulate -- --seed ${seed}${beyond ? ' --beyond' : ''}${peers ? ` --peers ${peers}` : ''} --trace`
+export function replayCommand(seed, { beyond, peers, without }) {
+  const flags = [beyond && '--beyond', peers && `--peers ${peers}`, without && `--without ${without}`]
+  return ['npm run simulate -- --seed', seed, ...flags.filter(Boolean), '--trace'].join(' ')
 }
 
 function play(trial, plan, random) {
@@ -67,7 +67,7 @@ function play(trial, plan, random) {
     trial.note('all faults end')
     faults.heal()
     workload.resumeDurables()
-    trial.converge()
+    trial.converge(() => workload.publish())
   }
   if (trial.record.breaches.length === 0) trial.record.close()
   return struck

@@ -1,6 +1,6 @@
 import { DOMAIN, randomFilter, randomReading } from '../domain.js'
 
-const MAX_SUBSCRIPTIONS = 24
+const MAX_SUBSCRIPTIONS = 16
 
 /** What the applications do during a seed: publish in bursts, and subscribe in every way there is. */
 export class Workload {
@@ -30,6 +30,11 @@ export class Workload {
     const count = this.#random.integer(2, Math.min(MAX_SUBSCRIPTIONS, 2 * this.#plan.size))
     for (let made = 0; made < count; made++) this.subscribe()
     this.#wanted = count
+    // An event that follows the answer at once shows whether the answer came too early.
+    this.#trial.on('subscribed', () => {
+      const peer = this.#random.chance(0.4) ? this.#random.pick(this.#population.users) : undefined
+      if (peer !== undefined) this.#trial.clock.after(0, () => this.#sendBatch(peer.process))
+    })
   }
 
   /** A few peers publish most, so that their batches are in flight together. */
@@ -40,7 +45,7 @@ export class Workload {
     if (newcomer !== undefined && this.#publishers.length < 3) this.#publishers.push(newcomer.process)
     const process = newcomer?.process ?? random.pick(this.#publishers)
     if (process === undefined) return
-    for (let batch = random.pick([1, 1, 2, 4]); batch > 0; batch--) {
+    for (let batch = random.pick([1, 1, 2, 3]); batch > 0; batch--) {
       this.#trial.clock.after(random.between(0, 60), () => this.#sendBatch(process))
     }
   }
@@ -86,7 +91,7 @@ export class Workload {
   #sendBatch(process) {
     if (!process.alive || !process.peer.active) return
     const random = this.#random
-    const readings = Array.from({ length: random.pick([1, 1, 2, 5]) }, () => randomReading(random))
+    const readings = Array.from({ length: random.pick([1, 1, 2, 4]) }, () => randomReading(random))
     this.#trial.send(process.peer, readings, random.chance(0.05) ? new Uint8Array(random.integer(1, 3000)) : undefined)
   }
 

@@ -35,10 +35,10 @@ function abridge(key, value) {
   if (typeof value === 'number') return Math.round(value)
   switch (key) {
     case 'cell':
-      return typeof value === 'object' ? `${value.index.slice(0, 6)}/${value.cell}` : value
+      return typeof value === 'object' ? `${value.index.slice(0, 6)}/${value.number}` : value
     case 'epoch':
     case 'incarnation':
-      return value.slice(0, 6)
+      return value.slice(5, 11)
     case 'batch':
     case 'events':
       return (value.events ?? value).map((event) => `e${event.data?.id}`).join(' ')
