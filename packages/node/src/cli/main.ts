@@ -10,13 +10,13 @@ import { addInferCommand } from './schema-infer.js'
 import { printError } from './status-lines.js'
 
 /** Every command and flag. Commands are added with `.command()`, which hands down how errors are shown. */
-export function createProgram(version: string): Command {
+export function createProgram(version: string, examples: URL): Command {
   const program = new Command('siftcast')
     .description('Content-based publish/subscribe with no broker')
     .version(version)
     .exitOverride()
     .configureOutput({ outputError: printUsageError })
-  addNetworkCommands(program)
+  addNetworkCommands(program, examples)
   const schema = program.command('schema').description('infer, check, show or announce a schema')
   addInferCommand(schema)
   addCheckCommand(schema)
@@ -45,7 +45,7 @@ export async function main(args: readonly string[], manifest: URL): Promise<void
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined)
   const { version } = JSON.parse(readFileSync(manifest, 'utf8')) as { version: string }
   try {
-    await createProgram(version).parseAsync(args, { from: 'user' })
+    await createProgram(version, new URL('examples/', manifest)).parseAsync(args, { from: 'user' })
   } catch (error) {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badUsage
     else process.exitCode = reportFailure(error)

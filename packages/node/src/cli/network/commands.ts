@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { addDemoCommand } from './demo.js'
 import { addFetchCommand } from './fetch.js'
 import { addKeygenCommand } from './keygen.js'
 import { forgetEmptyVariables } from './network-options.js'
@@ -10,8 +11,9 @@ import { addStatusCommand } from './status.js'
 import { addSubCommand } from './sub.js'
 
 /** Declares the commands that use the network. Their actions import libp2p, so that declaring them stays cheap. */
-export function addNetworkCommands(program: Command): void {
+export function addNetworkCommands(program: Command, examples: URL): void {
   program.hook('preSubcommand', forgetEmptyVariables)
+  addDemoCommand(program, examples)
   addNodeCommand(program)
   addPubCommand(program)
   addSubCommand(program)
