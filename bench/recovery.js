@@ -1,0 +1,31 @@
+// How soon delivery resumes after a peer is killed or frozen, with real processes and default settings.
+import { pathToFileURL } from 'node:url'
+import { EVENTS_PER_SECOND, FREEZE_MS, PEERS, runRecovery } from '../test/cli/network/recovery-run.js'
+
+const TARGET_MS = { kill: 2000, freeze: 10_000 }
+
+/** Each round is a new network. A fault after which delivery never resumed counts as `Infinity`. */
+export async function run({ rounds = 3 } = {}) {
+  const runs = []
+  while (runs.length < rounds) runs.push(await runRecovery())
+  const total = (name) => runs.flatMap(({ subscribers }) => subscribers).reduce((sum, each) => sum + each[name], 0)
+  return {
+    setUp: { peers: PEERS, eventsPerSecond: EVENTS_PER_SECOND, freezeMs: FREEZE_MS, rounds },
+    faults: runs[0].faults.map(({ fault }, at) => {
+      const times = runs.map(({ faults }) => faults[at].resumedMs ?? Infinity).sort((a, b) => a - b)
+      const targetMs = fault.startsWith('kill') ? TARGET_MS.kill : TARGET_MS.freeze
+      return { fault, medianMs: times[rounds >> 1], worstMs: times.at(-1), targetMs, met: times.at(-1) <= targetMs }
+    }),
+    deliveries: {
+      ...Object.fromEntries(['expected', 'missing', 'repeated', 'unexpected'].map((name) => [name, total(name)])),
+      failedCommands: runs
+        .flatMap(({ pubExitCode, subscribers }) => [pubExitCode, ...subscribers.map(({ exitCode }) => exitCode)])
+        .filter((code) => code !== 0).length,
+    },
+  }
+}
+
+if (import.meta.url === pathToFileURL(process.argv[1] ?? '').href) {
+  const { setUp, faults, deliveries } = await run({ rounds: Number(process.argv[2] ?? 3) })
+  for (const table of [[setUp], faults, [deliveries]]) console.table(table)
+}
