@@ -20,7 +20,7 @@ export { filterWarnings } from './filter/warnings.js'
 
 export { CoverSet } from './covering/cover-set.js'
 export type { CoverChanges } from './covering/tops.js'
-export { createMatcher, type Matcher } from './matching/matcher.js'
+export { createMatcher, type FilterTest, type Matcher } from './matching/matcher.js'
 export { covers } from './region/covers.js'
 
 export { ATTRIBUTE_TYPES, type Attribute, type AttributeType } from './schema/attribute.js'

@@ -12,9 +12,11 @@ import { MerkleTree, writeDigest } from './merkle.js'
 export type BatchHeader = Readonly<wire.BatchHeader>
 
 const SIGNATURE_PREFIX = utf8('siftcast batch 1\n')
-const MAX_BATCH_BYTES = 1.5 * 1024 * 1024
 const MAX_HEADER_BYTES = 2048
 const SIGNATURE_BYTES = 64
+const DIGEST_BYTES = 32
+/** What a decoded event takes beside its bytes. */
+const EVENT_OVERHEAD_BYTES = 256
 const NO_PROOF = new Uint8Array(0)
 
 /** What all subsets of a batch share. */
@@ -22,6 +24,7 @@ interface Seal {
   header: BatchHeader
   headerBytes: Uint8Array
   signature: Uint8Array
+  footprint: number
   /** Built when first needed, for a batch read back from a log. */
   tree: () => MerkleTree
 }
@@ -47,12 +50,14 @@ export class Batch {
     const events = writeEvents(newEvents)
     const tree = new MerkleTree(cryptography.sha256, events.length, events, NO_PROOF)
     const signature = cryptography.sign(signedBytes(headerBytes, tree.root))
-    return new Batch({ header, headerBytes, signature, tree: () => tree }, events)
+    const footprint = events.reduce((sum, event) => sum + event.bytes.length + EVENT_OVERHEAD_BYTES, 0)
+    return new Batch({ header, headerBytes, signature, footprint, tree: () => tree }, events)
   }
 
   /** `checked` remembers good signatures, so that each costs once however many subsets of its batch come. */
   static verify(cryptography: Cryptography, bytes: Uint8Array, checked?: BoundedMap<Digest, true>): Batch {
     const batch = Batch.readTrusted(cryptography, bytes)
+    if (batch.reach > WIRE_LIMITS.batchReach) throw new ProtocolError('a batch is too large')
     const { header, headerBytes, signature, tree } = batch.seal
     const signed = signedBytes(headerBytes, tree().root)
     const fingerprint = cryptography.sha256(concat([signed, signature]))
@@ -65,7 +70,6 @@ export class Batch {
 
   /** Only for the `bytes` of a batch that this peer has had before. */
   static readTrusted(cryptography: Cryptography, bytes: Uint8Array): Batch {
-    if (bytes.length > MAX_BATCH_BYTES) throw new ProtocolError('a batch is too large')
     const { header: headerBytes, signature, leaves, proof } = wire.Batch.decode(bytes)
     if (headerBytes.length > MAX_HEADER_BYTES || signature.length !== SIGNATURE_BYTES) {
       throw new ProtocolError('a batch is malformed')
@@ -81,7 +85,8 @@ export class Batch {
     const events = readEvents(leaves, header.count)
     let built: MerkleTree | undefined
     const tree = (): MerkleTree => (built ??= new MerkleTree(cryptography.sha256, header.count, events, proof))
-    return new Batch({ header, headerBytes, signature, tree }, events, bytes)
+    const footprint = bytes.length + events.length * EVENT_OVERHEAD_BYTES
+    return new Batch({ header, headerBytes, signature, footprint, tree }, events, bytes)
   }
 
   get bytes(): Uint8Array {
@@ -97,6 +102,19 @@ export class Batch {
   /** Close to `bytes.length`, without the cost of encoding. */
   get size(): number {
     return this.encoded?.length ?? this.events.reduce((sum, event) => sum + event.bytes.length, 256)
+  }
+
+  /** The memory that it keeps alive, which for a subset is that of the batch it was taken from. */
+  get footprint(): number {
+    return this.seal.footprint
+  }
+
+  /**
+   * Its size, plus the hash that each event could leave in a proof. No subset has a greater reach, so a peer that
+   * passes on part of what was within the limits cannot be made to break them.
+   */
+  get reach(): number {
+    return this.size + this.events.length * DIGEST_BYTES
   }
 
   /** `events` are some of this batch's, in order. */

@@ -4,6 +4,7 @@ import { BoundedMap } from './bounded-map.js'
 import { shortHash, type Cryptography, type Digest } from './cryptography.js'
 import type { Effect, Warning } from './effects.js'
 import type { Now } from './inputs.js'
+import { Quota } from './quota.js'
 import { DEFAULT_SETTINGS, type Settings } from './settings.js'
 import { Counters } from './status.js'
 import { Timers } from './timers.js'
@@ -34,6 +35,7 @@ export class Context {
   readonly listens: boolean
   readonly cryptography: Cryptography
   readonly settings: Readonly<Settings>
+  readonly quotas: Record<'children' | 'filterWeight' | 'requestBytes' | 'schemaBytes' | 'logs' | 'sessionHeads', Quota>
   readonly counters = new Counters()
   readonly timers = new Timers()
   /** The best schema known per domain. Only `Schemas` writes it. */
@@ -54,7 +56,15 @@ export class Context {
     this.position = init.cryptography.positionOf(init.peer)
     this.listens = init.listens
     this.cryptography = init.cryptography
-    this.settings = { ...DEFAULT_SETTINGS, ...init.settings }
+    const settings = (this.settings = { ...DEFAULT_SETTINGS, ...init.settings })
+    this.quotas = {
+      children: new Quota(settings.maxChildren, settings.maxChildrenPerPeer),
+      filterWeight: new Quota(settings.maxFilterWeight, settings.maxFilterWeightPerPeer),
+      requestBytes: new Quota(settings.maxRequestBytes, settings.maxRequestBytesPerPeer),
+      schemaBytes: new Quota(settings.maxSchemaBytes),
+      logs: new Quota(settings.maxLogs),
+      sessionHeads: new Quota(settings.maxSessionHeads),
+    }
     this.addresses = init.addresses
     this.entropy = init.entropy
   }

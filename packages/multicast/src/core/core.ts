@@ -52,7 +52,8 @@ export class Core {
     const journal = (this.journal = new Journal(context, init.stores ?? false))
     this.knownPeers = new KnownPeers(context, journal, overlay)
     this.schemas = new Schemas(context, overlay, trees, journal, {
-      isInUse: (domain) => this.domains.has(domain) || this.logs.holds(domain),
+      isOpen: (domain) => this.domains.has(domain),
+      hasLog: (domain) => this.logs.holds(domain),
       changed: (domain) => this.onSchemaChanged(domain),
       confirmed: () => this.logs.reroute(),
     })
@@ -210,7 +211,7 @@ export class Core {
       case 'locate':
         return respond({ type: 'located', root: { peer: this.context.peer, addresses: this.context.addresses } })
       case 'announce':
-        return respond(this.schemas.onAnnounce(question.record))
+        return respond(this.schemas.onAnnounce(question.record, asker?.peer ?? this.context.peer))
       case 'publish':
       case 'pull':
       case 'survey':
@@ -227,7 +228,7 @@ export class Core {
   }
 
   private onSchemaChanged(domain: string): void {
-    this.logs.reroute()
+    this.logs.onSchema(domain)
     this.domains.onChanged(domain)
     this.subscriptions.onSchema(domain)
   }

@@ -30,18 +30,22 @@ export interface Settings {
   /** Holders per event, whatever a schema asks for. */
   maxReplicas: number
   maxLogs: number
+  /** Segments that the other sides of all holder sessions say they have. */
+  maxSessionHeads: number
   maxTrees: number
-  maxTreesPerLink: number
+  /** Children in all trees: of one peer, and of all. */
+  maxChildrenPerPeer: number
+  maxChildren: number
   /** Schemas kept for other peers, by count and by size. */
   maxSchemas: number
   maxSchemaBytes: number
   /** Filters sent up one link of one tree before they merge into wider ones. */
   maxLinkFilters: number
-  /** The weight (text length plus matching cost) of the filters kept for one link, and for all. */
-  maxFilterWeightPerLink: number
+  /** The weight (text length plus matching cost) of the filters kept for one peer, and for all. */
+  maxFilterWeightPerPeer: number
   maxFilterWeight: number
-  /** Bytes of unanswered requests from one link, and from all. */
-  maxRequestBytesPerLink: number
+  /** Bytes of unanswered requests from one peer, and from all. */
+  maxRequestBytesPerPeer: number
   maxRequestBytes: number
   /** Bytes of log that one link may have scanned a second. */
   maxPullBytesPerSecond: number
@@ -65,14 +69,16 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   maxHistoryBytes: 1024 * MiB,
   maxReplicas: 8,
   maxLogs: 16_384,
+  maxSessionHeads: 524_288,
   maxTrees: 65_536,
-  maxTreesPerLink: 8192,
+  maxChildrenPerPeer: 8192,
+  maxChildren: 262_144,
   maxSchemas: 1024,
   maxSchemaBytes: 16 * MiB,
   maxLinkFilters: 1024,
-  maxFilterWeightPerLink: 2 * MiB,
+  maxFilterWeightPerPeer: 2 * MiB,
   maxFilterWeight: 16 * MiB,
-  maxRequestBytesPerLink: 16 * MiB,
+  maxRequestBytesPerPeer: 16 * MiB,
   maxRequestBytes: 64 * MiB,
   maxPullBytesPerSecond: 64 * MiB,
   maxSubscriptionBytes: 8 * MiB,
@@ -82,11 +88,18 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
 export const WIRE_LIMITS = {
   frameBytes: 4 * MiB,
   messagesPerFrame: 4096,
+  /** A frame is closed once it holds this many bytes: no message starts later. */
+  frameFillBytes: 64 * KiB,
   batchEvents: 1024,
   /** A batch is closed once it holds this many bytes, so the largest is this plus one event. */
   batchBytes: 256 * KiB,
+  /** The `reach` of one batch, and of all the batches of a span. */
+  batchReach: 1536 * KiB,
+  spanReach: 3 * MiB,
   entriesPerMessage: 1024,
   wantsPerJoin: 16_384,
+  /** The text of the filters that a join adds, and of those that it removes. */
+  filterBytesPerJoin: 512 * KiB,
   segmentsPerLog: 512,
   contactsPerView: 256,
   addressesPerContact: 16,

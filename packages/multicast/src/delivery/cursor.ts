@@ -1,8 +1,11 @@
 import { firstWhere } from '../core/binary-search.js'
+import { WIRE_LIMITS } from '../core/settings.js'
 import type { Head } from '../wire/messages.js'
 
 /** Segments that the root no longer names are remembered for a while, in case a returning holder brings them back. */
 const MAX_ABSENT = 64
+/** No honest root leaves this many in doubt, so past it they are given up at once. */
+const MAX_MARKS = 4 * WIRE_LIMITS.segmentsPerLog
 
 export interface Mark {
   readonly epoch: string
@@ -40,7 +43,8 @@ export class Cursor {
   }
 
   find(epoch: string): Mark | undefined {
-    return this.marks.findLast((mark) => mark.epoch === epoch)
+    const mark = this.marks[firstWhere(this.marks, (other) => other.epoch >= epoch)]
+    return mark?.epoch === epoch ? mark : undefined
   }
 
   /** The open segment has grown to `length`. */
@@ -73,7 +77,7 @@ export class Cursor {
     for (const mark of this.marks) {
       mark.doubtSinceMs = isInDoubt(mark) ? (mark.doubtSinceMs ?? nowMs) : undefined
       if (mark.doubtSinceMs === undefined) continue
-      if (nowMs < mark.doubtSinceMs + patienceMs) {
+      if (nowMs < mark.doubtSinceMs + patienceMs && this.marks.length <= MAX_MARKS) {
         dueMs = Math.min(dueMs, mark.doubtSinceMs + patienceMs)
       } else {
         gaveUp = true

@@ -58,7 +58,9 @@ export class Outlet {
     this.flush()
     if (this.trailingGap === reason) return
     this.trailingGap = reason
-    this.waiting.push({ items: 1, bytes: 0 })
+    this.waiting.push({ items: 1, bytes: EVENT_OVERHEAD_BYTES })
+    this.queuedBytes += EVENT_OVERHEAD_BYTES
+    this.paused ||= this.queuedBytes > this.context.settings.maxSubscriptionBytes
     this.durable?.noteGap()
     this.context.counters.gaps++
     this.context.emit({ type: 'gap', subscription: this.subscription, reason })

@@ -8,7 +8,7 @@ import type { Answer, Head, Span, Want } from '../wire/messages.js'
 import { Cursor, type Mark } from './cursor.js'
 
 /** Live spans that a reader keeps while it catches up, so that it can go on from them instead of pulling for ever. */
-const MAX_EARLY_BYTES = 2 * 1024 * 1024
+const MAX_EARLY_BYTES = 8 * 1024 * 1024
 const SPAN_OVERHEAD_BYTES = 128
 /** A missing segment is waited for during the recovery window, and half as long again for the repair. */
 const PATIENCE_IN_WINDOWS = 1.5
@@ -85,7 +85,7 @@ export class Reader implements Branch {
   onSpan(span: Span): void {
     if (this.cursor === undefined || this.closed) return
     this.cursor.reach(span.epoch, span.to)
-    const bytes = span.entries.reduce((sum, entry) => sum + entry.batch.size, SPAN_OVERHEAD_BYTES)
+    const bytes = span.entries.reduce((sum, entry) => sum + entry.batch.footprint, SPAN_OVERHEAD_BYTES)
     if (this.owner.earlyBytes > MAX_EARLY_BYTES) this.dropEarly(this.early.length)
     this.early.push({ span, bytes })
     this.owner.earlyBytes += bytes

@@ -6,7 +6,7 @@ import type { Failure } from '../core/effects.js'
 import type { Input } from '../core/inputs.js'
 import type { SubscriptionStatus } from '../core/status.js'
 import { cellAt, homeCells, indexIdOf, type Cell } from '../domain/cell.js'
-import { mayPublish } from '../domain/schema-record.js'
+import { mayHavePublished } from '../domain/schema-record.js'
 import { LatestValues } from '../log/latest-values.js'
 import type { Requests } from '../routing/requests.js'
 import type { Trees } from '../tree/trees.js'
@@ -26,6 +26,8 @@ export interface SubscriptionParts {
 
 /** Clocks run at slightly different rates, which adds up over a long subscription. */
 const DRIFT = 1.001
+/** While schemas change faster than readers retire, a subscription keeps to the home cells, which never move. */
+const MAX_RETIRING = 512
 
 /**
  * A fetch reads `stored` events and ends. The latest values are read in two rounds: first each cell's `latest`, and then
@@ -117,7 +119,7 @@ export class Subscription implements ReaderOwner {
     const schema = this.context.records.get(this.domain)?.schema
     const filter = (this.filter = bindFilter(this.input.filter, schema))
     const home = this.input.ordered === true || this.input.replay !== undefined || this.durable !== undefined
-    const { index, cells } = planFilter(filter, schema, { home })
+    const { index, cells } = planFilter(filter, schema, { home: home || this.retiring.size > MAX_RETIRING })
     const lacking = index === undefined ? '' : indexIdOf(this.context.cryptography, index)
     // A publisher whose schema lacks the index still reaches the home cells, so no race of schemas can lose an event.
     const planned = homeCells(this.domain).map((cell) => ({ cell, lacking }))
@@ -139,8 +141,7 @@ export class Subscription implements ReaderOwner {
   }
 
   onBatch(batch: Batch): void {
-    const record = this.context.records.get(this.domain)
-    if (!mayPublish(this.domain, record, batch.header.publisher) && record?.onceListed(batch.header) !== true) {
+    if (!mayHavePublished(this.context.records.get(this.domain), batch.header)) {
       this.context.counters.unauthorised += batch.events.length
     } else if (this.latest === undefined) {
       this.outlet.put(batch)

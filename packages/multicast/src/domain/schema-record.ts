@@ -98,6 +98,11 @@ export function ownerOf(domain: string): string | undefined {
   return domain.includes('@') ? checkDomainName(domain).owner : undefined
 }
 
+/** Events that were accepted before their publisher was removed stay valid. */
+export function mayHavePublished(record: SchemaRecord | undefined, header: BatchHeader): boolean {
+  return mayPublish(header.domain, record, header.publisher) || record?.onceListed(header) === true
+}
+
 export function mayPublish(domain: string, record: SchemaRecord | undefined, publisher: string): boolean {
   const owner = ownerOf(domain)
   return owner === undefined || owner === publisher || record?.lists(publisher) === true

@@ -12,11 +12,16 @@ import type { SchemaRecord } from './schema-record.js'
 
 /** Beside its root, this many of the closest peers keep a schema, whether or not anyone has the domain open. */
 const KEEPERS = 2
+/** What keeping a schema costs beside its text. */
+const OVERHEAD_BYTES = 512
 
 /** A branch of a domain's schema tree. No events come down it: a better schema spreads along its links, both ways. */
 class Watch implements Branch {
   readonly congested = false
   current = false
+  /** The peer whose quota the schema counts against, and with how much. */
+  sponsor = ''
+  bytes = 0
 
   constructor(private readonly onCurrent: () => void) {}
 
@@ -31,8 +36,8 @@ class Watch implements Branch {
 }
 
 export interface SchemaListener {
-  /** Whether the domain is open here, or has a log here. */
-  isInUse: (domain: string) => boolean
+  isOpen: (domain: string) => boolean
+  hasLog: (domain: string) => boolean
   changed: (domain: string) => void
   /** A watch has reached the schema's root. */
   confirmed: () => void
@@ -41,7 +46,6 @@ export interface SchemaListener {
 /** The best schema that this peer has seen per domain. Whoever keeps one also watches for a better one. */
 export class Schemas {
   private readonly watches = new Map<string, Watch>()
-  private bytes = 0
 
   constructor(
     private readonly context: Context,
@@ -52,15 +56,19 @@ export class Schemas {
   ) {}
 
   restore(record: SchemaRecord): void {
-    this.keep(record)
+    this.keep(record, this.context.peer)
   }
 
-  watch(domain: string): void {
-    if (this.watches.has(domain)) return
-    this.makeRoom(0)
+  watch(domain: string): Watch {
+    const known = this.watches.get(domain)
+    if (known !== undefined) return known
+    const { maxSchemas } = this.context.settings
+    const spares = this.watches.size < maxSchemas ? [] : this.spares()
+    for (const [spare] of spares.slice(0, Math.max(0, spares.length + 1 - maxSchemas))) this.forget(spare)
     const watch = new Watch(() => this.context.defer(this.listener.confirmed))
     this.watches.set(domain, watch)
     this.trees.join(schemaCell(domain), watch, [])
+    return watch
   }
 
   /** What the schema's root had when the watch began has arrived. */
@@ -70,18 +78,18 @@ export class Schemas {
 
   onRecord(link: Link, record: SchemaRecord): void {
     link.noteSchema(record.domain, record.digest)
-    if (this.context.listens || this.listener.isInUse(record.domain)) this.adopt(record)
+    if (this.context.listens || this.listener.isOpen(record.domain)) this.adopt(record, link.peer)
     // Its sender may have an older one.
     link.shareSchema(record.domain)
   }
 
   /** As the root. Within one version the first to arrive stands, so an announcer is not told yes and then no. */
-  onAnnounce(record: SchemaRecord | undefined): Answer {
+  onAnnounce(record: SchemaRecord | undefined, sponsor: string): Answer {
     if (
       record !== undefined &&
       record.schema.version > (this.context.records.get(record.domain)?.schema.version ?? -1)
     ) {
-      this.adopt(record)
+      this.adopt(record, sponsor)
     }
     return { type: 'announced' }
   }
@@ -91,23 +99,24 @@ export class Schemas {
     for (const domain of this.context.records.keys()) this.spread(domain)
   }
 
-  private adopt(record: SchemaRecord): void {
+  private adopt(record: SchemaRecord, sponsor: string): void {
     const { domain } = record
-    const previous = this.context.records.get(domain)
-    if (!record.beats(previous)) return
-    const fits = this.makeRoom(record.size - (previous?.size ?? 0), domain)
-    if (!fits && !this.listener.isInUse(domain)) return
-    this.keep(record)
+    if (!record.beats(this.context.records.get(domain))) return
+    if (!this.listener.isOpen(domain) && !this.makeRoom(record, sponsor)) return
+    this.keep(record, sponsor)
     this.journal.put(schemaKey(domain), SignedSchema.encode(record.signed))
     this.spread(domain)
     this.listener.changed(domain)
   }
 
-  private keep(record: SchemaRecord): void {
-    const { records } = this.context
-    this.bytes += record.size - (records.get(record.domain)?.size ?? 0)
+  private keep(record: SchemaRecord, sponsor: string): void {
+    const { records, quotas } = this.context
     records.set(record.domain, record)
-    this.watch(record.domain)
+    const watch = this.watch(record.domain)
+    quotas.schemaBytes.add(watch.sponsor, -watch.bytes)
+    watch.sponsor = sponsor
+    watch.bytes = OVERHEAD_BYTES + record.size
+    quotas.schemaBytes.add(sponsor, watch.bytes)
   }
 
   private spread(domain: string): void {
@@ -117,21 +126,34 @@ export class Schemas {
     for (const link of [...this.trees.linksOf(cell), ...keepers]) link.shareSchema(domain)
   }
 
-  /** Forgets the oldest domains that are not in use here, until one more and `bytes` more fit. */
-  private makeRoom(bytes: number, sparing?: string): boolean {
-    const { records, settings } = this.context
-    const isNew = sparing === undefined || !this.watches.has(sparing)
-    const fits = (): boolean =>
-      this.watches.size + Number(isNew) <= settings.maxSchemas && this.bytes + bytes <= settings.maxSchemaBytes
-    for (const [domain, watch] of this.watches) {
-      if (fits()) break
-      if (domain === sparing || this.listener.isInUse(domain)) continue
-      this.bytes -= records.get(domain)?.size ?? 0
-      records.delete(domain)
-      this.watches.delete(domain)
-      this.trees.leave(schemaCell(domain), watch)
-      this.journal.delete(schemaKey(domain))
+  /** A peer that floods this one with schemas pushes out only its own, and those of peers that have brought more. */
+  private makeRoom({ domain, size }: SchemaRecord, sponsor: string): boolean {
+    const quota = this.context.quotas.schemaBytes
+    const growth = OVERHEAD_BYTES + size - (this.watches.get(domain)?.bytes ?? 0)
+    if (quota.allows(sponsor, growth)) return true
+    for (const [spare, watch] of this.spares()) {
+      if (spare === domain || quota.shareOf(watch.sponsor) < quota.shareOf(sponsor)) continue
+      this.forget(spare)
+      if (quota.allows(sponsor, growth)) return true
     }
-    return fits()
+    return false
+  }
+
+  /** The domains that are not in use here: first those of the peer that brought the most, and of those the oldest. */
+  private spares(): [string, Watch][] {
+    const { listener, context } = this
+    const shareOf = ({ sponsor }: Watch): number => context.quotas.schemaBytes.shareOf(sponsor)
+    return [...this.watches]
+      .filter(([domain]) => !listener.isOpen(domain) && !listener.hasLog(domain))
+      .sort(([, a], [, b]) => shareOf(b) - shareOf(a))
+  }
+
+  private forget(domain: string): void {
+    const watch = this.watch(domain)
+    this.context.quotas.schemaBytes.add(watch.sponsor, -watch.bytes)
+    this.context.records.delete(domain)
+    this.watches.delete(domain)
+    this.trees.leave(schemaCell(domain), watch)
+    this.journal.delete(schemaKey(domain))
   }
 }

@@ -123,7 +123,7 @@ export class HolderSet {
   }
 
   private open(link: Link): Mirror {
-    const mirror = new Mirror(this.log, link, this.context.nextId(), false)
+    const mirror = new Mirror(this.context, this.log, link, this.context.nextId(), false)
     this.mirrors.set(link, mirror)
     mirror.open('hold')
     return mirror

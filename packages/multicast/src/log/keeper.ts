@@ -2,12 +2,13 @@ import { Backoff } from '../core/backoff.js'
 import type { Context } from '../core/context.js'
 import { ProtocolError } from '../core/errors.js'
 import type { Cell } from '../domain/cell.js'
+import { mayHavePublished } from '../domain/schema-record.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
 import type { Requests } from '../routing/requests.js'
 import type { Journal } from '../store/journal.js'
 import type { Trees } from '../tree/trees.js'
-import type { HolderMessage } from '../wire/messages.js'
+import type { HolderMessage, Span } from '../wire/messages.js'
 import { Log, type LogUsage } from './log.js'
 import { Mirror } from './mirror.js'
 import { Root } from './root.js'
@@ -41,6 +42,8 @@ export class Keeper {
   constructor(
     private readonly parts: KeeperParts,
     cell: Cell,
+    /** The peer whose quota the log counts against. */
+    readonly sponsor: string,
   ) {
     this.log = new Log(parts.context, parts.journal, parts.usage, cell, () => {
       this.advance()
@@ -90,7 +93,8 @@ export class Keeper {
     if (mirror?.session !== message.session) return
     switch (message.type) {
       case 'holding':
-        return mirror.answered ? undefined : mirror.learn(message.heads)
+        if (mirror.answered) return
+        return this.affords(link, message.heads.length) ? mirror.learn(message.heads) : this.dismiss(mirror)
       case 'copy':
         if (
           this.root?.appendsTo(message.span.epoch) &&
@@ -98,7 +102,8 @@ export class Keeper {
         ) {
           throw new ProtocolError('a peer added to the segment of another root')
         }
-        return mirror.onCopy(message)
+        if (!this.affords(link, 1) || this.parts.journal.overloaded) return this.dismiss(mirror)
+        return mirror.onCopy({ ...message, span: this.withoutStrangers(message.span) })
       case 'copied':
         return mirror.onCopied(message.epoch, message.length)
       case 'decline':
@@ -113,11 +118,24 @@ export class Keeper {
 
   private onHold(link: Link, { session, heads }: Extract<HolderMessage, { type: 'hold' }>): void {
     this.mirrors.get(link)?.close()
-    const mirror = new Mirror(this.log, link, session, true)
+    const mirror = new Mirror(this.parts.context, this.log, link, session, true)
     this.mirrors.set(link, mirror)
+    if (!this.affords(link, 1 + heads.length)) return this.decline(mirror)
     this.backoff.reset()
     mirror.learn(heads)
     mirror.open('holding')
+  }
+
+  private affords(link: Link, heads: number): boolean {
+    return this.parts.context.quotas.sessionHeads.allows(link.peer, heads)
+  }
+
+  /** Or any full peer could fill an owned domain's history by passing its own events off as a copy. */
+  private withoutStrangers(span: Span): Span {
+    const { domain } = this.log.cell
+    const record = this.parts.context.records.get(domain)
+    if (record === undefined) return span
+    return { ...span, entries: span.entries.filter(({ batch }) => mayHavePublished(record, batch.header)) }
   }
 
   private readonly advance = (): void => {
@@ -153,6 +171,13 @@ export class Keeper {
         if (this.isOrphan()) this.seekRoot()
       })
     })
+  }
+
+  /** Ends a session of either side, which asks more than this peer can take for now. */
+  private dismiss(mirror: Mirror): void {
+    if (this.mirrors.get(mirror.link) === mirror) return this.decline(mirror)
+    mirror.link.send({ type: 'release', cell: this.log.cell, session: mirror.session, safe: false })
+    this.root?.holders.onDecline(mirror)
   }
 
   private decline(mirror: Mirror): void {

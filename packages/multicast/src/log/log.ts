@@ -115,8 +115,8 @@ export class Log {
   /** Takes in another peer's copy of part of a segment. */
   absorb({ epoch, from, to, entries }: Span, trim: Trim): void {
     const { nowMs } = this.context
+    if (to <= (this.segment(epoch)?.length ?? 0)) return
     const segment = this.segment(epoch) ?? this.addSegment(epoch)
-    if (to <= segment.length) return
     if (from > segment.length) segment.noteTrim(from, nowMs)
     if (trim.to > segment.length) segment.noteTrim(trim.to, nowMs - trim.ageMs)
     for (const { position, batch, ageMs } of entries) {

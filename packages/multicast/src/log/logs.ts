@@ -21,6 +21,8 @@ type LogQuestion = Extract<Question, { type: 'publish' | 'pull' | 'survey' }>
 export class Logs {
   readonly retention: Retention
   private readonly keepers = new Map<string, Keeper>()
+  private readonly countsByDomain = new Map<string, number>()
+  private sweptInVainMs = -Infinity
   private readonly usage: LogUsage = { recent: 0, history: 0 }
   private readonly context: Context
   private readonly parts: KeeperParts
@@ -45,7 +47,7 @@ export class Logs {
   }
 
   holds(domain: string): boolean {
-    return this.all().some((keeper) => keeper.log.cell.domain === domain)
+    return this.countsByDomain.has(domain)
   }
 
   headsAsRoot(cell: Cell): Head[] {
@@ -53,7 +55,7 @@ export class Logs {
   }
 
   restore(cell: Cell): Log {
-    return (this.keepers.get(cell.id) ?? this.add(cell)).log
+    return (this.keepers.get(cell.id) ?? this.add(cell, this.context.peer)).log
   }
 
   answer(cell: Cell, question: LogQuestion, respond: Respond, asker: Link | undefined): void {
@@ -66,7 +68,7 @@ export class Logs {
       }
       return respond(readPage(this.context, source, question, asker))
     }
-    const root = this.keeperOf(cell)?.root
+    const root = this.keeperOf(cell, asker?.peer)?.root
     if (root === undefined) return respond(RETRY_BUSY)
     if (question.type === 'survey') {
       const holdersAbsent = this.knownPeers.awaitsHoldersOf(cell)
@@ -79,18 +81,24 @@ export class Logs {
   onMessage(link: Link, message: HolderMessage): void {
     const { cell } = message
     const opens = (message.type === 'hold' || message.type === 'offer') && (link.full || link.leaving)
-    const keeper = opens && this.parts.overlay.role === 'full' ? this.keeperOf(cell) : this.keepers.get(cell.id)
+    // A root speaks for all who publish through it, and has held each of them to a quota already.
+    const sponsor = message.type === 'hold' ? undefined : link.peer
+    const keeper =
+      opens && this.parts.overlay.role === 'full' ? this.keeperOf(cell, sponsor) : this.keepers.get(cell.id)
     if (keeper !== undefined && (opens || !(message.type === 'hold' || message.type === 'offer')))
       keeper.onMessage(link, message)
     else if (message.type === 'hold') link.send({ type: 'decline', cell, session: message.session })
   }
 
-  /** The routes, or a domain's schema, have changed. */
-  reroute(): void {
-    for (const keeper of this.keepers.values()) {
-      keeper.log.followSchema()
-      keeper.reroute()
-    }
+  onSchema(domain: string): void {
+    if (!this.holds(domain)) return
+    for (const cell of homeCells(domain)) this.keepers.get(cell.id)?.log.followSchema()
+    // The number of holders may have changed too.
+    this.context.defer(this.reroute)
+  }
+
+  readonly reroute = (): void => {
+    for (const keeper of this.keepers.values()) keeper.reroute()
   }
 
   tick(): void {
@@ -122,11 +130,12 @@ export class Logs {
     }
   }
 
-  private keeperOf(cell: Cell): Keeper | undefined {
+  /** A new log counts against the quota of its `sponsor`, if it has one. */
+  private keeperOf(cell: Cell, sponsor: string | undefined): Keeper | undefined {
     let keeper = this.keepers.get(cell.id)
     if (keeper === undefined) {
-      if (cell.index === SCHEMA_INDEX || !this.makeRoom()) return undefined
-      keeper = this.add(cell)
+      if (cell.index === SCHEMA_INDEX || !this.makeRoom(sponsor)) return undefined
+      keeper = this.add(cell, sponsor ?? this.context.peer)
       keeper.reroute()
     } else if (keeper.root === undefined) {
       // The routes may have changed earlier in this same input.
@@ -136,20 +145,34 @@ export class Logs {
     return keeper
   }
 
-  private add(cell: Cell): Keeper {
-    const keeper = new Keeper(this.parts, cell)
+  private add(cell: Cell, sponsor: string): Keeper {
+    const keeper = new Keeper(this.parts, cell, sponsor)
     this.keepers.set(cell.id, keeper)
+    this.count(keeper, 1)
     return keeper
   }
 
-  /** At the bound, the logs that are only stubs make way, those unused the longest first. */
-  private makeRoom(): boolean {
-    const { maxLogs } = this.context.settings
-    if (this.keepers.size < maxLogs) return true
+  private count({ log, sponsor }: Keeper, change: 1 | -1): void {
+    const { domain } = log.cell
+    const count = (this.countsByDomain.get(domain) ?? 0) + change
+    if (count === 0) this.countsByDomain.delete(domain)
+    else this.countsByDomain.set(domain, count)
+    this.context.quotas.logs.add(sponsor, change)
+  }
+
+  /** At the bound, empty logs make way, and then those that are only stubs: the ones unused the longest first. */
+  private makeRoom(sponsor: string | undefined): boolean {
+    const { nowMs, quotas, settings } = this.context
+    const fits = (): boolean =>
+      sponsor === undefined ? this.keepers.size < settings.maxLogs : quotas.logs.allows(sponsor, 1)
+    if (fits()) return true
+    if (nowMs - this.sweptInVainMs < settings.heartbeatMs) return false
     const spent = this.all().filter((keeper) => keeper.log.bytes === 0 && (keeper.root?.idle ?? true))
-    for (const keeper of spent.sort((a, b) => a.usedMs - b.usedMs).slice(0, HOME_CELLS + maxLogs / 64))
-      this.drop(keeper)
-    return this.keepers.size < maxLogs
+    spent.sort((a, b) => Number(b.vacant) - Number(a.vacant) || a.usedMs - b.usedMs)
+    const wanted = HOME_CELLS + settings.maxLogs / 64
+    for (const keeper of spent.slice(0, wanted)) this.drop(keeper)
+    if (spent.length < wanted) this.sweptInVainMs = nowMs
+    return fits()
   }
 
   private bound(log: Log): void {
@@ -170,6 +193,7 @@ export class Logs {
     const { log } = keeper
     keeper.drop()
     this.keepers.delete(log.cell.id)
+    this.count(keeper, -1)
     // A peer that is stopping keeps what it has on disk: it may be the first of its network to come back.
     if (this.parts.overlay.role !== 'leaving') for (const segment of [...log.segments]) log.dropSegment(segment)
   }

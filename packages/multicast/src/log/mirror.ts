@@ -1,3 +1,4 @@
+import type { Context } from '../core/context.js'
 import { WIRE_LIMITS } from '../core/settings.js'
 import type { Link } from '../routing/link.js'
 import type { Head, HolderMessage } from '../wire/messages.js'
@@ -5,6 +6,8 @@ import type { Log } from './log.js'
 
 /** Unacknowledged copies per link, for all logs together. */
 const WINDOW_BYTES = 4 * 1024 * 1024
+/** So that copies of stubs, which have no bytes, fill the window too. */
+const COPY_OVERHEAD_BYTES = 128
 
 class CopyWindow {
   bytes = 0
@@ -33,8 +36,11 @@ export class Mirror {
   private inFlight: { epoch: string; to: number; bytes: number }[] = []
   private owed: { epoch: string; length: number }[] = []
   private readonly window: CopyWindow
+  /** How many of their heads count against the other side's quota. */
+  private counted = 0
 
   constructor(
+    private readonly context: Context,
     private readonly log: Log,
     readonly link: Link,
     readonly session: number,
@@ -78,7 +84,9 @@ export class Mirror {
 
   /** Tells the other side what this one has. */
   open(type: 'hold' | 'holding'): void {
-    const heads = this.log.segments.map(({ epoch, safeLength }) => ({ epoch, length: safeLength, open: false }))
+    const heads = this.log.segments
+      .slice(-WIRE_LIMITS.segmentsPerLog)
+      .map(({ epoch, safeLength }) => ({ epoch, length: safeLength, open: false }))
     this.link.send({ type, cell: this.log.cell, session: this.session, heads })
   }
 
@@ -86,6 +94,7 @@ export class Mirror {
     this.theirs = new Map(heads.map(({ epoch, length }) => [epoch, length]))
     // They need not be sent what both have. What only they have counts as sent once it has come.
     for (const { epoch, length } of heads) this.sent.set(epoch, Math.min(length, this.log.segment(epoch)?.length ?? 0))
+    this.count(1 + heads.length)
   }
 
   /** Sends what the other side lacks, and acknowledges what has become safe here. */
@@ -108,8 +117,9 @@ export class Mirror {
           maxBytes: WIRE_LIMITS.batchBytes,
         })
         this.sent.set(epoch, span.to)
-        this.inFlight.push({ epoch, to: span.to, bytes: scannedBytes })
-        window.bytes += scannedBytes
+        const bytes = COPY_OVERHEAD_BYTES + scannedBytes
+        this.inFlight.push({ epoch, to: span.to, bytes })
+        window.bytes += bytes
         this.link.send({ type: 'copy', cell, session, toRoot, span, trim })
       }
     }
@@ -122,17 +132,24 @@ export class Mirror {
   }
 
   onCopied(epoch: string, length: number): void {
-    if (length > this.sentTo(epoch)) return
+    if (length === 0 || length > this.sentTo(epoch)) return
     this.noteTheirs(epoch, length)
-    const done = this.inFlight.filter((copy) => copy.epoch === epoch && copy.to <= length)
-    this.inFlight = this.inFlight.filter((copy) => !done.includes(copy))
+    const isDone = (copy: { epoch: string; to: number }): boolean => copy.epoch === epoch && copy.to <= length
+    const done = this.inFlight.filter(isDone)
+    this.inFlight = this.inFlight.filter((copy) => !isDone(copy))
     this.window.free(done.reduce((sum, copy) => sum + copy.bytes, 0))
   }
 
   close(): void {
     this.feeds = false
+    this.count(0)
     this.window.waiting.delete(this)
     this.window.free(this.inFlight.splice(0).reduce((sum, copy) => sum + copy.bytes, 0))
+  }
+
+  private count(heads: number): void {
+    this.context.quotas.sessionHeads.add(this.link.peer, heads - this.counted)
+    this.counted = heads
   }
 
   private sentTo(epoch: string): number {
@@ -142,6 +159,7 @@ export class Mirror {
   private noteTheirs(epoch: string, length: number): void {
     this.theirs?.set(epoch, Math.max(length, this.lengthOf(epoch)))
     this.sent.set(epoch, Math.max(length, this.sentTo(epoch)))
+    this.count(1 + this.sent.size)
     if (this.sent.size <= 2 * WIRE_LIMITS.segmentsPerLog) return
     for (const known of this.sent.keys()) {
       if (this.log.segment(known) !== undefined) continue

@@ -43,9 +43,9 @@ export function readPage(
   const pick = (entry: LogEntry): Batch | undefined => {
     const ageMs = nowMs - entry.appendedMs
     const batch = ageMs < pull.maxAgeMs ? log.batchOf(entry) : stored(entry, ageMs)
-    return batch && select(batch, pull.want)
+    return batch && select(batch, pull.want, asker !== undefined)
   }
-  const costFactor = Math.max(1, pull.want.filter.cost / ORDINARY_FILTER_COST)
+  const costFactor = Math.max(1, pull.want.filter.cost / ORDINARY_FILTER_COST, pull.want.filter.scanCost)
   const range = { from: pull.from, to: Math.min(pull.to, source.length), maxBytes: WIRE_LIMITS.batchBytes / costFactor }
   const { span, trim, scannedBytes } = log.read(segment, range, pick)
   if (asker !== undefined) {

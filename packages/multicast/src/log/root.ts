@@ -115,6 +115,7 @@ export class Root {
   readonly advance = (): void => {
     if (this.resigned) return
     this.askedAround ||= this.holders.answered
+    this.closeIfCrowdedOut()
     this.announce()
     this.parked = this.parked.filter(({ attempt, respond }) => {
       const answer = attempt()
@@ -128,9 +129,13 @@ export class Root {
     const { nowMs, settings } = this.context
     for (const mirror of this.holders.all()) mirror.link.keep()
     this.parked = this.parked.filter(({ respond, sinceMs }) => {
-      if (nowMs - sinceMs > REQUEST_TIMEOUT_MS) respond(RETRY_BUSY)
-      return nowMs - sinceMs <= REQUEST_TIMEOUT_MS
+      if (nowMs - sinceMs <= REQUEST_TIMEOUT_MS) return true
+      respond(RETRY_BUSY)
+      // Only their requests counted these batches against a quota. Readers can pull them from the log.
+      this.unannounced = []
+      return false
     })
+    this.closeIfCrowdedOut()
     if (this.progress.entries > 0 && nowMs - this.progress.atMs >= settings.progressMs) this.spread([], true)
     // Once it is closed, the subscribers know that they have all of it, and need no gap should its holders be lost.
     if (this.open?.size === 0 && this.unannounced.length === 0) this.close()
@@ -173,11 +178,16 @@ export class Root {
     this.unannounced = []
   }
 
+  /** Copies from other peers can push the open segment out of the log, or out of its heads. */
+  private closeIfCrowdedOut(): void {
+    if (this.open !== undefined && !this.log.segments.includes(this.open, -WIRE_LIMITS.segmentsPerLog)) this.close()
+  }
+
   private announce(): void {
     this.revealIfOvertaken()
+    const held = this.open === undefined ? 0 : this.holders.heldLength(this.open)
+    this.announced = Math.max(this.announced, Math.min(held, this.unannounced[0]?.position ?? held))
     this.tree?.setHeads(this.heads())
-    if (this.open === undefined) return
-    const held = this.holders.heldLength(this.open)
     while (this.announced < held) {
       let bytes = 0
       const entries = this.unannounced.slice(0, Math.min(held - this.announced, WIRE_LIMITS.entriesPerMessage))

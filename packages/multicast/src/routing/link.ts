@@ -22,10 +22,7 @@ export class Link {
   neededMs: number
   neededByPeerMs: number
 
-  /** What the peer makes us keep and do, against the limits per link. */
-  trees = 0
-  filterWeight = 0
-  requestBytes = 0
+  /** Until when the peer has used up its share of catch-up. */
   pullsPaidUntilMs = 0
 
   /** The digest of the schema that the peer is known to have, per domain. */

@@ -32,7 +32,6 @@ interface Pending {
  */
 export class Requests {
   private readonly pending = new Map<number, Pending>()
-  private bytes = 0
 
   constructor(
     private readonly context: Context,
@@ -50,20 +49,17 @@ export class Requests {
   }
 
   onRequest(asker: Link, id: number, cell: Cell, question: Question): void {
-    const { maxRequestBytes, maxRequestBytesPerLink } = this.context.settings
+    const quota = this.context.quotas.requestBytes
     const reply = (answer: Answer): void => {
       asker.shareSchema(cell.domain)
       asker.send({ type: 'reply', id, answer: answer.type === 'page' && asker.congested ? RETRY_BUSY : answer })
     }
     const size = sizeOf(question)
     if (this.overlay.role !== 'full') return reply(RETRY_ROUTE)
-    if (asker.requestBytes + size > maxRequestBytesPerLink || this.bytes + size > maxRequestBytes)
-      return reply(RETRY_BUSY)
-    asker.requestBytes += size
-    this.bytes += size
+    if (!quota.allows(asker.peer, size)) return reply(RETRY_BUSY)
+    quota.add(asker.peer, size)
     const respond: Respond = (answer) => {
-      asker.requestBytes -= size
-      this.bytes -= size
+      quota.add(asker.peer, -size)
       reply(answer)
     }
     this.route(cell, question, respond, asker)
@@ -113,7 +109,7 @@ export class Requests {
 function sizeOf(question: Question): number {
   switch (question.type) {
     case 'publish':
-      return REQUEST_OVERHEAD_BYTES + question.batch.size
+      return REQUEST_OVERHEAD_BYTES + question.batch.footprint
     case 'pull':
       return PULL_BYTES + question.want.filter.text.length
     case 'announce':

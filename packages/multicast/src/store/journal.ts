@@ -4,6 +4,9 @@ import type { Context } from '../core/context.js'
 import { StoreFormatError } from '../core/errors.js'
 
 const CHECKSUM_BYTES = 4
+/** Far more than the windows of honest publishers and roots let wait for the disk. */
+const MAX_UNSYNCED_BYTES = 256 * 1024 * 1024
+const RECORD_OVERHEAD_BYTES = 256
 
 /** Gathers the changes of one input into one write, and tells when they are on disk. */
 export class Journal {
@@ -11,12 +14,17 @@ export class Journal {
   failure: string | undefined
   private changes = new Map<string, Uint8Array | undefined>()
   private callbacks: (() => void)[] = []
-  private readonly writes = new Map<number, (() => void)[]>()
+  private readonly writes = new Map<number, { callbacks: (() => void)[]; bytes: number }>()
+  private unsyncedBytes = 0
 
   constructor(
     private readonly context: Context,
     readonly enabled: boolean,
   ) {}
+
+  get overloaded(): boolean {
+    return this.unsyncedBytes > MAX_UNSYNCED_BYTES
+  }
 
   put(key: string, body: Uint8Array): void {
     if (this.enabled) this.change(key, concat([this.checksumOf(body), body]))
@@ -33,7 +41,8 @@ export class Journal {
   }
 
   onStored(write: number, error: string | undefined): void {
-    const callbacks = this.writes.get(write) ?? []
+    const { callbacks = [], bytes = 0 } = this.writes.get(write) ?? {}
+    this.unsyncedBytes -= bytes
     this.writes.delete(write)
     if (this.failure !== undefined) return
     if (error === undefined) return callbacks.forEach((callback) => callback())
@@ -63,7 +72,10 @@ export class Journal {
   private readonly flush = (): void => {
     if (this.changes.size + this.callbacks.length === 0) return
     const write = this.context.nextId()
-    this.writes.set(write, this.callbacks)
+    let bytes = 0
+    for (const value of this.changes.values()) bytes += RECORD_OVERHEAD_BYTES + (value?.length ?? 0)
+    this.unsyncedBytes += bytes
+    this.writes.set(write, { callbacks: this.callbacks, bytes })
     this.context.emit({ type: 'store', write, records: Array.from(this.changes, ([key, value]) => ({ key, value })) })
     this.changes = new Map()
     this.callbacks = []

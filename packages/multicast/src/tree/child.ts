@@ -7,33 +7,30 @@ import type { Tree } from './tree.js'
 
 /** The work that one child may ask for per event: a few times what a full set of ordinary link filters costs. */
 const MAX_COST = 32_768
+/** Covering even the simplest filter costs as much as this, which keeps their number down too. */
+const MIN_COST = 8
 /** What keeping a filter costs beside its text. */
 const BASE_WEIGHT = 32
 const ALL: Want = { filter: EVERYTHING, lacking: '' }
-
-/** The weight of the filters that all children have here. */
-export interface FilterBudget {
-  weight: number
-}
 
 /**
  * A branch over a link. A child that asks for more than its limits is not refused: it is sent everything, and sorts
  * it out itself. That loses nothing, and moves the cost to the peer that caused it.
  */
 export class Child implements Branch {
+  readonly remote = true
   /** It has been asked to move to a sibling. */
   redirected = false
   private readonly wants = new Map<string, Want>()
   private widened = false
-  private weight = 0
+  private cost = 0
 
   constructor(
     private readonly context: Context,
-    private readonly budget: FilterBudget,
     private readonly tree: Tree,
     readonly link: Link,
   ) {
-    link.trees++
+    context.quotas.children.add(link.peer, 1)
   }
 
   get congested(): boolean {
@@ -54,35 +51,53 @@ export class Child implements Branch {
 
   update(step: number, added: Want[], removed: Want[]): void {
     if (this.widened) return this.tree.update(this, step, [], [])
-    const before = [...this.wants.values()]
-    for (const want of removed) this.wants.delete(wantId(want))
-    for (const want of added) this.wants.set(wantId(want), want)
-    let cost = 0
-    let weight = 0
-    for (const { filter } of this.wants.values()) {
-      cost += filter.cost
-      weight += BASE_WEIGHT + filter.text.length + filter.cost
+    for (const want of removed) this.forget(want)
+    for (const want of added) {
+      if (this.wants.has(wantId(want))) continue
+      if (!this.affords(want)) return this.widen(step, removed)
+      this.keep(want)
     }
-    this.weigh(weight)
-    const { maxFilterWeight, maxFilterWeightPerLink } = this.context.settings
-    if (cost <= MAX_COST && this.link.filterWeight <= maxFilterWeightPerLink && this.budget.weight <= maxFilterWeight) {
-      return this.tree.update(this, step, added, removed)
-    }
-    this.widened = true
-    this.wants.clear()
-    this.weigh(0)
-    this.tree.update(this, step, [ALL], before)
+    this.tree.update(this, step, added, removed)
   }
 
   leave(): void {
-    this.weigh(0)
-    this.link.trees--
+    for (const want of this.wants.values()) this.forget(want)
+    this.context.quotas.children.add(this.link.peer, -1)
     this.tree.remove(this)
   }
 
-  private weigh(weight: number): void {
-    this.link.filterWeight += weight - this.weight
-    this.budget.weight += weight - this.weight
-    this.weight = weight
+  private affords(want: Want): boolean {
+    return (
+      this.cost + costOf(want) <= MAX_COST && this.context.quotas.filterWeight.allows(this.link.peer, weightOf(want))
+    )
   }
+
+  private widen(step: number, removed: Want[]): void {
+    const kept = [...this.wants.values()]
+    for (const want of kept) this.forget(want)
+    this.widened = true
+    this.tree.update(this, step, [ALL], [...removed, ...kept])
+  }
+
+  private keep(want: Want): void {
+    this.wants.set(wantId(want), want)
+    this.cost += costOf(want)
+    this.context.quotas.filterWeight.add(this.link.peer, weightOf(want))
+  }
+
+  private forget(want: Want): void {
+    const kept = this.wants.get(wantId(want))
+    if (kept === undefined) return
+    this.wants.delete(wantId(kept))
+    this.cost -= costOf(kept)
+    this.context.quotas.filterWeight.add(this.link.peer, -weightOf(kept))
+  }
+}
+
+function costOf({ filter }: Want): number {
+  return Math.max(MIN_COST, filter.cost)
+}
+
+function weightOf({ filter }: Want): number {
+  return BASE_WEIGHT + filter.text.length + filter.cost
 }

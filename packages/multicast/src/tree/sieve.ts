@@ -2,16 +2,17 @@ import { createMatcher, type Matcher } from '@siftcast/schema'
 import type { Batch } from '../batch/batch.js'
 import type { BatchEvent } from '../batch/event.js'
 import type { Want } from '../wire/messages.js'
-import { concerns } from './branch.js'
+import { boundedTest, concerns, type Branch } from './branch.js'
 
 interface Group<T> {
-  matcher: Matcher<T>
+  local: Matcher<T>
+  remote: Matcher<T>
   /** Those that want everything, for whom no event need be parsed. */
   greedy: Set<T>
 }
 
 /** Sorts the events of a batch by who wants them. */
-export class Sieve<T> {
+export class Sieve<T extends { branch: Branch }> {
   /** By the index that the wants lack. */
   private readonly groups = new Map<string, Group<T>>()
 
@@ -25,28 +26,29 @@ export class Sieve<T> {
 
   add({ filter, lacking }: Want, taker: T): void {
     let group = this.groups.get(lacking)
-    if (group === undefined) this.groups.set(lacking, (group = { matcher: createMatcher(), greedy: new Set() }))
+    if (group === undefined)
+      this.groups.set(lacking, (group = { local: createMatcher(), remote: createMatcher(), greedy: new Set() }))
     if (filter.text === '') group.greedy.add(taker)
-    else group.matcher.add(filter, taker)
+    else group[taker.branch.remote ? 'remote' : 'local'].add(filter, taker)
   }
 
   remove({ filter, lacking }: Want, taker: T): void {
     const group = this.groups.get(lacking)
     if (group === undefined) return
     if (filter.text === '') group.greedy.delete(taker)
-    else group.matcher.remove(filter, taker)
-    if (group.greedy.size + group.matcher.size === 0) this.groups.delete(lacking)
+    else group[taker.branch.remote ? 'remote' : 'local'].remove(filter, taker)
+    if (group.greedy.size + group.local.size + group.remote.size === 0) this.groups.delete(lacking)
   }
 
   sift(batch: Batch): Map<T, Batch> {
     const shares = new Map<T, Batch>()
-    const matchers: Matcher<T>[] = []
-    for (const [lacking, { matcher, greedy }] of this.groups) {
+    const filtered: Group<T>[] = []
+    for (const [lacking, group] of this.groups) {
       if (!concerns(lacking, batch)) continue
-      for (const taker of greedy) shares.set(taker, batch)
-      if (matcher.size > 0) matchers.push(matcher)
+      for (const taker of group.greedy) shares.set(taker, batch)
+      if (group.local.size + group.remote.size > 0) filtered.push(group)
     }
-    if (matchers.length === 0) return shares
+    if (filtered.length === 0) return shares
 
     const picks = new Map<T, BatchEvent[]>()
     for (const event of batch.events) {
@@ -57,7 +59,11 @@ export class Sieve<T> {
         if (picked === undefined) picks.set(taker, [event])
         else if (picked[picked.length - 1] !== event) picked.push(event)
       }
-      for (const matcher of matchers) matcher.match(data, pick)
+      const test = boundedTest(event)
+      for (const { local, remote } of filtered) {
+        local.match(data, pick)
+        remote.match(data, pick, test)
+      }
     }
     for (const [taker, events] of picks) if (!shares.has(taker)) shares.set(taker, batch.subset(events))
     return shares

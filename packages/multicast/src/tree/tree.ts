@@ -6,10 +6,10 @@ import type { Link } from '../routing/link.js'
 import type { Entry, Head, Span, Want } from '../wire/messages.js'
 import { wantId, type Branch } from './branch.js'
 import { Sieve } from './sieve.js'
-import { Uplink } from './uplink.js'
+import { MAX_LACKING_GROUPS, Uplink } from './uplink.js'
 
-/** Far more than the indices of a few schema versions. Past it, a want leaves nothing out. */
-const MAX_LACKING_GROUPS = 32
+/** Per branch. More only come while the parent does not answer. */
+const MAX_WAITING_STEPS = 16
 
 interface Member {
   readonly branch: Branch
@@ -84,9 +84,13 @@ export class Tree {
     for (const want of removed) this.removeWant(member, wantId(want))
     for (const want of added) this.addWant(member, want)
     // A later step stands for the earlier ones, which keeps this list short while there is no parent to ask.
-    const unsent = this.waiting.findLast((waiting) => waiting.member === member && waiting.coveredBy === undefined)
-    if (unsent === undefined) this.waiting.push({ member, step, coveredBy: undefined })
-    else unsent.step = step
+    const earlier = this.waiting.filter((waiting) => waiting.member === member)
+    const last = earlier.at(-1)
+    if (last !== undefined && (last.coveredBy === undefined || earlier.length >= MAX_WAITING_STEPS)) {
+      Object.assign(last, { step, coveredBy: undefined })
+    } else {
+      this.waiting.push({ member, step, coveredBy: undefined })
+    }
     this.context.defer(this.flush)
   }
 

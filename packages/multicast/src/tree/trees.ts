@@ -5,7 +5,7 @@ import { eventsIn, type Link } from '../routing/link.js'
 import type { Overlay, Route } from '../routing/overlay.js'
 import type { Contact, Head, TreeMessage, Want } from '../wire/messages.js'
 import type { Branch } from './branch.js'
-import { Child, type FilterBudget } from './child.js'
+import { Child } from './child.js'
 import { Tree } from './tree.js'
 
 const REFUSED_RETRY_MS = 500
@@ -21,7 +21,6 @@ export interface Place {
 /** All the trees that this peer is in. It keeps each attached toward its key, and prunes those with no branch. */
 export class Trees {
   private readonly places = new Map<string, Place>()
-  private readonly budget: FilterBudget = { weight: 0 }
 
   constructor(
     private readonly context: Context,
@@ -134,7 +133,7 @@ export class Trees {
         return link.send({ type: 'redirect', cell, sibling: undefined })
       }
       place = this.placeOf(cell)
-      place.children.set(link, (child = new Child(this.context, this.budget, place.tree, link)))
+      place.children.set(link, (child = new Child(this.context, place.tree, link)))
       this.boundFanOut(place)
     }
     child?.update(step, added, removed)
@@ -142,8 +141,8 @@ export class Trees {
 
   /** A parent is strictly closer to the key than a full child, so no race can form a loop. */
   private accepts(link: Link, cell: Cell): boolean {
-    const { settings, position } = this.context
-    if (this.overlay.role !== 'full' || link.trees >= settings.maxTreesPerLink) return false
+    const { settings, position, quotas } = this.context
+    if (this.overlay.role !== 'full' || !quotas.children.allows(link.peer, 1)) return false
     if (!this.places.has(cell.id) && this.places.size >= settings.maxTrees) return false
     return !link.full || compareDistance(this.context.keyOf(cell), position, link.position) < 0
   }

@@ -1,12 +1,15 @@
 import { CoverSet, EVERYTHING, type Filter } from '@siftcast/schema'
 import type { Context } from '../core/context.js'
+import { WIRE_LIMITS } from '../core/settings.js'
 import type { Cell } from '../domain/cell.js'
 import type { Link } from '../routing/link.js'
 import type { Want } from '../wire/messages.js'
 
-const MAX_FILTER_BYTES = 256 * 1024
-/** Wants that lack an index match only while schemas disagree, so they get less room. */
-const LACKING_SHARE = 1 / 8
+/** Far more than the indices of a few schema versions. Past it, a want leaves nothing out. */
+export const MAX_LACKING_GROUPS = 32
+const MAX_FILTER_BYTES = WIRE_LIMITS.filterBytesPerJoin / 2
+/** Wants that lack an index match only while schemas disagree, so they get less room: together, the other half. */
+const LACKING_SHARE = 1 / MAX_LACKING_GROUPS
 
 /** A tree's attachment to one parent: the filters that cover all wants below, sent up in atomic, numbered steps. */
 export class Uplink {

@@ -1,4 +1,5 @@
-import { checkDomainName, HOME_CELLS, parseFilter, type Filter } from '@siftcast/schema'
+import { checkDomainName, HOME_CELLS, parseFilter, utf8Length, type Filter } from '@siftcast/schema'
+import { reader } from 'protons-runtime'
 import { Batch } from '../batch/batch.js'
 import { BoundedMap } from '../core/bounded-map.js'
 import type { Cryptography, Digest } from '../core/cryptography.js'
@@ -9,11 +10,14 @@ import { SchemaRecord } from '../domain/schema-record.js'
 import { isEpoch } from '../log/epoch.js'
 import * as wire from './generated/siftcast.js'
 import { GOODBYE_CAUSES, RETRY_CAUSES } from './messages.js'
-import type { Answer, Contact, Head, Message, Question, Span, Want } from './messages.js'
+import type { Answer, Contact, Head, Message, Question, Span, Trim, Want } from './messages.js'
 
 const INDEX_ID = /^[0-9a-f]{16}$/
 const MAX_CACHED_FILTER_LENGTH = 256
 const MAX_REASON_LENGTH = 512
+/** Thousands of years, and small enough that a holder can add its own time. */
+const MAX_AGE_MS = 2 ** 48
+const MESSAGES_FIELD = 1
 
 function check(holds: boolean, fault: string): asserts holds {
   if (!holds) throw new ProtocolError(fault)
@@ -34,7 +38,7 @@ export class Codec {
 
   decode(frame: Uint8Array): Message[] {
     try {
-      return wire.Frame.decode(frame).messages.flatMap((envelope) => this.message(envelope) ?? [])
+      return Array.from(envelopesOf(frame), (envelope) => this.message(envelope) ?? []).flat()
     } catch (error) {
       if (error instanceof ProtocolError) throw error
       throw new ProtocolError(`a frame is malformed: ${messageOf(error)}`, { cause: error })
@@ -66,12 +70,9 @@ export class Codec {
       const question = this.question(request, cell)
       return question && { type: 'request', id: request.id, cell, question }
     }
-    if (copy) return { type: 'copy', cell, ...copy, span: this.span(copy.span, cell), trim: present(copy.trim) }
+    if (copy) return { type: 'copy', cell, ...copy, span: this.span(copy.span, cell), trim: trimOf(copy.trim) }
     if (copied) return { type: 'copied', cell, ...copied, epoch: epochOf(copied.epoch) }
-    if (join) {
-      const wants = (list: wire.Want[]): Want[] => list.map((want) => this.want(want))
-      return { type: 'join', cell, ...join, added: wants(join.added), removed: wants(join.removed) }
-    }
+    if (join) return { type: 'join', cell, ...join, added: this.wants(join.added), removed: this.wants(join.removed) }
     if (joined) return { type: 'joined', cell, step: joined.step, heads: headsOf(joined.heads) }
     if (leave) return { type: 'leave', cell }
     if (redirect) return { type: 'redirect', cell, sibling: redirect.sibling && this.contact(redirect.sibling) }
@@ -100,7 +101,7 @@ export class Codec {
 
   private answer({ retry, refused, held, page, surveyed, located, announced }: wire.Reply): Answer {
     if (held) return { type: 'held', subscribers: held.subscribers }
-    if (page) return { type: 'page', span: this.span(page.span, undefined), trim: present(page.trim) }
+    if (page) return { type: 'page', span: this.span(page.span, undefined), trim: trimOf(page.trim) }
     if (refused) return { type: 'refused', reason: refused.reason.slice(0, MAX_REASON_LENGTH).replace(/\p{C}/gu, ' ') }
     if (surveyed) return { type: 'surveyed', ...surveyed, heads: headsOf(surveyed.heads) }
     if (located) return { type: 'located', root: this.contact(located) }
@@ -113,22 +114,37 @@ export class Codec {
     const { epoch, from, to, entries } = present(field)
     check(from <= to && Number.isSafeInteger(to), 'a span runs backwards')
     let next = from
+    let reach = 0
     return {
       epoch: epochOf(epoch),
       from,
       to,
-      entries: entries.map(({ position, ageMs, batch }) => {
-        check(position >= next && position < to && Number.isSafeInteger(ageMs), 'an entry lies outside its span')
+      entries: entries.map(({ position, ageMs, batch: bytes }) => {
+        check(position >= next && position < to, 'an entry lies outside its span')
         next = position + 1
-        return { position, ageMs, batch: this.batch(batch, cell) }
+        const batch = this.batch(bytes, cell)
+        reach += batch.reach
+        check(reach <= WIRE_LIMITS.spanReach, 'a span is too large')
+        return { position, ageMs: Math.min(ageMs, MAX_AGE_MS), batch }
       }),
     }
   }
 
   private batch(bytes: Uint8Array, cell: Cell | undefined): Batch {
-    const batch = Batch.verify(this.cryptography, bytes, this.checkedSignatures)
+    // A small batch must not keep a large frame alive, as it is counted by its own size.
+    const compact = 2 * bytes.length < bytes.buffer.byteLength ? new Uint8Array(bytes) : bytes
+    const batch = Batch.verify(this.cryptography, compact, this.checkedSignatures)
     check(cell === undefined || batch.header.domain === cell.domain, 'a batch is from another domain')
     return batch
+  }
+
+  private wants(list: wire.Want[]): Want[] {
+    let bytes = 0
+    return list.map((want) => {
+      bytes += utf8Length(want.filter)
+      check(bytes <= WIRE_LIMITS.filterBytesPerJoin, 'the filters of a join are too long')
+      return this.want(want)
+    })
   }
 
   private want({ filter: text, lacking }: wire.Want): Want {
@@ -142,6 +158,17 @@ export class Codec {
     check(peer.length <= 128, 'a peer id is too long')
     this.cryptography.positionOf(peer)
     return { peer, addresses: addressesOf(addresses) }
+  }
+}
+
+/** One at a time, and none that starts late, because a frame can decode to a hundred times its size. */
+function* envelopesOf(frame: Uint8Array): Generator<wire.Envelope> {
+  const source = reader(frame)
+  for (let count = 1; source.pos < source.len; count++) {
+    check(source.pos < WIRE_LIMITS.frameFillBytes && count <= WIRE_LIMITS.messagesPerFrame, 'a frame is overfull')
+    const tag = source.uint32()
+    if (tag >>> 3 === MESSAGES_FIELD) yield wire.Envelope.decode(source.bytes())
+    else source.skipType(tag & 7)
   }
 }
 
@@ -167,6 +194,12 @@ function headsOf(heads: wire.Head[]): Head[] {
   return heads
 }
 
+function trimOf(field: wire.Trim | undefined): Trim {
+  const { to, ageMs } = present(field)
+  return { to, ageMs: Math.min(ageMs, MAX_AGE_MS) }
+}
+
+/** Only printable ASCII, so that an address is safe to show, and a full view fits in a frame. */
 function addressesOf(addresses: string[]): string[] {
-  return addresses.filter((address) => address.length <= WIRE_LIMITS.addressLength)
+  return addresses.filter((address) => address.length <= WIRE_LIMITS.addressLength && /^[ -~]*$/.test(address))
 }

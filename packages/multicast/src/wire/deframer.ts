@@ -1,30 +1,34 @@
-import { Uint8ArrayList } from 'uint8arraylist'
+import { allocUnsafe } from 'uint8arrays/alloc'
 import { ProtocolError } from '../core/errors.js'
 import { WIRE_LIMITS } from '../core/settings.js'
 
 export const FRAME_PREFIX_BYTES = 4
-/** A peer that sends a frame a byte at a time must not make us keep an object per byte. */
-const MAX_CHUNKS = 1024
 
-/** Cuts one link's stream of bytes into frames. */
+/** Cuts one link's stream of bytes into frames. It keeps no chunk, so a frame that drips in costs only its bytes. */
 export class Deframer {
-  private pending = new Uint8ArrayList()
-  private chunks = 0
+  /** How much has come of the prefix, or of the frame after it. */
+  pendingBytes = 0
+  private size = 0
+  private frame: Uint8Array | undefined
 
   push(chunk: Uint8Array): Uint8Array[] {
-    this.pending.append(chunk)
     const frames: Uint8Array[] = []
-    while (this.pending.length >= FRAME_PREFIX_BYTES) {
-      const size = this.pending.getUint32(0)
-      if (size > WIRE_LIMITS.frameBytes) throw new ProtocolError('a frame is too large')
-      if (this.pending.length < FRAME_PREFIX_BYTES + size) break
-      frames.push(this.pending.subarray(FRAME_PREFIX_BYTES, FRAME_PREFIX_BYTES + size))
-      this.pending.consume(FRAME_PREFIX_BYTES + size)
-      this.chunks = 0
-    }
-    if (++this.chunks > MAX_CHUNKS) {
-      this.pending = new Uint8ArrayList(this.pending.slice())
-      this.chunks = 0
+    for (let at = 0; at < chunk.length;) {
+      if (this.frame === undefined) {
+        this.size = 256 * this.size + (chunk[at++] ?? 0)
+        if (++this.pendingBytes < FRAME_PREFIX_BYTES) continue
+        if (this.size > WIRE_LIMITS.frameBytes) throw new ProtocolError('a frame is too large')
+        this.pendingBytes = 0
+      }
+      const part = chunk.subarray(at, at + this.size - this.pendingBytes)
+      at += part.length
+      if (part.length < this.size) this.frame ??= allocUnsafe(this.size)
+      this.frame?.set(part, this.pendingBytes)
+      this.pendingBytes += part.length
+      if (this.pendingBytes < this.size) break
+      frames.push(this.frame ?? part)
+      this.frame = undefined
+      this.size = this.pendingBytes = 0
     }
     return frames
   }

@@ -4,8 +4,8 @@ import { FRAME_PREFIX_BYTES } from './deframer.js'
 import { encodeMessage } from './encode.js'
 import type { Message } from './messages.js'
 
-/** Past this size a frame costs no less per message, and only delays the control messages behind it. */
-const FRAME_BYTES = 64 * 1024
+/** What a queued message takes beside its bytes, which for a short one is nearly all. */
+const MESSAGE_OVERHEAD_BYTES = 128
 const CONGESTED_BYTES = 8 * 1024 * 1024
 const RELIEVED_BYTES = CONGESTED_BYTES / 4
 /** The core stops sending events to a congested link, so only a peer that does not read gets here. */
@@ -43,15 +43,20 @@ export class Outbox {
   private readonly lanes: Record<Lane, Uint8Array[]> = { control: [], live: [], catchUp: [] }
   private framesTaken = 0
 
+  get footprint(): number {
+    const { control, live, catchUp } = this.lanes
+    return this.queuedBytes + MESSAGE_OVERHEAD_BYTES * (control.length + live.length + catchUp.length)
+  }
+
   get overflowing(): boolean {
-    return this.queuedBytes > OVERFLOW_BYTES
+    return this.footprint > OVERFLOW_BYTES
   }
 
   push(message: Message): void {
     const bytes = encodeMessage(message)
     this.lanes[laneOf(message)].push(bytes)
     this.queuedBytes += bytes.length
-    if (this.queuedBytes > CONGESTED_BYTES) this.congested = true
+    if (this.footprint > CONGESTED_BYTES) this.congested = true
   }
 
   /** The next frame, with its length in front. */
@@ -64,14 +69,14 @@ export class Outbox {
     for (const lane of ++this.framesTaken % 4 === 0 ? [control, catchUp, live] : [control, live, catchUp]) {
       const before = parts.length
       for (const bytes of lane) {
-        if (size >= FRAME_BYTES || parts.length === WIRE_LIMITS.messagesPerFrame) break
+        if (size >= WIRE_LIMITS.frameFillBytes || parts.length === WIRE_LIMITS.messagesPerFrame) break
         parts.push(bytes)
         size += bytes.length
       }
       lane.splice(0, parts.length - before)
     }
     this.queuedBytes -= size
-    if (this.queuedBytes < RELIEVED_BYTES) this.congested = false
+    if (this.footprint < RELIEVED_BYTES) this.congested = false
 
     const frame = allocUnsafe(FRAME_PREFIX_BYTES + size)
     new DataView(frame.buffer, frame.byteOffset).setUint32(0, size)

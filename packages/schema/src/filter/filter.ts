@@ -4,10 +4,11 @@ import { LIMITS } from '../limits.js'
 import { describeValue } from '../text/display.js'
 import { fitsBytes, utf8Length } from '../text/utf8.js'
 import { compileCondition, type Condition } from './compile.js'
+import { stretchesOf } from './like.js'
 import { pathOfName, spellPath } from './names.js'
 import { parseExpression, type FilterArguments } from './parser.js'
 import { print, printValue } from './print.js'
-import { literal, walk, type Expression } from './syntax.js'
+import { childrenOf, literal, walk, type Expression } from './syntax.js'
 import { readToken, syntaxError } from './tokens.js'
 
 export interface Filter {
@@ -15,6 +16,8 @@ export interface Filter {
   readonly text: string
   /** About the most work that one event takes: the number of nodes, plus the length of each pattern. */
   readonly cost: number
+  /** About the most work that each byte of an event adds, since some tests read a whole text. */
+  readonly scanCost: number
   /** The syntax tree. It is for this package only. */
   readonly root: Expression
   matches(data: JsonObject): boolean
@@ -26,8 +29,12 @@ export interface CompiledFilter {
   readonly matches: (data: object) => boolean
 }
 
+/** Characters that the engine compares in the time of one node. */
+const CHARACTERS_PER_STEP = 16
+
 class ParsedFilter implements Filter {
   readonly cost: number
+  readonly scanCost: number
   // Compiled on first use: an index answers for most filters without running them.
   #condition: Condition | undefined
 
@@ -35,7 +42,14 @@ class ParsedFilter implements Filter {
     readonly root: Expression,
     readonly text: string,
   ) {
-    this.cost = costOf(root)
+    let cost = 0
+    let scanCost = 0
+    walk(root, (node) => {
+      cost += costOf(node)
+      scanCost += scanCostOf(node)
+    })
+    this.cost = cost
+    this.scanCost = scanCost
   }
 
   matches(data: JsonObject): boolean {
@@ -96,11 +110,24 @@ function fillPlaceholders(text: string, args: FilterArguments): string {
   return filled + text.slice(copied)
 }
 
-function costOf(root: Expression): number {
-  let cost = 0
-  walk(root, (node) => {
-    cost += node.kind === 'attribute' ? node.path.length : 1
-    if (node.kind === 'like' || node.kind === 'matches') cost += node.pattern.length
-  })
-  return cost
+function costOf(node: Expression): number {
+  if (node.kind === 'attribute') return node.path.length
+  return node.kind === 'like' || node.kind === 'matches' ? 1 + node.pattern.length : 1
+}
+
+function scanCostOf(node: Expression): number {
+  switch (node.kind) {
+    case 'like':
+      // Each character of the text is tried against one of the stretches between the first % and the last.
+      return stretchesOf(node.pattern, node.escape)
+        .slice(1, -1)
+        .reduce((most, pieces) => Math.max(most, pieces.length - 1 + pieces.join('').length / CHARACTERS_PER_STEP), 0)
+    case 'matches':
+      return 1 / CHARACTERS_PER_STEP
+    case 'compare':
+    case 'between':
+      return childrenOf(node).filter(({ kind }) => kind === 'attribute').length > 1 ? 1 / CHARACTERS_PER_STEP : 0
+    default:
+      return 0
+  }
 }

@@ -3,13 +3,18 @@ import type { JsonObject } from '../json.js'
 import { routesOf } from './route.js'
 import { Shelf } from './shelf.js'
 
+export type FilterTest = (filter: Filter, data: JsonObject) => boolean
+
 /** A set of (filter, value) pairs, in which filters are told apart by their text. */
 export interface Matcher<T> {
   /** Adding a pair that is there already changes nothing. */
   add(filter: Filter, value: T): void
   remove(filter: Filter, value: T): void
-  /** Calls `visit` once for each pair whose filter matches. `visit` may add, remove and match. */
-  match(data: JsonObject, visit: (value: T) => void): void
+  /**
+   * Calls `visit` once for each pair whose filter matches. `visit` may add, remove and match. `test` decides for the
+   * filters that the index cannot answer for; by default it runs them.
+   */
+  match(data: JsonObject, visit: (value: T) => void, test?: FilterTest): void
   /** The number of pairs. */
   readonly size: number
 }
@@ -23,6 +28,7 @@ const SCANNED_FILTERS = 16
 const LISTED_VALUES = 8
 const VACANT = Symbol('vacant')
 const NONE: readonly never[] = []
+const run: FilterTest = (filter, data) => filter.matches(data)
 
 /** One filter and its values. Lists are replaced, never changed, so that a visit can edit the matcher. */
 class Entry<T> {
@@ -76,14 +82,14 @@ class Catalogue<T> {
     if (++this.removed > this.byText.size) this.shelf = undefined
   }
 
-  matching(data: JsonObject): Entry<T>[] {
+  matching(data: JsonObject, test: FilterTest): Entry<T>[] {
     const search = ++this.searches
     const found: Entry<T>[] = []
     this.shelf ??= this.shelveAll()
     this.shelf.search(data, (entry, isCertain) => {
       if (entry.search === search) return
       entry.search = search
-      if (isCertain || (entry.size > 0 && entry.filter.matches(data))) found.push(entry)
+      if (isCertain || (entry.size > 0 && test(entry.filter, data))) found.push(entry)
     })
     return found
   }
@@ -120,10 +126,10 @@ class IndexedMatcher<T> implements Matcher<T> {
     if (entry.size === 0) this.close(entry)
   }
 
-  match(data: JsonObject, visit: (value: T) => void): void {
+  match(data: JsonObject, visit: (value: T) => void, test = run): void {
     const { entries } = this
-    if (entries instanceof Catalogue) for (const entry of entries.matching(data)) entry.visit(visit)
-    else for (const entry of entries) if (entry.filter.matches(data)) entry.visit(visit)
+    if (entries instanceof Catalogue) for (const entry of entries.matching(data, test)) entry.visit(visit)
+    else for (const entry of entries) if (test(entry.filter, data)) entry.visit(visit)
   }
 
   private find({ text }: Filter): Entry<T> | undefined {
