@@ -5,10 +5,13 @@ import { LINK_PROTOCOL } from './protocols.js'
 const SWEEP_MS = 5000
 /** The side that dialled knows best whether a connection has a use, so the other side waits far longer. */
 const IDLE_SWEEPS = { outbound: 2, inbound: 24 }
+/** libp2p keeps a record of every peer that ever connected, and each light peer comes under a new id. */
+const MAX_DEPARTED = 1024
 const TAG = 'siftcast'
 const TAG_VALUE = 50
 
 export interface SweepContext {
+  ownsNode: boolean
   /** The peers at the other end of links that the core needs. */
   neededPeers: () => PeerId[]
   mayClose: (connection: Connection) => boolean
@@ -19,6 +22,8 @@ export class ConnectionSweep {
   private readonly idleSweeps = new WeakMap<Connection, number>()
   private readonly timer = setInterval(() => void this.sweep(), SWEEP_MS)
   private readonly log: Logger
+  /** Oldest first. */
+  private readonly departed = new Map<string, PeerId>()
   private tagged = new Map<string, PeerId>()
 
   constructor(
@@ -26,10 +31,12 @@ export class ConnectionSweep {
     private readonly context: SweepContext,
   ) {
     this.log = components.logger.forComponent('siftcast:connections')
+    if (context.ownsNode) components.events.addEventListener('peer:disconnect', this.onDeparted)
   }
 
   async stop(): Promise<void> {
     clearInterval(this.timer)
+    this.components.events.removeEventListener('peer:disconnect', this.onDeparted)
     await this.tagOnly([])
   }
 
@@ -39,6 +46,18 @@ export class ConnectionSweep {
       this.tagOnly(this.context.neededPeers()),
       ...idle.map((each) => this.closeUnlessKept(each)),
     ])
+  }
+
+  private readonly onDeparted = ({ detail: peer }: CustomEvent<PeerId>): void => {
+    const { connectionManager, peerStore } = this.components
+    this.departed.delete(peer.toString())
+    this.departed.set(peer.toString(), peer)
+    for (const [name, oldest] of this.departed) {
+      if (this.departed.size <= MAX_DEPARTED) return
+      this.departed.delete(name)
+      if (connectionManager.getConnections(oldest).length > 0) continue
+      peerStore.delete(oldest).catch((error: unknown) => this.log('could not forget %p - %e', oldest, error))
+    }
   }
 
   private isLongIdle(connection: Connection): boolean {

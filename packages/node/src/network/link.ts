@@ -1,14 +1,19 @@
 import type { Connection, Stream } from '@libp2p/interface'
-import { Deframer, Outbox, type Codec, type Input, type Message } from '@siftcast/multicast'
+import { Deframer, Outbox, WIRE_LIMITS, type Codec, type Input, type Message } from '@siftcast/multicast'
 import type { NodeCounters } from '../api/internal.js'
+import type { Turns } from './turns.js'
 
-/** With this much queued, a frame is full and waits for nothing. */
-const FRAME_BYTES = 64 * 1024
 const CLOSE_TIMEOUT_MS = 2000
+/** yamux lets up to 16 MiB arrive on a paused stream, and libp2p resets one whose buffer overflows. */
+const READ_BUFFER_BYTES = 32 * 1024 * 1024
+/** While all links together hold too much, one counts as congested from this on. */
+const CROWDED_BYTES = 256 * 1024
 
 export interface LinkContext {
   codec: Codec
   counters: NodeCounters
+  turns: Turns
+  isCrowded: () => boolean
   input: (input: Input) => void
   /** Asks for a `flush` at the end of this turn of the event loop. */
   flushSoon: (link: Link) => void
@@ -23,8 +28,11 @@ export class Link {
   readonly peer: string
   private readonly outbox = new Outbox()
   private readonly deframer = new Deframer()
+  /** What has arrived and waits for the peer's turn. The stream is paused meanwhile. */
+  private readonly unread: Uint8Array[] = []
   private state: 'open' | 'closing' | 'closed' = 'open'
   private congested = false
+  private resuming = false
   private closeTimer: ReturnType<typeof setTimeout> | undefined
 
   constructor(
@@ -36,11 +44,17 @@ export class Link {
     this.peer = connection.remotePeer.toString()
   }
 
-  /** The stream is never paused: the core takes all input at once, and bounds what it keeps. */
+  /** The bytes that wait in either direction. */
+  get backlog(): number {
+    const unreadBytes = this.unread.reduce((sum, chunk) => sum + chunk.length, this.stream.readBufferLength)
+    return unreadBytes + this.deframer.pendingBytes + this.outbox.footprint
+  }
+
   listen(): void {
+    this.stream.maxReadBufferLength = READ_BUFFER_BYTES
     this.stream.addEventListener('message', ({ data }) => this.receive(data instanceof Uint8Array ? [data] : data))
     this.stream.addEventListener('drain', () => this.context.flushSoon(this))
-    this.stream.addEventListener('end', () => this.close())
+    this.stream.addEventListener('end', this.read)
     this.stream.addEventListener('close', () => this.finish())
     if (this.stream.status !== 'open') this.finish()
     else if (this.stream.readableEnded) this.close()
@@ -49,7 +63,7 @@ export class Link {
   send(message: Message): void {
     if (this.state !== 'open') return
     this.outbox.push(message)
-    if (this.outbox.queuedBytes >= FRAME_BYTES) this.flush()
+    if (this.outbox.queuedBytes >= WIRE_LIMITS.frameFillBytes) this.flush()
     if (this.outbox.overflowing) this.abort(new Error('the peer does not read what it is sent'))
     else this.context.flushSoon(this)
   }
@@ -69,8 +83,9 @@ export class Link {
     } catch (error) {
       this.abort(asError(error))
     }
-    if (this.state === 'open' && this.congested !== this.outbox.congested) {
-      this.congested = this.outbox.congested
+    const congested = this.outbox.congested || (this.outbox.footprint > CROWDED_BYTES && this.context.isCrowded())
+    if (this.state === 'open' && this.congested !== congested) {
+      this.congested = congested
       this.context.input({ type: 'congestion', link: this.id, congested: this.congested })
     }
   }
@@ -90,12 +105,39 @@ export class Link {
 
   private receive(chunks: Iterable<Uint8Array>): void {
     if (this.state !== 'open') return
-    let messages: Message[] = []
+    for (const chunk of chunks) this.unread.push(chunk)
+    this.read()
+  }
+
+  private readonly read = (): void => {
+    if (this.resuming) return
+    const { stream, unread } = this
+    while (unread.length > 0 && this.context.turns.take(this.peer, this.readChunk, this.read));
+    if (unread.length > 0) {
+      if (stream.readStatus === 'readable') stream.pause()
+    } else if (stream.readableEnded) this.close()
+    else if (stream.readStatus === 'paused') this.resume()
+  }
+
+  /** libp2p hands over its buffer before it reopens the window, which would undo a pause made in between. */
+  private resume(): void {
+    this.resuming = true
     try {
-      for (const chunk of chunks) {
-        this.context.counters.bytesReceived += chunk.length
-        for (const frame of this.deframer.push(chunk)) messages = messages.concat(this.context.codec.decode(frame))
-      }
+      this.stream.resume()
+    } catch (error) {
+      return this.abort(asError(error))
+    } finally {
+      this.resuming = false
+    }
+    this.read()
+  }
+
+  private readonly readChunk = (): void => {
+    const chunk = this.unread.shift() ?? new Uint8Array()
+    this.context.counters.bytesReceived += chunk.length
+    let messages: Message[]
+    try {
+      messages = this.deframer.push(chunk).flatMap((frame) => this.context.codec.decode(frame))
     } catch (error) {
       this.context.onBadFrame(this, asError(error))
       return
@@ -113,6 +155,7 @@ export class Link {
   private leaveOpenState(next: 'closing' | 'closed'): void {
     const wasOpen = this.state === 'open'
     this.state = next
+    this.unread.length = 0
     if (wasOpen) this.context.input({ type: 'linkDown', link: this.id })
   }
 }

@@ -7,9 +7,13 @@ import type { Warning } from '../api/peer.js'
 import type { DialFault } from './connect.js'
 import type { Dialler } from './dialler.js'
 import { Link, type LinkContext } from './link.js'
+import { Turns } from './turns.js'
 
 const BACK_OFF_MS = 60_000
 const MAX_BACKED_OFF = 4096
+/** Bytes waiting in all links: past the first, slow ones are sent no events, and past the second the slowest is reset. */
+const CROWDED_BACKLOG = 64 * 1024 * 1024
+const MAX_BACKLOG = 256 * 1024 * 1024
 
 /** The faults that prove that the peer is not at an address. */
 const REFUSALS: readonly DialFault[] = ['closedPort', 'otherPeer', 'otherProtocol']
@@ -34,6 +38,7 @@ export class Links {
   private readonly unflushed = new Set<Link>()
   private readonly backedOffUntilMs = new Map<string, number>()
   private readonly linkContext: LinkContext
+  private backlog = 0
   private lastId = 0
   private allClosed: PromiseWithResolvers<undefined> | undefined
 
@@ -43,6 +48,8 @@ export class Links {
   ) {
     this.linkContext = {
       ...context,
+      turns: new Turns(),
+      isCrowded: () => this.backlog > CROWDED_BACKLOG,
       flushSoon: (link) => this.flushSoon(link),
       onBadFrame: (link, error) => {
         context.counters.badFrames++
@@ -115,9 +122,22 @@ export class Links {
         const links = [...this.unflushed]
         this.unflushed.clear()
         for (const each of links) each.flush()
+        this.boundBacklog()
       })
     }
     this.unflushed.add(link)
+  }
+
+  /** A reset is no accusation: the peer may link again, and pulls what it missed. */
+  private boundBacklog(): void {
+    this.backlog = 0
+    for (const link of this.links.values()) this.backlog += link.backlog
+    if (this.backlog <= MAX_BACKLOG) return
+    for (const link of [...this.links.values()].sort((a, b) => b.backlog - a.backlog)) {
+      this.backlog -= link.backlog
+      link.abort(new Error('too many bytes wait in all links'))
+      if (this.backlog <= MAX_BACKLOG) return
+    }
   }
 
   private refuse(stream: Stream, connection: Connection): void {

@@ -67,7 +67,11 @@ export class Network {
     })
     for (const event of ADDRESS_EVENTS) events.addEventListener(event, this.reportAddresses)
     const neededPeers = (): PeerId[] => this.links.peersOf(this.context.needs)
-    this.sweep = new ConnectionSweep(this.components, { neededPeers, mayClose: this.mayClose })
+    this.sweep = new ConnectionSweep(this.components, {
+      ownsNode: this.context.ownsNode,
+      neededPeers,
+      mayClose: this.mayClose,
+    })
     // An app's node may meet siftcast peers by its own means.
     if (!this.context.ownsNode) {
       this.topology = await registrar.register(LINK_PROTOCOL, { onConnect: (peer) => void this.suggestKnown(peer) })

@@ -9,6 +9,8 @@ export const MAX_STATUS_BYTES = 4 * 1024 * 1024
 const MAX_LIST_ITEMS = 2048
 const MAX_FILTER_CHARS = 1024
 const MAX_ANSWERS_PER_SECOND = 16
+/** A peer with many trees takes long to describe them, and spends no more of its time on that than this. */
+const MAX_BUSY_MS_PER_SECOND = 250
 const MAX_OPEN_EXCHANGES = 8
 const EXCHANGE_TIMEOUT_MS = 5000
 
@@ -48,10 +50,15 @@ function encode(status: PeerStatus, domain: string): Uint8Array {
 export function statusHandler(status: () => PeerStatus): StreamHandler {
   let second = 0
   let answered = 0
+  let busyMs = 0
   let open = 0
 
   async function answer(stream: Stream): Promise<void> {
-    stream.send(encode(status(), await readText(stream, LIMITS.domainNameBytes)))
+    const domain = await readText(stream, LIMITS.domainNameBytes)
+    if (busyMs > MAX_BUSY_MS_PER_SECOND) throw new Error('too many status requests')
+    const startedMs = performance.now()
+    stream.send(encode(status(), domain))
+    busyMs += performance.now() - startedMs
     await stream.close()
   }
 
@@ -59,6 +66,7 @@ export function statusHandler(status: () => PeerStatus): StreamHandler {
   return async (stream) => {
     const now = Math.floor(performance.now() / 1000)
     answered = now === second ? answered + 1 : 1
+    busyMs = Math.max(0, busyMs - (now - second) * MAX_BUSY_MS_PER_SECOND)
     second = now
     if (answered > MAX_ANSWERS_PER_SECOND || open >= MAX_OPEN_EXCHANGES) throw new Error('too many status requests')
     open++

@@ -40,7 +40,8 @@ export async function createHost<Services extends ServiceMap>(
     transports,
     connectionProtector: () => guardHandshake(protector),
     connectionEncrypters: [noise()],
-    streamMuxers: [yamux()],
+    // Enough for all our protocols at their limits. Each stream can make us buffer a window.
+    streamMuxers: [yamux({ maxInboundStreams: 64 })],
     // By default a browser would refuse private addresses and plain WebSockets.
     connectionGater: { denyDialMultiaddr: () => false },
     // Many peers may share one host or one NAT, and they join in bursts.
