@@ -12,6 +12,7 @@ const MAX_EARLY_BYTES = 8 * 1024 * 1024
 const SPAN_OVERHEAD_BYTES = 128
 /** A missing segment is waited for during the recovery window, and half as long again for the repair. */
 const PATIENCE_IN_WINDOWS = 1.5
+const ANY_AGE_MS = 2 ** 48
 
 /** The subscription, as its readers see it. */
 export interface ReaderOwner {
@@ -41,6 +42,8 @@ export class Reader implements Branch {
   /** The reader knows where the log stands. */
   started = false
   private early: { span: Span; bytes: number }[] = []
+  /** The first open segment that a root named to this reader, as it then stood. */
+  private liveFrom: Head | undefined
   private asking = false
   private closed = false
   private reviewDueMs = Infinity
@@ -75,6 +78,7 @@ export class Reader implements Branch {
   onJoined(_step: number, heads: Head[]): void {
     if (this.closed) return
     this.started = true
+    this.liveFrom ??= heads.find((head) => head.open)
     this.cursor ??= new Cursor(heads)
     this.cursor.learn(heads)
     this.review()
@@ -121,7 +125,10 @@ export class Reader implements Branch {
   private pull({ epoch, position: from, supplied = 0 }: Mark, until: number): void {
     if (this.asking || this.owner.paused) return
     this.asking = true
-    const { ageMs, sinceMs, latestOnly } = this.owner
+    const { sinceMs, latestOnly } = this.owner
+    const { liveFrom } = this
+    const ageMs = this.wantedAgeMs(epoch, from)
+    const endOfPast = liveFrom?.epoch === epoch && from < liveFrom.length ? liveFrom.length : Infinity
     // The margin is for the pull's own journey. It only spares the root work: `onPage` draws the exact line.
     const maxAgeMs = ageMs === 0 ? 0 : Math.ceil(ageMs + this.context.settings.recoveryWindowMs)
     const pull = {
@@ -129,7 +136,7 @@ export class Reader implements Branch {
       want: this.want,
       epoch,
       from,
-      to: Math.min(supplied, until),
+      to: Math.min(supplied, until, endOfPast),
       maxAgeMs,
       sinceMs,
       latestOnly,
@@ -149,10 +156,11 @@ export class Reader implements Branch {
     const mark = this.cursor?.next()
     if (mark?.epoch !== span.epoch || span.from > mark.position || span.to <= mark.position) return false
     this.context.counters.catchUps++
-    const { ageMs, sinceMs } = this.owner
+    const { sinceMs } = this.owner
+    const ageMs = this.wantedAgeMs(span.epoch, span.from)
     if (trim.to > Math.max(mark.position, mark.trimSeenTo)) {
       const replayCutShort = sinceMs !== undefined && mark.position > 0 && !this.owner.latestOnly
-      if (trim.ageMs < ageMs || replayCutShort)
+      if (trim.ageMs < this.wantedAgeMs(span.epoch, trim.to - 1) || replayCutShort)
         this.owner.onGap('events left the log before this subscription could read them')
       mark.trimSeenTo = trim.to
     }
@@ -164,6 +172,17 @@ export class Reader implements Branch {
     mark.position = span.to
     this.owner.onAdvanced(this)
     return true
+  }
+
+  /**
+   * The age below which an entry came after the subscription. Past `liveFrom` all did, whatever their age says: a holder
+   * that read them back from its disk had only its wall clock to tell it by.
+   */
+  private wantedAgeMs(epoch: string, position: number): number {
+    const { liveFrom } = this
+    const { ageMs } = this.owner
+    if (liveFrom === undefined || ageMs === 0) return ageMs
+    return epoch > liveFrom.epoch || (epoch === liveFrom.epoch && position >= liveFrom.length) ? ANY_AGE_MS : ageMs
   }
 
   private review(): void {
