@@ -13,10 +13,12 @@ export class Account {
   firstOwedId = Infinity
   /** A gap speaks only for the events up to this id, which were published before it. */
   lastExcusedId = 0
+  #skewAtStartMs
 
   constructor(subscription, cuts) {
     this.subscription = subscription
     this.cuts = cuts
+    this.#skewAtStartMs = subscription.process.peer.skewMs
     this.order = new Order(cuts)
     this.beganAtMs = subscription.process.world.nowMs
     this.sinceMs = subscription.options.replay?.sinceMs
@@ -52,8 +54,9 @@ export class Account {
     if (!this.subscription.filter.matches(publication.data)) return 'does not match'
     if (event.json !== publication.json || event.payload?.length !== publication.payloadBytes) return 'was altered'
     if (event.publisher !== publication.process.peer.name) return 'names another publisher'
-    // A resumed subscription cannot trust its clock, so it takes all of a segment that it has never seen.
-    if (this.subscription.options.bookmark !== undefined) return undefined
+    // Only its clock tells a subscription how long it was away or asleep. In doubt it takes too much, and skips nothing.
+    const { options, process } = this.subscription
+    if (options.bookmark !== undefined || process.peer.skewMs > this.#skewAtStartMs) return undefined
     const stale = publication.acknowledgedAtMs < this.beganAtMs - HEAD_START_MS && !this.#replays(publication)
     if (stale && !this.cuts.touch(publication.publishedAtMs, nowMs)) return 'is older than the subscription'
     return undefined
