@@ -1,0 +1,57 @@
+import { expect } from 'chai'
+import { stage } from './stage.js'
+
+const SEEDS = Array.from({ length: 8 }, (_, at) => at + 1)
+
+describe('simulated: links that break and come back', () => {
+  it('counts a holder once when it and the root dial each other at the same time', () => {
+    for (const seed of SEEDS) {
+      const { trial, full } = stage({ seed, peers: 3, schema: { replicas: 3 }, wire: 'direct' })
+      trial.open(full)
+      trial.publish(full[0])
+      const [root, near, far] = trial.holdersOf(full[0])
+
+      trial.network.partition([far])
+      const call = trial.send(full[0] === far ? near : full[0])
+      trial.run(500)
+      trial.network.reset(root, near)
+      trial.run(3000)
+
+      expect(call.done, `seed ${seed}`).to.equal(false)
+    }
+  })
+
+  it('keeps a publisher in order when a slow root is passed over for a moment, and then hears what came after', () => {
+    for (const seed of SEEDS) {
+      const { trial, full, publisher } = stage({ seed, peers: 3, schema: { replicas: 3 }, wire: 'direct' })
+      trial.open(full)
+      for (const peer of full) trial.subscribe(peer)
+      trial.publish(publisher)
+      const [root, ...others] = trial.holdersOf(publisher)
+
+      root.latencyMs = 200
+      trial.stream(publisher, { durationMs: 4000 })
+      for (const other of [...others, ...others]) {
+        trial.run(900)
+        trial.network.reset(root, other)
+      }
+      trial.settle()
+    }
+  })
+
+  it('counts a peer again when a neighbour says that it has come back', () => {
+    const { trial, full } = stage({ peers: 3, schema: { replicas: 3 }, wire: 'direct' })
+    const [stayer, witness, leaver] = full
+    trial.open(full)
+    trial.wait(leaver.stop())
+    trial.run(1000)
+    expect(stayer.process.core.overlay.countPeers(2)).to.equal(1)
+
+    const { network } = trial
+    network.separates = (...pair) => pair.includes(stayer) && pair.includes(leaver)
+    leaver.start([witness])
+    trial.run(15_000)
+
+    expect(stayer.process.core.overlay.countPeers(2)).to.equal(2)
+  })
+})
