@@ -74,6 +74,8 @@ function closeAfterUnreadBody({ req: request }: ServerResponse): void {
 
 /** Answers what could not be read as a request, for which there is no response object. */
 export function answerUnreadable(error: Error, socket: Duplex): void {
+  // What the client still sends is reported as further errors.
+  if (socket.writableEnded) return
   const isTooLong = codeOf(error) === 'HPE_HEADER_OVERFLOW'
   if (!socket.writable || !codeOf(error)?.startsWith('HPE_')) return void socket.destroy()
   const [status, failure]: [number, Failure] = isTooLong

@@ -68,6 +68,8 @@ export async function serveHttp(peer: LaunchedPeer, options: HttpOptions): Promi
     routes.serve(exchangeOf(request, response, closing.signal)).catch((error: unknown) => sendFailure(response, error))
   })
   const port = await listen(server, address)
+  // A connection that could not be accepted is no reason to end the peer.
+  server.on('error', () => undefined)
 
   async function shutDown(): Promise<void> {
     const closed = new Promise((resolve) => server.close(resolve))
