@@ -1,0 +1,33 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { ROOT } from '../support/cli.js'
+
+const EXAMPLE = join(ROOT, 'examples/browser')
+
+// Each gives the example page as a map from URL path to content, made with no plug-in, alias or shim.
+
+export async function bundleWithEsbuild() {
+  const { build } = await import('esbuild')
+  const entryPoints = [join(EXAMPLE, 'main.js')]
+  const { outputFiles, warnings } = await build({ entryPoints, bundle: true, format: 'esm', write: false })
+  const files = new Map([
+    ['/index.html', await readFile(join(EXAMPLE, 'index.html'))],
+    ['/main.js', outputFiles[0].text],
+  ])
+  return { files, warnings: warnings.map(({ text }) => text) }
+}
+
+export async function bundleWithVite() {
+  const { build, createLogger } = await import('vite')
+  const warnings = []
+  const warn = (message) => warnings.push(message)
+  const customLogger = { ...createLogger('error'), warn, warnOnce: warn }
+  const { output } = await build({
+    root: EXAMPLE,
+    configFile: false,
+    customLogger,
+    logLevel: 'warn',
+    build: { write: false },
+  })
+  return { files: new Map(output.map((file) => [`/${file.fileName}`, file.code ?? file.source])), warnings }
+}

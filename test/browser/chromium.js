@@ -1,0 +1,45 @@
+import { existsSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome']
+const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)))
+const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path))
+
+/** The browser is to talk to the tests' own servers alone. */
+const FLAGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+]
+
+export async function launchChromium() {
+  const { chromium } = await import('playwright-core')
+  return chromium.launch({ executablePath, args: FLAGS })
+}
+
+/** A `describe` whose body gets `openPage(url, options)`. A page's uncaught errors fail its test. */
+export function describeInChromium(title, body) {
+  if (executablePath === undefined) {
+    return describe.skip(`${title} (skipped: install Chromium, or set CHROMIUM to its path)`, () => body())
+  }
+  return describe(title, () => {
+    let browser
+    const errors = []
+    before(async () => (browser = await launchChromium()))
+    after(() => browser?.close())
+    afterEach(async () => {
+      await Promise.all(browser.contexts().map((context) => context.close()))
+      const [first] = errors.splice(0)
+      if (first !== undefined) throw first
+    })
+    body(async (url, options) => {
+      const page = await browser.newPage(options)
+      page.on('pageerror', (error) => errors.push(error))
+      await page.goto(url)
+      return page
+    })
+  })
+}

@@ -1,0 +1,107 @@
+import { expect } from 'chai'
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import { startCli, stopAllClis } from '../support/cli.js'
+import { collect, range, until, useTestnet } from '../support/testnet.js'
+import { bundleWithEsbuild, bundleWithVite } from './bundles.js'
+import { describeInChromium } from './chromium.js'
+
+const ANY_WEBSOCKET = '/ip4/127.0.0.1/tcp/0/ws'
+
+let bundles
+const bundled = () => (bundles ??= Promise.all([bundleWithEsbuild(), bundleWithVite()]))
+
+describe('the package in a bundler', () => {
+  it('needs no Node.js module with esbuild or Vite', async () => {
+    // esbuild fails on such a module, and Vite warns that it left one out.
+    for (const { warnings } of await bundled()) expect(warnings).to.eql([])
+  })
+})
+
+describeInChromium('the example page', (openPage) => {
+  const net = useTestnet()
+  afterEach(stopAllClis)
+
+  async function openExample({ files }) {
+    const server = createServer(({ url }, response) => {
+      const type = url.endsWith('.js') ? 'text/javascript' : 'text/html'
+      response.writeHead(files.has(url) ? 200 : 404, { 'Content-Type': type, Connection: 'close' }).end(files.get(url))
+    })
+    await once(server.listen(0, '127.0.0.1'), 'listening')
+    net.afterStop(() => server.close())
+    const page = await openPage(`http://127.0.0.1:${server.address().port}/index.html`)
+    return {
+      listed: async () => (await page.locator('#events li').allTextContents()).reverse(),
+      async whilePaused(work) {
+        const session = await page.context().newCDPSession(page)
+        await session.send('Debugger.enable')
+        await Promise.all([
+          new Promise((paused) => session.once('Debugger.paused', paused)),
+          session.send('Debugger.pause'),
+        ])
+        await work()
+        await session.detach()
+      },
+      /** Sends a form, and gives what the page says when that is done. */
+      async submit(form, text) {
+        await page.fill(`#${form} input`, text)
+        await page.click(`#${form} button`)
+        await page.waitForSelector(`#${form} button:enabled`)
+        return page.textContent('#status')
+      },
+    }
+  }
+
+  it('gets exactly its events from the command line, publishes back, and outlives its full peer', async () => {
+    const survivor = await net.full({ listen: [ANY_WEBSOCKET] })
+    const doomed = startCli(['node', '--listen', ANY_WEBSOCKET, '--bootstrap', survivor.addresses()[0]])
+    const publisher = startCli(['pub', 'quakes', '--bootstrap', survivor.addresses()[0]])
+    const example = await openExample((await bundled())[0])
+    await doomed.waitForLine('stderr', /^ready/)
+
+    // The page is told of one peer alone, and has to find the other by itself.
+    const pageId = /^joined as (\S+)$/.exec(await example.submit('join', doomed.lines('stdout')[0]))[1]
+    expect(await example.submit('subscribe', 'mag >= 4.5')).to.equal('subscribed')
+    const quakes = range(300).map((n) => ({ n, mag: ((n * 7) % 20) / 2 }))
+    const linesOf = (events) => events.map((event) => JSON.stringify(event))
+    const send = (from, to) => publisher.child.stdin.write(`${linesOf(quakes.slice(from, to)).join('\n')}\n`)
+    const strong = (to) => linesOf(quakes.slice(0, to).filter(({ mag }) => mag >= 4.5))
+    const listedAtLeast = (count) => until(async () => (await example.listed()).length >= count)
+
+    send(0, 100)
+    await listedAtLeast(strong(100).length)
+    const served = survivor.status().trees.flatMap(({ index, children }) => (index === 'home' ? children : []))
+    expect(
+      served.filter(({ full }) => !full),
+      'the page is served by the doomed peer',
+    ).to.be.empty
+
+    // The page stands still meanwhile, so it surely has no peer when the last events are acknowledged.
+    await example.whilePaused(async () => {
+      send(100, 200)
+      await doomed.stop('SIGKILL')
+      send(200, 300)
+      publisher.child.stdin.end()
+      expect((await publisher.exited).code).to.equal(0)
+    })
+    await listedAtLeast(strong(300).length)
+
+    const reply = '{"mag":9,"place":"<b>Überall</b>"}'
+    const heard = collect(await (await survivor.domain('quakes')).subscribe('place IS NOT NULL'))
+    expect(await example.submit('publish', reply)).to.equal('published')
+    await heard.numbers(1)
+    expect(heard.events[0]).to.include({ json: reply, publisher: pageId })
+    await listedAtLeast(strong(300).length + 1)
+    expect(await example.listed()).to.eql([...strong(300), reply])
+  })
+
+  it('also runs as Vite builds it', async () => {
+    const full = await net.full({ listen: [ANY_WEBSOCKET] })
+    const example = await openExample((await bundled())[1])
+    expect(await example.submit('join', full.addresses()[0])).to.match(/^joined/)
+    expect(await example.submit('subscribe', 'mag >')).to.match(/\^$/)
+    expect(await example.submit('subscribe', 'mag > 1')).to.equal('subscribed')
+    await (await full.domain('quakes')).publish({ mag: 2 })
+    await until(async () => (await example.listed()).join() === '{"mag":2}')
+  })
+})
