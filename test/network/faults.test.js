@@ -83,7 +83,9 @@ describe('faults on real peers', () => {
     const [address] = await once(createInterface(child.stdout), 'line')
     const sender = await net.full({ bootstrap: [address] })
     const domain = await sender.domain('blocked')
-    const reader = collect(await domain.subscribe())
+    const reader = collect(await domain.subscribe('n >= 0'))
+    // Whichever of the two is the root, events cross the link only once their log has its holder.
+    await domain.publish({ n: -1 })
     const sentBefore = sender.status().nodeCounters.bytesSent
     child.kill('SIGSTOP')
     const published = Promise.all(range(30).map((n) => domain.publish({ n }, { payload: new Uint8Array(200_000) })))
