@@ -3,9 +3,12 @@ import { join } from 'node:path'
 import type { StoreRecord } from '@siftcast/multicast'
 import type { ClassicLevel } from 'classic-level'
 
-/** Deleted records are cleared out once this share of the store has been written again, or else after a while. */
-const SLACK = 1 / 16
-const MIN_SLACK_BYTES = 128 * 1024
+/**
+ * It clears once this share of the store's size has been written again, or a while after a deletion. Clearing may
+ * rewrite the whole store, so a smaller share would cost speed.
+ */
+const SLACK = 1 / 4
+const MIN_SLACK_BYTES = 256 * 1024
 const DELAY_MS = 60_000
 const MAX_NOTES_BYTES = 32 * 1024
 
@@ -13,6 +16,9 @@ interface KeyRange {
   first: string
   last: string
 }
+
+/** Compacting it only turns the journal, which is not compressed, into a table. */
+const NO_KEYS: KeyRange = { first: ' ', last: ' ' }
 
 /** Gives back the space of deleted records. Left alone, LevelDB keeps it until tens of megabytes have followed. */
 export class Reclaimer {
@@ -25,15 +31,19 @@ export class Reclaimer {
 
   constructor(private readonly level: ClassicLevel<string, Buffer>) {}
 
-  /** Call it after each write. It resolves when the next may begin, so that writes cannot outrun the clearing. */
+  /** Call it after each write. It resolves when the next may begin, so that garbage cannot outrun the clearing. */
   async note(records: readonly StoreRecord[]): Promise<void> {
     for (const { key, value } of records) {
       if (value === undefined) this.noteDeleted(key)
       else this.writtenBytes += value.length
     }
-    if (this.deleted.size === 0) return
-    if (this.writtenBytes < this.slackBytes) this.timer ??= setTimeout(this.begin, DELAY_MS).unref()
-    else await this.running.then(this.begin)
+    const hasGarbage = this.deleted.size > 0
+    if (this.writtenBytes < this.slackBytes) {
+      if (hasGarbage) this.timer ??= setTimeout(this.begin, DELAY_MS).unref()
+      return
+    }
+    if (hasGarbage) await this.running
+    this.begin()
   }
 
   async stop(): Promise<void> {
@@ -50,7 +60,7 @@ export class Reclaimer {
   }
 
   private readonly begin = (): void => {
-    const ranges = [...this.deleted.values()]
+    const ranges = this.deleted.size > 0 ? [...this.deleted.values()] : [NO_KEYS]
     clearTimeout(this.timer)
     this.timer = undefined
     this.deleted = new Map()
