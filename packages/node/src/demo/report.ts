@@ -34,7 +34,7 @@ function deliveries(run: DemoRun): string[] {
   const width = Math.max(...run.deliveries.map(({ filter }) => filter.length))
   const row = ({ peer, filter, received, expected, isExact }: Delivery): string => {
     const newest = received.at(-1)
-    const example = newest && `M${newest.mag.toFixed(1)} ${newest.place.replace(/^.*? of /, 'near ')}`
+    const example = newest && `M${newest.mag.toFixed(1)} ${newest.place.replace(/^.*? of /, '')}`
     const verdict = isExact
       ? `${paint('green', '✓')}  ${paint('dim', example ?? '')}`
       : paint('red', `✗  of ${expected}`)
