@@ -14,10 +14,12 @@ export class Account {
   /** A gap speaks only for the events up to this id, which were published before it. */
   lastExcusedId = 0
   #skewAtStartMs
+  #beganAtWallMs
 
   constructor(subscription, cuts) {
     this.subscription = subscription
     this.cuts = cuts
+    this.#beganAtWallMs = subscription.process.wallMs
     this.#skewAtStartMs = subscription.process.peer.skewMs
     this.order = new Order(cuts)
     this.beganAtMs = subscription.process.world.nowMs
@@ -57,6 +59,8 @@ export class Account {
     // Only its clock tells a subscription how long it was away or asleep. In doubt it takes too much, and skips nothing.
     const { options, process } = this.subscription
     if (options.bookmark !== undefined || process.peer.skewMs > this.#skewAtStartMs) return undefined
+    // Nor is an event that its publisher dates after the start taken for an old one.
+    if (publication.timeMs >= this.#beganAtWallMs) return undefined
     const stale = publication.acknowledgedAtMs < this.beganAtMs - HEAD_START_MS && !this.#replays(publication)
     if (stale && !this.cuts.touch(publication.publishedAtMs, nowMs)) return 'is older than the subscription'
     return undefined

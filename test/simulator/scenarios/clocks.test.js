@@ -21,21 +21,48 @@ describe('simulated: clocks that are set', () => {
     expect(second.ids).to.eql([1])
   })
 
-  it('skips nothing when a root comes back from its disk with its clock ahead', () => {
-    const { trial, publisher, subscriber } = stage({ peers: 3, disk: true, schema: { history: true } })
+  for (const cell of ['busy', 'new']) {
+    it(`skips nothing in a ${cell} cell when its root comes back from its disk with its clock ahead`, () => {
+      const { trial, publisher, subscriber } = stage({ peers: 3, disk: true, schema: { history: true } })
+      const subscription = trial.subscribe(subscriber)
+      if (cell === 'busy') {
+        trial.publish(publisher)
+        trial.settle()
+        // Now the events' own dates are no help either.
+        publisher.skewMs = -FOUR_MINUTES_MS
+      }
+
+      trial.network.partition([subscriber])
+      trial.publish(publisher)
+      const [root] = trial.holdersOf(publisher)
+      root.skewMs = FOUR_MINUTES_MS
+      restart(trial, root)
+      trial.run(10_000)
+      trial.network.heal()
+      trial.settle()
+
+      expect(subscription.ids).to.eql(cell === 'busy' ? [1, 2] : [1])
+    })
+  }
+
+  it('gives a subscription that began in a partition none of the history from before it', () => {
+    const { trial, publisher, subscriber } = stage({ schema: { history: true } })
+    for (let restarts = 0; restarts < 3; restarts++) {
+      trial.publish(publisher)
+      restart(trial, trial.holdersOf(publisher)[0])
+      trial.settle()
+    }
+    trial.publish(publisher)
+    trial.run(30_000)
+    const holders = trial.holdersOf(publisher)
+
+    trial.network.partition(holders)
+    trial.run(10_000)
     const subscription = trial.subscribe(subscriber)
     trial.publish(publisher)
-    trial.settle()
-    const [root] = trial.holdersOf(publisher)
-
-    trial.network.partition([subscriber])
-    trial.publish(publisher)
-    root.skewMs = FOUR_MINUTES_MS
-    restart(trial, root)
-    trial.run(10_000)
     trial.network.heal()
     trial.settle()
 
-    expect(subscription.ids).to.eql([1, 2])
+    expect(subscription.ids).to.eql([5])
   })
 })

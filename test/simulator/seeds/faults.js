@@ -172,8 +172,8 @@ export class Faults {
 
   #durationMs() {
     const { beyond, windowMs } = this.#plan
-    return beyond && this.#random.chance(0.5)
-      ? this.#random.between(1, 4) * windowMs
-      : this.#random.spread(300, windowMs)
+    if (beyond && this.#random.chance(0.5)) return this.#random.between(1, 4) * windowMs
+    // Some last to the end of their round, which may be all but the whole window.
+    return this.#random.chance(0.1) ? windowMs : this.#random.spread(300, windowMs)
   }
 }

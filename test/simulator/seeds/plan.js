@@ -28,7 +28,7 @@ function drawSize(random) {
 
 /** Small bounds make a few peers behave like many: deep trees, redirects, merged filters, readers that fall behind. */
 function drawSettings(random, size, beyond) {
-  const settings = { bucketSize: size > 20 ? random.pick([2, 3]) : random.pick([1, 2, 2, 8]) }
+  const settings = { bucketSize: size > 20 ? random.pick([2, 2, 3, 3, 8]) : random.pick([1, 2, 2, 8]) }
   if (random.chance(0.3)) settings.maxFullChildren = random.integer(2, 4)
   if (random.chance(0.3)) settings.maxLinkFilters = random.integer(2, 4)
   if (random.chance(0.5)) settings.maxSubscriptionBytes = random.integer(500, 8000)
@@ -49,7 +49,7 @@ export function drawPlan(random, { beyond, peers }) {
   const windowMs = settings.recoveryWindowMs ?? 60_000
   const faults = new Set(random.sample(FAULT_NAMES, random.integer(1, FAULT_NAMES.length)))
   if (beyond) faults.add(random.pick(['crash', 'partition', 'pause', 'slowConsumer']))
-  const longest = size <= 20 && random.chance(0.15)
+  const longest = size <= 60 && random.chance(0.15)
   return {
     beyond,
     size,

@@ -17,6 +17,8 @@ export interface Mark {
   supplied: number | undefined
   /** No root has yet named it as closed, so it may have entries beyond `known`. */
   open: boolean
+  /** Its length when a root first named it as open. All from there on was appended while this reader looked on. */
+  liveFrom: number
   /** A trim up to here has been dealt with. */
   trimSeenTo: number
   doubtSinceMs: number | undefined
@@ -61,6 +63,7 @@ export class Cursor {
       mark.supplied = length
       mark.known = Math.max(mark.known, length)
       mark.open &&= open
+      if (open) mark.liveFrom = Math.min(mark.liveFrom, length)
     }
     const absent = this.marks.filter((mark) => mark.supplied === undefined && !isInDoubt(mark))
     const forgotten = new Set(absent.slice(0, -MAX_ABSENT))
@@ -97,7 +100,16 @@ export class Cursor {
   }
 
   private add(epoch: string, open: boolean): Mark {
-    const mark = { epoch, position: 0, known: 0, supplied: undefined, open, trimSeenTo: 0, doubtSinceMs: undefined }
+    const mark = {
+      epoch,
+      position: 0,
+      known: 0,
+      supplied: undefined,
+      open,
+      liveFrom: Infinity,
+      trimSeenTo: 0,
+      doubtSinceMs: undefined,
+    }
     this.marks.splice(
       firstWhere(this.marks, (other) => other.epoch > epoch),
       0,

@@ -24,6 +24,8 @@ export interface ReaderOwner {
   readonly latestOnly: boolean
   /** No less than the time since the subscription began. What was appended before that is not wanted. */
   readonly ageMs: number
+  /** When it began, by the wall clock. What was signed after that is wanted too, so no one wrong clock loses it. */
+  readonly startedAtMs: number
   /** Bytes of early spans in all its readers. */
   earlyBytes: number
   onBatch: (batch: Batch) => void
@@ -42,8 +44,6 @@ export class Reader implements Branch {
   /** The reader knows where the log stands. */
   started = false
   private early: { span: Span; bytes: number }[] = []
-  /** The first open segment that a root named to this reader, as it then stood. */
-  private liveFrom: Head | undefined
   private asking = false
   private closed = false
   private reviewDueMs = Infinity
@@ -78,7 +78,6 @@ export class Reader implements Branch {
   onJoined(_step: number, heads: Head[]): void {
     if (this.closed) return
     this.started = true
-    this.liveFrom ??= heads.find((head) => head.open)
     this.cursor ??= new Cursor(heads)
     this.cursor.learn(heads)
     this.review()
@@ -122,13 +121,12 @@ export class Reader implements Branch {
     for (const { bytes } of this.early.splice(0, count)) this.owner.earlyBytes -= bytes
   }
 
-  private pull({ epoch, position: from, supplied = 0 }: Mark, until: number): void {
+  private pull(mark: Mark, until: number): void {
     if (this.asking || this.owner.paused) return
     this.asking = true
-    const { sinceMs, latestOnly } = this.owner
-    const { liveFrom } = this
-    const ageMs = this.wantedAgeMs(epoch, from)
-    const endOfPast = liveFrom?.epoch === epoch && from < liveFrom.length ? liveFrom.length : Infinity
+    const { epoch, position: from, supplied = 0, liveFrom } = mark
+    const { startedAtMs, sinceMs = startedAtMs, latestOnly } = this.owner
+    const ageMs = this.wantedAgeMs(mark, from)
     // The margin is for the pull's own journey. It only spares the root work: `onPage` draws the exact line.
     const maxAgeMs = ageMs === 0 ? 0 : Math.ceil(ageMs + this.context.settings.recoveryWindowMs)
     const pull = {
@@ -136,7 +134,7 @@ export class Reader implements Branch {
       want: this.want,
       epoch,
       from,
-      to: Math.min(supplied, until, endOfPast),
+      to: Math.min(supplied, until, from < liveFrom ? liveFrom : Infinity),
       maxAgeMs,
       sinceMs,
       latestOnly,
@@ -156,16 +154,16 @@ export class Reader implements Branch {
     const mark = this.cursor?.next()
     if (mark?.epoch !== span.epoch || span.from > mark.position || span.to <= mark.position) return false
     this.context.counters.catchUps++
-    const { sinceMs } = this.owner
-    const ageMs = this.wantedAgeMs(span.epoch, span.from)
+    const { sinceMs, startedAtMs } = this.owner
+    const ageMs = this.wantedAgeMs(mark, span.from)
     if (trim.to > Math.max(mark.position, mark.trimSeenTo)) {
       const replayCutShort = sinceMs !== undefined && mark.position > 0 && !this.owner.latestOnly
-      if (trim.ageMs < this.wantedAgeMs(span.epoch, trim.to - 1) || replayCutShort)
+      if (trim.ageMs < this.wantedAgeMs(mark, trim.to - 1) || replayCutShort)
         this.owner.onGap('events left the log before this subscription could read them')
       mark.trimSeenTo = trim.to
     }
     for (const entry of span.entries) {
-      const wanted = entry.ageMs < ageMs || entry.batch.header.timeMs >= (sinceMs ?? Infinity)
+      const wanted = entry.ageMs < ageMs || entry.batch.header.timeMs >= (sinceMs ?? startedAtMs)
       const batch = wanted && entry.position >= mark.position ? select(entry.batch, this.want) : undefined
       if (batch !== undefined) this.owner.onBatch(batch)
     }
@@ -178,11 +176,9 @@ export class Reader implements Branch {
    * The age below which an entry came after the subscription. Past `liveFrom` all did, whatever their age says: a holder
    * that read them back from its disk had only its wall clock to tell it by.
    */
-  private wantedAgeMs(epoch: string, position: number): number {
-    const { liveFrom } = this
+  private wantedAgeMs({ liveFrom }: Mark, position: number): number {
     const { ageMs } = this.owner
-    if (liveFrom === undefined || ageMs === 0) return ageMs
-    return epoch > liveFrom.epoch || (epoch === liveFrom.epoch && position >= liveFrom.length) ? ANY_AGE_MS : ageMs
+    return ageMs > 0 && position >= liveFrom ? ANY_AGE_MS : ageMs
   }
 
   private review(): void {

@@ -89,6 +89,10 @@ export class Subscription implements ReaderOwner {
     return this.phase === 'latest'
   }
 
+  get startedAtMs(): number {
+    return this.start.startedAtMs
+  }
+
   get ageMs(): number {
     if (this.phase === 'stored' || this.phase === 'latest') return 0
     // The wall clock also counts a sleep of the machine, and a durable subscription's time away.
