@@ -22,4 +22,6 @@ try_install() {
 cd "$repository"
 npm pack --loglevel=error --pack-destination "$scratch"
 try_install tarball "$scratch"/siftcast-*.tgz
+npm install --loglevel=error --prefer-offline --global --prefix "$scratch/global" "$scratch"/siftcast-*.tgz
+"$scratch/global/bin/siftcast" --version
 try_install git "git+file://$repository#$(git -C "$repository" rev-parse HEAD)"
