@@ -27,6 +27,8 @@ export interface KnownPeer extends Contact {
 export class AddressBook {
   readonly heard = new Map<string, KnownPeer>()
   readonly lost = new Map<string, KnownPeer>()
+  /** No peer in `heard` is in a deeper bucket. */
+  private deepestHeard = -1
 
   constructor(private readonly context: Context) {}
 
@@ -39,7 +41,9 @@ export class AddressBook {
     if (contact.peer === this.context.peer || contact.addresses.length === 0) return
     const known = this.get(contact.peer)
     if (known === undefined) {
-      insert(this.heard, this.entry(contact, !alive), MAX_HEARD)
+      const entry = this.entry(contact, !alive)
+      insert(this.heard, entry, MAX_HEARD)
+      this.deepestHeard = Math.max(this.deepestHeard, entry.bucket)
     } else if (alive) {
       if (known.gone || known.addresses.join() !== contact.addresses.join()) {
         known.nextDialMs = Math.min(known.nextDialMs, this.context.nowMs + FIRST_BACKOFF_MS)
@@ -49,6 +53,14 @@ export class AddressBook {
       if (known.gone) known.missingSinceMs = undefined
       known.gone = false
     }
+  }
+
+  /** Those heard of in `bucket` or deeper. This is asked at every change of a link, and mostly there are none. */
+  heardFrom(bucket: number): KnownPeer[] {
+    if (bucket > this.deepestHeard) return []
+    const found = [...this.heard.values()].filter((known) => known.bucket >= bucket)
+    if (found.length === 0) this.deepestHeard = bucket - 1
+    return found
   }
 
   lose(contact: Contact, gone: boolean): void {

@@ -87,7 +87,9 @@ export class Dialler {
     const { bucketSize } = this.context.settings
     const deepestLinked = this.view.deepestBucket
     const hasRoom = (bucket: number): boolean => bucket >= deepestLinked || this.view.countIn(bucket) < bucketSize
-    const candidates = this.due([...this.book.heard.values()].filter((known) => hasRoom(known.bucket)))
+    let firstWithRoom = 0
+    while (!hasRoom(firstWithRoom)) firstWithRoom++
+    const candidates = this.due(this.book.heardFrom(firstWithRoom).filter((known) => hasRoom(known.bucket)))
     if (candidates.length === 0) return
     candidates.sort((a, b) => a.backoffMs - b.backoffMs || a.affinity - b.affinity)
     const pending = this.recentDials().flatMap(({ target }) => (target.type === 'peer' ? [target.bucket] : []))

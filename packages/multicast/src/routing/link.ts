@@ -45,6 +45,16 @@ export class Link {
     return { peer: this.peer, addresses: this.addresses }
   }
 
+  /** This link's peer is in that bucket of the `other`'s. */
+  bucketFor(other: Link): number {
+    return this.bucket === other.bucket ? bucketOf(other.position, this.position) : Math.min(this.bucket, other.bucket)
+  }
+
+  /** The affinity of the two peers. Affinities are XORs, so our own position cancels out. */
+  affinityFor(other: Link): number {
+    return this.affinity ^ other.affinity
+  }
+
   keep(): void {
     this.neededMs = this.context.nowMs
   }

@@ -1,7 +1,6 @@
 import type { Context } from '../core/context.js'
 import { WIRE_LIMITS } from '../core/settings.js'
 import { PATIENCE_MS } from './dialler.js'
-import { affinity, bucketOf } from './distance.js'
 import type { Link } from './link.js'
 import type { View } from './view.js'
 
@@ -50,17 +49,19 @@ export class ViewSwap {
   }
 
   answer(asker: Link, filledBuckets: number[]): void {
-    const counts = new Map<number, number>(filledBuckets.map((bucket) => [bucket, CONTACTS_PER_BUCKET]))
-    const contacts = this.view
-      .links()
-      .filter((link) => link.peer !== asker.peer && !counts.has(bucketOf(asker.position, link.position)))
-      .sort((a, b) => affinity(asker.position, a.position) - affinity(asker.position, b.position))
-      .filter((link) => {
-        const bucket = bucketOf(asker.position, link.position)
-        const count = (counts.get(bucket) ?? 0) + 1
-        counts.set(bucket, count)
-        return count <= CONTACTS_PER_BUCKET
-      })
+    const filled = new Set(filledBuckets)
+    const buckets = new Map<number, Link[]>()
+    for (const link of this.view.links()) {
+      const bucket = link.bucketFor(asker)
+      if (link.peer === asker.peer || filled.has(bucket)) continue
+      const others = buckets.get(bucket)
+      if (others === undefined) buckets.set(bucket, [link])
+      else others.push(link)
+    }
+    const contacts = [...buckets.values()]
+      .flatMap((links) =>
+        links.sort((a, b) => a.affinityFor(asker) - b.affinityFor(asker)).slice(0, CONTACTS_PER_BUCKET),
+      )
       .slice(0, WIRE_LIMITS.contactsPerView)
       .map((link) => link.contact)
     asker.send({ type: 'view', contacts, answer: true })

@@ -21,6 +21,8 @@ export class Child implements Branch {
   readonly remote = true
   /** It has been asked to move to a sibling. */
   redirected = false
+  /** How many siblings were asked to move to it. */
+  adopted = 0
   private readonly wants = new Map<string, Want>()
   private widened = false
   private cost = 0

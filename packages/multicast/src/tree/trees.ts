@@ -14,8 +14,8 @@ const REFUSED_RETRY_MS = 500
 export interface Place {
   readonly tree: Tree
   readonly children: Map<Link, Child>
-  /** The sibling that a crowded parent handed this peer to. It holds as long as the next hop stays `insteadOf`. */
-  detour: { peer: string; insteadOf: Route } | undefined
+  /** The sibling that a crowded parent handed this peer to. It holds while the next hop is one of `insteadOf`. */
+  detour: { peer: string; insteadOf: Route[] } | undefined
 }
 
 /** All the trees that this peer is in. It keeps each attached toward its key, and prunes those with no branch. */
@@ -69,7 +69,7 @@ export class Trees {
         this.context.counters.copiesReceived += eventsIn(message.span)
         return place.tree.onSpanFromParent(message.span, message.progress)
       case 'redirect':
-        return this.onRedirect(place, message.sibling)
+        return this.onRedirect(place, link, message.sibling)
     }
   }
 
@@ -111,11 +111,12 @@ export class Trees {
   private attach(place: Place): void {
     const { tree } = place
     const nextHop = this.overlay.route(tree.key)
-    if (place.detour?.insteadOf !== nextHop) place.detour = undefined
-    const route = (place.detour && this.overlay.view.linkTo(place.detour.peer)) ?? nextHop
+    if (place.detour?.insteadOf.includes(nextHop) === false) place.detour = undefined
+    const sibling = place.detour && this.overlay.view.linkTo(place.detour.peer)
+    const route = sibling ?? nextHop
     const current = tree.isRoot ? 'root' : (tree.parent ?? 'none')
     // While the sibling is being dialled, the parent that handed us on keeps serving.
-    if (route === current || (place.detour && route === nextHop && tree.parent?.open && tree.parent.full)) return
+    if (route === current || (place.detour && !sibling && tree.parent?.open && tree.parent.full)) return
     if (current !== 'none') this.context.counters.repairs++
     if (route === 'root') tree.becomeRoot(this.headsAsRoot(tree.cell))
     else if (route === 'none') tree.detach()
@@ -147,19 +148,23 @@ export class Trees {
     return !link.full || compareDistance(this.context.keyOf(cell), position, link.position) < 0
   }
 
-  /** Hands the child farthest from the key to the sibling nearest to that child, which spreads such children out. */
+  /**
+   * Hands the child farthest from the key to the closer siblings in turn. Those are seldom handed on themselves, where
+   * a far one soon would be, with all that it had adopted, and the tree would grow long chains.
+   */
   private boundFanOut({ tree, children }: Place): void {
     if (children.size <= this.context.settings.maxFullChildren) return
     const full = [...children.values()].filter((child) => child.link.full && !child.redirected)
     if (full.length <= this.context.settings.maxFullChildren) return
     const [farthest, ...siblings] = full.sort((a, b) => compareDistance(tree.key, b.link.position, a.link.position))
     if (farthest === undefined) return
-    siblings.sort((a, b) => compareDistance(farthest.link.position, a.link.position, b.link.position))
+    const [sibling] = siblings.slice(siblings.length >>> 1).sort((a, b) => a.adopted - b.adopted)
+    if (sibling !== undefined) sibling.adopted++
     farthest.redirected = true
-    farthest.link.send({ type: 'redirect', cell: tree.cell, sibling: siblings[0]?.link.contact })
+    farthest.link.send({ type: 'redirect', cell: tree.cell, sibling: sibling?.link.contact })
   }
 
-  private onRedirect(place: Place, sibling: Contact | undefined): void {
+  private onRedirect(place: Place, parent: Link, sibling: Contact | undefined): void {
     const { tree } = place
     if (sibling === undefined) {
       place.detour = undefined
@@ -170,7 +175,7 @@ export class Trees {
     }
     const { cryptography, position } = this.context
     if (compareDistance(tree.key, cryptography.positionOf(sibling.peer), position) >= 0) return
-    place.detour = { peer: sibling.peer, insteadOf: this.overlay.route(tree.key) }
+    place.detour = { peer: sibling.peer, insteadOf: [this.overlay.route(tree.key), parent] }
     this.overlay.dialler.reach(sibling)
     this.attach(place)
   }
