@@ -66,6 +66,7 @@ describe('commands around one node', () => {
     ])
     for (const end of ends) expect(end).to.include({ code: 0, stderr: 'subscribed to counts where n > 1\n' })
     expect(await pub.stop('SIGINT'), 'a pub that is cut short').to.include({ code: 130 })
+    expect(pub.stderr).to.match(/^sent [\d,]+ events/m)
   })
 
   it('carries a payload byte for byte, under the identity and the payload key that keygen made', async () => {

@@ -1,6 +1,6 @@
 import { expect } from 'chai'
 import { loadSchema, schemaOf } from '@siftcast/schema'
-import { runCli, startCli, stopAllClis } from '../../support/cli.js'
+import { runCli, stopAllClis } from '../../support/cli.js'
 import { expectedRows, flightsWorkload } from '../../support/flights.js'
 import { addressOf, ANY_PORT, ndjson, Scratch, startNetwork, startSub } from './processes.js'
 
@@ -64,18 +64,14 @@ describe('the flights workload in separate processes', () => {
   })
 
   it('needs only a sub that listens and a pub', async () => {
-    const sub = startCli([
-      'sub',
-      'flights',
-      '--filter-file',
-      scratch.write('any.sql', anyOfAll.filter),
-      '--listen',
-      ANY_PORT,
-    ])
-    await sub.waitForLine('stderr', /^subscribed/)
+    const filterFile = scratch.write('any.sql', anyOfAll.filter)
+    // It ends by itself at its last event, which must not leave the pub without its acknowledgements.
+    const count = String(expectedRows(anyOfAll, flights).length)
+    const sub = await startSub(['flights', '--filter-file', filterFile, '--listen', ANY_PORT, '--count', count])
     expect(sub.stderr).to.match(/^ready .*\nnote: loopback only/)
     const env = { SIFTCAST_BOOTSTRAP: await addressOf(sub), SIFTCAST_SCHEMA: schemaFile, SIFTCAST_LISTEN: '' }
     expect(await runCli(['pub', 'flights'], { env, input: ndjson(flights) })).to.include({ code: 0 })
+    await sub.exited
     await expectExactly(sub, anyOfAll)
   })
 })

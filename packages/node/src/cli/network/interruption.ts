@@ -5,6 +5,8 @@ const SIGNALS = ['SIGINT', 'SIGTERM'] as const
 /** `npx` and `timeout` pass on a signal that the whole process group has had, so one Ctrl-C can arrive twice. */
 const ECHO_MS = 100
 const SLOW_STOP_MS = 1000
+/** A libp2p node that has listened leaves a timer behind, which would hold the process for another second. */
+const EXIT_MS = 20
 
 /** The reason of the abort signal that Ctrl-C or SIGTERM fires. */
 export class Interruption extends Error {
@@ -24,7 +26,7 @@ export interface InterruptionOptions {
   readonly runsUntilStopped?: boolean
 }
 
-/** Runs `work` with a signal that the first Ctrl-C or SIGTERM aborts. A second one ends the process at once. */
+/** Runs all of a command with a signal that the first Ctrl-C or SIGTERM aborts. A second one exits at once. */
 export async function interruptible(
   work: (signal: AbortSignal) => Promise<void>,
   { runsUntilStopped = false }: InterruptionOptions = {},
@@ -46,5 +48,7 @@ export async function interruptible(
   } catch (error) {
     if (!(error instanceof Interruption)) throw error
     if (!runsUntilStopped) process.exitCode = error.exitCode
+  } finally {
+    setTimeout(() => process.stderr.write('', () => process.exit()), EXIT_MS).unref()
   }
 }

@@ -4,6 +4,7 @@ import { eventOfArguments } from '../../input/argument-events.js'
 import { unreadableFile, UsageError } from '../../input/errors.js'
 import { withExamples } from '../help.js'
 import { addInputOptions, goodEvents, type InputFlags, openInput } from '../input-options.js'
+import type { Progress } from '../progress.js'
 import { printStatus } from '../status-lines.js'
 import { addDomainOptions, type DomainFlags, schemaOfFlags } from './domain-options.js'
 import { addNetworkOptions, type NetworkFlags } from './network-options.js'
@@ -45,10 +46,12 @@ async function pub(name: string, words: readonly string[], flags: PubFlags): Pro
   if (words.length > 0) eventOfArguments(words, { ...flags, schema })
   const payload = flags.payload === undefined ? undefined : await readPayloadFile(flags.payload)
 
+  let progress: Progress | undefined
   await withPeer(flags, {
     async work(peer, signal) {
       const domain = await peer.domain(schema ?? name, { payloadKey: flags.payloadKey, signal })
       const sender = new Sender(domain, { payload, rate: flags.rate, signal })
+      progress = sender.progress
       const input =
         words.length > 0
           ? [[eventOfArguments(words, { ...flags, schema: sender.schema })]]
@@ -57,11 +60,12 @@ async function pub(name: string, words: readonly string[], flags: PubFlags): Pro
         for await (const events of input) await sender.send(events)
         await sender.finish()
       } finally {
-        sender.progress.stop()
+        progress.stop()
       }
-      if (words.length === 0 || process.stderr.isTTY) printStatus(sender.progress.summary())
     },
   })
+  // After a Ctrl-C, the count is final only now that the peer has drained.
+  if (progress !== undefined && (words.length === 0 || process.stderr.isTTY)) printStatus(progress.summary())
 }
 
 async function checkSource(words: readonly string[], { file, payload }: PubFlags): Promise<void> {

@@ -6,6 +6,10 @@ import { interruptible, type InterruptionOptions } from './interruption.js'
 import { DEFAULT_ADDRESS, type NetworkFlags } from './network-options.js'
 import { printReady } from './ready-line.js'
 import { userStateDirectory } from './state-directory.js'
+import { pause } from './timers.js'
+
+const LINGER_MS = 3000
+const LINGER_CHECK_MS = 50
 
 export interface PeerCommand extends InterruptionOptions {
   /** Called when the peer listens, before it has joined. */
@@ -41,8 +45,19 @@ async function run(peer: LaunchedPeer, flags: NetworkFlags, command: PeerCommand
     if (command.schema !== undefined) await peer.domain(command.schema, { signal })
     if (flags.listen !== undefined) printReady(peer)
     await command.work(peer, signal)
+    await outstayGuests(peer, signal)
   } finally {
     await server?.close()
+  }
+}
+
+/** The only full peer waits a little for its light peers: a `pub` may be one acknowledgement short of done. */
+async function outstayGuests(peer: LaunchedPeer, signal: AbortSignal): Promise<void> {
+  const deadlineMs = performance.now() + LINGER_MS
+  while (!signal.aborted && performance.now() < deadlineMs) {
+    const { full, links } = peer.status()
+    if (!full || links.length === 0 || links.some((link) => link.full)) return
+    await pause(LINGER_CHECK_MS, signal)
   }
 }
 
