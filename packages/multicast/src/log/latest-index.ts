@@ -7,6 +7,8 @@ import type { LogEntry } from './segment.js'
 /** What a value costs in memory beside its key. */
 const VALUE_OVERHEAD_BYTES = 160
 
+export type SpentShare = 'eighth' | 'half'
+
 interface Tally {
   readonly entry: LogEntry
   events: number
@@ -19,9 +21,8 @@ interface Tally {
 /** Which entries of one log hold latest values. It keeps count, so that most questions need no entry to be parsed. */
 export class LatestIndex {
   bytes = 0
-  /** Expired entries in which some events have since been superseded, and those in which at least half have. */
-  readonly partlySpent = new Set<LogEntry>()
-  readonly halfSpent = new Set<LogEntry>()
+  /** Expired entries in which an eighth of the events have since been superseded, and those in which half have. */
+  readonly spent: Record<SpentShare, Set<LogEntry>> = { eighth: new Set(), half: new Set() }
   private readonly values: LatestValues<Tally>
   private readonly tallies = new Map<LogEntry, Tally>()
 
@@ -67,8 +68,8 @@ export class LatestIndex {
   noteCompacted(entry: LogEntry): void {
     const tally = this.tallies.get(entry)
     if (tally !== undefined) Object.assign(tally, { events: tally.latest, hasKeyless: false })
-    this.partlySpent.delete(entry)
-    this.halfSpent.delete(entry)
+    this.spent.eighth.delete(entry)
+    this.spent.half.delete(entry)
   }
 
   remove(entry: LogEntry, read: () => Batch): void {
@@ -94,7 +95,8 @@ export class LatestIndex {
     const { entry } = tally
     tally.latest--
     if (entry.position >= entry.segment.expiredTo) return
-    this.partlySpent.add(entry)
-    if (2 * tally.latest <= tally.events) this.halfSpent.add(entry)
+    const superseded = tally.events - tally.latest
+    if (8 * superseded >= tally.events) this.spent.eighth.add(entry)
+    if (2 * superseded >= tally.events) this.spent.half.add(entry)
   }
 }

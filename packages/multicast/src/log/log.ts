@@ -7,7 +7,7 @@ import { WIRE_LIMITS } from '../core/settings.js'
 import { HOME_INDEX, type Cell } from '../domain/cell.js'
 import type { Journal } from '../store/journal.js'
 import type { Entry, Span, Trim } from '../wire/messages.js'
-import { LatestIndex } from './latest-index.js'
+import { LatestIndex, type SpentShare } from './latest-index.js'
 import { LogStore } from './log-store.js'
 import { Segment, type LogEntry } from './segment.js'
 
@@ -161,9 +161,9 @@ export class Log {
     return this.latest?.latestOf(entry, () => this.batchOf(entry))
   }
 
-  /** Expired entries that compacting would shrink: by half or more, or at all. */
-  spent(share: 'half' | 'any'): Iterable<LogEntry> {
-    return (share === 'half' ? this.latest?.halfSpent : this.latest?.partlySpent) ?? []
+  /** Expired entries that compacting would shrink by at least this share. */
+  spent(share: SpentShare): Iterable<LogEntry> {
+    return this.latest?.spent[share] ?? []
   }
 
   /** Keeps only the latest values of an entry. A reader that misses the rest has a gap only if `isGap`. */

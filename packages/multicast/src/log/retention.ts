@@ -1,5 +1,6 @@
 import type { Context } from '../core/context.js'
 import { WIRE_LIMITS } from '../core/settings.js'
+import type { SpentShare } from './latest-index.js'
 import type { Log } from './log.js'
 import type { LogEntry } from './segment.js'
 
@@ -67,7 +68,7 @@ export class Retention {
   private shed(logs: Log[]): boolean {
     if (this.compact(logs, 'half')) return true
     const unexpired = oldestOf(logs, true)
-    if (unexpired === undefined && this.compact(logs, 'any')) return true
+    if (unexpired === undefined && this.compact(logs, 'eighth')) return true
     const oldest = unexpired ?? oldestOf(logs, false)
     if (oldest === undefined) return false
     const { nowMs } = this.context
@@ -79,7 +80,7 @@ export class Retention {
   }
 
   /** Compacting an entry rewrites it whole, so as a rule it waits until that frees half. Returns whether any was. */
-  private compact(logs: Log[], share: 'half' | 'any'): boolean {
+  private compact(logs: Log[], share: SpentShare): boolean {
     const spent = logs.flatMap((log) => Array.from(log.spent(share), (entry) => ({ log, entry })))
     for (const { log, entry } of spent) log.compact(entry, this.isRecent(entry))
     return spent.length > 0
