@@ -13,6 +13,8 @@ import { eventOf, type Screen, type Verdict } from './screen.js'
 
 /** A position also moves past events that do not match, and would otherwise be saved only with one that does. */
 const IDLE_SAVE_MS = 5000
+/** A position is small, unless thousands of publishers have come and gone. Then it is saved less often. */
+const SAVED_BYTES_PER_MS = 1024
 
 export interface SubscriptionInit {
   request: Omit<Extract<Input, { type: 'subscribe' }>, 'type' | 'subscription'>
@@ -30,6 +32,8 @@ export class Subscription implements BulkSubscription {
   private readonly saveTimer: ReturnType<typeof setInterval> | undefined
   private screened: Promise<void> = Promise.resolve()
   private isReportDue = false
+  private isSaveDue = false
+  private restTimer: ReturnType<typeof setTimeout> | undefined
   private closing: Promise<void> | undefined
 
   constructor(
@@ -38,7 +42,7 @@ export class Subscription implements BulkSubscription {
     private readonly init: SubscriptionInit,
     private readonly onClosed: () => void,
   ) {
-    if (init.durable !== undefined) this.saveTimer = setInterval(() => this.reportSoon(), IDLE_SAVE_MS)
+    if (init.durable !== undefined) this.saveTimer = setInterval(() => this.saveSoon(), IDLE_SAVE_MS)
     init.signal?.addEventListener('abort', this.onAbort)
     markHandled(this.accepted.promise)
   }
@@ -50,7 +54,7 @@ export class Subscription implements BulkSubscription {
   /** Resolves once it is in force, and a new durable name has its first position on disk. */
   async started(): Promise<void> {
     await this.accepted.promise
-    if (!this.isClosed) await this.report()
+    if (!this.isClosed) await this.save()
   }
 
   perform(effect: Extract<Effect, { type: 'subscribed' | 'deliver' | 'gap' | 'ended' }>): void {
@@ -137,8 +141,10 @@ export class Subscription implements BulkSubscription {
 
   private async leave(): Promise<void> {
     clearInterval(this.saveTimer)
+    clearTimeout(this.restTimer)
     this.init.signal?.removeEventListener('abort', this.onAbort)
-    const saved = this.report()
+    this.report()
+    const saved = this.save()
     this.driver.input({ type: 'unsubscribe', subscription: this.id })
     try {
       await saved
@@ -184,14 +190,30 @@ export class Subscription implements BulkSubscription {
     this.isReportDue = true
     platform.afterTurn(() => {
       this.isReportDue = false
-      if (!this.isClosed) this.report()?.catch((error: unknown) => this.fail(error))
+      if (this.isClosed) return
+      this.report()
+      if (this.init.durable !== undefined) this.saveSoon()
     })
   }
 
-  /** Tells the core what was consumed, and saves the position that this leads to. */
-  private report(): Promise<void> | undefined {
+  /** Tells the core what was consumed. */
+  private report(): void {
     const items = this.inbox.report()
     if (items > 0) this.driver.input({ type: 'consumed', subscription: this.id, items })
+  }
+
+  private saveSoon(): void {
+    this.isSaveDue = this.restTimer !== undefined
+    if (this.isSaveDue || this.isClosed) return
+    this.save()?.catch((error: unknown) => this.fail(error))
+    const restMs = (this.init.durable?.position?.length ?? 0) / SAVED_BYTES_PER_MS
+    this.restTimer = setTimeout(() => {
+      this.restTimer = undefined
+      if (this.isSaveDue) this.saveSoon()
+    }, restMs)
+  }
+
+  private save(): Promise<void> | undefined {
     return this.init.durable?.save(this.driver.core.positionOf(this.id))
   }
 }
