@@ -30,6 +30,9 @@ async function inspect(path: string): Promise<void> {
   const journals = files.filter((file) => file.endsWith('.log'))
   const holdsData = journals.length > 0 || files.some((file) => file.endsWith('.ldb'))
   if (holdsData && !files.includes('CURRENT')) throw damagedStore(path)
+  // Only a store that is still being made has a list of files and no journal.
+  const isMade = files.some((file) => file.startsWith('MANIFEST-') && file !== 'MANIFEST-000001')
+  if (isMade && journals.length === 0) throw damagedStore(path)
   for (const file of journals) {
     const journal = await readFile(join(path, file)).catch((error: unknown) => {
       // A process that has the store open may have just retired this journal. The lock will tell.

@@ -1,0 +1,141 @@
+import { spawn, spawnSync } from 'node:child_process'
+import { randomBytes } from 'node:crypto'
+import { once } from 'node:events'
+import { cp, readdir, readFile, rm, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { createInterface } from 'node:readline'
+import { fileURLToPath } from 'node:url'
+import { expect } from 'chai'
+import { BIN, cleanEnvironment, runCli } from '../support/cli.js'
+import { ANY_PORT, collect, failureOf, range, until, useTestnet } from '../support/testnet.js'
+import { fetchAll } from './commands.js'
+
+// Every later release must open this directory as it is. Never make it again: give a new format a fixture of its own.
+const FORMAT_1 = fileURLToPath(new URL('fixtures/format-1', import.meta.url))
+const OWNER = '12D3KooWPcsJXc4GDQ3TNSNXd39s1W8zzwdH8bSKLjKzXy7Y7w8h'
+
+const numbersOf = (events) => events.map(({ data }) => data.n)
+
+async function contentsOf(folder) {
+  const entries = await readdir(folder, { recursive: true, withFileTypes: true })
+  // LevelDB's lock and its notes hold no data.
+  const files = entries.filter((entry) => entry.isFile() && !/^(LOCK|LOG)/.test(entry.name))
+  const paths = files.map((entry) => join(entry.parentPath, entry.name))
+  return Object.fromEntries(await Promise.all(paths.map(async (path) => [path, await readFile(path, 'hex')])))
+}
+
+async function flipByte(path, at) {
+  const bytes = await readFile(path)
+  bytes[at] ^= 1
+  await writeFile(path, bytes)
+}
+
+describe('history: the data directory', () => {
+  const net = useTestnet()
+
+  async function copyOf(folder) {
+    const copy = await net.folder()
+    await cp(folder, copy, { recursive: true })
+    return copy
+  }
+
+  it('opens format 1, with its identity, schema, history and durable position', async () => {
+    const peer = await net.full({ dataDir: await copyOf(FORMAT_1) })
+    // A light peer checks every signature.
+    const tanks = await (await net.light()).domain('tanks')
+    const events = await fetchAll(tanks)
+
+    expect(peer.id).to.equal(OWNER)
+    expect(tanks.schema.version).to.equal(2)
+    expect(events.map(({ json }) => json)).to.eql([
+      '{"n":0,"tank":"north","litres":10}',
+      '{"n":1,"tank":"south","litres":20}',
+      '{"n":2,"tank":"north","litres":30}',
+      '{"n":3,"tank":"west","serial":12345678901234567890}',
+    ])
+    expect(events[3]).to.deep.include({
+      id: `${OWNER}.6af88ba3742ae5e2.0`,
+      publisher: OWNER,
+      time: 1798179752165,
+      payload: Uint8Array.from([0, 1, 255]),
+    })
+    expect(numbersOf(await fetchAll(tanks, '', { latest: true }))).to.eql([1, 2, 3])
+    const audit = collect(await (await peer.domain('tanks')).subscribe('', { durable: 'audit' }))
+    expect(await audit.numbers(2)).to.eql([2, 3])
+  })
+
+  const harms = {
+    'a newer format': [(folder) => writeFile(join(folder, 'format'), 'siftcast 2\n'), /format 2.*upgrade siftcast/],
+    'a changed byte in the journal': [(folder) => flipByte(join(folder, 'peer/000006.log'), 200), /damaged.*backup/],
+    'a missing table': [(folder) => rm(join(folder, 'peer/000005.ldb')), /damaged.*backup/],
+    'a missing journal': [(folder) => rm(join(folder, 'peer/000006.log')), /damaged.*backup/],
+    'a damaged list of files': [(folder) => flipByte(join(folder, 'peer/MANIFEST-000004'), 100), /damaged.*backup/],
+    'a lost identity': [(folder) => writeFile(join(folder, 'identity.key'), ''), /identity\.key/],
+  }
+  for (const [name, [harm, words]] of Object.entries(harms)) {
+    it(`refuses ${name}, and overwrites nothing`, async () => {
+      const dataDir = await copyOf(FORMAT_1)
+      await harm(dataDir)
+      const before = await contentsOf(dataDir)
+
+      expect((await failureOf(net.full({ dataDir }))).message).to.match(words)
+      expect(await contentsOf(dataDir)).to.eql(before)
+    })
+  }
+
+  it('refuses a changed byte in a table, and is whole again once that is put right', async () => {
+    const dataDir = await copyOf(FORMAT_1)
+    const table = join(dataDir, 'peer/000005.ldb')
+    await flipByte(table, 400)
+    expect((await failureOf(net.full({ dataDir }))).message).to.match(/damaged.*backup/)
+
+    await flipByte(table, 400)
+    const peer = await net.full({ dataDir })
+    expect(numbersOf(await fetchAll(await peer.domain('tanks')))).to.eql(range(4))
+  })
+
+  it('refuses a second node on a directory in use, and the first goes on', async () => {
+    const dataDir = await copyOf(FORMAT_1)
+    const first = await net.full({ dataDir })
+    const addresses = await readFile(join(dataDir, 'addresses'), 'utf8')
+
+    const { code, stdout, stderr } = await runCli(['node', '--listen', ANY_PORT, '--data-dir', dataDir])
+    expect([code, stdout]).to.eql([2, ''])
+    expect(stderr).to.match(/^[^\n]*is in use by another peer[^\n]*\n$/)
+    expect(await readFile(join(dataDir, 'addresses'), 'utf8')).to.equal(addresses)
+    await (await first.domain('tanks')).publish({ n: 4 })
+    await first.stop()
+    const again = await net.full({ dataDir, bootstrap: [] })
+    expect(numbersOf(await fetchAll(await again.domain('tanks')))).to.eql(range(5))
+  })
+
+  it('says that the disk is full, and acknowledges only what it has stored', async function () {
+    // The node gets a mount namespace of its own, in which the folder is a disk of 256 KiB.
+    const folder = await net.folder()
+    const onSmallDisk = ['-rm', 'sh', '-c', 'mount -t tmpfs -o size=256k none "$0" && exec "$@"', folder]
+    if (spawnSync('unshare', [...onSmallDisk, 'true']).status !== 0) this.skip()
+    const command = [process.execPath, BIN, 'node', '--listen', ANY_PORT, '--data-dir', folder]
+    const node = spawn('unshare', [...onSmallDisk, ...command], { env: cleanEnvironment() })
+    const closed = once(node, 'close')
+    net.afterStop(() => node.kill('SIGKILL') && closed)
+    let stderr = ''
+    node.stderr.on('data', (text) => (stderr += text))
+    const [address] = await once(createInterface({ input: node.stdout }), 'line')
+
+    const client = await net.light({ bootstrap: [address], limits: { acknowledgeTimeoutMs: 20_000 } })
+    const scans = await client.domain({ name: 'scans', history: { age: '1h' } })
+    let acknowledged = 0
+    const fill = async () => {
+      for (; acknowledged < 100; acknowledged++)
+        await scans.publish({ n: acknowledged }, { payload: randomBytes(20_000) })
+    }
+    expect((await failureOf(fill())).message).to.include('the disk is full')
+    await until(() => stderr.includes('the disk is full'))
+    expect(acknowledged).to.be.within(1, 12)
+    expect(numbersOf(await fetchAll(scans))).to.eql(range(acknowledged))
+    await (await client.domain('plain')).publish({ needs: 'no disk' })
+
+    const roomy = await net.full({ dataDir: await copyOf(`/proc/${node.pid}/root${folder}/`) })
+    expect(numbersOf(await fetchAll(await roomy.domain('scans')))).to.eql(range(acknowledged))
+  })
+})
