@@ -57,11 +57,12 @@ export class Account {
     if (event.json !== publication.json || event.payload?.length !== publication.payloadBytes) return 'was altered'
     if (event.publisher !== publication.process.peer.name) return 'names another publisher'
     // Only its clock tells a subscription how long it was away or asleep. In doubt it takes too much, and skips nothing.
-    const { options, process } = this.subscription
+    const { options, process, domain } = this.subscription
     if (options.bookmark !== undefined || process.peer.skewMs > this.#skewAtStartMs) return undefined
-    // Nor is an event that its publisher dates after the start taken for an old one.
-    if (publication.timeMs >= this.#beganAtWallMs) return undefined
-    const stale = publication.acknowledgedAtMs < this.beganAtMs - HEAD_START_MS && !this.#replays(publication)
+    // For the same reason, history that its publisher dates after the start is not taken for old.
+    const datedLater = event.timeMs >= Math.min(this.#beganAtWallMs, this.sinceMs ?? Infinity)
+    if (datedLater && process.schemas.get(domain)?.history !== undefined) return undefined
+    const stale = publication.acknowledgedAtMs < this.beganAtMs - HEAD_START_MS
     if (stale && !this.cuts.touch(publication.publishedAtMs, nowMs)) return 'is older than the subscription'
     return undefined
   }

@@ -1,7 +1,7 @@
 import type { Batch } from '../batch/batch.js'
 import { Backoff } from '../core/backoff.js'
 import type { Context } from '../core/context.js'
-import type { Cell } from '../domain/cell.js'
+import { HOME_INDEX, type Cell } from '../domain/cell.js'
 import type { Requests } from '../routing/requests.js'
 import { select, type Branch } from '../tree/branch.js'
 import type { Answer, Head, Span, Want } from '../wire/messages.js'
@@ -24,7 +24,7 @@ export interface ReaderOwner {
   readonly latestOnly: boolean
   /** No less than the time since the subscription began. What was appended before that is not wanted. */
   readonly ageMs: number
-  /** When it began, by the wall clock. What was signed after that is wanted too, so no one wrong clock loses it. */
+  /** When it began, by the wall clock. */
   readonly startedAtMs: number
   /** Bytes of early spans in all its readers. */
   earlyBytes: number
@@ -125,7 +125,8 @@ export class Reader implements Branch {
     if (this.asking || this.owner.paused) return
     this.asking = true
     const { epoch, position: from, supplied = 0, liveFrom } = mark
-    const { startedAtMs, sinceMs = startedAtMs, latestOnly } = this.owner
+    const { latestOnly } = this.owner
+    const sinceMs = this.wantedSinceMs()
     const ageMs = this.wantedAgeMs(mark, from)
     // The margin is for the pull's own journey. It only spares the root work: `onPage` draws the exact line.
     const maxAgeMs = ageMs === 0 ? 0 : Math.ceil(ageMs + this.context.settings.recoveryWindowMs)
@@ -154,7 +155,8 @@ export class Reader implements Branch {
     const mark = this.cursor?.next()
     if (mark?.epoch !== span.epoch || span.from > mark.position || span.to <= mark.position) return false
     this.context.counters.catchUps++
-    const { sinceMs, startedAtMs } = this.owner
+    const { sinceMs } = this.owner
+    const wantedSinceMs = this.wantedSinceMs() ?? Infinity
     const ageMs = this.wantedAgeMs(mark, span.from)
     if (trim.to > Math.max(mark.position, mark.trimSeenTo)) {
       const replayCutShort = sinceMs !== undefined && mark.position > 0 && !this.owner.latestOnly
@@ -163,7 +165,7 @@ export class Reader implements Branch {
       mark.trimSeenTo = trim.to
     }
     for (const entry of span.entries) {
-      const wanted = entry.ageMs < ageMs || entry.batch.header.timeMs >= (sinceMs ?? startedAtMs)
+      const wanted = entry.ageMs < ageMs || entry.batch.header.timeMs >= wantedSinceMs
       const batch = wanted && entry.position >= mark.position ? select(entry.batch, this.want) : undefined
       if (batch !== undefined) this.owner.onBatch(batch)
     }
@@ -179,6 +181,13 @@ export class Reader implements Branch {
   private wantedAgeMs({ liveFrom }: Mark, position: number): number {
     const { ageMs } = this.owner
     return ageMs > 0 && position >= liveFrom ? ANY_AGE_MS : ageMs
+  }
+
+  /** In a log that may have been on a disk, an event's signed time is a second opinion on its age. */
+  private wantedSinceMs(): number | undefined {
+    const { domain, index } = this.cell
+    const isStored = index === HOME_INDEX && this.context.records.get(domain)?.schema.history !== undefined
+    return this.owner.sinceMs ?? (isStored ? this.owner.startedAtMs : undefined)
   }
 
   private review(): void {
