@@ -1,0 +1,153 @@
+// Checks on real processes that history keeps to its byte bound, and that a long fetch runs in flat memory.
+// Usage: node scripts/long-history.js [events to fetch] [bound in MiB]
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { createInterface } from 'node:readline'
+import { parse } from 'csv-parse/sync'
+import { BIN, cleanEnvironment, ROOT } from '../test/support/cli.js'
+import { ANY_PORT, Testnet } from '../test/support/testnet.js'
+
+const MiB = 2 ** 20
+const PUBLISHERS = 3
+const BURST_EVENTS = 1000
+const SAMPLES = 10
+/** A reader keeps up to 8 MiB of events waiting, and a sample may catch that queue empty or full. */
+const FETCH_SLACK_BYTES = 12 * MiB
+/** Buffers and compiled code that a busy peer has, whatever it holds. */
+const HOLDER_SLACK_BYTES = 2 * MiB
+
+// Runs inside each command, and answers a message with the memory that survives a garbage collection.
+const PROBE = `data:text/javascript,
+  process.on('message', () => {
+    gc(); gc();
+    const { heapUsed, arrayBuffers, rss } = process.memoryUsage();
+    process.send({ live: heapUsed + arrayBuffers, rss }, () => {});
+  });
+  process.channel.unref()`
+
+const [fetchedEvents = 1_000_000, boundMiB = 32] = process.argv.slice(2).map(Number)
+if (!(Number.isInteger(fetchedEvents) && fetchedEvents >= 50_000 && Number.isInteger(boundMiB) && boundMiB >= 4)) {
+  console.error('usage: node scripts/long-history.js [events to fetch, 50000 or more] [bound in MiB, 4 or more]')
+  process.exit(2)
+}
+
+const net = new Testnet()
+const quakes = parse(readFileSync(join(ROOT, 'examples/earthquakes.csv')), { columns: true, cast: true })
+const quakeFields = quakes.map((quake) => JSON.stringify(quake).slice(1))
+const inMiB = (bytes) => `${(bytes / MiB).toFixed(1)} MiB`
+
+function report(holds, text) {
+  console.log(`${holds ? 'ok    ' : 'FAILED'} ${text}`)
+  if (!holds) process.exitCode = 1
+}
+
+function start(args) {
+  const child = spawn(process.execPath, ['--expose-gc', '--import', PROBE, BIN, ...args], {
+    env: cleanEnvironment(),
+    stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+  })
+  const closed = once(child, 'close')
+  net.afterStop(() => child.kill('SIGKILL') && closed)
+  let stderr = ''
+  child.stderr.on('data', (text) => (stderr += text))
+  return {
+    lines: createInterface({ input: child.stdout }),
+    ended: closed.then(([code]) => ({ code, stderr })),
+    /** Undefined if the command ends first. */
+    async memory() {
+      child.send('measure', () => undefined)
+      return Promise.race([once(child, 'message').then(([memory]) => memory), closed.then(() => undefined)])
+    },
+  }
+}
+
+function diskBytes(folder) {
+  const blocksOf = (name) => statSync(join(folder, name), { throwIfNoEntry: false })?.blocks ?? 0
+  return 512 * readdirSync(folder, { recursive: true }).reduce((sum, name) => sum + blocksOf(name), 0)
+}
+
+/** Gives `publish(count)`, which numbers the events, and resolves with the bytes of JSON so far. */
+async function openFeed(publishers, schema) {
+  const domains = await Promise.all(publishers.map((peer) => peer.domain(schema)))
+  let n = 0
+  let bytes = 0
+  return async (count) => {
+    for (const end = n + count; n < end;) {
+      const acknowledgements = new Set()
+      for (const burstEnd = Math.min(end, n + BURST_EVENTS); n < burstEnd; n++) {
+        const json = `{"n":${n},${quakeFields[n % quakes.length]}`
+        bytes += json.length
+        acknowledgements.add(domains[n % domains.length].publish(json))
+      }
+      await Promise.all(acknowledgements)
+    }
+    return bytes
+  }
+}
+
+async function checkBound({ holder, folder, publishers }) {
+  const bound = boundMiB * MiB
+  const publish = await openFeed(publishers, { name: 'bounded', history: { bytes: `${boundMiB}MiB` } })
+  await publish(BURST_EVENTS)
+  const idle = await holder.memory()
+  const peak = { disk: 0, live: 0, rss: 0 }
+  const watch = setInterval(() => (peak.disk = Math.max(peak.disk, diskBytes(folder))), 10).unref()
+  for (let round = 1; round <= SAMPLES; round++) {
+    while ((await publish(BURST_EVENTS)) < round * bound);
+    const { live, rss } = await holder.memory()
+    peak.live = Math.max(peak.live, live - idle.live)
+    peak.rss = Math.max(peak.rss, rss)
+  }
+  clearInterval(watch)
+
+  let keptBytes = 0
+  for await (const { json } of (await publishers[0].domain('bounded')).fetch()) keptBytes += json.length
+  console.log(`${inMiB(SAMPLES * bound)} of events into a history of ${inMiB(bound)}:`)
+  report(keptBytes > bound / 2 && keptBytes <= bound, `${inMiB(keptBytes)} of events kept`)
+  report(peak.disk <= bound, `disk at most ${inMiB(peak.disk)}, and ${inMiB(diskBytes(folder))} at the end`)
+  report(
+    peak.live <= bound + HOLDER_SLACK_BYTES,
+    `live memory at most ${inMiB(peak.live)} above idle; resident ${inMiB(idle.rss)} idle, at most ${inMiB(peak.rss)}`,
+  )
+}
+
+async function checkFetch({ address, publishers }) {
+  const publish = await openFeed(publishers, { name: 'long', history: { age: '1h' } })
+  const bytes = await publish(fetchedEvents)
+  const fetch = start(['fetch', 'long', '--bootstrap', address])
+  const times = new Uint8Array(fetchedEvents)
+  const samples = []
+  let lines = 0
+  fetch.lines.on('line', (line) => {
+    times[JSON.parse(line).n]++
+    if (++lines % Math.floor(fetchedEvents / SAMPLES) === 0 && samples.length < SAMPLES - 1)
+      samples.push(fetch.memory())
+  })
+  const { code, stderr } = await fetch.ended
+  const memory = (await Promise.all(samples)).filter(Boolean)
+  const growth = Math.max(...memory.map(({ live }) => live)) - memory[0]?.live
+
+  console.log(`a fetch of ${fetchedEvents} events, ${inMiB(bytes)}:`)
+  report(code === 0 && times.every((count) => count === 1), `${lines} lines, each event once ${stderr}`.trim())
+  report(
+    memory.length > SAMPLES / 2 && growth <= FETCH_SLACK_BYTES,
+    `live memory after each tenth: ${memory.map(({ live }) => Math.round(live / MiB)).join(', ')} MiB; ` +
+      `resident at most ${inMiB(Math.max(...memory.map(({ rss }) => rss)))}`,
+  )
+}
+
+try {
+  const folder = await net.folder()
+  const holder = start(['node', '--listen', ANY_PORT, '--data-dir', folder])
+  const [address] = await Promise.race([
+    once(holder.lines, 'line'),
+    holder.ended.then(({ stderr }) => Promise.reject(new Error(`the node ended: ${stderr}`))),
+  ])
+  const publishers = await Promise.all(Array.from({ length: PUBLISHERS }, () => net.light({ bootstrap: [address] })))
+  await checkBound({ holder, folder, publishers })
+  await checkFetch({ address, publishers })
+} finally {
+  await net.stop()
+}
