@@ -13,12 +13,14 @@ import { Segment, type LogEntry } from './segment.js'
 
 /** What an entry costs in memory beside its bytes. */
 const ENTRY_OVERHEAD_BYTES = 512
-const MAX_RUNS = 2048
+const MAX_RUNS = 262_144
 
-/** The bytes in all of a peer's logs. */
-export interface LogUsage {
-  recent: number
-  history: number
+/** What all of a peer's logs hold together. */
+export class LogUsage {
+  recent = 0
+  history = 0
+  /** By log and run. These outlive their entries, so the bounds on bytes do not limit them. */
+  readonly runs = new BoundedMap<string, RunMark>(MAX_RUNS)
 }
 
 /** The newest batch of one publisher's run. */
@@ -37,7 +39,7 @@ export class Log {
   private schema: Schema | undefined
   private store: LogStore | undefined
   private readonly byId = new Map<string, LogEntry>()
-  private readonly runs = new BoundedMap<string, RunMark>(MAX_RUNS)
+  private readonly id: number
 
   constructor(
     private readonly context: Context,
@@ -47,6 +49,7 @@ export class Log {
     /** Called at the end of an input in which the log grew, or more of it became safe. */
     private readonly onGrown: () => void,
   ) {
+    this.id = context.nextId()
     this.followSchema()
   }
 
@@ -102,7 +105,7 @@ export class Log {
   }
 
   newestOf(source: string): RunMark | undefined {
-    return this.runs.get(source)
+    return this.usage.runs.get(`${this.id}/${source}`)
   }
 
   append(segment: Segment, batch: Batch): LogEntry {
@@ -205,7 +208,9 @@ export class Log {
     this.byId.set(entry.id, entry)
     this.account(ENTRY_OVERHEAD_BYTES + bytes.length)
     const { first } = batch.header
-    if (first > (this.runs.get(batch.source)?.first ?? -1)) this.runs.set(batch.source, { first, epoch: segment.epoch })
+    if (first > (this.newestOf(batch.source)?.first ?? -1)) {
+      this.usage.runs.set(`${this.id}/${batch.source}`, { first, epoch: segment.epoch })
+    }
     this.updateLatest((latest) => latest.add(entry, batch))
     return entry
   }

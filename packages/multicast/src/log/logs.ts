@@ -9,7 +9,7 @@ import { RETRY_BUSY, type Respond } from '../routing/requests.js'
 import type { KnownPeers } from '../store/known-peers.js'
 import type { Answer, Head, HolderMessage, Question } from '../wire/messages.js'
 import { Keeper, type KeeperParts } from './keeper.js'
-import type { Log, LogUsage } from './log.js'
+import { LogUsage, type Log } from './log.js'
 import { readPage } from './pages.js'
 import { Retention } from './retention.js'
 
@@ -23,7 +23,7 @@ export class Logs {
   private readonly keepers = new Map<string, Keeper>()
   private readonly countsByDomain = new Map<string, number>()
   private sweptInVainMs = -Infinity
-  private readonly usage: LogUsage = { recent: 0, history: 0 }
+  private readonly usage = new LogUsage()
   private readonly context: Context
   private readonly parts: KeeperParts
 

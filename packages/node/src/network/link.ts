@@ -47,7 +47,7 @@ export class Link {
   /** The bytes that wait in either direction. */
   get backlog(): number {
     const unreadBytes = this.unread.reduce((sum, chunk) => sum + chunk.length, this.stream.readBufferLength)
-    return unreadBytes + this.deframer.pendingBytes + this.outbox.footprint
+    return unreadBytes + this.deframer.pendingBytes + this.outbox.footprint + this.stream.writeBufferLength
   }
 
   listen(): void {

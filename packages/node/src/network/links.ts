@@ -11,9 +11,12 @@ import { Turns } from './turns.js'
 
 const BACK_OFF_MS = 60_000
 const MAX_BACKED_OFF = 4096
-/** Bytes waiting in all links: past the first, slow ones are sent no events, and past the second the slowest is reset. */
-const CROWDED_BACKLOG = 64 * 1024 * 1024
-const MAX_BACKLOG = 256 * 1024 * 1024
+const MiB = 1024 * 1024
+/** With this many bytes waiting in all links, the slow ones are sent no more events. */
+const CROWDED_BACKLOG = 64 * MiB
+/** A burst of large events to many subscribers may pass the lasting bound, for as long as it takes them to read it. */
+const MAX_BACKLOG = { lasting: 256 * MiB, burst: 1024 * MiB }
+const BURST_MS = 10_000
 
 /** The faults that prove that the peer is not at an address. */
 const REFUSALS: readonly DialFault[] = ['closedPort', 'otherPeer', 'otherProtocol']
@@ -39,6 +42,7 @@ export class Links {
   private readonly backedOffUntilMs = new Map<string, number>()
   private readonly linkContext: LinkContext
   private backlog = 0
+  private withinBoundMs = performance.now()
   private lastId = 0
   private allClosed: PromiseWithResolvers<undefined> | undefined
 
@@ -132,11 +136,13 @@ export class Links {
   private boundBacklog(): void {
     this.backlog = 0
     for (const link of this.links.values()) this.backlog += link.backlog
-    if (this.backlog <= MAX_BACKLOG) return
+    if (this.backlog <= MAX_BACKLOG.lasting) this.withinBoundMs = performance.now()
+    const bound = performance.now() - this.withinBoundMs < BURST_MS ? MAX_BACKLOG.burst : MAX_BACKLOG.lasting
+    if (this.backlog <= bound) return
     for (const link of [...this.links.values()].sort((a, b) => b.backlog - a.backlog)) {
       this.backlog -= link.backlog
       link.abort(new Error('too many bytes wait in all links'))
-      if (this.backlog <= MAX_BACKLOG) return
+      if (this.backlog <= bound) return
     }
   }
 
