@@ -28,13 +28,18 @@ function textOf(value: unknown): string {
   return text.length > MAX_CELL_CHARS ? `${text.slice(0, MAX_CELL_CHARS)}…` : text
 }
 
-/** A row for each of the gateway's messages, and a column for each attribute that one of them has. */
-export function eventTable(messages: string[]): HTMLElement {
+/**
+ * A row for each of the gateway's messages, and a column for each attribute that one of them has. `names` is brought up
+ * to date, and carries the order of the columns from one drawing to the next.
+ */
+export function eventTable(messages: string[], names: Set<string>): HTMLElement {
   const events = messages
     .map((message) => JSON.parse(message, keepDigits) as Shown)
     .map((event) => ({ ...event, values: new Map(Object.entries(event.data)) }))
-  const names = [...new Set(events.toReversed().flatMap(({ values }) => [...values.keys()]))]
-  const columns = names.slice(0, MAX_COLUMNS).map((name) => {
+  const present = new Set(events.toReversed().flatMap(({ values }) => [...values.keys()]))
+  for (const name of names) if (!present.has(name)) names.delete(name)
+  for (const name of present) names.add(name)
+  const columns = [...names].slice(0, MAX_COLUMNS).map((name) => {
     const isNumeric = events.every(({ values }) => isNumber(values.get(name) ?? 0))
     return { name, class: isNumeric ? 'number' : '' }
   })
@@ -57,7 +62,7 @@ export function eventTable(messages: string[]): HTMLElement {
       html('td', { class: 'meta', title: publisher }, shortId(publisher)),
     ),
   )
-  const left = names.length - columns.length
+  const left = names.size - columns.length
   const caption = left > 0 ? [html('caption', { class: 'meta' }, `${left} more attributes are not shown`)] : []
   return html('table', {}, ...caption, html('thead', {}, head), html('tbody', {}, ...rows))
 }

@@ -16,6 +16,7 @@ const stopButton = find('stop', HTMLButtonElement)
 /** One run of the form: a stream from the gateway, and what the page shows of it. */
 class Watch {
   private readonly stopping = new AbortController()
+  private readonly columnNames = new Set<string>()
   private state: 'subscribing' | 'live' | 'stopped' = 'subscribing'
   private newestFirst: string[] = []
   private received = 0
@@ -73,7 +74,7 @@ class Watch {
     const tally = `${counted(received, 'event')}${received > MAX_ROWS ? `, the last ${MAX_ROWS} shown` : ''}`
     show('watch-state', received === 0 ? state : `${state} · ${tally}`)
     const waiting = state === 'live' ? [html('p', { class: 'empty' }, 'Waiting for an event that matches.')] : []
-    show('events', ...(received > 0 ? [eventTable(newestFirst)] : waiting))
+    show('events', ...(received > 0 ? [eventTable(newestFirst, this.columnNames)] : waiting))
   }
 }
 
