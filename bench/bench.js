@@ -1,0 +1,62 @@
+import { Command } from 'commander'
+import { killAll } from './processes.js'
+import { cli, joining } from './real/commands.js'
+import { history } from './real/history.js'
+import { latency } from './real/latency.js'
+import { memory } from './real/memory.js'
+import { broadcast, selective, stream } from './real/throughput.js'
+import { markdownTable, targetsTable, writeDocument } from './report/document.js'
+import { loadResults, saveResult } from './report/results.js'
+import { curves, tenThousand, thousand, wideBroadcast } from './simulated/scale.js'
+import { matcher, recovery } from './stand-alone.js'
+
+/** A benchmark has `run`, which gives plain figures, and `report`, which makes targets, tables and plots of them. */
+const GROUPS = {
+  real: { stream, broadcast, selective, latency, cli, history, matcher, memory, joining, recovery },
+  simulated: { 'peers-10000': tenThousand, 'peers-1000': thousand, 'broadcast-1000': wideBroadcast, curves },
+}
+const BENCHMARKS = { ...GROUPS.real, ...GROUPS.simulated }
+const QUICK_SHARE = 1 / 20
+
+const program = new Command('npm run bench --')
+  .argument('[names...]', `real, simulated, or any of: ${Object.keys(BENCHMARKS).join(', ')} (default: all)`)
+  .option('--quick', 'a smoke run at a twentieth of the size, which judges and saves nothing')
+  .option('--no-save', 'print the results, and leave the saved ones and docs/performance.md alone')
+  .option('--redraw', 'only write docs/performance.md from the saved results')
+  .parse()
+const { quick, save, redraw } = program.opts()
+const scale = (size) => (quick ? Math.ceil(size * QUICK_SHARE) : size)
+const reports = new Map()
+
+function namesIn(given) {
+  if (Object.hasOwn(GROUPS, given)) return Object.keys(GROUPS[given])
+  if (!Object.hasOwn(BENCHMARKS, given)) program.error(`no benchmark is named ${given}; see --help`, { exitCode: 2 })
+  return [given]
+}
+
+async function runOne(name) {
+  const startMs = performance.now()
+  console.error(`${name}…`)
+  try {
+    const result = await BENCHMARKS[name].run({ quick, scale })
+    reports.set(name, BENCHMARKS[name].report(result))
+    const tables = await Promise.all(reports.get(name).tables.map(markdownTable))
+    console.log(`\n${name}, in ${Math.round((performance.now() - startMs) / 1000)} s\n\n${tables.join('\n')}`)
+    if (save && !quick) await saveResult(name, result)
+  } catch (error) {
+    console.error(`${name} failed: ${error.message}`)
+    reports.set(name, { targets: [{ what: 'the run', goal: '', measured: '', verdict: 'failed' }] })
+    process.exitCode = 1
+  }
+}
+
+if (!redraw) {
+  const names = [...new Set((program.args.length > 0 ? program.args : Object.keys(GROUPS)).flatMap(namesIn))]
+  for (const name of names.filter((name) => name in GROUPS.real)) {
+    await runOne(name)
+    killAll()
+  }
+  await Promise.all(names.filter((name) => name in GROUPS.simulated).map(runOne))
+  if (!quick) console.log(await targetsTable(reports))
+}
+if (save && !quick) await writeDocument(BENCHMARKS, loadResults())

@@ -1,0 +1,18 @@
+// How each system is run. `client` is a file in systems/. A publisher keeps at most `window` events unanswered or,
+// for a system that is `pacedByDelivery`, undelivered.
+
+export const SIFTCAST = { label: 'siftcast', client: 'siftcast', window: 16_384 }
+
+export const GOSSIPSUB = { label: 'gossipsub', client: 'gossipsub', window: 256, pacedByDelivery: true, settleMs: 3000 }
+
+export const JETSTREAM = { label: 'NATS JetStream', client: 'jetstream', server: 'nats-server', window: 1024 }
+
+export const NATS_CORE = { label: 'NATS core', client: 'nats', server: 'nats-server', window: 16_384 }
+
+export const mosquitto = (qos) => ({
+  label: `mosquitto, QoS ${qos}`,
+  client: 'mqtt',
+  server: 'mosquitto',
+  window: 1024,
+  options: { qos },
+})

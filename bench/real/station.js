@@ -1,0 +1,89 @@
+// A process with some clients of one system. A `Crew` calls these functions. Every system goes through the same ones.
+import { setTimeout as sleep } from 'node:timers/promises'
+import { sum } from '../figures.js'
+import { nowMs, Tally } from './tally.js'
+import { eventOf, workloadOf } from './workload.js'
+
+const clients = new Map()
+let workload
+let subscriptions = []
+let tally
+let permit = { events: 0, onRaised: () => {} }
+
+export async function add(peer, contender, place) {
+  const { connect } = await import(`./systems/${contender.client}.js`)
+  clients.set(peer, await connect(place, contender.options ?? {}))
+  return clients.get(peer).address
+}
+
+export function load(description) {
+  workload = workloadOf(description)
+  subscriptions = workload.subscriptions
+    .filter(({ peer }) => clients.has(peer))
+    .map((subscription, number) => ({ ...subscription, take: (data) => tally.take(number, data) }))
+}
+
+export async function open(topic) {
+  for (const client of clients.values()) await client.open(topic)
+}
+
+export function relay(topic) {
+  for (const client of clients.values()) client.relay?.(topic)
+}
+
+async function startReading(method) {
+  for (const [peer, client] of clients) {
+    const own = subscriptions.filter((subscription) => subscription.peer === peer)
+    if (own.length > 0) await client[method](own)
+  }
+}
+
+export const subscribe = () => startReading('subscribe')
+
+export const replay = () => startReading('replay')
+
+export function expect(round) {
+  tally = new Tally(subscriptions, workload.rows, round)
+  permit = { events: round.permitted, onRaised: () => {} }
+}
+
+export function raisePermit(events) {
+  permit.events = events
+  permit.onRaised()
+}
+
+/** Publishes this process's share of a round. Gives the time of the last answer. */
+export async function publish({ first, count, window }) {
+  const { rows, publishers } = workload
+  const answers = new Array(window)
+  let sent = 0
+  for (let n = first; n < first + count; n++) {
+    const client = clients.get(publishers[n % publishers.length])
+    if (client === undefined) continue
+    while (n - first >= permit.events) await new Promise((resolve) => (permit.onRaised = resolve))
+    await answers[sent % window]
+    answers[sent++ % window] = client.publish(eventOf(rows, n))
+  }
+  await Promise.all(answers)
+  return sent === 0 ? 0 : nowMs()
+}
+
+/** Publishes one event at a time. Gives the time at which each was handed over. */
+export async function publishSlowly({ first, count, pauseMs }) {
+  const sentMs = []
+  for (let n = first; n < first + count; n++) {
+    const event = eventOf(workload.rows, n)
+    sentMs.push(nowMs())
+    await clients.get(0).publish(event)
+    await sleep(pauseMs)
+  }
+  return sentMs
+}
+
+export const progress = () => ({ ...tally })
+
+export const copies = () => sum([...clients.values()].map((client) => client.copies?.() ?? 0))
+
+export const memory = () => ({ bytes: process.memoryUsage.rss(), peakBytes: 1024 * process.resourceUsage().maxRSS })
+
+export const close = () => Promise.all([...clients.values()].map((client) => client.close?.()))

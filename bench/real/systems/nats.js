@@ -1,0 +1,21 @@
+import { connect as connectToServer } from '@nats-io/transport-node'
+
+const FLUSH_EVERY = 1024
+
+export async function connect({ others }) {
+  const connection = await connectToServer({ servers: others, noAsyncTraces: true })
+  let subject
+  let published = 0
+  return {
+    open: (name) => void (subject = name),
+    subscribe([{ take }]) {
+      connection.subscribe(subject, { callback: (_error, message) => take(message.json()) })
+      return connection.flush()
+    },
+    publish(data) {
+      connection.publish(subject, JSON.stringify(data))
+      // Nothing is acknowledged, so only this keeps the publisher from running ahead of its socket.
+      return ++published % FLUSH_EVERY === 0 ? connection.flush() : undefined
+    },
+  }
+}

@@ -1,0 +1,34 @@
+// Runs experiments in processes of their own, side by side: what they count does not depend on the machine's load.
+import { availableParallelism } from 'node:os'
+import { host } from '../processes.js'
+
+const HEAP_MIB = 16_384
+const results = new Map()
+const waiting = []
+/** More at once would need more memory than the largest alone. */
+let freeSlots = Math.min(2, availableParallelism())
+
+/** An experiment that two benchmarks ask for runs once. */
+export function simulate(setUp) {
+  const key = JSON.stringify(Object.entries(setUp).sort())
+  if (!results.has(key)) results.set(key, runInTurn(setUp))
+  return results.get(key)
+}
+
+async function runInTurn(setUp) {
+  if (freeSlots > 0) freeSlots--
+  else await new Promise((resolve) => waiting.push(resolve))
+  const flags = [`--max-old-space-size=${HEAP_MIB}`, '--max-semi-space-size=128']
+  const hosted = host(new URL('experiment.js', import.meta.url), flags)
+  const startMs = performance.now()
+  try {
+    const result = await hosted.call('experiment', setUp)
+    const seconds = (performance.now() - startMs) / 1000
+    console.error(`  ${setUp.workload}, ${setUp.peers} peers, seed ${setUp.seed}: ${Math.round(seconds)} s`)
+    return { ...setUp, ...result, seconds }
+  } finally {
+    await hosted.stop()
+    if (waiting.length === 0) freeSlots++
+    else waiting.shift()()
+  }
+}
