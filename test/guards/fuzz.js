@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url'
 const FILES = ['fuzz.test.js', '../../packages/schema/test/filter.test.js', '../../packages/schema/test/schema.test.js']
 
 process.env.SIFTCAST_FUZZ_RUNS ??= '50000'
-const mocha = new Mocha({ timeout: 20 * Number(process.env.SIFTCAST_FUZZ_RUNS) + 60_000 })
+const mocha = new Mocha({ reporter: 'dot', timeout: 20 * Number(process.env.SIFTCAST_FUZZ_RUNS) + 60_000 })
 for (const file of FILES) mocha.addFile(fileURLToPath(new URL(file, import.meta.url)))
 await mocha.loadFilesAsync()
 mocha.run((failures) => (process.exitCode = failures === 0 ? 0 : 1))

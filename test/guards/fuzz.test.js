@@ -158,7 +158,7 @@ describe('fuzzing', function () {
 
       lone.input({ type: 'stop' })
       lone.run(61_000)
-      expect(lone.effects.at(-1)?.type ?? 'stopped').to.equal('stopped')
+      expect(lone.core.state).to.equal('stopped')
       const { children, filterWeight, requestBytes, sessionHeads } = lone.core.context.quotas
       const kept = [children, filterWeight, requestBytes, sessionHeads].map(({ used }) => used)
       expect(kept, 'quota in use with no link left').to.eql([0, 0, 0, 0])

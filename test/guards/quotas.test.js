@@ -139,6 +139,34 @@ describe('what one peer can make the core keep', () => {
     expect(holders).to.have.length(2)
   })
 
+  it('indexing: a log is read again only for another latestBy, and then not again for a while', () => {
+    const lone = new LoneCore()
+    const [link, author] = [lone.link('greedy'), lone.author('p')]
+    let version = 0
+    const announce = (name) => {
+      const attributes = { a: 'number', b: 'number' }
+      const record = author.schema({ name: 'd', version: ++version, attributes, history: { latestBy: [name] } })
+      link.send({ type: 'schema', record })
+    }
+    announce('a')
+    link.ask(
+      CELL,
+      publishOf(
+        author.batch(
+          'd',
+          range(2).map((a) => ({ a, b: 0, s: 'x'.repeat(50 * KiB) })),
+        ),
+      ),
+    )
+    const [{ epoch }] = link.ask(CELL, { type: 'survey' }).heads
+    const pull = { ...pullOf(epoch), maxAgeMs: 0, sinceMs: 0, latestOnly: true }
+    const latestValues = () => link.ask(CELL, pull).span.entries[0].batch.events.length
+
+    const counts = ['a', 'b', 'a'].map((name) => (announce(name), latestValues()))
+    lone.run(1000)
+    expect([...counts, latestValues()]).to.eql([2, 1, 1, 2])
+  })
+
   it('catch-up: so many bytes a second', () => {
     const lone = new LoneCore({ maxPullBytesPerSecond: 1000 * KiB })
     const link = lone.link('reader')

@@ -1,4 +1,4 @@
-import type { Schema } from '@siftcast/schema'
+import type { History } from '@siftcast/schema'
 import type { Batch } from '../batch/batch.js'
 import type { BatchEvent } from '../batch/event.js'
 import { LatestValues } from './latest-values.js'
@@ -25,9 +25,15 @@ export class LatestIndex {
   readonly spent: Record<SpentShare, Set<LogEntry>> = { eighth: new Set(), half: new Set() }
   private readonly values: LatestValues<Tally>
   private readonly tallies = new Map<LogEntry, Tally>()
+  private readonly latestBy: string
 
-  constructor(schema: Schema) {
-    this.values = new LatestValues(schema)
+  constructor(history: History) {
+    this.values = new LatestValues({ history })
+    this.latestBy = JSON.stringify(history.latestBy)
+  }
+
+  suits(history: History): boolean {
+    return this.latestBy === JSON.stringify(history.latestBy)
   }
 
   add(entry: LogEntry, batch: Batch): void {

@@ -12,7 +12,7 @@ interface Stamp {
 export class LatestValues<T> {
   private readonly newest = new Map<string, Stamp & { value: T }>()
 
-  constructor(readonly schema: Schema) {}
+  constructor(private readonly schema: Pick<Schema, 'history'>) {}
 
   keyOf({ data }: BatchEvent): string | undefined {
     return data && latestKey(this.schema, data)

@@ -13,6 +13,8 @@ import { Segment, type LogEntry } from './segment.js'
 
 /** What an entry costs in memory beside its bytes. */
 const ENTRY_OVERHEAD_BYTES = 512
+/** A tenth or so of how fast a log can be indexed. */
+const INDEXED_BYTES_PER_MS = 1024
 const MAX_RUNS = 262_144
 
 /** What all of a peer's logs hold together. */
@@ -36,6 +38,7 @@ export class Log {
   bytes = 0
   history: History | undefined
   private latest: LatestIndex | undefined
+  private nextIndexMs = -Infinity
   private schema: Schema | undefined
   private store: LogStore | undefined
   private readonly byId = new Map<string, LogEntry>()
@@ -70,18 +73,30 @@ export class Log {
     this.account(-bytes)
     this.schema = schema
     this.history = schema.history
-    this.account(bytes - (this.latest?.bytes ?? 0))
+    this.account(bytes)
+    for (const segment of this.segments) segment.expiredTo = 0
+    this.followLatestBy()
 
-    this.latest = schema.history?.latestBy.length ? new LatestIndex(schema) : undefined
-    const startsStoring = schema.history !== undefined && this.journal.enabled && this.store === undefined
-    if (startsStoring) this.store = new LogStore(this.context, this.journal, this.cell)
+    if (schema.history === undefined || !this.journal.enabled || this.store !== undefined) return
+    const store = (this.store = new LogStore(this.context, this.journal, this.cell))
+    for (const segment of this.segments) {
+      store.saveSegment(segment)
+      for (const entry of segment.from(0)) store.saveEntry(entry)
+    }
+  }
+
+  /** A new index reads the whole log, and anyone can change an open domain's schema, so each is followed by a rest. */
+  followLatestBy(): void {
+    const { history, context } = this
+    const wanted = history !== undefined && history.latestBy.length > 0
+    if (wanted && (this.latest?.suits(history) === true || context.nowMs < this.nextIndexMs)) return
+    this.account(-(this.latest?.bytes ?? 0))
+    this.latest = wanted ? new LatestIndex(history) : undefined
+    if (!wanted) return
+    this.nextIndexMs = context.nowMs + this.bytes / INDEXED_BYTES_PER_MS
     for (const segment of this.segments) {
       segment.expiredTo = 0
-      if (startsStoring) this.store?.saveSegment(segment)
-      for (const entry of segment.from(0)) {
-        this.updateLatest((latest) => latest.add(entry, this.batchOf(entry)))
-        if (startsStoring) this.store?.saveEntry(entry)
-      }
+      for (const entry of segment.from(0)) this.updateLatest((latest) => latest.add(entry, this.batchOf(entry)))
     }
   }
 

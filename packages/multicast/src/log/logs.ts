@@ -103,6 +103,7 @@ export class Logs {
 
   tick(): void {
     for (const keeper of this.keepers.values()) {
+      keeper.log.followLatestBy()
       this.retention.expire(keeper.log)
       this.bound(keeper.log)
       keeper.tick()

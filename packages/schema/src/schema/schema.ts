@@ -93,7 +93,7 @@ export function definitionOf(schema: Omit<Schema, 'text'>): JsonObject {
 }
 
 /** What events that replace each other have in common; `undefined` with no `latestBy`, or if a part of it is absent. */
-export function latestKey(schema: Schema | undefined, data: JsonObject): string | undefined {
+export function latestKey(schema: Pick<Schema, 'history'> | undefined, data: JsonObject): string | undefined {
   const values = schema?.history?.latestBy.map((name) => readAttribute(data, name) ?? null) ?? []
   return values.length === 0 || values.includes(null) ? undefined : JSON.stringify(values)
 }
