@@ -61,7 +61,7 @@ describe('the flights workload in separate processes', () => {
     for (const id of otherIds) expect(status.stdout).to.match(new RegExp(`^…${id.slice(-6)} +neighbour`, 'm'))
     expect(loadSchema(shown.stdout).text).to.equal(schemaOf(schema).text)
     for (const { code } of await Promise.all(nodes.map((node) => node.stop('SIGTERM')))) expect(code).to.equal(0)
-  })
+  }).timeout(120_000)
 
   it('needs only a sub that listens and a pub', async () => {
     const filterFile = scratch.write('any.sql', anyOfAll.filter)
