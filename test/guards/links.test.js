@@ -1,6 +1,7 @@
 import 'siftcast'
 import { Codec } from '@siftcast/multicast'
 import { expect } from 'chai'
+import { ConnectionSweep } from '../../packages/node/dist/network/connection-sweep.js'
 import { Links } from '../../packages/node/dist/network/links.js'
 import { Turns } from '../../packages/node/dist/network/turns.js'
 import { collect, range, until, useTestnet } from '../support/testnet.js'
@@ -55,6 +56,21 @@ describe('links', () => {
     )
     expect(await reader.numbers(1000)).to.eql(range(1000))
     expect(await mock.isServed()).to.equal(true)
+  })
+
+  it('leave records of no more than 1,024 peers that have gone', async () => {
+    const deleted = []
+    const components = {
+      events: new EventTarget(),
+      logger: { forComponent: () => () => undefined },
+      connectionManager: { getConnections: (peer) => (peer === 'peer1' ? ['it is back'] : []) },
+      peerStore: { delete: async (peer) => deleted.push(peer) },
+    }
+    const sweep = new ConnectionSweep(components, { ownsNode: true })
+    for (const at of range(1027))
+      components.events.dispatchEvent(new CustomEvent('peer:disconnect', { detail: `peer${at}` }))
+    await sweep.stop()
+    expect(deleted).to.eql(['peer0', 'peer2'])
   })
 
   it('hold over 256 MiB in all only for a moment, and then reset those that hold the most', async () => {
