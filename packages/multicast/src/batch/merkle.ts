@@ -5,6 +5,7 @@ const DIGEST_BYTES = 32
 /** Leaves start with 0, so no leaf can pass for an inner node. */
 const INNER_NODE = 1
 const pair = new Uint8Array(1 + 2 * DIGEST_BYTES).fill(INNER_NODE)
+const codes = Array.from({ length: DIGEST_BYTES }, () => 0)
 
 export interface Leaf {
   /** Its index among the leaves of the whole tree. */
@@ -17,7 +18,8 @@ export function writeDigest(digest: Digest, target: Uint8Array, offset: number):
 }
 
 function readDigest(source: Uint8Array, offset: number): Digest {
-  return Reflect.apply(String.fromCharCode, undefined, source.subarray(offset, offset + DIGEST_BYTES)) as string
+  for (let at = 0; at < DIGEST_BYTES; at++) codes[at] = source[offset + at] ?? 0
+  return String.fromCharCode(...codes)
 }
 
 /**
@@ -27,7 +29,10 @@ function readDigest(source: Uint8Array, offset: number): Digest {
 export class MerkleTree {
   readonly root: Digest
   private readonly width: number
-  private readonly nodes = new Map<number, Digest>()
+  /** The known nodes and their digests. Most trees are never asked for a proof, so the map waits until one is. */
+  private readonly nodes: number[] = []
+  private readonly digests: Digest[] = []
+  private byNode: Map<number, Digest | undefined> | undefined
 
   constructor(
     sha256: (bytes: Uint8Array) => Digest,
@@ -58,7 +63,8 @@ export class MerkleTree {
           digest = sha256(pair)
         }
       }
-      this.nodes.set(node, digest)
+      this.nodes.push(node)
+      this.digests.push(digest)
       return digest
     }
     this.root = hash(1, 0, this.width)
@@ -67,12 +73,13 @@ export class MerkleTree {
 
   /** The proof for some of the leaves that this tree was made from. */
   proofOf(leaves: readonly Leaf[]): Uint8Array {
+    const byNode = (this.byNode ??= new Map(this.nodes.map((node, at) => [node, this.digests[at]])))
     const digests: Digest[] = []
     let nextLeaf = 0
     const visit = (node: number, start: number, size: number): void => {
       if (start >= this.count) return
       if ((leaves[nextLeaf]?.place ?? Infinity) >= start + size) {
-        const digest = this.nodes.get(node)
+        const digest = byNode.get(node)
         if (digest === undefined) throw new Error('asked to prove a leaf that the tree lacks')
         digests.push(digest)
       } else if (size === 1) {

@@ -140,14 +140,17 @@ export class Reader implements Branch {
       sinceMs,
       latestOnly,
     } as const
+    const askedMs = this.context.nowMs
+    const goOn = (): void => {
+      this.asking = false
+      this.catchUp()
+    }
     this.requests.ask(this.cell, pull, (answer) => {
       const advanced = answer.type === 'page' && !this.closed && this.onPage(answer)
       if (advanced) this.backoff.reset()
-      // Even a page from this peer's own log waits for a timer, or a long history would block everything else.
-      this.context.after(advanced ? 0 : this.backoff.next(), () => {
-        this.asking = false
-        this.catchUp()
-      })
+      // A page from this peer's own log comes at once. It waits for a timer, or a long history would block all else.
+      if (advanced && this.context.nowMs > askedMs) goOn()
+      else this.context.after(advanced ? 0 : this.backoff.next(), goOn)
     })
   }
 
