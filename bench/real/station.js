@@ -8,7 +8,8 @@ const clients = new Map()
 let workload
 let subscriptions = []
 let tally
-let permit = { events: 0, onRaised: () => {} }
+/** How many events of this round may be published so far, and who waits for more. */
+const permit = { events: 0, waiting: [] }
 
 export async function add(peer, contender, place) {
   const { connect } = await import(`./systems/${contender.client}.js`)
@@ -44,23 +45,26 @@ export const replay = () => startReading('replay')
 
 export function expect(round) {
   tally = new Tally(subscriptions, workload.rows, round)
-  permit = { events: round.permitted, onRaised: () => {} }
+  permit.events = round.permitted
 }
 
 export function raisePermit(events) {
   permit.events = events
-  permit.onRaised()
+  for (const resume of permit.waiting.splice(0)) resume()
 }
 
 /** Publishes this process's share of a round. Gives the time of the last answer. */
-export async function publish({ first, count, window }) {
+export async function publish(round) {
+  return Math.max(...(await Promise.all([...clients].map(([peer, client]) => publishAs(peer, client, round)))))
+}
+
+async function publishAs(peer, client, { first, count, window }) {
   const { rows, publishers } = workload
   const answers = new Array(window)
   let sent = 0
   for (let n = first; n < first + count; n++) {
-    const client = clients.get(publishers[n % publishers.length])
-    if (client === undefined) continue
-    while (n - first >= permit.events) await new Promise((resolve) => (permit.onRaised = resolve))
+    if (publishers[n % publishers.length] !== peer) continue
+    while (n - first >= permit.events) await new Promise((resume) => permit.waiting.push(resume))
     await answers[sent % window]
     answers[sent++ % window] = client.publish(eventOf(rows, n))
   }

@@ -2,6 +2,8 @@ import { atMost, median, megabytes, percent, rounded, times, whole } from '../fi
 import { simulate } from './laboratory.js'
 
 const SEEDS = [1, 2, 3]
+/** Only this seed gets all the events, which take minutes. */
+const FULL_SEED = 3
 const SUBSCRIPTIONS = 40_000
 const EVENTS = 40_000
 /** Where the number of events changes no ratio, this many do. */
@@ -34,10 +36,11 @@ function tableOf(runs) {
 }
 
 export const thousand = {
-  run: ({ scale }) => Promise.all(SEEDS.map((seed) => flights(scale, 1000, EVENTS, seed))),
+  run: ({ scale }) =>
+    Promise.all(SEEDS.map((seed) => flights(scale, 1000, seed === FULL_SEED ? EVENTS : FEWER_EVENTS, seed))),
   report: (runs) => ({
     targets: [
-      atMost('copies per delivery', median(runs.map(copiesPerDelivery)), 2.2),
+      atMost('copies per delivery, worst seed', worst(runs, copiesPerDelivery), 2.2),
       atMost("the busiest peer's share of the copies, worst seed", worst(runs, busiestShare), 0.02, percent),
       atMost(
         'full children in a tree, worst seed',
@@ -74,7 +77,7 @@ export const curves = {
     const sizes = { peers: scale(1000), subscriptions: scale(10_000), events: scale(10_000) }
     const [byPeers, byEvents, byRanges] = await Promise.all([
       Promise.all([10_000, 3000, 1000, 300, 100].map((peers) => flights(scale, peers, FEWER_EVENTS))),
-      flights(scale, 1000, EVENTS),
+      flights(scale, 1000, EVENTS, FULL_SEED),
       Promise.all([0, 1, 2].map((ranges) => simulate({ workload: 'uniform', seed: 1, ranges, ...sizes }))),
     ])
     return { byPeers: byPeers.toReversed(), byEvents, byRanges }

@@ -2,7 +2,7 @@ import mqtt from 'mqtt'
 
 export async function connect({ others: [address] }, { qos }) {
   const client = await mqtt.connectAsync(`mqtt://${address}`, { reconnectPeriod: 0 })
-  client.stream.setNoDelay(true)
+  client.stream.setNoDelay(true).setMaxListeners(0)
   let topic
   return {
     open: (name) => void (topic = name),
