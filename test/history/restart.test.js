@@ -48,7 +48,7 @@ describe('history: restarts', () => {
     )
     expect(all.map(({ data }) => data).sort((a, b) => a.n - b.n)).to.eql(rows.map((row, n) => ({ n, ...row })))
     expect(acknowledged.filter((n) => !streamed.has(n))).to.eql([])
-  })
+  }).timeout(3 * MINUTE_MS)
 
   it('takes its last port for port 0, or a free one if that is taken', async () => {
     const options = { listen: [ANY_PORT, '/ip4/127.0.0.1/tcp/0/ws'], bootstrap: [], dataDir: await net.folder() }

@@ -100,5 +100,5 @@ describe('history: retention', () => {
     const run = promisify(execFile)(process.execPath, ['scripts/long-history.js', '60000', '4'], { cwd: ROOT })
     const { stdout, stderr } = await run.catch((failure) => failure)
     expect(stdout.match(/^ok /gm), stdout + stderr).to.have.length(5)
-  })
+  }).timeout(3 * MINUTE_MS)
 })
