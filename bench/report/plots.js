@@ -52,8 +52,9 @@ function lines({ x, y, logX, points }) {
 export function draw(plot) {
   const { document } = parseHTML('<html></html>')
   const options = { bars, lines }[plot.kind](plot)
-  const svg = Plot.plot({ document, width: 720, style: 'color:#222;font-size:12px', ...options })
+  const svg = Plot.plot({ document, width: 720, ...options })
   svg.setAttribute('xmlns', 'http://www.w3.org/2000/svg')
+  svg.setAttribute('style', 'color: #222; font-size: 12px')
   svg.insertAdjacentHTML('afterbegin', '<rect width="100%" height="100%" fill="white"></rect>')
   return `${svg.outerHTML}\n`
 }
