@@ -11,6 +11,8 @@ export async function run({ rounds = 3 } = {}) {
   const total = (name) => runs.flatMap(({ subscribers }) => subscribers).reduce((sum, each) => sum + each[name], 0)
   return {
     setUp: { peers: PEERS, eventsPerSecond: EVENTS_PER_SECOND, freezeMs: FREEZE_MS, rounds },
+    // The same measure before any fault. Where it nears the targets, the machine is too busy to tell anything.
+    calmDelayMs: Math.max(...runs.map(({ calmDelayMs }) => calmDelayMs)),
     faults: runs[0].faults.map(({ fault }, at) => {
       const times = runs.map(({ faults }) => faults[at].resumedMs ?? Infinity).sort((a, b) => a - b)
       const targetMs = fault.startsWith('kill') ? TARGET_MS.kill : TARGET_MS.freeze
@@ -26,6 +28,8 @@ export async function run({ rounds = 3 } = {}) {
 }
 
 if (import.meta.url === pathToFileURL(process.argv[1] ?? '').href) {
-  const { setUp, faults, deliveries } = await run({ rounds: Number(process.argv[2] ?? 3) })
-  for (const table of [[setUp], faults, [deliveries]]) console.table(table)
+  // Exiting, unlike dying of the signal, also ends the peers that were started.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1))
+  const { setUp, calmDelayMs, faults, deliveries } = await run({ rounds: Number(process.argv[2] ?? 3) })
+  for (const table of [[{ ...setUp, calmDelayMs }], faults, [deliveries]]) console.table(table)
 }

@@ -43,19 +43,25 @@ export async function runRecovery() {
     const anotherSecondArrives = () => haveFirst(stream.written.length + EVENTS_PER_SECOND)
     const others = () => nodes.filter((node) => node !== bootstrap && node.child.signalCode === null)
 
+    function longestDelaySince(startedMs) {
+      const since = accounts.flatMap(({ arrivals }) => arrivals.filter(({ atMs }) => atMs > startedMs))
+      return Math.round(since.reduce((longest, { delayMs }) => Math.max(longest, delayMs), 0))
+    }
+
     const faults = []
     async function inflict(fault, act) {
       const startedMs = performance.now()
       await act()
       const isRepaired = await anotherSecondArrives()
       // Events are written without a pause, so the longest that any of them waited is how long delivery stood still.
-      const delays = accounts.flatMap(({ arrivals }) => arrivals.filter(({ atMs }) => atMs > startedMs))
-      const resumedMs = delays.reduce((longest, { delayMs }) => Math.max(longest, delayMs), 0)
-      faults.push({ fault, resumedMs: isRepaired ? Math.round(resumedMs) : undefined })
+      faults.push({ fault, resumedMs: isRepaired ? longestDelaySince(startedMs) : undefined })
     }
 
     stream.feed(pub.child.stdin, EVENTS_PER_SECOND)
     await anotherSecondArrives()
+    const calmSinceMs = performance.now()
+    await anotherSecondArrives()
+    const calmDelayMs = longestDelaySince(calmSinceMs)
     const root = await busiest(others(), 'roots')
     await inflict('kill a root', () => root.stop('SIGKILL'))
     const forwarder = await busiest(others(), 'forwards')
@@ -82,6 +88,7 @@ export async function runRecovery() {
         exitCode: code,
         ...accounts[at].totals(),
       })),
+      calmDelayMs,
       faults,
     }
   } finally {
