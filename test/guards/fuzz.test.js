@@ -163,6 +163,7 @@ describe('fuzzing', function () {
       const kept = [children, filterWeight, requestBytes, sessionHeads].map(({ used }) => used)
       expect(kept, 'quota in use with no link left').to.eql([0, 0, 0, 0])
     })
-    expect(delivered).to.be.above(0)
+    // One session, as when a failure is replayed, may well deliver nothing.
+    if (RUNS > RUNS_PER_SESSION) expect(delivered).to.be.above(0)
   })
 })

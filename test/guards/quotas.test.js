@@ -185,6 +185,18 @@ describe('what one peer can make the core keep', () => {
     expect([root.all('holding').length, root.all('decline').length]).to.eql([3, 1])
   })
 
+  it('holder sessions: none outlives its link, even if its peer has stopped being a full one', () => {
+    const lone = new LoneCore()
+    const hold = { type: 'hold', cell: CELL, session: 1, heads: headsFrom(1, 9) }
+    const first = lone.link('first', { full: true })
+    first.send(hold)
+    first.send({ type: 'hello', incarnation: 'mock', addresses: [], full: false, leaving: false })
+    const kept = () => lone.core.context.quotas.sessionHeads.shareOf('first')
+    expect(kept()).to.equal(10)
+    first.close()
+    expect(kept()).to.equal(0)
+  })
+
   it('batches that a holder never acknowledges: only in the log, from which readers get them if it does', () => {
     const lone = new LoneCore()
     const { link, session } = addHolder(lone, CELL)

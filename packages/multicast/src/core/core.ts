@@ -222,6 +222,7 @@ export class Core {
   private onLinkEnded(link: Link): void {
     this.requests.onLinkEnded(link)
     this.trees.onLinkEnded(link)
+    this.logs.onLinkEnded(link)
     if (!link.leaving) return
     this.knownPeers.onLeft(link)
     this.context.defer(this.reroute)

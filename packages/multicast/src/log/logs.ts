@@ -90,6 +90,11 @@ export class Logs {
     else if (message.type === 'hold') link.send({ type: 'decline', cell, session: message.session })
   }
 
+  /** A link outside the view changes no route when it ends, and may have carried sessions all the same. */
+  onLinkEnded(link: Link): void {
+    if (this.context.quotas.sessionHeads.shareOf(link.peer) > 0) this.context.defer(this.reroute)
+  }
+
   onSchema(domain: string): void {
     if (!this.holds(domain)) return
     for (const cell of homeCells(domain)) this.keepers.get(cell.id)?.log.followSchema()
