@@ -13,7 +13,10 @@ function expectSound(seeds, options) {
   return sums
 }
 
-describe('simulated: seeded faults', () => {
+describe('simulated: seeded faults', function () {
+  // Seconds of work, which a busy machine can stretch many times over.
+  this.timeout(300_000)
+
   it('keeps every promise within the conditions for repair', () => {
     const { gapsReported, ...work } = expectSound(upTo(30), {})
     expect(gapsReported).to.equal(0)

@@ -54,4 +54,14 @@ describe('simulated: links that break and come back', () => {
 
     expect(stayer.process.core.overlay.countPeers(2)).to.equal(2)
   })
+
+  it('sends each batch once over a link that takes most of a minute to carry them', () => {
+    const { trial, publisher } = stage({ peers: 3 })
+    publisher.bytesPerMs = 10
+
+    for (let batch = 0; batch < 16; batch++) trial.send(publisher, undefined, new Uint8Array(32 * 1024))
+    trial.settle()
+
+    expect(publisher.status().counters.resends).to.equal(0)
+  })
 })

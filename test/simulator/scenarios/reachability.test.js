@@ -1,5 +1,5 @@
 import { expect } from 'chai'
-import { where } from '../domain.js'
+import { KINDS, where } from '../domain.js'
 import { stage } from './stage.js'
 
 describe('simulated: peers that cannot be reached', () => {
@@ -65,6 +65,25 @@ describe('simulated: peers that cannot be reached', () => {
     trial.settle()
 
     expect(call).to.include({ done: true, failure: undefined })
+  })
+
+  it('does not let a newcomer that joins through a cut-off peer take the two for the whole network', () => {
+    const { trial, full } = stage({ peers: 4, schema: { replicas: 3, indices: ['kind,level'] } })
+    trial.open(full)
+    const side = [full[0]]
+    trial.network.partition(side)
+    trial.run(8000)
+
+    const newcomer = trial.add({ bootstrap: side })
+    trial.network.partition([...side, newcomer])
+    trial.until(() => newcomer.process.ready)
+    const calls = KINDS.flatMap((kind) => [10, 50, 90].map((level) => trial.send(full[0], [{ kind, level }])))
+    trial.run(20_000)
+
+    expect(calls.filter(({ done }) => done)).to.have.length(0)
+    expect(newcomer.process.core.overlay.countPeers(2)).to.equal(2)
+    trial.network.heal()
+    trial.settle()
   })
 
   it('reports a gap to a subscriber that was cut off for longer than the logs are kept', () => {

@@ -93,13 +93,11 @@ export class AddressBook {
   }
 
   /** Peers that may well be alive, though there is no link to them. */
-  countSuspects(): number {
+  suspects(): KnownPeer[] {
     const { nowMs, settings } = this.context
-    let count = 0
-    for (const known of [...this.lost.values(), ...this.heard.values()]) {
-      if (!known.gone && nowMs - (known.missingSinceMs ?? nowMs) < settings.recoveryWindowMs) count++
-    }
-    return count
+    return [...this.lost.values(), ...this.heard.values()].filter(
+      (known) => !known.gone && nowMs - (known.missingSinceMs ?? nowMs) < settings.recoveryWindowMs,
+    )
   }
 
   /** Only for a peer that has company: one that is alone needs every address it has. */

@@ -51,7 +51,7 @@ export class Overlay {
     this.book = new AddressBook(context)
     this.dialler = new Dialler(context, this.links, this.view, this.book, bootstrap)
     this.dialBack = new DialBack(context)
-    this.swap = new ViewSwap(context, this.view)
+    this.swap = new ViewSwap(context, this.view, this.book)
   }
 
   route(key: Digest): Route {
@@ -60,7 +60,7 @@ export class Overlay {
 
   /** How many other full peers there are, up to `limit`. A peer that was just cut off still counts those it lost. */
   countPeers(limit: number): number {
-    return this.view.size >= limit ? limit : Math.min(limit, this.view.size + this.book.countSuspects())
+    return this.view.size >= limit ? limit : Math.min(limit, this.view.size + this.book.suspects().length)
   }
 
   onLinkUp(id: number, peer: string, dial: number | undefined): void {

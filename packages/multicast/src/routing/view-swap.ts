@@ -1,5 +1,7 @@
 import type { Context } from '../core/context.js'
 import { WIRE_LIMITS } from '../core/settings.js'
+import type { Contact } from '../wire/messages.js'
+import type { AddressBook } from './address-book.js'
 import { PATIENCE_MS } from './dialler.js'
 import type { Link } from './link.js'
 import type { View } from './view.js'
@@ -16,6 +18,7 @@ export class ViewSwap {
   constructor(
     private readonly context: Context,
     private readonly view: View,
+    private readonly book: AddressBook,
   ) {}
 
   get busy(): boolean {
@@ -64,7 +67,7 @@ export class ViewSwap {
       )
       .slice(0, WIRE_LIMITS.contactsPerView)
       .map((link) => link.contact)
-    asker.send({ type: 'view', contacts, answer: true })
+    asker.send({ type: 'view', contacts: [...contacts, ...this.missedBy(asker)], answer: true })
   }
 
   /** `link` is the first in its bucket, which is then likely to be empty for all nearer neighbours too. */
@@ -72,5 +75,18 @@ export class ViewSwap {
     for (const neighbour of this.view.neighbours()) {
       if (neighbour.bucket > link.bucket) neighbour.send({ type: 'view', contacts: [link.contact], answer: false })
     }
+  }
+
+  /** A peer with too few links for its holders names those it lost, or a newcomer would see a smaller network. */
+  private missedBy(asker: Link): Contact[] {
+    const { records, settings } = this.context
+    if (this.view.size >= settings.maxReplicas) return []
+    if (![...records.values()].some(({ schema }) => schema.replicas > this.view.size + 1 - Number(asker.full)))
+      return []
+    return this.book
+      .suspects()
+      .filter(({ peer }) => this.book.lost.has(peer) && peer !== asker.peer)
+      .slice(0, settings.maxReplicas)
+      .map(({ peer, addresses }) => ({ peer, addresses }))
   }
 }
