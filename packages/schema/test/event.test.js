@@ -155,6 +155,18 @@ describe('timestamps', () => {
     })
   })
 
+  it('are refused in an event when a number looks like epoch seconds', () => {
+    const schema = schemaOf({ name: 't', attributes: { at: 'timestamp' } })
+    for (const event of [{ at: 1517616000 }, '{"at":1517616000.25}']) {
+      expect(() => admitEvent(event, schema)).to.throw(EventError, /"at" .* epoch seconds/)
+    }
+    expect([0, 2678400000, 1517616000000].map((at) => admitEvent({ at }, schema).data.at)).to.eql([
+      '1970-01-01T00:00:00.000Z',
+      '1970-02-01T00:00:00.000Z',
+      '2018-02-03T00:00:00.000Z',
+    ])
+  })
+
   it('are refused when in doubt', () => {
     for (const value of [
       '',

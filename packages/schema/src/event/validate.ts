@@ -4,6 +4,9 @@ import type { Attribute } from '../schema/attribute.js'
 import { describeValue, excerpt } from '../text/display.js'
 import { normaliseTimestamp } from './timestamp.js'
 
+/** As seconds, these are the years 2001 to 2049. As milliseconds, they are two weeks of January 1970. */
+const LIKELY_SECONDS = { from: 1e9, below: 2.5e9 }
+
 /** Checks one attribute of an event. Returns a timestamp's normal form, if the event spells it otherwise. */
 export function validateAttribute(attribute: Attribute, data: JsonObject): string | undefined {
   const value = attribute.read(data)
@@ -49,6 +52,10 @@ function checkType(attribute: Attribute, value: Json): string | number | boolean
 }
 
 function checkTimestamp(attribute: Attribute, value: string | number): string {
+  if (typeof value === 'number' && value >= LIKELY_SECONDS.from && value < LIKELY_SECONDS.below) {
+    const remedy = 'write it as epoch milliseconds, or like 2018-02-03T14:30:00Z'
+    throw refusal(attribute, `is ${value}, which looks like epoch seconds: ${remedy}`)
+  }
   try {
     return normaliseTimestamp(value)
   } catch (error) {
