@@ -44,6 +44,17 @@ export function membersOf(json: string): [name: string, value: string][] {
   return members
 }
 
+/** The values, as written, of a JSON array. */
+export function elementsOf(json: string): string[] {
+  const elements: string[] = []
+  for (let at = 0; at < json.length && json[at] !== ']';) {
+    const start = at + 1
+    at = endOfValue(json, start)
+    elements.push(json.slice(start, at).trim())
+  }
+  return elements.filter((element) => element !== '')
+}
+
 /** The offset of the comma or bracket that follows the value at `start`. */
 function endOfValue(json: string, start: number): number {
   let depth = 0

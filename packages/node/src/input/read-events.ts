@@ -9,6 +9,7 @@ import type { InputOptions } from './options.js'
 import { type Retyper, retyperFor } from './retype.js'
 import { type BadRow, badRow, type JsonRow, type Row, type RowReader } from './rows.js'
 import { SampledText } from './sampled-text.js'
+import { type TimestampWatch, watchSmallTimestamps } from './small-timestamps.js'
 import { decodeText, isDecoded, NOT_DECODED } from './text.js'
 
 export type { BadRow, InputOptions }
@@ -43,7 +44,8 @@ async function* readSource(source: ByteSource, options: InputOptions): AsyncGene
   const format = options.format ?? (options.delimiter || options.headerLine ? 'csv' : await detectFormat(text, name))
   const reader = await openReader(format, text, name, options)
   const retyper = format === 'csv' ? undefined : retyperFor(options)
-  const admit = (row: Row): InputRow => admitRow(row, options.schema, retyper)
+  const watch = watchSmallTimestamps(options.schema, options.warn)
+  const admit = (row: Row): InputRow => admitRow(row, options.schema, retyper, watch)
   for await (const chunk of text.read()) yield reader.push(chunk).map(admit)
   yield reader.end().map(admit)
   for (const unseen of retyper?.unseen ?? [])
@@ -66,12 +68,14 @@ async function openReader(
   }
 }
 
-function admitRow(row: Row, schema: Schema | undefined, retyper: Retyper | undefined): InputRow {
+function admitRow(row: Row, schema: Schema | undefined, retyper: Retyper | undefined, watch: TimestampWatch): InputRow {
   if (row.kind === 'bad') return row
   const { line, element } = row
   if (!isDecoded(row.json)) return badRow(line, NOT_DECODED, element)
   try {
-    const { json, data } = admitEvent(retyper?.retype(row.json) ?? row.json, schema)
+    const written = retyper?.retype(row.json) ?? row.json
+    const { json, data } = admitEvent(written, schema)
+    watch(data, written)
     return { kind: 'event', line, json, data }
   } catch (error) {
     if (codeOf(error) === undefined) throw error
@@ -79,9 +83,12 @@ function admitRow(row: Row, schema: Schema | undefined, retyper: Retyper | undef
   }
 }
 
+const WRITTEN_AS_TEXT =
+  /^attribute "([\w.[\]]+)" must be an? (number|integer|boolean), but is "([-+\d., ]*\d|true|false|yes|no)"/i
+
 function flagFor({ json, element }: JsonRow, problem: string): string {
   if (problem.includes('day/month')) return ', or add --date-order dmy or --date-order mdy'
-  const [, name, type] = /^attribute "([\w.]+)" must be an? (number|integer|boolean), but is "/.exec(problem) ?? []
+  const [, name, type] = WRITTEN_AS_TEXT.exec(problem) ?? []
   if (name !== undefined && type !== undefined) return `; --type ${name}=${type} reads one from text`
   if (json === '{') return '; for events that span lines, add --format json'
   return element === undefined && /^[\p{L}\d]/u.test(json) ? '; for CSV, add --format csv' : ''

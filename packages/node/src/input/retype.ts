@@ -1,6 +1,6 @@
 import { type Declaration, declarationsOf } from './declarations.js'
 import { InputError, quote } from './errors.js'
-import { isJson, membersOf } from './json-text.js'
+import { elementsOf, isJson, membersOf } from './json-text.js'
 import { NumberReader } from './numbers.js'
 import type { InputOptions } from './options.js'
 import { type Converter, converterFor } from './values.js'
@@ -34,6 +34,10 @@ export function retyperFor(
   const retypeValue = (json: string, name: string): string => {
     if (json.startsWith('{') && declarations.some((declared) => declared.name.startsWith(`${name}.`))) {
       return retypeObject(json, `${name}.`)
+    }
+    if (json.startsWith('[') && declarations.some((declared) => declared.name.startsWith(`${name}[`))) {
+      const elements = elementsOf(json).map((element, at) => retypeValue(element, `${name}[${at}]`))
+      return `[${elements.join()}]`
     }
     const converter = converters.get(name)
     unseen.delete(name)

@@ -86,10 +86,30 @@ describe('JSON input', () => {
     })
   })
 
+  it('applies --type and --date-order inside arrays', async () => {
+    const schema = loadSchema('name: t\nattributes: { "stops[0].day": timestamp }')
+    const text = '{"geo":{"at":[1.10, "2.5", "],"]},"stops":[{"day":"01/02/2024"}]}\n{"geo":{"at":[ ]}}'
+    expect(await read(text, { schema, types: { 'geo.at[1]': 'number' }, dateOrder: 'dmy' })).to.deep.include({
+      json: ['{"geo":{"at":[1.10,2.5,"],"]},"stops":[{"day":"2024-02-01T00:00:00.000Z"}]}', '{"geo":{"at":[]}}'],
+      bad: [],
+      warnings: [],
+    })
+  })
+
+  it('warns once of a number that lands a timestamp in 1970', async () => {
+    const schema = loadSchema('name: t\nattributes: { day: timestamp }')
+    const { data, warnings } = await read('{"day":"1970-03-01"}\n{"day":20180203}\n{"day":2018}', { schema })
+    expect(data).to.have.length(3)
+    expect(warnings).to.eql([
+      '"day": 20180203 counts milliseconds and means 1970-01-01T05:36:20.203Z; write other dates as text',
+    ])
+  })
+
   it('names the flag that would let a refused value in', async () => {
     const schema = loadSchema('name: t\nattributes: { n: number, day: timestamp }')
     const { bad } = await read('{"n":"1"}\n{"day":"01/02/2024"}', { schema })
     expect(bad.join('|')).to.match(/^1: .*--type n=number.*\|2: .*--date-order/)
+    expect((await read('{"n":"n/a"}', { schema })).bad).to.eql(['1: attribute "n" must be a number, but is "n/a"'])
   })
 
   it('reads nothing from empty input, and refuses a file that is not there', async () => {
