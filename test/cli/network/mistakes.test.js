@@ -38,6 +38,12 @@ describe('mistakes in network commands', () => {
       [['pub', 'quakes', '--file', 'none.csv'], 2, /no such file/],
     ]))
 
+  it('include a filter or an event in the place of the domain', async () => {
+    const flags = ['--bootstrap', silent.address, '--connect-timeout', '1ms']
+    const runs = await Promise.all([runCli(['sub', 'mag > 4', ...flags]), runCli(['pub', 'a=1', 'b=2', ...flags])])
+    for (const { stderr } of runs) expect(stderr).to.match(/^warning: ".*" is taken as the domain/)
+  })
+
   it('tell a bad address from a busy port and from no network', () =>
     expectOneLineEach([
       [['sub', 'quakes', '--bootstrap', '127.0.0.1'], 2, /bad bootstrap address "127.0.0.1": write host:port/],

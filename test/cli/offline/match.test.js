@@ -71,6 +71,17 @@ describe('the offline commands', () => {
     expect({ code, stdout }).to.eql({ code: 0, stdout: input })
   })
 
+  it('warns of epoch seconds in a filter, under a schema too', async () => {
+    const args = ['match', 'time > 1517616000', '--schema', 'examples/quakes.yaml']
+    const { stderr } = await runCli(args, { input: '{"id":"a","time":"2001-01-01"}' })
+    expect(stderr).to.match(/^warning: .*1517616000 counts milliseconds and means 1970-01-18/)
+  })
+
+  it('warns of a file in the place of the filter', async () => {
+    const { stderr } = await runCli(['match', 'package.json'], { input: '' })
+    expect(stderr).to.match(/^warning: package.json is taken as the filter.*--file/)
+  })
+
   it('prints each line as it arrives, reports a bad one, and takes a last line with no line end', async () => {
     const match = startCli(['match', 'a > 0', '--meta'])
     match.child.stdin.write('{"a":1}\n')

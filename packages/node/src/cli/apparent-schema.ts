@@ -36,8 +36,15 @@ export function typesOfEvents(events: readonly InputEvent[], declared: InputOpti
   return types
 }
 
+export interface FittedFilter {
+  /** With its timestamps still as the user wrote them, which is what warnings must look at. */
+  readonly written: Filter
+  readonly filter: Filter
+  readonly warnings: string[]
+}
+
 /** The filter as it applies to such an input, and what is probably wrong with it, as a schema would tell. */
-export function fitFilter(open: OpenFilter, types: ApparentTypes): { filter: Filter; warnings: string[] } {
+export function fitFilter(open: OpenFilter, types: ApparentTypes): FittedFilter {
   const schema = apparentSchema(types, 'number')
   const filter = open(schema)
   // An attribute of unknown type draws only the warnings that it would draw with any type.
@@ -45,7 +52,7 @@ export function fitFilter(open: OpenFilter, types: ApparentTypes): { filter: Fil
   const warnings = filterWarnings(filter, schema)
     .filter((warning) => alsoAsText.has(warning))
     .map((warning) => warning.replace(/^the schema does not declare/, 'the start of the input has no'))
-  return { filter: bindFilter(filter, schema), warnings }
+  return { written: filter, filter: bindFilter(filter, schema), warnings }
 }
 
 function apparentSchema(types: ApparentTypes, unknown: AttributeType): Schema {

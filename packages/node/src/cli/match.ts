@@ -42,6 +42,11 @@ export function addMatchCommand(program: Command): void {
 async function match(filterText: string | undefined, flags: MatchFlags): Promise<void> {
   requireFilter(filterText, flags)
   const open = await openFilter(filterText, flags)
+  if (flags.file === undefined && filterText !== undefined && (await isPlainFile(filterText))) {
+    printWarning(
+      `${filterText} is taken as the filter, and stdin as the input; to read that file, write "" --file before it`,
+    )
+  }
   const schema = flags.schema === undefined ? undefined : await readSchemaFile(flags.schema)
   let columns: readonly ColumnInfo[] | undefined
   // Events from a file are held back for a while, so that a header can take in the columns of many.
@@ -85,8 +90,8 @@ async function isPlainFile(path: string | undefined): Promise<boolean> {
 function settleFilter(open: OpenFilter, schema: Schema | undefined, types: ApparentTypes): Filter {
   // A schema's word counts also for attributes that the first events lack.
   const declared = schema?.attributes.map(({ name, type }) => [name, type] as const) ?? []
-  const { filter, warnings } = fitFilter(open, new Map([...types, ...declared]))
-  if (declared.length > 0) printFilterWarnings(filter, schema)
+  const { written, filter, warnings } = fitFilter(open, new Map([...types, ...declared]))
+  if (declared.length > 0) printFilterWarnings(written, schema)
   else for (const warning of warnings) printWarning(warning)
   return bindFilter(filter, schema)
 }

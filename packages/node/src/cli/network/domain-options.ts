@@ -4,6 +4,7 @@ import { quote, UsageError } from '../../input/errors.js'
 import { readSchemaFile } from '../../input/schema-file.js'
 import { repeatable } from '../input-options.js'
 import { schemaOption } from '../schema-option.js'
+import { printWarning } from '../status-lines.js'
 import { optionWithVariable, parsePositiveDuration } from './network-options.js'
 
 export interface DomainFlags {
@@ -26,6 +27,11 @@ export function addDomainOptions(command: Command): Command {
 /** Checks the domain's name, and gives the schema that the flags bring for it. */
 export async function schemaOfFlags(name: string, flags: DomainFlags): Promise<Schema | undefined> {
   checkDomainName(name)
+  if (/[=<>{]| (LIKE|IN|IS|BETWEEN|MATCHES) /.test(name)) {
+    printWarning(
+      `${quote(name)} is taken as the domain; if it is a filter or an event, put the domain's name before it`,
+    )
+  }
   const { schema: file, history, latestBy } = flags
   if (file !== undefined && (history ?? latestBy) !== undefined) {
     throw new UsageError('--history and --latest-by stand in for a schema; with --schema, put history in its file')
