@@ -21,6 +21,8 @@ export class Link {
   /** When this peer, and the other, last had a use for the link. */
   neededMs: number
   neededByPeerMs: number
+  /** When its last heartbeat came. On a slow link that may be long before the last bytes. */
+  heartbeatHeardMs = -Infinity
 
   /** Until when the peer has used up its share of catch-up. */
   pullsPaidUntilMs = 0

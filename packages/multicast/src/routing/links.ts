@@ -66,6 +66,11 @@ export class Links {
     if (link.open) this.closeDuplicates(link)
   }
 
+  onHeartbeat(link: Link, needed: boolean): void {
+    link.heartbeatHeardMs = this.context.nowMs
+    if (needed) link.neededByPeerMs = this.context.nowMs
+  }
+
   /** Says goodbye, and closes. */
   part(link: Link, cause: 'stopping' | 'unneeded' | 'crowded'): void {
     link.send({ type: 'goodbye', cause })
@@ -97,7 +102,8 @@ export class Links {
     for (const link of this.all()) {
       const needed = this.needs(link)
       if (nowMs - link.heardMs > settings.linkTimeoutMs) this.end(link, 'lost')
-      else if (!needed && link.heardMs - link.neededByPeerMs > settings.linkTimeoutMs) this.part(link, 'unneeded')
+      else if (!needed && link.heartbeatHeardMs - link.neededByPeerMs > settings.linkTimeoutMs)
+        this.part(link, 'unneeded')
       else link.send({ type: 'heartbeat', needed })
     }
   }

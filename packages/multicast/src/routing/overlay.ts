@@ -96,8 +96,7 @@ export class Overlay {
       case 'hello':
         return this.links.onHello(link, message)
       case 'heartbeat':
-        if (message.needed) link.neededByPeerMs = this.context.nowMs
-        return
+        return this.links.onHeartbeat(link, message.needed)
       case 'goodbye':
         return this.links.end(link, message.cause)
       case 'askView':

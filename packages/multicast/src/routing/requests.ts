@@ -22,7 +22,8 @@ export type Answerer = (cell: Cell, question: Question, respond: Respond, asker:
 interface Pending {
   link: Link
   cell: Cell
-  sentMs: number
+  /** When it was sent, or an earlier request on its link was last answered. */
+  waitingSinceMs: number
   respond: Respond
 }
 
@@ -32,6 +33,8 @@ interface Pending {
  */
 export class Requests {
   private readonly pending = new Map<number, Pending>()
+  /** Per link, the earliest request that was answered since the last tick. */
+  private readonly answered = new Map<Link, number>()
 
   constructor(
     private readonly context: Context,
@@ -75,6 +78,7 @@ export class Requests {
       this.context.counters.copiesReceived += eventsIn(answer.span)
     }
     this.pending.delete(id)
+    this.answered.set(link, Math.min(id, this.answered.get(link) ?? id))
     pending.respond(answer)
   }
 
@@ -83,7 +87,13 @@ export class Requests {
   }
 
   tick(): void {
-    this.fail((pending) => this.context.nowMs - pending.sentMs > REQUEST_TIMEOUT_MS)
+    const { nowMs } = this.context
+    // On a slow link a request waits behind the earlier ones. Sent again, it would only queue up behind itself.
+    for (const [id, pending] of this.pending) {
+      if (id > (this.answered.get(pending.link) ?? Infinity)) pending.waitingSinceMs = nowMs
+    }
+    this.answered.clear()
+    this.fail((pending) => nowMs - pending.waitingSinceMs > REQUEST_TIMEOUT_MS)
     for (const { link } of this.pending.values()) link.keep()
   }
 
@@ -93,7 +103,7 @@ export class Requests {
     if (route === 'none') return respond(RETRY_ROUTE)
     if (route.congested && question.type === 'publish') return respond(RETRY_BUSY)
     const id = this.context.nextId()
-    this.pending.set(id, { link: route, cell, sentMs: this.context.nowMs, respond })
+    this.pending.set(id, { link: route, cell, waitingSinceMs: this.context.nowMs, respond })
     route.send({ type: 'request', id, cell, question })
   }
 
