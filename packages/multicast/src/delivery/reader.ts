@@ -1,6 +1,7 @@
 import type { Batch } from '../batch/batch.js'
 import { Backoff } from '../core/backoff.js'
 import type { Context } from '../core/context.js'
+import { WIRE_LIMITS } from '../core/settings.js'
 import { HOME_INDEX, type Cell } from '../domain/cell.js'
 import type { Requests } from '../routing/requests.js'
 import { select, type Branch } from '../tree/branch.js'
@@ -79,6 +80,10 @@ export class Reader implements Branch {
     if (this.closed) return
     this.started = true
     this.cursor ??= new Cursor(heads)
+    // A log that is full of segments drops the oldest, and leaves no stub to tell by.
+    const oldest = heads.at(-WIRE_LIMITS.segmentsPerLog)
+    if (oldest !== undefined && this.cursor.find(oldest.epoch) === undefined)
+      this.owner.onGap('the log has changed its root so often that its oldest events may have been dropped')
     this.cursor.learn(heads)
     this.review()
     this.catchUp()

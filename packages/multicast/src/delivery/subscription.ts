@@ -210,8 +210,8 @@ export class Subscription implements ReaderOwner {
 
   private readonly checkProgress = (): void => {
     if (this.ended || !this.allStarted()) return
-    if (!this.subscribed) this.context.emit({ type: 'subscribed', subscription: this.input.subscription })
-    this.subscribed = true
+    // Until the latest values are picked, a new event could be dropped in favour of a newer one.
+    if (this.latest === undefined || this.input.fetch === true) this.confirm()
     if (!this.readsHistory || ![...this.readers.values()].every((reader) => reader.caughtUp)) return
     if (this.phase === 'latest') {
       this.phase = 'changes'
@@ -231,6 +231,12 @@ export class Subscription implements ReaderOwner {
       this.follow(reader)
     }
     this.durable?.noteLatestDone()
+    this.confirm()
+  }
+
+  private confirm(): void {
+    if (!this.subscribed) this.context.emit({ type: 'subscribed', subscription: this.input.subscription })
+    this.subscribed = true
   }
 
   private allStarted(): boolean {
