@@ -110,9 +110,9 @@ export class Faults {
     const filter = randomFilter(this.#random)
     for (let change = this.#random.integer(1, 6); change > 0; change--) {
       this.#trial.clock.after(this.#random.between(0, 100), () => {
-        if (this.#random.chance(0.5)) this.#workload.unsubscribe()
-        else if (this.#random.chance(0.5) && this.#population.users.includes(peer))
-          this.#workload.subscribe(peer, filter)
+        if (this.#random.chance(0.5)) return this.#workload.unsubscribe()
+        const isTwin = this.#random.chance(0.5) && this.#population.users.includes(peer)
+        if (isTwin) this.#workload.subscribe(peer, filter)
         else this.#workload.subscribe()
       })
     }
