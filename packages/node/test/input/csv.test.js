@@ -39,7 +39,7 @@ describe('CSV as people save it', () => {
     'decimal commas and thousands points': withDelimiter(';').replaceAll('.', ',').replace('421878', '421.878'),
     'thousands commas': CLEAN.replace('421878', '"421,878"'),
     'thousands spaces and a typographic minus': CLEAN.replace('421878', '421\u202f878').replace('-', '−'),
-    'a title': `Cities, by size\n\n${CLEAN}`.replace('Cities, by size', 'Cities'),
+    'a title': `Cities, by size\n\n${CLEAN}`,
     'a padded title and export details': `Cities,,\nExported,2024-01-31\n,,\n${CLEAN}`,
     'empty rows': `\n${CLEAN.replace('\nOslo', '\n\n  \n,,\nOslo')},,\n\n`,
     'an empty last column': CLEAN.replaceAll('\n', ',\n'),
@@ -71,6 +71,20 @@ describe('CSV as people save it', () => {
       expect(await read(input, settled)).to.deep.include({ data: events, bad: [] })
     })
   }
+
+  it('warns of a title that is as wide as the table, until --header-line settles it', async () => {
+    for (const [text, headerLine] of [
+      ['Staff, by city\n\nname,city\nAda,Oslo\nBo,Bern\n', 3],
+      ['Sales, 2024\nname,n\nAda,1\nBo,2\nCy,3\n', 2],
+    ]) {
+      expect((await read(text)).warnings[0]).to.include(`--header-line ${headerLine}`)
+      const { data, warnings } = await read(text, { headerLine })
+      expect([data[0].name, warnings]).to.eql(['Ada', []])
+    }
+    for (const text of ['name,n\n\nAda,1\nBo,2\n', 'name,city\n\nAda,Oslo\n\nBo,Bern\n']) {
+      expect((await read(text)).warnings).to.eql([])
+    }
+  })
 
   it('names what a file is when it is not text', async () => {
     expect(await refusal('PK\x03\x04\x14\x00\x06\x00'))

@@ -22,6 +22,8 @@ export interface TableSample {
   readonly header: CsvRecord
   /** The records to guess types from: no titles, units, totals or repeats of the header. */
   readonly body: readonly CsvRecord[]
+  /** The first row, if it may be the real header below a title, but too little speaks for that to stop. */
+  readonly runnerUp?: CsvRecord | undefined
 }
 
 /** Finds the header below any titles, and stops where two lines could be it. `records` is not empty. */
@@ -41,7 +43,15 @@ export function findHeader(records: readonly CsvRecord[], options: HeaderOptions
     // A row of units: left out of the guess, it is then reported like any row with text for a number.
     if (index === 0) return { header, body: body.slice(1) }
   }
-  return { header, body }
+  return { header, body, runnerUp: certain === undefined ? runnerUpOf(header, body) : undefined }
+}
+
+/** A first row of words alone, set apart by an empty line or standing above a column of numbers. */
+function runnerUpOf(header: CsvRecord, [first, ...below]: readonly CsvRecord[]): CsvRecord | undefined {
+  if (first === undefined || filledCount(first) < filledCount(header)) return undefined
+  if (first.cells.some((cell) => isNumber(cell) || DATE.test(cell))) return undefined
+  const isSetApart = first.line > header.line + 1 && below[0]?.line === first.line + 1
+  return isSetApart || countLabels(first, below) > 0 ? first : undefined
 }
 
 export function isSameRow(a: CsvRecord, b: CsvRecord): boolean {

@@ -34,9 +34,12 @@ export async function openTable(text: SampledText, name: string, options: InputO
   const declarations = declarationsOf(options)
   const declaredNames = new Set(declarations.map(({ name }) => looseName(name)))
   const isDeclared = (cell: string): boolean => declaredNames.has(looseName(cell))
-  const { header, body } = findHeader(records, { name, headerLine: options.headerLine, isDeclared })
+  const { header, body, runnerUp } = findHeader(records, { name, headerLine: options.headerLine, isDeclared })
   if (header !== first && options.headerLine === undefined) {
     options.note(`taking line ${header.line} as the header and skipping what is above it (see --header-line)`)
+  }
+  if (runnerUp !== undefined) {
+    options.warn(`taking line ${header.line} as the header; if it is a title, add --header-line ${runnerUp.line}`)
   }
   const named = nameColumns(header, { name, declarations, warn: options.warn })
   const fitting = body.filter(({ cells }) => fits(cells, named.length) && cells.every(isDecoded))
