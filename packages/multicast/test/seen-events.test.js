@@ -1,3 +1,4 @@
+import { homeCellOf } from '@siftcast/schema'
 import { expect } from 'chai'
 import fc from 'fast-check'
 import { SeenEvents } from '../dist/delivery/seen-events.js'
@@ -23,5 +24,19 @@ describe("a subscription's seen events", () => {
     const verdicts = fc.sample(ids, { seed: 1, numRuns: 100 }).flatMap((list) => verdictsOf(list, 8))
     expect(verdicts.filter(({ truth, verdict }) => verdict !== truth && verdict !== 'unknown')).to.be.empty
     expect(verdicts.filter(({ verdict }) => verdict === 'unknown')).not.to.be.empty
+  })
+
+  it('take a replay of countless short runs, though one home cell is read long after another', () => {
+    const [early, late] = ['p', 'q', 'r', 's']
+      .sort((a, b) => homeCellOf(a) - homeCellOf(b))
+      .filter((_, at) => at % 3 === 0)
+    expect(homeCellOf(early)).not.to.equal(homeCellOf(late))
+    const seen = new SeenEvents(64)
+    const verdicts = new Set()
+    for (const publisher of [early, late]) {
+      for (let run = 0; run < 20_000; run++) verdicts.add(seen.add(`${publisher}/${run}`, 0, run))
+    }
+    expect([...verdicts]).to.deep.equal(['new'])
+    expect(seen.add(`${early}/0`, 0, 0)).to.equal('unknown')
   })
 })

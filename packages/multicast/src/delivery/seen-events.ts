@@ -1,3 +1,4 @@
+import { homeCellOf } from '@siftcast/schema'
 import type { SeenRun } from '../wire/generated/siftcast.js'
 
 /** Sequence numbers per word, so that a word stays a small integer. */
@@ -21,8 +22,8 @@ export class SeenEvents {
   private youngWords = 0
   /** Per run, the highest word that was forgotten. */
   private readonly floors = new Map<string, { word: number; lastTimeMs: number }>()
-  /** The newest event of any run that was forgotten altogether. */
-  private forgottenUpToMs = -Infinity
+  /** The newest event of any run that was forgotten altogether. It is per home cell, as a replay reads each at its own pace. */
+  private forgottenUpToMs: Map<number, number> | undefined
 
   constructor(private readonly capacityWords: number) {}
 
@@ -31,7 +32,7 @@ export class SeenEvents {
     const bit = 1 << (sequence % WORD_BITS)
     const bits = this.bitsOf(source, word)
     if (bits !== undefined && (bits & bit) !== 0) return 'repeat'
-    if (bits === undefined && (word <= (this.floors.get(source)?.word ?? -1) || timeMs <= this.forgottenUpToMs))
+    if (bits === undefined && (word <= (this.floors.get(source)?.word ?? -1) || timeMs <= this.forgottenMs(source)))
       return 'unknown'
     this.set(source, word, (bits ?? 0) | bit, timeMs)
     return 'new'
@@ -66,6 +67,10 @@ export class SeenEvents {
     })
   }
 
+  private forgottenMs(source: string): number {
+    return this.forgottenUpToMs?.get(cellOf(source)) ?? -Infinity
+  }
+
   private bitsOf(source: string, word: number): number | undefined {
     return this.young.get(source)?.words.get(word) ?? this.old.get(source)?.words.get(word)
   }
@@ -90,10 +95,15 @@ export class SeenEvents {
     for (const [source, { lastTimeMs }] of this.floors) {
       if (this.floors.size <= MAX_FLOORS) break
       this.floors.delete(source)
-      this.forgottenUpToMs = Math.max(this.forgottenUpToMs, lastTimeMs)
+      this.forgottenUpToMs ??= new Map()
+      this.forgottenUpToMs.set(cellOf(source), Math.max(this.forgottenMs(source), lastTimeMs))
     }
     this.old = this.young
     this.young = new Map()
     this.youngWords = 0
   }
+}
+
+function cellOf(source: string): number {
+  return homeCellOf(source.slice(0, source.lastIndexOf('/')))
 }
