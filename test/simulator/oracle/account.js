@@ -13,14 +13,12 @@ export class Account {
   firstOwedId = Infinity
   /** A gap speaks only for the events up to this id, which were published before it. */
   lastExcusedId = 0
-  #skewAtStartMs
   #beganAtWallMs
 
   constructor(subscription, cuts) {
     this.subscription = subscription
     this.cuts = cuts
     this.#beganAtWallMs = subscription.process.wallMs
-    this.#skewAtStartMs = subscription.process.peer.skewMs
     this.order = new Order(cuts)
     this.beganAtMs = subscription.process.world.nowMs
     this.sinceMs = subscription.options.replay?.sinceMs
@@ -56,9 +54,9 @@ export class Account {
     if (!this.subscription.filter.matches(publication.data)) return 'does not match'
     if (event.json !== publication.json || event.payload?.length !== publication.payloadBytes) return 'was altered'
     if (event.publisher !== publication.process.peer.name) return 'names another publisher'
-    // Only its clock tells a subscription how long it was away or asleep. In doubt it takes too much, and skips nothing.
+    // Only its clock tells a durable subscription how long it was away. In doubt it takes too much, and skips nothing.
     const { options, process, domain } = this.subscription
-    if (options.bookmark !== undefined || process.peer.skewMs > this.#skewAtStartMs) return undefined
+    if (options.bookmark !== undefined) return undefined
     // For the same reason, history that its publisher dates after the start is not taken for old.
     const datedLater = event.timeMs >= Math.min(this.#beganAtWallMs, this.sinceMs ?? Infinity)
     if (datedLater && process.schemas.get(domain)?.history !== undefined) return undefined

@@ -21,6 +21,23 @@ describe('simulated: clocks that are set', () => {
     expect(second.ids).to.eql([1])
   })
 
+  it('gives no gap for what was trimmed before a subscription whose clock is then set ahead', () => {
+    const { trial, publisher, subscriber } = stage()
+    trial.publish(publisher)
+    trial.run(150_000)
+
+    trial.network.partition(trial.holdersOf(publisher))
+    trial.run(10_000)
+    const subscription = trial.subscribe(subscriber)
+    subscriber.skewMs = FOUR_MINUTES_MS
+    trial.network.heal()
+    trial.publish(publisher)
+    trial.settle()
+
+    expect(subscription.ids).to.eql([2])
+    expect(trial.record.gaps).to.equal(0)
+  })
+
   for (const cell of ['busy', 'new']) {
     it(`skips nothing in a ${cell} cell when its root comes back from its disk with its clock ahead`, () => {
       const { trial, publisher, subscriber } = stage({ peers: 3, disk: true, schema: { history: true } })

@@ -2,7 +2,7 @@ import type { Filter, JsonObject, Schema } from '@siftcast/schema'
 import type { Contact, Message } from '../wire/messages.js'
 
 export interface Now {
-  /** Never goes back, and is never adjusted. */
+  /** Never goes back, is never adjusted, and counts the time that the machine sleeps. */
   monotonicMs: number
   /** Epoch milliseconds by this peer's clock. */
   wallMs: number

@@ -59,7 +59,8 @@ export class Subscription implements ReaderOwner {
     private readonly start: Position,
   ) {
     const context = (this.context = parts.context)
-    this.startedMs = this.advancedMs = context.nowMs
+    this.startedMs = context.nowMs - timeAwayMs(start, context.wallMs)
+    this.advancedMs = context.nowMs
     this.filter = input.filter
     this.phase = start.latestPending ? 'latest' : input.fetch === true ? 'stored' : 'live'
     this.durable = input.durable && new DurablePosition(start)
@@ -95,11 +96,7 @@ export class Subscription implements ReaderOwner {
 
   get ageMs(): number {
     if (this.phase === 'stored' || this.phase === 'latest') return 0
-    // The wall clock also counts a sleep of the machine, and a durable subscription's time away.
-    const { nowMs, wallMs } = this.context
-    // It may have been set back meanwhile. With a kept cursor in every cell, a generous age brings nothing unwanted.
-    const setBackMs = this.start.cells.length === HOME_CELLS ? 2 * LIMITS.clockSkewMs : 0
-    return 1 + DRIFT * Math.max(nowMs - this.startedMs, wallMs - this.start.startedAtMs + setBackMs)
+    return 1 + DRIFT * (this.context.nowMs - this.startedMs)
   }
 
   private get readsHistory(): boolean {
@@ -266,6 +263,13 @@ export class Subscription implements ReaderOwner {
     this.readers.delete(readerId(reader.cell, reader.want.lacking))
     this.retiring.delete(reader)
   }
+}
+
+/** How long ago a durable subscription first began. Only the wall clock can tell, and it may have been set back. */
+function timeAwayMs({ startedAtMs, cells }: Position, wallMs: number): number {
+  // With a kept cursor in every cell, a generous age brings nothing unwanted.
+  const setBackMs = cells.length === HOME_CELLS ? 2 * LIMITS.clockSkewMs : 0
+  return Math.max(0, wallMs - startedAtMs + setBackMs)
 }
 
 function readerId(cell: Cell, lacking: string): string {

@@ -1,10 +1,12 @@
 import type { Core, Effect, Input } from '@siftcast/multicast'
+import { Clock } from './clock.js'
 
 export type WorldEffect = Exclude<Effect, { type: 'wake' }>
 
 /** Feeds the core one input at a time, and is its clock. */
 export class Driver {
   private readonly inputs: Input[] = []
+  private readonly clock = new Clock()
   private running = false
   private halted = false
   private timer: ReturnType<typeof setTimeout> | undefined
@@ -22,7 +24,7 @@ export class Driver {
     this.running = true
     try {
       for (let next = this.inputs.shift(); next !== undefined; next = this.inputs.shift()) {
-        for (const effect of this.core.handle(next, { monotonicMs: performance.now(), wallMs: Date.now() })) {
+        for (const effect of this.core.handle(next, this.clock.now())) {
           if (effect.type === 'wake') this.wakeAt(effect.atMs)
           else this.perform(effect)
         }
@@ -42,7 +44,8 @@ export class Driver {
     clearTimeout(this.timer)
     if (this.halted) return
     // Timers count whole milliseconds, so one may fire just early.
-    const wake = (): void => (performance.now() < atMs ? this.wakeAt(atMs) : this.input({ type: 'wake' }))
-    this.timer = setTimeout(wake, Math.max(0, Math.ceil(atMs - performance.now())))
+    const leftMs = (): number => atMs - this.clock.now().monotonicMs
+    const wake = (): void => (leftMs() > 0 ? this.wakeAt(atMs) : this.input({ type: 'wake' }))
+    this.timer = setTimeout(wake, Math.max(0, Math.ceil(leftMs())))
   }
 }

@@ -16,6 +16,9 @@ export const platform: Platform = {
 
   utf8Length: (text) => encoder.encode(text).length,
 
+  // A page has nothing better. Taking a correction for a sleep may bring a few older events, and skips none.
+  uptimeMs: () => Date.now(),
+
   // Timers are slowed in background tabs, and messages are not.
   afterTurn(task) {
     const { port1, port2 } = new MessageChannel()

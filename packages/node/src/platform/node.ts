@@ -1,5 +1,6 @@
 import './with-resolvers.js'
 import { createPrivateKey, createPublicKey, hash, sign, verify } from 'node:crypto'
+import { uptime } from 'node:os'
 import type { Platform } from './platform.js'
 
 const base64url = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64url')
@@ -23,6 +24,8 @@ export const platform: Platform = {
   },
 
   utf8Length: (text) => Buffer.byteLength(text),
+
+  uptimeMs: () => 1000 * uptime(),
 
   afterTurn: (task) => void setImmediate(task),
 

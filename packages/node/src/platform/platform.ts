@@ -11,6 +11,8 @@ export interface Platform {
   signer: (seed: Uint8Array, publicKey: Uint8Array) => (bytes: Uint8Array) => Uint8Array
   verifier: (publicKey: Uint8Array) => Verifier
   utf8Length: (text: string) => number
+  /** A time that goes on while the machine sleeps. */
+  uptimeMs: () => number
   /** Runs `task` once the input that is ready now has been handled, with no timer's delay. */
   afterTurn: (task: () => void) => void
   transports: () => Promise<NonNullable<Libp2pOptions['transports']>>

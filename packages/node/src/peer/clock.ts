@@ -1,0 +1,36 @@
+import { platform } from '#platform'
+import type { Now } from '@siftcast/multicast'
+
+const JUMP_MS = 1000
+
+interface Sources {
+  /** Steady and fine, but on some systems it stands still while the machine sleeps. */
+  runningMs: () => number
+  wallMs: () => number
+  uptimeMs: () => number
+}
+
+const SYSTEM: Sources = { runningMs: () => performance.now(), wallMs: () => Date.now(), uptimeMs: platform.uptimeMs }
+
+/** The core's time. A jump of the wall clock is a sleep, which counts, or a correction, which does not. */
+export class Clock {
+  private readonly uptimeLeadMs: number
+  private wallLeadMs: number
+  private sleptMs = 0
+
+  constructor(private readonly sources = SYSTEM) {
+    this.uptimeLeadMs = sources.uptimeMs() - sources.runningMs()
+    this.wallLeadMs = sources.wallMs() - sources.runningMs()
+  }
+
+  now(): Now {
+    const runningMs = this.sources.runningMs()
+    const wallMs = this.sources.wallMs()
+    // Uptime tells the two apart, but is too slow to ask every time.
+    if (Math.abs(wallMs - runningMs - this.wallLeadMs) > JUMP_MS) {
+      this.wallLeadMs = wallMs - runningMs
+      this.sleptMs = Math.max(this.sleptMs, this.sources.uptimeMs() - runningMs - this.uptimeLeadMs)
+    }
+    return { monotonicMs: runningMs + this.sleptMs, wallMs }
+  }
+}
