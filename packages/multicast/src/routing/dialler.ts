@@ -92,12 +92,13 @@ export class Dialler {
     const candidates = this.due(this.book.heardFrom(firstWithRoom).filter((known) => hasRoom(known.bucket)))
     if (candidates.length === 0) return
     candidates.sort((a, b) => a.backoffMs - b.backoffMs || a.affinity - b.affinity)
-    const pending = this.recentDials().flatMap(({ target }) => (target.type === 'peer' ? [target.bucket] : []))
-    const deepest = Math.max(deepestLinked, ...pending, ...candidates.map((known) => known.bucket))
+    const pending = this.pendingByBucket()
+    const deepest = Math.max(deepestLinked, ...pending.keys(), ...candidates.map((known) => known.bucket))
     for (const known of candidates) {
-      const taken = this.view.countIn(known.bucket) + pending.filter((bucket) => bucket === known.bucket).length
-      if (taken >= (known.bucket === deepest ? DEEPEST_BUCKET_LINKS : bucketSize)) continue
-      pending.push(known.bucket)
+      const underWay = pending.get(known.bucket) ?? 0
+      const wanted = known.bucket === deepest ? DEEPEST_BUCKET_LINKS : bucketSize
+      if (this.view.countIn(known.bucket) + underWay >= wanted) continue
+      pending.set(known.bucket, underWay + 1)
       this.dial(known)
     }
   }
@@ -152,6 +153,17 @@ export class Dialler {
 
   private isTaken(peer: string): boolean {
     return this.dialling.has(peer) || this.links.to(peer).length > 0
+  }
+
+  /** A peer is on its way into the view from the dial until its hello. */
+  private pendingByBucket(): Map<number, number> {
+    const counts = new Map<number, number>()
+    const count = (bucket: number): void => void counts.set(bucket, (counts.get(bucket) ?? 0) + 1)
+    for (const { target } of this.recentDials()) if (target.type === 'peer') count(target.bucket)
+    for (const { outbound, incarnation, heardMs, bucket } of this.links.all()) {
+      if (outbound && incarnation === undefined && this.context.nowMs - heardMs < PATIENCE_MS) count(bucket)
+    }
+    return counts
   }
 
   private recentDials(): Dial[] {

@@ -69,7 +69,7 @@ export class Overlay {
     if (link.outbound) this.swap.await(link)
     else if (this.links.size > this.context.settings.maxLinks) this.referOn(link)
     else if (this.links.to(peer).length > MAX_LINKS_PER_PEER) this.links.part(link, 'crowded')
-    this.reconsider()
+    if (link.outbound) this.reconsider()
   }
 
   onDialFailed(dial: number, cause: 'refused' | 'unreachable' | 'self'): void {

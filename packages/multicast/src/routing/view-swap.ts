@@ -54,7 +54,8 @@ export class ViewSwap {
   answer(asker: Link, filledBuckets: number[]): void {
     const filled = new Set(filledBuckets)
     const buckets = new Map<number, Link[]>()
-    for (const link of this.view.links()) {
+    const mayBeWanted = (ours: number): boolean => ours === asker.bucket || !filled.has(Math.min(ours, asker.bucket))
+    for (const link of this.view.linksIn(mayBeWanted)) {
       const bucket = link.bucketFor(asker)
       if (link.peer === asker.peer || filled.has(bucket)) continue
       const others = buckets.get(bucket)

@@ -48,6 +48,11 @@ export class View {
     return [...this.byPeer.values()]
   }
 
+  /** Those in the buckets that pass `test`. */
+  linksIn(test: (bucket: number) => boolean): Link[] {
+    return this.buckets.filter((_, bucket) => test(bucket)).flat()
+  }
+
   countIn(bucket: number): number {
     return this.buckets[bucket]?.length ?? 0
   }
