@@ -8,6 +8,7 @@ export async function connect({ listens, others, folder }, { schema, history }) 
     listen: listens ? ['127.0.0.1:0'] : [],
     bootstrap: others.slice(0, 1),
     dataDir: listens && history ? folder : undefined,
+    connectTimeoutMs: 60_000,
   })
   await peer.ready()
   let domain
