@@ -7,6 +7,7 @@ import { memory } from './real/memory.js'
 import { broadcast, selective, stream } from './real/throughput.js'
 import { markdownTable, targetsTable, writeDocument } from './report/document.js'
 import { loadResults, saveResult } from './report/results.js'
+import { reuse } from './simulated/laboratory.js'
 import { curves, tenThousand, thousand, wideBroadcast } from './simulated/scale.js'
 import { matcher, recovery } from './stand-alone.js'
 
@@ -55,6 +56,10 @@ if (!redraw) {
   for (const name of names.filter((name) => name in GROUPS.real)) {
     await runOne(name)
     killAll()
+  }
+  // The curves pass through the two largest runs, which take most of the time.
+  for (const name of ['peers-1000', 'peers-10000']) {
+    if (!names.includes(name)) reuse([loadResults()[name]?.result ?? []].flat())
   }
   await Promise.all(names.filter((name) => name in GROUPS.simulated).map(runOne))
   if (!quick) console.log(await targetsTable(reports))

@@ -8,9 +8,17 @@ const waiting = []
 /** More at once would need more memory than the largest alone. */
 let freeSlots = Math.min(2, availableParallelism())
 
+const keyOf = ({ workload, ranges, seed, peers, subscriptions, events }) =>
+  [workload, ranges, seed, peers, subscriptions, events].join()
+
+/** Takes earlier runs in place of new ones. */
+export function reuse(runs) {
+  for (const run of runs) results.set(keyOf(run), Promise.resolve(run))
+}
+
 /** An experiment that two benchmarks ask for runs once. */
 export function simulate(setUp) {
-  const key = JSON.stringify(Object.entries(setUp).sort())
+  const key = keyOf(setUp)
   if (!results.has(key)) results.set(key, runInTurn(setUp))
   return results.get(key)
 }
