@@ -17,6 +17,7 @@ describe('the sweep of connections', () => {
     for (const each of open) each.close = () => (open = open.filter((other) => other !== each))
     const tagged = []
     const components = {
+      events: new EventTarget(),
       logger: { forComponent: () => () => undefined },
       connectionManager: { getConnections: (peer) => open.filter(({ remotePeer }) => !peer || remotePeer === peer) },
       peerStore: {
