@@ -4,6 +4,20 @@ import { stage } from './stage.js'
 
 const MINUTE_MS = 60_000
 
+/** What a peer's core still refers to, of the things that come and go with peers, subscriptions and events. */
+function heapOf(peer) {
+  const counts = { Link: 0, Subscription: 0, Reader: 0, Batch: 0, Uint8Array: 0 }
+  const reached = new Set([peer.process.core])
+  for (const object of reached) {
+    if (object.constructor?.name in counts) counts[object.constructor.name]++
+    if (ArrayBuffer.isView(object)) continue
+    const members =
+      object instanceof Map || object instanceof Set ? [...object.entries()].flat() : Object.values(object)
+    for (const member of members) if (typeof member === 'object' && member !== null) reached.add(member)
+  }
+  return counts
+}
+
 describe('simulated: long spells of time', () => {
   it('delivers after an idle hour', () => {
     const { trial, publisher, subscriber } = stage({ peers: 3, schema: { indices: ['kind'] }, wire: 'direct' })
@@ -40,7 +54,7 @@ describe('simulated: long spells of time', () => {
     })
   }
 
-  it('returns its tables and timers to their baseline after churn of peers and subscriptions', () => {
+  it('returns its heap, tables and timers to their baseline after churn of peers and subscriptions', () => {
     const { trial, full, publisher, subscriber } = stage({ peers: 4, schema: { indices: ['level'] }, wire: 'direct' })
     const residents = [...full, publisher, subscriber]
     const sizes = () =>
@@ -48,7 +62,7 @@ describe('simulated: long spells of time', () => {
         const { tables, trees, logs, subscriptions } = peer.status()
         const eventTrees = trees.filter(({ index }) => index !== 'schema')
         const entries = logs.reduce((sum, log) => sum + log.entries, 0)
-        return { ...tables, trees: eventTrees.length, entries, subscriptions: subscriptions.length }
+        return { ...tables, trees: eventTrees.length, entries, subscriptions: subscriptions.length, ...heapOf(peer) }
       })
     trial.run(MINUTE_MS)
     const baseline = sizes()
