@@ -59,7 +59,11 @@ export class Account {
     if (options.bookmark !== undefined) return undefined
     // For the same reason, history that its publisher dates after the start is not taken for old.
     const datedLater = event.timeMs >= Math.min(this.#beganAtWallMs, this.sinceMs ?? Infinity)
-    if (datedLater && process.schemas.get(domain)?.history !== undefined) return undefined
+    const keepsHistory = process.schemas.get(domain)?.history !== undefined
+    if (datedLater && keepsHistory) return undefined
+    // Nor can a holder that has since come back from its disk vouch for the age of what it has.
+    const cameBack = (peer) => peer.restoredAtMs > this.beganAtMs
+    if (keepsHistory && [...process.world.peers.values()].some(cameBack)) return undefined
     const stale = publication.acknowledgedAtMs < this.beganAtMs - HEAD_START_MS
     if (stale && !this.cuts.touch(publication.publishedAtMs, nowMs)) return 'is older than the subscription'
     return undefined

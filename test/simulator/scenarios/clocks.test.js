@@ -38,16 +38,16 @@ describe('simulated: clocks that are set', () => {
     expect(trial.record.gaps).to.equal(0)
   })
 
-  for (const cell of ['busy', 'new']) {
+  for (const cell of ['busy', 'new', 'new, backdated']) {
     it(`skips nothing in a ${cell} cell when its root comes back from its disk with its clock ahead`, () => {
       const { trial, publisher, subscriber } = stage({ peers: 3, disk: true, schema: { history: true } })
       const subscription = trial.subscribe(subscriber)
       if (cell === 'busy') {
         trial.publish(publisher)
         trial.settle()
-        // Now the events' own dates are no help either.
-        publisher.skewMs = -FOUR_MINUTES_MS
       }
+      // Then the events' own dates are no help either.
+      if (cell !== 'new') publisher.skewMs = -FOUR_MINUTES_MS
 
       trial.network.partition([subscriber])
       trial.publish(publisher)

@@ -49,7 +49,11 @@ export class Peer {
       bootstrap.map((peer) => peer.name),
     )
     this.world.emit('start', this.process)
-    if (this.disk !== undefined) this.process.input({ type: 'restore', records: this.disk.records() })
+    const records = this.disk?.records() ?? []
+    if (records.length > 0) {
+      this.restoredAtMs = this.process.startedAtMs
+      this.process.input({ type: 'restore', records })
+    }
     this.process.input({ type: 'start' })
     return this
   }

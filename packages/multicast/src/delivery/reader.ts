@@ -3,6 +3,7 @@ import { Backoff } from '../core/backoff.js'
 import type { Context } from '../core/context.js'
 import { WIRE_LIMITS } from '../core/settings.js'
 import { HOME_INDEX, type Cell } from '../domain/cell.js'
+import { greatestShownAgeMs } from '../log/age.js'
 import type { Requests } from '../routing/requests.js'
 import { select, type Branch } from '../tree/branch.js'
 import type { Answer, Head, Span, Want } from '../wire/messages.js'
@@ -165,7 +166,7 @@ export class Reader implements Branch {
     this.context.counters.catchUps++
     const { sinceMs } = this.owner
     const wantedSinceMs = this.wantedSinceMs() ?? Infinity
-    const ageMs = this.wantedAgeMs(mark, span.from)
+    const ageMs = greatestShownAgeMs(this.wantedAgeMs(mark, span.from), trim.restoredAgeMs)
     if (trim.to > Math.max(mark.position, mark.trimSeenTo)) {
       const replayCutShort = sinceMs !== undefined && mark.position > 0 && !this.owner.latestOnly
       if (trim.ageMs < this.wantedAgeMs(mark, trim.to - 1) || replayCutShort)

@@ -135,6 +135,7 @@ export class Log {
     const { nowMs } = this.context
     if (to <= (this.segment(epoch)?.length ?? 0)) return
     const segment = this.segment(epoch) ?? this.addSegment(epoch)
+    segment.restoredAtMs = Math.max(segment.restoredAtMs, nowMs - (trim.restoredAgeMs ?? Infinity))
     if (from > segment.length) segment.noteTrim(from, nowMs)
     if (trim.to > segment.length) segment.noteTrim(trim.to, nowMs - trim.ageMs)
     for (const { position, batch, ageMs } of entries) {
@@ -165,7 +166,11 @@ export class Log {
       const batch = pick(entry)
       if (batch !== undefined) entries.push({ position: entry.position, ageMs: ageOf(entry.appendedMs), batch })
     }
-    const trim = { to: segment.trimmedTo, ageMs: segment.trimmedTo === 0 ? 0 : ageOf(segment.trimmedAtMs) }
+    const trim = {
+      to: segment.trimmedTo,
+      ageMs: segment.trimmedTo === 0 ? 0 : ageOf(segment.trimmedAtMs),
+      restoredAgeMs: segment.restoredAtMs === -Infinity ? undefined : ageOf(segment.restoredAtMs),
+    }
     return { span: { epoch: segment.epoch, from: range.from, to, entries }, trim, scannedBytes }
   }
 
@@ -207,6 +212,7 @@ export class Log {
     const segment = this.addSegment(epoch)
     segment.length = segment.safeLength = length
     segment.noteTrim(trimmedTo, trimmedAtMs)
+    segment.restoredAtMs = this.context.nowMs
   }
 
   restoreEntry(epoch: string, position: number, batch: Batch, appendedMs: number): void {

@@ -5,6 +5,7 @@ import type { Link } from '../routing/link.js'
 import { RETRY_BUSY } from '../routing/requests.js'
 import { select } from '../tree/branch.js'
 import type { Answer, Question } from '../wire/messages.js'
+import { greatestShownAgeMs } from './age.js'
 import type { Log } from './log.js'
 import type { LogEntry } from './segment.js'
 
@@ -40,9 +41,10 @@ export function readPage(
     const batch = isWhole ? log.batchOf(entry) : log.latestOf(entry)
     return batch !== undefined && batch.header.timeMs >= pull.sinceMs ? batch : undefined
   }
+  const maxAgeMs = greatestShownAgeMs(pull.maxAgeMs, nowMs - segment.restoredAtMs)
   const pick = (entry: LogEntry): Batch | undefined => {
     const ageMs = nowMs - entry.appendedMs
-    const batch = ageMs < pull.maxAgeMs ? log.batchOf(entry) : stored(entry, ageMs)
+    const batch = ageMs < maxAgeMs ? log.batchOf(entry) : stored(entry, ageMs)
     return batch && select(batch, pull.want, asker !== undefined)
   }
   const costFactor = Math.max(1, pull.want.filter.cost / ORDINARY_FILTER_COST, pull.want.filter.scanCost)

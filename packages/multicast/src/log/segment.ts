@@ -18,6 +18,8 @@ export class Segment {
   /** Entries below this may have been dropped, the youngest of them appended at `trimmedAtMs`. */
   trimmedTo = 0
   trimmedAtMs = -Infinity
+  /** When a holder last read these entries back from its disk. */
+  restoredAtMs = -Infinity
   /** The entries below this have expired. Those that remain hold latest values. */
   expiredTo = 0
   private entries: LogEntry[] = []

@@ -46,6 +46,8 @@ export interface Span {
 export interface Trim {
   to: number
   ageMs: number
+  /** How long ago a holder read the segment back from its disk, if one did. Its ages then rest on a wall clock. */
+  restoredAgeMs?: number | undefined
 }
 
 /** What a peer asks of a cell's root. */
