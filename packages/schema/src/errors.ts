@@ -43,6 +43,10 @@ export class EventError extends SiftcastError {
   }
 }
 
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
 function drawCaret(text: string, offset: number): string {
   const show = (from: number, to: number): string => printable(text.slice(from, to).replace(/\s/g, ' '))
   const [start, end] = [Math.max(0, offset - CARET_CONTEXT), offset + CARET_CONTEXT]

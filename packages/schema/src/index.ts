@@ -1,11 +1,11 @@
-export { EventError, FilterError, SchemaError, SiftcastError } from './errors.js'
+export { EventError, FilterError, messageOf, SchemaError, SiftcastError } from './errors.js'
 export type { Json, JsonObject } from './json.js'
 export { LIMITS } from './limits.js'
 
 export { printable } from './text/display.js'
 export { formatBytes, formatDuration, parseBytes, parseDuration } from './text/quantity.js'
 export { closestName } from './text/spelling.js'
-export { utf8Length } from './text/utf8.js'
+export { utf8, utf8Length } from './text/utf8.js'
 
 export { admitEvent, parseEvent, type AdmittedEvent } from './event/admit.js'
 export { readerOf, readPath, type Path } from './event/path.js'

@@ -1,20 +1,20 @@
+import { utf8 } from '@siftcast/schema'
 import { concat } from 'uint8arrays/concat'
 import type { BoundedMap } from '../core/bounded-map.js'
-import { utf8, type Cryptography, type Digest } from '../core/cryptography.js'
+import type { Cryptography, Digest } from '../core/cryptography.js'
 import { ProtocolError } from '../core/errors.js'
 import type { NewEvent } from '../core/inputs.js'
 import { WIRE_LIMITS } from '../core/settings.js'
 import { own } from '../wire/bytes.js'
 import * as wire from '../wire/generated/siftcast.js'
 import { readEvents, writeEvents, type BatchEvent } from './event.js'
-import { MerkleTree, writeDigest } from './merkle.js'
+import { DIGEST_BYTES, MerkleTree, writeDigest } from './merkle.js'
 
 export type BatchHeader = Readonly<wire.BatchHeader>
 
 const SIGNATURE_PREFIX = utf8('siftcast batch 1\n')
 const MAX_HEADER_BYTES = 2048
 const SIGNATURE_BYTES = 64
-const DIGEST_BYTES = 32
 /** What a decoded event takes beside its bytes. */
 const EVENT_OVERHEAD_BYTES = 256
 const NO_PROOF = new Uint8Array(0)

@@ -1,7 +1,7 @@
 import type { Digest } from '../core/cryptography.js'
 import { ProtocolError } from '../core/errors.js'
 
-const DIGEST_BYTES = 32
+export const DIGEST_BYTES = 32
 /** Leaves start with 0, so no leaf can pass for an inner node. */
 const INNER_NODE = 1
 const pair = new Uint8Array(1 + 2 * DIGEST_BYTES).fill(INNER_NODE)

@@ -1,3 +1,5 @@
+import { utf8 } from '@siftcast/schema'
+
 /** A SHA-256 digest as 32 characters with codes 0 to 255. Strings are the cheapest digests to make and compare. */
 export type Digest = string
 
@@ -10,12 +12,6 @@ export interface Cryptography {
   sign: (bytes: Uint8Array) => Uint8Array
   /** False, and never an exception, for a bad signature or a `peer` that holds no Ed25519 key. */
   verify: (peer: string, bytes: Uint8Array, signature: Uint8Array) => boolean
-}
-
-const encoder = new TextEncoder()
-
-export function utf8(text: string): Uint8Array {
-  return encoder.encode(text)
 }
 
 export function hex(digest: Digest): string {

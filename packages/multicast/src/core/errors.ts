@@ -17,7 +17,3 @@ export class StoreFormatError extends SiftcastError {
     super(message, 'ERR_STORE', options)
   }
 }
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error)
-}

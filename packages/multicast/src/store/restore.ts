@@ -1,6 +1,7 @@
+import { messageOf } from '@siftcast/schema'
 import { Batch } from '../batch/batch.js'
 import type { Context } from '../core/context.js'
-import { messageOf, StoreFormatError } from '../core/errors.js'
+import { StoreFormatError } from '../core/errors.js'
 import type { StoreRecord } from '../core/inputs.js'
 import { SchemaRecord } from '../domain/schema-record.js'
 import type { Schemas } from '../domain/schemas.js'

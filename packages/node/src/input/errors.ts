@@ -1,6 +1,7 @@
+import { messageOf } from '@siftcast/schema'
 import { UsageError } from '../api/errors.js'
 
-export { UsageError }
+export { messageOf, UsageError }
 
 /** Input that cannot be read on from here, or only by guessing. */
 export class InputError extends Error {
@@ -11,10 +12,6 @@ export class InputError extends Error {
 /** The `code` of one of our errors or of the system's. */
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error)
 }
 
 const FILE_FAULTS = new Map([

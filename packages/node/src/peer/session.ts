@@ -1,3 +1,4 @@
+import { messageOf } from '@siftcast/schema'
 import { platform } from '#platform'
 import type { Ed25519PrivateKey, Logger } from '@libp2p/interface'
 import { bytesToHex, randomBytes } from '@noble/hashes/utils.js'
@@ -177,8 +178,7 @@ export class Session {
   private store(write: number, records: StoreRecord[]): void {
     this.commits?.commit(records).then(
       () => this.driver.input({ type: 'stored', write }),
-      (error: unknown) =>
-        this.driver.input({ type: 'stored', write, error: error instanceof Error ? error.message : String(error) }),
+      (error: unknown) => this.driver.input({ type: 'stored', write, error: messageOf(error) }),
     )
   }
 

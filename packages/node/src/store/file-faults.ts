@@ -1,3 +1,4 @@
+import { messageOf } from '@siftcast/schema'
 const FAULTS = new Map([
   ['ENOENT', 'there is no such file or folder; check the path'],
   ['ENOTDIR', 'part of the path is a file; check the path'],
@@ -16,7 +17,7 @@ export function systemCode(error: unknown): string | undefined {
 
 /** The cause of a failed file operation, with its remedy. */
 export function describeFileFault(error: unknown): string {
-  const message = error instanceof Error ? error.message : String(error)
+  const message = messageOf(error)
   // LevelDB passes on the system's words without its code.
   const code = message.includes('No space left on device') ? 'ENOSPC' : systemCode(error)
   return FAULTS.get(code ?? '') ?? message
