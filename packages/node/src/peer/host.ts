@@ -7,6 +7,7 @@ import { AddressError, ListenError } from '../api/errors.js'
 import { encodeKey } from '../keys/key-format.js'
 import { loadSecret } from '../keys/key-source.js'
 import { guardHandshake } from '../network/handshake-guard.js'
+import { withWholeWrites } from '../network/whole-writes.js'
 
 export interface HostOptions {
   privateKey?: PrivateKey | undefined
@@ -38,7 +39,7 @@ export async function createHost<Services extends ServiceMap>(
     privateKey: options.privateKey,
     addresses: { listen: options.listen?.map(String), announce: options.announce?.map(String) },
     transports,
-    connectionProtector: () => guardHandshake(protector),
+    connectionProtector: () => withWholeWrites(guardHandshake(protector)),
     connectionEncrypters: [noise()],
     // Enough for all our protocols at their limits. Each stream can make us buffer a window.
     streamMuxers: [yamux({ maxInboundStreams: 64 })],
