@@ -110,11 +110,12 @@ describe(`floods against a peer with a heap of ${HEAP_CAP_MIB} MiB`, () => {
     expect(await peer.ask('violations')).to.have.length(2 * ROUNDS)
   })
 
-  it('new domains, each with a schema and a log', async () => {
+  it('new domains, each with a schema and logs', async () => {
+    // Enough cells for the first rounds to fill the cache of 8,192 keys.
     await withstandMessages((round, author) =>
-      range(300).flatMap((at) => [
+      range(400).flatMap((at) => [
         { type: 'schema', record: author.schema({ name: `s${round}/${at}`, history: { age: '7d' } }) },
-        request(cellAt(`s${round}/${at}`, 'home', 0), { type: 'survey' }),
+        ...range(8).map((number) => request(cellAt(`s${round}/${at}`, 'home', number), { type: 'survey' })),
       ]),
     )
   })
