@@ -1,11 +1,13 @@
 import { expect } from 'chai'
 import fc from 'fast-check'
+import { hash } from 'node:crypto'
 import { Batch } from '../dist/batch/batch.js'
 import { ProtocolError } from '../dist/index.js'
 import * as wire from '../dist/wire/generated/siftcast.js'
 import { eventOf, headerOf, signerOf } from './signer.js'
 
 const SEEDED = { seed: 6962, numRuns: 150 }
+const hex = (bytes) => Buffer.from(bytes).toString('hex')
 
 /** Events, and which of them two successive forwarders keep. The first event that is kept at all, both keep. */
 const sifted = fc
@@ -31,8 +33,9 @@ describe('a signed batch', () => {
     return Batch.sign(cryptography, headerOf(peer), events)
   }
   const keep = (batch, rows, hops) => batch.subset(batch.events.filter(({ place }) => rows[place].hops >= hops))
+  const numbered = (count) => Array.from({ length: count }, (_, n) => ({ text: `${n}` }))
   const contentOf = ({ header, events }) => ({
-    header: { ...header },
+    header: { ...header, digest: header.digest && hex(header.digest) },
     events: events.map((event) => ({ place: event.place, data: event.data, payload: event.copyPayload() })),
   })
 
@@ -43,7 +46,9 @@ describe('a signed batch', () => {
       const expected = rows.flatMap(({ text, payload, hops }, place) =>
         hops === 2 ? { place, data: { text }, payload } : [],
       )
-      expect(contentOf(second)).to.deep.equal({ header: headerOf(peer, { count: rows.length }), events: expected })
+      const digest = rows.length < 16 ? undefined : hash('sha256', Buffer.concat(sign(rows).events.map((e) => e.bytes)))
+      const header = headerOf(peer, { count: rows.length, digest })
+      expect(contentOf(second)).to.deep.equal({ header, events: expected })
     })
     fc.assert(property, SEEDED)
   })
@@ -76,6 +81,52 @@ describe('a signed batch', () => {
     for (const change of changes) {
       expect(() => Batch.verify(cryptography, wire.Batch.encode({ ...parts, ...change }))).to.throw(ProtocolError)
     }
+  })
+
+  it('takes as few hashes to verify whole, however many events it has', () => {
+    const hashesFor = (count) => {
+      let hashes = 0
+      const counting = { ...cryptography, sha256: (bytes) => (hashes++, cryptography.sha256(bytes)) }
+      expect(Batch.verify(counting, sign(numbered(count)).bytes).events).to.have.length(count)
+      return hashes
+    }
+    expect([16, 1024].map(hashesFor)).to.deep.equal([2, 2])
+  })
+
+  it('does not verify by its digest with any bit changed', () => {
+    const { bytes } = sign(numbered(20))
+    const property = fc.property(fc.constantFrom('header', 'signature', 'leaves', 'root'), fc.nat(), (field, bit) => {
+      const parts = wire.Batch.decode(new Uint8Array(bytes))
+      parts[field][(bit >>> 3) % parts[field].length] ^= 1 << (bit & 7)
+      expect(() => Batch.verify(cryptography, wire.Batch.encode(parts))).to.throw()
+    })
+    fc.assert(property, { ...SEEDED, numRuns: 600 })
+  })
+
+  it('takes a stated root only with all events, no proof and a signed digest', () => {
+    const [large, small] = [sign(numbered(20)), sign(numbered(3))]
+    const whole = wire.Batch.decode(large.bytes)
+    const { root } = whole
+    const changes = [
+      { ...wire.Batch.decode(large.subset(large.events.slice(1)).bytes), root },
+      { ...whole, leaves: Buffer.concat(large.events.slice(0, -1).map((event) => event.bytes)) },
+      { ...whole, proof: new Uint8Array(32) },
+      { ...whole, root: Buffer.concat([root, new Uint8Array(1)]) },
+      { ...wire.Batch.decode(small.bytes), root },
+    ]
+    for (const parts of changes) {
+      expect(() => Batch.verify(cryptography, wire.Batch.encode(parts))).to.throw(ProtocolError, 'malformed')
+    }
+    expect(Batch.verify(cryptography, wire.Batch.encode({ ...whole, root: undefined }))).to.have.length(20)
+  })
+
+  it('is passed on whole if its publisher signed a false root, so that the forwarder is not blamed', () => {
+    const parts = { ...wire.Batch.decode(sign(numbered(20)).bytes), root: new Uint8Array(32) }
+    parts.signature = cryptography.sign(Buffer.concat([Buffer.from('siftcast batch 1\n'), parts.root, parts.header]))
+    const received = Batch.verify(cryptography, wire.Batch.encode(parts))
+    const wanted = received.subset([received.events[4]])
+    expect(wanted.events.map((event) => event.data)).to.deep.equal([{ text: '4' }])
+    expect(Batch.verify(cryptography, wanted.bytes)).to.have.length(20)
   })
 
   it('does not verify when another identity signed it', () => {

@@ -4,7 +4,7 @@ import { Batch } from '../dist/batch/batch.js'
 import { MerkleTree } from '../dist/batch/merkle.js'
 import { cellAt, keyOf } from '../dist/domain/cell.js'
 import { Outbox } from '../dist/index.js'
-import { signerOf } from './signer.js'
+import { eventOf, signerOf } from './signer.js'
 
 const vectors = JSON.parse(readFileSync(new URL('../../../docs/protocol-vectors.json', import.meta.url), 'utf8'))
 const hex = (value) => Buffer.from(value, 'latin1').toString('hex')
@@ -38,6 +38,14 @@ describe('the published test vectors', () => {
     )
     expect(hex(batch.bytes)).to.equal(vectors.batch.whole)
     expect(hex(subset.bytes)).to.equal(vectors.batch.secondEventOnly)
+  })
+
+  it('give the bytes of a batch that is checked by its digest', () => {
+    const events = Array.from({ length: 16 }, (_, n) => eventOf({ n }))
+    const large = Batch.sign(cryptography, vectors.batch.header, events)
+    expect(hex(large.header.digest)).to.equal(vectors.batchWithDigest.digest)
+    expect(hex(large.bytes)).to.equal(vectors.batchWithDigest.whole)
+    expect(hex(large.subset([large.events[1]]).bytes)).to.equal(vectors.batchWithDigest.secondEventOnly)
   })
 
   it('give the bytes of a frame', () => {

@@ -1,5 +1,6 @@
 import { utf8 } from '@siftcast/schema'
 import { concat } from 'uint8arrays/concat'
+import { equals } from 'uint8arrays/equals'
 import type { BoundedMap } from '../core/bounded-map.js'
 import type { Cryptography, Digest } from '../core/cryptography.js'
 import { ProtocolError } from '../core/errors.js'
@@ -7,8 +8,8 @@ import type { NewEvent } from '../core/inputs.js'
 import { WIRE_LIMITS } from '../core/settings.js'
 import { own } from '../wire/bytes.js'
 import * as wire from '../wire/generated/siftcast.js'
-import { readEvents, writeEvents, type BatchEvent } from './event.js'
-import { DIGEST_BYTES, MerkleTree, writeDigest } from './merkle.js'
+import { countEvents, readEvents, writeEvents, type BatchEvent } from './event.js'
+import { bytesOfDigest, DIGEST_BYTES, MerkleTree, readDigest, writeDigest } from './merkle.js'
 
 export type BatchHeader = Readonly<wire.BatchHeader>
 
@@ -18,14 +19,17 @@ const SIGNATURE_BYTES = 64
 /** What a decoded event takes beside its bytes. */
 const EVENT_OVERHEAD_BYTES = 256
 const NO_PROOF = new Uint8Array(0)
+/** With fewer events, the tree is too quick to check for a digest to be worth its bytes. */
+const MIN_EVENTS_FOR_DIGEST = 16
 
-/** What all subsets of a batch share. */
+/** A batch as it was signed or as it came, which all its subsets share. */
 interface Seal {
   header: BatchHeader
-  headerBytes: Uint8Array
-  signature: Uint8Array
+  /** The encoded batch, and its fields. */
+  bytes: Uint8Array
+  fields: wire.Batch
   footprint: number
-  /** Built when first needed, for a batch read back from a log. */
+  /** Built when first needed, which for a batch that stays whole may be never. */
   tree: () => MerkleTree
 }
 
@@ -37,32 +41,53 @@ export class Batch {
 
   private constructor(
     private readonly seal: Seal,
-    readonly events: readonly BatchEvent[],
-    private encoded?: Uint8Array,
+    /** The number of its `events`. */
+    readonly length: number,
+    private decoded: readonly BatchEvent[] | undefined,
+    private encoded: Uint8Array | undefined,
   ) {
     this.header = seal.header
     this.source = `${seal.header.publisher}/${seal.header.run}`
   }
 
-  static sign(cryptography: Cryptography, fields: Omit<BatchHeader, 'count'>, newEvents: readonly NewEvent[]): Batch {
-    const header = { ...fields, count: newEvents.length }
+  static sign(
+    cryptography: Cryptography,
+    given: Omit<BatchHeader, 'count' | 'digest'>,
+    newEvents: readonly NewEvent[],
+  ): Batch {
+    const { leaves, events } = writeEvents(newEvents)
+    const header: wire.BatchHeader = { ...given, count: events.length }
+    if (events.length >= MIN_EVENTS_FOR_DIGEST) header.digest = bytesOfDigest(cryptography.sha256(leaves))
     const headerBytes = wire.BatchHeader.encode(header)
-    const events = writeEvents(newEvents)
     const tree = new MerkleTree(cryptography.sha256, events.length, events, NO_PROOF)
-    const signature = cryptography.sign(signedBytes(headerBytes, tree.root))
-    const footprint = events.reduce((sum, event) => sum + event.bytes.length + EVENT_OVERHEAD_BYTES, 0)
-    return new Batch({ header, headerBytes, signature, footprint, tree: () => tree }, events)
+    const fields = {
+      header: own(headerBytes),
+      signature: own(cryptography.sign(signedBytes(headerBytes, tree.root))),
+      leaves: own(leaves),
+      proof: NO_PROOF,
+      root: header.digest && bytesOfDigest(tree.root),
+    }
+    const bytes = wire.Batch.encode(fields)
+    const footprint = bytes.length + events.length * EVENT_OVERHEAD_BYTES
+    return new Batch({ header, bytes, fields, footprint, tree: () => tree }, events.length, events, bytes)
   }
 
   /** `checked` remembers good signatures, so that each costs once however many subsets of its batch come. */
   static verify(cryptography: Cryptography, bytes: Uint8Array, checked?: BoundedMap<Digest, true>): Batch {
     const batch = Batch.readTrusted(cryptography, bytes)
     if (batch.reach > WIRE_LIMITS.batchReach) throw new ProtocolError('a batch is too large')
-    const { header, headerBytes, signature, tree } = batch.seal
-    const signed = signedBytes(headerBytes, tree().root)
-    const fingerprint = cryptography.sha256(concat([signed, signature]))
+    const { header, fields, tree } = batch.seal
+    if (fields.root !== undefined) {
+      const isWhole = batch.length === header.count && fields.proof.length === 0 && fields.root.length === DIGEST_BYTES
+      if (!isWhole || header.digest === undefined) throw new ProtocolError('a batch is malformed')
+      if (!equals(header.digest, bytesOfDigest(cryptography.sha256(fields.leaves))))
+        throw new ProtocolError('the events are not those that the signature is for')
+    }
+    const signed = signedBytes(fields.header, fields.root === undefined ? tree().root : readDigest(fields.root, 0))
+    const fingerprint = cryptography.sha256(concat([signed, fields.signature]))
     if (checked?.get(fingerprint) === undefined) {
-      if (!cryptography.verify(header.publisher, signed, signature)) throw new ProtocolError('a signature is wrong')
+      if (!cryptography.verify(header.publisher, signed, fields.signature))
+        throw new ProtocolError('a signature is wrong')
       checked?.set(fingerprint, true)
     }
     return batch
@@ -70,11 +95,11 @@ export class Batch {
 
   /** Only for the `bytes` of a batch that this peer has had before. */
   static readTrusted(cryptography: Cryptography, bytes: Uint8Array): Batch {
-    const { header: headerBytes, signature, leaves, proof } = wire.Batch.decode(bytes)
-    if (headerBytes.length > MAX_HEADER_BYTES || signature.length !== SIGNATURE_BYTES) {
+    const fields = wire.Batch.decode(bytes)
+    if (fields.header.length > MAX_HEADER_BYTES || fields.signature.length !== SIGNATURE_BYTES) {
       throw new ProtocolError('a batch is malformed')
     }
-    const header = wire.BatchHeader.decode(headerBytes)
+    const header = wire.BatchHeader.decode(fields.header)
     if (
       header.count > WIRE_LIMITS.batchEvents ||
       !Number.isSafeInteger(header.first + header.count + header.timeMs) ||
@@ -82,26 +107,27 @@ export class Batch {
     ) {
       throw new ProtocolError("a batch's header is malformed")
     }
-    const events = readEvents(leaves, header.count)
+    const length = countEvents(fields.leaves, header.count)
     let built: MerkleTree | undefined
-    const tree = (): MerkleTree => (built ??= new MerkleTree(cryptography.sha256, header.count, events, proof))
-    const footprint = bytes.length + events.length * EVENT_OVERHEAD_BYTES
-    return new Batch({ header, headerBytes, signature, footprint, tree }, events, bytes)
+    const tree = (): MerkleTree =>
+      (built ??= new MerkleTree(cryptography.sha256, header.count, batch.events, fields.proof))
+    const footprint = bytes.length + length * EVENT_OVERHEAD_BYTES
+    const batch: Batch = new Batch({ header, bytes, fields, footprint, tree }, length, undefined, bytes)
+    return batch
+  }
+
+  /** A peer that only holds a batch, or passes it on whole, never asks for these. */
+  get events(): readonly BatchEvent[] {
+    return (this.decoded ??= readEvents(this.seal.fields.leaves, this.header.count))
   }
 
   get bytes(): Uint8Array {
-    const { headerBytes, signature, tree } = this.seal
-    return (this.encoded ??= wire.Batch.encode({
-      header: own(headerBytes),
-      signature: own(signature),
-      leaves: joinLeaves(this.events),
-      proof: own(this.events.length === this.header.count ? NO_PROOF : tree().proofOf(this.events)),
-    }))
+    return (this.encoded ??= this.encodeSubset())
   }
 
   /** Close to `bytes.length`, without the cost of encoding. */
   get size(): number {
-    return this.encoded?.length ?? this.events.reduce((sum, event) => sum + event.bytes.length, 256)
+    return this.encoded?.length ?? this.events.reduce((sum, event) => sum + event.size, 256)
   }
 
   /** The memory that it keeps alive, which for a subset is that of the batch it was taken from. */
@@ -114,12 +140,25 @@ export class Batch {
    * passes on part of what was within the limits cannot be made to break them.
    */
   get reach(): number {
-    return this.size + this.events.length * DIGEST_BYTES
+    return this.size + this.length * DIGEST_BYTES
   }
 
   /** `events` are some of this batch's, in order. */
   subset(events: readonly BatchEvent[]): Batch {
-    return events.length === this.events.length ? this : new Batch(this.seal, events)
+    return events.length === this.length ? this : new Batch(this.seal, events.length, events, undefined)
+  }
+
+  private encodeSubset(): Uint8Array {
+    const { bytes, fields, tree } = this.seal
+    // The publisher signed a false root, so no part can be proved. The whole still verifies, and this peer is not blamed.
+    if (fields.root !== undefined && readDigest(fields.root, 0) !== tree().root) return bytes
+    const { header, signature } = fields
+    return wire.Batch.encode({
+      header,
+      signature,
+      leaves: joinLeaves(this.events),
+      proof: own(tree().proofOf(this.events)),
+    })
   }
 }
 

@@ -14,16 +14,24 @@ const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
 export class BatchEvent implements Leaf {
   constructor(
     readonly place: number,
-    readonly bytes: Uint8Array,
+    /** It lies in these from `start` on. A view of its own would cost more than the rest of it. */
+    private readonly leaves: Uint8Array,
+    private readonly start: number,
+    readonly size: number,
     private readonly jsonBytes: number,
     private readonly hasPayload: boolean,
     private text?: string,
     private parsed?: JsonObject,
   ) {}
 
+  get bytes(): Uint8Array {
+    return this.leaves.subarray(this.start, this.start + this.size)
+  }
+
   get json(): string {
+    const start = this.start + PREFIX_BYTES
     try {
-      return (this.text ??= decoder.decode(this.bytes.subarray(PREFIX_BYTES, PREFIX_BYTES + this.jsonBytes)))
+      return (this.text ??= decoder.decode(this.leaves.subarray(start, start + this.jsonBytes)))
     } catch {
       return (this.text = '')
     }
@@ -42,18 +50,19 @@ export class BatchEvent implements Leaf {
   }
 
   copyPayload(): Uint8Array | undefined {
-    return this.hasPayload ? new Uint8Array(this.bytes.subarray(PREFIX_BYTES + this.jsonBytes)) : undefined
+    const { leaves, start } = this
+    return this.hasPayload ? leaves.slice(start + PREFIX_BYTES + this.jsonBytes, start + this.size) : undefined
   }
 }
 
-export function writeEvents(events: readonly NewEvent[]): BatchEvent[] {
+export function writeEvents(newEvents: readonly NewEvent[]): { leaves: Uint8Array; events: BatchEvent[] } {
   let room = 0
   // One UTF-16 unit takes at most three bytes.
-  for (const { json, payload } of events) room += PREFIX_BYTES + 3 * json.length + (payload?.length ?? 0)
+  for (const { json, payload } of newEvents) room += PREFIX_BYTES + 3 * json.length + (payload?.length ?? 0)
   const bytes = new Uint8Array(room)
   const view = new DataView(bytes.buffer)
   let end = 0
-  return events.map(({ json, data, payload }, place) => {
+  const events = newEvents.map(({ json, data, payload }, place) => {
     const start = end
     const jsonBytes = encoder.encodeInto(json, bytes.subarray(start + PREFIX_BYTES)).written
     view.setUint16(start + 1, place)
@@ -64,15 +73,27 @@ export function writeEvents(events: readonly NewEvent[]): BatchEvent[] {
       bytes.set(payload, end)
       end += payload.length
     }
-    return new BatchEvent(place, bytes.subarray(start, end), jsonBytes, payload !== undefined, json, data)
+    return new BatchEvent(place, bytes, start, end - start, jsonBytes, payload !== undefined, json, data)
   })
+  return { leaves: bytes.subarray(0, end), events }
+}
+
+/** Checks the form of `leaves`, from a batch of `count`, and says how many they are. It makes no object per event. */
+export function countEvents(leaves: Uint8Array, count: number): number {
+  return scanEvents(leaves, count, undefined)
 }
 
 export function readEvents(leaves: Uint8Array, count: number): BatchEvent[] {
-  // A plain view: a subclass such as Node's Buffer is slow to slice.
+  const events: BatchEvent[] = []
+  scanEvents(leaves, count, events)
+  return events
+}
+
+function scanEvents(leaves: Uint8Array, count: number, events: BatchEvent[] | undefined): number {
+  // A plain view: Node's Buffer is slow to take views of, and its `slice` makes no copy.
   const bytes = new Uint8Array(leaves.buffer, leaves.byteOffset, leaves.length)
   const view = new DataView(leaves.buffer, leaves.byteOffset, leaves.length)
-  const events: BatchEvent[] = []
+  let found = 0
   let lastPlace = -1
   for (let start = 0; start < bytes.length;) {
     if (start + PREFIX_BYTES > bytes.length || bytes[start] !== 0) throw new ProtocolError('an event is malformed')
@@ -83,10 +104,11 @@ export function readEvents(leaves: Uint8Array, count: number): BatchEvent[] {
     const end = start + PREFIX_BYTES + size
     if (place <= lastPlace || place >= count || end > bytes.length) throw new ProtocolError('an event is malformed')
     if (size > LIMITS.eventBytes + SEAL_BYTES) throw new ProtocolError('an event is too large')
-    events.push(new BatchEvent(place, bytes.subarray(start, end), jsonBytes, payloadMark > 0))
+    events?.push(new BatchEvent(place, bytes, start, end - start, jsonBytes, payloadMark > 0))
+    found++
     lastPlace = place
     start = end
   }
-  if (events.length === 0) throw new ProtocolError('a batch is empty')
-  return events
+  if (found === 0) throw new ProtocolError('a batch is empty')
+  return found
 }

@@ -17,7 +17,13 @@ export function writeDigest(digest: Digest, target: Uint8Array, offset: number):
   for (let at = 0; at < DIGEST_BYTES; at++) target[offset + at] = digest.charCodeAt(at)
 }
 
-function readDigest(source: Uint8Array, offset: number): Digest {
+export function bytesOfDigest(digest: Digest): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(DIGEST_BYTES)
+  writeDigest(digest, bytes, 0)
+  return bytes
+}
+
+export function readDigest(source: Uint8Array, offset: number): Digest {
   for (let at = 0; at < DIGEST_BYTES; at++) codes[at] = source[offset + at] ?? 0
   return String.fromCharCode(...codes)
 }

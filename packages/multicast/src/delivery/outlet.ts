@@ -47,7 +47,7 @@ export class Outlet {
       const data = verdict === 'new' ? event.takeData() : undefined
       if (data === undefined) continue
       this.events.push({ publisher, run, sequence, timeMs, json: event.json, data, payload: event.copyPayload() })
-      this.eventBytes += EVENT_OVERHEAD_BYTES + 2 * event.bytes.length
+      this.eventBytes += EVENT_OVERHEAD_BYTES + 2 * event.size
       this.durable?.noteEvent(source, sequence)
     }
     this.paused ||= this.queuedBytes + this.eventBytes > this.context.settings.maxSubscriptionBytes

@@ -143,7 +143,7 @@ export class Subscription implements ReaderOwner {
 
   onBatch(batch: Batch): void {
     if (!mayHavePublished(this.context.records.get(this.domain), batch.header)) {
-      this.context.counters.unauthorised += batch.events.length
+      this.context.counters.unauthorised += batch.length
     } else if (this.latest === undefined) {
       this.outlet.put(batch)
     } else {

@@ -37,7 +37,7 @@ export class LatestIndex {
   }
 
   add(entry: LogEntry, batch: Batch): void {
-    const tally = { entry, events: batch.events.length, latest: 0, hasKeyless: false }
+    const tally = { entry, events: batch.length, latest: 0, hasKeyless: false }
     this.tallies.set(entry, tally)
     for (const event of batch.events) {
       const key = this.values.keyOf(event)

@@ -280,6 +280,6 @@ export class Log {
   }
 }
 
-function idOf({ source, header, events }: Batch): string {
-  return `${source}/${header.first}/${events.length}`
+function idOf({ source, header, length }: Batch): string {
+  return `${source}/${header.first}/${length}`
 }

@@ -87,7 +87,7 @@ export class Link {
     if (message.type === 'span') counters.copiesDown += eventsIn(message.span)
     else if (message.type === 'copy') counters.copiesToHolder += eventsIn(message.span)
     else if (message.type === 'request' && message.question.type === 'publish') {
-      counters.copiesToRoot += message.question.batch.events.length
+      counters.copiesToRoot += message.question.batch.length
     } else if (message.type === 'reply' && message.answer.type === 'page') {
       counters.copiesPulled += eventsIn(message.answer.span)
     }
@@ -95,5 +95,5 @@ export class Link {
 }
 
 export function eventsIn(span: Span): number {
-  return span.entries.reduce((sum, entry) => sum + entry.batch.events.length, 0)
+  return span.entries.reduce((sum, entry) => sum + entry.batch.length, 0)
 }

@@ -29,10 +29,10 @@ export function concerns(lacking: string, batch: Batch): boolean {
 }
 
 /** Runs other peers' filters on one event. One that there is no time left for passes, which loses nothing. */
-export function boundedTest({ bytes }: BatchEvent): FilterTest {
-  let stepsLeft = STEPS_PER_EVENT + STEPS_PER_BYTE * bytes.length
+export function boundedTest({ size }: BatchEvent): FilterTest {
+  let stepsLeft = STEPS_PER_EVENT + STEPS_PER_BYTE * size
   return (filter, data) => {
-    const steps = filter.cost + filter.scanCost * bytes.length
+    const steps = filter.cost + filter.scanCost * size
     if (steps > stepsLeft) return true
     stepsLeft -= steps
     return filter.matches(data)

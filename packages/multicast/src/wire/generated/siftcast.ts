@@ -6337,6 +6337,7 @@ export interface Batch {
   signature: Uint8Array<ArrayBuffer>
   leaves: Uint8Array<ArrayBuffer>
   proof: Uint8Array<ArrayBuffer>
+  root?: Uint8Array<ArrayBuffer>
 }
 
 export namespace Batch {
@@ -6367,6 +6368,11 @@ export namespace Batch {
         if ((obj.proof != null && obj.proof.byteLength > 0)) {
           w.uint32(34)
           w.bytes(obj.proof)
+        }
+
+        if (obj.root != null) {
+          w.uint32(42)
+          w.bytes(obj.root)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -6400,6 +6406,10 @@ export namespace Batch {
             }
             case 4: {
               obj.proof = reader.bytes()
+              break
+            }
+            case 5: {
+              obj.root = reader.bytes()
               break
             }
             default: {
@@ -6445,6 +6455,13 @@ export namespace Batch {
               }
               break
             }
+            case 5: {
+              yield {
+                field: `${prefix}.root`,
+                value: reader.bytes()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -6477,6 +6494,11 @@ export namespace Batch {
     value: Uint8Array<ArrayBuffer>
   }
 
+  export interface BatchRootFieldEvent {
+    field: '$.root'
+    value: Uint8Array<ArrayBuffer>
+  }
+
   export function encode (obj: Partial<Batch>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Batch.codec())
   }
@@ -6485,7 +6507,7 @@ export namespace Batch {
     return decodeMessage(buf, Batch.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Batch>): Generator<BatchHeaderFieldEvent | BatchSignatureFieldEvent | BatchLeavesFieldEvent | BatchProofFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Batch>): Generator<BatchHeaderFieldEvent | BatchSignatureFieldEvent | BatchLeavesFieldEvent | BatchProofFieldEvent | BatchRootFieldEvent> {
     return streamMessage(buf, Batch.codec(), opts)
   }
 }
@@ -6499,6 +6521,7 @@ export interface BatchHeader {
   timeMs: number
   schemaVersion: number
   indices: string[]
+  digest?: Uint8Array<ArrayBuffer>
 }
 
 export namespace BatchHeader {
@@ -6551,6 +6574,11 @@ export namespace BatchHeader {
             w.uint32(66)
             w.string(value)
           }
+        }
+
+        if (obj.digest != null) {
+          w.uint32(74)
+          w.bytes(obj.digest)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -6612,6 +6640,10 @@ export namespace BatchHeader {
               }
 
               obj.indices.push(reader.string())
+              break
+            }
+            case 9: {
+              obj.digest = reader.bytes()
               break
             }
             default: {
@@ -6701,6 +6733,13 @@ export namespace BatchHeader {
 
               break
             }
+            case 9: {
+              yield {
+                field: `${prefix}.digest`,
+                value: reader.bytes()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -6754,6 +6793,11 @@ export namespace BatchHeader {
     value: string
   }
 
+  export interface BatchHeaderDigestFieldEvent {
+    field: '$.digest'
+    value: Uint8Array<ArrayBuffer>
+  }
+
   export function encode (obj: Partial<BatchHeader>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, BatchHeader.codec())
   }
@@ -6762,7 +6806,7 @@ export namespace BatchHeader {
     return decodeMessage(buf, BatchHeader.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<BatchHeader>): Generator<BatchHeaderDomainFieldEvent | BatchHeaderPublisherFieldEvent | BatchHeaderRunFieldEvent | BatchHeaderFirstFieldEvent | BatchHeaderCountFieldEvent | BatchHeaderTimeMsFieldEvent | BatchHeaderSchemaVersionFieldEvent | BatchHeaderIndicesFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<BatchHeader>): Generator<BatchHeaderDomainFieldEvent | BatchHeaderPublisherFieldEvent | BatchHeaderRunFieldEvent | BatchHeaderFirstFieldEvent | BatchHeaderCountFieldEvent | BatchHeaderTimeMsFieldEvent | BatchHeaderSchemaVersionFieldEvent | BatchHeaderIndicesFieldEvent | BatchHeaderDigestFieldEvent> {
     return streamMessage(buf, BatchHeader.codec(), opts)
   }
 }
