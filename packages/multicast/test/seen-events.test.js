@@ -20,6 +20,17 @@ describe("a subscription's seen events", () => {
     fc.assert(property, { seed: 1 })
   })
 
+  it('know every event of a long unbroken row, also once it has been saved and loaded', () => {
+    const sequences = Array.from({ length: 1000 }, (_, at) => at)
+    const had = (sequence) => sequence >= 45 && sequence < 950 && sequence !== 500
+    const [seen, loaded] = [new SeenEvents(1024), new SeenEvents(1024)]
+    for (const sequence of sequences.filter(had)) seen.add('a', sequence, 1000)
+    loaded.load(seen.save())
+    for (const each of [seen, loaded]) {
+      expect(sequences.filter((sequence) => each.add('a', sequence, 1000) === 'repeat')).to.eql(sequences.filter(had))
+    }
+  })
+
   it('say that they cannot tell, rather than guess, once they have had to forget', () => {
     const verdicts = fc.sample(ids, { seed: 1, numRuns: 100 }).flatMap((list) => verdictsOf(list, 8))
     expect(verdicts.filter(({ truth, verdict }) => verdict !== truth && verdict !== 'unknown')).to.be.empty

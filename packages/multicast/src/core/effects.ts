@@ -9,7 +9,7 @@ export interface DeliveredEvent {
   sequence: number
   timeMs: number
   json: string
-  /** This delivery's own copy. */
+  /** This and `payload` are the delivery's own copies. */
   data: JsonObject
   payload: Uint8Array | undefined
 }

@@ -1,13 +1,12 @@
 import { homeCellOf } from '@siftcast/schema'
 import type { SeenRun } from '../wire/generated/siftcast.js'
+import { WORD_BITS, Words } from './words.js'
 
-/** Sequence numbers per word, so that a word stays a small integer. */
-const WORD_BITS = 30
 const SAVED_WORD_BYTES = 12
 const MAX_FLOORS = 16_384
 
 interface Run {
-  readonly words: Map<number, number>
+  readonly words: Words
   lastTimeMs: number
 }
 
@@ -77,7 +76,7 @@ export class SeenEvents {
 
   private set(source: string, word: number, bits: number, timeMs: number): void {
     let run = this.young.get(source)
-    if (run === undefined) this.young.set(source, (run = { words: new Map(), lastTimeMs: timeMs }))
+    if (run === undefined) this.young.set(source, (run = { words: new Words(), lastTimeMs: timeMs }))
     const before = run.words.size
     run.words.set(word, bits)
     run.lastTimeMs = Math.max(run.lastTimeMs, timeMs)
@@ -88,7 +87,7 @@ export class SeenEvents {
   private forgetOld(): void {
     for (const [source, { words, lastTimeMs }] of this.old) {
       let word = this.floors.get(source)?.word ?? -1
-      for (const forgotten of words.keys()) word = Math.max(word, forgotten)
+      words.forEach((_bits, forgotten) => (word = Math.max(word, forgotten)))
       this.floors.delete(source)
       this.floors.set(source, { word, lastTimeMs })
     }

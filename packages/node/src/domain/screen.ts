@@ -8,6 +8,7 @@ import { resolvesWithin } from '../peer/waiting.js'
 
 /** However many events are withheld, each kind of warning comes at most this often. */
 const WARNING_SPACING_MS = 10_000
+const THREE_DIGITS = Array.from({ length: 1000 }, (_, number) => `${number}`.padStart(3, '0'))
 
 export type Verdict = SiftcastEvent | 'rejected' | 'undecryptable'
 
@@ -20,15 +21,12 @@ export interface ScreenInit {
 }
 
 export function eventOf({ publisher, run, sequence, timeMs, data, json, payload }: DeliveredEvent): SiftcastEvent {
-  // The payload is copied, because its bytes may be those that this peer holds and forwards.
-  return {
-    id: `${publisher}.${run}.${sequence}`,
-    publisher,
-    time: timeMs,
-    data,
-    json,
-    payload: payload && new Uint8Array(payload),
-  }
+  return { id: `${publisher}.${run}.${decimalOf(sequence)}`, publisher, time: timeMs, data, json, payload }
+}
+
+/** V8 caches the text of each new number in its old space, where one per event would pile up until a full collection. */
+function decimalOf(whole: number): string {
+  return whole < 1000 ? `${whole}` : `${Math.floor(whole / 1000)}${THREE_DIGITS[whole % 1000] ?? ''}`
 }
 
 /** Decrypts and validates events on their way to the application. */

@@ -109,11 +109,12 @@ function isTooDeep(json: string, data: JsonObject): boolean {
   return json.length > 2 * LIMITS.eventDepth && nestsBeyond(data, LIMITS.eventDepth)
 }
 
-function nestsBeyond(container: JsonObject | Json[], levels: number): boolean {
+function nestsBeyond(container: Json | undefined, levels: number): boolean {
+  if (typeof container !== 'object' || container === null) return false
   if (levels === 0) return true
-  for (const value of Array.isArray(container) ? container : Object.values(container)) {
-    if (typeof value === 'object' && value !== null && nestsBeyond(value, levels - 1)) return true
-  }
+  if (Array.isArray(container)) return container.some((value) => nestsBeyond(value, levels - 1))
+  // Unlike `Object.values`, this makes no list for each event.
+  for (const name in container) if (nestsBeyond(container[name], levels - 1)) return true
   return false
 }
 
