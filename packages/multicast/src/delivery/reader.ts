@@ -46,7 +46,8 @@ export class Reader implements Branch {
   /** The reader knows where the log stands. */
   started = false
   private early: { span: Span; bytes: number }[] = []
-  private asking = false
+  /** Pages asked for and not yet read: two at most. */
+  private pulls = 0
   private closed = false
   private reviewDueMs = Infinity
   private readonly backoff = new Backoff()
@@ -109,7 +110,10 @@ export class Reader implements Branch {
       this.dropEarly(unread === -1 ? this.early.length : unread)
       const first = this.early[0]?.span
       const span = first?.epoch === mark.epoch ? first : undefined
-      if (span === undefined || span.from > mark.position) return this.pull(mark, span?.from ?? Infinity)
+      if (span === undefined || span.from > mark.position) {
+        if (this.pulls === 0) this.pull(mark, mark.position, span?.from ?? Infinity)
+        return
+      }
       if (this.owner.paused && span.entries.length > 0) return
       for (const { position, batch } of span.entries) if (position >= mark.position) this.owner.onBatch(batch)
       mark.position = span.to
@@ -127,10 +131,10 @@ export class Reader implements Branch {
     for (const { bytes } of this.early.splice(0, count)) this.owner.earlyBytes -= bytes
   }
 
-  private pull(mark: Mark, until: number): void {
-    if (this.asking || this.owner.paused) return
-    this.asking = true
-    const { epoch, position: from, supplied = 0, liveFrom } = mark
+  private pull(mark: Mark, from: number, until: number): void {
+    if (this.closed || this.owner.paused) return
+    this.pulls++
+    const { epoch, supplied = 0, liveFrom } = mark
     const { latestOnly } = this.owner
     const sinceMs = this.wantedSinceMs()
     const ageMs = this.wantedAgeMs(mark, from)
@@ -146,18 +150,24 @@ export class Reader implements Branch {
       sinceMs,
       latestOnly,
     } as const
-    const askedMs = this.context.nowMs
+    this.requests.ask(this.cell, pull, (answer) => {
+      const next = answer.type === 'page' ? answer.span.to : from
+      if (this.pulls === 1 && next > from && next < pull.to) this.pull(mark, next, until)
+      // The timer lets the next request leave before this page is read. It also keeps a long history in this peer's own
+      // log, whose pages come at once, from blocking all else.
+      this.context.after(0, () => this.onAnswer(answer))
+    })
+  }
+
+  private onAnswer(answer: Answer): void {
     const goOn = (): void => {
-      this.asking = false
+      this.pulls--
       this.catchUp()
     }
-    this.requests.ask(this.cell, pull, (answer) => {
-      const advanced = answer.type === 'page' && !this.closed && this.onPage(answer)
-      if (advanced) this.backoff.reset()
-      // A page from this peer's own log comes at once. It waits for a timer, or a long history would block all else.
-      if (advanced && this.context.nowMs > askedMs) goOn()
-      else this.context.after(advanced ? 0 : this.backoff.next(), goOn)
-    })
+    if (answer.type !== 'page' || this.closed || !this.onPage(answer))
+      return this.context.after(this.backoff.next(), goOn)
+    this.backoff.reset()
+    goOn()
   }
 
   private onPage({ span, trim }: Extract<Answer, { type: 'page' }>): boolean {

@@ -1,3 +1,4 @@
+import { platform } from '#platform'
 import type { Core, Effect, Input } from '@siftcast/multicast'
 import { Clock } from './clock.js'
 
@@ -9,6 +10,7 @@ export class Driver {
   private readonly clock = new Clock()
   private running = false
   private halted = false
+  private isWakeDue = false
   private timer: ReturnType<typeof setTimeout> | undefined
 
   constructor(
@@ -43,9 +45,20 @@ export class Driver {
   private wakeAt(atMs: number): void {
     clearTimeout(this.timer)
     if (this.halted) return
-    // Timers count whole milliseconds, so one may fire just early.
     const leftMs = (): number => atMs - this.clock.now().monotonicMs
+    if (leftMs() <= 0) return this.wakeAfterTurn()
+    // Timers count whole milliseconds, so one may fire just early.
     const wake = (): void => (leftMs() > 0 ? this.wakeAt(atMs) : this.input({ type: 'wake' }))
-    this.timer = setTimeout(wake, Math.max(0, Math.ceil(leftMs())))
+    this.timer = setTimeout(wake, Math.ceil(leftMs()))
+  }
+
+  /** A timer would take a millisecond at least. */
+  private wakeAfterTurn(): void {
+    if (this.isWakeDue) return
+    this.isWakeDue = true
+    platform.afterTurn(() => {
+      this.isWakeDue = false
+      this.input({ type: 'wake' })
+    })
   }
 }
