@@ -1,6 +1,7 @@
 // Checks on real processes that history keeps to its byte bound, and that a long fetch runs in flat memory.
 // Usage: node scripts/long-history.js [events to fetch] [bound in MiB]
 import { spawn } from 'node:child_process'
+import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
@@ -15,8 +16,7 @@ const BURST_EVENTS = 1000
 const SAMPLES = 10
 /** A reader keeps up to 8 MiB of events waiting, and a sample may catch that queue empty or full. */
 const FETCH_SLACK_BYTES = 12 * MiB
-/** Buffers and compiled code that a busy peer has, whatever it holds. */
-const HOLDER_SLACK_BYTES = 2 * MiB
+const PAYLOAD_BYTES = 1000
 
 // Runs inside each command, and answers a message with the memory that survives a garbage collection.
 const PROBE = `data:text/javascript,
@@ -28,8 +28,8 @@ const PROBE = `data:text/javascript,
   process.channel.unref()`
 
 const [fetchedEvents = 1_000_000, boundMiB = 32] = process.argv.slice(2).map(Number)
-if (!(Number.isInteger(fetchedEvents) && fetchedEvents >= 50_000 && Number.isInteger(boundMiB) && boundMiB >= 4)) {
-  console.error('usage: node scripts/long-history.js [events to fetch, 50000 or more] [bound in MiB, 4 or more]')
+if (!(Number.isInteger(fetchedEvents) && fetchedEvents >= 50_000 && Number.isInteger(boundMiB) && boundMiB >= 8)) {
+  console.error('usage: node scripts/long-history.js [events to fetch, 50000 or more] [bound in MiB, 8 or more]')
   process.exit(2)
 }
 
@@ -68,8 +68,8 @@ function diskBytes(folder) {
   return 512 * readdirSync(folder, { recursive: true }).reduce((sum, name) => sum + blocksOf(name), 0)
 }
 
-/** Gives `publish(count)`, which numbers the events, and resolves with the bytes of JSON so far. */
-async function openFeed(publishers, schema) {
+/** Gives `publish(count)`, which numbers the events, and resolves with their bytes so far. */
+async function openFeed(publishers, schema, payloadBytes = 0) {
   const domains = await Promise.all(publishers.map((peer) => peer.domain(schema)))
   let n = 0
   let bytes = 0
@@ -78,8 +78,9 @@ async function openFeed(publishers, schema) {
       const acknowledgements = new Set()
       for (const burstEnd = Math.min(end, n + BURST_EVENTS); n < burstEnd; n++) {
         const json = `{"n":${n},${quakeFields[n % quakes.length]}`
-        bytes += json.length
-        acknowledgements.add(domains[n % domains.length].publish(json))
+        bytes += json.length + payloadBytes
+        const payload = payloadBytes === 0 ? undefined : randomBytes(payloadBytes)
+        acknowledgements.add(domains[n % domains.length].publish(json, { payload }))
       }
       await Promise.all(acknowledgements)
     }
@@ -87,10 +88,10 @@ async function openFeed(publishers, schema) {
   }
 }
 
-async function checkBound({ holder, folder, publishers }) {
+async function checkBound({ holder, folder, publishers }, payloadBytes) {
   const bound = boundMiB * MiB
-  const publish = await openFeed(publishers, { name: 'bounded', history: { bytes: `${boundMiB}MiB` } })
-  await publish(BURST_EVENTS)
+  const publish = await openFeed(publishers, { name: 'bounded', history: { bytes: `${boundMiB}MiB` } }, payloadBytes)
+  await publish(PUBLISHERS)
   const idle = await holder.memory()
   const peak = { disk: 0, live: 0, rss: 0 }
   const watch = setInterval(() => (peak.disk = Math.max(peak.disk, diskBytes(folder))), 10).unref()
@@ -103,12 +104,14 @@ async function checkBound({ holder, folder, publishers }) {
   clearInterval(watch)
 
   let keptBytes = 0
-  for await (const { json } of (await publishers[0].domain('bounded')).fetch()) keptBytes += json.length
-  console.log(`${inMiB(SAMPLES * bound)} of events into a history of ${inMiB(bound)}:`)
+  for await (const { json } of (await publishers[0].domain('bounded')).fetch()) keptBytes += json.length + payloadBytes
+  console.log(
+    `${inMiB(SAMPLES * bound)} of events ${payloadBytes === 0 ? '' : 'with random payloads '}into a history of ${inMiB(bound)}:`,
+  )
   report(keptBytes > bound / 2 && keptBytes <= bound, `${inMiB(keptBytes)} of events kept`)
   report(peak.disk <= bound, `disk at most ${inMiB(peak.disk)}, and ${inMiB(diskBytes(folder))} at the end`)
   report(
-    peak.live <= bound + HOLDER_SLACK_BYTES,
+    peak.live <= bound,
     `live memory at most ${inMiB(peak.live)} above idle; resident ${inMiB(idle.rss)} idle, at most ${inMiB(peak.rss)}`,
   )
 }
@@ -138,7 +141,7 @@ async function checkFetch({ address, publishers }) {
   )
 }
 
-try {
+async function startHolder() {
   const folder = await net.folder()
   const holder = start(['node', '--listen', ANY_PORT, '--data-dir', folder])
   const [address] = await Promise.race([
@@ -146,8 +149,15 @@ try {
     holder.ended.then(({ stderr }) => Promise.reject(new Error(`the node ended: ${stderr}`))),
   ])
   const publishers = await Promise.all(Array.from({ length: PUBLISHERS }, () => net.light({ bootstrap: [address] })))
-  await checkBound({ holder, folder, publishers })
-  await checkFetch({ address, publishers })
+  return { holder, folder, address, publishers }
+}
+
+try {
+  // Random bytes do not compress, and so are the worst case for the disk.
+  await checkBound(await startHolder(), PAYLOAD_BYTES)
+  const network = await startHolder()
+  await checkBound(network, 0)
+  await checkFetch(network)
 } finally {
   await net.stop()
 }

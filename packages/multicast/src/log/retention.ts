@@ -8,6 +8,7 @@ import type { LogEntry } from './segment.js'
 const MAX_STUBS = 16
 /** Trimming a little more than is needed spares a search for the largest log at every append. */
 const SLACK = 1 / 64
+const MiB = 1024 * 1024
 
 /** Decides which entries go: by age, by bytes, and by `latestBy`. */
 export class Retention {
@@ -48,7 +49,8 @@ export class Retention {
   }
 
   /** For logs of one domain's history: the oldest entries go first, whatever their cell. */
-  trimOldest(logs: Log[], maxBytes: number): void {
+  trimOldest(logs: Log[], bound: number): void {
+    const maxBytes = bound - workingRoomOf(bound)
     const total = (): number => logs.reduce((sum, log) => sum + log.bytes, 0)
     if (total() <= maxBytes) return
     while (total() > maxBytes * (1 - SLACK) && this.shed(logs));
@@ -96,6 +98,14 @@ export class Retention {
   private isRecent(entry: LogEntry): boolean {
     return this.context.nowMs - entry.appendedMs < this.context.retentionMs
   }
+}
+
+/**
+ * The part of a history's `bytes` that holds no events: a store needs it for what it has yet to clear and what it is
+ * rewriting. No store fits in a bound of a megabyte, so that one is not cut.
+ */
+function workingRoomOf(bound: number): number {
+  return Math.min(4 * MiB + bound / 12, Math.max(0, bound - MiB) / 2)
 }
 
 function oldestOf(logs: Log[], unexpiredOnly: boolean): { log: Log; entry: LogEntry } | undefined {

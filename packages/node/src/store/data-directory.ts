@@ -7,7 +7,8 @@ import { DurableInUseError, StoreError } from '../api/errors.js'
 import { decodeKey, encodeKey, newSecret } from '../keys/key-format.js'
 import { describeFileFault, systemCode } from './file-faults.js'
 import { LastPorts } from './last-ports.js'
-import { damagedStore, LevelStore } from './level-store.js'
+import { damagedStore } from './level-store.js'
+import { SlottedStore } from './slotted-store.js'
 import type { DataDirectory } from './store.js'
 
 const FORMAT_FILE = 'format'
@@ -77,14 +78,14 @@ export async function openDataDirectory(path: string): Promise<DataDirectory> {
 
     openPeerStore() {
       const message = `the data directory ${path} is in use by another peer; stop that one, or choose another directory`
-      return LevelStore.open(join(root, PEER_STORE), () => new StoreError(message))
+      return SlottedStore.open(join(root, PEER_STORE), () => new StoreError(message))
     },
 
     openPositionStore(domain, durable) {
       // The folder is named by a hash, so no name can reach outside it or clash on a disk that ignores case.
       const folder = hash('sha256', JSON.stringify([domain, durable])).slice(0, 32)
       const message = `the durable name ${JSON.stringify(durable)} is in use; stop its subscriber, or choose another name`
-      return LevelStore.open(join(root, POSITION_STORES, folder), () => new DurableInUseError(message))
+      return SlottedStore.open(join(root, POSITION_STORES, folder), () => new DurableInUseError(message))
     },
   }
 }

@@ -1,80 +1,97 @@
-import { stat, truncate } from 'node:fs/promises'
-import { join } from 'node:path'
 import type { StoreRecord } from '@siftcast/multicast'
-import type { ClassicLevel } from 'classic-level'
+import type { KeyRange, LevelStore } from './level-store.js'
+import { decodeSlot, SMALL_RECORDS, SPENT_PREFIX, spentKey, valueKey, type Slot } from './slots.js'
+
+/** The shares of the store that the journal and spent slots may take. They must fit in a history's working room. */
+const JOURNAL_SHARE = 1 / 64
+const SPENT_SHARE = 1 / 32
+const MIN_SLACK_BYTES = 128 * 1024
+/** The small records are rewritten all at once, so not before this share of their size has been written again. */
+const SMALL_SHARE = 1 / 4
+/** One step clears this many slots at most, and rewrites this much that lies between them. */
+const STEP_SLOTS = 4096
+const STEP_BYTES = 512 * 1024
+
+/** Compacting it only turns the journal into a table. */
+const NO_KEYS: KeyRange = { first: '\uffff', last: '\uffff' }
+
+const bytesOf = (slots: Slot[]): number => slots.reduce((sum, slot) => sum + slot.bytes, 0)
+const rangeOf = (slots: Slot[]): KeyRange => {
+  const keys = slots.map(valueKey)
+  return { first: keys.at(-1) ?? '', last: keys[0] ?? '' }
+}
+const deletionOf = (key: string): StoreRecord => ({ key, value: undefined })
 
 /**
- * It clears once this share of the store's size has been written again, or a while after a deletion. Clearing may
- * rewrite the whole store, so a smaller share would cost speed.
+ * Gives back the space of deleted records, which LevelDB would keep until tens of megabytes had followed. Nothing else
+ * may write while it works.
  */
-const SLACK = 1 / 4
-const MIN_SLACK_BYTES = 256 * 1024
-const DELAY_MS = 60_000
-const MAX_NOTES_BYTES = 32 * 1024
-
-interface KeyRange {
-  first: string
-  last: string
-}
-
-/** Compacting it only turns the journal, which is not compressed, into a table. */
-const NO_KEYS: KeyRange = { first: ' ', last: ' ' }
-
-/** Gives back the space of deleted records. Left alone, LevelDB keeps it until tens of megabytes have followed. */
 export class Reclaimer {
-  /** By the keys' common start, which for history is one segment of a log. */
-  private deleted = new Map<string, KeyRange>()
-  private writtenBytes = 0
-  private slackBytes = MIN_SLACK_BYTES
-  private timer: NodeJS.Timeout | undefined
-  private running: Promise<void> = Promise.resolve()
+  static async open(level: LevelStore): Promise<Reclaimer> {
+    let spentBytes = 0
+    for await (const page of level.pages(SPENT_PREFIX))
+      spentBytes += bytesOf(page.map(({ value }) => decodeSlot(value)))
+    return new Reclaimer(level, spentBytes)
+  }
 
-  constructor(private readonly level: ClassicLevel<string, Buffer>) {}
+  private journalBytes = 0
+  private uncompactedBytes = 0
+  /** It sweeps the slots from oldest to newest, and then starts again. */
+  private sweptTo = SPENT_PREFIX
 
-  /** Call it after each write. It resolves when the next may begin, so that garbage cannot outrun the clearing. */
-  async note(records: readonly StoreRecord[]): Promise<void> {
-    for (const { key, value } of records) {
-      if (value === undefined) this.noteDeleted(key)
-      else this.writtenBytes += value.length
+  private constructor(
+    private readonly level: LevelStore,
+    private spentBytes: number,
+  ) {}
+
+  note(written: readonly StoreRecord[], spentBytes: number): void {
+    for (const { key, value } of written) this.journalBytes += key.length + (value?.length ?? 0)
+    this.spentBytes += spentBytes
+  }
+
+  /** Call it after each write, with the size of the slots in use. */
+  async keepPace(liveBytes: number): Promise<void> {
+    const slackOf = (share: number): number => MIN_SLACK_BYTES + share * liveBytes
+    if (this.journalBytes >= slackOf(JOURNAL_SHARE) || this.spentBytes > slackOf(SPENT_SHARE)) {
+      await this.clear(SMALL_SHARE, slackOf(SPENT_SHARE))
     }
-    const hasGarbage = this.deleted.size > 0
-    if (this.writtenBytes < this.slackBytes) {
-      if (hasGarbage) this.timer ??= setTimeout(this.begin, DELAY_MS).unref()
+  }
+
+  clearAll(): Promise<void> {
+    return this.clear(0, 0)
+  }
+
+  private async clear(smallShare: number, maxSpentBytes: number): Promise<void> {
+    const { level } = this
+    this.uncompactedBytes += this.journalBytes
+    this.journalBytes = 0
+    const isSmallDue = this.uncompactedBytes >= smallShare * (await level.diskBytes(SMALL_RECORDS))
+    if (isSmallDue) this.uncompactedBytes = 0
+    await level.compact(isSmallDue ? SMALL_RECORDS : NO_KEYS)
+
+    while (this.spentBytes > maxSpentBytes) await this.clearStep()
+    await level.trimBookkeeping()
+  }
+
+  private async clearStep(): Promise<void> {
+    const { level } = this
+    const markers = await level.firstOf({ first: this.sweptTo, last: `${SPENT_PREFIX}\uffff` }, STEP_SLOTS)
+    let slots = markers.map(({ value }) => decodeSlot(value))
+    if (slots.length === 0) {
+      if (this.sweptTo === SPENT_PREFIX) this.spentBytes = 0
+      this.sweptTo = SPENT_PREFIX
       return
     }
-    if (hasGarbage) await this.running
-    this.begin()
-  }
-
-  async stop(): Promise<void> {
-    clearTimeout(this.timer)
-    await this.running
-  }
-
-  private noteDeleted(key: string): void {
-    const group = key.slice(0, key.lastIndexOf('/') + 1)
-    const range = this.deleted.get(group)
-    if (range === undefined) this.deleted.set(group, { first: key, last: key })
-    else if (key < range.first) range.first = key
-    else if (key > range.last) range.last = key
-  }
-
-  private readonly begin = (): void => {
-    const ranges = this.deleted.size > 0 ? [...this.deleted.values()] : [NO_KEYS]
-    clearTimeout(this.timer)
-    this.timer = undefined
-    this.deleted = new Map()
-    this.writtenBytes = 0
-    // A disk that fails here fails the next write too, which reports it.
-    this.running = this.running.then(() => this.clear(ranges)).catch(() => undefined)
-  }
-
-  private async clear(ranges: KeyRange[]): Promise<void> {
-    const { level } = this
-    for (const { first, last } of ranges) await level.compactRange(first, last)
-    this.slackBytes = Math.max(MIN_SLACK_BYTES, SLACK * (await level.approximateSize('', '\uffff')))
-    // LevelDB notes each compaction in a text file that it never reads or shortens.
-    const notes = join(level.location, 'LOG')
-    if (512 * (await stat(notes)).blocks > MAX_NOTES_BYTES) await truncate(notes)
+    while (slots.length > 1 && (await level.diskBytes(rangeOf(slots))) - bytesOf(slots) > STEP_BYTES) {
+      slots = slots.slice(0, Math.ceil(slots.length / 2))
+    }
+    // The deletions must make a table of their own, or it would overlap all newer slots.
+    await level.compact(NO_KEYS)
+    await level.write(slots.map(valueKey).map(deletionOf))
+    await level.compact(rangeOf(slots))
+    // After a crash before this, the step is only repeated.
+    await level.write(slots.map(spentKey).map(deletionOf))
+    this.spentBytes -= bytesOf(slots)
+    this.sweptTo = markers[slots.length - 1]?.key ?? SPENT_PREFIX
   }
 }

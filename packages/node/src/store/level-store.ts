@@ -1,4 +1,4 @@
-import { mkdir, readdir, readFile } from 'node:fs/promises'
+import { mkdir, readdir, readFile, stat, truncate } from 'node:fs/promises'
 import { join } from 'node:path'
 import { crc32 } from 'node:zlib'
 import type { StoreRecord } from '@siftcast/multicast'
@@ -6,12 +6,26 @@ import { ClassicLevel } from 'classic-level'
 import { StoreError } from '../api/errors.js'
 import { describeFileFault, systemCode } from './file-faults.js'
 import { isJournalSound } from './level-journal.js'
-import { Reclaimer } from './level-reclaimer.js'
 import type { Store } from './store.js'
 
 const CHECKSUM_BYTES = 4
 const PAGE_RECORDS = 256
 const PAGE_BYTES = 4 * 1024 * 1024
+/** The least that LevelDB allows. It rewrites a table whole to drop one record. */
+const TABLE_BYTES = 1024 * 1024
+const MAX_NOTES_BYTES = 32 * 1024
+const MAX_MANIFEST_GROWTH_BYTES = 128 * 1024
+
+/** From `first` to `last`, both included. */
+export interface KeyRange {
+  first: string
+  last: string
+}
+
+export interface FoundRecord {
+  key: string
+  value: Uint8Array
+}
 
 export function damagedStore(path: string, cause?: unknown): StoreError {
   return new StoreError(`the store in ${path} is damaged; restore it from a backup, or move it aside`, { cause })
@@ -50,7 +64,7 @@ export class LevelStore implements Store {
     try {
       await mkdir(path, { recursive: true })
       await inspect(path)
-      const level = new ClassicLevel<string, Buffer>(path, { valueEncoding: 'buffer' })
+      const level = new ClassicLevel<string, Buffer>(path, { valueEncoding: 'buffer', maxFileSize: TABLE_BYTES })
       await level.open()
       return new LevelStore(path, level)
     } catch (error) {
@@ -58,21 +72,29 @@ export class LevelStore implements Store {
     }
   }
 
-  private readonly reclaimer: Reclaimer
+  private openedManifestBytes: number | undefined
 
   private constructor(
     private readonly path: string,
     private readonly level: ClassicLevel<string, Buffer>,
-  ) {
-    this.reclaimer = new Reclaimer(level)
-  }
+  ) {}
 
   async get(key: string): Promise<Uint8Array | undefined> {
     const stored = await this.explained(this.level.get(key))
     return stored === undefined ? undefined : this.verified(key, stored)
   }
 
-  async *pages(prefix: string): AsyncIterable<StoreRecord[]> {
+  async getMany(keys: string[]): Promise<(Uint8Array | undefined)[]> {
+    const found = await this.explained(this.level.getMany(keys))
+    return keys.map((key, at) => found[at] && this.verified(key, found[at]))
+  }
+
+  async firstOf({ first, last }: KeyRange, limit: number): Promise<FoundRecord[]> {
+    const found = await this.explained(this.level.iterator({ gte: first, lte: last, limit }).all())
+    return found.map(([key, stored]) => ({ key, value: this.verified(key, stored) }))
+  }
+
+  async *pages(prefix: string): AsyncIterable<FoundRecord[]> {
     const iterator = this.level.iterator({ gte: prefix, lt: `${prefix}\uffff`, highWaterMarkBytes: PAGE_BYTES })
     try {
       for (;;) {
@@ -94,11 +116,32 @@ export class LevelStore implements Store {
       return { type: 'put' as const, key, value: stored }
     })
     await this.explained(this.level.batch(operations, { sync: true }))
-    await this.reclaimer.note(records)
+  }
+
+  /** The size of a range in the tables, which leaves out the journal. */
+  diskBytes({ first, last }: KeyRange): Promise<number> {
+    return this.explained(this.level.approximateSize(first, last))
+  }
+
+  /** Turns the journal into a table, and rewrites the tables that overlap the range without what was deleted. */
+  compact({ first, last }: KeyRange): Promise<void> {
+    return this.explained(this.level.compactRange(first, last))
+  }
+
+  /** LevelDB adds to two files at each compaction, and shortens neither while it is open. Nothing else may be running. */
+  async trimBookkeeping(): Promise<void> {
+    const notes = join(this.path, 'LOG')
+    if (512 * (await stat(notes)).blocks > MAX_NOTES_BYTES) await truncate(notes)
+    const manifest = (await readFile(join(this.path, 'CURRENT'), 'utf8')).trim()
+    const { size } = await stat(join(this.path, manifest))
+    this.openedManifestBytes ??= size
+    if (size < 2 * this.openedManifestBytes + MAX_MANIFEST_GROWTH_BYTES) return
+    this.openedManifestBytes = undefined
+    await this.level.close()
+    await this.level.open()
   }
 
   async close(): Promise<void> {
-    await this.reclaimer.stop()
     await this.explained(this.level.close())
   }
 

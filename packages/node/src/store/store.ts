@@ -4,7 +4,7 @@ import type { LastPorts } from './last-ports.js'
 /** Keys and values. Failures are `StoreError`s. */
 export interface Store {
   get(key: string): Promise<Uint8Array | undefined>
-  /** The records whose keys start with `prefix`, in key order, a page at a time. Keys are ASCII. */
+  /** The records whose keys start with `prefix`, in key order, a page at a time. Keys are printable ASCII. */
   pages(prefix: string): AsyncIterable<StoreRecord[]> | Iterable<StoreRecord[]>
   /** Applies all the records or none, in order, and resolves once they would survive a power cut. */
   write(records: readonly StoreRecord[]): Promise<void>

@@ -1,3 +1,4 @@
+import { createCipheriv } from 'node:crypto'
 import { mkdtemp, readdir, readFile, rm, stat, truncate, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -15,6 +16,10 @@ const failureOf = (promise) =>
     (error) => error,
   )
 const record = (key, ...bytes) => ({ key, value: Uint8Array.from(bytes) })
+
+/** Bytes that do not compress, and are the same for the same seed. */
+const noise = (seed, length) =>
+  new Uint8Array(createCipheriv('aes-128-ctr', `${seed}`.padStart(16), Buffer.alloc(16)).update(Buffer.alloc(length)))
 
 async function recordsOf(store, prefix) {
   const records = []
@@ -40,7 +45,12 @@ describe('stores', () => {
       it('behaves as a sorted map', async () => {
         const model = new Map()
         const key = fc.string({ unit: fc.constantFrom('a', 'b', '/', '~'), minLength: 1, maxLength: 3 })
-        const records = fc.array(fc.record({ key, value: fc.option(fc.uint8Array(), { nil: undefined }) }))
+        const value = fc.oneof(
+          fc.constant(undefined),
+          fc.uint8Array(),
+          fc.uint8Array({ minLength: 250, maxLength: 260 }),
+        )
+        const records = fc.array(fc.record({ key, value }))
         const property = fc.asyncProperty(records, key, async (written, prefix) => {
           await store.write(written)
           for (const { key, value } of written) model.set(key, value)
@@ -70,6 +80,12 @@ describe('stores', () => {
         'peer',
         (await readdir(join(folder, 'peer'))).find((file) => file.endsWith('.log')),
       )
+    }
+
+    async function bytesOfFiles(pattern = /\.(ldb|log)$/) {
+      const files = (await readdir(join(folder, 'peer'))).filter((file) => pattern.test(file))
+      const sizes = await Promise.all(files.map(async (file) => (await stat(join(folder, 'peer', file))).size))
+      return sizes.reduce((sum, size) => sum + size, 0)
     }
 
     async function snapshot() {
@@ -110,11 +126,61 @@ describe('stores', () => {
     it('notices a changed value', async () => {
       await fill()
       const level = new ClassicLevel(join(folder, 'peer'), { valueEncoding: 'buffer' })
-      await level.put('k3', await level.get('k4'))
+      const [one, other] = await level.keys({ gte: '\x7fvalue/' }).all()
+      await level.put(one, await level.get(other))
       await level.close()
       const store = await openOnDisk()
       expect((await failureOf(recordsOf(store, 'k'))).message).to.include('damaged')
       await store.close()
+    })
+
+    it('notices a value that is missing from its slot', async () => {
+      await fill()
+      const level = new ClassicLevel(join(folder, 'peer'))
+      await level.clear({ gte: '\x7fvalue/', limit: 1 })
+      await level.close()
+      const store = await openOnDisk()
+      expect((await failureOf(recordsOf(store, 'k'))).message).to.include('damaged')
+      await store.close()
+    })
+
+    for (const [order, victimOf] of [
+      ['the oldest', () => 0],
+      ['scattered', (number, count) => (number * 7919) % count],
+    ]) {
+      it(`gives back the space of ${order} records, and keeps the rest, across restarts`, async () => {
+        const [valueBytes, kept] = [32 * 1024, 128]
+        const keyOf = (number) => `log/${number % 3}/${1000 + number}`
+        const live = []
+        let store = await openOnDisk()
+        for (let number = 0; number < 300; number++) {
+          const gone = live.length < kept ? [] : live.splice(victimOf(number, kept), 1)
+          live.push(number)
+          await store.write([
+            { key: keyOf(number), value: noise(number, valueBytes) },
+            ...gone.map((each) => ({ key: keyOf(each) })),
+          ])
+          if (number % 100 !== 99) continue
+          await store.close()
+          expect(await bytesOfFiles()).to.be.below(kept * valueBytes + 768 * 1024)
+          store = await openOnDisk()
+        }
+        const expected = new Map(live.map((number) => [keyOf(number), noise(number, valueBytes)]))
+        const found = await recordsOf(store, 'log/')
+        await store.close()
+        expect(found.map(({ key }) => key)).to.eql([...expected.keys()].sort())
+        expect(found.filter(({ key, value }) => Buffer.compare(value, expected.get(key)) !== 0)).to.be.empty
+      })
+    }
+
+    it("does not let LevelDB's own files grow with the traffic", async () => {
+      const store = await openOnDisk()
+      // The list of tables notes the first key of each, so a long one fills it soon.
+      const [key, value] = ['k'.repeat(4000), new Uint8Array(200_000)]
+      for (let count = 0; count < 40; count++) await store.write([{ key, value }])
+      expect(await store.get(key)).to.have.length(value.length)
+      await store.close()
+      expect(await bytesOfFiles(/^MANIFEST/)).to.be.below(200 * 1024)
     })
 
     it('gives all who race for it one identity, which only its owner can read', async () => {
@@ -159,6 +225,17 @@ describe('stores', () => {
       await rest
       expect(writes.map(({ keys }) => keys)).to.eql([['a'], ['b', 'c', 'd']])
       expect(confirmed).to.eql(['a', 'b', 'c', 'd'])
+    })
+
+    it('starts another group when one is full', async () => {
+      const { writes, commits } = slowStore()
+      const all = Promise.all([...'abc'].map((key) => commits.commit([{ key, value: new Uint8Array(200_000) }])))
+      for (const at of [0, 1]) {
+        await turn()
+        writes[at].resolve()
+      }
+      await all
+      expect(writes.map(({ keys }) => keys)).to.eql([['a', 'b'], ['c']])
     })
 
     it('writes nothing after a failure', async () => {
