@@ -117,11 +117,15 @@ export class Root {
     this.askedAround ||= this.holders.answered
     this.closeIfCrowdedOut()
     this.announce()
+    const answered: [Respond, Answer][] = []
     this.parked = this.parked.filter(({ attempt, respond }) => {
       const answer = attempt()
-      if (answer !== undefined) respond(answer)
+      if (answer !== undefined) answered.push([respond, answer])
       return answer === undefined
     })
+    // An event goes out before its acknowledgement does, since the delay of the first is what users feel.
+    if (answered.some(([, answer]) => answer.type === 'held')) this.announce()
+    for (const [respond, answer] of answered) respond(answer)
     this.holders.sync()
   }
 

@@ -17,6 +17,8 @@ export interface LinkContext {
   input: (input: Input) => void
   /** Asks for a `flush` at the end of this turn of the event loop. */
   flushSoon: (link: Link) => void
+  /** Sends now what waits for the end of the turn, unless the peer is busy and more is likely to join it. */
+  flushIfIdle: () => void
   onBadFrame: (link: Link, error: Error) => void
   onClosed: (link: Link) => void
 }
@@ -143,6 +145,8 @@ export class Link {
       return
     }
     this.context.input({ type: 'received', link: this.id, messages })
+    // Otherwise yamux would first write its window update, which delays a forwarded event by a system call.
+    this.context.flushIfIdle()
   }
 
   private finish(): void {

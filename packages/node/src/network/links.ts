@@ -17,6 +17,8 @@ const CROWDED_BACKLOG = 64 * MiB
 /** A burst of large events to many subscribers may pass the lasting bound, for as long as it takes them to read it. */
 const MAX_BACKLOG = { lasting: 256 * MiB, burst: 1024 * MiB }
 const BURST_MS = 10_000
+/** A peer that has sent nothing for this long counts as idle. */
+const IDLE_MS = 1
 
 /** The faults that prove that the peer is not at an address. */
 const REFUSALS: readonly DialFault[] = ['closedPort', 'otherPeer', 'otherProtocol']
@@ -42,6 +44,7 @@ export class Links {
   private readonly backedOffUntilMs = new Map<string, number>()
   private readonly linkContext: LinkContext
   private backlog = 0
+  private flushedMs = 0
   private withinBoundMs = performance.now()
   private lastId = 0
   private allClosed: PromiseWithResolvers<undefined> | undefined
@@ -55,6 +58,9 @@ export class Links {
       turns: new Turns(),
       isCrowded: () => this.backlog > CROWDED_BACKLOG,
       flushSoon: (link) => this.flushSoon(link),
+      flushIfIdle: () => {
+        if (performance.now() - this.flushedMs > IDLE_MS) this.flush()
+      },
       onBadFrame: (link, error) => {
         context.counters.badFrames++
         context.warn({ kind: 'violation', message: `dropped the peer ${link.peer}: ${printable(error.message)}` })
@@ -123,13 +129,19 @@ export class Links {
   private flushSoon(link: Link): void {
     if (this.unflushed.size === 0) {
       platform.afterTurn(() => {
-        const links = [...this.unflushed]
-        this.unflushed.clear()
-        for (const each of links) each.flush()
+        this.flush()
         this.boundBacklog()
       })
     }
     this.unflushed.add(link)
+  }
+
+  private flush(): void {
+    const links = [...this.unflushed]
+    if (links.length === 0) return
+    this.unflushed.clear()
+    for (const each of links) each.flush()
+    this.flushedMs = performance.now()
   }
 
   /** A reset is no accusation: the peer may link again, and pulls what it missed. */
