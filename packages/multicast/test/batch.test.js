@@ -129,6 +129,15 @@ describe('a signed batch', () => {
     expect(Batch.verify(cryptography, wanted.bytes)).to.have.length(20)
   })
 
+  it('reads text as it was signed, and has no data for bytes that are not UTF-8 or start with a byte order mark', () => {
+    const texts = ['{"a":"\ufffd é 🌋"}', '\ufeff{"a":1}', '{"a":"?"}']
+    const events = texts.map((json) => ({ json }))
+    const parts = wire.Batch.decode(Batch.sign(cryptography, headerOf(peer), events).bytes)
+    parts.leaves[parts.leaves.lastIndexOf('?'.charCodeAt(0))] = 0xff
+    const read = Batch.readTrusted(cryptography, wire.Batch.encode(parts)).events
+    expect(read.map((event) => event.data)).to.deep.equal([{ a: '\ufffd é 🌋' }, undefined, undefined])
+  })
+
   it('does not verify when another identity signed it', () => {
     const forged = Batch.sign(stranger.cryptography, headerOf(peer), [eventOf({ mag: 9 })])
     expect(() => Batch.verify(cryptography, forged.bytes)).to.throw(ProtocolError, 'signature')
