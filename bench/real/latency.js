@@ -1,9 +1,9 @@
-import { atMost, median, milliseconds, percentile, repeat, spread, times } from '../figures.js'
+import { atMost, median, milliseconds, percentile, spread, times } from '../figures.js'
 import { GOSSIPSUB, JETSTREAM, mosquitto, NATS_CORE, SIFTCAST } from './contenders.js'
 import { Crew } from './crew.js'
-import { race, tableOf } from './race.js'
+import { raceInTurns, tableOf } from './race.js'
 
-const ROUNDS = 5
+const ROUNDS = 11
 const EVENTS = 400
 const WARM_UP_EVENTS = 1500
 const PAUSE_MS = 3
@@ -12,17 +12,20 @@ const allOf = (name, { rounds }) => rounds.map((round) => round[name])
 
 export const latency = {
   run: ({ scale }) =>
-    race([SIFTCAST, GOSSIPSUB, JETSTREAM, NATS_CORE, mosquitto(1)], async (contender) => {
-      const crew = await Crew.line(contender)
-      await crew.subscribe('flights')
-      await crew.latencies(scale(WARM_UP_EVENTS), 1)
-      const rounds = await repeat(ROUNDS, async () => {
+    raceInTurns(
+      [SIFTCAST, GOSSIPSUB, JETSTREAM, NATS_CORE, mosquitto(1)],
+      ROUNDS,
+      async (contender) => {
+        const crew = await Crew.line(contender)
+        await crew.subscribe('flights')
+        await crew.latencies(scale(WARM_UP_EVENTS), 1)
+        return { crew }
+      },
+      async (crew) => {
         const latenciesMs = await crew.latencies(scale(EVENTS), PAUSE_MS)
         return { p50: median(latenciesMs), p99: percentile(latenciesMs, 0.99) }
-      })
-      await crew.stop()
-      return { rounds }
-    }),
+      },
+    ),
 
   report(results) {
     const [ours, gossipsub] = results

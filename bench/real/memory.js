@@ -24,13 +24,27 @@ async function measure(events) {
   return { idleBytes, peakBytes }
 }
 
+/** A run of its own, which tells what is kept from what is only waiting to be collected. */
+async function measureLive(events) {
+  const crew = await Crew.line(SIFTCAST)
+  await crew.subscribe('flights')
+  const liveAfter = async (steps) => {
+    await repeat(steps * ROUNDS_PER_STEP, () => crew.round(events))
+    return Promise.all([crew.middle, ...crew.stations].map((station) => station.call('liveBytes')))
+  }
+  const liveBytes = [await liveAfter(1), await liveAfter(STEPS - 1)]
+  await crew.stop()
+  return liveBytes
+}
+
 export const memory = {
   async run({ scale }) {
     const events = scale(STREAM_EVENTS)
-    return { eventsPerStep: events * ROUNDS_PER_STEP, runs: await repeat(ROUNDS, () => measure(events)) }
+    const runs = await repeat(ROUNDS, () => measure(events))
+    return { eventsPerStep: events * ROUNDS_PER_STEP, runs, liveBytes: await measureLive(events) }
   },
 
-  report({ eventsPerStep, runs }) {
+  report({ eventsPerStep, runs, liveBytes }) {
     const roles = ROLES.map((role, at) => ({
       role,
       idle: median(runs.map(({ idleBytes }) => idleBytes[at])),
@@ -46,8 +60,17 @@ export const memory = {
       ],
       tables: [
         [
-          ['process', 'idle', ...[1, STEPS].map((steps) => `peak after ${whole(steps * eventsPerStep)} events`)],
-          ...roles.map(({ role, idle, peaks }) => [role, ...[idle, peaks[0], peaks.at(-1)].map(megabytes)]),
+          [
+            'process',
+            'idle',
+            ...['peak', 'live'].flatMap((kind) =>
+              [1, STEPS].map((steps) => `${kind} after ${whole(steps * eventsPerStep)}`),
+            ),
+          ],
+          ...roles.map(({ role, idle, peaks }, at) => [
+            role,
+            ...[idle, peaks[0], peaks.at(-1), ...liveBytes.map((each) => each[at])].map(megabytes),
+          ]),
         ],
       ],
       plots: { memory: { kind: 'lines', x: 'events', y: 'peak resident memory, MB', points } },

@@ -14,6 +14,23 @@ export async function race(contenders, measure) {
   return results
 }
 
+/**
+ * For close contests: contenders take turns, round by round, so that a slow spell of the machine hits all alike.
+ * `prepare` gives `{ crew, ...figures }`, and the results have each contender's `rounds` in place of its crew.
+ */
+export async function raceInTurns(contenders, count, prepare, measure) {
+  const prepared = await race(contenders, prepare)
+  const entrants = prepared.filter(({ missing }) => !missing)
+  for (let round = 0; round < count; round++) {
+    for (const entrant of entrants) (entrant.rounds ??= []).push(await measure(entrant.crew, round))
+  }
+  for (const entrant of entrants) {
+    await entrant.crew.stop()
+    delete entrant.crew
+  }
+  return prepared
+}
+
 /** An untimed round comes first, so that no contender is timed while it is being compiled. */
 export async function timeRounds(crew, events) {
   await crew.subscribe('flights')

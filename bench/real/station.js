@@ -1,8 +1,12 @@
 // A process with some clients of one system. A `Crew` calls these functions. Every system goes through the same ones.
 import { setTimeout as sleep } from 'node:timers/promises'
+import { setFlagsFromString } from 'node:v8'
+import { runInNewContext } from 'node:vm'
 import { sum } from '../figures.js'
 import { nowMs, Tally } from './tally.js'
 import { eventOf, workloadOf } from './workload.js'
+
+const MAX_BURST_EVENTS = 1024
 
 const clients = new Map()
 let workload
@@ -61,11 +65,13 @@ export async function publish(round) {
 async function publishAs(peer, client, { first, count, window }) {
   const { rows, publishers } = workload
   const answers = new Array(window)
+  const burst = Math.min(MAX_BURST_EVENTS, window / 4)
   let sent = 0
   for (let n = first; n < first + count; n++) {
     if (publishers[n % publishers.length] !== peer) continue
     while (n - first >= permit.events) await new Promise((resume) => permit.waiting.push(resume))
-    await answers[sent % window]
+    // Clients join what is published between two awaits into one write, so an await per event would hobble them.
+    if (sent % burst === 0) await Promise.all(new Set(answers.slice(sent % window, (sent % window) + burst)))
     answers[sent++ % window] = client.publish(eventOf(rows, n))
   }
   await Promise.all(answers)
@@ -89,5 +95,16 @@ export const progress = () => ({ ...tally })
 export const copies = () => sum([...clients.values()].map((client) => client.copies?.() ?? 0))
 
 export const memory = () => ({ bytes: process.memoryUsage.rss(), peakBytes: 1024 * process.resourceUsage().maxRSS })
+
+/** What survives a full garbage collection, which would spoil any later peak. */
+export function liveBytes() {
+  setFlagsFromString('--expose-gc')
+  const collect = runInNewContext('gc')
+  // Buffers are freed by the collection after the one that finds them dead.
+  collect()
+  collect()
+  const { heapUsed, arrayBuffers } = process.memoryUsage()
+  return heapUsed + arrayBuffers
+}
 
 export const close = () => Promise.all([...clients.values()].map((client) => client.close?.()))

@@ -2,7 +2,7 @@ import { jetstream, jetstreamManager } from '@nats-io/jetstream'
 import { connect as connectToServer } from '@nats-io/transport-node'
 
 const TIMEOUT_MS = 60_000
-const MESSAGES_PER_PULL = 8192
+const MESSAGES_PER_PULL = 65_536
 
 export async function connect({ others }, { history }) {
   // A stack trace per request would cost the publisher much of its speed.
