@@ -1,6 +1,7 @@
 import { LIMITS, parseEvent, type JsonObject } from '@siftcast/schema'
 import { ProtocolError } from '../core/errors.js'
 import type { NewEvent } from '../core/inputs.js'
+import { decodeFlatEvents, MAX_GROUP_BYTES } from './flat-events.js'
 import type { Leaf } from './merkle.js'
 
 /** A leaf starts with a zero, its place (2 bytes), its JSON's length (4), and its payload's length plus one (4). */
@@ -23,6 +24,23 @@ export class BatchEvent implements Leaf {
     private text?: string,
     private parsed?: JsonObject,
   ) {}
+
+  /** Only saves time, for a caller that will ask each of these for its data. They are some of one batch's, in order. */
+  static decodeAhead(events: readonly BatchEvent[]): void {
+    for (let from = 0, first = events[0]; first !== undefined; first = events[from]) {
+      const starts: number[] = []
+      let size = 0
+      for (let next = events[from]; next?.start === first.start + size; next = events[from + starts.length]) {
+        if (next.text !== undefined || next.hasPayload || size + next.size > MAX_GROUP_BYTES) break
+        starts.push(size + PREFIX_BYTES)
+        size += next.size
+      }
+      if (starts.length < 2) return
+      const flat = decodeFlatEvents(first.leaves.subarray(first.start, first.start + size), starts, PREFIX_BYTES)
+      if (flat === undefined) return
+      for (let at = 0; at < starts.length; at++) events[from++]?.fill(flat.texts[at], flat.values[at])
+    }
+  }
 
   get bytes(): Uint8Array {
     return this.leaves.subarray(this.start, this.start + this.size)
@@ -52,6 +70,11 @@ export class BatchEvent implements Leaf {
   copyPayload(): Uint8Array | undefined {
     const { leaves, start } = this
     return this.hasPayload ? leaves.slice(start + PREFIX_BYTES + this.jsonBytes, start + this.size) : undefined
+  }
+
+  private fill(text: string | undefined, parsed: JsonObject | undefined): void {
+    this.text = text
+    this.parsed = parsed
   }
 }
 

@@ -1,6 +1,6 @@
 import { formatDuration, LIMITS } from '@siftcast/schema'
 import type { Batch } from '../batch/batch.js'
-import type { BatchEvent } from '../batch/event.js'
+import { BatchEvent } from '../batch/event.js'
 import type { Context } from '../core/context.js'
 import type { DeliveredEvent } from '../core/effects.js'
 import type { DurablePosition } from './durable-position.js'
@@ -40,6 +40,7 @@ export class Outlet {
         `events were dropped as too old; a clock may be more than ${formatDuration(LIMITS.clockSkewMs)} off`,
       )
     }
+    BatchEvent.decodeAhead(events)
     for (const event of events) {
       const sequence = first + event.place
       const verdict = this.seen.add(source, sequence, timeMs)

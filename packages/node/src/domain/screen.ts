@@ -1,4 +1,3 @@
-import type { DeliveredEvent } from '@siftcast/multicast'
 import { formatDuration, printable } from '@siftcast/schema'
 import type { DomainOptions, SiftcastEvent } from '../api/domain.js'
 import type { NodeCounters } from '../api/internal.js'
@@ -8,7 +7,6 @@ import { resolvesWithin } from '../peer/waiting.js'
 
 /** However many events are withheld, each kind of warning comes at most this often. */
 const WARNING_SPACING_MS = 10_000
-const THREE_DIGITS = Array.from({ length: 1000 }, (_, number) => `${number}`.padStart(3, '0'))
 
 export type Verdict = SiftcastEvent | 'rejected' | 'undecryptable'
 
@@ -18,15 +16,6 @@ export interface ScreenInit {
   validatorTimeoutMs: number
   counters: NodeCounters
   warn: (warning: Warning) => void
-}
-
-export function eventOf({ publisher, run, sequence, timeMs, data, json, payload }: DeliveredEvent): SiftcastEvent {
-  return { id: `${publisher}.${run}.${decimalOf(sequence)}`, publisher, time: timeMs, data, json, payload }
-}
-
-/** V8 caches the text of each new number in its old space, where one per event would pile up until a full collection. */
-function decimalOf(whole: number): string {
-  return whole < 1000 ? `${whole}` : `${Math.floor(whole / 1000)}${THREE_DIGITS[whole % 1000] ?? ''}`
 }
 
 /** Decrypts and validates events on their way to the application. */

@@ -7,9 +7,10 @@ import type { Driver } from '../peer/driver.js'
 import { abortable, markHandled } from '../peer/waiting.js'
 import type { DurablePosition } from './durable-position.js'
 import { EventIterator } from './event-iterator.js'
+import { eventsOf } from './events.js'
 import { errorOf } from './failure.js'
 import { Inbox, type Arrival } from './inbox.js'
-import { eventOf, type Screen, type Verdict } from './screen.js'
+import type { Screen, Verdict } from './screen.js'
 
 /** A position also moves past events that do not match, and would otherwise be saved only with one that does. */
 const IDLE_SAVE_MS = 5000
@@ -65,7 +66,7 @@ export class Subscription implements BulkSubscription {
       case 'deliver': {
         if (this.init.request.fetch) this.accepted.resolve(undefined)
         if (effect.events.length === 0) return
-        const events = effect.events.map(eventOf)
+        const events = eventsOf(effect.events)
         const verdicts = this.init.screen?.judge(events)
         return this.arrive(verdicts?.then((each) => this.arrivalsOf(each)) ?? { type: 'events', events })
       }
