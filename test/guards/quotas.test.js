@@ -207,6 +207,7 @@ describe('what one peer can make the core keep', () => {
     expect(lone.core.status().counters.delivered).to.equal(0)
     const [{ span }] = link.all('copy')
     link.send({ type: 'copied', cell: CELL, session, toRoot: true, epoch: span.epoch, length: 1 })
+    lone.run(1)
     expect(lone.core.status().counters.delivered).to.equal(1)
   })
 

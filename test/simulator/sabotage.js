@@ -4,7 +4,7 @@ import { Tree } from '../../packages/multicast/dist/tree/tree.js'
 
 /** A reader that is behind skips ahead, and never pulls what it missed. */
 const skipAhead = () =>
-  function (mark, until) {
+  function (mark, _from, until) {
     mark.position = Math.min(mark.supplied, until)
     this.catchUp()
   }
