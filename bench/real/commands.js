@@ -85,6 +85,7 @@ export const cli = {
     return {
       targets: [
         atLeast("events/s after start-up, against the library's", rateOf(running) / rateOf(library), 0.5, times),
+        atLeast("events/s with start-up, against the library's", rateOf(rounds) / rateOf(library), 0.5, times),
       ],
       tables: [
         [

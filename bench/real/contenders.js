@@ -5,6 +5,9 @@ export const SIFTCAST = { label: 'siftcast', client: 'siftcast', window: 16_384 
 
 export const GOSSIPSUB = { label: 'gossipsub', client: 'gossipsub', window: 256, pacedByDelivery: true, settleMs: 3000 }
 
+/** With the change that siftcast makes to its own libp2p node, which gossipsub's users could copy. */
+export const GOSSIPSUB_WHOLE_WRITES = { ...GOSSIPSUB, label: 'gossipsub, whole writes', options: { wholeWrites: true } }
+
 export const JETSTREAM = { label: 'NATS JetStream', client: 'jetstream', server: 'nats-server', window: 1024 }
 
 export const NATS_CORE = { label: 'NATS core', client: 'nats', server: 'nats-server', window: 16_384 }

@@ -1,5 +1,5 @@
 import { atMost, median, milliseconds, percentile, spread, times } from '../figures.js'
-import { GOSSIPSUB, JETSTREAM, mosquitto, NATS_CORE, SIFTCAST } from './contenders.js'
+import { GOSSIPSUB, GOSSIPSUB_WHOLE_WRITES, JETSTREAM, mosquitto, NATS_CORE, SIFTCAST } from './contenders.js'
 import { Crew } from './crew.js'
 import { raceInTurns, tableOf } from './race.js'
 
@@ -13,7 +13,7 @@ const allOf = (name, { rounds }) => rounds.map((round) => round[name])
 export const latency = {
   run: ({ scale }) =>
     raceInTurns(
-      [SIFTCAST, GOSSIPSUB, JETSTREAM, NATS_CORE, mosquitto(1)],
+      [SIFTCAST, GOSSIPSUB, GOSSIPSUB_WHOLE_WRITES, JETSTREAM, NATS_CORE, mosquitto(1)],
       ROUNDS,
       async (contender) => {
         const crew = await Crew.line(contender)

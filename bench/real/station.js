@@ -1,4 +1,5 @@
 // A process with some clients of one system. A `Crew` calls these functions. Every system goes through the same ones.
+import { readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
@@ -94,7 +95,13 @@ export const progress = () => ({ ...tally })
 
 export const copies = () => sum([...clients.values()].map((client) => client.copies?.() ?? 0))
 
-export const memory = () => ({ bytes: process.memoryUsage.rss(), peakBytes: 1024 * process.resourceUsage().maxRSS })
+/** On Linux a child's `maxRSS` starts at its parent's, which could hide its own growth. */
+function peakKiB() {
+  if (process.platform !== 'linux') return process.resourceUsage().maxRSS
+  return Number(/^VmHWM:\s*(\d+)/m.exec(readFileSync('/proc/self/status', 'utf8'))[1])
+}
+
+export const memory = () => ({ bytes: process.memoryUsage.rss(), peakBytes: 1024 * peakKiB() })
 
 /** What survives a full garbage collection, which would spoil any later peak. */
 export function liveBytes() {

@@ -6,14 +6,16 @@ import { identify } from '@libp2p/identify'
 import { tcp } from '@libp2p/tcp'
 import { multiaddr } from '@multiformats/multiaddr'
 import { createLibp2p } from 'libp2p'
+import { withWholeWrites } from '../../../packages/node/dist/network/whole-writes.js'
 
 const decoder = new TextDecoder()
 
 /** On loopback gossipsub delivers little unless it is told not to mind shared addresses, and the monitor is off. */
-export async function connect({ listens, others }, { topicPerOrigin }) {
+export async function connect({ listens, others }, { topicPerOrigin, wholeWrites }) {
   const node = await createLibp2p({
     addresses: { listen: listens ? ['/ip4/127.0.0.1/tcp/0'] : [] },
     transports: [tcp({ dialOpts: { noDelay: true }, listenOpts: { noDelay: true } })],
+    connectionProtector: wholeWrites ? () => withWholeWrites({ protect: (connection) => connection }) : undefined,
     connectionEncrypters: [noise()],
     streamMuxers: [yamux()],
     connectionManager: { inboundConnectionThreshold: 256, maxIncomingPendingConnections: 256 },
