@@ -6,7 +6,7 @@ import { HOME_INDEX, type Cell } from '../domain/cell.js'
 import { greatestShownAgeMs } from '../log/age.js'
 import type { Requests } from '../routing/requests.js'
 import { select, type Branch } from '../tree/branch.js'
-import type { Answer, Head, Span, Want } from '../wire/messages.js'
+import type { Answer, Head, Span, Trim, Want } from '../wire/messages.js'
 import { Cursor, type Mark } from './cursor.js'
 
 /** Live spans that a reader keeps while it catches up, so that it can go on from them instead of pulling for ever. */
@@ -24,7 +24,11 @@ export interface ReaderOwner {
   readonly sinceMs: number | undefined
   /** Of the stored events, only the latest values are wanted. */
   readonly latestOnly: boolean
-  /** No less than the time since the subscription began. What was appended before that is not wanted. */
+  /** It began in an earlier run. */
+  readonly isResumed: boolean
+  /** No less than the time since the subscription began. */
+  readonly elapsedMs: number
+  /** What was appended less than this long ago is wanted as live events. */
   readonly ageMs: number
   /** When it began, by the wall clock. */
   readonly startedAtMs: number
@@ -48,6 +52,8 @@ export class Reader implements Branch {
   private early: { span: Span; bytes: number }[] = []
   /** Pages asked for and not yet read: two at most. */
   private pulls = 0
+  /** Until it has read or waited, a replay starts wherever the log then starts. */
+  private isUnderWay: boolean
   private closed = false
   private reviewDueMs = Infinity
   private readonly backoff = new Backoff()
@@ -60,7 +66,9 @@ export class Reader implements Branch {
     public want: Want,
     /** Undefined to start from wherever the log stands. */
     public cursor: Cursor | undefined,
-  ) {}
+  ) {
+    this.isUnderWay = owner.isResumed
+  }
 
   get caughtUp(): boolean {
     return this.started && this.cursor?.next() === undefined
@@ -132,6 +140,7 @@ export class Reader implements Branch {
   }
 
   private pull(mark: Mark, from: number, until: number): void {
+    this.isUnderWay ||= this.owner.paused
     if (this.closed || this.owner.paused) return
     this.pulls++
     const { epoch, supplied = 0, liveFrom } = mark
@@ -149,6 +158,7 @@ export class Reader implements Branch {
       maxAgeMs,
       sinceMs,
       latestOnly,
+      elapsedMs: this.owner.sinceMs === undefined ? undefined : Math.ceil(this.owner.elapsedMs),
     } as const
     this.requests.ask(this.cell, pull, (answer) => {
       const next = answer.type === 'page' ? answer.span.to : from
@@ -174,15 +184,10 @@ export class Reader implements Branch {
     const mark = this.cursor?.next()
     if (mark?.epoch !== span.epoch || span.from > mark.position || span.to <= mark.position) return false
     this.context.counters.catchUps++
-    const { sinceMs } = this.owner
     const wantedSinceMs = this.wantedSinceMs() ?? Infinity
     const ageMs = greatestShownAgeMs(this.wantedAgeMs(mark, span.from), trim.restoredAgeMs)
-    if (trim.to > Math.max(mark.position, mark.trimSeenTo)) {
-      const replayCutShort = sinceMs !== undefined && mark.position > 0 && !this.owner.latestOnly
-      if (trim.ageMs < this.wantedAgeMs(mark, trim.to - 1) || replayCutShort)
-        this.owner.onGap('events left the log before this subscription could read them')
-      mark.trimSeenTo = trim.to
-    }
+    if (trim.to > Math.max(mark.position, mark.trimSeenTo)) this.onTrim(mark, span, trim)
+    this.isUnderWay ||= span.to > trim.to
     for (const entry of span.entries) {
       const wanted = entry.ageMs < ageMs || entry.batch.header.timeMs >= wantedSinceMs
       const batch = wanted && entry.position >= mark.position ? select(entry.batch, this.want) : undefined
@@ -191,6 +196,18 @@ export class Reader implements Branch {
     mark.position = span.to
     this.owner.onAdvanced(this)
     return true
+  }
+
+  private onTrim(mark: Mark, span: Span, trim: Trim): void {
+    const { sinceMs, latestOnly, elapsedMs } = this.owner
+    const isOvertaken = mark.position > 0 || (this.isUnderWay && (trim.quietMs ?? 0) < elapsedMs)
+    if (trim.ageMs < this.wantedAgeMs(mark, trim.to - 1) || (sinceMs !== undefined && !latestOnly && isOvertaken))
+      this.owner.onGap('events left the log before this subscription could read them')
+    mark.trimSeenTo = trim.to
+    if (trim.to > (span.entries[0]?.position ?? span.to)) return
+    // A durable subscriber that stops inside this page must not meet the same trim again.
+    mark.position = trim.to
+    this.owner.onAdvanced(this)
   }
 
   /**

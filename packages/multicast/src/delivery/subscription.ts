@@ -94,9 +94,16 @@ export class Subscription implements ReaderOwner {
     return this.start.startedAtMs
   }
 
-  get ageMs(): number {
-    if (this.phase === 'stored' || this.phase === 'latest') return 0
+  get isResumed(): boolean {
+    return this.input.durable?.position !== undefined
+  }
+
+  get elapsedMs(): number {
     return 1 + DRIFT * (this.context.nowMs - this.startedMs)
+  }
+
+  get ageMs(): number {
+    return this.phase === 'stored' || this.phase === 'latest' ? 0 : this.elapsedMs
   }
 
   private get readsHistory(): boolean {
@@ -243,7 +250,7 @@ export class Subscription implements ReaderOwner {
   private cursorAtStart(cell: Cell): Cursor | undefined {
     const kept = this.start.cells.find(({ number }) => number === cell.number)
     // A resumed subscription with no cursor yet reads from the start, where the entries' ages tell what it is owed.
-    const readsFromStart = this.start.sinceMs !== undefined || this.input.durable?.position !== undefined
+    const readsFromStart = this.start.sinceMs !== undefined || this.isResumed
     return kept !== undefined || readsFromStart ? new Cursor(kept?.cursors) : undefined
   }
 

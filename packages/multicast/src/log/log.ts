@@ -136,8 +136,8 @@ export class Log {
     if (to <= (this.segment(epoch)?.length ?? 0)) return
     const segment = this.segment(epoch) ?? this.addSegment(epoch)
     segment.restoredAtMs = Math.max(segment.restoredAtMs, nowMs - (trim.restoredAgeMs ?? Infinity))
-    if (from > segment.length) segment.noteTrim(from, nowMs)
-    if (trim.to > segment.length) segment.noteTrim(trim.to, nowMs - trim.ageMs)
+    if (from > segment.length) segment.noteTrim(from, nowMs, nowMs)
+    if (trim.to > segment.length) segment.noteTrim(trim.to, nowMs - trim.ageMs, nowMs - (trim.quietMs ?? 0))
     for (const { position, batch, ageMs } of entries) {
       if (position < segment.length) continue
       const entry = this.insert(segment, position, batch, nowMs - ageMs)
@@ -170,6 +170,7 @@ export class Log {
       to: segment.trimmedTo,
       ageMs: segment.trimmedTo === 0 ? 0 : ageOf(segment.trimmedAtMs),
       restoredAgeMs: segment.restoredAtMs === -Infinity ? undefined : ageOf(segment.restoredAtMs),
+      quietMs: segment.trimmedTo === 0 ? undefined : ageOf(segment.quietSinceMs),
     }
     return { span: { epoch: segment.epoch, from: range.from, to, entries }, trim, scannedBytes }
   }
@@ -211,7 +212,7 @@ export class Log {
     this.store ??= new LogStore(this.context, this.journal, this.cell)
     const segment = this.addSegment(epoch)
     segment.length = segment.safeLength = length
-    segment.noteTrim(trimmedTo, trimmedAtMs)
+    segment.noteTrim(trimmedTo, trimmedAtMs, this.context.nowMs)
     segment.restoredAtMs = this.context.nowMs
   }
 
@@ -256,7 +257,7 @@ export class Log {
   }
 
   private noteLoss({ segment, position, appendedMs }: LogEntry): void {
-    segment.noteTrim(position + 1, appendedMs)
+    segment.noteTrim(position + 1, appendedMs, this.context.nowMs)
     this.store?.saveSegment(segment)
   }
 

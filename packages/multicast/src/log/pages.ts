@@ -37,7 +37,7 @@ export function readPage(
   const stored = (entry: LogEntry, ageMs: number): Batch | undefined => {
     if (pull.sinceMs === undefined) return undefined
     // Past its age an entry may be here only for repairs, but its latest values are still history.
-    const isWhole = ageMs <= historyAgeMs && !(pull.latestOnly && log.keepsLatest)
+    const isWhole = ageMs - (pull.elapsedMs ?? 0) <= historyAgeMs && !(pull.latestOnly && log.keepsLatest)
     const batch = isWhole ? log.batchOf(entry) : log.latestOf(entry)
     return batch !== undefined && batch.header.timeMs >= pull.sinceMs ? batch : undefined
   }

@@ -18,6 +18,8 @@ export class Segment {
   /** Entries below this may have been dropped, the youngest of them appended at `trimmedAtMs`. */
   trimmedTo = 0
   trimmedAtMs = -Infinity
+  /** The last of them was dropped no later than this. */
+  quietSinceMs = -Infinity
   /** When a holder last read these entries back from its disk. */
   restoredAtMs = -Infinity
   /** The entries below this have expired. Those that remain hold latest values. */
@@ -58,7 +60,8 @@ export class Segment {
     }
   }
 
-  noteTrim(to: number, appendedMs: number): void {
+  noteTrim(to: number, appendedMs: number, droppedMs: number): void {
+    this.quietSinceMs = Math.max(this.quietSinceMs, droppedMs)
     this.trimmedTo = Math.max(this.trimmedTo, to)
     this.trimmedAtMs = Math.max(this.trimmedAtMs, appendedMs)
   }

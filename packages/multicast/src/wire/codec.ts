@@ -195,8 +195,13 @@ function headsOf(heads: wire.Head[]): Head[] {
 }
 
 function trimOf(field: wire.Trim | undefined): Trim {
-  const { to, ageMs, restoredAgeMs } = present(field)
-  return { to, ageMs: Math.min(ageMs, MAX_AGE_MS), restoredAgeMs: restoredAgeMs && Math.min(restoredAgeMs, MAX_AGE_MS) }
+  const { to, ageMs, restoredAgeMs, quietMs } = present(field)
+  return {
+    to,
+    ageMs: Math.min(ageMs, MAX_AGE_MS),
+    restoredAgeMs: restoredAgeMs && Math.min(restoredAgeMs, MAX_AGE_MS),
+    quietMs: quietMs && Math.min(quietMs, MAX_AGE_MS),
+  }
 }
 
 /** Only printable ASCII, so that an address is safe to show, and a full view fits in a frame. */

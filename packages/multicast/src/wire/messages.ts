@@ -48,6 +48,8 @@ export interface Trim {
   ageMs: number
   /** How long ago a holder read the segment back from its disk, if one did. Its ages then rest on a wall clock. */
   restoredAgeMs?: number | undefined
+  /** No entry has left the segment for at least this long. */
+  quietMs?: number | undefined
 }
 
 /** What a peer asks of a cell's root. */
@@ -64,6 +66,7 @@ export type Question =
       maxAgeMs: number
       sinceMs: number | undefined
       latestOnly: boolean
+      elapsedMs?: number | undefined
     }
   | { type: 'survey' }
   | { type: 'locate' }
