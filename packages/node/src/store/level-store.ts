@@ -1,11 +1,11 @@
-import { mkdir, readdir, readFile, stat, truncate } from 'node:fs/promises'
+import { mkdir, readFile, stat, truncate } from 'node:fs/promises'
 import { join } from 'node:path'
 import { crc32 } from 'node:zlib'
 import type { StoreRecord } from '@siftcast/multicast'
 import { ClassicLevel } from 'classic-level'
 import { StoreError } from '../api/errors.js'
 import { describeFileFault, systemCode } from './file-faults.js'
-import { isJournalSound } from './level-journal.js'
+import { isStoreSound } from './level-inspection.js'
 import type { Store } from './store.js'
 
 const CHECKSUM_BYTES = 4
@@ -38,32 +38,13 @@ function storeFailure(path: string, error: unknown): StoreError {
   return new StoreError(`cannot use the store in ${path}: ${describeFileFault(cause)}`, { cause })
 }
 
-/** Refuses what LevelDB would "repair" by dropping data. */
-async function inspect(path: string): Promise<void> {
-  const files = await readdir(path)
-  const journals = files.filter((file) => file.endsWith('.log'))
-  const holdsData = journals.length > 0 || files.some((file) => file.endsWith('.ldb'))
-  if (holdsData && !files.includes('CURRENT')) throw damagedStore(path)
-  // Only a store that is still being made has a list of files and no journal.
-  const isMade = files.some((file) => file.startsWith('MANIFEST-') && file !== 'MANIFEST-000001')
-  if (isMade && journals.length === 0) throw damagedStore(path)
-  for (const file of journals) {
-    const journal = await readFile(join(path, file)).catch((error: unknown) => {
-      // A process that has the store open may have just retired this journal. The lock will tell.
-      if (systemCode(error) === 'ENOENT') return Buffer.alloc(0)
-      throw error
-    })
-    if (!isJournalSound(journal)) throw damagedStore(path)
-  }
-}
-
 /** LevelDB does not check its tables as it reads them, so each value ends in a CRC-32 of its key and itself. */
 export class LevelStore implements Store {
   /** Throws what `inUse` gives if the store is open elsewhere, in this process or another. */
   static async open(path: string, inUse: () => Error): Promise<LevelStore> {
     try {
       await mkdir(path, { recursive: true })
-      await inspect(path)
+      if (!(await isStoreSound(path))) throw damagedStore(path)
       const level = new ClassicLevel<string, Buffer>(path, { valueEncoding: 'buffer', maxFileSize: TABLE_BYTES })
       await level.open()
       return new LevelStore(path, level)
