@@ -1,7 +1,7 @@
 // Checks on real processes that history keeps to its byte bound, and that a long fetch runs in flat memory.
 // Usage: node scripts/long-history.js [events to fetch] [bound in MiB]
 import { spawn } from 'node:child_process'
-import { randomBytes } from 'node:crypto'
+import { randomBytes, randomInt } from 'node:crypto'
 import { once } from 'node:events'
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
@@ -13,6 +13,7 @@ import { ANY_PORT, Testnet } from '../test/support/testnet.js'
 const MiB = 2 ** 20
 const PUBLISHERS = 3
 const BURST_EVENTS = 1000
+const UPDATE_EVENTS = 50
 const SAMPLES = 10
 /** A reader keeps up to 8 MiB of events waiting, and a sample may catch that queue empty or full. */
 const FETCH_SLACK_BYTES = 12 * MiB
@@ -68,6 +69,16 @@ function diskBytes(folder) {
   return 512 * readdirSync(folder, { recursive: true }).reduce((sum, name) => sum + blocksOf(name), 0)
 }
 
+/** Gives a function that ends the watch, and returns the most that the folder held. */
+function watchDisk(folder) {
+  let peakBytes = 0
+  const timer = setInterval(() => (peakBytes = Math.max(peakBytes, diskBytes(folder))), 10).unref()
+  return () => {
+    clearInterval(timer)
+    return peakBytes
+  }
+}
+
 /** Gives `publish(count)`, which numbers the events, and resolves with their bytes so far. */
 async function openFeed(publishers, schema, payloadBytes = 0) {
   const domains = await Promise.all(publishers.map((peer) => peer.domain(schema)))
@@ -93,15 +104,15 @@ async function checkBound({ holder, folder, publishers }, payloadBytes) {
   const publish = await openFeed(publishers, { name: 'bounded', history: { bytes: `${boundMiB}MiB` } }, payloadBytes)
   await publish(PUBLISHERS)
   const idle = await holder.memory()
-  const peak = { disk: 0, live: 0, rss: 0 }
-  const watch = setInterval(() => (peak.disk = Math.max(peak.disk, diskBytes(folder))), 10).unref()
+  const peak = { live: 0, rss: 0 }
+  const stopWatching = watchDisk(folder)
   for (let round = 1; round <= SAMPLES; round++) {
     while ((await publish(BURST_EVENTS)) < round * bound);
     const { live, rss } = await holder.memory()
     peak.live = Math.max(peak.live, live - idle.live)
     peak.rss = Math.max(peak.rss, rss)
   }
-  clearInterval(watch)
+  peak.disk = stopWatching()
 
   let keptBytes = 0
   for await (const { json } of (await publishers[0].domain('bounded')).fetch()) keptBytes += json.length + payloadBytes
@@ -114,6 +125,20 @@ async function checkBound({ holder, folder, publishers }, payloadBytes) {
     peak.live <= bound,
     `live memory at most ${inMiB(peak.live)} above idle; resident ${inMiB(idle.rss)} idle, at most ${inMiB(peak.rss)}`,
   )
+}
+
+/** Values that are replaced at random leave nearly every stored batch part spent, and so to be rewritten. */
+async function checkLatest({ folder, publishers: [publisher] }) {
+  const bound = boundMiB * MiB
+  const domain = await publisher.domain({ name: 'latest', history: { bytes: `${boundMiB}MiB`, latestBy: ['key'] } })
+  const keys = Math.floor((0.36 * bound) / PAYLOAD_BYTES)
+  const update = () => domain.publish({ key: randomInt(keys) }, { payload: randomBytes(PAYLOAD_BYTES) })
+  const stopWatching = watchDisk(folder)
+  for (let bytes = 0; bytes < 2 * bound; bytes += UPDATE_EVENTS * PAYLOAD_BYTES)
+    await Promise.all(Array.from({ length: UPDATE_EVENTS }, update))
+  const peakBytes = stopWatching()
+  console.log(`${inMiB(2 * bound)} of updates to ${keys} latest values in a history of ${inMiB(bound)}:`)
+  report(peakBytes <= bound, `disk at most ${inMiB(peakBytes)}`)
 }
 
 async function checkFetch({ address, publishers }) {
@@ -155,6 +180,7 @@ async function startHolder() {
 try {
   // Random bytes do not compress, and so are the worst case for the disk.
   await checkBound(await startHolder(), PAYLOAD_BYTES)
+  await checkLatest(await startHolder())
   const network = await startHolder()
   await checkBound(network, 0)
   await checkFetch(network)

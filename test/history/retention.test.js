@@ -99,6 +99,6 @@ describe('history: retention', () => {
   it('keeps a real disk and real memory within bytes, and a long fetch in flat memory', async () => {
     const run = promisify(execFile)(process.execPath, ['scripts/long-history.js', '60000', '8'], { cwd: ROOT })
     const { stdout, stderr } = await run.catch((failure) => failure)
-    expect(stdout.match(/^ok /gm), stdout + stderr).to.have.length(8)
+    expect(stdout.match(/^ok /gm), stdout + stderr).to.have.length(9)
   }).timeout(3 * MINUTE_MS)
 })

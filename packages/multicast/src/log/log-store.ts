@@ -14,11 +14,11 @@ export class LogStore {
     private readonly cell: Cell,
   ) {}
 
-  /** Writes the entry as it now is, which may be dropped. */
-  saveEntry({ segment, position, appendedMs, bytes }: LogEntry): void {
+  /** Writes a new entry, or with `shrink` what is left of an old one, which may be nothing. */
+  saveEntry({ segment, position, appendedMs, bytes }: LogEntry, how: 'put' | 'shrink' = 'put'): void {
     const key = entryKey(this.cell, segment.epoch, position)
     if (bytes === undefined) this.journal.delete(key)
-    else this.journal.put(key, StoredEntry.encode({ appendedAtMs: this.wallOf(appendedMs), batch: own(bytes) }))
+    else this.journal[how](key, StoredEntry.encode({ appendedAtMs: this.wallOf(appendedMs), batch: own(bytes) }))
   }
 
   saveSegment({ epoch, length, trimmedTo, trimmedAtMs }: Segment): void {

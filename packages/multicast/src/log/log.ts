@@ -272,7 +272,7 @@ export class Log {
       this.latest?.noteCompacted(entry)
     }
     this.account((entry.bytes?.length ?? -ENTRY_OVERHEAD_BYTES) - before)
-    this.store?.saveEntry(entry)
+    this.store?.saveEntry(entry, 'shrink')
   }
 
   private account(bytes: number): void {

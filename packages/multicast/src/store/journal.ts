@@ -2,6 +2,7 @@ import { concat } from 'uint8arrays/concat'
 import { equals } from 'uint8arrays/equals'
 import type { Context } from '../core/context.js'
 import { StoreFormatError } from '../core/errors.js'
+import type { StoreRecord } from '../core/inputs.js'
 
 const CHECKSUM_BYTES = 4
 /** Far more than the windows of honest publishers and roots let wait for the disk. */
@@ -13,6 +14,7 @@ export class Journal {
   /** Why the store stopped taking writes. It stays so until a restart, since later records would follow a hole. */
   failure: string | undefined
   private changes = new Map<string, Uint8Array | undefined>()
+  private readonly shrunk = new Map<string, Uint8Array>()
   private callbacks: (() => void)[] = []
   private readonly writes = new Map<number, { callbacks: (() => void)[]; bytes: number }>()
   private unsyncedBytes = 0
@@ -27,7 +29,17 @@ export class Journal {
   }
 
   put(key: string, body: Uint8Array): void {
-    if (this.enabled) this.change(key, concat([this.checksumOf(body), body]))
+    if (this.enabled) this.change(key, this.sealed(body))
+  }
+
+  /**
+   * A `put` that only saves room, so a crash may lose it. Each gets a write of its own, after the input's other changes:
+   * in one write, a store would need room for all the new values beside all the old.
+   */
+  shrink(key: string, body: Uint8Array): void {
+    if (!this.enabled || this.failure !== undefined || this.changes.has(key)) return this.put(key, body)
+    this.shrunk.set(key, this.sealed(body))
+    this.context.defer(this.flush)
   }
 
   delete(key: string): void {
@@ -60,8 +72,13 @@ export class Journal {
 
   private change(key: string, value: Uint8Array | undefined): void {
     if (this.failure !== undefined) return
+    this.shrunk.delete(key)
     this.changes.set(key, value)
     this.context.defer(this.flush)
+  }
+
+  private sealed(body: Uint8Array): Uint8Array {
+    return concat([this.checksumOf(body), body])
   }
 
   private checksumOf(body: Uint8Array): Uint8Array {
@@ -70,14 +87,19 @@ export class Journal {
   }
 
   private readonly flush = (): void => {
-    if (this.changes.size + this.callbacks.length === 0) return
-    const write = this.context.nextId()
-    let bytes = 0
-    for (const value of this.changes.values()) bytes += RECORD_OVERHEAD_BYTES + (value?.length ?? 0)
-    this.unsyncedBytes += bytes
-    this.writes.set(write, { callbacks: this.callbacks, bytes })
-    this.context.emit({ type: 'store', write, records: Array.from(this.changes, ([key, value]) => ({ key, value })) })
+    const records = Array.from(this.changes, ([key, value]) => ({ key, value }))
+    if (records.length + this.callbacks.length > 0) this.write(records, this.callbacks)
+    for (const [key, value] of this.shrunk) this.write([{ key, value }], [])
     this.changes = new Map()
+    this.shrunk.clear()
     this.callbacks = []
+  }
+
+  private write(records: StoreRecord[], callbacks: (() => void)[]): void {
+    const write = this.context.nextId()
+    const bytes = records.reduce((sum, { value }) => sum + RECORD_OVERHEAD_BYTES + (value?.length ?? 0), 0)
+    this.unsyncedBytes += bytes
+    this.writes.set(write, { callbacks, bytes })
+    this.context.emit({ type: 'store', write, records })
   }
 }
