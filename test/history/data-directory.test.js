@@ -10,8 +10,9 @@ import { BIN, cleanEnvironment, runCli } from '../support/cli.js'
 import { ANY_PORT, collect, failureOf, range, until, useTestnet } from '../support/testnet.js'
 import { fetchAll } from './commands.js'
 
-// Every later release must open this directory as it is. Never make it again: give a new format a fixture of its own.
+// Every later release must open these directories as they are. Never make them again: give a new format a fixture of its own.
 const FORMAT_1 = fileURLToPath(new URL('fixtures/format-1', import.meta.url))
+const FORMAT_1_SLOTS = fileURLToPath(new URL('fixtures/format-1-slots', import.meta.url))
 const OWNER = '12D3KooWPcsJXc4GDQ3TNSNXd39s1W8zzwdH8bSKLjKzXy7Y7w8h'
 
 const numbersOf = (events) => events.map(({ data }) => data.n)
@@ -62,6 +63,19 @@ describe('history: the data directory', () => {
     expect(numbersOf(await fetchAll(tanks, '', { latest: true }))).to.eql([1, 2, 3])
     const audit = collect(await (await peer.domain('tanks')).subscribe('', { durable: 'audit' }))
     expect(await audit.numbers(2)).to.eql([2, 3])
+  })
+
+  it('opens format 1 with values in slots and batches with a digest, and adds to it', async () => {
+    const dataDir = await copyOf(FORMAT_1_SLOTS)
+    const before = await net.full({ dataDir })
+    const counts = await before.domain({ name: 'counts', version: 2, history: { bytes: '1MiB' } })
+    for (const n of range(3, 120)) await counts.publish({ n, text: 'x'.repeat(300) })
+    await before.stop()
+
+    const after = await net.full({ dataDir, bootstrap: [] })
+    const reader = await (await net.light({ bootstrap: after.addresses() })).domain('counts')
+    expect(numbersOf(await fetchAll(reader))).to.eql(range(103, 20))
+    expect(numbersOf(await fetchAll(reader, 'n = 33 OR n = 111'))).to.eql([33, 111])
   })
 
   const harms = {

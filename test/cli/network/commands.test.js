@@ -106,17 +106,19 @@ describe('commands around one node', () => {
     const readings = [1, 2, 3, 4, 5].map((n) => ({ n, id: n % 2 }))
     expect(await run(['pub', 'kept', '--history', '1h', '--latest-by', 'id'], ndjson(readings))).to.include({ code: 0 })
     const durable = ['sub', 'kept', '--durable', 'reader', '--since', 'all']
-    const [limited, latest, first, none] = await Promise.all([
+    const [limited, latest, latestThenLive, first, none] = await Promise.all([
       run(['fetch', 'kept', 'n > 1', '--since', '10m', '--limit', '3']),
       run(['fetch', 'kept', '--latest']),
+      run(['sub', 'kept', 'n != 4', '--latest', '--count', '1']),
       run([...durable, '--count', '2']),
       run(['fetch', 'never-kept']),
     ])
     const rest = await run([...durable, '--count', '4', '--idle', '1s'])
     const numbersOf = ({ code, stdout }) => ({ code, n: eventsOf(stdout).map(({ n }) => n) })
-    expect([limited, latest, first, rest, none].map(numbersOf)).to.eql([
+    expect([limited, latest, latestThenLive, first, rest, none].map(numbersOf)).to.eql([
       { code: 0, n: [2, 3, 4] },
       { code: 0, n: [4, 5] },
+      { code: 0, n: [5] },
       { code: 0, n: [1, 2] },
       { code: 4, n: [3, 4, 5] },
       { code: 2, n: [] },
