@@ -5,8 +5,8 @@ export const SIFTCAST = { label: 'siftcast', client: 'siftcast', window: 16_384 
 
 export const GOSSIPSUB = { label: 'gossipsub', client: 'gossipsub', window: 256, pacedByDelivery: true, settleMs: 3000 }
 
-/** With the change that siftcast makes to its own libp2p node, which gossipsub's users could copy. */
-export const GOSSIPSUB_WHOLE_WRITES = { ...GOSSIPSUB, label: 'gossipsub, whole writes', options: { wholeWrites: true } }
+/** With the two changes that siftcast makes to its own libp2p node, which gossipsub's users could copy. */
+export const TUNED_GOSSIPSUB = { ...GOSSIPSUB, label: 'gossipsub, tuned', options: { tuned: true } }
 
 export const JETSTREAM = { label: 'NATS JetStream', client: 'jetstream', server: 'nats-server', window: 1024 }
 

@@ -1,31 +1,39 @@
 import { atMost, median, milliseconds, percentile, spread, times } from '../figures.js'
-import { GOSSIPSUB, GOSSIPSUB_WHOLE_WRITES, JETSTREAM, mosquitto, NATS_CORE, SIFTCAST } from './contenders.js'
+import { GOSSIPSUB, TUNED_GOSSIPSUB, JETSTREAM, mosquitto, NATS_CORE, SIFTCAST } from './contenders.js'
 import { Crew } from './crew.js'
 import { raceInTurns, tableOf } from './race.js'
 
 const ROUNDS = 11
-const EVENTS = 400
+/** The machine's speed drifts within a second, so a round is made up of short turns. */
+const TURNS_PER_ROUND = 8
+const EVENTS_PER_TURN = 50
 const WARM_UP_EVENTS = 1500
 const PAUSE_MS = 3
 
 const allOf = (name, { rounds }) => rounds.map((round) => round[name])
 
+function roundsOf(turns) {
+  return Array.from({ length: ROUNDS }, (_, round) => {
+    const latenciesMs = turns.slice(round * TURNS_PER_ROUND, (round + 1) * TURNS_PER_ROUND).flat()
+    return { p50: median(latenciesMs), p99: percentile(latenciesMs, 0.99) }
+  })
+}
+
 export const latency = {
-  run: ({ scale }) =>
-    raceInTurns(
-      [SIFTCAST, GOSSIPSUB, GOSSIPSUB_WHOLE_WRITES, JETSTREAM, NATS_CORE, mosquitto(1)],
-      ROUNDS,
+  async run({ scale }) {
+    const results = await raceInTurns(
+      [SIFTCAST, GOSSIPSUB, TUNED_GOSSIPSUB, JETSTREAM, NATS_CORE, mosquitto(1)],
+      ROUNDS * TURNS_PER_ROUND,
       async (contender) => {
         const crew = await Crew.line(contender)
         await crew.subscribe('flights')
         await crew.latencies(scale(WARM_UP_EVENTS), 1)
         return { crew }
       },
-      async (crew) => {
-        const latenciesMs = await crew.latencies(scale(EVENTS), PAUSE_MS)
-        return { p50: median(latenciesMs), p99: percentile(latenciesMs, 0.99) }
-      },
-    ),
+      (crew) => crew.latencies(scale(EVENTS_PER_TURN), PAUSE_MS),
+    )
+    return results.map((result) => ({ ...result, rounds: result.rounds && roundsOf(result.rounds) }))
+  },
 
   report(results) {
     const [ours, gossipsub] = results

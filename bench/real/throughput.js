@@ -1,6 +1,6 @@
 import { atLeast, atMost, median, rounded, times } from '../figures.js'
 import { flightsSchema, loadFlights } from '../../test/support/flights.js'
-import { GOSSIPSUB, GOSSIPSUB_WHOLE_WRITES, JETSTREAM, mosquitto, NATS_CORE, SIFTCAST } from './contenders.js'
+import { GOSSIPSUB, TUNED_GOSSIPSUB, JETSTREAM, mosquitto, NATS_CORE, SIFTCAST } from './contenders.js'
 import { Crew } from './crew.js'
 import { barsOf, race, rateCells, rateOf, tableOf, timeRounds } from './race.js'
 
@@ -17,7 +17,7 @@ export const stream = {
       [
         { ...SIFTCAST, events: STREAM_EVENTS },
         { ...GOSSIPSUB, events: 10_000 },
-        { ...GOSSIPSUB_WHOLE_WRITES, events: 10_000 },
+        { ...TUNED_GOSSIPSUB, events: 10_000 },
         { ...JETSTREAM, events: STREAM_EVENTS },
         { ...NATS_CORE, events: STREAM_EVENTS },
         { ...mosquitto(0), events: STREAM_EVENTS },

@@ -7,15 +7,16 @@ import { tcp } from '@libp2p/tcp'
 import { multiaddr } from '@multiformats/multiaddr'
 import { createLibp2p } from 'libp2p'
 import { withWholeWrites } from '../../../packages/node/dist/network/whole-writes.js'
+import { holdBackWindowUpdates } from '../../../packages/node/dist/network/window-updates.js'
 
 const decoder = new TextDecoder()
 
 /** On loopback gossipsub delivers little unless it is told not to mind shared addresses, and the monitor is off. */
-export async function connect({ listens, others }, { topicPerOrigin, wholeWrites }) {
+export async function connect({ listens, others }, { topicPerOrigin, tuned }) {
   const node = await createLibp2p({
     addresses: { listen: listens ? ['/ip4/127.0.0.1/tcp/0'] : [] },
     transports: [tcp({ dialOpts: { noDelay: true }, listenOpts: { noDelay: true } })],
-    connectionProtector: wholeWrites ? () => withWholeWrites({ protect: (connection) => connection }) : undefined,
+    connectionProtector: tuned ? () => withWholeWrites({ protect: (connection) => connection }) : undefined,
     connectionEncrypters: [noise()],
     streamMuxers: [yamux()],
     connectionManager: { inboundConnectionThreshold: 256, maxIncomingPendingConnections: 256 },
@@ -35,6 +36,11 @@ export async function connect({ listens, others }, { topicPerOrigin, wholeWrites
   pubsub.handleReceivedRpc = (from, rpc) => {
     copies += rpc.messages.length
     return handleReceivedRpc(from, rpc)
+  }
+  if (tuned) {
+    pubsub.addEventListener('subscription-change', () => {
+      for (const { streams } of node.getConnections()) for (const stream of streams) holdBackWindowUpdates(stream)
+    })
   }
   for (const address of others) await node.dial(multiaddr(address))
 

@@ -105,8 +105,11 @@ export class Publisher {
 
   private beginBatch(domain: string): Batch {
     const batch: Batch = { domain, events: [], acknowledged: Promise.withResolvers(), bytes: 0, hadSubscribers: false }
+    // With nothing under way, the end of the caller's code is soon enough to tell that no more is coming.
+    const isIdle = this.queuedBytes === 0 && !this.isSendDue
     this.waiting.push(batch)
     this.gathering.set(domain, batch)
+    if (isIdle) queueMicrotask(() => this.send())
     this.sendSoon()
     return batch
   }

@@ -2,6 +2,7 @@ import type { Connection, Stream } from '@libp2p/interface'
 import { Deframer, Outbox, WIRE_LIMITS, type Codec, type Input, type Message } from '@siftcast/multicast'
 import type { NodeCounters } from '../api/internal.js'
 import type { Turns } from './turns.js'
+import { holdBackWindowUpdates } from './window-updates.js'
 
 const CLOSE_TIMEOUT_MS = 2000
 /** yamux lets up to 16 MiB arrive on a paused stream, and libp2p resets one whose buffer overflows. */
@@ -54,6 +55,7 @@ export class Link {
 
   listen(): void {
     this.stream.maxReadBufferLength = READ_BUFFER_BYTES
+    holdBackWindowUpdates(this.stream)
     this.stream.addEventListener('message', ({ data }) => this.receive(data instanceof Uint8Array ? [data] : data))
     this.stream.addEventListener('drain', () => this.context.flushSoon(this))
     this.stream.addEventListener('end', this.read)
@@ -145,7 +147,6 @@ export class Link {
       return
     }
     this.context.input({ type: 'received', link: this.id, messages })
-    // Otherwise yamux would first write its window update, which delays a forwarded event by a system call.
     this.context.flushIfIdle()
   }
 
