@@ -11,7 +11,7 @@ export const platform: Platform = {
 
   signer: (seed) => (bytes) => ed25519.sign(bytes, seed),
 
-  // RFC 8032's stricter rules, as in Node.js.
+  // RFC 8032's stricter rules, which pass all that a full peer's libsodium does.
   verifier: (publicKey) => (bytes, signature) => ed25519.verify(signature, bytes, publicKey, { zip215: false }),
 
   utf8Length: (text) => encoder.encode(text).length,

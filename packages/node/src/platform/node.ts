@@ -1,27 +1,13 @@
 import './with-resolvers.js'
-import { createPrivateKey, createPublicKey, hash, sign, verify } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { uptime } from 'node:os'
+import { fastestEd25519 } from './ed25519.js'
 import type { Platform } from './platform.js'
-
-const base64url = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64url')
-const jsonWebKey = (publicKey: Uint8Array): { kty: string; crv: string; x: string } => ({
-  kty: 'OKP',
-  crv: 'Ed25519',
-  x: base64url(publicKey),
-})
 
 export const platform: Platform = {
   sha256: (bytes) => hash('sha256', bytes, 'binary'),
 
-  signer(seed, publicKey) {
-    const key = createPrivateKey({ format: 'jwk', key: { ...jsonWebKey(publicKey), d: base64url(seed) } })
-    return (bytes) => sign(null, bytes, key)
-  },
-
-  verifier(publicKey) {
-    const key = createPublicKey({ format: 'jwk', key: jsonWebKey(publicKey) })
-    return (bytes, signature) => verify(null, bytes, key, signature)
-  },
+  ...fastestEd25519(),
 
   utf8Length: (text) => Buffer.byteLength(text),
 

@@ -1,0 +1,54 @@
+import { createPrivateKey, createPublicKey, sign, verify } from 'node:crypto'
+import { createRequire } from 'node:module'
+import type { Platform } from './platform.js'
+
+type Ed25519 = Pick<Platform, 'signer' | 'verifier'>
+
+interface Sodium {
+  crypto_sign_detached: (signature: Uint8Array, bytes: Uint8Array, secretKey: Uint8Array) => void
+  crypto_sign_verify_detached: (signature: Uint8Array, bytes: Uint8Array, publicKey: Uint8Array) => boolean
+}
+
+const SIGNATURE_BYTES = 64
+
+const base64url = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64url')
+const jsonWebKey = (publicKey: Uint8Array): { kty: string; crv: string; x: string } => ({
+  kty: 'OKP',
+  crv: 'Ed25519',
+  x: base64url(publicKey),
+})
+
+export const builtInEd25519: Ed25519 = {
+  signer(seed, publicKey) {
+    const key = createPrivateKey({ format: 'jwk', key: { ...jsonWebKey(publicKey), d: base64url(seed) } })
+    return (bytes) => sign(null, bytes, key)
+  },
+
+  verifier(publicKey) {
+    const key = createPublicKey({ format: 'jwk', key: jsonWebKey(publicKey) })
+    return (bytes, signature) => verify(null, bytes, key, signature)
+  },
+}
+
+/** libsodium takes under half the time that Node.js does, but is not built for every machine. */
+export function fastestEd25519(): Ed25519 {
+  let sodium: Sodium
+  try {
+    sodium = createRequire(import.meta.url)('sodium-native') as Sodium
+  } catch {
+    return builtInEd25519
+  }
+  return {
+    signer(seed, publicKey) {
+      const secretKey = Uint8Array.of(...seed, ...publicKey)
+      return (bytes) => {
+        const signature = Buffer.alloc(SIGNATURE_BYTES)
+        sodium.crypto_sign_detached(signature, bytes, secretKey)
+        return signature
+      }
+    },
+
+    verifier: (publicKey) => (bytes, signature) =>
+      signature.length === SIGNATURE_BYTES && sodium.crypto_sign_verify_detached(signature, bytes, publicKey),
+  }
+}
