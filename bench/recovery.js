@@ -3,11 +3,13 @@ import { pathToFileURL } from 'node:url'
 import { EVENTS_PER_SECOND, FREEZE_MS, PEERS, runRecovery } from '../test/cli/network/recovery-run.js'
 
 const TARGET_MS = { kill: 2000, freeze: 10_000 }
+/** New processes fall a second or two behind while they warm up, which is no part of a repair. */
+const WARM_UP_SECONDS = 8
 
 /** Each round is a new network. A fault after which delivery never resumed counts as `Infinity`. */
 export async function run({ rounds = 3 } = {}) {
   const runs = []
-  while (runs.length < rounds) runs.push(await runRecovery())
+  while (runs.length < rounds) runs.push(await runRecovery({ warmUpSeconds: WARM_UP_SECONDS }))
   const total = (name) => runs.flatMap(({ subscribers }) => subscribers).reduce((sum, each) => sum + each[name], 0)
   return {
     setUp: { peers: PEERS, eventsPerSecond: EVENTS_PER_SECOND, freezeMs: FREEZE_MS, rounds },

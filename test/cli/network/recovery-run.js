@@ -27,7 +27,7 @@ async function busiest(nodes, duty) {
 }
 
 /** Gives the exit code of `pub`, each subscriber's totals, and how soon delivery resumed after each fault. */
-export async function runRecovery() {
+export async function runRecovery({ warmUpSeconds = 1 } = {}) {
   const scratch = new Scratch()
   const stream = new Stream()
   const nodes = await startNetwork(PEERS)
@@ -58,7 +58,7 @@ export async function runRecovery() {
     }
 
     stream.feed(pub.child.stdin, EVENTS_PER_SECOND)
-    await anotherSecondArrives()
+    for (let second = 0; second < warmUpSeconds; second++) await anotherSecondArrives()
     const calmSinceMs = performance.now()
     await anotherSecondArrives()
     const calmDelayMs = longestDelaySince(calmSinceMs)
