@@ -85,6 +85,36 @@ describe('a replay that retention overtakes', () => {
     expect([after.ids, after.gaps]).to.eql([kept.slice(3), []])
   })
 
+  it('has none in the cells that a durable subscriber had yet to read, though their holder restarted', () => {
+    const archive = new Archive({ bytes: '3MiB' }, { peers: 1, settings: { maxSubscriptionBytes: 64 * KiB } })
+    const publishers = range(4).map((cell) => archive.publisherIn(cell))
+    const restart = () => (archive.full[0].crash(), archive.full[0].start())
+    for (let count = 0; count < 48; count++) {
+      if (count === 4) restart()
+      archive.publish([{ text: 'x'.repeat(64 * KiB) }], publishers[count % 4])
+    }
+    const kept = archive.fetch().ids
+
+    const after = interruptedReplay(archive, restart)
+    archive.until(() => after.ids.length === kept.length - 3)
+    expect(kept).to.not.include(7)
+    expect(after.gaps).to.eql([])
+  })
+
+  it('has a gap if latest values leave from below what was trimmed before', () => {
+    const settings = { maxSubscriptionBytes: 64 * KiB }
+    const archive = new Archive({ bytes: '4MiB', latestBy: ['sensor'] }, { peers: 1, settings })
+    const publish = (sensor) => archive.publish([{ sensor, text: 'x'.repeat(128 * KiB) }])
+    for (const sensor of [...range(16), ...Array(20).fill('busy'), 16, 17]) publish(sensor)
+    const kept = archive.fetch()
+    const finish = stalledFetch(archive)
+    for (const sensor of range(14, 18)) publish(sensor)
+
+    const { ids, gaps } = finish()
+    expect([kept.ids.includes(10), kept.gaps]).to.eql([true, []])
+    expect([ids.includes(10), gaps.length]).to.eql([false, 1])
+  })
+
   it('has none for what left a later segment before it began', () => {
     const archive = new Archive({ age: '3m', latestBy: ['sensor'] }, { peers: 1 })
     archive.publish([{ sensor: 'a' }])

@@ -21,6 +21,8 @@ export interface Mark {
   liveFrom: number
   /** A trim up to here has been dealt with. */
   trimSeenTo: number
+  /** A trim up to here has been reported as a gap. */
+  gapTo: number
   doubtSinceMs: number | undefined
 }
 
@@ -108,6 +110,7 @@ export class Cursor {
       open,
       liveFrom: Infinity,
       trimSeenTo: 0,
+      gapTo: 0,
       doubtSinceMs: undefined,
     }
     this.marks.splice(

@@ -33,9 +33,9 @@ export class DurablePosition {
   }
 
   /** The cursor holds once all that was delivered before it has been consumed. */
-  noteCursor(cell: number, cursors: Head[]): void {
-    // A cell's first cursor says where it began, and none of its events comes before that.
-    if (!this.latestPending && !this.cursors.has(cell)) return void this.cursors.set(cell, cursors)
+  noteCursor(cell: number, cursors: Head[], hasDelivered: boolean): void {
+    // A cell's first cursors say where it began, and none of its events comes before that.
+    if (!this.latestPending && !(hasDelivered && this.cursors.has(cell))) return void this.cursors.set(cell, cursors)
     for (let index = this.queue.length - 1; index >= 0; index--) {
       const item = this.queue[index]
       if (item?.type !== 'cursor') break

@@ -49,10 +49,12 @@ export class Reader implements Branch {
   readonly congested = false
   /** The reader knows where the log stands. */
   started = false
+  /** It has given its owner a batch or a gap. */
+  hasDelivered = false
   private early: { span: Span; bytes: number }[] = []
   /** Pages asked for and not yet read: two at most. */
   private pulls = 0
-  /** Until it has read or waited, a replay starts wherever the log then starts. */
+  /** A replay starts where it finds the first kept entry. It looks for that at once, even if the application is behind. */
   private isUnderWay: boolean
   private closed = false
   private reviewDueMs = Infinity
@@ -67,11 +69,15 @@ export class Reader implements Branch {
     /** Undefined to start from wherever the log stands. */
     public cursor: Cursor | undefined,
   ) {
-    this.isUnderWay = owner.isResumed
+    this.isUnderWay = owner.isResumed || owner.sinceMs === undefined
   }
 
   get caughtUp(): boolean {
     return this.started && this.cursor?.next() === undefined
+  }
+
+  get hasFoundStart(): boolean {
+    return this.isUnderWay || this.caughtUp
   }
 
   /** Learns the heads from the root itself, for a reader that joins no tree and stops there. */
@@ -81,7 +87,7 @@ export class Reader implements Branch {
     this.requests.ask(this.cell, { type: 'survey' }, (answer) => {
       if (answer.type !== 'surveyed') return this.context.after(this.backoff.next(), () => this.survey())
       if (answer.holdersAbsent && !this.closed && !this.owner.latestOnly)
-        this.owner.onGap('peers that may hold some of the history have not come back since a restart')
+        this.gap('peers that may hold some of the history have not come back since a restart')
       this.onJoined(0, answer.heads)
     })
   }
@@ -93,7 +99,7 @@ export class Reader implements Branch {
     // A log that is full of segments drops the oldest, and leaves no stub to tell by.
     const oldest = heads.at(-WIRE_LIMITS.segmentsPerLog)
     if (oldest !== undefined && this.cursor.find(oldest.epoch) === undefined)
-      this.owner.onGap('the log has changed its root so often that its oldest events may have been dropped')
+      this.gap('the log has changed its root so often that its oldest events may have been dropped')
     this.cursor.learn(heads)
     this.review()
     this.catchUp()
@@ -123,7 +129,7 @@ export class Reader implements Branch {
         return
       }
       if (this.owner.paused && span.entries.length > 0) return
-      for (const { position, batch } of span.entries) if (position >= mark.position) this.owner.onBatch(batch)
+      for (const { position, batch } of span.entries) if (position >= mark.position) this.deliver(batch)
       mark.position = span.to
       this.owner.onAdvanced(this)
     }
@@ -135,13 +141,22 @@ export class Reader implements Branch {
     this.dropEarly(this.early.length)
   }
 
+  private deliver(batch: Batch): void {
+    this.hasDelivered = true
+    this.owner.onBatch(batch)
+  }
+
+  private gap(reason: string): void {
+    this.hasDelivered = true
+    this.owner.onGap(reason)
+  }
+
   private dropEarly(count: number): void {
     for (const { bytes } of this.early.splice(0, count)) this.owner.earlyBytes -= bytes
   }
 
   private pull(mark: Mark, from: number, until: number): void {
-    this.isUnderWay ||= this.owner.paused
-    if (this.closed || this.owner.paused) return
+    if (this.closed || (this.owner.paused && this.isUnderWay)) return
     this.pulls++
     const { epoch, supplied = 0, liveFrom } = mark
     const { latestOnly } = this.owner
@@ -186,12 +201,12 @@ export class Reader implements Branch {
     this.context.counters.catchUps++
     const wantedSinceMs = this.wantedSinceMs() ?? Infinity
     const ageMs = greatestShownAgeMs(this.wantedAgeMs(mark, span.from), trim.restoredAgeMs)
-    if (trim.to > Math.max(mark.position, mark.trimSeenTo)) this.onTrim(mark, span, trim)
-    this.isUnderWay ||= span.to > trim.to
+    if (trim.to > Math.max(mark.position, mark.gapTo)) this.onTrim(mark, span, trim)
+    this.isUnderWay ||= span.to > trim.to || span.entries.length > 0
     for (const entry of span.entries) {
       const wanted = entry.ageMs < ageMs || entry.batch.header.timeMs >= wantedSinceMs
       const batch = wanted && entry.position >= mark.position ? select(entry.batch, this.want) : undefined
-      if (batch !== undefined) this.owner.onBatch(batch)
+      if (batch !== undefined) this.deliver(batch)
     }
     mark.position = span.to
     this.owner.onAdvanced(this)
@@ -200,9 +215,13 @@ export class Reader implements Branch {
 
   private onTrim(mark: Mark, span: Span, trim: Trim): void {
     const { sinceMs, latestOnly, elapsedMs } = this.owner
-    const isOvertaken = mark.position > 0 || (this.isUnderWay && (trim.quietMs ?? 0) < elapsedMs)
-    if (trim.ageMs < this.wantedAgeMs(mark, trim.to - 1) || (sinceMs !== undefined && !latestOnly && isOvertaken))
-      this.owner.onGap('events left the log before this subscription could read them')
+    const hasMoved = trim.to > mark.trimSeenTo
+    // Latest values are kept below the trim, and can leave without moving it.
+    const isOvertaken = (hasMoved && mark.position > 0) || (this.isUnderWay && (trim.quietMs ?? 0) < elapsedMs)
+    if (trim.ageMs < this.wantedAgeMs(mark, trim.to - 1) || (sinceMs !== undefined && !latestOnly && isOvertaken)) {
+      this.gap('events left the log before this subscription could read them')
+      mark.gapTo = trim.to
+    }
     mark.trimSeenTo = trim.to
     if (trim.to > (span.entries[0]?.position ?? span.to)) return
     // A durable subscriber that stops inside this page must not meet the same trim again.
@@ -230,7 +249,7 @@ export class Reader implements Branch {
     if (this.cursor === undefined || this.closed) return
     const { nowMs, settings } = this.context
     const { gaveUp, dueMs } = this.cursor.review(nowMs, PATIENCE_IN_WINDOWS * settings.recoveryWindowMs)
-    if (gaveUp) this.owner.onGap('no peer has the log that this subscription was reading')
+    if (gaveUp) this.gap('no peer has the log that this subscription was reading')
     if (dueMs >= this.reviewDueMs) return
     this.reviewDueMs = dueMs
     this.context.timers.add(dueMs, () => {

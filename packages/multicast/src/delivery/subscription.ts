@@ -168,7 +168,7 @@ export class Subscription implements ReaderOwner {
   onAdvanced(reader: Reader): void {
     this.advancedMs = this.context.nowMs
     if (this.phase === 'live' && reader.cursor !== undefined)
-      this.durable?.noteCursor(reader.cell.number, reader.cursor.snapshot())
+      this.durable?.noteCursor(reader.cell.number, reader.cursor.snapshot(), reader.hasDelivered)
     if (!this.subscribed || this.readsHistory) this.context.defer(this.checkProgress)
   }
 
@@ -214,6 +214,8 @@ export class Subscription implements ReaderOwner {
 
   private readonly checkProgress = (): void => {
     if (this.ended || !this.allStarted()) return
+    // A first position that lacked a replay's start would take what had left before it for a gap.
+    if (this.durable !== undefined && ![...this.readers.values()].every((reader) => reader.hasFoundStart)) return
     // Until the latest values are picked, a new event could be dropped in favour of a newer one.
     if (this.latest === undefined || this.input.fetch === true) this.confirm()
     if (!this.readsHistory || ![...this.readers.values()].every((reader) => reader.caughtUp)) return
