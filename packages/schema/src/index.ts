@@ -7,7 +7,7 @@ export { formatBytes, formatDuration, parseBytes, parseDuration } from './text/q
 export { closestName } from './text/spelling.js'
 export { utf8, utf8Length } from './text/utf8.js'
 
-export { admitEvent, parseEvent, type AdmittedEvent } from './event/admit.js'
+export { admitEvent, hasLineBreak, parseEvent, type AdmittedEvent } from './event/admit.js'
 export { readerOf, readPath, type Path } from './event/path.js'
 export { normaliseTimestamp, parseTimestamp, type TimestampOptions } from './event/timestamp.js'
 

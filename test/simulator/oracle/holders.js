@@ -94,7 +94,7 @@ export class Holders {
 
 /** Whether a subscription waits for its place in some cell's tree. */
 export function isJoining({ process, number }) {
-  return process.alive && process.core.subscriptions.get(number)?.allStarted() === false
+  return process.alive && process.core.subscriptions.get(number)?.allReaders('started') === false
 }
 
 function readersOf({ process, number }) {

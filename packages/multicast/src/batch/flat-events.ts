@@ -1,4 +1,4 @@
-import type { JsonObject } from '@siftcast/schema'
+import { hasLineBreak, type JsonObject } from '@siftcast/schema'
 
 const [OPEN_BRACE, OPEN_BRACKET, CLOSE_BRACKET, COMMA, TAB] = [0x7b, 0x5b, 0x5d, 0x2c, 0x09]
 const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
@@ -27,7 +27,7 @@ export function decodeFlatEvents(
   scratch[group.length] = CLOSE_BRACKET
   try {
     const list = decoder.decode(scratch.subarray(0, group.length + 1))
-    if (list.includes('[', prefixBytes) || list.includes('\n') || list.includes('\r')) return undefined
+    if (list.includes('[', prefixBytes) || hasLineBreak(list)) return undefined
     const texts: string[] = []
     for (let start = prefixBytes; start !== -1;) {
       const next = list.indexOf('{', start + 1)

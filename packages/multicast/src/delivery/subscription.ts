@@ -187,7 +187,7 @@ export class Subscription implements ReaderOwner {
         message: `the peers that hold ${this.domain} did not answer; check that the network is up`,
       })
     }
-    if (this.retiring.size === 0 || !this.allStarted()) return
+    if (this.retiring.size === 0 || !this.allReaders('started')) return
     this.retireMs = Math.min(this.retireMs, nowMs + settings.acknowledgeTimeoutMs + settings.recoveryWindowMs)
     for (const reader of this.retiring) {
       if (nowMs >= this.retireMs && reader.cursor?.lag === 0 && this.parts.trees.get(reader.cell)?.joined)
@@ -213,12 +213,12 @@ export class Subscription implements ReaderOwner {
   }
 
   private readonly checkProgress = (): void => {
-    if (this.ended || !this.allStarted()) return
+    if (this.ended || !this.allReaders('started')) return
     // A first position that lacked a replay's start would take what had left before it for a gap.
-    if (this.durable !== undefined && ![...this.readers.values()].every((reader) => reader.hasFoundStart)) return
+    if (this.durable !== undefined && !this.allReaders('hasFoundStart')) return
     // Until the latest values are picked, a new event could be dropped in favour of a newer one.
     if (this.latest === undefined || this.input.fetch === true) this.confirm()
-    if (!this.readsHistory || ![...this.readers.values()].every((reader) => reader.caughtUp)) return
+    if (!this.readsHistory || !this.allReaders('caughtUp')) return
     if (this.phase === 'latest') {
       this.phase = 'changes'
       return this.readers.forEach((reader) => reader.survey())
@@ -245,8 +245,8 @@ export class Subscription implements ReaderOwner {
     this.subscribed = true
   }
 
-  private allStarted(): boolean {
-    return [...this.readers.values()].every((reader) => reader.started)
+  private allReaders(state: 'started' | 'hasFoundStart' | 'caughtUp'): boolean {
+    return [...this.readers.values()].every((reader) => reader[state])
   }
 
   private cursorAtStart(cell: Cell): Cursor | undefined {

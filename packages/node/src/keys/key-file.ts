@@ -1,7 +1,8 @@
 import { open, rm } from 'node:fs/promises'
 import { KeyFileError } from '../api/errors.js'
 import type { KeyKind } from '../api/internal.js'
-import { describeFileFault, systemCode } from '../store/file-faults.js'
+import { codeOf } from '../input/errors.js'
+import { describeFileFault } from '../store/file-faults.js'
 import { encodeKey, newSecret } from './key-format.js'
 
 /** Far more than any key file holds, so that naming a huge file by mistake costs nothing. */
@@ -37,7 +38,7 @@ export async function createKeyFile(kind: KeyKind, path: string): Promise<string
     }
   } catch (cause) {
     const exists = 'it exists, and a key is never overwritten; choose another name'
-    const fault = systemCode(cause) === 'EEXIST' ? exists : describeFileFault(cause)
+    const fault = codeOf(cause) === 'EEXIST' ? exists : describeFileFault(cause)
     throw new KeyFileError(`cannot write the key file ${path}: ${fault}`, { cause })
   }
   if (kind !== 'identity') return undefined

@@ -4,8 +4,9 @@ import { link, mkdir, readFile, realpath, rm, writeFile } from 'node:fs/promises
 import { join } from 'node:path'
 import { STORE_FORMAT } from '@siftcast/multicast'
 import { DurableInUseError, StoreError } from '../api/errors.js'
+import { codeOf } from '../input/errors.js'
 import { decodeKey, encodeKey, newSecret } from '../keys/key-format.js'
-import { describeFileFault, systemCode } from './file-faults.js'
+import { describeFileFault } from './file-faults.js'
 import { LastPorts } from './last-ports.js'
 import { damagedStore } from './level-store.js'
 import { SlottedStore } from './slotted-store.js'
@@ -25,7 +26,7 @@ async function readOrCreate(path: string, content: string | Uint8Array): Promise
       await writeFile(draft, content, { mode: 0o600, flush: true })
       await link(draft, path).catch(async (error: unknown) => {
         // Some file systems have no hard links.
-        if (systemCode(error) !== 'EEXIST') await writeFile(path, content, { flag: 'wx', mode: 0o600, flush: true })
+        if (codeOf(error) !== 'EEXIST') await writeFile(path, content, { flag: 'wx', mode: 0o600, flush: true })
       })
     } finally {
       await rm(draft, { force: true })

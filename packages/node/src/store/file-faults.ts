@@ -1,4 +1,6 @@
 import { messageOf } from '@siftcast/schema'
+import { codeOf } from '../input/errors.js'
+
 const FAULTS = new Map([
   ['ENOENT', 'there is no such file or folder; check the path'],
   ['ENOTDIR', 'part of the path is a file; check the path'],
@@ -11,14 +13,10 @@ const FAULTS = new Map([
   ['EDQUOT', 'the disk quota is used up; free some space and start again'],
 ])
 
-export function systemCode(error: unknown): string | undefined {
-  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined
-}
-
 /** The cause of a failed file operation, with its remedy. */
 export function describeFileFault(error: unknown): string {
   const message = messageOf(error)
   // LevelDB passes on the system's words without its code.
-  const code = message.includes('No space left on device') ? 'ENOSPC' : systemCode(error)
+  const code = message.includes('No space left on device') ? 'ENOSPC' : codeOf(error)
   return FAULTS.get(code ?? '') ?? message
 }

@@ -3,7 +3,7 @@
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { reader } from 'protons-runtime'
-import { systemCode } from './file-faults.js'
+import { codeOf } from '../input/errors.js'
 import { readJournal } from './level-journal.js'
 import { isTableSound } from './level-table.js'
 
@@ -41,7 +41,7 @@ async function readIfThere(path: string, file: string): Promise<Buffer | undefin
   try {
     return await readFile(join(path, file))
   } catch (error) {
-    if (systemCode(error) === 'ENOENT') return undefined
+    if (codeOf(error) === 'ENOENT') return undefined
     throw error
   }
 }

@@ -4,9 +4,9 @@ import { crc32 } from 'node:zlib'
 import type { StoreRecord } from '@siftcast/multicast'
 import { ClassicLevel } from 'classic-level'
 import { StoreError } from '../api/errors.js'
-import { describeFileFault, systemCode } from './file-faults.js'
+import { codeOf } from '../input/errors.js'
+import { describeFileFault } from './file-faults.js'
 import { isStoreSound } from './level-inspection.js'
-import type { Store } from './store.js'
 
 const CHECKSUM_BYTES = 4
 const PAGE_RECORDS = 256
@@ -34,12 +34,12 @@ export function damagedStore(path: string, cause?: unknown): StoreError {
 function storeFailure(path: string, error: unknown): StoreError {
   if (error instanceof StoreError) return error
   const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error
-  if (systemCode(cause) === 'LEVEL_CORRUPTION') return damagedStore(path, cause)
+  if (codeOf(cause) === 'LEVEL_CORRUPTION') return damagedStore(path, cause)
   return new StoreError(`cannot use the store in ${path}: ${describeFileFault(cause)}`, { cause })
 }
 
 /** LevelDB does not check its tables as it reads them, so each value ends in a CRC-32 of its key and itself. */
-export class LevelStore implements Store {
+export class LevelStore {
   /** Throws what `inUse` gives if the store is open elsewhere, in this process or another. */
   static async open(path: string, inUse: () => Error): Promise<LevelStore> {
     try {
@@ -49,7 +49,7 @@ export class LevelStore implements Store {
       await level.open()
       return new LevelStore(path, level)
     } catch (error) {
-      throw error instanceof Error && systemCode(error.cause) === 'LEVEL_LOCKED' ? inUse() : storeFailure(path, error)
+      throw error instanceof Error && codeOf(error.cause) === 'LEVEL_LOCKED' ? inUse() : storeFailure(path, error)
     }
   }
 
@@ -59,11 +59,6 @@ export class LevelStore implements Store {
     private readonly path: string,
     private readonly level: ClassicLevel<string, Buffer>,
   ) {}
-
-  async get(key: string): Promise<Uint8Array | undefined> {
-    const stored = await this.explained(this.level.get(key))
-    return stored === undefined ? undefined : this.verified(key, stored)
-  }
 
   async getMany(keys: string[]): Promise<(Uint8Array | undefined)[]> {
     const found = await this.explained(this.level.getMany(keys))

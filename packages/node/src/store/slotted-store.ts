@@ -18,7 +18,7 @@ export class SlottedStore implements Store {
   static async open(path: string, inUse: () => Error): Promise<SlottedStore> {
     const level = await LevelStore.open(path, inUse)
     try {
-      const tally = await level.get(TALLY_KEY)
+      const [tally] = await level.getMany([TALLY_KEY])
       const reclaimer = await Reclaimer.open(level)
       return new SlottedStore(path, level, reclaimer, tally === undefined ? { number: 0, bytes: 0 } : decodeSlot(tally))
     } catch (error) {

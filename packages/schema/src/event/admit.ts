@@ -101,7 +101,7 @@ function stringify(input: object): string {
   throw notAnObject(input)
 }
 
-function hasLineBreak(json: string): boolean {
+export function hasLineBreak(json: string): boolean {
   return json.includes('\n') || json.includes('\r')
 }
 
