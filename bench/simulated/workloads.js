@@ -9,6 +9,11 @@ function flights(random) {
   return { rows, schema: flightsSchema(rows), draw: () => drawSubscription(rows, random) }
 }
 
+function unindexed(random) {
+  const workload = flights(random)
+  return { ...workload, schema: { ...workload.schema, indices: [] } }
+}
+
 function broadcast() {
   return { rows: loadFlights(), schema: undefined, draw: () => ({ filter: '', matches: () => true }) }
 }
@@ -45,4 +50,4 @@ function rangeAxis(name, random) {
   }
 }
 
-export const WORKLOADS = { flights, broadcast, uniform }
+export const WORKLOADS = { flights, unindexed, broadcast, uniform }

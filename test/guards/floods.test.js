@@ -19,7 +19,7 @@ const SETTINGS = {
 }
 
 const request = (cell, question) => ({ type: 'request', id: 0, cell, question })
-const rawWant = (text) => ({ filter: { text }, lacking: '' })
+const rawWant = (text) => ({ text })
 
 describe(`floods against a peer with a heap of ${HEAP_CAP_MIB} MiB`, () => {
   const net = useTestnet()
@@ -96,7 +96,7 @@ describe(`floods against a peer with a heap of ${HEAP_CAP_MIB} MiB`, () => {
       request(cell, publishOf(author.batch('trap', [{ s: 'a'.repeat(MiB - 8) }]))),
     ])
     const { span } = await until(() => mock.received.find(({ type }) => type === 'span'))
-    expect((await mock.ask(cell, pullOf(span.epoch, pattern.filter.text))).type).to.be.oneOf(['page', 'retry'])
+    expect((await mock.ask(cell, pullOf(span.epoch, pattern.text))).type).to.be.oneOf(['page', 'retry'])
   })
 
   it('bad signatures, each after many good ones, and each time under a new identity', async () => {

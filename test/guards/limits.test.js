@@ -16,7 +16,7 @@ const join = (texts) =>
   encodeMessage(
     joinOf(
       CELL,
-      texts.map((text) => ({ filter: { text }, lacking: '' })),
+      texts.map((text) => ({ text })),
     ),
   )
 const publish = (batch) => encodeMessage({ type: 'request', id: 0, cell: CELL, question: publishOf(batch) })
@@ -91,7 +91,8 @@ const LIMITS = {
   ],
   'the heads of a log': [
     512,
-    (count) => encodeMessage({ type: 'joined', cell: CELL, heads: range(count).map((at) => ({ epoch: epochOf(at) })) }),
+    (count) =>
+      encodeMessage({ type: 'joined', cell: CELL, heads: [range(count).map((at) => ({ epoch: epochOf(at) }))] }),
     /"heads"/,
   ],
   'the contacts of a view': [

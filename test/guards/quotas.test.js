@@ -28,11 +28,17 @@ function addHolder(lone, cell) {
   return { link, session, copy }
 }
 
+/** Answers, as the root of empty logs, each join that the link has had. */
+function acceptJoins(link) {
+  link.send(...link.all('join').map(({ cell, step }) => ({ type: 'joined', cell, step, heads: [[]] })))
+}
+
 /** A light core with one subscription, below a parent that the test plays. */
 function belowParent(text) {
-  const lone = new LoneCore({}, { listens: false, addresses: [] })
+  const lone = new LoneCore({ minPeersForIndices: 0 }, { listens: false, addresses: [] })
   const parent = lone.link('parent', { full: true })
   lone.subscribe('d', text)
+  acceptJoins(parent)
   return { lone, parent }
 }
 
@@ -201,6 +207,7 @@ describe('what one peer can make the core keep', () => {
     const lone = new LoneCore()
     const { link, session } = addHolder(lone, CELL)
     lone.subscribe('d')
+    acceptJoins(link)
     lone.link('publisher').ask(CELL, publishOf(lone.author('p').batch('d', [{}])))
     lone.run(22_000)
     expect(lone.core.logs.all()[0].root.unannounced).to.eql([])
@@ -247,7 +254,7 @@ describe('what one peer can make the core keep', () => {
   it('segments in a cursor: a parent that keeps naming new ones causes a gap', () => {
     const { lone, parent } = belowParent()
     const { cell, step } = parent.all('join').at(-1)
-    for (const round of range(20)) parent.send({ type: 'joined', cell, step, heads: headsFrom(512 * round, 512) })
+    for (const round of range(20)) parent.send({ type: 'joined', cell, step, heads: [headsFrom(512 * round, 512)] })
     expect(lone.core.status().subscriptions[0].lag).to.be.at.most(5 * 512)
     expect(lone.effects.map(({ type }) => type)).to.include('gap')
   })

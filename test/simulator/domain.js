@@ -1,22 +1,15 @@
 import { loadSchema } from '@siftcast/schema'
 
-// The domain that the simulator publishes to. Each filter and index comes with a plain function of its own, so that
-// the oracle never asks the product what matches or which events share a cell.
+// The domain that the simulator publishes to. Each filter comes with a plain function of its own, so that the oracle
+// never asks the product what matches.
 
 export const DOMAIN = 'readings'
 export const KINDS = ['heat', 'wind', 'rain', 'snow']
 const LEVEL_EDGES = [29.5, 69.5]
 
-const band = ({ level }) => (level === undefined ? 'absent' : LEVEL_EDGES.filter((edge) => level > edge).length)
+export const INDICES = ['kind', 'level', 'kind,level']
 
-/** Events with the same label surely share a cell of that index. */
-export const LABELS = {
-  kind: (data) => data.kind,
-  level: band,
-  'kind,level': (data) => `${data.kind} ${band(data)}`,
-}
-
-/** `indices` are keys of `LABELS`. */
+/** `indices` are some of `INDICES`. */
 export function schemaOf({ version = 1, indices = [], replicas = 2, history = false } = {}) {
   const definition = {
     name: DOMAIN,

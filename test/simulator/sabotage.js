@@ -1,5 +1,6 @@
 import { Reader } from '../../packages/multicast/dist/delivery/reader.js'
 import { Root } from '../../packages/multicast/dist/log/root.js'
+import { Tap } from '../../packages/multicast/dist/tree/tap.js'
 import { Tree } from '../../packages/multicast/dist/tree/tree.js'
 
 /** A reader that is behind skips ahead, and never pulls what it missed. */
@@ -14,21 +15,32 @@ function answerCoveredJoinsAtOnce(acknowledge) {
   const lastStepOf = new WeakMap()
   const judged = new WeakSet()
   return function () {
-    const lastStep = this.uplink?.lastStep
+    const lastStep = this.upstream?.lastStep
     for (const waiting of this.waiting) {
       if (waiting.coveredBy === undefined || judged.has(waiting)) continue
       judged.add(waiting)
-      const isNext = this.waiting.find(({ member }) => member === waiting.member) === waiting
-      if (isNext && lastStep === lastStepOf.get(this)) waiting.coveredBy = 0
+      if (lastStep !== lastStepOf.get(this) || this.upstream?.attached !== true) continue
+      for (const each of this.waiting)
+        if (each.member === waiting.member && each.step <= waiting.step) each.coveredBy = 0
     }
     lastStepOf.set(this, lastStep)
     acknowledge.call(this)
   }
 }
 
+/** The root of an index tree answers a join by itself, while the home roots may still be quenching its cell. */
+function answerBeforeHomeRoots(send) {
+  return function (added, removed) {
+    send.call(this, added, removed)
+    const { attached, lastStep, tree } = this
+    if (attached && tree.cell.index !== 'home') this.context.defer(() => tree.onJoined(lastStep, []))
+  }
+}
+
 const PATCHES = {
   'catch-up': [Reader, 'pull', skipAhead],
   covering: [Tree, 'acknowledge', answerCoveredJoinsAtOnce],
+  quenching: [Tap, 'send', answerBeforeHomeRoots],
   predecessor: [Root, 'hasPredecessor', () => () => true],
 }
 

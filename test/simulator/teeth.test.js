@@ -4,9 +4,9 @@ import { sabotage } from './sabotage.js'
 import { stage } from './scenarios/stage.js'
 
 /** The kinds of breach that the record notes in a script, with all of the product and then without one mechanism. */
-function breachesWithAndWithout(mechanism, script) {
+function breachesWithAndWithout(mechanism, script, setUp) {
   const play = () => {
-    const staged = stage({ peers: 4, wire: 'direct' })
+    const staged = stage({ peers: 4, wire: 'direct', ...setUp })
     script(staged)
     staged.trial.converge()
     return [...new Set(staged.trial.record.breaches.map(({ kind }) => kind))]
@@ -46,6 +46,32 @@ describe('the simulator has teeth', () => {
     })
 
     expect(breaches).to.eql({ whole: [], broken: ['missing'] })
+  })
+
+  it('finds events missing if a subscription is answered while its cell is still quenched', () => {
+    const script = ({ trial, full, publisher, subscriber }) => {
+      trial.subscribe(subscriber, where.both(where.kindIs('snow'), where.levelAbove(90)))
+      trial.publish(publisher, [{ kind: 'snow', level: 95 }])
+      const [homeRoot] = trial.holdersOf(publisher)
+      const indexRoot = full.find((peer) => peer.status().trees.some(({ root, index }) => root && index.length === 16))
+      expect(indexRoot).to.not.equal(homeRoot)
+
+      // The new filter is on its way to the home root for as long as the subscriber has no answer, or 2 s.
+      const delayed = []
+      trial.intercept = (message, end) => {
+        const isOnItsWay = message.type === 'join' && end.process.peer === indexRoot
+        return isOnItsWay ? void delayed.push(() => end.transmit([message])) : message
+      }
+      trial.clock.after(2000, () => {
+        trial.intercept = undefined
+        for (const send of delayed) send()
+      })
+      trial.subscribe(subscriber, where.kindIs('snow'))
+      trial.publish(publisher, [{ kind: 'snow', level: 5 }])
+    }
+    const setUp = { peers: 6, schema: { indices: ['kind'] }, settings: { minPeersForIndices: 0 } }
+
+    expect(breachesWithAndWithout('quenching', script, setUp)).to.eql({ whole: [], broken: ['missing'] })
   })
 
   it('finds events out of order without the predecessor rule', () => {

@@ -40,13 +40,15 @@ describe('the wire', () => {
 
   it('carries every kind of message unchanged', () => {
     const contact = { peer, addresses: ['/ip4/127.0.0.1/tcp/4710'] }
-    const want = { filter: parseFilter("mag >= 4.5 AND net = 'ü'"), lacking: '0123456789abcdef' }
+    const want = parseFilter("mag >= 4.5 AND net = 'ü'")
+    const tapped = cellAt(cell.domain, '0123456789abcdef', 5, true)
+    const inHome = (home, item) => Array.from({ length: 8 }, (_, each) => (each === home ? item : undefined))
     const heads = [{ epoch, length: 9, open: true }]
     const trim = { to: 4, ageMs: 120_000 }
     const questions = [
       { type: 'publish', batch, after: 0 },
       { type: 'publish', batch, after: undefined },
-      { type: 'pull', want, epoch, from: 1, to: 9, maxAgeMs: 5, sinceMs: 0, latestOnly: true },
+      { type: 'pull', filter: want, epoch, from: 1, to: 9, maxAgeMs: 5, sinceMs: 0, latestOnly: true },
       { type: 'survey' },
       { type: 'locate' },
       { type: 'announce', record: undefined },
@@ -62,7 +64,7 @@ describe('the wire', () => {
       { type: 'announced' },
     ]
     const messages = [
-      { type: 'hello', incarnation: 'ab', addresses: contact.addresses, full: true, leaving: false },
+      { type: 'hello', incarnation: 'ab', addresses: contact.addresses, full: true, leaving: false, revision: 1 },
       { type: 'heartbeat', needed: false },
       { type: 'goodbye', cause: 'crowded' },
       { type: 'askView', filledBuckets: [0, 3] },
@@ -70,10 +72,16 @@ describe('the wire', () => {
       { type: 'askDialBack' },
       { type: 'dialBack', reached: true },
       { type: 'join', cell, step: 5, fresh: true, added: [want], removed: [want] },
-      { type: 'joined', cell, step: 5, heads },
+      { type: 'joined', cell, step: 5, heads: [heads] },
+      { type: 'joined', cell: tapped, step: 5, heads: inHome(3, heads) },
+      { type: 'joined', cell: tapped, step: 5, heads: inHome(0, []) },
+      { type: 'progress', cell: tapped, spans: inHome(7, { ...span, entries: [] }) },
+      { type: 'span', cell: tapped, log: 7, span, progress: false },
+      { type: 'redirect', cell, limit: 'maxTrees' },
+      { type: 'decline', cell, session: 2, limit: 'maxLogs' },
       { type: 'leave', cell },
       { type: 'redirect', cell, sibling: contact },
-      { type: 'span', cell, span, progress: true },
+      { type: 'span', cell, log: 0, span, progress: true },
       { type: 'offer', cell },
       { type: 'hold', cell, session: 2, heads },
       { type: 'holding', cell, session: 2, heads },

@@ -18,9 +18,10 @@ export type { FilterArguments } from './filter/parser.js'
 export { filter, type FilterValue } from './filter/template.js'
 export { filterWarnings } from './filter/warnings.js'
 
-export { CoverSet } from './covering/cover-set.js'
+export { CoverSet, filterCovering } from './covering/cover-set.js'
 export type { CoverChanges } from './covering/tops.js'
 export { createMatcher, type FilterTest, type Matcher } from './matching/matcher.js'
+export { lookUpOf } from './matching/route.js'
 export { covers } from './region/covers.js'
 
 export { ATTRIBUTE_TYPES, type Attribute, type AttributeType } from './schema/attribute.js'
@@ -33,4 +34,4 @@ export { DEFAULT_REPLICAS, latestKey, type History, type Schema } from './schema
 
 export type { Index } from './cells/grid.js'
 export { HOME_CELLS, HOME_DEFINITION, homeCellOf, keyMaterial } from './cells/keys.js'
-export { MAX_PLAN_CELLS, planFilter, type Plan } from './cells/planner.js'
+export { MAX_PLAN_CELLS, planFilter, rendezvousOf, type Plan } from './cells/planner.js'

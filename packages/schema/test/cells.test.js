@@ -1,5 +1,13 @@
 import { expect } from 'chai'
-import { HOME_DEFINITION, homeCellOf, keyMaterial, parseFilter, planFilter, schemaOf } from '../dist/index.js'
+import {
+  HOME_DEFINITION,
+  homeCellOf,
+  keyMaterial,
+  parseFilter,
+  planFilter,
+  rendezvousOf,
+  schemaOf,
+} from '../dist/index.js'
 import { anyFilter, anySchema, check, someEvents } from './support/arbitraries.js'
 
 const indexOn = (attributes) => schemaOf({ name: 'x', attributes, indices: [Object.keys(attributes)] }).indices[0]
@@ -84,9 +92,14 @@ describe('the planner', () => {
     })
   }
 
-  it('takes the home index when asked to', () => {
-    const plan = planFilter(parseFilter('mag > 5'), schema, { home: true })
-    expect(plan).to.eql({ index: undefined, cells: [0, 1, 2, 3, 4, 5, 6, 7], share: 1 })
+  it('meets in the first of its cells, unless they are several and hold much of the events', () => {
+    const texts = ['mag > 5', 'lat > 35 AND lon = 0', 'mag <= 2', '']
+    expect(texts.map((text) => rendezvousOf(planFilter(parseFilter(text), schema)))).to.eql([
+      4,
+      22,
+      undefined,
+      undefined,
+    ])
   })
 
   it('does not expand a filter whose normal form is vast', () => {

@@ -61,6 +61,16 @@ describe('the offline commands', () => {
     expect(code).to.equal(0)
   })
 
+  it('says what a filter costs', async () => {
+    const explain = async (text) => (await runCli(['explain', text, '--schema', 'examples/quakes.yaml'])).stdout
+    const [exact, partial, scanned] = await Promise.all(
+      ['mag >= 4.5', "mag >= 4 AND place LIKE '%Taiwan%'", 'mag * 2 > depth'].map(explain),
+    )
+    expect(exact).to.match(/^trees +1, that of mag >= 4\.5, .*\ncost +a look-up per event.*\n +10 bytes on each link/m)
+    expect(partial).to.match(/^trees +the 8 home trees: .*\ncost +a shared look-up .* 14 steps and a scan of the text/m)
+    expect(scanned).to.match(/^trees +the 8 home trees\ncost +up to 5 steps for every event/m)
+  })
+
   it('warns of likely mistakes by what the input holds, with no schema', async () => {
     const filter = "origin = SFO OR dealy > 1 OR delay = '5' OR note = 'x' OR zip = :zip"
     const input = '{"origin":"SFO","delay":5,"note":null,"zip":"10001"}\n'

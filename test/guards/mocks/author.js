@@ -13,12 +13,12 @@ export const MiB = 1024 * KiB
 export const MINUTE_MS = 60_000
 
 export const epochOf = (rank) => rank.toString(16).padStart(8, '0') + 'e'.repeat(16)
-export const wantOf = (text) => ({ filter: parseFilter(text), lacking: '' })
+export const wantOf = (text) => parseFilter(text)
 export const joinOf = (cell, wants) => ({ type: 'join', cell, step: 1, fresh: true, added: wants, removed: [] })
 export const publishOf = (batch) => ({ type: 'publish', batch, after: undefined })
 
 export function pullOf(epoch, text = '') {
-  return { type: 'pull', want: wantOf(text), epoch, from: 0, to: 2 ** 40, maxAgeMs: 2 ** 40, latestOnly: false }
+  return { type: 'pull', filter: wantOf(text), epoch, from: 0, to: 2 ** 40, maxAgeMs: 2 ** 40, latestOnly: false }
 }
 
 export function spanOf(epoch, from, batches) {

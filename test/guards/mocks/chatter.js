@@ -38,7 +38,7 @@ export class Chatter {
     const { random } = this
     const cue = random.chance(0.75) ? random.pick(heard.slice(-12)) : undefined
     const replies = {
-      join: ['joined', 'joined', 'span', 'span', 'span', 'redirect'],
+      join: ['joined', 'joined', 'span', 'span', 'span', 'progress', 'redirect'],
       request: ['reply'],
       hold: ['holding', 'holding', 'copy', 'decline'],
       holding: ['copy', 'copy', 'release'],
@@ -49,13 +49,16 @@ export class Chatter {
     }
     const bodies = this.#bodies(cue ?? {}, cue?.cell ?? this.cell())
     const type = random.pick(replies[cue?.type] ?? [...Object.keys(bodies), 'request', 'request', 'join', 'hold'])
-    return { type, ...bodies[type]() }
+    const body = bodies[type]()
+    return type === 'progress' && !body.cell.tapped ? { type: 'span', ...bodies.span() } : { type, ...body }
   }
 
   cell() {
     const { random } = this
     const index = random.pick(['home', 'home', 'home', 'home', 'schema', 'f'.repeat(16)])
-    return cellAt(random.pick(DOMAINS), index, index === 'schema' ? 0 : random.integer(0, 1))
+    const tapped = index !== 'schema' && random.chance(0.25)
+    const isOnly = index === 'schema' || (tapped && index === 'home')
+    return cellAt(random.pick(DOMAINS), index, isOnly ? 0 : random.integer(0, 1), tapped)
   }
 
   data() {
@@ -81,6 +84,9 @@ export class Chatter {
     const { random } = this
     const flag = (probability = 0.5) => random.chance(probability)
     const session = this.#near(cue.session)
+    const log = cell.tapped ? random.integer(0, 1) : 0
+    const inLog = (item) => (log === 0 ? [item] : [undefined, item])
+    const openHead = cue.heads?.flat().find((head) => head?.open)
     const toRoot = cue.type === 'hold' || (cue.toRoot === undefined ? flag(0.1) : !cue.toRoot)
     return {
       hello: () => ({
@@ -88,6 +94,7 @@ export class Chatter {
         addresses: ['x'],
         full: flag(0.8),
         leaving: flag(0.1),
+        revision: random.integer(0, 2),
       }),
       heartbeat: () => ({ needed: flag() }),
       goodbye: () => ({ cause: random.pick(['stopping', 'unneeded', 'crowded']) }),
@@ -96,17 +103,11 @@ export class Chatter {
       askDialBack: () => ({}),
       dialBack: () => ({ reached: flag() }),
       join: () => ({ cell, step: this.#number(), fresh: flag(0.7), added: this.#wants(), removed: this.#wants() }),
-      joined: () => ({ cell, step: this.#near(cue.step), heads: (cue.heads = this.#heads(cue)) }),
+      joined: () => ({ cell, step: this.#near(cue.step), heads: inLog((cue.heads = this.#heads(cue))) }),
       leave: () => ({ cell }),
-      redirect: () => ({ cell, sibling: flag() ? this.#contact() : undefined }),
-      span: () => ({
-        cell,
-        span: this.#span(
-          cell,
-          cue.heads?.find(({ open }) => open),
-        ),
-        progress: flag(),
-      }),
+      redirect: () => ({ cell, sibling: flag() ? this.#contact() : undefined, limit: flag() ? 'full' : undefined }),
+      span: () => ({ cell, log, span: this.#span(cell, openHead), progress: flag() }),
+      progress: () => ({ cell, spans: inLog({ ...this.#span(cell, openHead), entries: [] }) }),
       offer: () => ({ cell }),
       hold: () => ({ cell, session, heads: this.#heads(cue) }),
       holding: () => ({ cell, session, heads: this.#heads(cue) }),
@@ -129,7 +130,7 @@ export class Chatter {
     if (type !== 'pull') return { type }
     const [from, to, maxAgeMs, sinceMs] = [this.#near(0), this.#number(), this.#number(), maybe(this.#number())]
     const { epoch } = this.#head(cue)
-    return { type, want: this.#want(), epoch, from, to, maxAgeMs, sinceMs, latestOnly: random.chance(0.2) }
+    return { type, filter: this.#want(), epoch, from, to, maxAgeMs, sinceMs, latestOnly: random.chance(0.2) }
   }
 
   #answer(cue, cell) {
@@ -171,7 +172,8 @@ export class Chatter {
 
   #head({ heads = [], span }) {
     const { random } = this
-    const known = span === undefined ? random.pick(heads) : { epoch: span.epoch, length: span.to }
+    const known =
+      span === undefined ? random.pick(heads.flat().filter(Boolean)) : { epoch: span.epoch, length: span.to }
     const epoch = epochOf(random.pick([0, 1, 2, 3, 0xffffffff]))
     return { epoch, length: this.#near(0), ...(random.chance(0.7) && known), open: random.chance(0.7) }
   }
@@ -187,7 +189,7 @@ export class Chatter {
 
   #want() {
     const { random } = this
-    return { filter: parseFilter(random.pick([...FILTERS.keys()])), lacking: random.pick(['', '', 'f'.repeat(16)]) }
+    return parseFilter(random.pick([...FILTERS.keys()]))
   }
 
   #wants() {

@@ -120,7 +120,7 @@ export class MockParent extends MockPeer {
   onMessage(message) {
     const { type, cell, step, id, question } = message
     if (type === 'askView') this.send({ type: 'view', contacts: [], answer: true })
-    else if (type === 'join') this.send({ type: 'joined', cell, step, heads: [this.#headOf(cell)] })
+    else if (type === 'join') this.send({ type: 'joined', cell, step, heads: [[this.#headOf(cell)]] })
     else if (question?.type === 'announce') this.send({ type: 'reply', id, answer: { type: 'announced' } })
     else super.onMessage(message)
   }

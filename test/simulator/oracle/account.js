@@ -24,12 +24,6 @@ export class Account {
     this.sinceMs = subscription.options.replay?.sinceMs
   }
 
-  /** It asked for the order of the whole domain. */
-  get ordered() {
-    const { ordered, replay, durable } = this.subscription.options
-    return ordered === true || replay !== undefined || durable !== undefined
-  }
-
   /** What a durable subscription's next run must know, along with the position. */
   bookmark() {
     const { firstOwedId, beganAtMs, lastExcusedId } = this

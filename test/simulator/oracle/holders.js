@@ -11,8 +11,6 @@ export class Holders {
   #idsOfEntry = new WeakMap()
   /** Per publication, where it stood when it was acknowledged: `{ cell, epoch, position, peer }`. */
   #places = new Map()
-  /** Per publication and subscription, those of its places that the subscription was reading. */
-  #sought = new Map()
 
   constructor(world, cuts) {
     this.#world = world
@@ -21,7 +19,7 @@ export class Holders {
     world.on('ready', (process) => this.#readyAtMs.set(process, world.nowMs))
   }
 
-  /** At an acknowledgement: says in words if a cell has too few holders. One that has crashed meanwhile counts. */
+  /** At an acknowledgement: says in words if the event has too few holders. One that has crashed meanwhile counts. */
   shortfallOf(publication) {
     const { schema, publishedAtMs } = publication
     const present = this.#processes.filter((process) => process.endedAtMs >= publishedAtMs)
@@ -30,32 +28,13 @@ export class Holders {
 
     const steady = present.filter((process) => this.#wasThereThroughout(process, publishedAtMs))
     const required = Math.min(schema?.replicas ?? DEFAULT_REPLICAS, steady.length)
-    const cells = new Set(places.map(({ cell }) => cell.id))
-    if (cells.size < 1 + (schema?.indices.length ?? 0)) return `is held only in [${[...cells]}]`
-    for (const id of cells) {
-      const holders = new Set(places.filter(({ cell }) => cell.id === id).map(({ peer }) => peer.name))
-      if (holders.size < required) return `is held in ${id} by [${[...holders]}], not by ${required}`
-    }
-    return undefined
+    const holders = new Set(places.map(({ peer }) => peer.name))
+    return holders.size < Math.max(1, required) ? `is held by [${[...holders]}], not by ${required}` : undefined
   }
 
-  /** At an acknowledgement: notes in which cells these subscriptions look for the event. */
-  noteReaders(publication, subscriptions) {
-    const places = this.#places.get(publication)
-    const indices = new Set(places.map(({ cell }) => cell.index))
-    const sought = new Map()
-    for (const subscription of subscriptions) {
-      const readers = readersOf(subscription).filter(({ started, want }) => started && !indices.has(want.lacking))
-      const read = places.filter(({ cell }) => readers.some((reader) => reader.cell.id === cell.id))
-      if (read.length > 0) sought.set(subscription, read)
-    }
-    this.#sought.set(publication, sought)
-  }
-
-  /** Whether no live peer, the subscriber included, has so much as a trace of the event where the subscription reads. */
+  /** Whether no live peer, the subscriber included, has so much as a trace of the event. */
   forgot(publication, subscription) {
-    const sought = this.#sought.get(publication).get(subscription)
-    const places = sought ?? this.#places.get(publication).filter(({ cell }) => cell.index === 'home')
+    const places = this.#places.get(publication)
     const isKnown = ({ cell, epoch, position }) =>
       readersOf(subscription).some(({ cursor }) => cursor?.find(epoch)?.known > position) ||
       this.#world.livePeers.some(({ process }) => logOf(process, cell)?.segment(epoch)?.length > position)
@@ -92,13 +71,8 @@ export class Holders {
   }
 }
 
-/** Whether a subscription waits for its place in some cell's tree. */
-export function isJoining({ process, number }) {
-  return process.alive && process.core.subscriptions.get(number)?.allReaders('started') === false
-}
-
 function readersOf({ process, number }) {
-  return [...(process.core.subscriptions.get(number)?.readers.values() ?? [])]
+  return process.core.subscriptions.get(number)?.feed?.readers ?? []
 }
 
 function logOf(process, cell) {

@@ -1,6 +1,6 @@
 import { Account } from './account.js'
 import { Cuts } from './cuts.js'
-import { Holders, isJoining } from './holders.js'
+import { Holders } from './holders.js'
 
 export const BREACHES = ['missing', 'repeated', 'unexpected', 'gaps', 'disordered', 'underheld', 'failed', 'stuck']
 
@@ -22,8 +22,6 @@ export class Record {
   #cuts
   #holders
   #lastId = 0
-  /** Accounts whose schema changed, until they have joined its cells. */
-  #moving = new Set()
 
   /** With `beyond`, faults may outlast the window or take all holders, so gaps and unanswered calls are in order. */
   constructor(world, { beyond = false } = {}) {
@@ -38,7 +36,6 @@ export class Record {
     world.on('ended', (subscription) => this.#onAnswer(subscription, `subscription ${subscription.name}`))
     world.on('event', (subscription, event) => this.#onEvent(subscription, event))
     world.on('gap', (subscription, reason) => this.#onGap(subscription, reason))
-    world.on('schema', (process) => this.#onSchema(process))
     world.on('violation', (process, reason) => this.breach('failed', `${process.peer.name} saw a violation: ${reason}`))
   }
 
@@ -64,7 +61,7 @@ export class Record {
     )
   }
 
-  /** Whether every peer that knew of the event, in the subscription's cell, is lost. */
+  /** Whether every peer that knew of the event is lost. */
   excuses({ subscription, publication }) {
     return this.#beyond && this.#holders.forgot(publication, subscription)
   }
@@ -82,10 +79,6 @@ export class Record {
   }
 
   #onPublish({ process, domain, events }) {
-    for (const account of this.#moving) {
-      if (isJoining(account.subscription)) account.order.noteMoving(this.#world.nowMs)
-      else this.#moving.delete(account)
-    }
     const schema = process.schemas.get(domain)
     for (const { data, json, payload } of events) {
       this.publications.set(data.id, {
@@ -95,7 +88,6 @@ export class Record {
         payloadBytes: payload?.length,
         process,
         schema,
-        indices: indicesOf(process, domain).join(' '),
         timeMs: process.wallMs,
         publishedAtMs: this.#world.nowMs,
         acknowledged: false,
@@ -113,8 +105,7 @@ export class Record {
       publication.acknowledgedAtMs = this.#world.nowMs
       const shortfall = this.#holders.shortfallOf(publication)
       // Past the window, peers that stay silent no longer count toward the size of the network.
-      if (this.#beyond) this.#holders.noteReaders(publication, this.#liveSubscriptions())
-      else if (shortfall !== undefined) this.breach('underheld', `${describe(publication)} ${shortfall}`)
+      if (!this.#beyond && shortfall !== undefined) this.breach('underheld', `${describe(publication)} ${shortfall}`)
     }
   }
 
@@ -126,23 +117,12 @@ export class Record {
   #onSubscribe(subscription) {
     const account = new Account(subscription, this.#cuts)
     if (subscription.options.bookmark !== undefined) account.resumeFrom(subscription.options.bookmark)
-    if (!account.ordered) account.order.mayUse(indicesOf(subscription.process, subscription.domain))
     this.accounts.set(subscription, account)
   }
 
   #onSubscribed(subscription) {
     const account = this.accounts.get(subscription)
     account.firstOwedId = Math.min(account.firstOwedId, this.#lastId + 1)
-  }
-
-  #onSchema(process) {
-    for (const subscription of process.subscriptions.values()) {
-      const account = this.accounts.get(subscription)
-      if (account.ordered) continue
-      account.order.mayUse(indicesOf(process, subscription.domain))
-      account.order.noteMoving(this.#world.nowMs)
-      this.#moving.add(account)
-    }
   }
 
   #onEvent(subscription, event) {
@@ -165,10 +145,6 @@ export class Record {
     this.accounts.get(subscription).lastExcusedId = this.#lastId
     if (!this.#beyond) this.breach('gaps', `${subscription.name} got a gap: ${reason}`)
   }
-}
-
-function indicesOf(process, domain) {
-  return process.schemas.get(domain)?.indices.map((index) => index.attributes.join()) ?? []
 }
 
 function describe({ id, json, process, publishedAtMs }) {

@@ -53,19 +53,19 @@ describe('simulated: restarts and reconnections', () => {
   })
 
   it('takes no late event for a repeat when later ones of its publisher came first', () => {
-    const { trial, publisher, subscriber } = stage({ schema: { indices: ['kind'] } })
-    const subscription = trial.subscribe(subscriber, where.either(where.kindIs('heat'), where.kindIs('wind')))
-    trial.publish(publisher, [{ kind: 'wind' }])
+    const { trial, publisher, subscriber } = stage()
+    const subscription = trial.subscribe(subscriber)
+    trial.publish(publisher)
+    trial.until(() => subscription.ids.length === 1)
+    const holders = trial.holdersOf(publisher)
 
-    trial.intercept = (message) => {
-      const delayed = message.question?.type === 'publish' && message.question.batch.events[0].data.kind === 'heat'
-      return delayed && message.cell.index !== 'home' ? undefined : message
-    }
-    trial.send(publisher, [{ kind: 'heat' }])
-    trial.send(publisher, [{ kind: 'wind' }])
+    // The publisher is on the holders' side of a cut for one event, and on the subscriber's for the next.
+    trial.network.partition([...holders, publisher])
+    trial.publish(publisher)
+    trial.network.partition(holders)
+    trial.publish(publisher)
     trial.until(() => subscription.ids.length === 2)
-    trial.intercept = undefined
-    for (const end of [...publisher.process.ends.values()]) end.abort()
+    trial.network.heal()
     trial.settle()
 
     expect(subscription.ids).to.eql([1, 3, 2])

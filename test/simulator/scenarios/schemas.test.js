@@ -6,7 +6,10 @@ const warningsOf = (peer) => peer.process.warnings.map(({ kind }) => kind)
 
 describe('simulated: schemas that change', () => {
   it('loses and repeats nothing while an upgrade moves a subscription to another index', () => {
-    const { trial, full, publisher, subscriber } = stage({ schema: { indices: ['kind'] } })
+    const { trial, full, publisher, subscriber } = stage({
+      schema: { indices: ['kind'] },
+      settings: { minPeersForIndices: 0 },
+    })
     const filter = where.both(where.kindIs('heat'), where.levelAbove(30))
     const subscription = trial.subscribe(subscriber, filter)
     const indices = () => new Set(subscriber.status().trees.map(({ index }) => index))
@@ -22,7 +25,7 @@ describe('simulated: schemas that change', () => {
     const matching = [...trial.record.publications.values()].filter(({ data }) => filter.matches(data))
     expect(subscription.ids).to.have.members(matching.map(({ id }) => id))
     for (const peer of [publisher, subscriber]) expect(peer.process.schemas.get(DOMAIN).version).to.equal(2)
-    trial.until(() => !indices().has(oldIndex), { withinMs: 300_000, everyMs: 1000 })
+    expect([...indices()]).to.not.include(oldIndex)
   })
 
   it('lets one of two racing schemas win, tells the other peer, and loses nothing', () => {

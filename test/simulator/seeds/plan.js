@@ -1,4 +1,4 @@
-import { LABELS } from '../domain.js'
+import { INDICES } from '../domain.js'
 
 const FAULT_NAMES = [
   'crash',
@@ -29,6 +29,8 @@ function drawSize(random) {
 /** Small bounds make a few peers behave like many: deep trees, redirects, merged filters, readers that fall behind. */
 function drawSettings(random, size, beyond) {
   const settings = { bucketSize: size > 20 ? random.pick([2, 2, 3, 3, 8]) : random.pick([1, 2, 2, 8]) }
+  // At the middle values, subscriptions move between home and index trees as peers come and go.
+  settings.minPeersForIndices = random.pick([0, 0, 0, 3, 6, 32])
   if (random.chance(0.3)) settings.maxFullChildren = random.integer(2, 4)
   if (random.chance(0.3)) settings.maxLinkFilters = random.integer(2, 4)
   if (random.chance(0.5)) settings.maxSubscriptionBytes = random.integer(500, 8000)
@@ -38,7 +40,7 @@ function drawSettings(random, size, beyond) {
 }
 
 export function drawIndices(random) {
-  return random.sample(Object.keys(LABELS), random.integer(0, 2))
+  return random.sample(INDICES, random.integer(0, 2))
 }
 
 /** All that a seed fixes at its start. Each seed has only some kinds of fault, so that none hides behind another. */

@@ -1,5 +1,6 @@
 import { keyOf, type Cell } from '../domain/cell.js'
 import type { SchemaRecord } from '../domain/schema-record.js'
+import type { Contact } from '../wire/messages.js'
 import { BoundedMap } from './bounded-map.js'
 import { shortHash, type Cryptography, type Digest } from './cryptography.js'
 import type { Effect, Warning } from './effects.js'
@@ -67,6 +68,10 @@ export class Context {
     }
     this.addresses = init.addresses
     this.entropy = init.entropy
+  }
+
+  get contact(): Contact {
+    return { peer: this.peer, addresses: this.addresses }
   }
 
   /** How long logs are kept: the recovery window, and as long again to notice that a fault has ended and repair it. */

@@ -48,7 +48,7 @@ export class Core {
       linkEnded: (link) => this.onLinkEnded(link),
     }))
     const requests = (this.requests = new Requests(context, overlay, (...asked) => this.answerAsRoot(...asked)))
-    const trees = (this.trees = new Trees(context, overlay, (cell) => this.logs.headsAsRoot(cell)))
+    const trees = (this.trees = new Trees(context, overlay, requests, (cell) => this.logs.headsAsRoot(cell)))
     const journal = (this.journal = new Journal(context, init.stores ?? false))
     this.knownPeers = new KnownPeers(context, journal, overlay)
     this.schemas = new Schemas(context, overlay, trees, journal, {
@@ -60,7 +60,7 @@ export class Core {
     this.domains = new OpenDomains(context, requests, this.schemas)
     this.logs = new Logs({ context, overlay, requests, trees, journal }, this.schemas, this.knownPeers)
     this.publisher = new Publisher(context, requests)
-    this.subscriptions = new Subscriptions({ context, requests, trees })
+    this.subscriptions = new Subscriptions({ context, requests, trees }, overlay)
   }
 
   handle(input: Input, now: Now): Effect[] {
@@ -82,7 +82,7 @@ export class Core {
 
   /** Where a durable subscription would resume, given what has been `consumed`. Ask before `unsubscribe`. */
   positionOf(subscription: number): Uint8Array | undefined {
-    return this.subscriptions.get(subscription)?.durable?.encode()
+    return this.subscriptions.get(subscription)?.outlet.durable?.encode()
   }
 
   needs(id: number): boolean {
@@ -188,6 +188,7 @@ export class Core {
       case 'leave':
       case 'redirect':
       case 'span':
+      case 'progress':
         return this.trees.onMessage(link, message)
       case 'offer':
       case 'hold':
@@ -209,7 +210,7 @@ export class Core {
   private answerAsRoot(cell: Cell, question: Question, respond: Respond, asker: Link | undefined): void {
     switch (question.type) {
       case 'locate':
-        return respond({ type: 'located', root: { peer: this.context.peer, addresses: this.context.addresses } })
+        return respond({ type: 'located', root: cell.tapped ? this.trees.seats.assign(cell) : this.context.contact })
       case 'announce':
         return respond(this.schemas.onAnnounce(question.record, asker?.peer ?? this.context.peer))
       case 'publish':

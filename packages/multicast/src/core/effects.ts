@@ -21,7 +21,7 @@ export interface Failure {
 }
 
 export interface Warning {
-  kind: 'schemaConflict' | 'schemaSuperseded' | 'undialable' | 'store' | 'violation'
+  kind: 'schemaConflict' | 'schemaSuperseded' | 'undialable' | 'store' | 'violation' | 'limit'
   message: string
 }
 

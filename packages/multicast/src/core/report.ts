@@ -1,11 +1,11 @@
 import type { Subscriptions } from '../delivery/subscriptions.js'
-import { HOME_INDEX, SCHEMA_INDEX, type Cell } from '../domain/cell.js'
+import { HOME_INDEX, homeCells, isAllHomes, SCHEMA_INDEX, type Cell } from '../domain/cell.js'
 import type { Logs } from '../log/logs.js'
 import type { Overlay } from '../routing/overlay.js'
 import type { Trees } from '../tree/trees.js'
 import type { Context } from './context.js'
 import { hex } from './cryptography.js'
-import type { CellStatus, Status } from './status.js'
+import type { CellStatus, Status, TreeStatus } from './status.js'
 
 interface Reported {
   context: Context
@@ -34,13 +34,7 @@ export function report(
       needed: overlay.links.needs(link),
       bucket: link.bucket,
     })),
-    trees: Array.from(trees.all(), ({ tree, children }) => ({
-      ...describe(context, tree.cell, tree.isRoot),
-      parent: tree.parent?.peer,
-      joined: tree.joined,
-      children: Array.from(children, ([{ peer, full }, child]) => ({ peer, full, filters: child.filterCount })),
-      subscriptions: tree.cell.index === SCHEMA_INDEX ? 0 : tree.size - children.size,
-    })),
+    trees: describeTrees(context, trees),
     logs: logs.all().map(({ log, root }) => ({
       ...describe(context, log.cell, root !== undefined),
       segments: log.segments.length,
@@ -62,6 +56,26 @@ export function report(
     },
     counters: Object.assign({}, context.counters),
   }
+}
+
+/** The tree of all home logs is shown as the eight home trees that it stands for. */
+function describeTrees(context: Context, trees: Trees): TreeStatus[] {
+  const byCell = new Map<string, TreeStatus>()
+  const places = [...trees.all()].sort((a, b) => Number(isAllHomes(a.tree.cell)) - Number(isAllHomes(b.tree.cell)))
+  for (const { tree, children } of places) {
+    const subscriptions = tree.branches.reduce((sum, branch) => sum + (branch.subscriptions ?? 0), 0)
+    const below = Array.from(children, ([{ peer, full }, child]) => ({ peer, full, filters: child.filterCount }))
+    for (const cell of isAllHomes(tree.cell) ? homeCells(tree.cell.domain) : [tree.cell]) {
+      const known = byCell.get(cell.id)
+      byCell.set(cell.id, {
+        ...(known ?? { ...describe(context, cell, tree.isRoot), parent: tree.parent?.peer }),
+        joined: tree.joined && known?.joined !== false,
+        children: [...(known?.children ?? []), ...below],
+        subscriptions,
+      })
+    }
+  }
+  return [...byCell.values()]
 }
 
 function describe(context: Context, cell: Cell, root: boolean): CellStatus {

@@ -6,6 +6,8 @@ export interface Settings {
   bucketSize: number
   /** Full children in one tree before the farthest is handed to a sibling. */
   maxFullChildren: number
+  /** With fewer full neighbours than this, subscriptions use no index: its extra hop would save the roots nothing. */
+  minPeersForIndices: number
   /** Light peers served before new ones are referred on. */
   maxLightPeers: number
   /** Links of any kind. */
@@ -33,7 +35,7 @@ export interface Settings {
   /** Segments that the other sides of all holder sessions say they have. */
   maxSessionHeads: number
   maxTrees: number
-  /** Children in all trees: of one peer, and of all. */
+  /** Children in all trees: of one peer, and of all. A child in a tapped tree counts for the home trees too. */
   maxChildrenPerPeer: number
   maxChildren: number
   /** Schemas kept for other peers, by count and by size. */
@@ -56,6 +58,7 @@ export interface Settings {
 export const DEFAULT_SETTINGS: Readonly<Settings> = {
   bucketSize: 8,
   maxFullChildren: 16,
+  minPeersForIndices: 32,
   maxLightPeers: 128,
   maxLinks: 512,
   heartbeatMs: 1000,
@@ -70,10 +73,10 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   maxReplicas: 8,
   maxLogs: 16_384,
   maxSessionHeads: 524_288,
-  maxTrees: 65_536,
-  maxChildrenPerPeer: 8192,
-  maxChildren: 262_144,
-  maxSchemas: 1024,
+  maxTrees: 262_144,
+  maxChildrenPerPeer: 131_072,
+  maxChildren: 524_288,
+  maxSchemas: 16_384,
   maxSchemaBytes: 16 * MiB,
   maxLinkFilters: 1024,
   maxFilterWeightPerPeer: 2 * MiB,

@@ -37,6 +37,13 @@ export class Cursor {
       Object.assign(this.add(epoch, open), { position: length, known: length })
   }
 
+  /** A cursor of its own for a reader that goes on from here, once a root has named the heads to it. */
+  copy(): Cursor {
+    const copy = new Cursor()
+    copy.marks = this.marks.map((mark) => ({ ...mark, supplied: undefined }))
+    return copy
+  }
+
   get lag(): number {
     return this.marks.reduce((sum, mark) => sum + Math.max(0, mark.known - mark.position), 0)
   }

@@ -15,8 +15,9 @@ const EVENT_OVERHEAD_BYTES = 128
 export class Outlet {
   queuedBytes = 0
   paused = false
-  private readonly seen = new SeenEvents(SEEN_WORDS)
-  private events: DeliveredEvent[] = []
+  /** This and `events` are made when needed, since most of very many subscriptions are idle. */
+  private seen: SeenEvents | undefined
+  private events: DeliveredEvent[] | undefined
   private eventBytes = 0
   private readonly waiting: { items: number; bytes: number }[] = []
   /** The gap that the application has yet to consume, if it is the last item. Another like it would tell nothing. */
@@ -27,9 +28,9 @@ export class Outlet {
     private readonly subscription: number,
     /** An event signed before this is a replay, or comes from a clock that is far off. */
     private readonly earliestMs: number,
-    private readonly durable: DurablePosition | undefined,
+    readonly durable: DurablePosition | undefined,
   ) {
-    if (durable !== undefined) this.seen.load(durable.start.seen)
+    if (durable !== undefined) (this.seen = new SeenEvents(SEEN_WORDS)).load(durable.start.seen)
   }
 
   put(batch: Batch, events: readonly BatchEvent[] = batch.events): void {
@@ -40,19 +41,21 @@ export class Outlet {
         `events were dropped as too old; a clock may be more than ${formatDuration(LIMITS.clockSkewMs)} off`,
       )
     }
+    const seen = (this.seen ??= new SeenEvents(SEEN_WORDS))
     BatchEvent.decodeAhead(events)
     for (const event of events) {
       const sequence = first + event.place
-      const verdict = this.seen.add(source, sequence, timeMs)
+      const verdict = seen.add(source, sequence, timeMs)
       if (verdict === 'unknown') this.gap('events came too late to be told from repeats')
       const data = verdict === 'new' ? event.takeData() : undefined
       if (data === undefined) continue
+      if (this.events === undefined) this.context.defer(() => this.flush())
+      this.events ??= []
       this.events.push({ publisher, run, sequence, timeMs, json: event.json, data, payload: event.copyPayload() })
       this.eventBytes += EVENT_OVERHEAD_BYTES + 2 * event.size
       this.durable?.noteEvent(source, sequence)
     }
     this.paused ||= this.queuedBytes + this.eventBytes > this.context.settings.maxSubscriptionBytes
-    this.context.defer(this.flush)
   }
 
   gap(reason: string): void {
@@ -85,10 +88,10 @@ export class Outlet {
     return true
   }
 
-  readonly flush = (): void => {
+  flush(): void {
     const { events, eventBytes } = this
-    if (events.length === 0) return
-    this.events = []
+    if (events === undefined) return
+    this.events = undefined
     this.eventBytes = 0
     this.trailingGap = undefined
     this.queuedBytes += eventBytes

@@ -1,57 +1,53 @@
+import type { Filter } from '@siftcast/schema'
 import type { Batch } from '../batch/batch.js'
 import { Backoff } from '../core/backoff.js'
 import type { Context } from '../core/context.js'
 import { WIRE_LIMITS } from '../core/settings.js'
-import { HOME_INDEX, type Cell } from '../domain/cell.js'
+import type { Cell } from '../domain/cell.js'
 import { greatestShownAgeMs } from '../log/age.js'
 import type { Requests } from '../routing/requests.js'
-import { select, type Branch } from '../tree/branch.js'
-import type { Answer, Head, Span, Trim, Want } from '../wire/messages.js'
+import type { Answer, Head, Span, Trim } from '../wire/messages.js'
 import { Cursor, type Mark } from './cursor.js'
+import { ANY_AGE_MS, trimIsGap, wantedAgeMs } from './owed.js'
+import type { Terms } from './terms.js'
 
 /** Live spans that a reader keeps while it catches up, so that it can go on from them instead of pulling for ever. */
 const MAX_EARLY_BYTES = 8 * 1024 * 1024
 const SPAN_OVERHEAD_BYTES = 128
 /** A missing segment is waited for during the recovery window, and half as long again for the repair. */
 const PATIENCE_IN_WINDOWS = 1.5
-const ANY_AGE_MS = 2 ** 48
 
-/** The subscription, as its readers see it. */
+/** Whether something concerns the subscription with these terms. Those that share a reader began at different times. */
+export type Concerns = (terms: Terms) => boolean
+
+/** The feed, as its readers see it. */
 export interface ReaderOwner {
   /** The application has enough waiting. */
   readonly paused: boolean
-  /** Stored events published since then are wanted too. */
-  readonly sinceMs: number | undefined
-  /** Of the stored events, only the latest values are wanted. */
-  readonly latestOnly: boolean
-  /** It began in an earlier run. */
-  readonly isResumed: boolean
-  /** No less than the time since the subscription began. */
-  readonly elapsedMs: number
-  /** What was appended less than this long ago is wanted as live events. */
-  readonly ageMs: number
-  /** When it began, by the wall clock. */
-  readonly startedAtMs: number
+  /** Those of its first subscription, which is owed all that any later one is. */
+  readonly terms: Terms
+  /** Covers all its subscriptions. */
+  readonly pullFilter: Filter
   /** Bytes of early spans in all its readers. */
   earlyBytes: number
-  onBatch: (batch: Batch) => void
-  onGap: (reason: string) => void
+  onBatch: (batch: Batch, concerns: Concerns) => void
+  onGap: (reason: string, concerns: Concerns) => void
+  onRefused: (limit: string) => void
   /** The reader has learned where the log stands, or has moved on in it. */
   onAdvanced: (reader: Reader) => void
 }
 
 /**
- * Reads one cell's log for one subscription, in order and without holes. The tree is the fast path: a span that starts
+ * Reads one home cell's log for a feed, in order and without holes. The tree is the fast path: a span that starts
  * where the cursor stands is taken as it is. Anything else is pulled from the root, page by page. That one mechanism
  * serves a new parent, a new root, a healed partition, a slow application and history.
  */
-export class Reader implements Branch {
-  readonly congested = false
+export class Reader {
   /** The reader knows where the log stands. */
   started = false
   /** It has given its owner a batch or a gap. */
   hasDelivered = false
-  private early: { span: Span; bytes: number }[] = []
+  private early: { span: Span; bytes: number; cameMs: number }[] = []
   /** Pages asked for and not yet read: two at most. */
   private pulls = 0
   /** A replay starts where it finds the first kept entry. It looks for that at once, even if the application is behind. */
@@ -65,11 +61,10 @@ export class Reader implements Branch {
     private readonly requests: Requests,
     private readonly owner: ReaderOwner,
     readonly cell: Cell,
-    public want: Want,
     /** Undefined to start from wherever the log stands. */
     public cursor: Cursor | undefined,
   ) {
-    this.isUnderWay = owner.isResumed || owner.sinceMs === undefined
+    this.isUnderWay = owner.terms.isResumed || owner.terms.sinceMs === undefined
   }
 
   get caughtUp(): boolean {
@@ -85,14 +80,15 @@ export class Reader implements Branch {
     if (this.closed) return
     this.started = false
     this.requests.ask(this.cell, { type: 'survey' }, (answer) => {
+      if (answer.type === 'refused') return this.owner.onRefused(answer.reason)
       if (answer.type !== 'surveyed') return this.context.after(this.backoff.next(), () => this.survey())
-      if (answer.holdersAbsent && !this.closed && !this.owner.latestOnly)
+      if (answer.holdersAbsent && !this.closed && !this.owner.terms.latestOnly)
         this.gap('peers that may hold some of the history have not come back since a restart')
-      this.onJoined(0, answer.heads)
+      this.onHeads(answer.heads)
     })
   }
 
-  onJoined(_step: number, heads: Head[]): void {
+  onHeads(heads: Head[]): void {
     if (this.closed) return
     this.started = true
     this.cursor ??= new Cursor(heads)
@@ -111,7 +107,7 @@ export class Reader implements Branch {
     this.cursor.reach(span.epoch, span.to)
     const bytes = span.entries.reduce((sum, entry) => sum + entry.batch.footprint, SPAN_OVERHEAD_BYTES)
     if (this.owner.earlyBytes > MAX_EARLY_BYTES) this.dropEarly(this.early.length)
-    this.early.push({ span, bytes })
+    this.early.push({ span, bytes, cameMs: this.context.nowMs })
     this.owner.earlyBytes += bytes
     this.catchUp()
   }
@@ -122,14 +118,15 @@ export class Reader implements Branch {
     for (let mark = cursor.next(); mark !== undefined; mark = cursor.next()) {
       const unread = this.early.findIndex(({ span }) => span.to > (cursor.find(span.epoch)?.position ?? Infinity))
       this.dropEarly(unread === -1 ? this.early.length : unread)
-      const first = this.early[0]?.span
-      const span = first?.epoch === mark.epoch ? first : undefined
-      if (span === undefined || span.from > mark.position) {
-        if (this.pulls === 0) this.pull(mark, mark.position, span?.from ?? Infinity)
+      const first = this.early[0]?.span.epoch === mark.epoch ? this.early[0] : undefined
+      if (first === undefined || first.span.from > mark.position) {
+        if (this.pulls === 0) this.pull(mark, mark.position, first?.span.from ?? Infinity)
         return
       }
+      const { span, cameMs } = first
       if (this.owner.paused && span.entries.length > 0) return
-      for (const { position, batch } of span.entries) if (position >= mark.position) this.deliver(batch)
+      const hadBegun: Concerns = ({ elapsedMs }) => this.context.nowMs - cameMs < elapsedMs
+      for (const { position, batch } of span.entries) if (position >= mark.position) this.deliver(batch, hadBegun)
       mark.position = span.to
       this.owner.onAdvanced(this)
     }
@@ -141,14 +138,14 @@ export class Reader implements Branch {
     this.dropEarly(this.early.length)
   }
 
-  private deliver(batch: Batch): void {
+  private deliver(batch: Batch, concerns: Concerns): void {
     this.hasDelivered = true
-    this.owner.onBatch(batch)
+    this.owner.onBatch(batch, concerns)
   }
 
-  private gap(reason: string): void {
+  private gap(reason: string, concerns: Concerns = () => true): void {
     this.hasDelivered = true
-    this.owner.onGap(reason)
+    this.owner.onGap(reason, concerns)
   }
 
   private dropEarly(count: number): void {
@@ -159,21 +156,20 @@ export class Reader implements Branch {
     if (this.closed || (this.owner.paused && this.isUnderWay)) return
     this.pulls++
     const { epoch, supplied = 0, liveFrom } = mark
-    const { latestOnly } = this.owner
-    const sinceMs = this.wantedSinceMs()
-    const ageMs = this.wantedAgeMs(mark, from)
+    const { terms } = this.owner
+    const ageMs = terms.ageMs > 0 && from >= liveFrom ? ANY_AGE_MS : terms.ageMs
     // The margin is for the pull's own journey. It only spares the root work: `onPage` draws the exact line.
     const maxAgeMs = ageMs === 0 ? 0 : Math.ceil(ageMs + this.context.settings.recoveryWindowMs)
     const pull = {
       type: 'pull',
-      want: this.want,
+      filter: this.owner.pullFilter,
       epoch,
       from,
       to: Math.min(supplied, until, from < liveFrom ? liveFrom : Infinity),
       maxAgeMs,
-      sinceMs,
-      latestOnly,
-      elapsedMs: this.owner.sinceMs === undefined ? undefined : Math.ceil(this.owner.elapsedMs),
+      sinceMs: this.wantedSinceMs(terms),
+      latestOnly: terms.latestOnly,
+      elapsedMs: terms.sinceMs === undefined ? undefined : Math.ceil(terms.elapsedMs),
     } as const
     this.requests.ask(this.cell, pull, (answer) => {
       const next = answer.type === 'page' ? answer.span.to : from
@@ -199,14 +195,13 @@ export class Reader implements Branch {
     const mark = this.cursor?.next()
     if (mark?.epoch !== span.epoch || span.from > mark.position || span.to <= mark.position) return false
     this.context.counters.catchUps++
-    const wantedSinceMs = this.wantedSinceMs() ?? Infinity
-    const ageMs = greatestShownAgeMs(this.wantedAgeMs(mark, span.from), trim.restoredAgeMs)
     if (trim.to > Math.max(mark.position, mark.gapTo)) this.onTrim(mark, span, trim)
     this.isUnderWay ||= span.to > trim.to || span.entries.length > 0
-    for (const entry of span.entries) {
-      const wanted = entry.ageMs < ageMs || entry.batch.header.timeMs >= wantedSinceMs
-      const batch = wanted && entry.position >= mark.position ? select(entry.batch, this.want) : undefined
-      if (batch !== undefined) this.deliver(batch)
+    for (const { position, ageMs, batch } of span.entries) {
+      const isOwed: Concerns = (terms) =>
+        ageMs < greatestShownAgeMs(wantedAgeMs(terms, mark, position, trim), trim.restoredAgeMs) ||
+        batch.header.timeMs >= (this.wantedSinceMs(terms) ?? Infinity)
+      if (position >= mark.position && isOwed(this.owner.terms)) this.deliver(batch, isOwed)
     }
     mark.position = span.to
     this.owner.onAdvanced(this)
@@ -214,12 +209,9 @@ export class Reader implements Branch {
   }
 
   private onTrim(mark: Mark, span: Span, trim: Trim): void {
-    const { sinceMs, latestOnly, elapsedMs } = this.owner
-    const hasMoved = trim.to > mark.trimSeenTo
-    // Latest values are kept below the trim, and can leave without moving it.
-    const isOvertaken = (hasMoved && mark.position > 0) || (this.isUnderWay && (trim.quietMs ?? 0) < elapsedMs)
-    if (trim.ageMs < this.wantedAgeMs(mark, trim.to - 1) || (sinceMs !== undefined && !latestOnly && isOvertaken)) {
-      this.gap('events left the log before this subscription could read them')
+    const isGap: Concerns = (terms) => trimIsGap(terms, mark, trim, this.isUnderWay)
+    if (isGap(this.owner.terms)) {
+      this.gap('events left the log before this subscription could read them', isGap)
       mark.gapTo = trim.to
     }
     mark.trimSeenTo = trim.to
@@ -229,20 +221,10 @@ export class Reader implements Branch {
     this.owner.onAdvanced(this)
   }
 
-  /**
-   * The age below which an entry came after the subscription. Past `liveFrom` all did, whatever their age says: a holder
-   * that read them back from its disk had only its wall clock to tell it by.
-   */
-  private wantedAgeMs({ liveFrom }: Mark, position: number): number {
-    const { ageMs } = this.owner
-    return ageMs > 0 && position >= liveFrom ? ANY_AGE_MS : ageMs
-  }
-
   /** In a log that may have been on a disk, an event's signed time is a second opinion on its age. */
-  private wantedSinceMs(): number | undefined {
-    const { domain, index } = this.cell
-    const isStored = index === HOME_INDEX && this.context.records.get(domain)?.schema.history !== undefined
-    return this.owner.sinceMs ?? (isStored ? this.owner.startedAtMs : undefined)
+  private wantedSinceMs({ sinceMs, startedAtMs }: Terms): number | undefined {
+    const isStored = this.context.records.get(this.cell.domain)?.schema.history !== undefined
+    return sinceMs ?? (isStored ? startedAtMs : undefined)
   }
 
   private review(): void {

@@ -1,12 +1,24 @@
+import type { Context } from '../core/context.js'
 import type { Failure } from '../core/effects.js'
+import type { Overlay } from '../routing/overlay.js'
 import { Position } from '../wire/generated/siftcast.js'
-import { Subscription, type SubscribeInput, type SubscriptionParts } from './subscription.js'
+import type { FeedParts } from './feed.js'
+import { Feeds } from './feeds.js'
+import { HistorySubscription } from './history-subscription.js'
+import { Subscription, type SubscribeInput } from './subscription.js'
+import { Terms } from './terms.js'
 
 /** The application's subscriptions and fetches. */
 export class Subscriptions {
+  private readonly context: Context
+  private readonly feeds: Feeds
   private readonly byId = new Map<number, Subscription>()
+  private readonly byDomain = new Map<string, Set<Subscription>>()
 
-  constructor(private readonly parts: SubscriptionParts) {}
+  constructor(parts: Omit<FeedParts, 'registry'>, overlay: Overlay) {
+    this.context = parts.context
+    this.feeds = new Feeds(parts, overlay)
+  }
 
   get(id: number): Subscription | undefined {
     return this.byId.get(id)
@@ -17,34 +29,53 @@ export class Subscriptions {
   }
 
   add(input: SubscribeInput): void {
-    const start = this.lackOfHistory(input) ?? this.startOf(input)
-    if ('kind' in start)
-      return this.parts.context.emit({ type: 'ended', subscription: input.subscription, failure: start })
-    const subscription = new Subscription(this.parts, input, start)
-    this.byId.set(input.subscription, subscription)
-    subscription.begin()
+    const subscription = this.create(input)
+    if ('kind' in subscription)
+      return this.context.emit({ type: 'ended', subscription: input.subscription, failure: subscription })
+    this.followNetworkSize()
+    this.byId.set(subscription.id, subscription)
+    this.byDomain.set(input.domain, (this.byDomain.get(input.domain) ?? new Set<Subscription>()).add(subscription))
+    subscription.begin(this.feeds)
   }
 
   remove(id: number): void {
-    this.byId.get(id)?.close()
+    const subscription = this.byId.get(id)
+    if (subscription === undefined) return
+    subscription.close()
     this.byId.delete(id)
+    const others = this.byDomain.get(subscription.domain)
+    if (others?.delete(subscription) && others.size === 0) this.byDomain.delete(subscription.domain)
   }
 
   onSchema(domain: string): void {
-    for (const subscription of this.byId.values()) if (subscription.domain === domain) subscription.replan()
+    const subscriptions = this.byDomain.get(domain) ?? []
+    for (const subscription of subscriptions) subscription.rebind()
+    this.feeds.regroup(subscriptions)
   }
 
   tick(): void {
-    for (const [id, subscription] of this.byId) {
+    this.followNetworkSize()
+    for (const subscription of this.byId.values()) {
       if (!subscription.ended) subscription.tick()
       // A durable one stays until it is unsubscribed, for its position.
-      else if (subscription.durable === undefined) this.byId.delete(id)
+      else if (subscription.outlet.durable === undefined) this.remove(subscription.id)
     }
   }
 
-  private lackOfHistory({ domain, replay, fetch, durable }: SubscribeInput): Failure | undefined {
-    if (replay === undefined && fetch !== true && durable === undefined) return undefined
-    const history = this.parts.context.records.get(domain)?.schema.history
+  private followNetworkSize(): void {
+    if (this.feeds.reviewNetworkSize()) this.feeds.regroup(this.byId.values())
+  }
+
+  private create(input: SubscribeInput): Subscription | Failure {
+    const { context } = this
+    if (input.replay === undefined && input.fetch !== true && input.durable === undefined)
+      return new Subscription(context, input, new Terms(context, Math.floor(context.wallMs)))
+    const start = this.lackOfHistory(input) ?? this.startOf(input)
+    return 'kind' in start ? start : new HistorySubscription(this.feeds, input, start)
+  }
+
+  private lackOfHistory({ domain, replay }: SubscribeInput): Failure | undefined {
+    const history = this.context.records.get(domain)?.schema.history
     if (history === undefined) {
       return {
         kind: 'noHistory',
@@ -61,7 +92,7 @@ export class Subscriptions {
   private startOf({ replay, durable }: SubscribeInput): Position | Failure {
     if (durable?.position === undefined) {
       return {
-        startedAtMs: Math.floor(this.parts.context.wallMs),
+        startedAtMs: Math.floor(this.context.wallMs),
         sinceMs: replay?.type === 'since' ? Math.max(0, Math.floor(replay.sinceMs)) : undefined,
         latestPending: replay?.type === 'latest',
         cells: [],

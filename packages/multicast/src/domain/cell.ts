@@ -12,12 +12,27 @@ export interface Cell {
   /** `HOME_INDEX`, `SCHEMA_INDEX` or the id of an index. */
   readonly index: string
   readonly number: number
+  /** Its tree has no log of its own. The root taps the home trees, and passes all their logs down. */
+  readonly tapped: boolean
   /** Unique among cells, for maps. */
   readonly id: string
 }
 
-export function cellAt(domain: string, index: string, number: number): Cell {
-  return { domain, index, number, id: `${index}/${number}/${domain}` }
+export function cellAt(domain: string, index: string, number: number, tapped = false): Cell {
+  return { domain, index, number, tapped, id: `${tapped ? '~' : ''}${index}/${number}/${domain}` }
+}
+
+/** The tree of all eight home logs together. Every full peer is its own root of it, so it is one link deep at most. */
+export function allHomes(domain: string): Cell {
+  return cellAt(domain, HOME_INDEX, 0, true)
+}
+
+export function isAllHomes({ index, tapped }: Cell): boolean {
+  return tapped && index === HOME_INDEX
+}
+
+export function logCountOf({ tapped }: Cell): number {
+  return tapped ? HOME_CELLS : 1
 }
 
 export function schemaCell(domain: string): Cell {

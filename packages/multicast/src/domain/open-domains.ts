@@ -96,7 +96,10 @@ export class OpenDomains {
       })
     }
     if (announced)
-      return this.finish(opening, { kind: 'refused', message: `the root of ${domain} has no room for its schema` })
+      return this.finish(opening, {
+        kind: 'refused',
+        message: `the root of ${domain} has no room for its schema (maxSchemaBytes); use fewer domains, or add full peers`,
+      })
     this.ask(opening, SchemaRecord.create(context.cryptography, mine, record, context.wallMs))
   }
 

@@ -67,7 +67,7 @@ export class Schemas {
     for (const [spare] of spares.slice(0, Math.max(0, spares.length + 1 - maxSchemas))) this.forget(spare)
     const watch = new Watch(() => this.context.defer(this.listener.confirmed))
     this.watches.set(domain, watch)
-    this.trees.join(schemaCell(domain), watch, [])
+    this.trees.update(schemaCell(domain), watch, this.context.nextId(), [], [])
     return watch
   }
 

@@ -16,7 +16,7 @@ export class HolderSet {
   private required = 0
   private chosen: Mirror[] = []
   private readonly mirrors = new Map<Link, Mirror>()
-  private readonly declinedMs = new WeakMap<Link, number>()
+  private readonly declines = new WeakMap<Link, { atMs: number; limit: string | undefined }>()
 
   constructor(
     private readonly context: Context,
@@ -43,6 +43,13 @@ export class HolderSet {
   /** No holder is missing that might have more. */
   get complete(): boolean {
     return this.chosen.length >= this.required
+  }
+
+  /** The bound that leaves too few peers to hold the log, if one does. */
+  get limit(): string | undefined {
+    if (this.complete) return undefined
+    const others = this.overlay.view.links().filter((link) => !this.mirrors.has(link))
+    return others.map((link) => this.declines.get(link)?.limit).find((limit) => limit !== undefined)
   }
 
   get epochs(): string[] {
@@ -73,8 +80,8 @@ export class HolderSet {
     if (!this.mirrors.has(link)) this.open(link)
   }
 
-  onDecline(mirror: Mirror): void {
-    this.declinedMs.set(mirror.link, this.context.nowMs)
+  onDecline(mirror: Mirror, limit?: string): void {
+    this.declines.set(mirror.link, { atMs: this.context.nowMs, limit })
     this.forget(mirror)
     this.choose()
   }
@@ -119,7 +126,7 @@ export class HolderSet {
   private candidates(): Link[] {
     const { nowMs } = this.context
     const links = this.overlay.view.byDistance(this.context.keyOf(this.log.cell))
-    return links.filter((link) => nowMs - (this.declinedMs.get(link) ?? -Infinity) > DECLINED_MS)
+    return links.filter((link) => nowMs - (this.declines.get(link)?.atMs ?? -Infinity) > DECLINED_MS)
   }
 
   private open(link: Link): Mirror {

@@ -107,7 +107,7 @@ export class Keeper {
       case 'copied':
         return mirror.onCopied(message.epoch, message.length)
       case 'decline':
-        return this.root?.holders.onDecline(mirror)
+        return this.root?.holders.onDecline(mirror, message.limit)
       case 'release':
         this.endSession(mirror)
         if (message.safe && mirror.hasAll && this.mirrors.size === 0 && this.root === undefined)

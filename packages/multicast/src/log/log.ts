@@ -19,6 +19,7 @@ const MAX_RUNS = 262_144
 
 /** What all of a peer's logs hold together. */
 export class LogUsage {
+  logs = 0
   recent = 0
   history = 0
   /** By log and run. These outlive their entries, so the bounds on bytes do not limit them. */
@@ -58,6 +59,11 @@ export class Log {
 
   get keepsLatest(): boolean {
     return this.latest !== undefined
+  }
+
+  /** About how large it can grow before a bound on bytes trims it. The largest log gives way, so each has its share. */
+  get assuredBytes(): number {
+    return Math.max(this.bytes, this.history === undefined ? this.context.settings.maxLogBytes / this.usage.logs : 0)
   }
 
   /** Why this log can take no more entries, if so. */

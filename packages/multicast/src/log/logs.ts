@@ -68,7 +68,9 @@ export class Logs {
       }
       return respond(readPage(this.context, source, question, asker))
     }
-    const root = this.keeperOf(cell, asker?.peer)?.root
+    const keeper = this.keeperOf(cell, asker?.peer)
+    if (keeper === undefined) return respond({ type: 'refused', reason: this.logLimit })
+    const { root } = keeper
     if (root === undefined) return respond(RETRY_BUSY)
     if (question.type === 'survey') {
       const holdersAbsent = this.knownPeers.awaitsHoldersOf(cell)
@@ -87,7 +89,10 @@ export class Logs {
       opens && this.parts.overlay.role === 'full' ? this.keeperOf(cell, sponsor) : this.keepers.get(cell.id)
     if (keeper !== undefined && (opens || !(message.type === 'hold' || message.type === 'offer')))
       keeper.onMessage(link, message)
-    else if (message.type === 'hold') link.send({ type: 'decline', cell, session: message.session })
+    else if (message.type === 'hold') {
+      const limit = opens && this.parts.overlay.role === 'full' ? this.logLimit : undefined
+      link.send({ type: 'decline', cell, session: message.session, limit })
+    }
   }
 
   /** A link outside the view changes no route when it ends, and may have carried sessions all the same. */
@@ -116,6 +121,11 @@ export class Logs {
     }
   }
 
+  private get logLimit(): string {
+    const { peer, settings } = this.context
+    return `${peer} has no room for another log: it keeps ${settings.maxLogs} at most (maxLogs); use fewer domains, or add full peers`
+  }
+
   /** Whether a root may append the batch: true, a refusal, or undefined until it knows the owner's latest schema. */
   private judge({ header }: Batch): Answer | true | undefined {
     const { domain, publisher, timeMs } = header
@@ -140,7 +150,7 @@ export class Logs {
   private keeperOf(cell: Cell, sponsor: string | undefined): Keeper | undefined {
     let keeper = this.keepers.get(cell.id)
     if (keeper === undefined) {
-      if (cell.index === SCHEMA_INDEX || !this.makeRoom(sponsor)) return undefined
+      if (cell.index === SCHEMA_INDEX || cell.tapped || !this.makeRoom(sponsor)) return undefined
       keeper = this.add(cell, sponsor ?? this.context.peer)
       keeper.reroute()
     } else if (keeper.root === undefined) {
@@ -163,6 +173,7 @@ export class Logs {
     const count = (this.countsByDomain.get(domain) ?? 0) + change
     if (count === 0) this.countsByDomain.delete(domain)
     else this.countsByDomain.set(domain, count)
+    this.usage.logs += change
     this.context.quotas.logs.add(sponsor, change)
   }
 

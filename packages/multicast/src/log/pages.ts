@@ -3,7 +3,7 @@ import type { Context } from '../core/context.js'
 import { WIRE_LIMITS } from '../core/settings.js'
 import type { Link } from '../routing/link.js'
 import { RETRY_BUSY } from '../routing/requests.js'
-import { select } from '../tree/branch.js'
+import { select } from '../tree/sieve.js'
 import type { Answer, Question } from '../wire/messages.js'
 import { greatestShownAgeMs } from './age.js'
 import type { Log } from './log.js'
@@ -45,9 +45,9 @@ export function readPage(
   const pick = (entry: LogEntry): Batch | undefined => {
     const ageMs = nowMs - entry.appendedMs
     const batch = ageMs < maxAgeMs ? log.batchOf(entry) : stored(entry, ageMs)
-    return batch && select(batch, pull.want, asker !== undefined)
+    return batch && select(batch, pull.filter, asker !== undefined)
   }
-  const costFactor = Math.max(1, pull.want.filter.cost / ORDINARY_FILTER_COST, pull.want.filter.scanCost)
+  const costFactor = Math.max(1, pull.filter.cost / ORDINARY_FILTER_COST, pull.filter.scanCost)
   const range = { from: pull.from, to: Math.min(pull.to, source.length), maxBytes: WIRE_LIMITS.batchBytes / costFactor }
   const { span, trim, scannedBytes } = log.read(segment, range, pick)
   if (asker !== undefined) {

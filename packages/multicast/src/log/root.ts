@@ -86,6 +86,8 @@ export class Root {
     this.park(respond, () => {
       const { failure } = this.log
       if (failure !== undefined) return { type: 'refused', reason: `the root cannot store history: ${failure}` }
+      const { limit } = this.holders
+      if (limit !== undefined) return { type: 'refused', reason: limit }
       if (entry === undefined) {
         const allowed = this.askedAround ? verdict() : undefined
         if (allowed !== true) return allowed
@@ -106,6 +108,7 @@ export class Root {
     // An entry supersedes older values from its append on, so the heads must not stop short of it.
     const appended = open?.length ?? 0
     this.park(respond, () => {
+      if (holders.limit !== undefined) return { type: 'refused', reason: holders.limit }
       const isWhole = holders.answered && holders.complete && !holders.expectsMore
       const isShown = open === undefined || this.visibleLength(open) >= appended || log.failure !== undefined
       return isWhole && isShown ? { type: 'surveyed', heads: this.heads(), holdersAbsent } : undefined
@@ -148,7 +151,7 @@ export class Root {
   }
 
   resign(): void {
-    this.tree?.setHeads(this.heads().map((head) => ({ ...head, open: false })))
+    this.tree?.setHeads([this.heads().map((head) => ({ ...head, open: false }))])
     for (const { respond } of this.parked.splice(0)) respond(RETRY_ROUTE)
     this.holders.releaseAll()
     this.resigned = true
@@ -191,7 +194,7 @@ export class Root {
     this.revealIfOvertaken()
     const held = this.open === undefined ? 0 : this.holders.heldLength(this.open)
     this.announced = Math.max(this.announced, Math.min(held, this.unannounced[0]?.position ?? held))
-    this.tree?.setHeads(this.heads())
+    this.tree?.setHeads([this.heads()])
     while (this.announced < held) {
       let bytes = 0
       const entries = this.unannounced.slice(0, Math.min(held - this.announced, WIRE_LIMITS.entriesPerMessage))
@@ -204,7 +207,7 @@ export class Root {
       this.progress.entries += span.length
       this.progress.bytes += bytes
       // A quiet branch must hear of progress before the byte bound trims the log past its cursor.
-      this.spread(span, this.progress.bytes > Math.max(MIN_PROGRESS_BYTES, this.log.bytes / 4))
+      this.spread(span, this.progress.bytes > Math.max(MIN_PROGRESS_BYTES, this.log.assuredBytes / 8))
     }
   }
 
@@ -227,9 +230,9 @@ export class Root {
     if (progress) this.progress = { atMs: this.context.nowMs, entries: 0, bytes: 0 }
     if (this.open === undefined) return
     const { tree } = this
-    tree?.setHeads(this.heads())
+    tree?.setHeads([this.heads()])
     const from = this.announced
     this.announced += entries.length
-    tree?.spread({ epoch: this.open.epoch, from, to: this.announced, entries }, progress)
+    tree?.spread(0, { epoch: this.open.epoch, from, to: this.announced, entries }, progress)
   }
 }

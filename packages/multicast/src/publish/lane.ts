@@ -5,10 +5,10 @@ import type { Cell } from '../domain/cell.js'
 import type { Requests } from '../routing/requests.js'
 import type { Answer } from '../wire/messages.js'
 
-/** One `publish` call, which is done when each of its cells holds its part. */
+/** One `publish` call, which is done once it is answered or given up. */
 export interface Publication {
   readonly done: boolean
-  onAnswer: (cell: Cell, answer: Extract<Answer, { type: 'held' | 'refused' }>) => void
+  onAnswer: (answer: Extract<Answer, { type: 'held' | 'refused' }>) => void
 }
 
 interface Part {
@@ -72,10 +72,10 @@ export class Lane {
       part.outcome.heldMs = this.context.nowMs
       this.parts.delete(part)
       this.backoff.reset()
-      part.publication.onAnswer(this.cell, answer)
+      part.publication.onAnswer(answer)
     } else if (answer.type === 'refused') {
       this.abandon(part)
-      part.publication.onAnswer(this.cell, answer)
+      part.publication.onAnswer(answer)
     } else {
       if (answer.type === 'retry' && answer.cause === 'predecessor') this.onBlocked(part)
       this.state = 'draining'

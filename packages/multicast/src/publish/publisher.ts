@@ -1,45 +1,41 @@
-import { formatDuration, homeCellOf, type Index } from '@siftcast/schema'
+import { formatDuration, homeCellOf } from '@siftcast/schema'
 import { Batch } from '../batch/batch.js'
-import type { BatchEvent } from '../batch/event.js'
 import type { Context } from '../core/context.js'
 import type { Failure } from '../core/effects.js'
 import type { NewEvent } from '../core/inputs.js'
-import { cellAt, HOME_INDEX, type Cell } from '../domain/cell.js'
+import { cellAt, HOME_INDEX } from '../domain/cell.js'
 import type { Requests } from '../routing/requests.js'
 import type { Answer } from '../wire/messages.js'
 import { Lane, type Publication } from './lane.js'
 
+/** One `publish` call, until it is answered. */
 class Call implements Publication {
   done = false
-  private subscribers = false
   readonly startedMs: number
 
   constructor(
     private readonly context: Context,
     private readonly calls: Set<Call>,
     private readonly id: number,
-    private partsLeft: number,
   ) {
     this.startedMs = context.nowMs
     calls.add(this)
   }
 
-  onAnswer(cell: Cell, answer: Extract<Answer, { type: 'held' | 'refused' }>): void {
-    if (answer.type === 'refused') return this.finish({ kind: 'refused', message: answer.reason })
-    // Every subscription has a branch in every home tree, so the home root speaks for the whole domain.
-    if (cell.index === HOME_INDEX) this.subscribers = answer.subscribers
-    if (--this.partsLeft === 0) this.finish(undefined)
+  onAnswer(answer: Extract<Answer, { type: 'held' | 'refused' }>): void {
+    if (answer.type === 'held') this.finish(undefined, answer.subscribers)
+    else this.finish({ kind: 'refused', message: answer.reason })
   }
 
-  finish(failure: Failure | undefined): void {
+  finish(failure: Failure | undefined, subscribers = false): void {
     if (this.done) return
     this.done = true
     this.calls.delete(this)
-    this.context.emit({ type: 'published', call: this.id, subscribers: this.subscribers, failure })
+    this.context.emit({ type: 'published', call: this.id, subscribers, failure })
   }
 }
 
-/** Signs batches, and sends each event to one cell per index. */
+/** Signs batches, and sends each to this peer's home cell. */
 export class Publisher {
   private readonly run: string
   private readonly homeNumber: number
@@ -73,17 +69,11 @@ export class Publisher {
       first,
       timeMs: this.stamp(),
       schemaVersion: record?.schema.version ?? 0,
-      indices: [...(record?.indices.keys() ?? [])],
+      // With none listed, the first release's subscribers on an index take the batch from the home cell.
+      indices: [],
     }
     const batch = Batch.sign(context.cryptography, fields, events)
-
-    const parts: [Cell, Batch][] = [[cellAt(domain, HOME_INDEX, this.homeNumber), batch]]
-    for (const [indexId, index] of record?.indices ?? []) {
-      for (const [number, share] of byCell(batch, index))
-        parts.push([cellAt(domain, indexId, number), batch.subset(share)])
-    }
-    const call = new Call(context, this.calls, id, parts.length)
-    for (const [cell, part] of parts) this.laneOf(cell).add(part, call)
+    this.laneOf(domain).add(batch, new Call(context, this.calls, id))
   }
 
   tick(): void {
@@ -109,20 +99,12 @@ export class Publisher {
     return this.lastTimeMs
   }
 
-  private laneOf(cell: Cell): Lane {
-    let lane = this.lanes.get(cell.id)
-    if (lane === undefined) this.lanes.set(cell.id, (lane = new Lane(this.context, this.requests, cell)))
+  private laneOf(domain: string): Lane {
+    let lane = this.lanes.get(domain)
+    if (lane === undefined) {
+      lane = new Lane(this.context, this.requests, cellAt(domain, HOME_INDEX, this.homeNumber))
+      this.lanes.set(domain, lane)
+    }
     return lane
   }
-}
-
-function byCell(batch: Batch, index: Index): Map<number, BatchEvent[]> {
-  const cells = new Map<number, BatchEvent[]>()
-  for (const event of batch.events) {
-    const number = index.cellOf(event.data ?? {})
-    const share = cells.get(number)
-    if (share === undefined) cells.set(number, [event])
-    else share.push(event)
-  }
-  return cells
 }

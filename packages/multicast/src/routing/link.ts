@@ -16,6 +16,9 @@ export class Link {
   addresses: string[] = []
   full = false
   leaving = false
+  revision = 0
+  /** How many full peers its last view named. */
+  viewSize = 0
 
   heardMs: number
   /** When this peer, and the other, last had a use for the link. */
@@ -41,6 +44,10 @@ export class Link {
     this.bucket = bucketOf(context.position, this.position)
     this.affinity = affinity(context.position, this.position)
     this.heardMs = this.neededMs = this.neededByPeerMs = context.nowMs
+  }
+
+  get knowsTaps(): boolean {
+    return this.revision > 0
   }
 
   get contact(): Contact {

@@ -1,6 +1,6 @@
 import type { Context } from '../core/context.js'
 import { ProtocolError } from '../core/errors.js'
-import type { LinkMessage } from '../wire/messages.js'
+import { REVISION, type LinkMessage } from '../wire/messages.js'
 import { Link } from './link.js'
 
 /** Why a link ended. Only `lost` leaves it open whether the peer is still there. */
@@ -58,10 +58,10 @@ export class Links {
     for (const link of this.byId.values()) link.send(this.hello())
   }
 
-  onHello(link: Link, { incarnation, addresses, full, leaving }: Hello): void {
+  onHello(link: Link, { incarnation, addresses, full, leaving, revision }: Hello): void {
     const first = link.incarnation === undefined
     if (!first && link.incarnation !== incarnation) throw new ProtocolError('a peer changed its incarnation')
-    Object.assign(link, { incarnation, addresses, full, leaving })
+    Object.assign(link, { incarnation, addresses, full, leaving, revision })
     this.listener.greeted(link, first)
     if (link.open) this.closeDuplicates(link)
   }
@@ -109,7 +109,8 @@ export class Links {
   }
 
   private hello(): Hello {
-    return { type: 'hello', incarnation: this.incarnation, addresses: this.context.addresses, ...this.role }
+    const { incarnation, context, role } = this
+    return { type: 'hello', incarnation, addresses: context.addresses, revision: REVISION, ...role }
   }
 
   /**

@@ -58,6 +58,11 @@ export class Overlay {
     return this.role === 'full' ? (this.view.nextHop(key) ?? 'root') : (this.gateway ?? 'none')
   }
 
+  /** The full peers that this one has a link to or, if it is light, that its gateway has. Undefined while it has none. */
+  get fullNeighbours(): number | undefined {
+    return this.role === 'full' ? this.view.size : this.gateway?.viewSize
+  }
+
   /** How many other full peers there are, up to `limit`. A peer that was just cut off still counts those it lost. */
   countPeers(limit: number): number {
     return this.view.size >= limit ? limit : Math.min(limit, this.view.size + this.book.suspects().length)
@@ -103,6 +108,7 @@ export class Overlay {
         return this.swap.answer(link, message.filledBuckets)
       case 'view':
         if (message.answer) this.swap.settle(link)
+        if (message.answer) link.viewSize = message.contacts.length
         // A light stranger does not get to choose whom we dial.
         return this.hear(link.full || link.outbound ? message.contacts : [], true)
       case 'askDialBack':

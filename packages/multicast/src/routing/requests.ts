@@ -99,8 +99,8 @@ export class Requests {
 
   private route(cell: Cell, question: Question, respond: Respond, asker: Link | undefined): void {
     const route = this.overlay.route(this.context.keyOf(cell))
-    if (route === 'root') return this.answerAsRoot(cell, question, respond, asker)
     if (route === 'none') return respond(RETRY_ROUTE)
+    if (route === 'root' || (cell.tapped && !route.knowsTaps)) return this.answerAsRoot(cell, question, respond, asker)
     if (route.congested && question.type === 'publish') return respond(RETRY_BUSY)
     const id = this.context.nextId()
     this.pending.set(id, { link: route, cell, waitingSinceMs: this.context.nowMs, respond })
@@ -121,7 +121,7 @@ function sizeOf(question: Question): number {
     case 'publish':
       return REQUEST_OVERHEAD_BYTES + question.batch.footprint
     case 'pull':
-      return PULL_BYTES + question.want.filter.text.length
+      return PULL_BYTES + question.filter.text.length
     case 'announce':
       return REQUEST_OVERHEAD_BYTES + (question.record?.size ?? 0)
     case 'survey':

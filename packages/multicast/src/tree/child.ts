@@ -1,17 +1,22 @@
-import { EVERYTHING } from '@siftcast/schema'
+import { EVERYTHING, HOME_CELLS, type Filter } from '@siftcast/schema'
 import type { Context } from '../core/context.js'
+import type { Cell } from '../domain/cell.js'
 import type { Link } from '../routing/link.js'
-import type { Head, Span, Want } from '../wire/messages.js'
-import { wantId, type Branch } from './branch.js'
+import type { Head, PerLog, Span } from '../wire/messages.js'
+import type { Branch } from './branch.js'
 import type { Tree } from './tree.js'
 
 /** The work that one child may ask for per event: a few times what a full set of ordinary link filters costs. */
 const MAX_COST = 32_768
 /** Covering even the simplest filter costs as much as this, which keeps their number down too. */
 const MIN_COST = 8
-/** What keeping a filter costs beside its text. */
-const BASE_WEIGHT = 32
-const ALL: Want = { filter: EVERYTHING, lacking: '' }
+/** What keeping a filter costs beside its text. In a tapped tree, it may be filed in each home tree as well. */
+const BASE_WEIGHT = { plain: 32, tapped: 128 }
+
+/** How many trees one child can bring about. */
+export function treesFor({ tapped }: Cell): number {
+  return tapped ? 1 + HOME_CELLS : 1
+}
 
 /**
  * A branch over a link. A child that asks for more than its limits is not refused: it is sent everything, and sorts
@@ -23,7 +28,8 @@ export class Child implements Branch {
   redirected = false
   /** How many siblings were asked to move to it. */
   adopted = 0
-  private readonly wants = new Map<string, Want>()
+  /** By their text. The first release asks for one filter several times, once per index that it lacks. */
+  private readonly wants = new Map<string, { filter: Filter; count: number }>()
   private widened = false
   private cost = 0
 
@@ -32,7 +38,7 @@ export class Child implements Branch {
     private readonly tree: Tree,
     readonly link: Link,
   ) {
-    context.quotas.children.add(link.peer, 1)
+    context.quotas.children.add(link.peer, treesFor(tree.cell))
   }
 
   get congested(): boolean {
@@ -43,63 +49,78 @@ export class Child implements Branch {
     return this.widened ? 1 : this.wants.size
   }
 
-  onJoined(step: number, heads: Head[]): void {
+  onJoined(step: number, heads: PerLog<Head[]>): void {
     this.link.send({ type: 'joined', cell: this.tree.cell, step, heads })
   }
 
-  onSpan(span: Span, progress: boolean): void {
-    this.link.send({ type: 'span', cell: this.tree.cell, span, progress })
+  onSpan(log: number, span: Span, progress: boolean): void {
+    this.link.send({ type: 'span', cell: this.tree.cell, log, span, progress })
   }
 
-  update(step: number, added: Want[], removed: Want[]): void {
+  onProgress(spans: PerLog<Span>): void {
+    this.link.send({ type: 'progress', cell: this.tree.cell, spans })
+  }
+
+  onRefused(limit: string): void {
+    this.link.send({ type: 'redirect', cell: this.tree.cell, sibling: undefined, limit })
+  }
+
+  update(step: number, added: Filter[], removed: Filter[]): void {
     if (this.widened) return this.tree.update(this, step, [], [])
-    for (const want of removed) this.forget(want)
-    for (const want of added) {
-      if (this.wants.has(wantId(want))) continue
-      if (!this.affords(want)) return this.widen(step, removed)
-      this.keep(want)
+    const gone = removed.filter(({ text }) => {
+      const want = this.wants.get(text)
+      if (want === undefined || --want.count > 0) return false
+      this.forget(want.filter)
+      return true
+    })
+    for (const filter of added) {
+      const want = this.wants.get(filter.text)
+      if (want !== undefined) want.count++
+      else if (this.affords(filter)) this.keep(filter)
+      else return this.widen(step, gone)
     }
-    this.tree.update(this, step, added, removed)
+    this.tree.update(this, step, added, gone)
   }
 
   leave(): void {
-    for (const want of this.wants.values()) this.forget(want)
-    this.context.quotas.children.add(this.link.peer, -1)
+    this.forgetAll()
+    this.context.quotas.children.add(this.link.peer, -treesFor(this.tree.cell))
     this.tree.remove(this)
   }
 
-  private affords(want: Want): boolean {
-    return (
-      this.cost + costOf(want) <= MAX_COST && this.context.quotas.filterWeight.allows(this.link.peer, weightOf(want))
-    )
+  private affords(filter: Filter): boolean {
+    const { filterWeight } = this.context.quotas
+    return this.cost + costOf(filter) <= MAX_COST && filterWeight.allows(this.link.peer, this.weightOf(filter))
   }
 
-  private widen(step: number, removed: Want[]): void {
-    const kept = [...this.wants.values()]
-    for (const want of kept) this.forget(want)
+  private widen(step: number, gone: Filter[]): void {
     this.widened = true
-    this.tree.update(this, step, [ALL], [...removed, ...kept])
+    this.tree.update(this, step, [EVERYTHING], [...gone, ...this.forgetAll()])
   }
 
-  private keep(want: Want): void {
-    this.wants.set(wantId(want), want)
-    this.cost += costOf(want)
-    this.context.quotas.filterWeight.add(this.link.peer, weightOf(want))
+  private keep(filter: Filter): void {
+    this.wants.set(filter.text, { filter, count: 1 })
+    this.cost += costOf(filter)
+    this.context.quotas.filterWeight.add(this.link.peer, this.weightOf(filter))
   }
 
-  private forget(want: Want): void {
-    const kept = this.wants.get(wantId(want))
-    if (kept === undefined) return
-    this.wants.delete(wantId(kept))
-    this.cost -= costOf(kept)
-    this.context.quotas.filterWeight.add(this.link.peer, -weightOf(kept))
+  private forget(filter: Filter): void {
+    this.wants.delete(filter.text)
+    this.cost -= costOf(filter)
+    this.context.quotas.filterWeight.add(this.link.peer, -this.weightOf(filter))
+  }
+
+  private forgetAll(): Filter[] {
+    const filters = Array.from(this.wants.values(), ({ filter }) => filter)
+    for (const filter of filters) this.forget(filter)
+    return filters
+  }
+
+  private weightOf({ text, cost }: Filter): number {
+    return BASE_WEIGHT[this.tree.cell.tapped ? 'tapped' : 'plain'] + text.length + cost
   }
 }
 
-function costOf({ filter }: Want): number {
-  return Math.max(MIN_COST, filter.cost)
-}
-
-function weightOf({ filter }: Want): number {
-  return BASE_WEIGHT + filter.text.length + filter.cost
+function costOf({ cost }: Filter): number {
+  return Math.max(MIN_COST, cost)
 }

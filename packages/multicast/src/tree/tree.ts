@@ -1,23 +1,26 @@
+import type { Filter } from '@siftcast/schema'
 import type { Context } from '../core/context.js'
 import type { Digest } from '../core/cryptography.js'
 import { ProtocolError } from '../core/errors.js'
-import type { Cell } from '../domain/cell.js'
+import { WIRE_LIMITS } from '../core/settings.js'
+import { logCountOf, type Cell } from '../domain/cell.js'
 import type { Link } from '../routing/link.js'
-import type { Entry, Head, Span, Want } from '../wire/messages.js'
-import { wantId, type Branch } from './branch.js'
+import type { Entry, Head, PerLog, Span } from '../wire/messages.js'
+import type { Branch } from './branch.js'
 import { Sieve } from './sieve.js'
-import { MAX_LACKING_GROUPS, Uplink } from './uplink.js'
+import { Uplink, type Source } from './source.js'
 
 /** Per branch. More only come while the parent does not answer. */
 const MAX_WAITING_STEPS = 16
 
 interface Member {
   readonly branch: Branch
-  readonly wants: Map<string, Want>
+  /** By their text. */
+  readonly wants: Map<string, Filter>
   /** Its last step in force. Until there is one, it is sent nothing. */
   step: number | undefined
-  /** How much of the open segment it has been given an account of, or undefined once it was passed over. */
-  position: number | undefined
+  /** Per log, how much of the open segment it has had an account of, or undefined if it must be told the heads. */
+  readonly positions: (number | undefined)[]
 }
 
 interface WaitingStep {
@@ -30,9 +33,10 @@ interface WaitingStep {
 /** This peer's node in one cell's multicast tree. */
 export class Tree {
   readonly key: Digest
-  /** The way to the root: this peer is the root, has a parent, or has no place for now. */
-  private source: 'root' | Uplink | undefined
-  private heads: Head[] = []
+  /** Where the events come from: this peer's own log, a parent or a tap, or for now nowhere. */
+  private source: 'log' | Source | undefined
+  /** Per log. */
+  private readonly heads: Head[][]
   private readonly members = new Map<Branch, Member>()
   private readonly sieve = new Sieve<Member>()
   private waiting: WaitingStep[] = []
@@ -42,47 +46,43 @@ export class Tree {
     readonly cell: Cell,
   ) {
     this.key = context.keyOf(cell)
+    this.heads = Array.from({ length: logCountOf(cell) }, () => [])
   }
 
   get size(): number {
     return this.members.size
   }
 
+  get branches(): Branch[] {
+    return [...this.members.keys()]
+  }
+
   get isRoot(): boolean {
-    return this.source === 'root'
+    return this.source !== undefined && this.parent === undefined
   }
 
   get parent(): Link | undefined {
-    return this.uplink?.parent
+    return this.source instanceof Uplink ? this.source.parent : undefined
   }
 
   /** All wants so far are in force up to the root. */
   get joined(): boolean {
-    return (
-      this.source === 'root' || (this.source !== undefined && this.source.acknowledgedStep === this.source.lastStep)
-    )
+    return this.waiting.length === 0 && this.isInForce(this.upstream?.lastStep)
   }
 
-  private get uplink(): Uplink | undefined {
-    return this.source === 'root' ? undefined : this.source
-  }
-
-  private get openHead(): Head | undefined {
-    return this.heads.find((head) => head.open)
-  }
-
-  wantsOf(branch: Branch): Want[] {
-    return [...(this.members.get(branch)?.wants.values() ?? [])]
+  private get upstream(): Source | undefined {
+    return this.source === 'log' ? undefined : this.source
   }
 
   /** Applies one step of a branch's wants. Its `onJoined` follows once they are in force up to the root. */
-  update(branch: Branch, step: number, added: Want[], removed: Want[]): void {
+  update(branch: Branch, step: number, added: Filter[], removed: Filter[]): void {
     let member = this.members.get(branch)
     if (member === undefined) {
-      this.members.set(branch, (member = { branch, wants: new Map(), step: undefined, position: undefined }))
+      member = { branch, wants: new Map(), step: undefined, positions: this.heads.map(() => undefined) }
+      this.members.set(branch, member)
     }
-    for (const want of removed) this.removeWant(member, wantId(want))
-    for (const want of added) this.addWant(member, want)
+    for (const filter of removed) this.removeWant(member, filter)
+    for (const filter of added) this.addWant(member, filter)
     // A later step stands for the earlier ones, which keeps this list short while there is no parent to ask.
     const earlier = this.waiting.filter((waiting) => waiting.member === member)
     const last = earlier.at(-1)
@@ -91,65 +91,90 @@ export class Tree {
     } else {
       this.waiting.push({ member, step, coveredBy: undefined })
     }
-    this.context.defer(this.flush)
+    this.flushSoon()
   }
 
   remove(branch: Branch): void {
     const member = this.members.get(branch)
     if (member === undefined) return
-    for (const id of member.wants.keys()) this.removeWant(member, id)
+    for (const filter of member.wants.values()) this.removeWant(member, filter)
     this.members.delete(branch)
     this.waiting = this.waiting.filter((waiting) => waiting.member !== member)
-    this.context.defer(this.flush)
+    this.flushSoon()
   }
 
-  attach(parent: Link): void {
+  attach(source: Source): void {
     this.detach()
-    const uplink = new Uplink(this.context, this.cell, parent)
-    for (const member of this.members.values()) for (const want of member.wants.values()) uplink.add(want)
-    this.source = uplink
-    this.context.defer(this.flush)
+    for (const member of this.members.values()) for (const filter of member.wants.values()) source.wants.add(filter)
+    this.source = source
+    this.flushSoon()
   }
 
+  /** This peer has the cell's log. */
   becomeRoot(heads: Head[]): void {
     this.detach()
-    this.source = 'root'
-    this.setHeads(heads)
-    this.context.defer(this.flush)
+    this.source = 'log'
+    this.setHeads([heads])
+    this.flushSoon()
   }
 
   detach(): void {
-    this.parent?.send({ type: 'leave', cell: this.cell })
+    const { upstream } = this
     this.source = undefined
+    upstream?.wants.close()
+    upstream?.leave()
     for (const waiting of this.waiting) waiting.coveredBy = undefined
   }
 
-  onJoined(step: number, heads: Head[]): void {
-    const { uplink } = this
-    if (uplink === undefined || step < uplink.firstStep) return
-    if (step > uplink.lastStep || step < uplink.acknowledgedStep)
+  refuse(limit: string): void {
+    for (const branch of this.branches) branch.onRefused?.(limit)
+  }
+
+  onJoined(step: number, heads: PerLog<Head[]>): void {
+    const { upstream } = this
+    if (upstream === undefined || step < upstream.firstStep) return
+    if (step > upstream.lastStep || step < upstream.acknowledgedStep)
       throw new ProtocolError('a parent named an unknown step')
-    uplink.acknowledgedStep = step
+    upstream.acknowledgedStep = step
     this.setHeads(heads)
     this.acknowledge()
+    this.flushSoon()
   }
 
   /** Spans that were under way before this attachment was acknowledged account for other filters. */
-  onSpanFromParent(span: Span, progress: boolean): void {
-    if (this.uplink?.attached === true) this.spread(span, progress)
+  onSpanFromParent(log: number, span: Span, progress: boolean): void {
+    if (this.upstream?.attached !== true) return
+    if (this.cell.tapped && span.from === 0 && this.openHead(log) === undefined) this.openSegment(log, span.epoch)
+    this.spread(log, span, progress)
   }
 
-  /** Tells the branches where the log stands, unless the spans so far have. */
-  setHeads(heads: Head[]): void {
-    if (sameHeads(this.heads, heads)) return
-    for (const member of this.members.values()) this.bringUpToDate(member)
-    this.heads = heads.map((head) => ({ ...head }))
-    for (const member of this.members.values()) this.tell(member)
+  onProgressFromParent(spans: PerLog<Span>): void {
+    if (this.upstream?.attached !== true) return
+    spans.forEach((span, log) => span && this.onSpanFromParent(log, span, false))
+    this.reportProgress()
   }
 
-  /** Gives each branch its share of the next span of the open segment. */
-  spread({ epoch, from, to, entries }: Span, progress: boolean): void {
-    const head = this.openHead
+  /** Tells the branches where the logs stand, unless the spans so far have. */
+  setHeads(news: PerLog<Head[]>): void {
+    const untold = new Set<Member>()
+    this.heads.forEach((before, log) => {
+      const heads = news[log]
+      if (heads === undefined || sameHeads(before, heads)) return
+      // Eight logs that each open a segment would cost a tapped tree eight messages a link. The first span tells as much.
+      const isImplied = this.cell.tapped && onlyOpensSegment(before, heads)
+      for (const member of this.members.values()) {
+        if (isImplied && member.branch.remote) continue
+        this.closeAccount(member, log)
+        untold.add(member)
+      }
+      this.heads[log] = heads.map((head) => ({ ...head }))
+    })
+    for (const member of untold) this.tell(member)
+  }
+
+  /** Gives each branch its share of the next span of a log's open segment. */
+  spread(log: number, { epoch, from, to, entries }: Span, progress: boolean): void {
+    const head = this.openHead(log)
     if (head?.epoch !== epoch || head.length !== from) throw new ProtocolError('a span is out of order')
     head.length = to
 
@@ -162,21 +187,25 @@ export class Tree {
       }
     }
     for (const member of progress ? this.members.values() : shares.keys()) {
-      if (member.position === undefined) continue
-      if (member.branch.congested) {
-        member.position = undefined
-        continue
-      }
-      const span = { epoch, from: member.position, to, entries: shares.get(member) ?? [] }
-      member.position = to
-      member.branch.onSpan(span, progress)
+      const position = member.positions[log]
+      if (position === undefined) continue
+      member.positions[log] = member.branch.congested ? undefined : to
+      if (member.branch.congested) continue
+      member.branch.onSpan(log, { epoch, from: position, to, entries: shares.get(member) ?? [] }, progress)
+    }
+  }
+
+  reportProgress(): void {
+    for (const member of this.members.values()) {
+      if (member.step === undefined || member.branch.congested) continue
+      member.branch.onProgress?.(this.heads.map((_, log) => this.unwantedSpan(member, log)))
     }
   }
 
   /** The branch is no longer congested. */
   resume(branch: Branch): void {
     const member = this.members.get(branch)
-    if (member !== undefined && member.position === undefined && this.openHead !== undefined) this.tell(member)
+    if (member?.positions.includes(undefined)) this.tell(member)
   }
 
   /**
@@ -184,16 +213,15 @@ export class Tree {
    * way, so every step waits for the acknowledgement of our latest one.
    */
   isInForce(coveredBy: number | undefined): boolean {
-    if (this.source === 'root') return true
+    if (this.source === 'log') return true
     return this.source !== undefined && coveredBy !== undefined && coveredBy <= this.source.acknowledgedStep
   }
 
+  readonly flushSoon = (): void => this.context.defer(this.flush)
+
   private readonly flush = (): void => {
-    const { uplink } = this
-    if (uplink !== undefined) {
-      uplink.flush()
-      for (const waiting of this.waiting) waiting.coveredBy ??= uplink.lastStep
-    }
+    const { upstream } = this
+    if (upstream?.flush(this.flushSoon)) for (const waiting of this.waiting) waiting.coveredBy ??= upstream.lastStep
     this.acknowledge()
   }
 
@@ -203,46 +231,60 @@ export class Tree {
     this.waiting = this.waiting.filter((waiting) => !this.isInForce(waiting.coveredBy))
     for (const { member, step } of due) member.step = step
     for (const member of new Set(due.map((waiting) => waiting.member))) {
-      this.bringUpToDate(member)
+      // Only in a tapped tree can a `joined` leave the heads out.
+      if (!this.cell.tapped) this.closeAccount(member, 0)
       this.tell(member)
     }
   }
 
+  private openHead(log: number): Head | undefined {
+    return this.heads[log]?.find((head) => head.open)
+  }
+
+  private openSegment(log: number, epoch: string): void {
+    const before = this.heads[log] ?? []
+    if (epoch <= (before.at(-1)?.epoch ?? '') || before.length >= WIRE_LIMITS.segmentsPerLog) return
+    const heads = [...before, { epoch, length: 0, open: true }]
+    this.setHeads(this.heads.map((_, each) => (each === log ? heads : undefined)))
+  }
+
   /** Accounts for the entries that the member did not want, or it would take them for missing. */
-  private bringUpToDate(member: Member): void {
-    const head = this.openHead
-    if (head === undefined || member.position === undefined || member.position === head.length) return
-    const span = { epoch: head.epoch, from: member.position, to: head.length, entries: [] }
-    member.position = head.length
-    member.branch.onSpan(span, false)
+  private unwantedSpan(member: Member, log: number): Span | undefined {
+    const head = this.openHead(log)
+    const from = member.positions[log]
+    if (head === undefined || from === undefined || from === head.length) return undefined
+    member.positions[log] = head.length
+    return { epoch: head.epoch, from, to: head.length, entries: [] }
   }
 
-  private tell(member: Member): void {
-    if (member.step === undefined) return
-    member.position = this.openHead?.length
-    member.branch.onJoined(
-      member.step,
-      this.heads.map((head) => ({ ...head })),
-    )
+  /** Brings the member up to date in a log, which it must then be told the heads of. */
+  private closeAccount(member: Member, log: number): void {
+    const span = this.unwantedSpan(member, log)
+    member.positions[log] = undefined
+    if (span !== undefined) member.branch.onSpan(log, span, false)
   }
 
-  private addWant(member: Member, asked: Want): void {
-    const id = wantId(asked)
-    if (member.wants.has(id)) return
-    const fits =
-      asked.lacking === '' || this.sieve.hasGroup(asked.lacking) || this.sieve.groupCount < MAX_LACKING_GROUPS
-    const want = fits ? asked : { filter: asked.filter, lacking: '' }
-    member.wants.set(id, want)
-    this.sieve.add(want, member)
-    this.uplink?.add(want)
+  private tell({ branch, step, positions }: Member): void {
+    if (step === undefined) return
+    const news = this.heads.map((heads, log) => {
+      if (positions[log] !== undefined) return undefined
+      positions[log] = this.openHead(log)?.length ?? 0
+      return heads.map((head) => ({ ...head }))
+    })
+    branch.onJoined(step, news)
   }
 
-  private removeWant(member: Member, id: string): void {
-    const want = member.wants.get(id)
-    if (want === undefined) return
-    member.wants.delete(id)
-    this.sieve.remove(want, member)
-    this.uplink?.remove(want)
+  private addWant(member: Member, filter: Filter): void {
+    if (member.wants.has(filter.text)) return
+    member.wants.set(filter.text, filter)
+    this.sieve.add(filter, member, member.branch.remote)
+    this.upstream?.wants.add(filter)
+  }
+
+  private removeWant(member: Member, filter: Filter): void {
+    if (!member.wants.delete(filter.text)) return
+    this.sieve.remove(filter, member)
+    this.upstream?.wants.remove(filter)
   }
 }
 
@@ -253,5 +295,16 @@ function sameHeads(a: Head[], b: Head[]): boolean {
       const other = b[index]
       return other?.epoch === epoch && other.length === length && other.open === open
     })
+  )
+}
+
+/** All that is new is an empty segment at the end, in a log that had none open. */
+function onlyOpensSegment(before: Head[], after: Head[]): boolean {
+  const last = after.at(-1)
+  return (
+    last?.open === true &&
+    last.length === 0 &&
+    !before.some(({ open }) => open) &&
+    sameHeads(before, after.slice(0, -1))
   )
 }

@@ -1,32 +1,50 @@
+import type { Filter } from '@siftcast/schema'
 import type { Context } from '../core/context.js'
-import type { Cell } from '../domain/cell.js'
+import { isAllHomes, type Cell } from '../domain/cell.js'
+import { PATIENCE_MS } from '../routing/dialler.js'
 import { compareDistance } from '../routing/distance.js'
 import { eventsIn, type Link } from '../routing/link.js'
 import type { Overlay, Route } from '../routing/overlay.js'
-import type { Contact, Head, TreeMessage, Want } from '../wire/messages.js'
+import type { Requests } from '../routing/requests.js'
+import type { Contact, Head, TreeMessage } from '../wire/messages.js'
 import type { Branch } from './branch.js'
-import { Child } from './child.js'
+import { Child, treesFor } from './child.js'
+import { ROOT_SHARE, Seats } from './seats.js'
+import { Uplink } from './source.js'
+import { Tap, type Forest } from './tap.js'
 import { Tree } from './tree.js'
+import { Wants } from './wants.js'
 
 const REFUSED_RETRY_MS = 500
+/** The first release refuses a join without a reason. After this many in a row, it can only be at a limit. */
+const MAX_SILENT_REFUSALS = 8
+const WARNING_SPACING_MS = 60_000
 
 /** A tree, with its links to other peers. */
 export interface Place {
   readonly tree: Tree
   readonly children: Map<Link, Child>
-  /** The sibling that a crowded parent handed this peer to. It holds while the next hop is one of `insteadOf`. */
-  detour: { peer: string; insteadOf: Route[] } | undefined
+  /** The parent that this peer was handed to. It holds while the next hop is one of `insteadOf`, if that is given. */
+  detour: { peer: string; insteadOf: Route[] | undefined } | undefined
+  /** It has asked for a seat, and takes no other parent for now. */
+  awaitsSeat: boolean
+  refusals: number
 }
 
 /** All the trees that this peer is in. It keeps each attached toward its key, and prunes those with no branch. */
-export class Trees {
+export class Trees implements Forest {
+  readonly seats: Seats
   private readonly places = new Map<string, Place>()
+  private warnedMs = -Infinity
 
   constructor(
     private readonly context: Context,
     private readonly overlay: Overlay,
+    private readonly requests: Requests,
     private readonly headsAsRoot: (cell: Cell) => Head[],
-  ) {}
+  ) {
+    this.seats = new Seats(context, overlay.view)
+  }
 
   all(): Iterable<Place> {
     return this.places.values()
@@ -43,10 +61,9 @@ export class Trees {
     return [...place.children.keys(), ...(place.tree.parent === undefined ? [] : [place.tree.parent])]
   }
 
-  /** Adds a local branch, or replaces its wants. */
-  join(cell: Cell, branch: Branch, wants: Want[]): void {
-    const { tree } = this.placeOf(cell)
-    tree.update(branch, this.context.nextId(), wants, tree.wantsOf(branch))
+  /** One step of a local branch's wants. The first makes it a member. */
+  update(cell: Cell, branch: Branch, step: number, added: Filter[], removed: Filter[]): void {
+    this.placeOf(cell, true).tree.update(branch, step, added, removed)
   }
 
   leave(cell: Cell, branch: Branch): void {
@@ -64,12 +81,16 @@ export class Trees {
     if (place.tree.parent !== link) return
     switch (message.type) {
       case 'joined':
+        place.refusals = 0
         return place.tree.onJoined(message.step, message.heads)
       case 'span':
         this.context.counters.copiesReceived += eventsIn(message.span)
-        return place.tree.onSpanFromParent(message.span, message.progress)
+        return place.tree.onSpanFromParent(message.log, message.span, message.progress)
+      case 'progress':
+        return place.tree.onProgressFromParent(message.spans)
       case 'redirect':
-        return this.onRedirect(place, link, message.sibling)
+        if (message.sibling === undefined) return this.onRefused(place, link, message.limit)
+        return this.handTo(place, message.sibling, [this.overlay.route(place.tree.key), link])
     }
   }
 
@@ -98,29 +119,64 @@ export class Trees {
     for (const { tree } of this.places.values()) tree.parent?.keep()
   }
 
-  private placeOf(cell: Cell): Place {
+  /** A peer that a full child has come to is on the way to the key already, and needs no seat. */
+  private placeOf(cell: Cell, wantsSeat: boolean): Place {
     let place = this.places.get(cell.id)
     if (place === undefined) {
-      place = { tree: new Tree(this.context, cell), children: new Map(), detour: undefined }
+      const tree = new Tree(this.context, cell)
+      place = { tree, children: new Map(), detour: undefined, awaitsSeat: false, refusals: 0 }
       this.places.set(cell.id, place)
+      if (wantsSeat && cell.tapped) this.askForSeat(place)
       this.attach(place)
     }
     return place
   }
 
-  private attach(place: Place): void {
+  /** A seat takes a link of its own, so a peer with many links does without. */
+  private askForSeat(place: Place): void {
+    const { context, overlay } = this
     const { tree } = place
-    const nextHop = this.overlay.route(tree.key)
-    if (place.detour?.insteadOf.includes(nextHop) === false) place.detour = undefined
-    const sibling = place.detour && this.overlay.view.linkTo(place.detour.peer)
-    const route = sibling ?? nextHop
+    if (overlay.role !== 'full' || overlay.links.size >= context.settings.maxLinks / 2) return
+    if (this.routeOf(place) === 'root' || !this.seats.isNeededIn(tree.cell)) return
+    place.awaitsSeat = true
+    const stopWaiting = (): void => {
+      if (!place.awaitsSeat) return
+      place.awaitsSeat = false
+      if (tree.size > 0) this.attach(place)
+    }
+    context.after(PATIENCE_MS, stopWaiting)
+    this.requests.ask(tree.cell, { type: 'locate' }, (answer) => {
+      if (answer.type === 'located' && place.awaitsSeat && tree.size > 0) this.handTo(place, answer.root)
+      if (place.detour === undefined) stopWaiting()
+    })
+  }
+
+  private routeOf(place: Place): Route {
+    const { overlay } = this
+    const { cell, key } = place.tree
+    if (isAllHomes(cell) && overlay.role === 'full') return 'root'
+    const nextHop = overlay.route(key)
+    if (overlay.role !== 'full' || place.detour?.insteadOf?.includes(nextHop) === false) place.detour = undefined
+    const route = (place.detour && overlay.view.linkTo(place.detour.peer)) ?? nextHop
+    // Short of a peer that has no tapped trees, this one taps the home trees itself.
+    return cell.tapped && typeof route === 'object' && !route.knowsTaps ? 'root' : route
+  }
+
+  private attach(place: Place): void {
+    const { context } = this
+    const { tree } = place
+    const route = this.routeOf(place)
     const current = tree.isRoot ? 'root' : (tree.parent ?? 'none')
+    const isDialling = place.detour !== undefined && this.overlay.view.linkTo(place.detour.peer) === undefined
+    if (place.awaitsSeat && (place.detour === undefined || isDialling)) return
+    place.awaitsSeat = false
     // While the sibling is being dialled, the parent that handed us on keeps serving.
-    if (route === current || (place.detour && !sibling && tree.parent?.open && tree.parent.full)) return
-    if (current !== 'none') this.context.counters.repairs++
-    if (route === 'root') tree.becomeRoot(this.headsAsRoot(tree.cell))
-    else if (route === 'none') tree.detach()
-    else tree.attach(route)
+    if (route === current || (isDialling && tree.parent?.open && tree.parent.full)) return
+    if (current !== 'none') context.counters.repairs++
+    if (route === 'none') tree.detach()
+    else if (route !== 'root') tree.attach(new Uplink(context, new Wants(context, tree.flushSoon), tree.cell, route))
+    else if (tree.cell.tapped) tree.attach(new Tap(context, this, tree))
+    else tree.becomeRoot(this.headsAsRoot(tree.cell))
   }
 
   private onJoin(link: Link, { cell, step, fresh, added, removed }: Extract<TreeMessage, { type: 'join' }>): void {
@@ -129,23 +185,35 @@ export class Trees {
     if (fresh) {
       child?.leave()
       place?.children.delete(link)
-      if (!this.accepts(link, cell)) {
+      const limit = this.limitFor(link, cell)
+      if (limit !== undefined || !this.mayParent(link, cell)) {
         if (place !== undefined) this.prune(place)
-        return link.send({ type: 'redirect', cell, sibling: undefined })
+        return link.send({ type: 'redirect', cell, sibling: undefined, limit })
       }
-      place = this.placeOf(cell)
+      place = this.placeOf(cell, !link.full)
       place.children.set(link, (child = new Child(this.context, place.tree, link)))
       this.boundFanOut(place)
     }
     child?.update(step, added, removed)
   }
 
+  /** The bound that leaves no room for another child, if one does. */
+  private limitFor(link: Link, cell: Cell): string | undefined {
+    const { settings, quotas, peer } = this.context
+    const trees = treesFor(cell)
+    const atLimit = (name: 'maxTrees' | 'maxChildren' | 'maxChildrenPerPeer', what: string): string =>
+      `${peer} is at its limit of ${settings[name]} ${what} (${name}); use fewer domains, or more peers`
+    if (!this.places.has(cell.id) && this.places.size + trees > settings.maxTrees) return atLimit('maxTrees', 'trees')
+    if (quotas.children.allows(link.peer, trees)) return undefined
+    return quotas.children.shareOf(link.peer) + trees > settings.maxChildrenPerPeer
+      ? atLimit('maxChildrenPerPeer', 'places in trees for one peer')
+      : atLimit('maxChildren', 'places in trees')
+  }
+
   /** A parent is strictly closer to the key than a full child, so no race can form a loop. */
-  private accepts(link: Link, cell: Cell): boolean {
-    const { settings, position, quotas } = this.context
-    if (this.overlay.role !== 'full' || !quotas.children.allows(link.peer, 1)) return false
-    if (!this.places.has(cell.id) && this.places.size >= settings.maxTrees) return false
-    return !link.full || compareDistance(this.context.keyOf(cell), position, link.position) < 0
+  private mayParent(link: Link, cell: Cell): boolean {
+    if (this.overlay.role !== 'full') return false
+    return !link.full || compareDistance(this.context.keyOf(cell), this.context.position, link.position) < 0
   }
 
   /**
@@ -153,9 +221,10 @@ export class Trees {
    * a far one soon would be, with all that it had adopted, and the tree would grow long chains.
    */
   private boundFanOut({ tree, children }: Place): void {
-    if (children.size <= this.context.settings.maxFullChildren) return
+    const bound = Math.ceil((tree.cell.tapped && tree.isRoot ? ROOT_SHARE : 1) * this.context.settings.maxFullChildren)
+    if (children.size <= bound) return
     const full = [...children.values()].filter((child) => child.link.full && !child.redirected)
-    if (full.length <= this.context.settings.maxFullChildren) return
+    if (full.length <= bound) return
     const [farthest, ...siblings] = full.sort((a, b) => compareDistance(tree.key, b.link.position, a.link.position))
     if (farthest === undefined) return
     const [sibling] = siblings.slice(siblings.length >>> 1).sort((a, b) => a.adopted - b.adopted)
@@ -164,19 +233,30 @@ export class Trees {
     farthest.link.send({ type: 'redirect', cell: tree.cell, sibling: sibling?.link.contact })
   }
 
-  private onRedirect(place: Place, parent: Link, sibling: Contact | undefined): void {
+  private onRefused(place: Place, parent: Link, given: string | undefined): void {
+    const { context } = this
     const { tree } = place
-    if (sibling === undefined) {
-      place.detour = undefined
-      tree.detach()
-      return this.context.after(REFUSED_RETRY_MS, () => {
-        if (tree.size > 0) this.attach(place)
-      })
-    }
+    place.detour = undefined
+    tree.detach()
+    context.after(REFUSED_RETRY_MS, () => {
+      if (tree.size > 0) this.attach(place)
+    })
+    if (given === undefined && ++place.refusals < MAX_SILENT_REFUSALS) return
+    const limit =
+      given ?? `${parent.peer} takes no more subscriptions (maxChildrenPerPeer or maxTrees); use fewer domains`
+    tree.refuse(limit)
+    if (context.nowMs - this.warnedMs < WARNING_SPACING_MS) return
+    this.warnedMs = context.nowMs
+    context.warn('limit', `cannot follow ${tree.cell.domain} for now: ${limit}`)
+  }
+
+  private handTo(place: Place, parent: Contact, insteadOf?: Route[]): void {
     const { cryptography, position } = this.context
-    if (compareDistance(tree.key, cryptography.positionOf(sibling.peer), position) >= 0) return
-    place.detour = { peer: sibling.peer, insteadOf: [this.overlay.route(tree.key), parent] }
-    this.overlay.dialler.reach(sibling)
+    const { key, cell } = place.tree
+    if (compareDistance(key, cryptography.positionOf(parent.peer), position) >= 0) return
+    // In an index tree a parent stays for as long as its link does, since the next hop would only add forwarders.
+    place.detour = { peer: parent.peer, insteadOf: cell.tapped ? undefined : insteadOf }
+    this.overlay.dialler.reach(parent)
     this.attach(place)
   }
 
@@ -190,7 +270,8 @@ export class Trees {
 
   private prune({ tree }: Place): void {
     if (tree.size > 0) return
-    tree.detach()
     this.places.delete(tree.cell.id)
+    this.seats.clear(tree.cell)
+    tree.detach()
   }
 }

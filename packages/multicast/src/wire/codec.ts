@@ -5,12 +5,12 @@ import { BoundedMap } from '../core/bounded-map.js'
 import type { Cryptography, Digest } from '../core/cryptography.js'
 import { ProtocolError } from '../core/errors.js'
 import { WIRE_LIMITS } from '../core/settings.js'
-import { cellAt, HOME_INDEX, SCHEMA_INDEX, type Cell } from '../domain/cell.js'
+import { cellAt, HOME_INDEX, logCountOf, SCHEMA_INDEX, type Cell } from '../domain/cell.js'
 import { SchemaRecord } from '../domain/schema-record.js'
 import { isEpoch } from '../log/epoch.js'
 import * as wire from './generated/siftcast.js'
 import { GOODBYE_CAUSES, RETRY_CAUSES } from './messages.js'
-import type { Answer, Contact, Head, Message, Question, Span, Trim, Want } from './messages.js'
+import type { Answer, Contact, Head, Message, PerLog, Question, Span, Trim } from './messages.js'
 
 const INDEX_ID = /^[0-9a-f]{16}$/
 const MAX_CACHED_FILTER_LENGTH = 256
@@ -64,8 +64,11 @@ export class Codec {
   }
 
   private cellMessage(cell: Cell, envelope: wire.Envelope): Message | undefined {
-    const { span, request, copy, copied, join, joined, leave, redirect } = envelope
-    if (span) return { type: 'span', cell, span: this.span(span.span, cell), progress: span.progress }
+    const { span, request, copy, copied, join, joined, leave, redirect, progress } = envelope
+    if (span) {
+      const log = logOf(cell, span.home)
+      return { type: 'span', cell, log, span: this.span(span.span, cell), progress: span.progress }
+    }
     if (request) {
       const question = this.question(request, cell)
       return question && { type: 'request', id: request.id, cell, question }
@@ -73,23 +76,35 @@ export class Codec {
     if (copy) return { type: 'copy', cell, ...copy, span: this.span(copy.span, cell), trim: trimOf(copy.trim) }
     if (copied) return { type: 'copied', cell, ...copied, epoch: epochOf(copied.epoch) }
     if (join) return { type: 'join', cell, ...join, added: this.wants(join.added), removed: this.wants(join.removed) }
-    if (joined) return { type: 'joined', cell, step: joined.step, heads: headsOf(joined.heads) }
+    if (joined) {
+      const homes = cell.tapped ? joined.homes : [{ home: 0, heads: joined.heads }]
+      return { type: 'joined', cell, step: joined.step, heads: perLog(cell, homes, ({ heads }) => headsOf(heads)) }
+    }
+    if (progress) {
+      const isEmpty = progress.spans.every((each) => each.span?.entries.length === 0)
+      check(cell.tapped && isEmpty, 'a report of progress is malformed')
+      return { type: 'progress', cell, spans: perLog(cell, progress.spans, (each) => this.span(each.span, cell)) }
+    }
     if (leave) return { type: 'leave', cell }
-    if (redirect) return { type: 'redirect', cell, sibling: redirect.sibling && this.contact(redirect.sibling) }
+    if (redirect) {
+      const { sibling, limit } = redirect
+      return { type: 'redirect', cell, sibling: sibling && this.contact(sibling), limit: limit && reasonOf(limit) }
+    }
     const { offer, hold, holding, release, decline } = envelope
     if (offer) return { type: 'offer', cell }
     if (hold) return { type: 'hold', cell, session: hold.session, heads: headsOf(hold.heads) }
     if (holding) return { type: 'holding', cell, session: holding.session, heads: headsOf(holding.heads) }
     if (release) return { type: 'release', cell, ...release }
-    if (decline) return { type: 'decline', cell, ...decline }
+    if (decline) return { type: 'decline', cell, ...decline, limit: decline.limit && reasonOf(decline.limit) }
     return undefined
   }
 
   private question({ publish, pull, survey, locate, announce }: wire.Request, cell: Cell): Question | undefined {
     if (publish) return { type: 'publish', batch: this.batch(publish.batch, cell), after: publish.after }
     if (pull) {
-      const want = this.want(present(pull.want))
-      return { type: 'pull', ...pull, want, epoch: epochOf(pull.epoch), sinceMs: pull.sinceMs }
+      const { want, ...range } = pull
+      const filter = this.want(present(want))
+      return { type: 'pull', ...range, filter, epoch: epochOf(pull.epoch), sinceMs: pull.sinceMs }
     }
     if (survey) return { type: 'survey' }
     if (locate) return { type: 'locate' }
@@ -102,7 +117,7 @@ export class Codec {
   private answer({ retry, refused, held, page, surveyed, located, announced }: wire.Reply): Answer {
     if (held) return { type: 'held', subscribers: held.subscribers }
     if (page) return { type: 'page', span: this.span(page.span, undefined), trim: trimOf(page.trim) }
-    if (refused) return { type: 'refused', reason: refused.reason.slice(0, MAX_REASON_LENGTH).replace(/\p{C}/gu, ' ') }
+    if (refused) return { type: 'refused', reason: reasonOf(refused.reason) }
     if (surveyed) return { type: 'surveyed', ...surveyed, heads: headsOf(surveyed.heads) }
     if (located) return { type: 'located', root: this.contact(located) }
     if (announced) return { type: 'announced' }
@@ -138,7 +153,7 @@ export class Codec {
     return batch
   }
 
-  private wants(list: wire.Want[]): Want[] {
+  private wants(list: wire.Want[]): Filter[] {
     let bytes = 0
     return list.map((want) => {
       bytes += utf8Length(want.filter)
@@ -147,11 +162,11 @@ export class Codec {
     })
   }
 
-  private want({ filter: text, lacking }: wire.Want): Want {
-    check(lacking === '' || INDEX_ID.test(lacking), 'an index id is malformed')
+  /** `lacking` only narrows a want, and the peer that set it sifts again, so it is left aside. */
+  private want({ filter: text }: wire.Want): Filter {
     const filter = this.filters.get(text) ?? parseFilter(text)
     if (text.length <= MAX_CACHED_FILTER_LENGTH) this.filters.set(text, filter)
-    return { filter, lacking }
+    return filter
   }
 
   private contact({ peer, addresses }: wire.Contact): Contact {
@@ -172,12 +187,26 @@ function* envelopesOf(frame: Uint8Array): Generator<wire.Envelope> {
   }
 }
 
-function cellOf({ domain, index, number }: wire.Cell): Cell {
+function cellOf({ domain, index, number, tapped }: wire.Cell): Cell {
   checkDomainName(domain)
-  const exists =
-    index === HOME_INDEX ? number < HOME_CELLS : index === SCHEMA_INDEX ? number === 0 : INDEX_ID.test(index)
-  check(exists, 'a cell does not exist')
-  return cellAt(domain, index, number)
+  if (index === HOME_INDEX) check(number < (tapped ? 1 : HOME_CELLS), 'a cell does not exist')
+  else check(index === SCHEMA_INDEX ? number === 0 && !tapped : INDEX_ID.test(index), 'a cell does not exist')
+  return cellAt(domain, index, number, tapped)
+}
+
+function logOf(cell: Cell, home: number): number {
+  check(home < logCountOf(cell), 'a tree does not carry that log')
+  return home
+}
+
+function perLog<Item extends { home: number }, T>(cell: Cell, items: Item[], read: (item: Item) => T): PerLog<T> {
+  const list = new Array<T | undefined>(logCountOf(cell)).fill(undefined)
+  for (const item of items) list[logOf(cell, item.home)] = read(item)
+  return list
+}
+
+function reasonOf(text: string): string {
+  return text.slice(0, MAX_REASON_LENGTH).replace(/\p{C}/gu, ' ')
 }
 
 function epochOf(epoch: string): string {

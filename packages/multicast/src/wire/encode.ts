@@ -1,14 +1,7 @@
+import type { Filter } from '@siftcast/schema'
 import { own } from './bytes.js'
 import * as wire from './generated/siftcast.js'
-import {
-  GOODBYE_CAUSES,
-  RETRY_CAUSES,
-  type Answer,
-  type Message,
-  type Question,
-  type Span,
-  type Want,
-} from './messages.js'
+import { GOODBYE_CAUSES, RETRY_CAUSES, type Answer, type Message, type Question, type Span } from './messages.js'
 
 /** A frame of one message. Frames put end to end are a frame too, which is how messages coalesce. */
 export function encodeMessage(message: Message): Uint8Array {
@@ -24,7 +17,6 @@ function bodyOf(message: Message): wire.Envelope {
     case 'view':
     case 'askDialBack':
     case 'dialBack':
-    case 'joined':
     case 'leave':
     case 'redirect':
     case 'offer':
@@ -41,8 +33,14 @@ function bodyOf(message: Message): wire.Envelope {
       return { askView: { filledBuckets: Uint8Array.from(message.filledBuckets) } }
     case 'join':
       return { join: { ...message, added: message.added.map(wantOf), removed: message.removed.map(wantOf) } }
+    case 'joined':
+      return { joined: joinedOf(message) }
     case 'span':
-      return { span: { span: spanOf(message.span), progress: message.progress } }
+      return { span: { span: spanOf(message.span), progress: message.progress, home: message.log } }
+    case 'progress': {
+      const spans = message.spans.flatMap((span, home) => (span ? { span: spanOf(span), progress: false, home } : []))
+      return { progress: { spans } }
+    }
     case 'copy':
       return { copy: { ...message, span: spanOf(message.span) } }
     case 'schema':
@@ -59,7 +57,7 @@ function requestOf(id: number, question: Question): wire.Request {
     case 'publish':
       return { id, publish: { batch: own(question.batch.bytes), after: question.after } }
     case 'pull':
-      return { id, pull: { ...question, want: wantOf(question.want) } }
+      return { id, pull: { ...question, want: wantOf(question.filter) } }
     case 'announce':
       return { id, announce: { record: question.record?.signed } }
     case 'survey':
@@ -84,8 +82,13 @@ function replyOf(id: number, answer: Answer): wire.Reply {
   }
 }
 
-function wantOf({ filter, lacking }: Want): wire.Want {
-  return { filter: filter.text, lacking }
+function joinedOf({ cell, step, heads }: Extract<Message, { type: 'joined' }>): wire.Joined {
+  if (!cell.tapped) return { step, heads: heads[0] ?? [], homes: [] }
+  return { step, heads: [], homes: heads.flatMap((each, home) => (each ? { home, heads: each } : [])) }
+}
+
+function wantOf({ text }: Filter): wire.Want {
+  return { filter: text, lacking: '' }
 }
 
 function spanOf(span: Span): wire.Span {

@@ -7,16 +7,12 @@ import type { SchemaRecord } from '../domain/schema-record.js'
 export const GOODBYE_CAUSES = ['stopping', 'unneeded', 'crowded'] as const
 export const RETRY_CAUSES = ['route', 'busy', 'predecessor'] as const
 
+/** What this release understands, as its `hello` says. Revision 0 is the first release, which has no tapped trees. */
+export const REVISION = 1
+
 export interface Contact {
   peer: string
   addresses: string[]
-}
-
-/** The events wanted below a link: those that match `filter`, less those also published to the index `lacking`. */
-export interface Want {
-  filter: Filter
-  /** An index id, or '' to leave nothing out. */
-  lacking: string
 }
 
 /** How long a segment is at the root. It is `open` while that root may append to it. */
@@ -25,6 +21,9 @@ export interface Head {
   length: number
   open: boolean
 }
+
+/** A tree carries its cell's log, as number 0, or if it is tapped the eight home logs. A hole means no news. */
+export type PerLog<T> = readonly (T | undefined)[]
 
 /** A batch at its position in a segment. */
 export interface Entry {
@@ -59,7 +58,7 @@ export type Question =
   /** Entries younger than `maxAgeMs`, and stored ones published since `sinceMs`. */
   | {
       type: 'pull'
-      want: Want
+      filter: Filter
       epoch: string
       from: number
       to: number
@@ -69,6 +68,7 @@ export type Question =
       elapsedMs?: number | undefined
     }
   | { type: 'survey' }
+  /** The root, or in a tapped tree the parent that the root assigns. */
   | { type: 'locate' }
   | { type: 'announce'; record: SchemaRecord | undefined }
 
@@ -84,7 +84,7 @@ export type Answer =
 
 export type LinkMessage =
   /** The first message, and again when any of it changes. */
-  | { type: 'hello'; incarnation: string; addresses: string[]; full: boolean; leaving: boolean }
+  | { type: 'hello'; incarnation: string; addresses: string[]; full: boolean; leaving: boolean; revision: number }
   | { type: 'heartbeat'; needed: boolean }
   | { type: 'goodbye'; cause: (typeof GOODBYE_CAUSES)[number] }
   /** Asks for the full peers that fall outside the asker's `filledBuckets`. */
@@ -95,14 +95,16 @@ export type LinkMessage =
 
 export type TreeMessage =
   /** One atomic step of a link's filters. A `fresh` one starts from none. */
-  | { type: 'join'; cell: Cell; step: number; fresh: boolean; added: Want[]; removed: Want[] }
-  /** The steps up to `step` are in force up to the root, whose log stands at `heads`. */
-  | { type: 'joined'; cell: Cell; step: number; heads: Head[] }
+  | { type: 'join'; cell: Cell; step: number; fresh: boolean; added: Filter[]; removed: Filter[] }
+  /** The steps up to `step` are in force up to the root, and the tree's logs stand at `heads`. */
+  | { type: 'joined'; cell: Cell; step: number; heads: PerLog<Head[]> }
   | { type: 'leave'; cell: Cell }
-  /** Join `sibling` instead or, with none, try again later. */
-  | { type: 'redirect'; cell: Cell; sibling: Contact | undefined }
+  /** Join `sibling` instead or, with none, try again later. `limit` says in words which bound is in the way. */
+  | { type: 'redirect'; cell: Cell; sibling: Contact | undefined; limit?: string | undefined }
   /** With `progress`, it goes on to every branch, also to those that want none of it. */
-  | { type: 'span'; cell: Cell; span: Span; progress: boolean }
+  | { type: 'span'; cell: Cell; log: number; span: Span; progress: boolean }
+  /** The progress of all a tapped tree's logs at once, as empty spans. It goes on to every branch. */
+  | { type: 'progress'; cell: Cell; spans: PerLog<Span> }
 
 export type HolderMessage =
   /** To a root: this peer has a log that no root looks after. */
@@ -115,7 +117,7 @@ export type HolderMessage =
   /** From a root: ends the session. If `safe`, other peers hold everything and the copy may go. */
   | { type: 'release'; cell: Cell; session: number; safe: boolean }
   /** To a root: this peer cannot hold the log. */
-  | { type: 'decline'; cell: Cell; session: number }
+  | { type: 'decline'; cell: Cell; session: number; limit?: string | undefined }
 
 export type Message =
   | LinkMessage

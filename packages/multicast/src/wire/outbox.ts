@@ -17,6 +17,7 @@ type Lane = 'control' | 'live' | 'catchUp'
 function laneOf(message: Message): Lane {
   switch (message.type) {
     case 'span':
+    case 'progress':
     case 'joined':
     case 'hold':
     case 'holding':

@@ -92,6 +92,7 @@ export interface Warning {
     | 'payloadKey'
     | 'store'
     | 'unacknowledged'
+    | 'limit'
   readonly message: string
 }
 

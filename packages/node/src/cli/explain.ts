@@ -1,4 +1,15 @@
-import { bindFilter, type Filter, HOME_CELLS, type Index, type Plan, planFilter, type Schema } from '@siftcast/schema'
+import { DEFAULT_SETTINGS } from '@siftcast/multicast'
+import {
+  bindFilter,
+  type Filter,
+  HOME_CELLS,
+  lookUpOf,
+  type Plan,
+  planFilter,
+  rendezvousOf,
+  type Schema,
+  utf8Length,
+} from '@siftcast/schema'
 import type { Command } from 'commander'
 import { readSchemaFile } from '../input/schema-file.js'
 import { counted, printable } from '../output/printable.js'
@@ -16,9 +27,9 @@ export function addExplainCommand(program: Command): void {
   const command = program
     .command('explain')
     .description(
-      'show the index, cells and order that a filter gets; with --file, how the events spread over the cells',
+      'show the index, cells and trees that a filter gets, and what it costs; with --file, how the events spread over the cells',
     )
-    .summary('show the index, cells and order that a filter gets')
+    .summary('show where a filter goes, and what it costs')
     .argument('[filter]', 'such as "mag >= 4.5"')
     .addOption(schemaOption("the domain's schema").makeOptionMandatory())
     .action(explain)
@@ -49,29 +60,42 @@ async function explain(filterText: string | undefined, flags: ExplainFlags): Pro
   await printText(spread.describe())
 }
 
-function describePlan(filter: Filter, { index, cells }: Plan, schema: Schema): string[] {
+function describePlan(filter: Filter, plan: Plan, schema: Schema): string[] {
+  const { index, cells } = plan
   const heading = `filter  ${filter.text || '(matches everything)'}`
   if (cells.length === 0) return [heading, 'index   none: no event can match', 'cells   none']
-  if (index === undefined) {
-    const reason = schema.indices.length === 0 ? 'the schema has no indices' : 'no index narrows this filter enough'
-    return [
-      heading,
-      `index   home, by publisher: ${reason}`,
-      `cells   ${cells.length} of ${HOME_CELLS}`,
-      "order   each publisher's events arrive in order",
-    ]
-  }
+  const reason = schema.indices.length === 0 ? 'the schema has no indices' : 'no index narrows this filter enough'
   return [
     heading,
-    `index   ${indexName(index)}`,
-    `cells   ${cells.length} of ${index.cellCount}`,
-    ...cells.map((cell) => `          ${index.describeCell(cell)}`),
-    `order   ${describeOrder(index, cells)}`,
+    `index   ${index === undefined ? `home, by publisher: ${reason}` : indexName(index)}`,
+    `cells   ${cells.length} of ${index?.cellCount ?? HOME_CELLS}`,
+    ...(index === undefined ? [] : cells.map((cell) => `          ${index.describeCell(cell)}`)),
+    "order   each publisher's events arrive in order",
+    `trees   ${describeTrees(plan)}`,
+    `cost    ${describeMatching(filter)}`,
+    `        ${counted(utf8Length(filter.text), 'byte')} on each link up the tree, unless a wider filter is there already`,
+    '        nothing for publishers, which send each event once whoever subscribes',
   ]
 }
 
-function describeOrder(index: Index, cells: readonly number[]): string {
-  if (cells.length === 1) return "each publisher's events arrive in order, since they share one cell"
-  const within = `each publisher's events arrive in order within each of the ${counted(cells.length, 'cell')}`
-  return `${within}; --ordered keeps their order throughout, by using the home index instead of ${indexName(index)}`
+function describeTrees(plan: Plan): string {
+  const homes = `the ${HOME_CELLS} home trees`
+  const cell = rendezvousOf(plan)
+  if (plan.index === undefined) return homes
+  if (cell === undefined) return `${homes}: its cells hold too many of the events for one tree`
+  const from = `from ${DEFAULT_SETTINGS.minPeersForIndices} full neighbours on`
+  return `1, that of ${plan.index.describeCell(cell)}, ${from}; in a smaller network, ${homes}`
+}
+
+function describeMatching(filter: Filter): string {
+  if (filter.text === '') return 'no matching: events pass unread'
+  const steps = `up to ${counted(filter.cost, 'step')}${filter.scanCost > 0 ? ' and a scan of the text' : ''}`
+  switch (lookUpOf(filter)) {
+    case 'exact':
+      return 'a look-up per event, shared with all other filters'
+    case 'partial':
+      return `a shared look-up per event, then ${steps} for the events that pass it`
+    case 'none':
+      return `${steps} for every event; an = or a range joined by AND would spare most of them`
+  }
 }

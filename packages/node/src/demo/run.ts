@@ -11,6 +11,8 @@ import { type Interest, INTERESTS, type Quake } from './interests.js'
 const PEERS = 8
 /** With the usual eight neighbours a bucket, so few peers would all be linked, and none would have to forward. */
 const BUCKET_SIZE = 1
+/** A network this small would not use the indices, and the demo is to show their trees. */
+const SETTINGS = { bucketSize: BUCKET_SIZE, minPeersForIndices: 0 }
 const DELIVERY_TIMEOUT_MS = 10_000
 
 export interface Delivery {
@@ -40,7 +42,7 @@ export async function runDemo(examples: URL, signal: AbortSignal): Promise<DemoR
   const peers: LaunchedPeer[] = []
   const join = async (): Promise<LaunchedPeer> => {
     const bootstrap = peers[0]?.addresses()
-    const peer = await launchPeer({ listen: ['127.0.0.1:0'], bootstrap, settings: { bucketSize: BUCKET_SIZE }, signal })
+    const peer = await launchPeer({ listen: ['127.0.0.1:0'], bootstrap, settings: SETTINGS, signal })
     peers.push(peer)
     await peer.ready({ signal })
     return peer

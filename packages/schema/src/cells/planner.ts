@@ -14,17 +14,19 @@ export interface Plan {
   share: number
 }
 
-/** The most trees that one subscription joins. */
+/** A filter that spans more cells than this is not narrow. */
 export const MAX_PLAN_CELLS = 64
 /** A guess at how often an optional attribute is absent. */
 const ABSENT_SHARE = 0.01
-/** An index that saves less than this is not worth giving up the home index's order and few trees. */
+/** An index that saves less than this is not worth its extra hop. */
 const LEAST_SAVING = 0.05
+/** One tree carries all that a filter wants, so a filter that spans cells with more than this would overload its root. */
+const MAX_SPANNED_SHARE = 0.3
 
 /** Chooses the index whose cells hold the least share of the events. The filter must be bound to the schema. */
-export function planFilter(filter: Filter, schema: Schema | undefined, options: { home?: boolean } = {}): Plan {
+export function planFilter(filter: Filter, schema: Schema | undefined): Plan {
   let best: Plan = { index: undefined, cells: sequence(0, HOME_CELLS - 1), share: 1 }
-  if (options.home || !schema?.indices.length) return best
+  if (!schema?.indices.length) return best
   const region = regionOf(filter)
   if (isNothing(region)) return { index: undefined, cells: [], share: 0 }
   for (const index of schema.indices) {
@@ -34,6 +36,11 @@ export function planFilter(filter: Filter, schema: Schema | undefined, options: 
     if (share < Math.min(best.share, 1 - LEAST_SAVING)) best = { index, cells, share }
   }
   return best
+}
+
+/** The cell whose tree the filter joins, if any. Any tree can carry any filter, so the first of its cells will do. */
+export function rendezvousOf({ index, cells, share }: Plan): number | undefined {
+  return index !== undefined && (cells.length === 1 || share <= MAX_SPANNED_SHARE) ? cells[0] : undefined
 }
 
 /** A set of cells, with one bit for each. */

@@ -1,161 +1,87 @@
-import type { Filter } from '../filter/filter.js'
-import { LIMITS } from '../limits.js'
-import { hullOf } from '../region/box.js'
-import { filterAround } from '../region/widen.js'
-import { hashText } from '../text/hash.js'
-import { Cover } from './cover.js'
-import { choosePairs } from './pairing.js'
-import { Tops, type CoverChanges } from './tops.js'
+import { parseFilter, type Filter } from '../filter/filter.js'
+import type { Cover } from './cover.js'
+import { Forest } from './forest.js'
+import type { CoverChanges } from './tops.js'
 
-/** Merging leaves this share of the bounds in use, so that the next few members need no merge. */
-const FILL_AFTER_MERGE = 0.75
-/** With less room than this each, fewer merged filters say more than many do. */
-const USEFUL_FILTER_BYTES = 96
-const NONE: readonly never[] = []
+/** The members that one call places anew: a few milliseconds of work. */
+const SLICE = 256
+/** The parts of one filter that stands for many. Every event that it is tried on pays for them. */
+const MAX_PARTS = 16
+const MAX_PARTS_BYTES = 4096
 
-/**
- * The filters wanted below a node of a tree, and the bounded set to ask its parent for.
- *
- * Members hang below a filter that covers them, and only the tops of that forest are sent. A new member is compared
- * with the tops alone, which are indexed and bounded in number, so the work grows in step with the members.
- */
+/** The filters wanted below a node of a tree, and the bounded set to ask its parent for. */
 export class CoverSet {
-  private readonly members = new Map<string, Cover>()
-  private memberBytes = 0
-  private readonly tops = new Tops()
-  /** New members, and those whose cover has left. */
-  private unplaced: Set<Cover> | undefined
-  /** `undefined` while nothing is merged. */
-  private departuresSinceMerge: number | undefined
+  private forest: Forest
+  /** A narrower forest that grows beside the one in use, and the members that it has yet to take. */
+  private next: { forest: Forest; members: Iterator<Cover, undefined> } | undefined
 
   /** `current()` never holds more than `maxFilters` filters, or more than `maxBytes` of text in all. */
   constructor(
     private readonly maxFilters: number,
     private readonly maxBytes: number,
-  ) {}
+  ) {
+    this.forest = new Forest(maxFilters, maxBytes)
+  }
 
   /** The number of distinct members. */
   get size(): number {
-    return this.members.size
+    return this.forest.members.size
+  }
+
+  /** Members have left, and calls of `narrow` would make the set tighter. */
+  get isNarrowing(): boolean {
+    return this.next !== undefined || this.forest.isTooWide
   }
 
   add(filter: Filter): void {
-    let member = this.members.get(filter.text)
-    if (!member) {
-      this.members.set(filter.text, (member = new Cover(filter)))
-      this.memberBytes += member.bytes
-      this.unplace(member)
-    }
-    member.wanted++
+    this.forest.add(filter)
+    if (this.next?.forest.members.has(filter.text)) this.next.forest.add(filter)
   }
 
   remove(filter: Filter): void {
-    const member = this.members.get(filter.text)
-    if (!member || --member.wanted > 0) return
-    this.members.delete(filter.text)
-    this.memberBytes -= member.bytes
-    if (this.departuresSinceMerge !== undefined) this.departuresSinceMerge++
-    // A merged filter with one child left says no more than that child.
-    let parent = this.cut(member)
-    while (parent?.wanted === 0 && (parent.children?.size ?? 0) <= 1) parent = this.cut(parent)
+    this.forest.remove(filter)
+    this.next?.forest.remove(filter)
   }
 
   /** Brings `current()` up to date, so that it covers every member, and says how it changed. */
   takeChanges(): CoverChanges {
-    if (this.mayNarrow()) this.startAfresh()
-    if (this.unplaced) this.placeAll(this.unplaced)
-    return this.tops.takeChanges()
+    while (this.size <= SLICE && this.isNarrowing) this.narrow()
+    this.forest.settle()
+    return this.forest.tops.takeChanges()
+  }
+
+  /** Does one slice of narrowing, and says whether that was the last. */
+  narrow(): boolean {
+    if (!this.isNarrowing) return true
+    this.next ??= { forest: new Forest(this.maxFilters, this.maxBytes), members: this.forest.members.values() }
+    const { forest, members } = this.next
+    for (let taken = 0; taken <= SLICE; taken++) {
+      const member = members.next().value
+      if (member === undefined) {
+        forest.tops.succeed(this.forest.tops)
+        this.forest = forest
+        this.next = undefined
+        return true
+      }
+      forest.add(member.filter, member.wanted)
+    }
+    forest.settle()
+    forest.tops.takeChanges()
+    return false
   }
 
   /** The set as of the last `takeChanges()`. */
   current(): Filter[] {
-    return this.tops.sent()
+    return this.forest.tops.sent()
   }
+}
 
-  private unplace(cover: Cover): void {
-    cover.parent = undefined
-    this.unplaced ??= new Set()
-    this.unplaced.add(cover)
-  }
-
-  /** Takes a filter out of the forest, hands its children up, and returns its parent. */
-  private cut(cover: Cover): Cover | undefined {
-    const { parent } = cover
-    if (parent) parent.children?.delete(cover)
-    else if (!this.unplaced?.delete(cover)) this.tops.remove(cover)
-    for (const child of cover.children ?? NONE) {
-      if (parent) parent.adopt(child)
-      else this.unplace(child)
-    }
-    return parent
-  }
-
-  /** Merging anew is worth its cost once a good part of the members has left, or when the rest fit as they are. */
-  private mayNarrow(): boolean {
-    if (!this.departuresSinceMerge) return false
-    const allFit = this.members.size <= this.maxFilters && this.memberBytes <= this.maxBytes
-    return allFit || this.departuresSinceMerge * 4 >= this.members.size
-  }
-
-  private startAfresh(): void {
-    for (const top of this.tops.all.toReversed()) this.tops.remove(top)
-    this.unplaced = undefined
-    this.departuresSinceMerge = undefined
-    for (const member of this.members.values()) {
-      member.children = undefined
-      this.unplace(member)
-    }
-  }
-
-  private placeAll(covers: ReadonlySet<Cover>): void {
-    // In order of arrival, nested filters would all hang from the widest, and move again each time that one left.
-    const scrambled = Array.from(covers, (cover) => ({ cover, rank: hashText(cover.filter.text) }))
-    this.unplaced = undefined
-    for (const { cover } of scrambled.sort((a, b) => a.rank - b.rank)) {
-      this.place(cover)
-      if (this.tops.all.length > 4 * this.maxFilters) this.mergeDownTo(2 * this.maxFilters)
-    }
-    if (this.tops.all.length > this.maxFilters || this.tops.bytes > this.maxBytes) this.fitBounds()
-  }
-
-  private place(cover: Cover): void {
-    const wider = this.tops.above(cover)
-    if (wider) return wider.adopt(cover)
-    for (const top of this.tops.below(cover)) {
-      this.tops.remove(top)
-      cover.adopt(top)
-    }
-    this.tops.add(cover)
-  }
-
-  private fitBounds(): void {
-    this.mergeDownTo(this.mergedCount())
-    if (this.tops.bytes <= this.maxBytes) return
-    const shareBytes = this.maxBytes / this.tops.all.length
-    const large = this.tops.all.filter(({ bytes }) => bytes > shareBytes).map((top) => [top])
-    this.replace(large, shareBytes)
-  }
-
-  private mergedCount(): number {
-    return Math.max(1, Math.floor(FILL_AFTER_MERGE * Math.min(this.maxFilters, this.maxBytes / USEFUL_FILTER_BYTES)))
-  }
-
-  private mergeDownTo(count: number): void {
-    while (this.tops.all.length > Math.max(1, count)) {
-      this.replace(choosePairs(this.tops.all, this.tops.all.length - count), this.maxBytes / this.mergedCount())
-    }
-  }
-
-  /** Puts one wider filter in the place of each group of tops. */
-  private replace(groups: readonly (readonly Cover[])[], maxBytes: number): void {
-    for (const top of groups.flat()) this.tops.remove(top)
-    this.departuresSinceMerge ??= 0
-    for (const group of groups) {
-      const merged = new Cover(
-        filterAround(hullOf(group.map(({ box }) => box)), Math.min(maxBytes, LIMITS.filterBytes)),
-      )
-      for (const cover of group) merged.adopt(cover)
-      this.place(merged)
-    }
-  }
+/** One filter that matches all that any of these does, and little else. */
+export function filterCovering(filters: readonly Filter[]): Filter {
+  if (filters.length === 1 && filters[0]) return filters[0]
+  const parts = new CoverSet(MAX_PARTS, MAX_PARTS_BYTES)
+  for (const filter of filters) parts.add(filter)
+  const texts = parts.takeChanges().added.map(({ text }) => text || 'TRUE')
+  // OR binds last, so the parts need no brackets, which could carry one past the limit on depth.
+  return parseFilter(texts.join(' OR ') || 'FALSE')
 }

@@ -41,6 +41,8 @@ export class Cover {
 
   adopt(child: Cover): void {
     child.parent = this
+    // Only tops are compared, and there can be very many below them.
+    child.knownBox = child.knownEqualities = child.knownSample = undefined
     this.children ??= new Set()
     this.children.add(child)
   }

@@ -62,6 +62,13 @@ export class Tops {
     return changes
   }
 
+  /** Takes the place of `others`, so that the next changes lead from what they last sent to these. */
+  succeed(others: Tops): void {
+    this.unsent = undefined
+    for (const filter of others.sent()) this.note(filter, false)
+    for (const { filter } of this.covers) this.note(filter, true)
+  }
+
   private changes(): CoverChanges {
     const changes: CoverChanges = { added: [], removed: [] }
     for (const { filter, isAdded } of this.unsent?.values() ?? []) changes[isAdded ? 'added' : 'removed'].push(filter)

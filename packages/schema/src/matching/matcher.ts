@@ -26,6 +26,8 @@ export function createMatcher<T>(): Matcher<T> {
 /** Up to this many filters, a scan beats the index in time and in memory. */
 const SCANNED_FILTERS = 16
 const LISTED_VALUES = 8
+/** Up to this many filters are shelved when an event first needs them. More are shelved as they come. */
+const SHELVED_AT_ONCE = 256
 const VACANT = Symbol('vacant')
 const NONE: readonly never[] = []
 const run: FilterTest = (filter, data) => filter.matches(data)
@@ -65,21 +67,30 @@ class Entry<T> {
   }
 }
 
-/** Many entries. A removed one stays on the shelves, empty, until such outnumber the rest and the shelves are redone. */
+/**
+ * Many entries. A removed one stays on the shelves, empty, until such outnumber the rest. Then new shelves are filled
+ * beside the old, a little with each further change, so that no one call takes long.
+ */
 class Catalogue<T> {
   readonly byText = new Map<string, Entry<T>>()
   private shelf: Shelf<Entry<T>> | undefined
+  private renewal: { shelf: Shelf<Entry<T>>; entries: Iterator<Entry<T>, undefined>; removedBefore: number } | undefined
   private removed = 0
   private searches = 0
 
   add(entry: Entry<T>): void {
     this.byText.set(entry.filter.text, entry)
     if (this.shelf) shelve(entry, this.shelf)
+    else if (this.byText.size > SHELVED_AT_ONCE) this.shelf = this.shelveAll()
+    this.renew()
   }
 
   remove(entry: Entry<T>): void {
     this.byText.delete(entry.filter.text)
-    if (++this.removed > this.byText.size) this.shelf = undefined
+    if (++this.removed <= this.byText.size) return
+    if (this.byText.size <= SHELVED_AT_ONCE) this.shelf = this.renewal = undefined
+    else this.renewal ??= { shelf: new Shelf(), entries: this.byText.values(), removedBefore: this.removed }
+    this.renew()
   }
 
   matching(data: JsonObject, test: FilterTest): Entry<T>[] {
@@ -92,6 +103,16 @@ class Catalogue<T> {
       if (isCertain || (entry.size > 0 && test(entry.filter, data))) found.push(entry)
     })
     return found
+  }
+
+  /** Two for each change, so that it overtakes the entries that are added meanwhile. */
+  private renew(): void {
+    for (let moved = 0; moved < 2 && this.renewal; moved++) {
+      const { shelf, entries, removedBefore } = this.renewal
+      const entry = entries.next().value
+      if (entry) shelve(entry, shelf)
+      else [this.shelf, this.renewal, this.removed] = [shelf, undefined, this.removed - removedBefore]
+    }
   }
 
   private shelveAll(): Shelf<Entry<T>> {

@@ -5,6 +5,8 @@ import type { Range } from './route.js'
 
 /** Fewer rectangles than this are quicker to check one by one than to pack. */
 const LOOSE_RECTANGLES = 16
+/** Packing more than this at once would hold up the caller for long. */
+const MAX_PACKED = 8192
 
 /** Ranges share a forest when they are on the same attributes, and open toward the same side. */
 export function forestKey(ranges: readonly Range[]): string {
@@ -39,7 +41,7 @@ export class RangeForest<Item> {
   add(item: Item, x: Range, y: Range = x): void {
     const [minX, maxX] = this.signX > 0 ? [x.low, x.high] : [-x.high, -x.low]
     const [minY, maxY] = this.signY > 0 ? [y.low, y.high] : [-y.high, -y.low]
-    this.loose.push({ minX, minY, maxX, maxY, item })
+    if (this.loose.push({ minX, minY, maxX, maxY, item }) === MAX_PACKED) this.pack()
   }
 
   search(data: JsonObject, visit: (item: Item) => void): void {
@@ -56,7 +58,9 @@ export class RangeForest<Item> {
   private pack(): void {
     let rectangles = this.loose
     this.loose = []
-    while ((this.trees.at(-1)?.rectangles.length ?? Infinity) <= 2 * rectangles.length) {
+    const mergesWith = (count = Infinity): boolean =>
+      count <= 2 * rectangles.length && count + rectangles.length <= MAX_PACKED
+    while (mergesWith(this.trees.at(-1)?.rectangles.length)) {
       rectangles = rectangles.concat(this.trees.pop()?.rectangles ?? [])
     }
     this.trees.push(new PackedTree(rectangles))

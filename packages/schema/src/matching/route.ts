@@ -29,6 +29,13 @@ export function routesOf(filter: Filter): Route[] {
   return partsOf(regionOf(filter), 'any').map(routeOf)
 }
 
+/** How much of a filter the index answers for: all of it, enough to spare most events, or nothing. */
+export function lookUpOf(filter: Filter): 'exact' | 'partial' | 'none' {
+  const routes = routesOf(filter)
+  if (routes.some(({ equalities, ranges }) => equalities.length + ranges.length === 0)) return 'none'
+  return routes.every(({ isExact }) => isExact) ? 'exact' : 'partial'
+}
+
 function routeOf(branch: Region): Route {
   const parts = partsOf(branch, 'all')
   const box = boxAround(branch)

@@ -125,6 +125,12 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesCellTappedFieldEvent {
+    field: '$.messages[].cell.tapped'
+    value: boolean
+    index: number
+  }
+
   export interface FrameMessagesHelloIncarnationFieldEvent {
     field: '$.messages[].hello.incarnation'
     value: string
@@ -146,6 +152,12 @@ export namespace Frame {
   export interface FrameMessagesHelloLeavingFieldEvent {
     field: '$.messages[].hello.leaving'
     value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesHelloRevisionFieldEvent {
+    field: '$.messages[].hello.revision'
+    value: number
     index: number
   }
 
@@ -251,6 +263,30 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesJoinedHomesHomeFieldEvent {
+    field: '$.messages[].joined.homes[].home'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHomesHeadsEpochFieldEvent {
+    field: '$.messages[].joined.homes[].heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHomesHeadsLengthFieldEvent {
+    field: '$.messages[].joined.homes[].heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHomesHeadsOpenFieldEvent {
+    field: '$.messages[].joined.homes[].heads[].open'
+    value: boolean
+    index: number
+  }
+
   export interface FrameMessagesRedirectSiblingPeerFieldEvent {
     field: '$.messages[].redirect.sibling.peer'
     value: string
@@ -261,6 +297,12 @@ export namespace Frame {
     field: '$.messages[].redirect.sibling.addresses[]'
     index: number
     value: string
+  }
+
+  export interface FrameMessagesRedirectLimitFieldEvent {
+    field: '$.messages[].redirect.limit'
+    value: string
+    index: number
   }
 
   export interface FrameMessagesSpanSpanEpochFieldEvent {
@@ -302,6 +344,12 @@ export namespace Frame {
   export interface FrameMessagesSpanProgressFieldEvent {
     field: '$.messages[].span.progress'
     value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesSpanHomeFieldEvent {
+    field: '$.messages[].span.home'
+    value: number
     index: number
   }
 
@@ -683,6 +731,60 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesDeclineLimitFieldEvent {
+    field: '$.messages[].decline.limit'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesProgressSpansSpanEpochFieldEvent {
+    field: '$.messages[].progress.spans[].span.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesProgressSpansSpanFromFieldEvent {
+    field: '$.messages[].progress.spans[].span.from'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesProgressSpansSpanToFieldEvent {
+    field: '$.messages[].progress.spans[].span.to'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesProgressSpansSpanEntriesPositionFieldEvent {
+    field: '$.messages[].progress.spans[].span.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent {
+    field: '$.messages[].progress.spans[].span.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesProgressSpansSpanEntriesBatchFieldEvent {
+    field: '$.messages[].progress.spans[].span.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesProgressSpansProgressFieldEvent {
+    field: '$.messages[].progress.spans[].progress'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesProgressSpansHomeFieldEvent {
+    field: '$.messages[].progress.spans[].home'
+    value: number
+    index: number
+  }
+
   export function encode (obj: Partial<Frame>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Frame.codec())
   }
@@ -691,7 +793,7 @@ export namespace Frame {
     return decodeMessage(buf, Frame.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesCellTappedFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHelloRevisionFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesJoinedHomesHomeFieldEvent | FrameMessagesJoinedHomesHeadsEpochFieldEvent | FrameMessagesJoinedHomesHeadsLengthFieldEvent | FrameMessagesJoinedHomesHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesRedirectLimitFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesSpanHomeFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent | FrameMessagesDeclineLimitFieldEvent | FrameMessagesProgressSpansSpanEpochFieldEvent | FrameMessagesProgressSpansSpanFromFieldEvent | FrameMessagesProgressSpansSpanToFieldEvent | FrameMessagesProgressSpansSpanEntriesPositionFieldEvent | FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent | FrameMessagesProgressSpansSpanEntriesBatchFieldEvent | FrameMessagesProgressSpansProgressFieldEvent | FrameMessagesProgressSpansHomeFieldEvent> {
     return streamMessage(buf, Frame.codec(), opts)
   }
 }
@@ -720,6 +822,7 @@ export interface Envelope {
   copied?: Copied
   release?: Release
   decline?: Decline
+  progress?: Progress
 }
 
 export namespace Envelope {
@@ -845,6 +948,11 @@ export namespace Envelope {
         if (obj.decline != null) {
           w.uint32(186)
           Decline.codec().encode(obj.decline, w)
+        }
+
+        if (obj.progress != null) {
+          w.uint32(194)
+          Progress.codec().encode(obj.progress, w)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -994,6 +1102,12 @@ export namespace Envelope {
             case 23: {
               obj.decline = Decline.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.decline
+              })
+              break
+            }
+            case 24: {
+              obj.progress = Progress.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.progress
               })
               break
             }
@@ -1173,6 +1287,13 @@ export namespace Envelope {
 
               break
             }
+            case 24: {
+              yield * Progress.codec().stream(reader, reader.uint32(), `${prefix}.progress`, {
+                limits: opts.limits?.progress
+              })
+
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -1200,6 +1321,11 @@ export namespace Envelope {
     value: number
   }
 
+  export interface EnvelopeCellTappedFieldEvent {
+    field: '$.cell.tapped'
+    value: boolean
+  }
+
   export interface EnvelopeHelloIncarnationFieldEvent {
     field: '$.hello.incarnation'
     value: string
@@ -1219,6 +1345,11 @@ export namespace Envelope {
   export interface EnvelopeHelloLeavingFieldEvent {
     field: '$.hello.leaving'
     value: boolean
+  }
+
+  export interface EnvelopeHelloRevisionFieldEvent {
+    field: '$.hello.revision'
+    value: number
   }
 
   export interface EnvelopeHeartbeatNeededFieldEvent {
@@ -1315,6 +1446,30 @@ export namespace Envelope {
     index: number
   }
 
+  export interface EnvelopeJoinedHomesHomeFieldEvent {
+    field: '$.joined.homes[].home'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeJoinedHomesHeadsEpochFieldEvent {
+    field: '$.joined.homes[].heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeJoinedHomesHeadsLengthFieldEvent {
+    field: '$.joined.homes[].heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeJoinedHomesHeadsOpenFieldEvent {
+    field: '$.joined.homes[].heads[].open'
+    value: boolean
+    index: number
+  }
+
   export interface EnvelopeRedirectSiblingPeerFieldEvent {
     field: '$.redirect.sibling.peer'
     value: string
@@ -1323,6 +1478,11 @@ export namespace Envelope {
   export interface EnvelopeRedirectSiblingAddressesFieldEvent {
     field: '$.redirect.sibling.addresses[]'
     index: number
+    value: string
+  }
+
+  export interface EnvelopeRedirectLimitFieldEvent {
+    field: '$.redirect.limit'
     value: string
   }
 
@@ -1362,6 +1522,11 @@ export namespace Envelope {
   export interface EnvelopeSpanProgressFieldEvent {
     field: '$.span.progress'
     value: boolean
+  }
+
+  export interface EnvelopeSpanHomeFieldEvent {
+    field: '$.span.home'
+    value: number
   }
 
   export interface EnvelopeRequestIdFieldEvent {
@@ -1695,6 +1860,59 @@ export namespace Envelope {
     value: number
   }
 
+  export interface EnvelopeDeclineLimitFieldEvent {
+    field: '$.decline.limit'
+    value: string
+  }
+
+  export interface EnvelopeProgressSpansSpanEpochFieldEvent {
+    field: '$.progress.spans[].span.epoch'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeProgressSpansSpanFromFieldEvent {
+    field: '$.progress.spans[].span.from'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeProgressSpansSpanToFieldEvent {
+    field: '$.progress.spans[].span.to'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeProgressSpansSpanEntriesPositionFieldEvent {
+    field: '$.progress.spans[].span.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent {
+    field: '$.progress.spans[].span.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeProgressSpansSpanEntriesBatchFieldEvent {
+    field: '$.progress.spans[].span.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface EnvelopeProgressSpansProgressFieldEvent {
+    field: '$.progress.spans[].progress'
+    value: boolean
+    index: number
+  }
+
+  export interface EnvelopeProgressSpansHomeFieldEvent {
+    field: '$.progress.spans[].home'
+    value: number
+    index: number
+  }
+
   export function encode (obj: Partial<Envelope>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Envelope.codec())
   }
@@ -1703,7 +1921,7 @@ export namespace Envelope {
     return decodeMessage(buf, Envelope.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeCellTappedFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHelloRevisionFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeJoinedHomesHomeFieldEvent | EnvelopeJoinedHomesHeadsEpochFieldEvent | EnvelopeJoinedHomesHeadsLengthFieldEvent | EnvelopeJoinedHomesHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeRedirectLimitFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeSpanHomeFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent | EnvelopeDeclineLimitFieldEvent | EnvelopeProgressSpansSpanEpochFieldEvent | EnvelopeProgressSpansSpanFromFieldEvent | EnvelopeProgressSpansSpanToFieldEvent | EnvelopeProgressSpansSpanEntriesPositionFieldEvent | EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent | EnvelopeProgressSpansSpanEntriesBatchFieldEvent | EnvelopeProgressSpansProgressFieldEvent | EnvelopeProgressSpansHomeFieldEvent> {
     return streamMessage(buf, Envelope.codec(), opts)
   }
 }
@@ -1776,6 +1994,7 @@ export interface Cell {
   domain: string
   index: string
   number: number
+  tapped: boolean
 }
 
 export namespace Cell {
@@ -1803,6 +2022,11 @@ export namespace Cell {
           w.uint32(obj.number)
         }
 
+        if ((obj.tapped != null && obj.tapped !== false)) {
+          w.uint32(32)
+          w.bool(obj.tapped)
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
@@ -1810,7 +2034,8 @@ export namespace Cell {
         const obj: any = {
           domain: '',
           index: '',
-          number: 0
+          number: 0,
+          tapped: false
         }
 
         const end = length == null ? reader.len : reader.pos + length
@@ -1829,6 +2054,10 @@ export namespace Cell {
             }
             case 3: {
               obj.number = reader.uint32()
+              break
+            }
+            case 4: {
+              obj.tapped = reader.bool()
               break
             }
             default: {
@@ -1867,6 +2096,13 @@ export namespace Cell {
               }
               break
             }
+            case 4: {
+              yield {
+                field: `${prefix}.tapped`,
+                value: reader.bool()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -1894,6 +2130,11 @@ export namespace Cell {
     value: number
   }
 
+  export interface CellTappedFieldEvent {
+    field: '$.tapped'
+    value: boolean
+  }
+
   export function encode (obj: Partial<Cell>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Cell.codec())
   }
@@ -1902,7 +2143,7 @@ export namespace Cell {
     return decodeMessage(buf, Cell.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Cell>): Generator<CellDomainFieldEvent | CellIndexFieldEvent | CellNumberFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Cell>): Generator<CellDomainFieldEvent | CellIndexFieldEvent | CellNumberFieldEvent | CellTappedFieldEvent> {
     return streamMessage(buf, Cell.codec(), opts)
   }
 }
@@ -2051,6 +2292,7 @@ export interface Hello {
   addresses: string[]
   full: boolean
   leaving: boolean
+  revision: number
 }
 
 export namespace Hello {
@@ -2085,6 +2327,11 @@ export namespace Hello {
           w.bool(obj.leaving)
         }
 
+        if ((obj.revision != null && obj.revision !== 0)) {
+          w.uint32(40)
+          w.uint32(obj.revision)
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
@@ -2093,7 +2340,8 @@ export namespace Hello {
           incarnation: '',
           addresses: [],
           full: false,
-          leaving: false
+          leaving: false,
+          revision: 0
         }
 
         const end = length == null ? reader.len : reader.pos + length
@@ -2124,6 +2372,10 @@ export namespace Hello {
             }
             case 4: {
               obj.leaving = reader.bool()
+              break
+            }
+            case 5: {
+              obj.revision = reader.uint32()
               break
             }
             default: {
@@ -2185,6 +2437,13 @@ export namespace Hello {
               }
               break
             }
+            case 5: {
+              yield {
+                field: `${prefix}.revision`,
+                value: reader.uint32()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -2218,6 +2477,11 @@ export namespace Hello {
     value: boolean
   }
 
+  export interface HelloRevisionFieldEvent {
+    field: '$.revision'
+    value: number
+  }
+
   export function encode (obj: Partial<Hello>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Hello.codec())
   }
@@ -2226,7 +2490,7 @@ export namespace Hello {
     return decodeMessage(buf, Hello.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Hello>): Generator<HelloIncarnationFieldEvent | HelloAddressesFieldEvent | HelloFullFieldEvent | HelloLeavingFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Hello>): Generator<HelloIncarnationFieldEvent | HelloAddressesFieldEvent | HelloFullFieldEvent | HelloLeavingFieldEvent | HelloRevisionFieldEvent> {
     return streamMessage(buf, Hello.codec(), opts)
   }
 }
@@ -3711,6 +3975,7 @@ export namespace Join {
 export interface Joined {
   step: number
   heads: Head[]
+  homes: HomeHeads[]
 }
 
 export namespace Joined {
@@ -3735,13 +4000,21 @@ export namespace Joined {
           }
         }
 
+        if (obj.homes != null && obj.homes.length > 0) {
+          for (const value of obj.homes) {
+            w.uint32(26)
+            HomeHeads.codec().encode(value, w)
+          }
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
       }, (reader, length, opts = {}) => {
         const obj: any = {
           step: 0,
-          heads: []
+          heads: [],
+          homes: []
         }
 
         const end = length == null ? reader.len : reader.pos + length
@@ -3768,6 +4041,20 @@ export namespace Joined {
               }))
               break
             }
+            case 3: {
+              if (opts.limits?.homes != null && obj.homes.length === opts.limits.homes) {
+                throw new MaxLengthError('Decode error - repeated field "homes" had too many elements')
+              }
+
+              if (obj.homes.length === 8) {
+                throw new MaxLengthError('Decode error - repeated field "homes" had too many elements')
+              }
+
+              obj.homes.push(HomeHeads.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.homes$
+              }))
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -3778,7 +4065,8 @@ export namespace Joined {
         return obj
       }, function * (reader, length, prefix, opts = {}) {
         const obj = {
-          heads: 512
+          heads: 512,
+          homes: 8
         }
 
         const end = length == null ? reader.len : reader.pos + length
@@ -3813,6 +4101,28 @@ export namespace Joined {
               }
 
               obj.heads++
+
+              break
+            }
+            case 3: {
+              if (opts.limits?.homes != null && obj.homes === opts.limits.homes) {
+                throw new MaxLengthError('Streaming decode error - repeated field "homes" had too many elements')
+              }
+
+              if (obj.homes === 8) {
+                throw new MaxLengthError('Streaming decode error - repeated field "homes" had too many elements')
+              }
+
+              for (const evt of HomeHeads.codec().stream(reader, reader.uint32(), `${prefix}.homes[]`, {
+                limits: opts.limits?.homes$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.homes
+                }
+              }
+
+              obj.homes++
 
               break
             }
@@ -3851,6 +4161,30 @@ export namespace Joined {
     index: number
   }
 
+  export interface JoinedHomesHomeFieldEvent {
+    field: '$.homes[].home'
+    value: number
+    index: number
+  }
+
+  export interface JoinedHomesHeadsEpochFieldEvent {
+    field: '$.homes[].heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface JoinedHomesHeadsLengthFieldEvent {
+    field: '$.homes[].heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface JoinedHomesHeadsOpenFieldEvent {
+    field: '$.homes[].heads[].open'
+    value: boolean
+    index: number
+  }
+
   export function encode (obj: Partial<Joined>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Joined.codec())
   }
@@ -3859,13 +4193,170 @@ export namespace Joined {
     return decodeMessage(buf, Joined.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Joined>): Generator<JoinedStepFieldEvent | JoinedHeadsEpochFieldEvent | JoinedHeadsLengthFieldEvent | JoinedHeadsOpenFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Joined>): Generator<JoinedStepFieldEvent | JoinedHeadsEpochFieldEvent | JoinedHeadsLengthFieldEvent | JoinedHeadsOpenFieldEvent | JoinedHomesHomeFieldEvent | JoinedHomesHeadsEpochFieldEvent | JoinedHomesHeadsLengthFieldEvent | JoinedHomesHeadsOpenFieldEvent> {
     return streamMessage(buf, Joined.codec(), opts)
+  }
+}
+
+export interface HomeHeads {
+  home: number
+  heads: Head[]
+}
+
+export namespace HomeHeads {
+  let _codec: Codec<HomeHeads>
+
+  export const codec = (): Codec<HomeHeads> => {
+    if (_codec == null) {
+      _codec = message<HomeHeads>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.home != null && obj.home !== 0)) {
+          w.uint32(8)
+          w.uint32(obj.home)
+        }
+
+        if (obj.heads != null && obj.heads.length > 0) {
+          for (const value of obj.heads) {
+            w.uint32(18)
+            Head.codec().encode(value, w)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          home: 0,
+          heads: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.home = reader.uint32()
+              break
+            }
+            case 2: {
+              if (opts.limits?.heads != null && obj.heads.length === opts.limits.heads) {
+                throw new MaxLengthError('Decode error - repeated field "heads" had too many elements')
+              }
+
+              if (obj.heads.length === 512) {
+                throw new MaxLengthError('Decode error - repeated field "heads" had too many elements')
+              }
+
+              obj.heads.push(Head.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.heads$
+              }))
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          heads: 512
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.home`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 2: {
+              if (opts.limits?.heads != null && obj.heads === opts.limits.heads) {
+                throw new MaxLengthError('Streaming decode error - repeated field "heads" had too many elements')
+              }
+
+              if (obj.heads === 512) {
+                throw new MaxLengthError('Streaming decode error - repeated field "heads" had too many elements')
+              }
+
+              for (const evt of Head.codec().stream(reader, reader.uint32(), `${prefix}.heads[]`, {
+                limits: opts.limits?.heads$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.heads
+                }
+              }
+
+              obj.heads++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface HomeHeadsHomeFieldEvent {
+    field: '$.home'
+    value: number
+  }
+
+  export interface HomeHeadsHeadsEpochFieldEvent {
+    field: '$.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface HomeHeadsHeadsLengthFieldEvent {
+    field: '$.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface HomeHeadsHeadsOpenFieldEvent {
+    field: '$.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export function encode (obj: Partial<HomeHeads>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, HomeHeads.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<HomeHeads>): HomeHeads {
+    return decodeMessage(buf, HomeHeads.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<HomeHeads>): Generator<HomeHeadsHomeFieldEvent | HomeHeadsHeadsEpochFieldEvent | HomeHeadsHeadsLengthFieldEvent | HomeHeadsHeadsOpenFieldEvent> {
+    return streamMessage(buf, HomeHeads.codec(), opts)
   }
 }
 
 export interface Redirect {
   sibling?: Contact
+  limit?: string
 }
 
 export namespace Redirect {
@@ -3881,6 +4372,11 @@ export namespace Redirect {
         if (obj.sibling != null) {
           w.uint32(10)
           Contact.codec().encode(obj.sibling, w)
+        }
+
+        if (obj.limit != null) {
+          w.uint32(18)
+          w.string(obj.limit)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -3899,6 +4395,10 @@ export namespace Redirect {
               obj.sibling = Contact.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.sibling
               })
+              break
+            }
+            case 2: {
+              obj.limit = reader.string()
               break
             }
             default: {
@@ -3921,6 +4421,13 @@ export namespace Redirect {
                 limits: opts.limits?.sibling
               })
 
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.limit`,
+                value: reader.string()
+              }
               break
             }
             default: {
@@ -3946,6 +4453,11 @@ export namespace Redirect {
     value: string
   }
 
+  export interface RedirectLimitFieldEvent {
+    field: '$.limit'
+    value: string
+  }
+
   export function encode (obj: Partial<Redirect>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Redirect.codec())
   }
@@ -3954,7 +4466,7 @@ export namespace Redirect {
     return decodeMessage(buf, Redirect.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Redirect>): Generator<RedirectSiblingPeerFieldEvent | RedirectSiblingAddressesFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Redirect>): Generator<RedirectSiblingPeerFieldEvent | RedirectSiblingAddressesFieldEvent | RedirectLimitFieldEvent> {
     return streamMessage(buf, Redirect.codec(), opts)
   }
 }
@@ -3962,6 +4474,7 @@ export namespace Redirect {
 export interface TreeSpan {
   span?: Span
   progress: boolean
+  home: number
 }
 
 export namespace TreeSpan {
@@ -3984,12 +4497,18 @@ export namespace TreeSpan {
           w.bool(obj.progress)
         }
 
+        if ((obj.home != null && obj.home !== 0)) {
+          w.uint32(24)
+          w.uint32(obj.home)
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
       }, (reader, length, opts = {}) => {
         const obj: any = {
-          progress: false
+          progress: false,
+          home: 0
         }
 
         const end = length == null ? reader.len : reader.pos + length
@@ -4006,6 +4525,10 @@ export namespace TreeSpan {
             }
             case 2: {
               obj.progress = reader.bool()
+              break
+            }
+            case 3: {
+              obj.home = reader.uint32()
               break
             }
             default: {
@@ -4034,6 +4557,13 @@ export namespace TreeSpan {
               yield {
                 field: `${prefix}.progress`,
                 value: reader.bool()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.home`,
+                value: reader.uint32()
               }
               break
             }
@@ -4087,6 +4617,11 @@ export namespace TreeSpan {
     value: boolean
   }
 
+  export interface TreeSpanHomeFieldEvent {
+    field: '$.home'
+    value: number
+  }
+
   export function encode (obj: Partial<TreeSpan>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, TreeSpan.codec())
   }
@@ -4095,8 +4630,171 @@ export namespace TreeSpan {
     return decodeMessage(buf, TreeSpan.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<TreeSpan>): Generator<TreeSpanSpanEpochFieldEvent | TreeSpanSpanFromFieldEvent | TreeSpanSpanToFieldEvent | TreeSpanSpanEntriesPositionFieldEvent | TreeSpanSpanEntriesAgeMsFieldEvent | TreeSpanSpanEntriesBatchFieldEvent | TreeSpanProgressFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<TreeSpan>): Generator<TreeSpanSpanEpochFieldEvent | TreeSpanSpanFromFieldEvent | TreeSpanSpanToFieldEvent | TreeSpanSpanEntriesPositionFieldEvent | TreeSpanSpanEntriesAgeMsFieldEvent | TreeSpanSpanEntriesBatchFieldEvent | TreeSpanProgressFieldEvent | TreeSpanHomeFieldEvent> {
     return streamMessage(buf, TreeSpan.codec(), opts)
+  }
+}
+
+export interface Progress {
+  spans: TreeSpan[]
+}
+
+export namespace Progress {
+  let _codec: Codec<Progress>
+
+  export const codec = (): Codec<Progress> => {
+    if (_codec == null) {
+      _codec = message<Progress>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.spans != null && obj.spans.length > 0) {
+          for (const value of obj.spans) {
+            w.uint32(10)
+            TreeSpan.codec().encode(value, w)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          spans: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              if (opts.limits?.spans != null && obj.spans.length === opts.limits.spans) {
+                throw new MaxLengthError('Decode error - repeated field "spans" had too many elements')
+              }
+
+              if (obj.spans.length === 8) {
+                throw new MaxLengthError('Decode error - repeated field "spans" had too many elements')
+              }
+
+              obj.spans.push(TreeSpan.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.spans$
+              }))
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          spans: 8
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              if (opts.limits?.spans != null && obj.spans === opts.limits.spans) {
+                throw new MaxLengthError('Streaming decode error - repeated field "spans" had too many elements')
+              }
+
+              if (obj.spans === 8) {
+                throw new MaxLengthError('Streaming decode error - repeated field "spans" had too many elements')
+              }
+
+              for (const evt of TreeSpan.codec().stream(reader, reader.uint32(), `${prefix}.spans[]`, {
+                limits: opts.limits?.spans$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.spans
+                }
+              }
+
+              obj.spans++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface ProgressSpansSpanEpochFieldEvent {
+    field: '$.spans[].span.epoch'
+    value: string
+    index: number
+  }
+
+  export interface ProgressSpansSpanFromFieldEvent {
+    field: '$.spans[].span.from'
+    value: number
+    index: number
+  }
+
+  export interface ProgressSpansSpanToFieldEvent {
+    field: '$.spans[].span.to'
+    value: number
+    index: number
+  }
+
+  export interface ProgressSpansSpanEntriesPositionFieldEvent {
+    field: '$.spans[].span.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface ProgressSpansSpanEntriesAgeMsFieldEvent {
+    field: '$.spans[].span.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface ProgressSpansSpanEntriesBatchFieldEvent {
+    field: '$.spans[].span.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface ProgressSpansProgressFieldEvent {
+    field: '$.spans[].progress'
+    value: boolean
+    index: number
+  }
+
+  export interface ProgressSpansHomeFieldEvent {
+    field: '$.spans[].home'
+    value: number
+    index: number
+  }
+
+  export function encode (obj: Partial<Progress>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Progress.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Progress>): Progress {
+    return decodeMessage(buf, Progress.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Progress>): Generator<ProgressSpansSpanEpochFieldEvent | ProgressSpansSpanFromFieldEvent | ProgressSpansSpanToFieldEvent | ProgressSpansSpanEntriesPositionFieldEvent | ProgressSpansSpanEntriesAgeMsFieldEvent | ProgressSpansSpanEntriesBatchFieldEvent | ProgressSpansProgressFieldEvent | ProgressSpansHomeFieldEvent> {
+    return streamMessage(buf, Progress.codec(), opts)
   }
 }
 
@@ -6342,6 +7040,7 @@ export namespace Release {
 
 export interface Decline {
   session: number
+  limit?: string
 }
 
 export namespace Decline {
@@ -6357,6 +7056,11 @@ export namespace Decline {
         if ((obj.session != null && obj.session !== 0)) {
           w.uint32(8)
           w.uint64Number(obj.session)
+        }
+
+        if (obj.limit != null) {
+          w.uint32(18)
+          w.string(obj.limit)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -6375,6 +7079,10 @@ export namespace Decline {
           switch (tag >>> 3) {
             case 1: {
               obj.session = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.limit = reader.string()
               break
             }
             default: {
@@ -6399,6 +7107,13 @@ export namespace Decline {
               }
               break
             }
+            case 2: {
+              yield {
+                field: `${prefix}.limit`,
+                value: reader.string()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -6416,6 +7131,11 @@ export namespace Decline {
     value: number
   }
 
+  export interface DeclineLimitFieldEvent {
+    field: '$.limit'
+    value: string
+  }
+
   export function encode (obj: Partial<Decline>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Decline.codec())
   }
@@ -6424,7 +7144,7 @@ export namespace Decline {
     return decodeMessage(buf, Decline.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Decline>): Generator<DeclineSessionFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Decline>): Generator<DeclineSessionFieldEvent | DeclineLimitFieldEvent> {
     return streamMessage(buf, Decline.codec(), opts)
   }
 }

@@ -1,0 +1,24 @@
+import type { Trim } from '../wire/messages.js'
+import type { Mark } from './cursor.js'
+import type { Terms } from './terms.js'
+
+export const ANY_AGE_MS = 2 ** 48
+
+/**
+ * The age below which the entry at `position` came after the subscription. Where ages rest on a wall clock, because a
+ * holder or the subscription itself has come back from a disk, all past `liveFrom` did, whatever their age says.
+ */
+export function wantedAgeMs(terms: Terms, { liveFrom }: Mark, position: number, { restoredAgeMs }: Trim): number {
+  const isAgeInDoubt = restoredAgeMs !== undefined || terms.isResumed
+  return terms.ageMs > 0 && isAgeInDoubt && position >= liveFrom ? ANY_AGE_MS : terms.ageMs
+}
+
+/** Whether a trim past the reader's position took what a subscription is owed. */
+export function trimIsGap(terms: Terms, mark: Mark, trim: Trim, isUnderWay: boolean): boolean {
+  if (trim.ageMs < wantedAgeMs(terms, mark, trim.to - 1, trim)) return true
+  // What had left before a replay began is not owed to it.
+  if (terms.sinceMs === undefined || terms.latestOnly) return false
+  if (trim.to > mark.trimSeenTo && mark.position > 0) return true
+  // Latest values are kept below the trim, and can leave without moving it.
+  return isUnderWay && (trim.quietMs ?? 0) < terms.elapsedMs
+}
