@@ -44,7 +44,7 @@ function pure(name, above) {
 }
 
 export default defineConfig(
-  { ignores: ['**/dist/', '**/generated/'] },
+  { ignores: ['**/dist/', '**/generated/', '.cache/'] },
   js.configs.recommended,
   {
     files: ['**/*.js'],
