@@ -1,10 +1,12 @@
 import { Command } from 'commander'
 import { killAll } from './processes.js'
 import { cli, joining } from './real/commands.js'
+import { domains } from './real/domains.js'
 import { history } from './real/history.js'
 import { latency } from './real/latency.js'
 import { memory } from './real/memory.js'
-import { broadcast, selective, stream } from './real/throughput.js'
+import { subscriptions } from './real/subscriptions.js'
+import { broadcast, indexed, selective, stream } from './real/throughput.js'
 import { markdownTable, targetsTable, writeDocument } from './report/document.js'
 import { loadResults, saveResult } from './report/results.js'
 import { reuse } from './simulated/laboratory.js'
@@ -13,7 +15,21 @@ import { matcher, recovery } from './stand-alone.js'
 
 /** A benchmark has `run`, which gives plain figures, and `report`, which makes targets, tables and plots of them. */
 const GROUPS = {
-  real: { stream, broadcast, selective, latency, cli, history, matcher, memory, joining, recovery },
+  real: {
+    stream,
+    broadcast,
+    selective,
+    indexed,
+    subscriptions,
+    domains,
+    latency,
+    cli,
+    history,
+    matcher,
+    memory,
+    joining,
+    recovery,
+  },
   simulated: { 'peers-10000': tenThousand, 'peers-1000': thousand, 'broadcast-1000': wideBroadcast, curves },
 }
 const BENCHMARKS = { ...GROUPS.real, ...GROUPS.simulated }

@@ -27,6 +27,8 @@ export const megabytes = (bytes) => `${whole(bytes / 1e6)} MB`
 
 export const milliseconds = (ms) => `${rounded(ms)} ms`
 
+export const microseconds = (value) => `${rounded(value)} µs`
+
 export const spread = (values, write = rounded) => `${write(Math.min(...values))} to ${write(Math.max(...values))}`
 
 /** A `value` that is no number, as when a rival is not installed, is neither met nor missed. */

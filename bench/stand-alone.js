@@ -1,5 +1,16 @@
 // The benchmarks that also run by themselves: matcher.js and recovery.js.
-import { atLeast, atMost, median, milliseconds, repeat, rounded, ROUNDS, times, whole } from './figures.js'
+import {
+  atLeast,
+  atMost,
+  median,
+  microseconds,
+  milliseconds,
+  repeat,
+  rounded,
+  ROUNDS,
+  times,
+  whole,
+} from './figures.js'
 import { host } from './processes.js'
 
 async function runApart(file, options) {
@@ -8,8 +19,6 @@ async function runApart(file, options) {
   await hosted.stop()
   return result
 }
-
-const microseconds = (value) => `${rounded(value)} µs`
 
 export const matcher = {
   async run({ scale }) {

@@ -1,24 +1,26 @@
 // The command line, as users run it.
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
+import { ROOT } from '../../test/support/cli.js'
 import { loadFlights } from '../../test/support/flights.js'
 import { atLeast, atMost, median, milliseconds, repeat, ROUNDS, spread, times } from '../figures.js'
 import { start, temporaryFolder } from '../processes.js'
-import { SIFTCAST } from './contenders.js'
+import { firstRelease, SIFTCAST } from './contenders.js'
 import { Crew } from './crew.js'
-import { rateCells, rateOf, timeRounds } from './race.js'
+import { raceInTurns, rateCells, rateOf, timeRounds } from './race.js'
 import { nowMs } from './tally.js'
 import { STREAM_EVENTS } from './throughput.js'
 import { eventOf } from './workload.js'
 
-const BIN = fileURLToPath(new URL('../../bin/siftcast.js', import.meta.url))
 const COMMAND_TIMEOUT_MS = 300_000
 const JOINS = 5
+const PUBS = 11
 
-function siftcast(...args) {
+/** Starts the command line of the build in the folder `release`. */
+function siftcast(args, release = ROOT) {
+  const bin = join(release, 'bin', 'siftcast.js')
   const startMs = nowMs()
-  const { child, exited, stop } = start(process.execPath, [BIN, ...args], { timeout: COMMAND_TIMEOUT_MS })
+  const { child, exited, stop } = start(process.execPath, [bin, ...args], { timeout: COMMAND_TIMEOUT_MS })
   const output = { chunks: [], lastAtMs: 0 }
   let status = ''
   child.stderr.on('data', (chunk) => (status += chunk))
@@ -44,8 +46,8 @@ function siftcast(...args) {
   }
 }
 
-async function startSubscriber(address, topic, count) {
-  const sub = siftcast('sub', topic, '--bootstrap', address, '--count', String(count))
+async function startSubscriber(address, topic, count, release) {
+  const sub = siftcast(['sub', topic, '--bootstrap', address, '--count', String(count)], release)
   await sub.says(/^subscribed/m)
   return sub
 }
@@ -57,7 +59,7 @@ async function pipeThrough(address, topic, count) {
   const file = join(temporaryFolder(), 'flights.ndjson')
   writeFileSync(file, text)
   const sub = await startSubscriber(address, topic, count)
-  const pub = siftcast('pub', topic, '--bootstrap', address, '--file', file)
+  const pub = siftcast(['pub', topic, '--bootstrap', address, '--file', file])
   const [printed] = await Promise.all([sub.succeeded(), pub.succeeded()])
   if (printed.text !== text) throw new Error('what sub printed differs from the file that pub read')
   return (printed.lastOutputMs - pub.startMs) / 1000
@@ -67,7 +69,7 @@ export const cli = {
   async run({ scale }) {
     const events = scale(STREAM_EVENTS)
     const library = (await timeRounds(await Crew.line(SIFTCAST), events)).rounds
-    const node = siftcast('node', '--listen', '127.0.0.1:0')
+    const node = siftcast(['node', '--listen', '127.0.0.1:0'])
     const [, address] = await node.says(/--bootstrap (\S+)/)
     await pipeThrough(address, 'warm-up', events)
     const rounds = await repeat(ROUNDS, async (round) => ({
@@ -99,34 +101,64 @@ export const cli = {
   },
 }
 
-export const joining = {
-  async run() {
-    const crew = await Crew.mesh(SIFTCAST, { kind: 'broadcast', peers: 20 })
-    const readyMs = await repeat(JOINS, async () => {
-      const node = siftcast('node', '--listen', '127.0.0.1:0', '--bootstrap', crew.address)
-      await node.says(/^ready/m)
-      const tookMs = nowMs() - node.startMs
-      await node.stop()
-      return tookMs
-    })
-    const sub = await startSubscriber(crew.address, 'greetings', JOINS)
-    const pubMs = await repeat(JOINS, async (n) => {
-      const pub = siftcast('pub', 'greetings', `n=${n}`, '--bootstrap', crew.address)
+async function timeReady(address) {
+  const node = siftcast(['node', '--listen', '127.0.0.1:0', '--bootstrap', address])
+  await node.says(/^ready/m)
+  const tookMs = nowMs() - node.startMs
+  await node.stop()
+  return tookMs
+}
+
+/** A network of one release, with a `sub` that must have printed each of `count` events by the time of `stop`. */
+async function greetings(contender, count) {
+  const release = contender.options?.release
+  const crew = await Crew.mesh(contender, { kind: 'broadcast', peers: 20 })
+  const readyMs = contender === SIFTCAST ? await repeat(JOINS, () => timeReady(crew.address)) : undefined
+  const sub = await startSubscriber(crew.address, 'greetings', count, release)
+  let expected = ''
+  return {
+    readyMs,
+    async timePub(n) {
+      expected += `{"n":${n}}\n`
+      const pub = siftcast(['pub', 'greetings', `n=${n}`, '--bootstrap', crew.address], release)
       return (await pub.succeeded()).exitMs - pub.startMs
-    })
-    const expected = pubMs.map((_, n) => `{"n":${n}}\n`).join('')
-    if ((await sub.succeeded()).text !== expected) throw new Error('sub did not print each event once')
-    await crew.stop()
-    return { readyMs, pubMs }
+    },
+    async stop() {
+      if ((await sub.succeeded()).text !== expected) throw new Error('sub did not print each event once')
+      await crew.stop()
+    },
+  }
+}
+
+export const joining = {
+  async run({ scale }) {
+    const [ours, first] = await raceInTurns(
+      [SIFTCAST, firstRelease('first release')],
+      scale(PUBS),
+      async (contender) => {
+        const crew = await greetings(contender, 1 + scale(PUBS))
+        // Untimed, so that neither release's files come from a cold disk.
+        await crew.timePub(0)
+        return { crew, readyMs: crew.readyMs }
+      },
+      (crew, round) => crew.timePub(1 + round),
+    )
+    return { readyMs: ours.readyMs, pubMs: ours.rounds, firstReleasePubMs: first.rounds }
   },
 
-  report({ readyMs, pubMs }) {
+  report({ readyMs, pubMs, firstReleasePubMs = [] }) {
+    const [node, pub] = ['`siftcast node`, from start to `ready`', 'a one-shot `siftcast pub`, from start to exit']
     const rows = [
-      ['`siftcast node`, from start to `ready`', readyMs, 2000],
-      ['a one-shot `siftcast pub`, from start to exit', pubMs, 1500],
-    ]
+      [node, readyMs],
+      [pub, pubMs],
+      ["the first release's one-shot `pub`", firstReleasePubMs],
+    ].filter(([, ms]) => ms.length > 0)
     return {
-      targets: rows.map(([what, timesMs, mostMs]) => atMost(what, median(timesMs), mostMs, milliseconds)),
+      targets: [
+        atMost(node, median(readyMs), 2000, milliseconds),
+        atMost(pub, median(pubMs), 1500, milliseconds),
+        atMost("a one-shot `pub`, against the first release's", median(pubMs) / median(firstReleasePubMs), 0.6, times),
+      ],
       tables: [
         [['command', 'median', 'range'], ...rows.map(([what, ms]) => [what, milliseconds(median(ms)), spread(ms)])],
       ],

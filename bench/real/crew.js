@@ -10,7 +10,7 @@ const STALL_MS = 30_000
 const PACING_POLL_MS = 10
 const QUIET_MS = 250
 
-const newStation = () => host(new URL('station.js', import.meta.url))
+const newStation = ({ station = 'station.js' }) => host(new URL(station, import.meta.url))
 
 /** The processes of one contender, which run rounds of a workload and account for every delivery. */
 export class Crew {
@@ -33,17 +33,17 @@ export class Crew {
 
   /** Publisher → broker or full peer → subscriber, in three processes. */
   static async line(contender, folder = temporaryFolder()) {
-    const crew = new Crew(contender, { kind: 'stream' })
+    const crew = new Crew(contender, contender.workload ?? { kind: 'stream' })
     const startMs = nowMs()
     if (contender.server === undefined) {
-      crew.middle = newStation()
+      crew.middle = newStation(contender)
       crew.address = await crew.middle.call('add', 2, contender, { listens: true, others: [], folder })
     } else {
       crew.middle = await startServer(contender.server, folder)
       crew.address = crew.middle.address
     }
     crew.middleStartMs = nowMs() - startMs
-    crew.stations = [newStation(), newStation()]
+    crew.stations = [newStation(contender), newStation(contender)]
     await Promise.all(crew.stations.map((each, peer) => each.call('add', peer, contender, { others: [crew.address] })))
     await crew.#all('load', crew.#description)
     return crew
@@ -52,7 +52,7 @@ export class Crew {
   /** Peers that all listen, shared out over a few processes. */
   static async mesh(contender, description) {
     const crew = new Crew(contender, description)
-    crew.stations = Array.from({ length: MESH_PROCESSES }, newStation)
+    crew.stations = Array.from({ length: MESH_PROCESSES }, () => newStation(contender))
     const others = []
     for (let peer = 0; peer < description.peers; peer++) {
       others.push(await crew.stations[peer % MESH_PROCESSES].call('add', peer, contender, { listens: true, others }))

@@ -1,7 +1,7 @@
 import { atMost, median, milliseconds, percentile, spread, times } from '../figures.js'
 import { GOSSIPSUB, TUNED_GOSSIPSUB, JETSTREAM, mosquitto, NATS_CORE, SIFTCAST } from './contenders.js'
 import { Crew } from './crew.js'
-import { raceInTurns, tableOf } from './race.js'
+import { raceInTurns, resultOf, tableOf } from './race.js'
 
 const ROUNDS = 11
 /** The machine's speed drifts within a second, so a round is made up of short turns. */
@@ -10,7 +10,7 @@ const EVENTS_PER_TURN = 50
 const WARM_UP_EVENTS = 1500
 const PAUSE_MS = 3
 
-const allOf = (name, { rounds }) => rounds.map((round) => round[name])
+const allOf = (name, { rounds }) => rounds?.map((round) => round[name]) ?? [NaN]
 
 function roundsOf(turns) {
   return Array.from({ length: ROUNDS }, (_, round) => {
@@ -36,13 +36,13 @@ export const latency = {
   },
 
   report(results) {
-    const [ours, gossipsub] = results
-    const targetOf = (name) =>
-      atMost(`${name} against gossipsub's`, median(allOf(name, ours)) / median(allOf(name, gossipsub)), 1, times)
+    const figureOf = (name, { label }) => median(allOf(name, resultOf(results, label)))
+    const targetOf = (name, rival, most) =>
+      atMost(`${name} against ${rival.label}'s`, figureOf(name, SIFTCAST) / figureOf(name, rival), most, times)
     const cellsOf = (result) =>
       ['p50', 'p99'].flatMap((name) => [milliseconds(median(allOf(name, result))), spread(allOf(name, result))])
     return {
-      targets: ['p50', 'p99'].map(targetOf),
+      targets: [targetOf('p50', GOSSIPSUB, 1), targetOf('p99', GOSSIPSUB, 1), targetOf('p50', JETSTREAM, 2)],
       tables: [tableOf(results, ['p50', 'range', 'p99', 'range'], cellsOf)],
     }
   },

@@ -2,6 +2,8 @@
 import { median, repeat, rounded, ROUNDS, spread, whole } from '../figures.js'
 import { findServer } from './servers.js'
 
+export const CLOSE_ROUNDS = 5
+
 /** Gives a `{ label, ...figures }` per contender, with `missing` in place of figures where a server is not installed. */
 export async function race(contenders, measure) {
   const results = []
@@ -22,7 +24,7 @@ export async function raceInTurns(contenders, count, prepare, measure) {
   const prepared = await race(contenders, prepare)
   const entrants = prepared.filter(({ missing }) => !missing)
   for (let round = 0; round < count; round++) {
-    for (const entrant of entrants) (entrant.rounds ??= []).push(await measure(entrant.crew, round))
+    for (const entrant of entrants) (entrant.rounds ??= []).push(await measure(entrant.crew, round, entrant))
   }
   for (const entrant of entrants) {
     await entrant.crew.stop()
@@ -32,13 +34,30 @@ export async function raceInTurns(contenders, count, prepare, measure) {
 }
 
 /** An untimed round comes first, so that no contender is timed while it is being compiled. */
-export async function timeRounds(crew, events) {
+async function warmUp(crew, events) {
   await crew.subscribe('flights')
   await crew.round(Math.ceil(events / 2))
+}
+
+export async function timeRounds(crew, events) {
+  await warmUp(crew, events)
   const rounds = await repeat(ROUNDS, () => crew.round(events))
   await crew.stop()
   return { rounds }
 }
+
+/** `timeRounds` for a close contest. Each contender has its `events` a round, and `crewOf` starts its processes. */
+export function timeRoundsInTurns(contenders, crewOf, scale) {
+  const prepare = async (contender) => {
+    const [crew, events] = [await crewOf(contender), scale(contender.events)]
+    await warmUp(crew, events)
+    return { crew, events }
+  }
+  return raceInTurns(contenders, CLOSE_ROUNDS, prepare, (crew, _round, { events }) => crew.round(events))
+}
+
+/** A saved result may be older than a contender, whose targets are then not measured. */
+export const resultOf = (results, label) => results.find((result) => result.label === label) ?? {}
 
 export const ratesOf = (rounds, unit = 'events') => rounds?.map((round) => round[unit] / round.seconds) ?? [NaN]
 

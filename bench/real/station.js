@@ -5,11 +5,11 @@ import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import { sum } from '../figures.js'
 import { nowMs, Tally } from './tally.js'
-import { eventOf, workloadOf } from './workload.js'
+import { workloadOf } from './workload.js'
 
 const MAX_BURST_EVENTS = 1024
 
-const clients = new Map()
+export const clients = new Map()
 let workload
 let subscriptions = []
 let tally
@@ -64,7 +64,7 @@ export async function publish(round) {
 }
 
 async function publishAs(peer, client, { first, count, window }) {
-  const { rows, publishers } = workload
+  const { rows, publishers, eventOf } = workload
   const answers = new Array(window)
   const burst = Math.min(MAX_BURST_EVENTS, window / 4)
   let sent = 0
@@ -83,7 +83,7 @@ async function publishAs(peer, client, { first, count, window }) {
 export async function publishSlowly({ first, count, pauseMs }) {
   const sentMs = []
   for (let n = first; n < first + count; n++) {
-    const event = eventOf(workload.rows, n)
+    const event = workload.eventOf(workload.rows, n)
     sentMs.push(nowMs())
     await clients.get(0).publish(event)
     await sleep(pauseMs)

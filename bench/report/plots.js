@@ -9,7 +9,7 @@ function bars({ axis, bars }) {
   const colourOf = ({ label }) => (label.startsWith('siftcast') ? COLOURS[0] : RIVAL_COLOUR)
   return {
     height: 60 + 28 * bars.length,
-    marginLeft: 170,
+    marginLeft: 250,
     marginRight: 70,
     marginBottom: 44,
     x: { label: axis, labelAnchor: 'center', labelArrow: false, grid: true, tickFormat: '~s', ticks: 6 },

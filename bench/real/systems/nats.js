@@ -12,6 +12,14 @@ export async function connect({ others }) {
       connection.subscribe(subject, { callback: (_error, message) => take(message.json()) })
       return connection.flush()
     },
+    /** NATS has no filters, so each subscription gets a subject of its own. */
+    async subscribeTogether(subscriptions) {
+      const added = subscriptions.map(({ number, take }) =>
+        connection.subscribe(`${subject}.${number}`, { callback: (_error, message) => take(message.json()) }),
+      )
+      await connection.flush()
+      return added.map((subscription) => ({ close: () => subscription.unsubscribe() }))
+    },
     publish(data) {
       connection.publish(subject, JSON.stringify(data))
       // Nothing is acknowledged, so only this keeps the publisher from running ahead of its socket.

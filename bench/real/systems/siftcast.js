@@ -1,28 +1,45 @@
-import { defineSchema } from '../../../index.js'
-// `createPeer` with `status()` added, for the count of copies.
-import { launchPeer } from '../../../packages/node/dist/internal.js'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { ROOT } from '../../../test/support/cli.js'
 import { copiesSentBy } from '../../simulated/census.js'
 
-export async function connect({ listens, others, folder }, { schema, history }) {
+/** `release` is the folder of the build to run, and `settings` are the core's. */
+export async function connect({ listens, others, folder }, { schema, history, settings, release = ROOT }) {
+  const load = (path) => import(pathToFileURL(join(release, path)).href)
+  const { defineSchema } = await load('index.js')
+  // `createPeer` with `status()` added, for the count of copies.
+  const { launchPeer } = await load('packages/node/dist/internal.js')
   const peer = await launchPeer({
     listen: listens ? ['127.0.0.1:0'] : [],
     bootstrap: others.slice(0, 1),
     dataDir: listens && history ? folder : undefined,
     connectTimeoutMs: 60_000,
+    settings,
   })
   await peer.ready()
   let domain
+
+  function domainOf(name) {
+    if (history) return peer.domain(defineSchema({ name, history: { age: '1h', bytes: '256MiB' } }))
+    return peer.domain(schema === undefined ? name : defineSchema({ ...schema, name }))
+  }
+  async function add({ topic, filter, take }) {
+    const subscription = await (topic === undefined ? domain : await domainOf(topic)).subscribe(filter)
+    void read(subscription, take)
+    return subscription
+  }
   return {
     address: peer.addresses()[0],
     async open(name) {
-      if (history) domain = await peer.domain(defineSchema({ name, history: { age: '1h', bytes: '256MiB' } }))
-      else domain = await peer.domain(schema === undefined ? name : defineSchema({ ...schema, name }))
+      domain = await domainOf(name)
     },
     async subscribe(subscriptions) {
-      for (const { filter, take } of subscriptions) void read(await domain.subscribe(filter), take)
+      for (const subscription of subscriptions) await add(subscription)
     },
+    subscribeTogether: (subscriptions) => Promise.all(subscriptions.map(add)),
     replay: ([{ take }]) => read(domain.fetch(), take),
     publish: (data) => domain.publish(data),
+    publishTo: async (topic, data) => (await domainOf(topic)).publish(data),
     copies: () => copiesSentBy(peer.status().counters),
     close: () => peer.stop(),
   }
