@@ -66,5 +66,9 @@ export function host(moduleUrl, nodeFlags = []) {
       if (child.connected) child.disconnect()
       return exited
     },
+    kill() {
+      child.kill('SIGKILL')
+      return exited
+    },
   }
 }
