@@ -1,5 +1,5 @@
 import { platform } from '#platform'
-import { generateKeyPairFromSeed } from '@libp2p/crypto/keys'
+import { privateKeyFromRaw } from '@libp2p/crypto/keys'
 import type { Ed25519PrivateKey } from '@libp2p/interface'
 import { peerIdFromPrivateKey, peerIdFromString } from '@libp2p/peer-id'
 import type { Cryptography } from '@siftcast/multicast'
@@ -8,8 +8,11 @@ import type { Verifier } from '../platform/platform.js'
 const SEED_BYTES = 32
 const MAX_CACHED_VERIFIERS = 4096
 
-export function identityOf(seed: Uint8Array): Promise<Ed25519PrivateKey> {
-  return generateKeyPairFromSeed('Ed25519', seed)
+/** libp2p would derive the public key in JavaScript, whose tables take 30 ms to build. */
+export function identityOf(seed: Uint8Array): Ed25519PrivateKey {
+  const key = privateKeyFromRaw(Uint8Array.of(...seed, ...platform.publicKeyOf(seed)))
+  if (key.type !== 'Ed25519') throw new Error(`a seed must have ${SEED_BYTES} bytes`)
+  return key
 }
 
 export function peerIdOf(identity: Ed25519PrivateKey): string {

@@ -43,5 +43,5 @@ export async function createKeyFile(kind: KeyKind, path: string): Promise<string
   }
   if (kind !== 'identity') return undefined
   const { identityOf, peerIdOf } = await import('./identity.js')
-  return peerIdOf(await identityOf(secret))
+  return peerIdOf(identityOf(secret))
 }

@@ -53,7 +53,7 @@ export async function launchPeer(options: LaunchOptions = {}): Promise<LaunchedP
   }
   const directory = options.dataDir === undefined ? undefined : await platform.openDataDirectory(options.dataDir)
   const lastPorts = listen.length > 0 ? directory?.lastPorts : undefined
-  const signer = await identityOf(await identitySecret(options, directory))
+  const signer = identityOf(await identitySecret(options, directory))
   // A light peer connects under a throw-away id and only signs with its identity, so several can share one.
   const privateKey = listen.length > 0 ? signer : undefined
   const { identify } = await import('@libp2p/identify')

@@ -9,6 +9,8 @@ const encoder = new TextEncoder()
 export const platform: Platform = {
   sha256: (bytes) => String.fromCharCode(...sha256(bytes)),
 
+  publicKeyOf: (seed) => ed25519.getPublicKey(seed),
+
   signer: (seed) => (bytes) => ed25519.sign(bytes, seed),
 
   // RFC 8032's stricter rules, which pass all that a full peer's libsodium does.

@@ -2,7 +2,7 @@ import { createPrivateKey, createPublicKey, sign, verify } from 'node:crypto'
 import { createRequire } from 'node:module'
 import type { Platform } from './platform.js'
 
-type Ed25519 = Pick<Platform, 'signer' | 'verifier'>
+type Ed25519 = Pick<Platform, 'publicKeyOf' | 'signer' | 'verifier'>
 
 interface Sodium {
   crypto_sign_detached: (signature: Uint8Array, bytes: Uint8Array, secretKey: Uint8Array) => void
@@ -10,6 +10,9 @@ interface Sodium {
 }
 
 const SIGNATURE_BYTES = 64
+const PUBLIC_KEY_BYTES = 32
+/** What precedes the seed in a private key of RFC 8410. */
+const PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex')
 
 const base64url = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64url')
 const jsonWebKey = (publicKey: Uint8Array): { kty: string; crv: string; x: string } => ({
@@ -19,6 +22,11 @@ const jsonWebKey = (publicKey: Uint8Array): { kty: string; crv: string; x: strin
 })
 
 export const builtInEd25519: Ed25519 = {
+  publicKeyOf(seed) {
+    const key = createPrivateKey({ format: 'der', type: 'pkcs8', key: Buffer.concat([PKCS8_PREFIX, seed]) })
+    return createPublicKey(key).export({ format: 'der', type: 'spki' }).subarray(-PUBLIC_KEY_BYTES)
+  },
+
   signer(seed, publicKey) {
     const key = createPrivateKey({ format: 'jwk', key: { ...jsonWebKey(publicKey), d: base64url(seed) } })
     return (bytes) => sign(null, bytes, key)
@@ -39,6 +47,8 @@ export function fastestEd25519(): Ed25519 {
     return builtInEd25519
   }
   return {
+    publicKeyOf: builtInEd25519.publicKeyOf,
+
     signer(seed, publicKey) {
       const secretKey = Uint8Array.of(...seed, ...publicKey)
       return (bytes) => {

@@ -8,6 +8,7 @@ export type Verifier = (bytes: Uint8Array, signature: Uint8Array) => boolean
 export interface Platform {
   sha256: (bytes: Uint8Array) => Digest
   /** Ed25519, with a 32-byte seed and public key. */
+  publicKeyOf: (seed: Uint8Array) => Uint8Array
   signer: (seed: Uint8Array, publicKey: Uint8Array) => (bytes: Uint8Array) => Uint8Array
   verifier: (publicKey: Uint8Array) => Verifier
   utf8Length: (text: string) => number

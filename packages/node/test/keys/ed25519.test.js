@@ -11,7 +11,16 @@ describe('Ed25519 on each platform', () => {
   const bytes = Uint8Array.of(9, 1, 2, 3, 9).subarray(1, 4)
   const signature = ed25519.sign(bytes, seed)
 
-  for (const [name, { signer, verifier }] of Object.entries({ node, browser, 'without libsodium': builtInEd25519 })) {
+  const platforms = { node, browser, 'without libsodium': builtInEd25519 }
+
+  for (const [name, { publicKeyOf, signer, verifier }] of Object.entries(platforms)) {
+    it(`derives the public key of RFC 8032's first test: ${name}`, () => {
+      const secret = Buffer.from('9d61b19deffd5a60ba844af492ec2cc44449c5697b326919703bac031cae7f60', 'hex')
+      expect(Buffer.from(publicKeyOf(secret)).toString('hex')).to.equal(
+        'd75a980182b10ab7d54bfed3c964073a0ee172f3daa62325af021a68f707511a',
+      )
+    })
+
     it(`gives the same signature, and passes no other: ${name}`, () => {
       const passes = (each) => {
         try {

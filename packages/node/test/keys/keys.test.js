@@ -28,7 +28,7 @@ describe('key files', () => {
       const id = await createKeyFile(kind, path)
       const secret = await loadSecret(kind, path)
       expect((await stat(path)).mode & 0o777).to.equal(0o600)
-      expect(id).to.equal(kind === 'identity' ? peerIdOf(await identityOf(secret)) : undefined)
+      expect(id).to.equal(kind === 'identity' ? peerIdOf(identityOf(secret)) : undefined)
       expect((await failureOf(createKeyFile(kind, path))).message).to.include('never overwritten')
       expect(await loadSecret(kind, await readFile(path))).to.eql(secret)
     })
@@ -63,7 +63,7 @@ describe('key files', () => {
 
 describe('signatures', () => {
   it('verifies only the signer and the bytes that were signed, and never throws', async () => {
-    const [signer, other] = [await identityOf(secretOf(1)), await identityOf(secretOf(2))]
+    const [signer, other] = [identityOf(secretOf(1)), identityOf(secretOf(2))]
     const signature = cryptographyOf(signer).sign(message)
     const { verify } = cryptographyOf(other)
     expect(await signer.publicKey.verify(message, signature)).to.equal(true)
@@ -75,8 +75,8 @@ describe('signatures', () => {
     }
   })
 
-  it('works alike in Node.js and in browsers', async () => {
-    const publicKey = (await identityOf(secretOf(1))).publicKey.raw
+  it('works alike in Node.js and in browsers', () => {
+    const publicKey = identityOf(secretOf(1)).publicKey.raw
     const [fromNode, fromBrowser] = [node, browser].map(({ signer }) => signer(secretOf(1), publicKey)(message))
     expect([...fromBrowser]).to.eql([...fromNode])
     expect([message, secretOf(0)].map((bytes) => browser.verifier(publicKey)(bytes, fromNode))).to.eql([true, false])
