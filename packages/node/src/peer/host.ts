@@ -27,12 +27,13 @@ export async function createHost<Services extends ServiceMap>(
   options: HostOptions,
   services: ServiceFactoryMap<Services>,
 ): Promise<Libp2p<Services>> {
-  const [protector, { createLibp2p }, { noise }, { yamux }, transports] = await Promise.all([
+  const [protector, { createLibp2p }, { noise }, { yamux }, transports, crypto] = await Promise.all([
     networkProtector(options.networkKey),
     import('libp2p'),
     import('@chainsafe/libp2p-noise'),
     import('@chainsafe/libp2p-yamux'),
     platform.transports(),
+    platform.noiseCrypto(),
   ])
   return createLibp2p({
     start: false,
@@ -40,7 +41,7 @@ export async function createHost<Services extends ServiceMap>(
     addresses: { listen: options.listen?.map(String), announce: options.announce?.map(String) },
     transports,
     connectionProtector: () => withWholeWrites(guardHandshake(protector)),
-    connectionEncrypters: [noise()],
+    connectionEncrypters: [noise({ crypto })],
     // Enough for all our protocols at their limits. Each stream can make us buffer a window.
     streamMuxers: [yamux({ maxInboundStreams: 64 })],
     // By default a browser would refuse private addresses and plain WebSockets.

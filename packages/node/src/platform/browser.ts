@@ -16,6 +16,8 @@ export const platform: Platform = {
   // RFC 8032's stricter rules, which pass all that a full peer's libsodium does.
   verifier: (publicKey) => (bytes, signature) => ed25519.verify(signature, bytes, publicKey, { zip215: false }),
 
+  noiseCrypto: () => Promise.resolve(undefined),
+
   utf8Length: (text) => encoder.encode(text).length,
 
   // A page has nothing better. Taking a correction for a sleep may bring a few older events, and skips none.

@@ -1,13 +1,8 @@
 import { createPrivateKey, createPublicKey, sign, verify } from 'node:crypto'
-import { createRequire } from 'node:module'
 import type { Platform } from './platform.js'
+import type { Sodium } from './sodium.js'
 
 type Ed25519 = Pick<Platform, 'publicKeyOf' | 'signer' | 'verifier'>
-
-interface Sodium {
-  crypto_sign_detached: (signature: Uint8Array, bytes: Uint8Array, secretKey: Uint8Array) => void
-  crypto_sign_verify_detached: (signature: Uint8Array, bytes: Uint8Array, publicKey: Uint8Array) => boolean
-}
 
 const SIGNATURE_BYTES = 64
 const PUBLIC_KEY_BYTES = 32
@@ -38,14 +33,8 @@ export const builtInEd25519: Ed25519 = {
   },
 }
 
-/** libsodium takes under half the time that Node.js does, but is not built for every machine. */
-export function fastestEd25519(): Ed25519 {
-  let sodium: Sodium
-  try {
-    sodium = createRequire(import.meta.url)('sodium-native') as Sodium
-  } catch {
-    return builtInEd25519
-  }
+/** libsodium takes under half the time that Node.js does. */
+export function ed25519With(sodium: Sodium): Ed25519 {
   return {
     publicKeyOf: builtInEd25519.publicKeyOf,
 

@@ -1,13 +1,18 @@
 import './with-resolvers.js'
 import { hash } from 'node:crypto'
 import { uptime } from 'node:os'
-import { fastestEd25519 } from './ed25519.js'
+import { builtInEd25519, ed25519With } from './ed25519.js'
 import type { Platform } from './platform.js'
+import { loadSodium } from './sodium.js'
+
+const sodium = loadSodium()
 
 export const platform: Platform = {
   sha256: (bytes) => hash('sha256', bytes, 'binary'),
 
-  ...fastestEd25519(),
+  ...(sodium === undefined ? builtInEd25519 : ed25519With(sodium)),
+
+  noiseCrypto: async () => sodium && (await import('./noise-crypto.js')).noiseCryptoWith(sodium),
 
   utf8Length: (text) => Buffer.byteLength(text),
 

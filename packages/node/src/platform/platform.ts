@@ -1,3 +1,4 @@
+import type { ICryptoInterface } from '@chainsafe/libp2p-noise'
 import type { Digest } from '@siftcast/multicast'
 import type { Libp2pOptions } from 'libp2p'
 import type { DataDirectory } from '../store/store.js'
@@ -11,6 +12,8 @@ export interface Platform {
   publicKeyOf: (seed: Uint8Array) => Uint8Array
   signer: (seed: Uint8Array, publicKey: Uint8Array) => (bytes: Uint8Array) => Uint8Array
   verifier: (publicKey: Uint8Array) => Verifier
+  /** Gives undefined where there is nothing faster than Noise's own. */
+  noiseCrypto: () => Promise<ICryptoInterface | undefined>
   utf8Length: (text: string) => number
   /** A time that goes on while the machine sleeps. */
   uptimeMs: () => number
