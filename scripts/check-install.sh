@@ -13,6 +13,7 @@ try_install() {
   cd "$scratch/$1"
   echo '{ "type": "module", "private": true }' > package.json
   npm install --loglevel=error --prefer-offline "$2" "typescript@$(version_of typescript)" "@types/node@$(version_of @types/node)"
+  test -f node_modules/siftcast/dist/main.js
   timeout 60 npx --no-install siftcast demo
   cp "$repository/test/project/consumer.ts" .
   npx --no-install tsc --strict --skipLibCheck --module nodenext --target es2023 --types node consumer.ts

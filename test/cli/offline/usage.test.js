@@ -53,7 +53,9 @@ describe('help', () => {
     const { version } = JSON.parse(readFileSync(new URL('../../../package.json', import.meta.url)))
     const { code, stdout, stderr } = await runCli(['--version'], { env: { NODE_DEBUG: 'esm' } })
     expect({ code, stdout }).to.eql({ code: 0, stdout: `${version}\n` })
-    expect([stderr.includes('node_modules/commander'), /node_modules\/@?libp2p/.test(stderr)]).to.eql([true, false])
+    // The names of the bundle's files do not tell what is in them.
+    const loaded = [...new Set(stderr.match(/(?<=Storing )file:\S+/g))].map((url) => readFileSync(new URL(url))).join()
+    expect([loaded.includes('CommanderError'), loaded.includes('@libp2p/')]).to.eql([true, false])
   })
 })
 

@@ -6,8 +6,10 @@ const MAX_TREES = 512
 const MAX_SUBSCRIPTIONS = 100
 const MAX_FILTER_CHARS = 500
 
-const ASSETS = new URL('../../assets/', import.meta.url)
-const SCRIPTS = new URL('page/', import.meta.url)
+/** Files are found from the package's entry point, because this module also runs in the command line's bundle. */
+const ENTRY_POINT = import.meta.resolve('@siftcast/node')
+const ASSETS = new URL('../assets/', ENTRY_POINT)
+const SCRIPTS = new URL('http/page/', ENTRY_POINT)
 const FILE_PATH = /^\/dashboard\/([a-z-]+\.(js|css|svg))$/
 const TYPES = new Map([
   ['js', 'text/javascript; charset=utf-8'],
