@@ -22,7 +22,9 @@ export const platform: Platform = {
 
   async transports() {
     const [{ tcp }, { webSockets }] = await Promise.all([import('@libp2p/tcp'), import('@libp2p/websockets')])
-    if (!('WebSocket' in globalThis)) Object.assign(globalThis, { WebSocket: (await import('ws')).WebSocket })
+    if (!('WebSocket' in globalThis)) {
+      Object.assign(globalThis, { WebSocket: (await import('./web-socket.js')).PatientWebSocket })
+    }
     return [tcp({ dialOpts: { noDelay: true }, listenOpts: { noDelay: true } }), webSockets()]
   },
 
