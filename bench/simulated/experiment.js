@@ -50,7 +50,10 @@ export function experiment({ seed, workload, ranges, peers: peerCount, subscript
   }
   world.reaches(() => audit.missing === 0, { withinMs: 10_000, ...POLL })
 
-  const statuses = peers.map((peer) => peer.status()).map(({ counters, trees, peer }) => ({ counters, trees, peer }))
+  const statuses = peers.map((each) => {
+    const { counters, trees, peer, links } = each.status()
+    return { counters, trees, peer, links: links.length }
+  })
   const copies = statuses.map(({ counters }) => copiesSentBy(counters))
   const sum = (name) => statuses.reduce((total, { counters }) => total + counters[name], 0)
   return {
@@ -58,6 +61,7 @@ export function experiment({ seed, workload, ranges, peers: peerCount, subscript
     ...measureTrees(statuses),
     copies: copies.reduce((a, b) => a + b),
     copiesOfBusiest: Math.max(...copies),
+    links: Math.max(...statuses.map(({ links }) => links)),
     copiesToRoot: sum('copiesToRoot'),
     copiesToHolder: sum('copiesToHolder'),
     messages: traffic.byPurpose,

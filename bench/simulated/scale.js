@@ -11,9 +11,12 @@ const FEWER_EVENTS = 5000
 /** What Tam, Azimi and Jacobsen report for one range attribute against none. */
 const TAM_ONE_RANGE = 1.6
 
-function flights(scale, peers, events, seed = 1) {
+/** Half of what the first release sends with 1,000 peers and `FEWER_EVENTS`. */
+const MOST_CONTROL_MESSAGES = 500_000
+
+function flights(scale, peers, events, seed = 1, workload = 'flights') {
   const sizes = { peers: scale(peers), subscriptions: scale(SUBSCRIPTIONS), events: scale(events) }
-  return simulate({ workload: 'flights', seed, ...sizes })
+  return simulate({ workload, seed, ...sizes })
 }
 
 const copiesPerDelivery = (run) => run.copies / run.deliveries
@@ -23,11 +26,13 @@ const worst = (runs, valueOf) => Math.max(...runs.map(valueOf))
 
 function tableOf(runs) {
   const columns = {
-    seed: (run) => String(run.seed),
+    seed: (run) => `${run.seed}${run.workload === 'unindexed' ? ', no indices' : ''}`,
     events: (run) => whole(run.events),
     deliveries: (run) => whole(run.deliveries),
     'copies per delivery': (run) => rounded(copiesPerDelivery(run)),
     "busiest peer's share": (run) => percent(busiestShare(run)),
+    'control messages': (run) => whole(run.messages.control),
+    'most links': (run) => whole(run.links),
     'most children': (run) => whole(run.children),
     'deepest tree': (run) => whole(run.depth),
     memory: (run) => megabytes(run.peakBytes),
@@ -37,26 +42,33 @@ function tableOf(runs) {
 
 export const thousand = {
   run: ({ scale }) =>
-    Promise.all(SEEDS.map((seed) => flights(scale, 1000, seed === FULL_SEED ? EVENTS : FEWER_EVENTS, seed))),
-  report: (runs) => ({
-    targets: [
-      atMost('copies per delivery, worst seed', worst(runs, copiesPerDelivery), 2.2),
-      atMost("the busiest peer's share of the copies, worst seed", worst(runs, busiestShare), 0.02, percent),
-      atMost(
-        'full children in a tree, worst seed',
-        worst(runs, (run) => run.children),
-        16,
-      ),
-    ],
-    tables: [tableOf(runs)],
-  }),
+    Promise.all([
+      flights(scale, 1000, FEWER_EVENTS, SEEDS[0], 'unindexed'),
+      ...SEEDS.map((seed) => flights(scale, 1000, seed === FULL_SEED ? EVENTS : FEWER_EVENTS, seed)),
+    ]),
+  report([unindexed, ...runs]) {
+    const shorter = runs.filter((run) => run.seed !== FULL_SEED)
+    const control = worst(shorter, (run) => run.messages.control)
+    const children = worst(runs, (run) => run.children)
+    const busiest = runs[0].copiesOfBusiest / unindexed.copiesOfBusiest
+    return {
+      targets: [
+        atMost('copies per delivery, worst seed', worst(runs, copiesPerDelivery), 1.8),
+        atMost('control messages with 5,000 events, worst seed', control, MOST_CONTROL_MESSAGES, whole),
+        atMost('what the busiest peer sends, against no indices', busiest, 0.4, times),
+        atMost("the busiest peer's share of the copies, worst seed", worst(runs, busiestShare), 0.02, percent),
+        atMost('full children in a tree, worst seed', children, 16),
+      ],
+      tables: [tableOf([...runs, unindexed])],
+    }
+  },
 }
 
 export const tenThousand = {
   run: ({ scale }) => flights(scale, 10_000, FEWER_EVENTS),
   report: (run) => ({
     targets: [
-      atMost('copies per delivery', copiesPerDelivery(run), 3),
+      atMost('copies per delivery', copiesPerDelivery(run), 2.2),
       atMost('depth of the deepest tree', run.depth, 8),
     ],
     tables: [tableOf([run])],

@@ -251,6 +251,33 @@ describe('what one peer can make the core keep', () => {
     expect(lone.core.status().logs[0].entries).to.equal(1)
   })
 
+  it('wants: a filter that the first release asks for twice stays until both are removed', () => {
+    const lone = new LoneCore()
+    const link = lone.link('child')
+    const want = wantOf('n > 0')
+    link.send(joinOf(CELL, [want, want]), {
+      type: 'join',
+      cell: CELL,
+      step: 2,
+      fresh: false,
+      added: [],
+      removed: [want],
+    })
+    link.ask(CELL, publishOf(lone.author('p').batch('d', [{ n: 1 }])))
+    expect(delivered(link)).to.have.length(1)
+  })
+
+  it('joins: a parent of the first release that keeps refusing fails the subscription within seconds', () => {
+    const lone = new LoneCore({}, { listens: false, addresses: [] })
+    const parent = lone.link('parent', { full: true })
+    lone.subscribe('d')
+    for (let refusals = 0; refusals < 8; refusals++) {
+      parent.send({ type: 'redirect', cell: CELL }, { type: 'heartbeat', needed: true })
+      lone.run(501)
+    }
+    expect(lone.effects.find(({ type }) => type === 'ended').failure.message).to.include('maxChildrenPerPeer')
+  })
+
   it('segments in a cursor: a parent that keeps naming new ones causes a gap', () => {
     const { lone, parent } = belowParent()
     const { cell, step } = parent.all('join').at(-1)

@@ -1,5 +1,6 @@
 import { Reader } from '../../packages/multicast/dist/delivery/reader.js'
 import { Root } from '../../packages/multicast/dist/log/root.js'
+import { Seats } from '../../packages/multicast/dist/tree/seats.js'
 import { Tap } from '../../packages/multicast/dist/tree/tap.js'
 import { Tree } from '../../packages/multicast/dist/tree/tree.js'
 
@@ -41,6 +42,8 @@ const PATCHES = {
   'catch-up': [Reader, 'pull', skipAhead],
   covering: [Tree, 'acknowledge', answerCoveredJoinsAtOnce],
   quenching: [Tap, 'send', answerBeforeHomeRoots],
+  progress: [Tree, 'reportProgress', () => () => undefined],
+  seats: [Seats, 'isNeededIn', () => () => false],
   predecessor: [Root, 'hasPredecessor', () => () => true],
 }
 

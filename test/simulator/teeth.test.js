@@ -74,6 +74,19 @@ describe('the simulator has teeth', () => {
     expect(breachesWithAndWithout('quenching', script, setUp)).to.eql({ whole: [], broken: ['missing'] })
   })
 
+  it('finds a false gap if a tapped tree does not report progress', () => {
+    const script = ({ trial, full, publisher, subscriber }) => {
+      trial.subscribe(subscriber, where.both(where.kindIs('snow'), where.levelAbove(99)))
+      trial.stream(publisher, { durationMs: 60_000, everyMs: 1000 })
+      trial.run(55_000)
+      for (const peer of full) trial.network.reset(subscriber, peer)
+      trial.run(6000)
+    }
+    const setUp = { schema: { indices: ['kind'] }, settings: { minPeersForIndices: 0, recoveryWindowMs: 20_000 } }
+
+    expect(breachesWithAndWithout('progress', script, setUp)).to.eql({ whole: [], broken: ['gaps'] })
+  })
+
   it('finds events out of order without the predecessor rule', () => {
     const breaches = breachesWithAndWithout('predecessor', ({ trial, publisher, subscriber }) => {
       trial.subscribe(subscriber)

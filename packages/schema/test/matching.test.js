@@ -1,6 +1,6 @@
 import { expect } from 'chai'
 import fc from 'fast-check'
-import { covers, CoverSet, createMatcher, parseFilter, utf8Length } from '../dist/index.js'
+import { covers, CoverSet, filterCovering, createMatcher, parseFilter, utf8Length } from '../dist/index.js'
 import { anyEvent, anyFilter, check, someEvents } from './support/arbitraries.js'
 
 const times = (length, make) => Array.from({ length }, (_, at) => make(at))
@@ -110,6 +110,30 @@ describe('covering', () => {
   }
 })
 
+describe('a large matcher', () => {
+  it('stays exact while it renews its shelves, and picks each value without running every filter', () => {
+    const matcher = createMatcher()
+    const filters = times(9000, (at) => parseFilter(`a BETWEEN ${at} AND ${at + 2} AND a * 1 >= 0`))
+    const kept = new Set(filters.keys())
+    filters.forEach((filter, at) => matcher.add(filter, at % 2))
+    for (let at = 0; at < 7000; at++) {
+      const gone = (at * 7) % filters.length
+      matcher.remove(filters[gone], gone % 2)
+      kept.delete(gone)
+      const a = (at * 13) % filters.length
+      const owed = [a - 2, a - 1, a].filter((each) => kept.has(each)).map((each) => each % 2)
+      const [matched, picked] = [[], []]
+      matcher.match({ a }, (value) => matched.push(value))
+      matcher.pick(
+        { a },
+        (value) => picked.push(value),
+        (value) => picked.includes(value),
+      )
+      expect([matched.sort(), picked.sort()]).to.eql([owed.sort(), [...new Set(owed)]])
+    }
+  })
+})
+
 describe('a cover set', () => {
   it('holds back covered members, and exposes them when their cover leaves', () => {
     const set = new CoverSet(8, 1000)
@@ -189,6 +213,34 @@ describe('a cover set', () => {
       set.takeChanges()
     }
     expect(textsOf(set.current())).to.eql(textsOf(members))
+  })
+
+  it('narrows a large set slice by slice, and covers the members that come and go meanwhile', () => {
+    const set = new CoverSet(64, 16_384)
+    const [wide, late] = [parseFilter('a >= 0'), parseFilter('a = -1')]
+    const members = times(5000, (at) => parseFilter(`a = ${at}`))
+    const passes = (a) => set.current().some((filter) => filter.matches({ a }))
+    for (const member of [wide, ...members]) {
+      set.add(member)
+      set.takeChanges()
+    }
+    set.remove(wide)
+    expect([set.narrow(), set.takeChanges(), passes(9000)]).to.eql([false, { added: [], removed: [] }, true])
+
+    set.add(late)
+    set.add(members[0])
+    set.remove(members[0])
+    while (!set.narrow());
+    expect(set.takeChanges().removed).to.include(wide)
+    expect([times(5001, (at) => at - 1).every(passes), passes(9000), set.isNarrowing]).to.eql([true, false, false])
+  })
+
+  it('gives one filter for many', () => {
+    const members = times(200, (at) => parseFilter(at % 2 ? `a = ${at} OR c` : `b = 'x${at}' AND a > 0`))
+    const covering = parseFilter(filterCovering(members).text)
+    const wanted = times(200, (at) => (at % 2 ? { a: at } : { a: 1000, b: `x${at}` }))
+    expect(wanted.every((data) => covering.matches(data))).to.equal(true)
+    expect(filterCovering([parseFilter('a = 1'), parseFilter('b = 1')]).matches({ a: 2, b: 2 })).to.equal(false)
   })
 
   it('follows thousands of nested members as the widest leaves again and again', () => {

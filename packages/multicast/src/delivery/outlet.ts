@@ -15,11 +15,11 @@ const EVENT_OVERHEAD_BYTES = 128
 export class Outlet {
   queuedBytes = 0
   paused = false
-  /** This and `events` are made when needed, since most of very many subscriptions are idle. */
+  /** This and the lists are made when needed, since most of very many subscriptions are idle. */
   private seen: SeenEvents | undefined
   private events: DeliveredEvent[] | undefined
   private eventBytes = 0
-  private readonly waiting: { items: number; bytes: number }[] = []
+  private waiting: { items: number; bytes: number }[] | undefined
   /** The gap that the application has yet to consume, if it is the last item. Another like it would tell nothing. */
   private trailingGap: string | undefined
 
@@ -62,8 +62,7 @@ export class Outlet {
     this.flush()
     if (this.trailingGap === reason) return
     this.trailingGap = reason
-    this.waiting.push({ items: 1, bytes: EVENT_OVERHEAD_BYTES })
-    this.queuedBytes += EVENT_OVERHEAD_BYTES
+    this.queue(1, EVENT_OVERHEAD_BYTES)
     this.paused ||= this.queuedBytes > this.context.settings.maxSubscriptionBytes
     this.durable?.noteGap()
     this.context.counters.gaps++
@@ -73,16 +72,17 @@ export class Outlet {
   /** Returns whether this ends a pause. */
   consume(items: number): boolean {
     this.durable?.consume(items)
-    for (let next = this.waiting[0]; next !== undefined && items > 0; next = this.waiting[0]) {
+    const { waiting = [] } = this
+    for (let next = waiting[0]; next !== undefined && items > 0; next = waiting[0]) {
       const taken = Math.min(items, next.items)
       const bytes = Math.round((next.bytes * taken) / next.items)
       items -= taken
       next.items -= taken
       next.bytes -= bytes
       this.queuedBytes -= bytes
-      if (next.items === 0) this.waiting.shift()
+      if (next.items === 0) waiting.shift()
     }
-    if (this.waiting.length === 0) this.trailingGap = undefined
+    if (waiting.length === 0) this.waiting = this.trailingGap = undefined
     if (!this.paused || 2 * this.queuedBytes > this.context.settings.maxSubscriptionBytes) return false
     this.paused = false
     return true
@@ -94,9 +94,14 @@ export class Outlet {
     this.events = undefined
     this.eventBytes = 0
     this.trailingGap = undefined
-    this.queuedBytes += eventBytes
-    this.waiting.push({ items: events.length, bytes: eventBytes })
+    this.queue(events.length, eventBytes)
     this.context.counters.delivered += events.length
     this.context.emit({ type: 'deliver', subscription: this.subscription, events })
+  }
+
+  private queue(items: number, bytes: number): void {
+    this.queuedBytes += bytes
+    this.waiting ??= []
+    this.waiting.push({ items, bytes })
   }
 }

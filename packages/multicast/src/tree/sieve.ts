@@ -6,47 +6,69 @@ import { BatchEvent } from '../batch/event.js'
 const STEPS_PER_EVENT = 16_384
 const STEPS_PER_BYTE = 8
 
+/** A remote taker that wants nearly all of a sample of a large batch is sent all of it, which needs no proof. */
+const SAMPLE = { events: 32, fromBatchEvents: 256, nearlyAll: 28 }
+
 /** Sorts the events of a batch by who wants them. A peer has very many of these, so each part is made when needed. */
 export class Sieve<Taker> {
   private local: Matcher<Taker> | undefined
   private remote: Matcher<Taker> | undefined
   /** Those that want everything, for whom no event need be parsed. */
   private greedy: Set<Taker> | undefined
+  /** The number of filters that each has. */
+  private remoteTakers: Map<Taker, number> | undefined
 
-  /** A `remote` taker may get more than it asked for, if its filters are too costly. */
+  /** A `remote` taker sifts again, so it may get more than it asked for where that saves work. */
   add(filter: Filter, taker: Taker, remote = false): void {
-    if (filter.text === '') (this.greedy ??= new Set()).add(taker)
-    else if (remote) (this.remote ??= createMatcher()).add(filter, taker)
-    else (this.local ??= createMatcher()).add(filter, taker)
+    if (filter.text === '') return void (this.greedy ??= new Set()).add(taker)
+    if (!remote) return (this.local ??= createMatcher()).add(filter, taker)
+    this.remote ??= createMatcher()
+    this.remote.add(filter, taker)
+    this.remoteTakers ??= new Map()
+    this.remoteTakers.set(taker, 1 + (this.remoteTakers.get(taker) ?? 0))
   }
 
   remove(filter: Filter, taker: Taker): void {
-    if (filter.text === '') this.greedy?.delete(taker)
+    if (filter.text === '') return void this.greedy?.delete(taker)
+    const filters = this.remoteTakers?.get(taker)
+    if (filters === undefined) return this.local?.remove(filter, taker)
     this.remote?.remove(filter, taker)
-    this.local?.remove(filter, taker)
+    if (filters === 1) this.remoteTakers?.delete(taker)
+    else this.remoteTakers?.set(taker, filters - 1)
   }
 
   sift(batch: Batch): Map<Taker, Batch> {
     const shares = new Map<Taker, Batch>()
-    const { local, remote } = this
-    if (local?.size || remote?.size) {
-      const picks = new Map<Taker, BatchEvent[]>()
-      BatchEvent.decodeAhead(batch.events)
-      for (const event of batch.events) {
-        const { data } = event
-        if (data === undefined) continue
-        const pick = (taker: Taker): void => {
-          const picked = picks.get(taker)
-          if (picked === undefined) picks.set(taker, [event])
-          else if (picked[picked.length - 1] !== event) picked.push(event)
-        }
-        local?.match(data, pick)
-        remote?.match(data, pick, boundedTest(event))
-      }
-      for (const [taker, events] of picks) shares.set(taker, batch.subset(events))
-    }
     for (const taker of this.greedy ?? []) shares.set(taker, batch)
+    if (!this.local?.size && !this.remote?.size) return shares
+
+    const { events } = batch
+    BatchEvent.decodeAhead(events)
+    if (this.remoteTakers?.size && events.length >= SAMPLE.fromBatchEvents) {
+      const spacing = Math.floor(events.length / SAMPLE.events)
+      const sample = events.filter((_, at) => at % spacing === 0).slice(0, SAMPLE.events)
+      for (const [taker, { length }] of this.pick(sample, shares))
+        if (length >= SAMPLE.nearlyAll && this.remoteTakers.has(taker)) shares.set(taker, batch)
+      if (!this.local?.size && [...this.remoteTakers.keys()].every((taker) => shares.has(taker))) return shares
+    }
+    for (const [taker, picked] of this.pick(events, shares)) shares.set(taker, batch.subset(picked))
     return shares
+  }
+
+  private pick(events: readonly BatchEvent[], served: ReadonlyMap<Taker, Batch>): Map<Taker, BatchEvent[]> {
+    const picks = new Map<Taker, BatchEvent[]>()
+    let current: BatchEvent
+    const isPicked = (taker: Taker): boolean => picks.get(taker)?.at(-1) === current || served.has(taker)
+    const pick = (taker: Taker): void => {
+      if (!isPicked(taker) && !picks.get(taker)?.push(current)) picks.set(taker, [current])
+    }
+    for (current of events) {
+      const { data } = current
+      if (data === undefined) continue
+      this.local?.pick(data, pick, isPicked)
+      this.remote?.pick(data, pick, isPicked, boundedTest(current))
+    }
+    return picks
   }
 }
 

@@ -3,7 +3,7 @@ import type { Context } from '../core/context.js'
 import type { Digest } from '../core/cryptography.js'
 import { ProtocolError } from '../core/errors.js'
 import { WIRE_LIMITS } from '../core/settings.js'
-import { logCountOf, type Cell } from '../domain/cell.js'
+import { isAllHomes, logCountOf, type Cell } from '../domain/cell.js'
 import type { Link } from '../routing/link.js'
 import type { Entry, Head, PerLog, Span } from '../wire/messages.js'
 import type { Branch } from './branch.js'
@@ -72,6 +72,13 @@ export class Tree {
 
   private get upstream(): Source | undefined {
     return this.source === 'log' ? undefined : this.source
+  }
+
+  /** The only member, if it can take all that comes: that was sifted for it already, or it is here and sifts itself. */
+  private get soleTaker(): Member | undefined {
+    const member = this.members.size === 1 ? this.members.values().next().value : undefined
+    const isSifted = isAllHomes(this.cell) && this.isRoot
+    return member?.branch.remote && !isSifted ? undefined : member
   }
 
   /** Applies one step of a branch's wants. Its `onJoined` follows once they are in force up to the root. */
@@ -179,7 +186,9 @@ export class Tree {
     head.length = to
 
     const shares = new Map<Member, Entry[]>()
-    for (const entry of entries) {
+    const sole = this.soleTaker
+    if (sole !== undefined && entries.length > 0) shares.set(sole, entries)
+    for (const entry of sole === undefined ? entries : []) {
       for (const [member, batch] of this.sieve.sift(entry.batch)) {
         const share = shares.get(member)
         if (share === undefined) shares.set(member, [{ ...entry, batch }])

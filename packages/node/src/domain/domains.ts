@@ -1,10 +1,12 @@
-import type { Effect } from '@siftcast/multicast'
+import type { Effect, Input } from '@siftcast/multicast'
 import type { Schema } from '@siftcast/schema'
 import type { Driver } from '../peer/driver.js'
 import { errorOf } from './failure.js'
 import { Subscription, type SubscriptionInit } from './subscription.js'
 
 export type DomainEffect = Extract<Effect, { type: 'opened' | 'schema' | 'subscribed' | 'deliver' | 'gap' | 'ended' }>
+
+type SubscribeRequest = Omit<Extract<Input, { type: 'subscribe' }>, 'type' | 'subscription'>
 
 /** The domains that a peer has open, and their subscriptions, under the numbers that the core knows them by. */
 export class Domains {
@@ -13,6 +15,8 @@ export class Domains {
   private readonly subscriptions = new Map<number, Subscription>()
   private lastOpening = 0
   private lastSubscription = 0
+
+  private readonly forget = (id: number): void => void this.subscriptions.delete(id)
 
   constructor(private readonly driver: Driver) {}
 
@@ -29,11 +33,11 @@ export class Domains {
     return opening.promise
   }
 
-  subscribe(init: SubscriptionInit): Subscription {
+  subscribe(request: SubscribeRequest, init: SubscriptionInit): Subscription {
     const id = ++this.lastSubscription
-    const subscription = new Subscription(id, this.driver, init, () => this.subscriptions.delete(id))
+    const subscription = new Subscription(id, this.driver, init, this.forget)
     this.subscriptions.set(id, subscription)
-    this.driver.input({ type: 'subscribe', subscription: id, ...init.request })
+    this.driver.input({ type: 'subscribe', subscription: id, ...request })
     return subscription
   }
 

@@ -3,8 +3,12 @@ import type { BulkSubscription } from '../api/internal.js'
 
 type Step = IteratorResult<SiftcastEvent, undefined>
 
+const NONE: readonly SiftcastEvent[] = []
+
 export interface EventSource extends Pick<BulkSubscription, 'read' | 'consumed' | 'close'> {
   readonly isClosed: boolean
+  /** Resolves once there is something to read. Undefined if there is now. */
+  readonly filled: Promise<undefined> | undefined
 }
 
 /**
@@ -12,7 +16,7 @@ export interface EventSource extends Pick<BulkSubscription, 'read' | 'consumed' 
  * because an async generator costs several promises an event.
  */
 export class EventIterator implements AsyncIterableIterator<SiftcastEvent> {
-  private events: readonly SiftcastEvent[] = []
+  private events = NONE
   private at = 0
   private isEventOut = false
   private refilling: Promise<Step> | undefined
@@ -28,7 +32,10 @@ export class EventIterator implements AsyncIterableIterator<SiftcastEvent> {
     if (this.isEventOut) this.source.consumed(1)
     this.isEventOut = false
     if (this.at < this.events.length && !this.source.isClosed) return Promise.resolve(this.step())
-    this.refilling = this.refill()
+    this.events = NONE
+    this.at = 0
+    // Most subscriptions wait most of the time, and this takes far less memory than a suspended `read`.
+    this.refilling = this.source.filled?.then(() => this.refill()) ?? this.refill()
     return this.refilling
   }
 
@@ -39,10 +46,8 @@ export class EventIterator implements AsyncIterableIterator<SiftcastEvent> {
   }
 
   private async refill(): Promise<Step> {
-    this.events = []
-    this.at = 0
     try {
-      this.events = (await this.source.read()) ?? []
+      this.events = (await this.source.read()) ?? NONE
       return this.step()
     } finally {
       this.refilling = undefined

@@ -36,13 +36,19 @@ export class Inbox {
     this.isClosed = true
   }
 
+  /** Undefined if `take` need not wait. */
+  get filled(): Promise<undefined> | undefined {
+    if (this.arrivals.length > 0 || this.isClosed) return undefined
+    return (this.nonEmpty ??= Promise.withResolvers()).promise
+  }
+
   async take(): Promise<Arrival> {
     for (;;) {
       const arrival = this.arrivals.shift()
       if (arrival?.type === 'events') this.eventsTaken += arrival.events.length
       if (arrival !== undefined) return arrival
       if (this.isClosed) return { type: 'end', error: undefined }
-      await (this.nonEmpty ??= Promise.withResolvers()).promise
+      await this.filled
     }
   }
 

@@ -161,20 +161,10 @@ class OpenDomain implements BulkDomain {
       throw error
     }
     for (const message of filterWarnings(filter, this.schema)) this.#session.warn({ kind: 'filter', message })
-    const subscription = this.#session.domains.subscribe({
-      request: {
-        domain: this.name,
-        filter,
-        ordered,
-        replay,
-        fetch,
-        durable: durable && { position: durable.position },
-      },
-      durable,
-      onGap,
-      screen: this.#screen,
-      signal: fetch ? signal : undefined,
-    })
+    const subscription = this.#session.domains.subscribe(
+      { domain: this.name, filter, ordered, replay, fetch, durable: durable && { position: durable.position } },
+      { isFetch: fetch, durable, onGap, screen: this.#screen, signal: fetch ? signal : undefined },
+    )
     try {
       await abortable(subscription.started(), signal)
     } catch (error) {

@@ -1,5 +1,5 @@
 import { platform } from '#platform'
-import type { Effect, Input } from '@siftcast/multicast'
+import type { Effect } from '@siftcast/multicast'
 import type { AbortOptions, Gap, SiftcastEvent } from '../api/domain.js'
 import { GapError, KeyFileError } from '../api/errors.js'
 import type { BulkSubscription } from '../api/internal.js'
@@ -18,7 +18,7 @@ const IDLE_SAVE_MS = 5000
 const SAVED_BYTES_PER_MS = 1024
 
 export interface SubscriptionInit {
-  request: Omit<Extract<Input, { type: 'subscribe' }>, 'type' | 'subscription'>
+  isFetch: boolean
   durable: DurablePosition | undefined
   screen: Screen | undefined
   onGap: ((gap: Gap) => void) | undefined
@@ -29,9 +29,11 @@ export interface SubscriptionInit {
 export class Subscription implements BulkSubscription {
   private readonly inbox = new Inbox()
   private readonly iterator = new EventIterator(this)
-  private readonly accepted = Promise.withResolvers<undefined>()
+  /** Dropped once `started` has its answer, as is all that very many idle subscriptions can do without. */
+  private accepted: PromiseWithResolvers<undefined> | undefined = Promise.withResolvers()
+  private readonly onAbort: (() => void) | undefined
   private readonly saveTimer: ReturnType<typeof setInterval> | undefined
-  private screened: Promise<void> = Promise.resolve()
+  private screened: Promise<void> | undefined
   private isReportDue = false
   private isSaveDue = false
   private restTimer: ReturnType<typeof setTimeout> | undefined
@@ -41,20 +43,26 @@ export class Subscription implements BulkSubscription {
     private readonly id: number,
     private readonly driver: Driver,
     private readonly init: SubscriptionInit,
-    private readonly onClosed: () => void,
+    private readonly onClosed: (id: number) => void,
   ) {
-    if (init.durable !== undefined) this.saveTimer = setInterval(() => this.saveSoon(), IDLE_SAVE_MS)
-    init.signal?.addEventListener('abort', this.onAbort)
-    markHandled(this.accepted.promise)
+    const { durable, signal } = init
+    if (durable !== undefined) this.saveTimer = setInterval(() => this.saveSoon(), IDLE_SAVE_MS)
+    signal?.addEventListener('abort', (this.onAbort = () => this.fail(signal.reason)))
+    if (this.accepted !== undefined) markHandled(this.accepted.promise)
   }
 
   get isClosed(): boolean {
     return this.closing !== undefined
   }
 
+  get filled(): Promise<undefined> | undefined {
+    return this.inbox.filled
+  }
+
   /** Resolves once it is in force, and a new durable name has its first position on disk. */
   async started(): Promise<void> {
-    await this.accepted.promise
+    await this.accepted?.promise
+    this.accepted = undefined
     if (!this.isClosed) await this.save()
   }
 
@@ -62,9 +70,9 @@ export class Subscription implements BulkSubscription {
     if (this.isClosed) return
     switch (effect.type) {
       case 'subscribed':
-        return this.accepted.resolve(undefined)
+        return this.accepted?.resolve(undefined)
       case 'deliver': {
-        if (this.init.request.fetch) this.accepted.resolve(undefined)
+        if (this.init.isFetch) this.accepted?.resolve(undefined)
         if (effect.events.length === 0) return
         const events = eventsOf(effect.events)
         const verdicts = this.init.screen?.judge(events)
@@ -74,8 +82,8 @@ export class Subscription implements BulkSubscription {
         return this.arrive({ type: 'gap', reason: effect.reason })
       case 'ended': {
         const error = effect.failure && errorOf(effect.failure)
-        if (error === undefined) this.accepted.resolve(undefined)
-        else this.accepted.reject(error)
+        if (error === undefined) this.accepted?.resolve(undefined)
+        else this.accepted?.reject(error)
         return this.arrive({ type: 'end', error })
       }
     }
@@ -123,15 +131,13 @@ export class Subscription implements BulkSubscription {
 
   /** For a peer that stops. A live subscription just ends; a fetch that was cut short must not look complete. */
   interrupt(error: Error): Promise<void> {
-    this.accepted.reject(error)
-    return this.end(this.init.request.fetch ? error : undefined)
+    this.accepted?.reject(error)
+    return this.end(this.init.isFetch ? error : undefined)
   }
-
-  private readonly onAbort = (): void => this.fail(this.init.signal?.reason)
 
   private fail(reason: unknown): void {
     const error = reason instanceof Error ? reason : new Error(String(reason))
-    this.accepted.reject(error)
+    this.accepted?.reject(error)
     markHandled(this.end(error))
   }
 
@@ -143,7 +149,7 @@ export class Subscription implements BulkSubscription {
   private async leave(): Promise<void> {
     clearInterval(this.saveTimer)
     clearTimeout(this.restTimer)
-    this.init.signal?.removeEventListener('abort', this.onAbort)
+    if (this.onAbort !== undefined) this.init.signal?.removeEventListener('abort', this.onAbort)
     this.report()
     const saved = this.save()
     this.driver.input({ type: 'unsubscribe', subscription: this.id })
@@ -151,14 +157,14 @@ export class Subscription implements BulkSubscription {
       await saved
     } finally {
       await this.init.durable?.close()
-      this.onClosed()
+      this.onClosed(this.id)
     }
   }
 
   /** Behind a screen, everything waits for the verdicts on what came before it. */
   private arrive(arrival: Arrival | Promise<Arrival[]>): void {
     if (this.init.screen === undefined && !(arrival instanceof Promise)) return this.inbox.push(arrival)
-    this.screened = this.screened.then(async () => {
+    this.screened = Promise.resolve(this.screened).then(async () => {
       for (const each of [await arrival].flat()) this.inbox.push(each)
     })
   }

@@ -1,8 +1,9 @@
+import { compileCondition } from '../filter/compile.js'
 import type { Filter } from '../filter/filter.js'
 import { isObject, type Json, type JsonObject } from '../json.js'
 import { boxAround, equalitiesOf, type Box, type Equality } from '../region/box.js'
-import { covers, keptRegionOf } from '../region/covers.js'
-import { partsOf } from '../region/region.js'
+import { encloses } from '../region/covers.js'
+import { partsOf, regionOf, type Region } from '../region/region.js'
 import { FALSE, NESTED, TRUE, type ValueSet } from '../region/values.js'
 import { utf8Length } from '../text/utf8.js'
 
@@ -14,6 +15,7 @@ export class Cover {
   children: Set<Cover> | undefined
   readonly bytes: number
   private knownEqualities: readonly Equality[] | undefined
+  private knownRegion: Region | undefined
   private knownBox: Box | undefined
   private knownSample: JsonObject | null | undefined
 
@@ -21,8 +23,12 @@ export class Cover {
     this.bytes = utf8Length(filter.text)
   }
 
+  get region(): Region {
+    return (this.knownRegion ??= regionOf(this.filter))
+  }
+
   get box(): Box {
-    return (this.knownBox ??= boxAround(keptRegionOf(this.filter)))
+    return (this.knownBox ??= boxAround(this.region))
   }
 
   get equalities(): readonly Equality[] {
@@ -31,32 +37,34 @@ export class Cover {
 
   /** One event that the filter matches, or `null` if none is easily found. */
   get sample(): JsonObject | null {
-    if (this.knownSample === undefined) this.knownSample = sampleOf(this.filter)
+    if (this.knownSample === undefined) this.knownSample = sampleOf(this)
     return this.knownSample
   }
 
   covers(other: Cover): boolean {
-    return covers(this.filter, other.filter)
+    const { text } = this.filter
+    return text === '' || text === other.filter.text || encloses(this.region, other.region)
   }
 
   adopt(child: Cover): void {
     child.parent = this
     // Only tops are compared, and there can be very many below them.
-    child.knownBox = child.knownEqualities = child.knownSample = undefined
+    child.knownRegion = child.knownBox = child.knownEqualities = child.knownSample = undefined
     this.children ??= new Set()
     this.children.add(child)
   }
 }
 
-function sampleOf(filter: Filter): JsonObject | null {
-  const [branch] = partsOf(keptRegionOf(filter), 'any')
+function sampleOf({ filter, region }: Cover): JsonObject | null {
+  const [branch] = partsOf(region, 'any')
   if (!branch) return null
   let sample: JsonObject = {}
   for (const { attribute, values } of boxAround(branch).slice(0, 16)) {
     const placed = attribute.path.length <= 16 && withValue(sample, attribute.path, memberOf(values))
     if (isObject(placed)) sample = placed
   }
-  return filter.matches(sample) ? sample : null
+  // Not `filter.matches`, which would keep the compiled form of a filter that may never be run.
+  return compileCondition(filter.root)(sample) === true ? sample : null
 }
 
 function memberOf({ flags, numbers, texts }: ValueSet): Json {

@@ -9,6 +9,8 @@ import { Tops } from './tops.js'
 
 /** Merging leaves this share of the bounds in use, so that the next few members need no merge. */
 const FILL_AFTER_MERGE = 0.75
+/** But one round frees no more places than this, so that it is over quickly. */
+const MAX_FREED = 96
 /** With less room than this each, fewer merged filters say more than many do. */
 const USEFUL_FILTER_BYTES = 96
 /** A member that leaves more children than this stays as their cover, since moving them all would take long. */
@@ -122,7 +124,8 @@ export class Forest {
   }
 
   private mergedCount(): number {
-    return Math.max(1, Math.floor(FILL_AFTER_MERGE * Math.min(this.maxFilters, this.maxBytes / USEFUL_FILTER_BYTES)))
+    const room = Math.min(this.maxFilters, this.maxBytes / USEFUL_FILTER_BYTES)
+    return Math.floor(Math.max(1, FILL_AFTER_MERGE * room, room - MAX_FREED))
   }
 
   private mergeDownTo(count: number): void {

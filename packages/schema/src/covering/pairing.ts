@@ -14,7 +14,7 @@ const LOSS_PER_EDGE = 0.001
  */
 export function choosePairs(covers: readonly Cover[], count: number): [Cover, Cover][] {
   const sorted = covers
-    .map((cover) => ({ cover, key: sortKey(cover) }))
+    .map((cover) => ({ cover, key: keptSortKey(cover) }))
     .sort((a, b) => compareKeys(a.key, b.key))
     .map(({ cover }) => cover)
   const neighbours = sorted.flatMap((first, at) => {
@@ -34,6 +34,15 @@ export function choosePairs(covers: readonly Cover[], count: number): [Cover, Co
 }
 
 type SortKey = readonly (string | number)[]
+
+/** Most tops outlast many rounds of merging. A cover that is no top any more drops its box, and with it the key. */
+const sortKeys = new WeakMap<Box, SortKey>()
+
+function keptSortKey(cover: Cover): SortKey {
+  let key = sortKeys.get(cover.box)
+  if (!key) sortKeys.set(cover.box, (key = sortKey(cover)))
+  return key
+}
 
 function sortKey({ box, equalities }: Cover): SortKey {
   const shape = box.map(({ attribute }) => attribute.spelling).join()

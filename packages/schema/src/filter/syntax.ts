@@ -70,7 +70,8 @@ export function junction(kind: 'and' | 'or', conditions: readonly Expression[]):
   if (conditions.length <= 1) return conditions[0] ?? literal(kind === 'and')
   const isNested = conditions.some((node) => node.kind === kind)
   const operands = isNested ? conditions.flatMap((node) => (node.kind === kind ? node.operands : node)) : conditions
-  return { kind, operands }
+  // A copy has none of the spare room that the list grew.
+  return { kind, operands: operands.slice() }
 }
 
 export function childrenOf(node: Expression): readonly Expression[] {

@@ -1,7 +1,7 @@
 import type { Filter } from '../filter/filter.js'
 import type { JsonObject } from '../json.js'
 import { routesOf } from './route.js'
-import { Shelf } from './shelf.js'
+import { Shelf, type Visit } from './shelf.js'
 
 export type FilterTest = (filter: Filter, data: JsonObject) => boolean
 
@@ -15,6 +15,11 @@ export interface Matcher<T> {
    * filters that the index cannot answer for; by default it runs them.
    */
   match(data: JsonObject, visit: (value: T) => void, test?: FilterTest): void
+  /**
+   * As `match`, for a caller that needs each value only once: a filter is not run if `isPicked` holds for all its values.
+   * `visit` must leave the matcher alone.
+   */
+  pick(data: JsonObject, visit: (value: T) => void, isPicked: (value: T) => boolean, test?: FilterTest): void
   /** The number of pairs. */
   readonly size: number
 }
@@ -27,7 +32,7 @@ export function createMatcher<T>(): Matcher<T> {
 const SCANNED_FILTERS = 16
 const LISTED_VALUES = 8
 /** Up to this many filters are shelved when an event first needs them. More are shelved as they come. */
-const SHELVED_AT_ONCE = 256
+const SHELVED_AT_ONCE = 1536
 const VACANT = Symbol('vacant')
 const NONE: readonly never[] = []
 const run: FilterTest = (filter, data) => filter.matches(data)
@@ -58,6 +63,12 @@ class Entry<T> {
     if (this.first === value) this.first = VACANT
     else if (this.others instanceof Set) this.others.delete(value)
     else this.others = this.others.filter((other) => other !== value)
+  }
+
+  every(holds: (value: T) => boolean): boolean {
+    if (this.first !== VACANT && !holds(this.first)) return false
+    for (const value of this.others) if (!holds(value)) return false
+    return true
   }
 
   visit(visit: (value: T) => void): void {
@@ -93,16 +104,15 @@ class Catalogue<T> {
     this.renew()
   }
 
-  matching(data: JsonObject, test: FilterTest): Entry<T>[] {
+  /** Visits each entry that may match, once. */
+  search(data: JsonObject, visit: Visit<Entry<T>>): void {
     const search = ++this.searches
-    const found: Entry<T>[] = []
     this.shelf ??= this.shelveAll()
     this.shelf.search(data, (entry, isCertain) => {
       if (entry.search === search) return
       entry.search = search
-      if (isCertain || (entry.size > 0 && test(entry.filter, data))) found.push(entry)
+      visit(entry, isCertain)
     })
-    return found
   }
 
   /** Two for each change, so that it overtakes the entries that are added meanwhile. */
@@ -148,9 +158,23 @@ class IndexedMatcher<T> implements Matcher<T> {
   }
 
   match(data: JsonObject, visit: (value: T) => void, test = run): void {
+    const found: Entry<T>[] = []
+    this.search(data, (entry, isCertain) => {
+      if (isCertain || (entry.size > 0 && test(entry.filter, data))) found.push(entry)
+    })
+    for (const entry of found) entry.visit(visit)
+  }
+
+  pick(data: JsonObject, visit: (value: T) => void, isPicked: (value: T) => boolean, test = run): void {
+    this.search(data, (entry, isCertain) => {
+      if (!entry.every(isPicked) && (isCertain || test(entry.filter, data))) entry.visit(visit)
+    })
+  }
+
+  private search(data: JsonObject, visit: Visit<Entry<T>>): void {
     const { entries } = this
-    if (entries instanceof Catalogue) for (const entry of entries.matching(data, test)) entry.visit(visit)
-    else for (const entry of entries) if (test(entry.filter, data)) entry.visit(visit)
+    if (entries instanceof Catalogue) entries.search(data, visit)
+    else for (const entry of entries) visit(entry, false)
   }
 
   private find({ text }: Filter): Entry<T> | undefined {

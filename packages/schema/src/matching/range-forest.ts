@@ -45,10 +45,12 @@ export class RangeForest<Item> {
   }
 
   search(data: JsonObject, visit: (item: Item) => void): void {
-    const [valueX, valueY] = [this.readX(data), this.readY(data)]
+    const valueX = this.readX(data)
+    const valueY = this.readY(data)
     if (typeof valueX !== 'number' || typeof valueY !== 'number') return
     if (this.loose.length > LOOSE_RECTANGLES) this.pack()
-    const [x, y] = [valueX * this.signX, valueY * this.signY]
+    const x = valueX * this.signX
+    const y = valueY * this.signY
     for (const { minX, minY, maxX, maxY, item } of this.loose) {
       if (minX <= x && x <= maxX && minY <= y && y <= maxY) visit(item)
     }

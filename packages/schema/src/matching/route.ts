@@ -9,6 +9,10 @@ import { pointsOf } from '../region/values.js'
 const MAX_FAN_OUT = 16
 const MAX_EQUALITIES = 4
 
+/** A peer files one filter in several trees in a row. Keeping the routes of all would double a filter's memory. */
+const RECENT_FILTERS = 2048
+let recent = { routes: new WeakMap<Filter, Route[]>(), count: 0 }
+
 /** Both ends are included. */
 export interface Range {
   readonly attribute: Reference
@@ -26,7 +30,11 @@ export interface Route {
 
 /** Every event that the filter matches follows at least one of its routes. */
 export function routesOf(filter: Filter): Route[] {
-  return partsOf(regionOf(filter), 'any').map(routeOf)
+  let routes = recent.routes.get(filter)
+  if (routes) return routes
+  if (++recent.count > RECENT_FILTERS) recent = { routes: new WeakMap(), count: 1 }
+  recent.routes.set(filter, (routes = partsOf(regionOf(filter), 'any').map(routeOf)))
+  return routes
 }
 
 /** How much of a filter the index answers for: all of it, enough to spare most events, or nothing. */

@@ -16,7 +16,9 @@ const UNSORTED_ITEMS = 4
 
 /** One level of the matcher's index. It holds the routes whose first `depth` equalities led here. */
 export class Shelf<Item> {
-  private unsorted: Filed<Item>[] = []
+  /** Those whose whole route led here, and which therefore match. */
+  private certain: Item[] | undefined
+  private unsorted: Filed<Item>[] | undefined
   private isSorting = false
   private byAttribute: Map<string, { read: Reader; shelves: Map<Json | undefined, Shelf<Item>> }> | undefined
   private forests: Map<string, { forest: RangeForest<Item>; isExact: boolean }> | undefined
@@ -24,8 +26,13 @@ export class Shelf<Item> {
   constructor(private readonly depth = 0) {}
 
   add(item: Item, route: Route): void {
+    if (route.isExact && route.ranges.length === 0 && route.equalities.length === this.depth) {
+      if (this.certain) this.certain.push(item)
+      else this.certain = [item]
+      return
+    }
     if (this.isSorting) return this.sort(item, route)
-    this.unsorted = this.unsorted.concat({ item, route })
+    this.unsorted = (this.unsorted ?? []).concat({ item, route })
     if (this.unsorted.length <= UNSORTED_ITEMS) return
     this.isSorting = true
     for (const filed of this.unsorted.splice(0)) this.sort(filed.item, filed.route)
@@ -33,9 +40,8 @@ export class Shelf<Item> {
 
   /** Visits every item that may match, once for each of its routes. */
   search(data: JsonObject, visit: Visit<Item>): void {
-    for (const { item, route } of this.unsorted) {
-      visit(item, route.isExact && route.ranges.length === 0 && route.equalities.length === this.depth)
-    }
+    if (this.certain) for (const item of this.certain) visit(item, true)
+    if (this.unsorted) for (const { item } of this.unsorted) visit(item, false)
     if (this.byAttribute) {
       for (const { read, shelves } of this.byAttribute.values()) shelves.get(read(data))?.search(data, visit)
     }
@@ -57,7 +63,7 @@ export class Shelf<Item> {
       const key = `${String(isExact)} ${forestKey(route.ranges)}`
       this.forests ??= new Map()
       obtain(this.forests, key, () => ({ forest: new RangeForest<Item>(x, y), isExact })).forest.add(item, x, y)
-    } else this.unsorted.push({ item, route })
+    } else (this.unsorted ??= []).push({ item, route })
   }
 }
 

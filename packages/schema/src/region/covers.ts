@@ -7,20 +7,17 @@ import { isWithin } from './values.js'
 /** Covering is NP-hard in general, and a wrong "no" only costs a filter on a link, so the search is cut short. */
 const MAX_STEPS = 2000
 
-const regions = new WeakMap<Filter, Region>()
 const spellings = new WeakMap<Expression, string>()
 
 /** True only if `wide` matches every event that `narrow` matches. It may be false when it cannot tell. */
 export function covers(wide: Filter, narrow: Filter): boolean {
   if (wide.text === '' || wide.text === narrow.text) return true
-  return isInside(keptRegionOf(narrow), keptRegionOf(wide), { steps: MAX_STEPS })
+  return encloses(regionOf(wide), regionOf(narrow))
 }
 
-/** A filter's region, for those who ask for it again and again. */
-export function keptRegionOf(filter: Filter): Region {
-  let region = regions.get(filter)
-  if (!region) regions.set(filter, (region = regionOf(filter)))
-  return region
+/** As `covers`, for those who keep the regions. */
+export function encloses(outer: Region, inner: Region): boolean {
+  return isInside(inner, outer, { steps: MAX_STEPS })
 }
 
 function isInside(inner: Region, outer: Region, budget: { steps: number }): boolean {
