@@ -1,5 +1,5 @@
 import { Reader } from '../../packages/multicast/dist/delivery/reader.js'
-import { Root } from '../../packages/multicast/dist/log/root.js'
+import { Root } from '../../packages/multicast/dist/replica/root.js'
 import { Seats } from '../../packages/multicast/dist/tree/seats.js'
 import { Tap } from '../../packages/multicast/dist/tree/tap.js'
 import { Tree } from '../../packages/multicast/dist/tree/tree.js'

@@ -11,7 +11,9 @@ const FOLDER = join(ROOT, '.cache', `siftcast-${COMMIT.slice(0, 7)}`)
 function run(command, cwd, remedy) {
   const { status, error, stdout, stderr } = spawnSync(command, { cwd, shell: true, encoding: 'utf8' })
   if (status === 0) return
-  throw new Error(`cannot build the first release: ${remedy}\n$ ${command}\n${error?.message ?? (stdout + stderr).trim()}`)
+  throw new Error(
+    `cannot build the first release: ${remedy}\n$ ${command}\n${error?.message ?? (stdout + stderr).trim()}`,
+  )
 }
 
 function build(folder) {
@@ -22,7 +24,11 @@ function build(folder) {
   )
   run('tar -xf source.tar', folder, 'its source did not unpack; check that tar is installed and the disk has room')
   // Its `prepare` script compiles it.
-  run('npm ci --include=dev --ignore-scripts=false --no-audit --loglevel=error', folder, 'its install failed; see what npm says')
+  run(
+    'npm ci --include=dev --ignore-scripts=false --no-audit --loglevel=error',
+    folder,
+    'its install failed; see what npm says',
+  )
 }
 
 /** The folder of the built release. The first call takes a minute or so. */

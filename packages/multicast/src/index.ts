@@ -1,10 +1,10 @@
-export type { CoreInit } from './core/context.js'
-export { Core } from './core/core.js'
-export type { Cryptography, Digest } from './core/cryptography.js'
-export type { DeliveredEvent, Effect, Failure, Warning } from './core/effects.js'
-export { ProtocolError, StoreFormatError } from './core/errors.js'
-export type { Input, NewEvent, Now, Replay, StoreRecord } from './core/inputs.js'
-export { DEFAULT_SETTINGS, WIRE_LIMITS, type Settings } from './core/settings.js'
+export type { CoreInit } from './runtime/context.js'
+export { Core } from './peer/core.js'
+export type { Cryptography, Digest } from './base/cryptography.js'
+export type { DeliveredEvent, Effect, Failure, Warning } from './runtime/effects.js'
+export { ProtocolError, StoreFormatError } from './base/errors.js'
+export type { Input, NewEvent, Now, Replay, StoreRecord } from './runtime/inputs.js'
+export { DEFAULT_SETTINGS, WIRE_LIMITS, type Settings } from './base/settings.js'
 export type {
   CellStatus,
   Counters,
@@ -13,7 +13,7 @@ export type {
   Status,
   SubscriptionStatus,
   TreeStatus,
-} from './core/status.js'
+} from './runtime/status.js'
 export { STORE_FORMAT } from './store/keys.js'
 export { Codec } from './wire/codec.js'
 export { Deframer } from './wire/deframer.js'

@@ -1,9 +1,9 @@
 import { expect } from 'chai'
 import fc from 'fast-check'
 import { hash } from 'node:crypto'
-import { Batch } from '../dist/batch/batch.js'
+import { Batch } from '../dist/model/batch.js'
 import { ProtocolError } from '../dist/index.js'
-import * as wire from '../dist/wire/generated/siftcast.js'
+import * as wire from '../dist/format/generated/siftcast.js'
 import { eventOf, headerOf, signerOf } from './signer.js'
 
 const SEEDED = { seed: 6962, numRuns: 150 }

@@ -1,6 +1,6 @@
 import { expect } from 'chai'
 import fc from 'fast-check'
-import { BatchEvent, readEvents, writeEvents } from '../dist/batch/event.js'
+import { BatchEvent, readEvents, writeEvents } from '../dist/model/event.js'
 
 const SEEDED = { seed: 8259, numRuns: 3000 }
 const PIECES = ['{', '}', '[', ']', ',', ':', '"', '"a"', '"a":', '1', '{}', '\\', ' ', '\t', '\n', '\r', 'é', '\ufeff']

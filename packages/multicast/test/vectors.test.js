@@ -1,8 +1,8 @@
 import { expect } from 'chai'
 import { readFileSync } from 'node:fs'
-import { Batch } from '../dist/batch/batch.js'
-import { MerkleTree } from '../dist/batch/merkle.js'
-import { cellAt, keyOf } from '../dist/domain/cell.js'
+import { Batch } from '../dist/model/batch.js'
+import { MerkleTree } from '../dist/model/merkle.js'
+import { cellAt, keyOf } from '../dist/model/cell.js'
 import { Outbox } from '../dist/index.js'
 import { eventOf, signerOf } from './signer.js'
 

@@ -1,8 +1,8 @@
 import { parseFilter } from '@siftcast/schema'
 import { expect } from 'chai'
 import fc from 'fast-check'
-import { Batch } from '../dist/batch/batch.js'
-import { cellAt } from '../dist/domain/cell.js'
+import { Batch } from '../dist/model/batch.js'
+import { cellAt } from '../dist/model/cell.js'
 import { Codec, Deframer, Outbox } from '../dist/index.js'
 import { eventOf, headerOf, signerOf } from './signer.js'
 

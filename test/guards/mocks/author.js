@@ -1,9 +1,9 @@
 import { homeCellOf, parseFilter, schemaOf } from '@siftcast/schema'
 import { randomBytes } from 'node:crypto'
-import { Batch } from '../../../packages/multicast/dist/batch/batch.js'
-import { cellAt } from '../../../packages/multicast/dist/domain/cell.js'
-import { SchemaRecord } from '../../../packages/multicast/dist/domain/schema-record.js'
-import * as wire from '../../../packages/multicast/dist/wire/generated/siftcast.js'
+import { Batch } from '../../../packages/multicast/dist/model/batch.js'
+import { cellAt } from '../../../packages/multicast/dist/model/cell.js'
+import { SchemaRecord } from '../../../packages/multicast/dist/model/schema-record.js'
+import * as wire from '../../../packages/multicast/dist/format/generated/siftcast.js'
 import { cryptographyOf, identityOf, peerIdOf } from '../../../packages/node/dist/keys/identity.js'
 
 export { cellAt, wire }

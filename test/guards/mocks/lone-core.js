@@ -1,7 +1,7 @@
 import { Codec, Core, Deframer, Outbox } from '@siftcast/multicast'
 import { parseFilter } from '@siftcast/schema'
 import { compareDistance } from '../../../packages/multicast/dist/routing/distance.js'
-import { keyOf } from '../../../packages/multicast/dist/domain/cell.js'
+import { keyOf } from '../../../packages/multicast/dist/model/cell.js'
 import { cryptographyOf } from '../../simulator/world/cryptography.js'
 import { Author } from './author.js'
 

@@ -1,5 +1,5 @@
-import { firstWhere } from '../core/binary-search.js'
-import { WIRE_LIMITS } from '../core/settings.js'
+import { firstWhere } from '../base/binary-search.js'
+import { WIRE_LIMITS } from '../base/settings.js'
 import type { Head } from '../wire/messages.js'
 
 /** Segments that the root no longer names are remembered for a while, in case a returning holder brings them back. */

@@ -1,4 +1,4 @@
-import { Position } from '../wire/generated/siftcast.js'
+import { Position } from '../format/generated/siftcast.js'
 import type { Head } from '../wire/messages.js'
 import { SeenEvents } from './seen-events.js'
 

@@ -1,5 +1,5 @@
 import { planFilter, rendezvousOf, type Filter } from '@siftcast/schema'
-import { allHomes, cellAt, type Cell } from '../domain/cell.js'
+import { allHomes, cellAt, type Cell } from '../model/cell.js'
 import type { Overlay } from '../routing/overlay.js'
 import { Feed, type FeedParts, type Taker } from './feed.js'
 

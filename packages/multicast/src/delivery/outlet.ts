@@ -1,8 +1,8 @@
 import { formatDuration, LIMITS } from '@siftcast/schema'
-import type { Batch } from '../batch/batch.js'
-import { BatchEvent } from '../batch/event.js'
-import type { Context } from '../core/context.js'
-import type { DeliveredEvent } from '../core/effects.js'
+import type { Batch } from '../model/batch.js'
+import { BatchEvent } from '../model/event.js'
+import type { Context } from '../runtime/context.js'
+import type { DeliveredEvent } from '../runtime/effects.js'
 import type { DurablePosition } from './durable-position.js'
 import { SeenEvents } from './seen-events.js'
 

@@ -1,5 +1,5 @@
 import { homeCellOf } from '@siftcast/schema'
-import type { SeenRun } from '../wire/generated/siftcast.js'
+import type { SeenRun } from '../format/generated/siftcast.js'
 import { WORD_BITS, Words } from './words.js'
 
 const SAVED_WORD_BYTES = 12

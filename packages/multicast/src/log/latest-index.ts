@@ -1,7 +1,7 @@
 import type { History } from '@siftcast/schema'
-import type { Batch } from '../batch/batch.js'
-import type { BatchEvent } from '../batch/event.js'
-import { LatestValues } from './latest-values.js'
+import type { Batch } from '../model/batch.js'
+import type { BatchEvent } from '../model/event.js'
+import { LatestValues } from '../model/latest-values.js'
 import type { LogEntry } from './segment.js'
 
 /** What a value costs in memory beside its key. */

@@ -1,4 +1,4 @@
-import { firstWhere } from '../core/binary-search.js'
+import { firstWhere } from '../base/binary-search.js'
 
 export interface LogEntry {
   readonly segment: Segment

@@ -1,7 +1,7 @@
-import type { Batch } from '../batch/batch.js'
-import { Backoff } from '../core/backoff.js'
-import type { Context } from '../core/context.js'
-import type { Cell } from '../domain/cell.js'
+import type { Batch } from '../model/batch.js'
+import { Backoff } from '../base/backoff.js'
+import type { Context } from '../runtime/context.js'
+import type { Cell } from '../model/cell.js'
 import type { Requests } from '../routing/requests.js'
 import type { Answer } from '../wire/messages.js'
 

@@ -1,4 +1,4 @@
-import type { Context } from '../core/context.js'
+import type { Context } from '../runtime/context.js'
 import type { Link } from './link.js'
 
 const MAX_PROBES = 64

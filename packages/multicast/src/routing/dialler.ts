@@ -1,4 +1,4 @@
-import type { Context } from '../core/context.js'
+import type { Context } from '../runtime/context.js'
 import type { Contact } from '../wire/messages.js'
 import type { AddressBook, KnownPeer } from './address-book.js'
 import { bucketOf } from './distance.js'

@@ -1,4 +1,4 @@
-import type { Digest } from '../core/cryptography.js'
+import type { Digest } from '../base/cryptography.js'
 
 /** Negative if `a` is XOR-closer to `key` than `b` is. */
 export function compareDistance(key: Digest, a: Digest, b: Digest): number {

@@ -1,5 +1,5 @@
-import type { Context } from '../core/context.js'
-import { ProtocolError } from '../core/errors.js'
+import type { Context } from '../runtime/context.js'
+import { ProtocolError } from '../base/errors.js'
 import { REVISION, type LinkMessage } from '../wire/messages.js'
 import { Link } from './link.js'
 

@@ -1,5 +1,5 @@
-import type { Context } from '../core/context.js'
-import type { Digest } from '../core/cryptography.js'
+import type { Context } from '../runtime/context.js'
+import type { Digest } from '../base/cryptography.js'
 import type { Contact, LinkMessage } from '../wire/messages.js'
 import { AddressBook } from './address-book.js'
 import { DialBack } from './dial-back.js'

@@ -1,5 +1,5 @@
-import type { Context } from '../core/context.js'
-import { WIRE_LIMITS } from '../core/settings.js'
+import type { Context } from '../runtime/context.js'
+import { WIRE_LIMITS } from '../base/settings.js'
 import type { Contact } from '../wire/messages.js'
 import type { AddressBook } from './address-book.js'
 import { PATIENCE_MS } from './dialler.js'

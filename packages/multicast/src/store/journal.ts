@@ -1,8 +1,8 @@
 import { concat } from 'uint8arrays/concat'
 import { equals } from 'uint8arrays/equals'
-import type { Context } from '../core/context.js'
-import { StoreFormatError } from '../core/errors.js'
-import type { StoreRecord } from '../core/inputs.js'
+import type { Context } from '../runtime/context.js'
+import { StoreFormatError } from '../base/errors.js'
+import type { StoreRecord } from '../runtime/inputs.js'
 
 const CHECKSUM_BYTES = 4
 /** Far more than the windows of honest publishers and roots let wait for the disk. */

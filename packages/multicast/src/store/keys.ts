@@ -1,6 +1,6 @@
-import { StoreFormatError } from '../core/errors.js'
-import { cellAt, HOME_INDEX, type Cell } from '../domain/cell.js'
-import { isEpoch } from '../log/epoch.js'
+import { StoreFormatError } from '../base/errors.js'
+import { cellAt, HOME_INDEX, type Cell } from '../model/cell.js'
+import { isEpoch } from '../model/epoch.js'
 
 export const STORE_FORMAT = 1
 

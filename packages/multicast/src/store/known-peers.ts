@@ -1,10 +1,10 @@
 import { DEFAULT_REPLICAS } from '@siftcast/schema'
-import type { Context } from '../core/context.js'
-import type { Cell } from '../domain/cell.js'
+import type { Context } from '../runtime/context.js'
+import type { Cell } from '../model/cell.js'
 import { compareDistance } from '../routing/distance.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
-import { StoredPeers } from '../wire/generated/siftcast.js'
+import { StoredPeers } from '../format/generated/siftcast.js'
 import type { Journal } from './journal.js'
 import { PEERS_KEY } from './keys.js'
 

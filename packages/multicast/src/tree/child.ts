@@ -1,6 +1,6 @@
 import { EVERYTHING, HOME_CELLS, type Filter } from '@siftcast/schema'
-import type { Context } from '../core/context.js'
-import type { Cell } from '../domain/cell.js'
+import type { Context } from '../runtime/context.js'
+import type { Cell } from '../model/cell.js'
 import type { Link } from '../routing/link.js'
 import type { Head, PerLog, Span } from '../wire/messages.js'
 import type { Branch } from './branch.js'

@@ -1,6 +1,6 @@
 import { createMatcher, type Filter, type FilterTest, type Matcher } from '@siftcast/schema'
-import type { Batch } from '../batch/batch.js'
-import { BatchEvent } from '../batch/event.js'
+import type { Batch } from '../model/batch.js'
+import { BatchEvent } from '../model/event.js'
 
 /** The matching that all other peers together may ask for, in units of `Filter.cost`. */
 const STEPS_PER_EVENT = 16_384

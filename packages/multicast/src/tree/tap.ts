@@ -1,6 +1,6 @@
 import type { Filter } from '@siftcast/schema'
-import type { Context } from '../core/context.js'
-import { homeCells, isAllHomes, type Cell } from '../domain/cell.js'
+import type { Context } from '../runtime/context.js'
+import { homeCells, isAllHomes, type Cell } from '../model/cell.js'
 import type { Head, PerLog, Span } from '../wire/messages.js'
 import type { Branch } from './branch.js'
 import { Source } from './source.js'

@@ -1,6 +1,6 @@
 import type { Filter } from '@siftcast/schema'
-import type { Context } from '../core/context.js'
-import { isAllHomes, type Cell } from '../domain/cell.js'
+import type { Context } from '../runtime/context.js'
+import { isAllHomes, type Cell } from '../model/cell.js'
 import { PATIENCE_MS } from '../routing/dialler.js'
 import { compareDistance } from '../routing/distance.js'
 import { eventsIn, type Link } from '../routing/link.js'

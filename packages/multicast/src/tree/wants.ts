@@ -1,6 +1,6 @@
 import { CoverSet, type Filter } from '@siftcast/schema'
-import type { Context } from '../core/context.js'
-import { WIRE_LIMITS } from '../core/settings.js'
+import type { Context } from '../runtime/context.js'
+import { WIRE_LIMITS } from '../base/settings.js'
 
 /** The pause between two slices of narrowing, which is some times as long as a slice. */
 const NARROWING_PAUSE_MS = 25

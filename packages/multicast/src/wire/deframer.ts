@@ -1,6 +1,6 @@
 import { allocUnsafe } from 'uint8arrays/alloc'
-import { ProtocolError } from '../core/errors.js'
-import { WIRE_LIMITS } from '../core/settings.js'
+import { ProtocolError } from '../base/errors.js'
+import { WIRE_LIMITS } from '../base/settings.js'
 
 export const FRAME_PREFIX_BYTES = 4
 

@@ -1,7 +1,7 @@
 import type { Filter } from '@siftcast/schema'
-import type { Batch } from '../batch/batch.js'
-import type { Cell } from '../domain/cell.js'
-import type { SchemaRecord } from '../domain/schema-record.js'
+import type { Batch } from '../model/batch.js'
+import type { Cell } from '../model/cell.js'
+import type { SchemaRecord } from '../model/schema-record.js'
 
 /** In the order of their numbers on the wire. */
 export const GOODBYE_CAUSES = ['stopping', 'unneeded', 'crowded'] as const

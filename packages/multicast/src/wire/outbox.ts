@@ -1,5 +1,5 @@
 import { allocUnsafe } from 'uint8arrays/alloc'
-import { WIRE_LIMITS } from '../core/settings.js'
+import { WIRE_LIMITS } from '../base/settings.js'
 import { FRAME_PREFIX_BYTES } from './deframer.js'
 import { encodeMessage } from './encode.js'
 import type { Message } from './messages.js'

@@ -12,7 +12,7 @@ import {
 } from '@siftcast/schema'
 import type { Command } from 'commander'
 import { readSchemaFile } from '../input/schema-file.js'
-import { counted, printable } from '../output/printable.js'
+import { counted, printable } from '../base/printable.js'
 import { addFilterOptions, type FilterFlags, printFilterWarnings, readFilter, requireFilter } from './filter-options.js'
 import { withExamples } from './help.js'
 import { addInputOptions, goodEvents, type InputFlags, openInput } from './input-options.js'

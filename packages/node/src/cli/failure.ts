@@ -1,5 +1,5 @@
 import { debuglog } from 'node:util'
-import { codeOf, messageOf } from '../input/errors.js'
+import { codeOf, messageOf } from '../base/input-errors.js'
 import { printError, printStatus } from './status-lines.js'
 
 export const EXIT = { done: 0, badData: 1, badUsage: 2, noNetwork: 3, timedOut: 4, gap: 5 } as const

@@ -1,5 +1,5 @@
 import { type Filter, FilterError, filterWarnings, parseFilter, type Schema } from '@siftcast/schema'
-import { quote, UsageError } from '../input/errors.js'
+import { quote, UsageError } from '../base/input-errors.js'
 import { isCode, JSON_NUMBER } from '../input/numbers.js'
 
 type Value = string | number | boolean

@@ -1,6 +1,6 @@
 import { type Filter, filterWarnings, LIMITS, type Schema } from '@siftcast/schema'
 import type { Command } from 'commander'
-import { UsageError } from '../input/errors.js'
+import { UsageError } from '../base/input-errors.js'
 import { readSmallFile } from '../input/small-file.js'
 import { fillFilter, readArguments, unusedArguments } from './filter-arguments.js'
 import { repeatable } from './input-options.js'

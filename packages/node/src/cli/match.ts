@@ -4,7 +4,7 @@ import { stat } from 'node:fs/promises'
 import type { ColumnInfo } from '../input/options.js'
 import type { InputEvent } from '../input/read-events.js'
 import { readSchemaFile } from '../input/schema-file.js'
-import { counted, grouped } from '../output/printable.js'
+import { counted, grouped } from '../base/printable.js'
 import { type ApparentTypes, fitFilter, typesOfColumns, typesOfEvents } from './apparent-schema.js'
 import {
   addFilterOptions,

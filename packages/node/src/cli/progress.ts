@@ -1,4 +1,4 @@
-import { counted, grouped } from '../output/printable.js'
+import { counted, grouped } from '../base/printable.js'
 import { clearTransient, printTransient } from './status-lines.js'
 
 const REDRAW_MS = 250

@@ -1,7 +1,7 @@
 import { formatBytes, formatDuration, type History, type Schema } from '@siftcast/schema'
 import type { Command } from 'commander'
 import { readSchemaFile } from '../input/schema-file.js'
-import { counted, printable } from '../output/printable.js'
+import { counted, printable } from '../base/printable.js'
 import { withExamples } from './help.js'
 import { printText } from './print-text.js'
 import { indexName } from './spread.js'

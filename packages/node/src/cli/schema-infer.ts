@@ -1,7 +1,7 @@
 import { checkDomainName } from '@siftcast/schema'
 import type { Command } from 'commander'
 import { basename } from 'node:path'
-import { InputError } from '../input/errors.js'
+import { InputError } from '../base/input-errors.js'
 import { SchemaDraft } from '../input/infer/draft.js'
 import { withExamples } from './help.js'
 import { addInputOptions, goodEvents, type InputFlags, openInput } from './input-options.js'

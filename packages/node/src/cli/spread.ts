@@ -1,5 +1,5 @@
 import type { Filter, Index, JsonObject, Plan, Schema } from '@siftcast/schema'
-import { counted, grouped, printable } from '../output/printable.js'
+import { counted, grouped, printable } from '../base/printable.js'
 import { alignRows } from '../output/table.js'
 
 const MAX_LISTED_CELLS = 12

@@ -1,5 +1,5 @@
 import { styleText } from 'node:util'
-import { printable } from '../output/printable.js'
+import { printable } from '../base/printable.js'
 
 let isTransientShown = false
 

@@ -1,5 +1,5 @@
 import { styleText } from 'node:util'
-import { counted, grouped } from '../output/printable.js'
+import { counted, grouped } from '../base/printable.js'
 import type { Delivery, DemoRun } from './run.js'
 import { trafficOf } from './traffic.js'
 import { type Branch, largestTree, outline } from './tree.js'

@@ -1,11 +1,11 @@
 import type { JsonObject, Schema } from '@siftcast/schema'
 import { fileURLToPath } from 'node:url'
 import type { BulkSubscription, LaunchedPeer, PeerStatus } from '../api/internal.js'
-import { InputError } from '../input/errors.js'
+import { InputError } from '../base/input-errors.js'
 import { type InputEvent, readEvents } from '../input/read-events.js'
 import { readSchemaFile } from '../input/schema-file.js'
 import { launchPeer } from '../peer/create-peer.js'
-import { abortable, resolvesWithin } from '../peer/waiting.js'
+import { abortable, resolvesWithin } from '../base/waiting.js'
 import { type Interest, INTERESTS, type Quake } from './interests.js'
 
 const PEERS = 8

@@ -3,7 +3,7 @@ import { WIRE_LIMITS, type Effect, type Input, type NewEvent } from '@siftcast/m
 import { formatBytes } from '@siftcast/schema'
 import { NotAcknowledgedError, QueueFullError } from '../api/errors.js'
 import type { AllLimits } from '../peer/limits.js'
-import { abortable, markHandled, resolvesWithin } from '../peer/waiting.js'
+import { abortable, markHandled, resolvesWithin } from '../base/waiting.js'
 import { errorOf } from './failure.js'
 
 const WINDOW_BYTES = 4 * 1024 * 1024

@@ -1,7 +1,7 @@
 import { lookup } from 'node:dns/promises'
 import { BlockList, isIP } from 'node:net'
 import { AddressError } from '../api/errors.js'
-import { quote } from '../input/errors.js'
+import { quote } from '../base/input-errors.js'
 
 export interface HttpAddress {
   ip: string

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import type { PeerStatus } from '../api/internal.js'
-import { codeOf } from '../input/errors.js'
+import { codeOf } from '../base/input-errors.js'
 
 const MAX_TREES = 512
 const MAX_SUBSCRIPTIONS = 100

@@ -1,7 +1,7 @@
 import { FilterError, SiftcastError } from '@siftcast/schema'
 import { STATUS_CODES, type ServerResponse } from 'node:http'
 import type { Duplex } from 'node:stream'
-import { codeOf, messageOf } from '../input/errors.js'
+import { codeOf, messageOf } from '../base/input-errors.js'
 import { sendJson } from './exchange.js'
 
 const STATUS_BY_CODE = {

@@ -3,7 +3,7 @@ import type { IncomingHttpHeaders } from 'node:http'
 import { isIP } from 'node:net'
 import { hostname } from 'node:os'
 import { UsageError } from '../api/errors.js'
-import { quote } from '../input/errors.js'
+import { quote } from '../base/input-errors.js'
 import { isLoopback, type HttpAddress } from './address.js'
 import { HttpError } from './failure.js'
 

@@ -1,5 +1,5 @@
 import type { LaunchedPeer } from '../api/internal.js'
-import { quote } from '../input/errors.js'
+import { quote } from '../base/input-errors.js'
 import { dashboardFile, overviewOf } from './dashboard.js'
 import { send, sendJson, type Exchange } from './exchange.js'
 import { HttpError } from './failure.js'

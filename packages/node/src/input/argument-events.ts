@@ -1,6 +1,6 @@
 import { admitEvent } from '@siftcast/schema'
 import { declarationsOf } from './declarations.js'
-import { InputError, quote, UsageError } from './errors.js'
+import { InputError, quote, UsageError } from '../base/input-errors.js'
 import { JSON_NUMBER, NumberReader } from './numbers.js'
 import { objectLayout } from './object-layout.js'
 import type { InputOptions } from './options.js'

@@ -1,7 +1,7 @@
 import { open } from 'node:fs/promises'
 import { pipeline, type Readable } from 'node:stream'
 import { createGunzip } from 'node:zlib'
-import { codeOf, InputError, messageOf, unreadableFile } from './errors.js'
+import { codeOf, InputError, messageOf, unreadableFile } from '../base/input-errors.js'
 
 export interface ByteSource {
   /** The file's path or `stdin`, for messages. */

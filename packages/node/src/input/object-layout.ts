@@ -1,5 +1,5 @@
 import type { Path } from '@siftcast/schema'
-import { InputError, quote } from './errors.js'
+import { InputError, quote } from '../base/input-errors.js'
 
 /** Builds an event's JSON from the JSON of its values, which come in the order of the paths. */
 export type ObjectLayout = (values: readonly (string | undefined)[]) => string

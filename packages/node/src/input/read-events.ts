@@ -1,7 +1,7 @@
 import { admitEvent, type AdmittedEvent, type Schema } from '@siftcast/schema'
 import { type ByteSource, openBytes, plainBytes } from './bytes.js'
 import { openTable } from './csv/table.js'
-import { codeOf, messageOf, quote } from './errors.js'
+import { codeOf, messageOf, quote } from '../base/input-errors.js'
 import { detectFormat, type InputFormat } from './format.js'
 import { JsonDocumentReader } from './json-document.js'
 import { NdjsonReader } from './ndjson.js'

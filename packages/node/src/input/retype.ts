@@ -1,5 +1,5 @@
 import { type Declaration, declarationsOf } from './declarations.js'
-import { InputError, quote } from './errors.js'
+import { InputError, quote } from '../base/input-errors.js'
 import { elementsOf, isJson, membersOf } from './json-text.js'
 import { NumberReader } from './numbers.js'
 import type { InputOptions } from './options.js'

@@ -1,5 +1,5 @@
 import { openBytes, plainBytes } from './bytes.js'
-import { InputError, UsageError } from './errors.js'
+import { InputError, UsageError } from '../base/input-errors.js'
 import { decodeText, isDecoded } from './text.js'
 
 /** The text of a file that the user wrote, in whatever encoding their editor saved it. `-` is stdin. */

@@ -1,5 +1,5 @@
 import type { JsonObject, Schema } from '@siftcast/schema'
-import { quote } from './errors.js'
+import { quote } from '../base/input-errors.js'
 
 /** Looks at an admitted event, and at the text that it was made from. */
 export type TimestampWatch = (data: JsonObject, written: string) => void

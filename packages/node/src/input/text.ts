@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer'
-import { InputError, quote, UsageError } from './errors.js'
+import { InputError, quote, UsageError } from '../base/input-errors.js'
 
 type Decoder = (bytes: Buffer, isLast: boolean) => string
 

@@ -1,7 +1,7 @@
 import { open, rm } from 'node:fs/promises'
 import { KeyFileError } from '../api/errors.js'
 import type { KeyKind } from '../api/internal.js'
-import { codeOf } from '../input/errors.js'
+import { codeOf } from '../base/input-errors.js'
 import { describeFileFault } from '../store/file-faults.js'
 import { encodeKey, newSecret } from './key-format.js'
 

@@ -1,5 +1,5 @@
 import type { ConnectionProtector, MessageStream, StreamMessageEvent } from '@libp2p/interface'
-import { abortable } from '../peer/waiting.js'
+import { abortable } from '../base/waiting.js'
 
 /** Every libp2p connection opens with this. */
 const GREETING = new TextEncoder().encode('\x13/multistream/1.0.0\n')

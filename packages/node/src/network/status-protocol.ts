@@ -3,7 +3,7 @@ import type { Stream, StreamHandler } from '@libp2p/interface'
 import { LIMITS } from '@siftcast/schema'
 import { Uint8ArrayList } from 'uint8arraylist'
 import type { PeerStatus, RemoteStatus } from '../api/internal.js'
-import { resolvesWithin } from '../peer/waiting.js'
+import { resolvesWithin } from '../base/waiting.js'
 
 export const MAX_STATUS_BYTES = 4 * 1024 * 1024
 const MAX_LIST_ITEMS = 2048

@@ -1,8 +1,8 @@
 import { stringify } from 'csv-stringify/sync'
-import { quote } from '../input/errors.js'
+import { quote } from '../base/input-errors.js'
 import { type Cell, type Cells, cellsOf, columnsOf } from './cells.js'
 import type { Layout, LayoutOptions } from './layout.js'
-import { printable } from './printable.js'
+import { printable } from '../base/printable.js'
 
 /** What a spreadsheet runs, also after blanks or in the full-width forms of East Asian locales. */
 const FORMULA = /^[\t\r\n]|^\s*[=+\-@＝＋－＠]/

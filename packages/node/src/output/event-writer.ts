@@ -1,5 +1,5 @@
 import type { Writable } from 'node:stream'
-import { codeOf } from '../input/errors.js'
+import { codeOf } from '../base/input-errors.js'
 import { csvLayout } from './csv.js'
 import type { Layout } from './layout.js'
 import { ndjsonLayout } from './ndjson.js'

@@ -1,6 +1,6 @@
 import { compactJson } from '../input/json-text.js'
 import type { Layout, LayoutOptions } from './layout.js'
-import { printable } from './printable.js'
+import { printable } from '../base/printable.js'
 
 /** Each event as it was written, on one line. */
 export function ndjsonLayout({ isTerminal }: LayoutOptions): Layout {

@@ -1,6 +1,6 @@
 import { cellsOf, columnsOf } from './cells.js'
 import type { Layout, LayoutOptions } from './layout.js'
-import { printable } from './printable.js'
+import { printable } from '../base/printable.js'
 
 /** A longer cell is shown whole, and pushes only its own row out of line. */
 const MAX_COLUMN_WIDTH = 48

@@ -2,7 +2,7 @@ import { formatDuration } from '@siftcast/schema'
 import { NoNetworkError } from '../api/errors.js'
 import type { Warning } from '../api/peer.js'
 import { describeFault, type DialFault } from '../network/connect.js'
-import { abortable, markHandled, resolvesWithin } from './waiting.js'
+import { abortable, markHandled, resolvesWithin } from '../base/waiting.js'
 
 /** A busy libp2p node also breaks off handshakes, but only for a second. Longer than that, waiting will not help. */
 const HANDSHAKE_PATIENCE_MS = 1500

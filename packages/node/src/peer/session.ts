@@ -16,7 +16,7 @@ import type { DataDirectory, Store } from '../store/store.js'
 import { Driver, type WorldEffect } from './driver.js'
 import { Joining } from './joining.js'
 import { settingsOf, type AllLimits } from './limits.js'
-import { abortable, resolvesWithin } from './waiting.js'
+import { abortable, resolvesWithin } from '../base/waiting.js'
 
 const CORE_RECORDS = 'core/'
 const ENTROPY_BYTES = 16

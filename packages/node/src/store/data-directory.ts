@@ -4,7 +4,7 @@ import { link, mkdir, readFile, realpath, rm, writeFile } from 'node:fs/promises
 import { join } from 'node:path'
 import { STORE_FORMAT } from '@siftcast/multicast'
 import { DurableInUseError, StoreError } from '../api/errors.js'
-import { codeOf } from '../input/errors.js'
+import { codeOf } from '../base/input-errors.js'
 import { decodeKey, encodeKey, newSecret } from '../keys/key-format.js'
 import { describeFileFault } from './file-faults.js'
 import { LastPorts } from './last-ports.js'

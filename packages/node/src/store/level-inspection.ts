@@ -3,7 +3,7 @@
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { reader } from 'protons-runtime'
-import { codeOf } from '../input/errors.js'
+import { codeOf } from '../base/input-errors.js'
 import { readJournal } from './level-journal.js'
 import { isTableSound } from './level-table.js'
 

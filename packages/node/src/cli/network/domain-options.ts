@@ -1,6 +1,6 @@
 import { checkDomainName, formatDuration, type Schema, schemaOf } from '@siftcast/schema'
 import type { Command } from 'commander'
-import { quote, UsageError } from '../../input/errors.js'
+import { quote, UsageError } from '../../base/input-errors.js'
 import { readSchemaFile } from '../../input/schema-file.js'
 import { repeatable } from '../input-options.js'
 import { schemaOption } from '../schema-option.js'

@@ -1,6 +1,6 @@
 import { LIMITS } from '@siftcast/schema'
 import { openBytes } from '../../input/bytes.js'
-import { InputError, unreadableFile } from '../../input/errors.js'
+import { InputError, unreadableFile } from '../../base/input-errors.js'
 
 /** The bytes of a file, or of stdin for `-`, exactly as they are. */
 export async function readPayloadFile(path: string): Promise<Uint8Array> {

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander'
 import { access, constants } from 'node:fs/promises'
 import { eventOfArguments } from '../../input/argument-events.js'
-import { unreadableFile, UsageError } from '../../input/errors.js'
+import { unreadableFile, UsageError } from '../../base/input-errors.js'
 import { withExamples } from '../help.js'
 import { addInputOptions, goodEvents, type InputFlags, openInput } from '../input-options.js'
 import type { Progress } from '../progress.js'

@@ -1,7 +1,7 @@
 import { checkDomainName, type Schema, SchemaError } from '@siftcast/schema'
 import type { Command } from 'commander'
 import { Document, visit } from 'yaml'
-import { printable } from '../../output/printable.js'
+import { printable } from '../../base/printable.js'
 import { withExamples } from '../help.js'
 import { printText } from '../print-text.js'
 import { addNetworkOptions, type NetworkFlags } from './network-options.js'

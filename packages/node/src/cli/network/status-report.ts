@@ -1,5 +1,5 @@
 import type { RemoteStatus } from '../../api/internal.js'
-import { counted, grouped } from '../../output/printable.js'
+import { counted, grouped } from '../../base/printable.js'
 import { alignRows } from '../../output/table.js'
 
 type Rows = string[][]

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { printable } from '../../output/printable.js'
+import { printable } from '../../base/printable.js'
 import { withExamples } from '../help.js'
 import { printText } from '../print-text.js'
 import { interruptible } from './interruption.js'

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { counted, grouped } from '../../output/printable.js'
+import { counted, grouped } from '../../base/printable.js'
 import { parseDurationFlag } from '../duration.js'
 import { EXIT } from '../failure.js'
 import { withExamples } from '../help.js'

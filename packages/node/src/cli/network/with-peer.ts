@@ -1,6 +1,6 @@
 import type { Schema } from '@siftcast/schema'
 import type { LaunchedPeer, LaunchOptions } from '../../api/internal.js'
-import { codeOf } from '../../input/errors.js'
+import { codeOf } from '../../base/input-errors.js'
 import { printStatus, printWarning } from '../status-lines.js'
 import { interruptible, type InterruptionOptions } from './interruption.js'
 import { DEFAULT_ADDRESS, type NetworkFlags } from './network-options.js'

@@ -1,7 +1,7 @@
 import { checkDomainName } from '@siftcast/schema'
 import { NoNetworkError } from '../../api/errors.js'
 import type { BulkDomain, LaunchedPeer } from '../../api/internal.js'
-import { abortable } from '../../peer/waiting.js'
+import { abortable } from '../../base/waiting.js'
 import { HttpError } from '../failure.js'
 import { HTTP_LIMITS } from '../limits.js'
 

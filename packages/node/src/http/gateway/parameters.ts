@@ -1,5 +1,5 @@
 import { closestName } from '@siftcast/schema'
-import { quote, UsageError } from '../../input/errors.js'
+import { quote, UsageError } from '../../base/input-errors.js'
 
 /** A misspelt `filter` must not quietly match everything, so only known names pass. */
 export function checkParameters(query: URLSearchParams, known: string[]): void {

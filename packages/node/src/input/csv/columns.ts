@@ -1,6 +1,6 @@
 import type { AttributeType } from '@siftcast/schema'
 import { dateOrderOf } from '../dates.js'
-import { InputError, quote } from '../errors.js'
+import { InputError, quote } from '../../base/input-errors.js'
 import { type DecimalMark, isCode, isPlaceholder, NumberReader } from '../numbers.js'
 import type { InputOptions } from '../options.js'
 import { type Converter, converterFor, type Problem } from '../values.js'

@@ -1,4 +1,4 @@
-import { InputError } from '../errors.js'
+import { InputError } from '../../base/input-errors.js'
 import { commonWidth, recordsOf } from './records.js'
 
 const CANDIDATES = ['\t', ';', ',', '|']

@@ -1,5 +1,5 @@
 import { isIsoDate, looksLikeDate } from '../dates.js'
-import { InputError, quote } from '../errors.js'
+import { InputError, quote } from '../../base/input-errors.js'
 import { type DecimalMark, isCode, isDecoratedNumber, isPlaceholder, readingsOf } from '../numbers.js'
 
 /** A cell of the sample that is not blank. */

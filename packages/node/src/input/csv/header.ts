@@ -1,4 +1,4 @@
-import { InputError, quote } from '../errors.js'
+import { InputError, quote } from '../../base/input-errors.js'
 import { type DecimalMark, isPlaceholder, readingsOf } from '../numbers.js'
 import { isDecoded, NOT_DECODED } from '../text.js'
 import { commonWidth, type CsvRecord } from './records.js'

@@ -1,6 +1,6 @@
 import type { Path } from '@siftcast/schema'
 import { type Declaration, looseName } from '../declarations.js'
-import { InputError, quote, UsageError } from '../errors.js'
+import { InputError, quote, UsageError } from '../../base/input-errors.js'
 import type { CsvRecord } from './records.js'
 
 export interface NamedColumn {

@@ -1,5 +1,5 @@
 import { declarationsOf, looseName } from '../declarations.js'
-import { quote } from '../errors.js'
+import { quote } from '../../base/input-errors.js'
 import { type ObjectLayout, objectLayout } from '../object-layout.js'
 import type { InputOptions } from '../options.js'
 import { type BadRow, badRow, type Row, type RowReader } from '../rows.js'

@@ -1,5 +1,5 @@
 import { type AttributeType, type JsonObject, nameOfPath, parseTimestamp, printable } from '@siftcast/schema'
-import { counted, grouped } from '../../output/printable.js'
+import { counted, grouped } from '../../base/printable.js'
 import { isDateInDoubt } from '../dates.js'
 import type { ColumnInfo, InputOptions } from '../options.js'
 import { type DraftAttribute, epochUnitOf, suggestIndices } from './indices.js'

@@ -1,6 +1,6 @@
 import { latestKey, type Schema } from '@siftcast/schema'
-import type { Batch } from '../batch/batch.js'
-import type { BatchEvent } from '../batch/event.js'
+import type { Batch } from './batch.js'
+import type { BatchEvent } from './event.js'
 
 interface Stamp {
   timeMs: number

@@ -1,6 +1,6 @@
-import type { Logs } from '../log/logs.js'
+import type { Logs } from './logs.js'
 import type { Overlay } from '../routing/overlay.js'
-import type { Context } from './context.js'
+import type { Context } from '../runtime/context.js'
 
 const CHECK_MS = 20
 /** The hand-over goes on while copies flow, but no longer than this after the last one, and this in all. */

@@ -1,6 +1,6 @@
 import { LIMITS, parseEvent, type JsonObject } from '@siftcast/schema'
-import { ProtocolError } from '../core/errors.js'
-import type { NewEvent } from '../core/inputs.js'
+import { ProtocolError } from '../base/errors.js'
+import type { NewEvent } from '../runtime/inputs.js'
 import { decodeFlatEvents, MAX_GROUP_BYTES } from './flat-events.js'
 import type { Leaf } from './merkle.js'
 

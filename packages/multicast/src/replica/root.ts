@@ -1,15 +1,15 @@
-import type { Batch } from '../batch/batch.js'
-import type { Context } from '../core/context.js'
-import { WIRE_LIMITS } from '../core/settings.js'
+import type { Batch } from '../model/batch.js'
+import type { Context } from '../runtime/context.js'
+import { WIRE_LIMITS } from '../base/settings.js'
 import type { Overlay } from '../routing/overlay.js'
 import { REQUEST_TIMEOUT_MS, RETRY_BUSY, RETRY_ROUTE, type Respond } from '../routing/requests.js'
 import type { Tree } from '../tree/tree.js'
 import type { Trees } from '../tree/trees.js'
 import type { Answer, Entry, Head } from '../wire/messages.js'
-import { epochAfter } from './epoch.js'
+import { epochAfter } from '../model/epoch.js'
 import { HolderSet } from './holder-set.js'
-import type { Log } from './log.js'
-import type { LogEntry, Segment } from './segment.js'
+import type { Log } from '../log/log.js'
+import type { LogEntry, Segment } from '../log/segment.js'
 
 /** How long a new root waits for a silent peer to say what it has. */
 const ASK_PATIENCE_MS = 1000

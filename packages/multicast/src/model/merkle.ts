@@ -1,5 +1,5 @@
-import type { Digest } from '../core/cryptography.js'
-import { ProtocolError } from '../core/errors.js'
+import type { Digest } from '../base/cryptography.js'
+import { ProtocolError } from '../base/errors.js'
 
 export const DIGEST_BYTES = 32
 /** Leaves start with 0, so no leaf can pass for an inner node. */

@@ -1,14 +1,14 @@
-import { keyOf, type Cell } from '../domain/cell.js'
-import type { SchemaRecord } from '../domain/schema-record.js'
+import { keyOf, type Cell } from '../model/cell.js'
+import type { SchemaRecord } from '../model/schema-record.js'
 import type { Contact } from '../wire/messages.js'
-import { BoundedMap } from './bounded-map.js'
-import { shortHash, type Cryptography, type Digest } from './cryptography.js'
+import { BoundedMap } from '../base/bounded-map.js'
+import { shortHash, type Cryptography, type Digest } from '../base/cryptography.js'
 import type { Effect, Warning } from './effects.js'
 import type { Now } from './inputs.js'
-import { Quota } from './quota.js'
-import { DEFAULT_SETTINGS, type Settings } from './settings.js'
+import { Quota } from '../base/quota.js'
+import { DEFAULT_SETTINGS, type Settings } from '../base/settings.js'
 import { Counters } from './status.js'
-import { Timers } from './timers.js'
+import { Timers } from '../base/timers.js'
 
 export interface CoreInit {
   /** The identity that links authenticate, which gives this peer its place in the overlay. */

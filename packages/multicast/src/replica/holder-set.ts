@@ -1,10 +1,10 @@
 import { DEFAULT_REPLICAS } from '@siftcast/schema'
-import type { Context } from '../core/context.js'
+import type { Context } from '../runtime/context.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
-import type { Log } from './log.js'
+import type { Log } from '../log/log.js'
 import { Mirror } from './mirror.js'
-import type { Segment } from './segment.js'
+import type { Segment } from '../log/segment.js'
 
 /** A new root asks at least this many of its closest peers what they have: the old root and its holder are among them. */
 const PEERS_ASKED = 2

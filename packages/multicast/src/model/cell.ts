@@ -1,5 +1,5 @@
 import { HOME_CELLS, HOME_DEFINITION, keyMaterial, type Index } from '@siftcast/schema'
-import { shortHash, type Cryptography, type Digest } from '../core/cryptography.js'
+import { shortHash, type Cryptography, type Digest } from '../base/cryptography.js'
 
 type Hasher = Pick<Cryptography, 'sha256'>
 

@@ -1,14 +1,14 @@
-import type { Context } from '../core/context.js'
+import type { Context } from '../runtime/context.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
 import type { Journal } from '../store/journal.js'
 import { schemaKey } from '../store/keys.js'
 import type { Branch } from '../tree/branch.js'
 import type { Trees } from '../tree/trees.js'
-import { SignedSchema } from '../wire/generated/siftcast.js'
+import { SignedSchema } from '../format/generated/siftcast.js'
 import type { Answer } from '../wire/messages.js'
-import { schemaCell } from './cell.js'
-import type { SchemaRecord } from './schema-record.js'
+import { schemaCell } from '../model/cell.js'
+import type { SchemaRecord } from '../model/schema-record.js'
 
 /** Beside its root, this many of the closest peers keep a schema, whether or not anyone has the domain open. */
 const KEEPERS = 2

@@ -1,8 +1,8 @@
-import type { Context } from '../core/context.js'
-import { WIRE_LIMITS } from '../core/settings.js'
+import type { Context } from '../runtime/context.js'
+import { WIRE_LIMITS } from '../base/settings.js'
 import type { Link } from '../routing/link.js'
 import type { Head, HolderMessage } from '../wire/messages.js'
-import type { Log } from './log.js'
+import type { Log } from '../log/log.js'
 
 /** Unacknowledged copies per link, for all logs together. */
 const WINDOW_BYTES = 4 * 1024 * 1024

@@ -1,10 +1,10 @@
 import { schemaDifference, type Schema } from '@siftcast/schema'
-import { Backoff } from '../core/backoff.js'
-import type { Context } from '../core/context.js'
-import type { Failure } from '../core/effects.js'
+import { Backoff } from '../base/backoff.js'
+import type { Context } from '../runtime/context.js'
+import type { Failure } from '../runtime/effects.js'
 import type { Requests } from '../routing/requests.js'
-import { schemaCell } from './cell.js'
-import { ownerOf, SchemaRecord } from './schema-record.js'
+import { schemaCell } from '../model/cell.js'
+import { ownerOf, SchemaRecord } from '../model/schema-record.js'
 import type { Schemas } from './schemas.js'
 
 interface Opening {

@@ -1,11 +1,11 @@
 import type { Subscriptions } from '../delivery/subscriptions.js'
-import { HOME_INDEX, homeCells, isAllHomes, SCHEMA_INDEX, type Cell } from '../domain/cell.js'
-import type { Logs } from '../log/logs.js'
+import { HOME_INDEX, homeCells, isAllHomes, SCHEMA_INDEX, type Cell } from '../model/cell.js'
+import type { Logs } from '../replica/logs.js'
 import type { Overlay } from '../routing/overlay.js'
 import type { Trees } from '../tree/trees.js'
-import type { Context } from './context.js'
-import { hex } from './cryptography.js'
-import type { CellStatus, Status, TreeStatus } from './status.js'
+import type { Context } from '../runtime/context.js'
+import { hex } from '../base/cryptography.js'
+import type { CellStatus, Status, TreeStatus } from '../runtime/status.js'
 
 interface Reported {
   context: Context

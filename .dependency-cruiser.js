@@ -1,0 +1,45 @@
+/** Each package's folders, from the top floor down. Folders on one floor do not import each other. */
+const FLOORS = {
+  node: [],
+  multicast: [
+    'peer',
+    'delivery publish',
+    'replica',
+    'log schemas',
+    'store tree',
+    'routing',
+    'runtime',
+    'wire',
+    'model',
+    'format',
+    'base',
+  ],
+  schema: [],
+}
+
+function floorRules([name, floors]) {
+  const source = `^packages/${name}/src/`
+  const within = (folders) => `${source}(${folders.join('|')})/`
+  const rooms = floors.map((floor) => floor.split(' '))
+  return [
+    {
+      name: 'every-folder-has-a-floor',
+      from: { path: source },
+      to: { path: `${source}[^/]+/`, pathNot: within(rooms.flat()) },
+    },
+    ...rooms.flatMap((floor, at) =>
+      floor.map((folder) => ({
+        name: 'imports-run-downward',
+        from: { path: within([folder]) },
+        to: { path: source, pathNot: within([folder, ...rooms.slice(at + 1).flat()]) },
+      })),
+    ),
+  ]
+}
+
+const rules = [{ name: 'no-circles', from: {}, to: { circular: true } }, ...Object.entries(FLOORS).flatMap(floorRules)]
+
+export default {
+  forbidden: rules.map((rule) => ({ ...rule, severity: 'error' })),
+  options: { includeOnly: '^packages/[^/]+/src/', tsPreCompilationDeps: true },
+}
