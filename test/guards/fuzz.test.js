@@ -159,9 +159,7 @@ describe('fuzzing', function () {
       lone.input({ type: 'stop' })
       lone.run(61_000)
       expect(lone.core.state).to.equal('stopped')
-      const { children, filterWeight, requestBytes, sessionHeads } = lone.core.context.quotas
-      const kept = [children, filterWeight, requestBytes, sessionHeads].map(({ used }) => used)
-      expect(kept, 'quota in use with no link left').to.eql([0, 0, 0, 0])
+      expect(Object.values(lone.core.quotasInUse()), 'quota in use with no link left').to.eql([0, 0, 0, 0])
     })
     // One session, as when a failure is replayed, may well deliver nothing.
     if (RUNS > RUNS_PER_SESSION) expect(delivered).to.be.above(0)

@@ -197,7 +197,7 @@ describe('what one peer can make the core keep', () => {
     const first = lone.link('first', { full: true })
     first.send(hold)
     first.send({ type: 'hello', incarnation: 'mock', addresses: [], full: false, leaving: false })
-    const kept = () => lone.core.context.quotas.sessionHeads.shareOf('first')
+    const kept = () => lone.core.logs.sessionHeads.shareOf('first')
     expect(kept()).to.equal(10)
     first.close()
     expect(kept()).to.equal(0)

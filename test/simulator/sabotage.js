@@ -34,7 +34,7 @@ function answerBeforeHomeRoots(send) {
   return function (added, removed) {
     send.call(this, added, removed)
     const { attached, lastStep, tree } = this
-    if (attached && tree.cell.index !== 'home') this.context.defer(() => tree.onJoined(lastStep, []))
+    if (attached && tree.cell.index !== 'home') this.context.defer('sendWants', () => tree.onJoined(lastStep, []))
   }
 }
 

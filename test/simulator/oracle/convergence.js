@@ -7,12 +7,16 @@ export function unrestOf(world) {
     if (process.stopping) return `${name} has not stopped`
     if (!process.ready) return `${name} is not ready`
     if (!process.online) return `${name} is offline`
-    if (process.calls.size > 0) return `${name} has ${process.calls.size} unanswered calls`
+    if (process.calls.size > 0) return `${name} has ${process.calls.size} unanswered calls, and ${waitsOf(process)}`
     for (const subscription of process.subscriptions.values()) {
-      if (!subscription.done) return `subscription ${subscription.name} is unanswered`
+      if (!subscription.done) return `subscription ${subscription.name} is unanswered, and ${waitsOf(process)}`
     }
   }
   return schemaDisagreement(peers) ?? wrongRoot(world, peers)
+}
+
+function waitsOf({ core }) {
+  return `waits for ${Object.keys(core.waitingFor()).join(', ')}`
 }
 
 function schemaDisagreement(peers) {

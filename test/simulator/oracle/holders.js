@@ -1,4 +1,4 @@
-// The one part of the oracle that looks inside the cores: what their logs truly hold, whatever their messages claim.
+// The one part of the oracle that asks the cores: what their logs truly hold, whatever their messages claim.
 
 const DEFAULT_REPLICAS = 2
 
@@ -8,8 +8,7 @@ export class Holders {
   #cuts
   #processes = []
   #readyAtMs = new Map()
-  #idsOfEntry = new WeakMap()
-  /** Per publication, where it stood when it was acknowledged: `{ cell, epoch, position, peer }`. */
+  /** Per publication, where it stood when it was acknowledged: `{ epoch, position, peer }`. */
   #places = new Map()
 
   constructor(world, cuts) {
@@ -35,46 +34,27 @@ export class Holders {
   /** Whether no live peer, the subscriber included, has so much as a trace of the event. */
   forgot(publication, subscription) {
     const places = this.#places.get(publication)
-    const isKnown = ({ cell, epoch, position }) =>
-      readersOf(subscription).some(({ cursor }) => cursor?.find(epoch)?.known > position) ||
-      this.#world.livePeers.some(({ process }) => logOf(process, cell)?.segment(epoch)?.length > position)
+    const segments = this.#world.livePeers.flatMap(({ process }) => process.core.segments())
+    const isKnown = ({ epoch, position }) =>
+      subscription.process.core.knownLength(subscription.number, epoch) > position ||
+      segments.some((segment) => segment.epoch === epoch && segment.length > position)
     return places.length > 0 && !places.some(isKnown)
   }
 
   /** A root cannot count a peer that joined while the two were kept apart, until they have met. */
   #wasThereThroughout(process, sinceMs) {
     const readyAtMs = this.#readyAtMs.get(process)
-    if (!process.alive || process.core.overlay.role !== 'full' || !(readyAtMs <= sinceMs)) return false
+    if (!process.alive || !process.core.isFull || !(readyAtMs <= sinceMs)) return false
     return !(this.#cuts.touch(process.startedAtMs, readyAtMs) && this.#cuts.touch(sinceMs, Infinity))
   }
 
   #placesAt(process, { id, publishedAtMs, process: publisher }) {
-    const earliestMs = publishedAtMs - process.startedAtMs - 1
-    const places = []
-    for (const { log } of process.core.logs.keepers.values()) {
-      for (const { epoch, entries } of log.segments) {
-        for (let at = entries.length - 1; at >= 0 && entries[at].appendedMs >= earliestMs; at--) {
-          const entry = entries[at]
-          if (!entry.id.startsWith(publisher.peer.name) || !this.#idsOf(log, entry).includes(id)) continue
-          places.push({ cell: log.cell, epoch, position: entry.position, peer: process.peer })
-        }
-      }
-    }
-    return places
+    return process.core
+      .segments(publishedAtMs - process.startedAtMs - 1)
+      .flatMap(({ epoch, entries }) =>
+        entries
+          .filter((entry) => entry.id.startsWith(publisher.peer.name) && entry.events().some((data) => data.id === id))
+          .map(({ position }) => ({ epoch, position, peer: process.peer })),
+      )
   }
-
-  #idsOf(log, entry) {
-    if (entry.bytes === undefined) return []
-    let ids = this.#idsOfEntry.get(entry)
-    if (ids === undefined) this.#idsOfEntry.set(entry, (ids = log.batchOf(entry).events.map(({ data }) => data.id)))
-    return ids
-  }
-}
-
-function readersOf({ process, number }) {
-  return process.core.subscriptions.get(number)?.feed?.readers ?? []
-}
-
-function logOf(process, cell) {
-  return process.core.logs.keepers.get(cell.id)?.log
 }

@@ -4,7 +4,7 @@ const MODEST = 1 / 16
 
 /** How much of something other peers make this one keep. It counts by peer, so more links get a peer no more. */
 export class Quota {
-  private used = 0
+  used = 0
   private readonly shares = new Map<string, number>()
 
   constructor(

@@ -1,6 +1,39 @@
 import { firstWhere } from './binary-search.js'
 
+/** All that a peer waits for with a timer. */
+export type TimerName =
+  | 'heartbeat'
+  | 'searchForPeers'
+  | 'askForSchemaAgain'
+  | 'resendBatches'
+  | 'awaitHolders'
+  | 'locateRootAgain'
+  | 'checkHandOver'
+  | 'awaitSeat'
+  | 'joinAgain'
+  | 'gatherWants'
+  | 'narrowWants'
+  | 'gatherProgress'
+  | 'surveyAgain'
+  | 'readPage'
+  | 'pullAgain'
+  | 'awaitMissingSegment'
+
+/** All that a peer puts off until the end of an input. */
+export type StepName =
+  | 'advanceOverlay'
+  | 'reroute'
+  | 'passAnswerOn'
+  | 'sendWants'
+  | 'reportProgress'
+  | 'advanceLog'
+  | 'writeJournal'
+  | 'checkHandOver'
+  | 'checkReplay'
+  | 'deliverEvents'
+
 interface Timer {
+  name: TimerName
   atMs: number
   task: () => void
 }
@@ -18,9 +51,13 @@ export class Timers {
     return this.timers.at(-1)?.atMs
   }
 
-  add(atMs: number, task: () => void): void {
+  names(): TimerName[] {
+    return this.timers.map(({ name }) => name)
+  }
+
+  add(name: TimerName, atMs: number, task: () => void): void {
     const index = firstWhere(this.timers, (timer) => timer.atMs <= atMs)
-    this.timers.splice(index, 0, { atMs, task })
+    this.timers.splice(index, 0, { name, atMs, task })
   }
 
   /** Tasks that these tasks add wait for the next call, so the world gets a turn in between. */

@@ -1,8 +1,9 @@
 import { filterCovering, type Filter } from '@siftcast/schema'
 import type { Batch } from '../model/batch.js'
-import type { Context } from '../runtime/context.js'
 import { homeCells, type Cell } from '../model/cell.js'
+import type { KnownSchemas } from '../model/schema-record.js'
 import type { Requests } from '../routing/requests.js'
+import type { Context } from '../runtime/context.js'
 import type { Branch } from '../tree/branch.js'
 import { Sieve } from '../tree/sieve.js'
 import type { Forest } from '../tree/tap.js'
@@ -27,6 +28,7 @@ export interface Taker {
 
 export interface FeedParts {
   context: Context
+  schemas: KnownSchemas
   requests: Requests
   trees: Forest
   /** Is told when a feed enters and leaves a tree. */
@@ -61,9 +63,10 @@ export class Feed implements Branch, ReaderOwner {
     /** Given for a subscription that follows the readers itself. Its feed is not shared. */
     private readonly onReaderAdvanced?: (reader: Reader) => void,
   ) {
-    const { context, requests } = parts
-    this.wants = new Wants(context, () => void this.stepSoon())
-    this.readers = homeCells(domain).map((cell) => new Reader(context, requests, this, cell, cursorOf(cell.number)))
+    this.wants = new Wants(parts.context, () => void this.stepSoon())
+    this.readers = homeCells(domain).map(
+      (cell) => new Reader(parts.context, parts.requests, this, cell, cursorOf(cell.number)),
+    )
   }
 
   get subscriptions(): number {
@@ -81,6 +84,10 @@ export class Feed implements Branch, ReaderOwner {
 
   get lag(): number {
     return this.readers.reduce((sum, reader) => sum + (reader.cursor?.lag ?? 0), 0)
+  }
+
+  get keepsHistory(): boolean {
+    return this.parts.schemas.get(this.domain)?.schema.history !== undefined
   }
 
   get pullFilter(): Filter {
@@ -194,7 +201,7 @@ export class Feed implements Branch, ReaderOwner {
 
   /** Gives the number of the step that will carry the changes so far. */
   private stepSoon(): number {
-    this.parts.context.defer(this.step)
+    this.parts.context.defer('sendWants', this.step)
     return (this.nextStep ??= this.parts.context.nextId())
   }
 

@@ -27,7 +27,7 @@ export class Feeds {
   }
 
   cellFor(domain: string, filter: Filter): Cell {
-    const record = this.usesIndices ? this.parts.context.records.get(domain) : undefined
+    const record = this.usesIndices ? this.parts.schemas.get(domain) : undefined
     const plan = planFilter(filter, record?.schema)
     const number = rendezvousOf(plan)
     const [id] = [...(record?.indices ?? [])].find(([, index]) => index === plan.index) ?? []

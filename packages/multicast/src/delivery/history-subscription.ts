@@ -1,8 +1,8 @@
 import { EVERYTHING, HOME_CELLS, LIMITS, readsOnly } from '@siftcast/schema'
+import type { Position } from '../format/generated/siftcast.js'
 import type { Batch } from '../model/batch.js'
 import type { BatchEvent } from '../model/event.js'
 import { LatestValues } from '../model/latest-values.js'
-import type { Position } from '../format/generated/siftcast.js'
 import { Cursor } from './cursor.js'
 import { DurablePosition } from './durable-position.js'
 import { Feed } from './feed.js'
@@ -18,7 +18,7 @@ export class HistorySubscription extends Subscription {
   private advancedMs: number
 
   constructor(
-    private readonly feeds: Feeds,
+    feeds: Feeds,
     input: SubscribeInput,
     private readonly start: Position,
   ) {
@@ -26,7 +26,7 @@ export class HistorySubscription extends Subscription {
     const awayMs = input.durable?.position && timeAwayMs(start, context.wallMs)
     const terms = new Terms(context, start.startedAtMs, start.sinceMs, awayMs)
     terms.phase = start.latestPending ? 'latest' : input.fetch === true ? 'stored' : 'live'
-    super(context, input, terms, input.durable && new DurablePosition(start))
+    super(feeds, input, terms, input.durable && new DurablePosition(start))
     this.isFetch = input.fetch === true
     this.advancedMs = context.nowMs
   }
@@ -40,7 +40,7 @@ export class HistorySubscription extends Subscription {
     const { feeds, domain, terms } = this
     const feed = new Feed(feeds.parts, domain, terms, (home) => this.cursorAtStart(home), this.onAdvanced)
     if (terms.phase === 'live') return this.goLive(feed)
-    const schema = this.context.records.get(domain)?.schema
+    const schema = this.record?.schema
     if (this.start.latestPending && schema !== undefined) this.latest = new LatestValues(schema)
     // The latest event is picked first and filtered second, so a holder may filter only by the value it is picked by.
     const mayFilter = this.latest === undefined || readsOnly(this.filter, schema?.history?.latestBy ?? [])
@@ -74,7 +74,7 @@ export class HistorySubscription extends Subscription {
     const isLive = this.terms.phase === 'live'
     this.advancedMs = this.context.nowMs
     if (isLive && cursor !== undefined) this.outlet.durable?.noteCursor(cell.number, cursor.snapshot(), hasDelivered)
-    if (!this.subscribed || !isLive) this.context.defer(this.checkProgress)
+    if (!this.subscribed || !isLive) this.context.defer('checkReplay', this.checkProgress)
   }
 
   private readonly checkProgress = (): void => {

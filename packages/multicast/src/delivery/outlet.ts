@@ -49,7 +49,7 @@ export class Outlet {
       if (verdict === 'unknown') this.gap('events came too late to be told from repeats')
       const data = verdict === 'new' ? event.takeData() : undefined
       if (data === undefined) continue
-      if (this.events === undefined) this.context.defer(() => this.flush())
+      if (this.events === undefined) this.context.defer('deliverEvents', () => this.flush())
       this.events ??= []
       this.events.push({ publisher, run, sequence, timeMs, json: event.json, data, payload: event.copyPayload() })
       this.eventBytes += EVENT_OVERHEAD_BYTES + 2 * event.size

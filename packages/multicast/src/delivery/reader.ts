@@ -1,11 +1,11 @@
 import type { Filter } from '@siftcast/schema'
-import type { Batch } from '../model/batch.js'
 import { Backoff } from '../base/backoff.js'
-import type { Context } from '../runtime/context.js'
 import { WIRE_LIMITS } from '../base/settings.js'
-import type { Cell } from '../model/cell.js'
 import { greatestShownAgeMs } from '../model/age.js'
+import type { Batch } from '../model/batch.js'
+import type { Cell } from '../model/cell.js'
 import type { Requests } from '../routing/requests.js'
+import type { Context } from '../runtime/context.js'
 import type { Answer, Head, Span, Trim } from '../wire/messages.js'
 import { Cursor, type Mark } from './cursor.js'
 import { ANY_AGE_MS, trimIsGap, wantedAgeMs } from './owed.js'
@@ -26,6 +26,7 @@ export interface ReaderOwner {
   readonly paused: boolean
   /** Those of its first subscription, which is owed all that any later one is. */
   readonly terms: Terms
+  readonly keepsHistory: boolean
   /** Covers all its subscriptions. */
   readonly pullFilter: Filter
   /** Bytes of early spans in all its readers. */
@@ -81,7 +82,7 @@ export class Reader {
     this.started = false
     this.requests.ask(this.cell, { type: 'survey' }, (answer) => {
       if (answer.type === 'refused') return this.owner.onRefused(answer.reason)
-      if (answer.type !== 'surveyed') return this.context.after(this.backoff.next(), () => this.survey())
+      if (answer.type !== 'surveyed') return this.context.after('surveyAgain', this.backoff.next(), () => this.survey())
       if (answer.holdersAbsent && !this.closed && !this.owner.terms.latestOnly)
         this.gap('peers that may hold some of the history have not come back since a restart')
       this.onHeads(answer.heads)
@@ -176,7 +177,7 @@ export class Reader {
       if (this.pulls === 1 && next > from && next < pull.to) this.pull(mark, next, until)
       // The timer lets the next request leave before this page is read. It also keeps a long history in this peer's own
       // log, whose pages come at once, from blocking all else.
-      this.context.after(0, () => this.onAnswer(answer))
+      this.context.after('readPage', 0, () => this.onAnswer(answer))
     })
   }
 
@@ -186,7 +187,7 @@ export class Reader {
       this.catchUp()
     }
     if (answer.type !== 'page' || this.closed || !this.onPage(answer))
-      return this.context.after(this.backoff.next(), goOn)
+      return this.context.after('pullAgain', this.backoff.next(), goOn)
     this.backoff.reset()
     goOn()
   }
@@ -223,8 +224,7 @@ export class Reader {
 
   /** In a log that may have been on a disk, an event's signed time is a second opinion on its age. */
   private wantedSinceMs({ sinceMs, startedAtMs }: Terms): number | undefined {
-    const isStored = this.context.records.get(this.cell.domain)?.schema.history !== undefined
-    return sinceMs ?? (isStored ? startedAtMs : undefined)
+    return sinceMs ?? (this.owner.keepsHistory ? startedAtMs : undefined)
   }
 
   private review(): void {
@@ -234,7 +234,7 @@ export class Reader {
     if (gaveUp) this.gap('no peer has the log that this subscription was reading')
     if (dueMs >= this.reviewDueMs) return
     this.reviewDueMs = dueMs
-    this.context.timers.add(dueMs, () => {
+    this.context.timers.add('awaitMissingSegment', dueMs, () => {
       this.reviewDueMs = Infinity
       this.review()
     })

@@ -1,10 +1,10 @@
 import { bindFilter, LIMITS, type Filter } from '@siftcast/schema'
 import type { Batch } from '../model/batch.js'
+import { mayHavePublished, type SchemaRecord } from '../model/schema-record.js'
 import type { Context } from '../runtime/context.js'
 import type { Failure } from '../runtime/effects.js'
 import type { Input } from '../runtime/inputs.js'
 import type { SubscriptionStatus } from '../runtime/status.js'
-import { mayHavePublished } from '../model/schema-record.js'
 import type { DurablePosition } from './durable-position.js'
 import type { Feed, Taker } from './feed.js'
 import type { Feeds } from './feeds.js'
@@ -25,7 +25,7 @@ export class Subscription implements Taker {
   private readonly givenFilter: Filter
 
   constructor(
-    protected readonly context: Context,
+    protected readonly feeds: Feeds,
     input: SubscribeInput,
     readonly terms: Terms,
     durable?: DurablePosition,
@@ -33,10 +33,10 @@ export class Subscription implements Taker {
     this.id = input.subscription
     this.domain = input.domain
     this.givenFilter = input.filter
-    this.filter = bindFilter(input.filter, context.records.get(input.domain)?.schema)
+    this.filter = bindFilter(input.filter, this.record?.schema)
     // The publisher's clock and this one may each be off from the root's.
     const earliestMs = terms.sinceMs === undefined ? terms.startedAtMs - 2 * LIMITS.clockSkewMs : -Infinity
-    this.outlet = new Outlet(context, this.id, earliestMs, durable)
+    this.outlet = new Outlet(this.context, this.id, earliestMs, durable)
   }
 
   get ended(): boolean {
@@ -47,23 +47,31 @@ export class Subscription implements Taker {
     return this.outlet.paused
   }
 
+  protected get context(): Context {
+    return this.feeds.parts.context
+  }
+
+  protected get record(): SchemaRecord | undefined {
+    return this.feeds.parts.schemas.get(this.domain)
+  }
+
   /** For how long it has been waiting for other peers. */
   protected get waitedMs(): number {
     return this.subscribed ? 0 : this.terms.elapsedMs
   }
 
-  begin(feeds: Feeds): void {
-    feeds.share(this.domain, this, this.filter)
+  begin(): void {
+    this.feeds.share(this.domain, this, this.filter)
   }
 
   rebind(): void {
     if (this.terms.phase !== 'live') return
-    this.filter = bindFilter(this.givenFilter, this.context.records.get(this.domain)?.schema)
+    this.filter = bindFilter(this.givenFilter, this.record?.schema)
     this.feed?.set(this, this.filter)
   }
 
   onBatch(batch: Batch): void {
-    if (mayHavePublished(this.context.records.get(this.domain), batch.header)) this.take(batch)
+    if (mayHavePublished(this.record, batch.header)) this.take(batch)
     else this.context.counters.unauthorised += batch.length
   }
 

@@ -1,7 +1,7 @@
+import { Position } from '../format/generated/siftcast.js'
+import type { Overlay } from '../routing/overlay.js'
 import type { Context } from '../runtime/context.js'
 import type { Failure } from '../runtime/effects.js'
-import type { Overlay } from '../routing/overlay.js'
-import { Position } from '../format/generated/siftcast.js'
 import type { FeedParts } from './feed.js'
 import { Feeds } from './feeds.js'
 import { HistorySubscription } from './history-subscription.js'
@@ -35,7 +35,7 @@ export class Subscriptions {
     this.followNetworkSize()
     this.byId.set(subscription.id, subscription)
     this.byDomain.set(input.domain, (this.byDomain.get(input.domain) ?? new Set<Subscription>()).add(subscription))
-    subscription.begin(this.feeds)
+    subscription.begin()
   }
 
   remove(id: number): void {
@@ -69,13 +69,13 @@ export class Subscriptions {
   private create(input: SubscribeInput): Subscription | Failure {
     const { context } = this
     if (input.replay === undefined && input.fetch !== true && input.durable === undefined)
-      return new Subscription(context, input, new Terms(context, Math.floor(context.wallMs)))
+      return new Subscription(this.feeds, input, new Terms(context, Math.floor(context.wallMs)))
     const start = this.lackOfHistory(input) ?? this.startOf(input)
     return 'kind' in start ? start : new HistorySubscription(this.feeds, input, start)
   }
 
   private lackOfHistory({ domain, replay }: SubscribeInput): Failure | undefined {
-    const history = this.context.records.get(domain)?.schema.history
+    const history = this.feeds.parts.schemas.get(domain)?.schema.history
     if (history === undefined) {
       return {
         kind: 'noHistory',

@@ -1,9 +1,9 @@
-import type { Context } from '../runtime/context.js'
-import type { Cell } from '../model/cell.js'
-import type { Journal } from '../store/journal.js'
-import { entryKey, segmentKey } from '../store/keys.js'
 import { own } from '../format/bytes.js'
 import { StoredEntry, StoredSegment } from '../format/generated/siftcast.js'
+import type { Cell } from '../model/cell.js'
+import type { Context } from '../runtime/context.js'
+import type { Journal } from '../store/journal.js'
+import { entryKey, segmentKey } from '../store/keys.js'
 import type { LogEntry, Segment } from './segment.js'
 
 /** Writes one log's changes through to the store. */

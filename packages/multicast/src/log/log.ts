@@ -1,10 +1,11 @@
-import type { History, Schema } from '@siftcast/schema'
-import { Batch } from '../model/batch.js'
+import { DEFAULT_REPLICAS, type History, type Schema } from '@siftcast/schema'
 import { firstWhere } from '../base/binary-search.js'
-import { BoundedMap } from '../base/bounded-map.js'
-import type { Context } from '../runtime/context.js'
+import { createCache } from '../base/cache.js'
 import { WIRE_LIMITS } from '../base/settings.js'
+import { Batch } from '../model/batch.js'
 import { HOME_INDEX, type Cell } from '../model/cell.js'
+import type { KnownSchemas } from '../model/schema-record.js'
+import type { Context } from '../runtime/context.js'
 import type { Journal } from '../store/journal.js'
 import type { Entry, Span, Trim } from '../wire/messages.js'
 import { LatestIndex, type SpentShare } from './latest-index.js'
@@ -23,7 +24,7 @@ export class LogUsage {
   recent = 0
   history = 0
   /** By log and run. These outlive their entries, so the bounds on bytes do not limit them. */
-  readonly runs = new BoundedMap<string, RunMark>(MAX_RUNS)
+  readonly runs = createCache<RunMark>(MAX_RUNS)
 }
 
 /** The newest batch of one publisher's run. */
@@ -47,6 +48,7 @@ export class Log {
 
   constructor(
     private readonly context: Context,
+    private readonly schemas: KnownSchemas,
     private readonly journal: Journal,
     private readonly usage: LogUsage,
     readonly cell: Cell,
@@ -66,6 +68,11 @@ export class Log {
     return Math.max(this.bytes, this.history === undefined ? this.context.settings.maxLogBytes / this.usage.logs : 0)
   }
 
+  get replicas(): number {
+    const asked = this.schemas.get(this.cell.domain)?.schema.replicas ?? DEFAULT_REPLICAS
+    return Math.min(asked, this.context.settings.maxReplicas)
+  }
+
   /** Why this log can take no more entries, if so. */
   get failure(): string | undefined {
     return this.store && this.history && this.journal.failure
@@ -73,7 +80,7 @@ export class Log {
 
   /** Takes up the history that the domain's schema asks for now. */
   followSchema(): void {
-    const schema = this.context.records.get(this.cell.domain)?.schema
+    const schema = this.schemas.get(this.cell.domain)?.schema
     if (schema === undefined || schema === this.schema || this.cell.index !== HOME_INDEX) return
     const { bytes } = this
     this.account(-bytes)
@@ -254,12 +261,12 @@ export class Log {
     segment.length = length
     const markSafe = (): void => {
       segment.safeLength = Math.max(segment.safeLength, length)
-      this.context.defer(this.onGrown)
+      this.context.defer('advanceLog', this.onGrown)
     }
     this.store?.saveSegment(segment)
     if (this.store === undefined || this.history === undefined) markSafe()
     else this.store.whenSynced(markSafe)
-    this.context.defer(this.onGrown)
+    this.context.defer('advanceLog', this.onGrown)
   }
 
   private noteLoss({ segment, position, appendedMs }: LogEntry): void {

@@ -1,5 +1,5 @@
-import type { Context } from '../runtime/context.js'
 import { WIRE_LIMITS } from '../base/settings.js'
+import type { Context } from '../runtime/context.js'
 import type { SpentShare } from './latest-index.js'
 import type { Log } from './log.js'
 import type { LogEntry } from './segment.js'

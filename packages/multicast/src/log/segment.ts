@@ -60,6 +60,12 @@ export class Segment {
     }
   }
 
+  /** The kept entries at its end that were appended from `sinceMs` on. */
+  since(sinceMs: number): LogEntry[] {
+    const older = this.entries.findLastIndex((entry) => entry.appendedMs < sinceMs)
+    return this.entries.slice(older + 1).filter((entry) => entry.bytes !== undefined)
+  }
+
   noteTrim(to: number, appendedMs: number, droppedMs: number): void {
     this.quietSinceMs = Math.max(this.quietSinceMs, droppedMs)
     this.trimmedTo = Math.max(this.trimmedTo, to)

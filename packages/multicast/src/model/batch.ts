@@ -1,14 +1,13 @@
 import { utf8 } from '@siftcast/schema'
 import { concat } from 'uint8arrays/concat'
 import { equals } from 'uint8arrays/equals'
-import type { BoundedMap } from '../base/bounded-map.js'
+import type { Cache } from '../base/cache.js'
 import type { Cryptography, Digest } from '../base/cryptography.js'
 import { ProtocolError } from '../base/errors.js'
-import type { NewEvent } from '../runtime/inputs.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import { own } from '../format/bytes.js'
 import * as wire from '../format/generated/siftcast.js'
-import { countEvents, readEvents, writeEvents, type BatchEvent } from './event.js'
+import { countEvents, readEvents, writeEvents, type BatchEvent, type NewEvent } from './event.js'
 import { bytesOfDigest, DIGEST_BYTES, MerkleTree, readDigest, writeDigest } from './merkle.js'
 
 export type BatchHeader = Readonly<wire.BatchHeader>
@@ -73,7 +72,7 @@ export class Batch {
   }
 
   /** `checked` remembers good signatures, so that each costs once however many subsets of its batch come. */
-  static verify(cryptography: Cryptography, bytes: Uint8Array, checked?: BoundedMap<Digest, true>): Batch {
+  static verify(cryptography: Cryptography, bytes: Uint8Array, checked?: Cache<true>): Batch {
     const batch = Batch.readTrusted(cryptography, bytes)
     if (batch.reach > WIRE_LIMITS.batchReach) throw new ProtocolError('a batch is too large')
     const { header, fields, tree } = batch.seal

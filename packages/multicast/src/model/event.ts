@@ -1,6 +1,5 @@
 import { LIMITS, parseEvent, type JsonObject } from '@siftcast/schema'
 import { ProtocolError } from '../base/errors.js'
-import type { NewEvent } from '../runtime/inputs.js'
 import { decodeFlatEvents, MAX_GROUP_BYTES } from './flat-events.js'
 import type { Leaf } from './merkle.js'
 
@@ -10,6 +9,13 @@ const PREFIX_BYTES = 11
 const SEAL_BYTES = 64
 const encoder = new TextEncoder()
 const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
+
+/** An event that `admitEvent` has passed. */
+export interface NewEvent {
+  json: string
+  data: JsonObject
+  payload?: Uint8Array | undefined
+}
 
 /** One event of a batch. It is decoded only if a filter or a subscriber asks, which a mere holder never does. */
 export class BatchEvent implements Leaf {

@@ -1,10 +1,10 @@
 import { checkDomainName, LIMITS, parseSchema, type Index, type Schema, utf8 } from '@siftcast/schema'
 import { concat } from 'uint8arrays/concat'
-import type { BatchHeader } from './batch.js'
 import type { Cryptography, Digest } from '../base/cryptography.js'
 import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import { SchemaBody, type FormerPublisher, type SignedSchema } from '../format/generated/siftcast.js'
+import type { BatchHeader } from './batch.js'
 import { indexIdOf } from './cell.js'
 
 const SIGNATURE_PREFIX = utf8('siftcast schema 1\n')
@@ -93,6 +93,9 @@ export class SchemaRecord {
     )
   }
 }
+
+/** The best schema that a peer has per domain. Only `Schemas` can change it. */
+export type KnownSchemas = ReadonlyMap<string, SchemaRecord>
 
 export function ownerOf(domain: string): string | undefined {
   return domain.includes('@') ? checkDomainName(domain).owner : undefined

@@ -1,24 +1,25 @@
+import { ProtocolError } from '../base/errors.js'
 import { Subscriptions } from '../delivery/subscriptions.js'
 import type { Cell } from '../model/cell.js'
-import { OpenDomains } from '../schemas/open-domains.js'
-import { Schemas } from '../schemas/schemas.js'
-import { Logs } from '../replica/logs.js'
+import type { SchemaRecord } from '../model/schema-record.js'
 import { Publisher } from '../publish/publisher.js'
+import { handOver } from '../replica/hand-over.js'
+import { Logs } from '../replica/logs.js'
 import type { Link } from '../routing/link.js'
 import { Overlay } from '../routing/overlay.js'
 import { Requests, type Respond } from '../routing/requests.js'
-import { Journal } from '../store/journal.js'
-import { KnownPeers } from '../store/known-peers.js'
-import { restore } from './restore.js'
-import { Trees } from '../tree/trees.js'
-import type { Message, Question } from '../wire/messages.js'
 import { Context, type CoreInit } from '../runtime/context.js'
 import type { Effect, Failure } from '../runtime/effects.js'
-import { ProtocolError } from '../base/errors.js'
-import { handOver } from '../replica/hand-over.js'
 import type { Input, Now } from '../runtime/inputs.js'
-import { report } from './report.js'
-import type { Status } from '../runtime/status.js'
+import type { SegmentAudit, Status } from '../runtime/status.js'
+import { OpenDomains } from '../schemas/open-domains.js'
+import { Schemas } from '../schemas/schemas.js'
+import { Journal } from '../store/journal.js'
+import { KnownPeers } from '../store/known-peers.js'
+import { Trees } from '../tree/trees.js'
+import type { Message, Question } from '../wire/messages.js'
+import { auditOf, report } from './report.js'
+import { restore } from './restore.js'
 
 const STOPPED: Failure = { kind: 'stopped', message: 'the peer has stopped' }
 
@@ -43,15 +44,16 @@ export class Core {
 
   constructor(init: CoreInit) {
     const context = (this.context = new Context(init))
-    const overlay = (this.overlay = new Overlay(context, init.bootstrap, {
+    const known = new Map<string, SchemaRecord>()
+    const overlay = (this.overlay = new Overlay(context, known, init.bootstrap, {
       routesChanged: this.reroute,
       linkEnded: (link) => this.onLinkEnded(link),
     }))
     const requests = (this.requests = new Requests(context, overlay, (...asked) => this.answerAsRoot(...asked)))
     const trees = (this.trees = new Trees(context, overlay, requests, (cell) => this.logs.headsAsRoot(cell)))
     const journal = (this.journal = new Journal(context, init.stores ?? false))
-    this.knownPeers = new KnownPeers(context, journal, overlay)
-    this.schemas = new Schemas(context, overlay, trees, journal, {
+    this.knownPeers = new KnownPeers(context, known, journal, overlay)
+    this.schemas = new Schemas(context, known, overlay, trees, journal, {
       isOpen: (domain) => this.domains.has(domain),
       hasLog: (domain) => this.logs.holds(domain),
       changed: (domain) => this.onSchemaChanged(domain),
@@ -59,8 +61,8 @@ export class Core {
     })
     this.domains = new OpenDomains(context, requests, this.schemas)
     this.logs = new Logs({ context, overlay, requests, trees, journal }, this.schemas, this.knownPeers)
-    this.publisher = new Publisher(context, requests)
-    this.subscriptions = new Subscriptions({ context, requests, trees }, overlay)
+    this.publisher = new Publisher(context, known, requests)
+    this.subscriptions = new Subscriptions({ context, schemas: known, requests, trees }, overlay)
   }
 
   handle(input: Input, now: Now): Effect[] {
@@ -75,9 +77,36 @@ export class Core {
   }
 
   status(): Status {
-    const { context, overlay, trees, logs, subscriptions } = this
-    const rest = { openDomains: this.domains.names(), requests: this.requests.size, lanes: this.publisher.laneCount }
-    return report({ context, overlay, trees, logs, subscriptions }, rest)
+    const { context, overlay, requests, trees, logs, subscriptions } = this
+    const rest = { openDomains: this.domains.names(), lanes: this.publisher.laneCount }
+    return report({ context, overlay, requests, schemas: this.schemas.known, trees, logs, subscriptions }, rest)
+  }
+
+  /** Its timers, counted by name. */
+  waitingFor(): Record<string, number> {
+    return this.context.waitingFor()
+  }
+
+  /** What other peers make this one keep. */
+  quotasInUse(): Record<string, number> {
+    const { children, filterWeight } = this.trees.admission
+    const quotas = { children, filterWeight, requestBytes: this.requests.quota, sessionHeads: this.logs.sessionHeads }
+    return Object.fromEntries(Object.entries(quotas).map(([name, { used }]) => [name, used]))
+  }
+
+  /** The entries of each segment that were appended from `sinceMs` on. For audits, since it reads them all. */
+  segments(sinceMs = Infinity): SegmentAudit[] {
+    return this.logs.all().flatMap(({ log }) => auditOf(log, sinceMs))
+  }
+
+  /** The greatest length that a subscription has heard of for a segment. */
+  knownLength(subscription: number, epoch: string): number {
+    const readers = this.subscriptions.get(subscription)?.feed?.readers ?? []
+    return Math.max(0, ...readers.map(({ cursor }) => cursor?.find(epoch)?.known ?? 0))
+  }
+
+  get isFull(): boolean {
+    return this.overlay.role === 'full'
   }
 
   /** Where a durable subscription would resume, given what has been `consumed`. Ask before `unsubscribe`. */
@@ -226,7 +255,7 @@ export class Core {
     this.logs.onLinkEnded(link)
     if (!link.leaving) return
     this.knownPeers.onLeft(link)
-    this.context.defer(this.reroute)
+    this.context.defer('reroute', this.reroute)
   }
 
   private onSchemaChanged(domain: string): void {
@@ -252,7 +281,7 @@ export class Core {
     this.knownPeers.save()
     // Last, so that it closes only the links that none of the above has kept.
     this.overlay.tick()
-    this.context.after(this.context.settings.heartbeatMs, () => this.tick())
+    this.context.after('heartbeat', this.context.settings.heartbeatMs, () => this.tick())
   }
 
   private stop(): void {

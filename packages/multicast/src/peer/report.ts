@@ -1,24 +1,27 @@
+import { hex } from '../base/cryptography.js'
 import type { Subscriptions } from '../delivery/subscriptions.js'
+import type { Log } from '../log/log.js'
 import { HOME_INDEX, homeCells, isAllHomes, SCHEMA_INDEX, type Cell } from '../model/cell.js'
+import type { KnownSchemas } from '../model/schema-record.js'
 import type { Logs } from '../replica/logs.js'
 import type { Overlay } from '../routing/overlay.js'
-import type { Trees } from '../tree/trees.js'
+import type { Requests } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
-import { hex } from '../base/cryptography.js'
-import type { CellStatus, Status, TreeStatus } from '../runtime/status.js'
+import type { CellStatus, SegmentAudit, Status, TreeStatus } from '../runtime/status.js'
+import type { Trees } from '../tree/trees.js'
 
 interface Reported {
   context: Context
   overlay: Overlay
+  requests: Requests
+  schemas: KnownSchemas
   trees: Trees
   logs: Logs
   subscriptions: Subscriptions
 }
 
-export function report(
-  { context, overlay, trees, logs, subscriptions }: Reported,
-  rest: { openDomains: string[]; requests: number; lanes: number },
-): Status {
+export function report(reported: Reported, rest: { openDomains: string[]; lanes: number }): Status {
+  const { context, overlay, requests, schemas, trees, logs, subscriptions } = reported
   const neighbours = new Set(overlay.view.neighbours())
   return {
     peer: context.peer,
@@ -34,41 +37,55 @@ export function report(
       needed: overlay.links.needs(link),
       bucket: link.bucket,
     })),
-    trees: describeTrees(context, trees),
+    trees: describeTrees(reported),
     logs: logs.all().map(({ log, root }) => ({
-      ...describe(context, log.cell, root !== undefined),
+      ...describe(reported, log.cell, root !== undefined),
       segments: log.segments.length,
       entries: log.segments.reduce((sum, segment) => sum + segment.size, 0),
       bytes: log.bytes,
       holders: root?.holders.peers ?? [],
     })),
     subscriptions: subscriptions.all().map((subscription) => subscription.status()),
-    domains: [...new Set([...rest.openDomains, ...context.records.keys()])].map((name) => ({
+    domains: [...new Set([...rest.openDomains, ...schemas.keys()])].map((name) => ({
       name,
-      version: context.records.get(name)?.schema.version,
+      version: schemas.get(name)?.schema.version,
     })),
     tables: {
       timers: context.timers.size,
       dials: overlay.dialler.size,
       lostPeers: overlay.book.lost.size,
-      requests: rest.requests,
+      requests: requests.size,
       lanes: rest.lanes,
     },
     counters: Object.assign({}, context.counters),
   }
 }
 
+export function auditOf(log: Log, sinceMs: number): SegmentAudit[] {
+  return log.segments.map((segment) => ({
+    epoch: segment.epoch,
+    length: segment.length,
+    entries: segment.since(sinceMs).map((entry) => ({
+      position: entry.position,
+      id: entry.id,
+      events: () => log.batchOf(entry).events.map(({ data }) => data),
+    })),
+  }))
+}
+
 /** The tree of all home logs is shown as the eight home trees that it stands for. */
-function describeTrees(context: Context, trees: Trees): TreeStatus[] {
+function describeTrees(reported: Reported): TreeStatus[] {
   const byCell = new Map<string, TreeStatus>()
-  const places = [...trees.all()].sort((a, b) => Number(isAllHomes(a.tree.cell)) - Number(isAllHomes(b.tree.cell)))
+  const places = [...reported.trees.all()].sort(
+    (a, b) => Number(isAllHomes(a.tree.cell)) - Number(isAllHomes(b.tree.cell)),
+  )
   for (const { tree, children } of places) {
     const subscriptions = tree.branches.reduce((sum, branch) => sum + (branch.subscriptions ?? 0), 0)
     const below = Array.from(children, ([{ peer, full }, child]) => ({ peer, full, filters: child.filterCount }))
     for (const cell of isAllHomes(tree.cell) ? homeCells(tree.cell.domain) : [tree.cell]) {
       const known = byCell.get(cell.id)
       byCell.set(cell.id, {
-        ...(known ?? { ...describe(context, cell, tree.isRoot), parent: tree.parent?.peer }),
+        ...(known ?? { ...describe(reported, cell, tree.isRoot), parent: tree.parent?.peer }),
         joined: tree.joined && known?.joined !== false,
         children: [...(known?.children ?? []), ...below],
         subscriptions,
@@ -78,14 +95,13 @@ function describeTrees(context: Context, trees: Trees): TreeStatus[] {
   return [...byCell.values()]
 }
 
-function describe(context: Context, cell: Cell, root: boolean): CellStatus {
+function describe({ context, schemas }: Reported, cell: Cell, root: boolean): CellStatus {
   const { domain, index, number } = cell
   const description =
     index === SCHEMA_INDEX
       ? 'schema'
       : index === HOME_INDEX
         ? `home ${number}`
-        : (context.records.get(domain)?.indices.get(index)?.describeCell(number) ??
-          `cell ${number} of an earlier index`)
+        : (schemas.get(domain)?.indices.get(index)?.describeCell(number) ?? `cell ${number} of an earlier index`)
   return { domain, index, cell: number, description, key: hex(context.keyOf(cell)), root }
 }

@@ -1,8 +1,8 @@
-import type { Batch } from '../model/batch.js'
 import { Backoff } from '../base/backoff.js'
-import type { Context } from '../runtime/context.js'
+import type { Batch } from '../model/batch.js'
 import type { Cell } from '../model/cell.js'
 import type { Requests } from '../routing/requests.js'
+import type { Context } from '../runtime/context.js'
 import type { Answer } from '../wire/messages.js'
 
 /** One `publish` call, which is done once it is answered or given up. */
@@ -82,7 +82,7 @@ export class Lane {
     }
     if (this.state !== 'draining' || this.inFlight > 0) return
     this.state = 'pausing'
-    this.context.after(this.backoff.next(), () => this.resend())
+    this.context.after('resendBatches', this.backoff.next(), () => this.resend())
   }
 
   /** An acknowledged predecessor that does not turn up is across a partition, or lost. Then order gives way. */

@@ -1,10 +1,11 @@
 import { formatDuration, homeCellOf } from '@siftcast/schema'
 import { Batch } from '../model/batch.js'
+import { cellAt, HOME_INDEX } from '../model/cell.js'
+import type { NewEvent } from '../model/event.js'
+import type { KnownSchemas } from '../model/schema-record.js'
+import type { Requests } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import type { Failure } from '../runtime/effects.js'
-import type { NewEvent } from '../runtime/inputs.js'
-import { cellAt, HOME_INDEX } from '../model/cell.js'
-import type { Requests } from '../routing/requests.js'
 import type { Answer } from '../wire/messages.js'
 import { Lane, type Publication } from './lane.js'
 
@@ -46,6 +47,7 @@ export class Publisher {
 
   constructor(
     private readonly context: Context,
+    private readonly schemas: KnownSchemas,
     private readonly requests: Requests,
   ) {
     this.run = context.draw()
@@ -58,7 +60,6 @@ export class Publisher {
 
   publish(id: number, domain: string, events: NewEvent[]): void {
     const { context } = this
-    const record = context.records.get(domain)
     const first = this.nextSequence.get(domain) ?? 0
     this.nextSequence.set(domain, first + events.length)
     context.counters.published += events.length
@@ -68,7 +69,7 @@ export class Publisher {
       run: this.run,
       first,
       timeMs: this.stamp(),
-      schemaVersion: record?.schema.version ?? 0,
+      schemaVersion: this.schemas.get(domain)?.schema.version ?? 0,
       // With none listed, the first release's subscribers on an index take the batch from the home cell.
       indices: [],
     }

@@ -1,6 +1,6 @@
-import type { Logs } from './logs.js'
 import type { Overlay } from '../routing/overlay.js'
 import type { Context } from '../runtime/context.js'
+import type { Logs } from './logs.js'
 
 const CHECK_MS = 20
 /** The hand-over goes on while copies flow, but no longer than this after the last one, and this in all. */
@@ -21,9 +21,9 @@ export function handOver(context: Context, overlay: Overlay, logs: Logs, onDone:
     const mark = counters.copiesToHolder - left
     if (mark !== progress.mark) progress = { atMs: nowMs, mark }
     const hasHope = wasFull && overlay.view.size > 0 && nowMs - progress.atMs < STALLED_MS && nowMs - startedMs < MAX_MS
-    if (left > 0 && hasHope) return context.after(CHECK_MS, check)
+    if (left > 0 && hasHope) return context.after('checkHandOver', CHECK_MS, check)
     for (const link of overlay.links.all()) overlay.links.part(link, 'stopping')
     onDone()
   }
-  context.defer(check)
+  context.defer('checkHandOver', check)
 }

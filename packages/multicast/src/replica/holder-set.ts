@@ -1,10 +1,10 @@
-import { DEFAULT_REPLICAS } from '@siftcast/schema'
-import type { Context } from '../runtime/context.js'
+import type { Quota } from '../base/quota.js'
+import type { Log } from '../log/log.js'
+import type { Segment } from '../log/segment.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
-import type { Log } from '../log/log.js'
+import type { Context } from '../runtime/context.js'
 import { Mirror } from './mirror.js'
-import type { Segment } from '../log/segment.js'
 
 /** A new root asks at least this many of its closest peers what they have: the old root and its holder are among them. */
 const PEERS_ASKED = 2
@@ -22,6 +22,7 @@ export class HolderSet {
     private readonly context: Context,
     private readonly overlay: Overlay,
     private readonly log: Log,
+    private readonly sessionHeads: Quota,
   ) {
     for (const link of this.candidates().slice(0, PEERS_ASKED)) this.open(link)
     this.choose()
@@ -66,10 +67,8 @@ export class HolderSet {
   }
 
   choose(): void {
-    const { records, settings } = this.context
-    const replicas = records.get(this.log.cell.domain)?.schema.replicas ?? DEFAULT_REPLICAS
     for (const mirror of this.mirrors.values()) if (!mirror.link.open) this.forget(mirror)
-    this.required = this.overlay.countPeers(Math.min(replicas, settings.maxReplicas) - 1)
+    this.required = this.overlay.countPeers(this.log.replicas - 1)
     this.chosen = this.candidates()
       .slice(0, this.required)
       .map((link) => this.mirrors.get(link) ?? this.open(link))
@@ -130,7 +129,7 @@ export class HolderSet {
   }
 
   private open(link: Link): Mirror {
-    const mirror = new Mirror(this.context, this.log, link, this.context.nextId(), false)
+    const mirror = new Mirror(this.sessionHeads, this.log, link, this.context.nextId(), false)
     this.mirrors.set(link, mirror)
     mirror.open('hold')
     return mirror

@@ -1,15 +1,17 @@
 import { Backoff } from '../base/backoff.js'
-import type { Context } from '../runtime/context.js'
 import { ProtocolError } from '../base/errors.js'
+import type { Quota } from '../base/quota.js'
+import { Log, type LogUsage } from '../log/log.js'
 import type { Cell } from '../model/cell.js'
-import { mayHavePublished } from '../model/schema-record.js'
+import { mayHavePublished, type KnownSchemas } from '../model/schema-record.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
 import type { Requests } from '../routing/requests.js'
+import type { Context } from '../runtime/context.js'
 import type { Journal } from '../store/journal.js'
 import type { Trees } from '../tree/trees.js'
 import type { HolderMessage, Span } from '../wire/messages.js'
-import { Log, type LogUsage } from '../log/log.js'
+import { HolderSet } from './holder-set.js'
 import { Mirror } from './mirror.js'
 import { Root } from './root.js'
 
@@ -19,7 +21,9 @@ export interface KeeperParts {
   requests: Requests
   trees: Trees
   journal: Journal
+  schemas: KnownSchemas
   usage: LogUsage
+  sessionHeads: Quota
   onGrown: (log: Log) => void
   onReleased: (keeper: Keeper) => void
 }
@@ -45,7 +49,7 @@ export class Keeper {
     /** The peer whose quota the log counts against. */
     readonly sponsor: string,
   ) {
-    this.log = new Log(parts.context, parts.journal, parts.usage, cell, () => {
+    this.log = new Log(parts.context, parts.schemas, parts.journal, parts.usage, cell, () => {
       this.advance()
       parts.onGrown(this.log)
     })
@@ -59,12 +63,13 @@ export class Keeper {
 
   /** Takes up, or gives up, being the root, as the routes now say. */
   reroute(): void {
-    const { context, overlay, trees } = this.parts
+    const { context, overlay, trees, sessionHeads } = this.parts
     for (const mirror of this.mirrors.values()) if (!mirror.link.open) this.endSession(mirror)
     if (overlay.route(context.keyOf(this.log.cell)) !== 'root') this.resign()
-    else if (this.root === undefined) this.root = new Root(context, overlay, trees, this.log)
+    else if (this.root === undefined)
+      this.root = new Root(context, trees, this.log, new HolderSet(context, overlay, this.log, sessionHeads))
     else this.root.holders.choose()
-    context.defer(this.advance)
+    context.defer('advanceLog', this.advance)
   }
 
   resign(): void {
@@ -85,7 +90,7 @@ export class Keeper {
 
   onMessage(link: Link, message: HolderMessage): void {
     this.usedMs = this.parts.context.nowMs
-    this.parts.context.defer(this.advance)
+    this.parts.context.defer('advanceLog', this.advance)
     if (message.type === 'offer') return this.root?.holders.onOffer(link)
     if (message.type === 'hold') return this.onHold(link, message)
     const toRoot = 'toRoot' in message ? message.toRoot : message.type !== 'release'
@@ -118,7 +123,7 @@ export class Keeper {
 
   private onHold(link: Link, { session, heads }: Extract<HolderMessage, { type: 'hold' }>): void {
     this.mirrors.get(link)?.close()
-    const mirror = new Mirror(this.parts.context, this.log, link, session, true)
+    const mirror = new Mirror(this.parts.sessionHeads, this.log, link, session, true)
     this.mirrors.set(link, mirror)
     if (!this.affords(link, 1 + heads.length)) return this.decline(mirror)
     this.backoff.reset()
@@ -127,13 +132,13 @@ export class Keeper {
   }
 
   private affords(link: Link, heads: number): boolean {
-    return this.parts.context.quotas.sessionHeads.allows(link.peer, heads)
+    return this.parts.sessionHeads.allows(link.peer, heads)
   }
 
   /** Or any full peer could fill an owned domain's history by passing its own events off as a copy. */
   private withoutStrangers(span: Span): Span {
     const { domain } = this.log.cell
-    const record = this.parts.context.records.get(domain)
+    const record = this.parts.schemas.get(domain)
     if (record === undefined) return span
     return { ...span, entries: span.entries.filter(({ batch }) => mayHavePublished(record, batch.header)) }
   }
@@ -166,7 +171,7 @@ export class Keeper {
         if (link === undefined) overlay.dialler.reach(answer.root)
         else link.send({ type: 'offer', cell })
       }
-      context.after(this.backoff.next(), () => {
+      context.after('locateRootAgain', this.backoff.next(), () => {
         this.seeking = false
         if (this.isOrphan()) this.seekRoot()
       })

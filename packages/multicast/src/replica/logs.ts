@@ -1,17 +1,18 @@
 import { formatDuration, HOME_CELLS, LIMITS } from '@siftcast/schema'
+import { Quota } from '../base/quota.js'
+import { LogUsage, type Log } from '../log/log.js'
+import { Retention } from '../log/retention.js'
 import type { Batch } from '../model/batch.js'
-import type { Context } from '../runtime/context.js'
 import { homeCells, SCHEMA_INDEX, type Cell } from '../model/cell.js'
 import { mayPublish, ownerOf } from '../model/schema-record.js'
-import type { Schemas } from '../schemas/schemas.js'
 import type { Link } from '../routing/link.js'
 import { RETRY_BUSY, type Respond } from '../routing/requests.js'
+import type { Context } from '../runtime/context.js'
+import type { Schemas } from '../schemas/schemas.js'
 import type { KnownPeers } from '../store/known-peers.js'
 import type { Answer, Head, HolderMessage, Question } from '../wire/messages.js'
 import { Keeper, type KeeperParts } from './keeper.js'
-import { LogUsage, type Log } from '../log/log.js'
 import { readPage } from './pages.js'
-import { Retention } from '../log/retention.js'
 
 const VACANT_MS = 10_000
 
@@ -20,6 +21,8 @@ type LogQuestion = Extract<Question, { type: 'publish' | 'pull' | 'survey' }>
 /** All the logs that this peer keeps, within its bounds. */
 export class Logs {
   readonly retention: Retention
+  readonly sessionHeads: Quota
+  private readonly quota: Quota
   private readonly keepers = new Map<string, Keeper>()
   private readonly countsByDomain = new Map<string, number>()
   private sweptInVainMs = -Infinity
@@ -28,14 +31,18 @@ export class Logs {
   private readonly parts: KeeperParts
 
   constructor(
-    parts: Omit<KeeperParts, 'usage' | 'onGrown' | 'onReleased'>,
+    parts: Pick<KeeperParts, 'context' | 'overlay' | 'requests' | 'trees' | 'journal'>,
     private readonly schemas: Schemas,
     private readonly knownPeers: KnownPeers,
   ) {
     this.context = parts.context
     this.retention = new Retention(parts.context)
+    this.sessionHeads = new Quota(parts.context.settings.maxSessionHeads)
+    this.quota = new Quota(parts.context.settings.maxLogs)
     this.parts = {
       ...parts,
+      schemas: schemas.known,
+      sessionHeads: this.sessionHeads,
       usage: this.usage,
       onGrown: (log) => this.bound(log),
       onReleased: (keeper) => this.drop(keeper),
@@ -97,14 +104,14 @@ export class Logs {
 
   /** A link outside the view changes no route when it ends, and may have carried sessions all the same. */
   onLinkEnded(link: Link): void {
-    if (this.context.quotas.sessionHeads.shareOf(link.peer) > 0) this.context.defer(this.reroute)
+    if (this.sessionHeads.shareOf(link.peer) > 0) this.context.defer('reroute', this.reroute)
   }
 
   onSchema(domain: string): void {
     if (!this.holds(domain)) return
     for (const cell of homeCells(domain)) this.keepers.get(cell.id)?.log.followSchema()
     // The number of holders may have changed too.
-    this.context.defer(this.reroute)
+    this.context.defer('reroute', this.reroute)
   }
 
   readonly reroute = (): void => {
@@ -129,7 +136,7 @@ export class Logs {
   /** Whether a root may append the batch: true, a refusal, or undefined until it knows the owner's latest schema. */
   private judge({ header }: Batch): Answer | true | undefined {
     const { domain, publisher, timeMs } = header
-    const { wallMs, records, counters } = this.context
+    const { wallMs, counters } = this.context
     if (Math.abs(timeMs - wallMs) > LIMITS.clockSkewMs) {
       const limit = formatDuration(LIMITS.clockSkewMs)
       return {
@@ -138,7 +145,7 @@ export class Logs {
       }
     }
     if (ownerOf(domain) !== undefined && !this.schemas.isCurrent(domain)) return undefined
-    if (mayPublish(domain, records.get(domain), publisher)) return true
+    if (mayPublish(domain, this.schemas.known.get(domain), publisher)) return true
     counters.unauthorised++
     return {
       type: 'refused',
@@ -174,14 +181,14 @@ export class Logs {
     if (count === 0) this.countsByDomain.delete(domain)
     else this.countsByDomain.set(domain, count)
     this.usage.logs += change
-    this.context.quotas.logs.add(sponsor, change)
+    this.quota.add(sponsor, change)
   }
 
   /** At the bound, empty logs make way, and then those that are only stubs: the ones unused the longest first. */
   private makeRoom(sponsor: string | undefined): boolean {
-    const { nowMs, quotas, settings } = this.context
+    const { nowMs, settings } = this.context
     const fits = (): boolean =>
-      sponsor === undefined ? this.keepers.size < settings.maxLogs : quotas.logs.allows(sponsor, 1)
+      sponsor === undefined ? this.keepers.size < settings.maxLogs : this.quota.allows(sponsor, 1)
     if (fits()) return true
     if (nowMs - this.sweptInVainMs < settings.heartbeatMs) return false
     const spent = this.all().filter((keeper) => keeper.log.bytes === 0 && (keeper.root?.idle ?? true))

@@ -1,8 +1,8 @@
-import type { Context } from '../runtime/context.js'
+import type { Quota } from '../base/quota.js'
 import { WIRE_LIMITS } from '../base/settings.js'
+import type { Log } from '../log/log.js'
 import type { Link } from '../routing/link.js'
 import type { Head, HolderMessage } from '../wire/messages.js'
-import type { Log } from '../log/log.js'
 
 /** Unacknowledged copies per link, for all logs together. */
 const WINDOW_BYTES = 4 * 1024 * 1024
@@ -40,7 +40,7 @@ export class Mirror {
   private counted = 0
 
   constructor(
-    private readonly context: Context,
+    private readonly sessionHeads: Quota,
     private readonly log: Log,
     readonly link: Link,
     readonly session: number,
@@ -148,7 +148,7 @@ export class Mirror {
   }
 
   private count(heads: number): void {
-    this.context.quotas.sessionHeads.add(this.link.peer, heads - this.counted)
+    this.sessionHeads.add(this.link.peer, heads - this.counted)
     this.counted = heads
   }
 

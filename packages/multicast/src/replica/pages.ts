@@ -1,13 +1,13 @@
-import type { Batch } from '../model/batch.js'
-import type { Context } from '../runtime/context.js'
 import { WIRE_LIMITS } from '../base/settings.js'
-import type { Link } from '../routing/link.js'
-import { RETRY_BUSY } from '../routing/requests.js'
-import { select } from '../tree/sieve.js'
-import type { Answer, Question } from '../wire/messages.js'
-import { greatestShownAgeMs } from '../model/age.js'
 import type { Log } from '../log/log.js'
 import type { LogEntry } from '../log/segment.js'
+import { greatestShownAgeMs } from '../model/age.js'
+import type { Batch } from '../model/batch.js'
+import type { Link } from '../routing/link.js'
+import { RETRY_BUSY } from '../routing/requests.js'
+import type { Context } from '../runtime/context.js'
+import { select } from '../tree/sieve.js'
+import type { Answer, Question } from '../wire/messages.js'
 
 export type Pull = Extract<Question, { type: 'pull' }>
 

@@ -1,15 +1,14 @@
-import type { Batch } from '../model/batch.js'
-import type { Context } from '../runtime/context.js'
 import { WIRE_LIMITS } from '../base/settings.js'
-import type { Overlay } from '../routing/overlay.js'
+import type { Log } from '../log/log.js'
+import type { LogEntry, Segment } from '../log/segment.js'
+import type { Batch } from '../model/batch.js'
+import { epochAfter } from '../model/epoch.js'
 import { REQUEST_TIMEOUT_MS, RETRY_BUSY, RETRY_ROUTE, type Respond } from '../routing/requests.js'
+import type { Context } from '../runtime/context.js'
 import type { Tree } from '../tree/tree.js'
 import type { Trees } from '../tree/trees.js'
 import type { Answer, Entry, Head } from '../wire/messages.js'
-import { epochAfter } from '../model/epoch.js'
-import { HolderSet } from './holder-set.js'
-import type { Log } from '../log/log.js'
-import type { LogEntry, Segment } from '../log/segment.js'
+import type { HolderSet } from './holder-set.js'
 
 /** How long a new root waits for a silent peer to say what it has. */
 const ASK_PATIENCE_MS = 1000
@@ -27,7 +26,6 @@ interface Parked {
  * acknowledges them. In that order, a subscriber never hears of an entry that a crash of the root could take back.
  */
 export class Root {
-  readonly holders: HolderSet
   private open: Segment | undefined
   /** How much of the open segment has gone down the tree. */
   private announced = 0
@@ -41,14 +39,13 @@ export class Root {
 
   constructor(
     private readonly context: Context,
-    overlay: Overlay,
     private readonly trees: Trees,
     private readonly log: Log,
+    readonly holders: HolderSet,
   ) {
-    this.holders = new HolderSet(context, overlay, log)
     this.progress.atMs = context.nowMs
     if (log.segments.length > 0) context.counters.rootChanges++
-    context.after(ASK_PATIENCE_MS, () => {
+    context.after('awaitHolders', ASK_PATIENCE_MS, () => {
       this.askedAround = true
       if (this.parked.length > 0) this.advance()
     })
@@ -164,7 +161,7 @@ export class Root {
 
   private park(respond: Respond, attempt: Parked['attempt']): void {
     this.parked.push({ attempt, respond, sinceMs: this.context.nowMs })
-    this.context.defer(this.advance)
+    this.context.defer('advanceLog', this.advance)
   }
 
   private append(batch: Batch): LogEntry {

@@ -1,5 +1,6 @@
-import type { Context } from '../runtime/context.js'
 import type { Digest } from '../base/cryptography.js'
+import type { KnownSchemas } from '../model/schema-record.js'
+import type { Context } from '../runtime/context.js'
 import type { Contact, Message, Span } from '../wire/messages.js'
 import { affinity, bucketOf } from './distance.js'
 
@@ -31,10 +32,11 @@ export class Link {
   pullsPaidUntilMs = 0
 
   /** The digest of the schema that the peer is known to have, per domain. */
-  private schemas: Map<string, Digest> | undefined
+  private shared: Map<string, Digest> | undefined
 
   constructor(
     private readonly context: Context,
+    private readonly schemas: KnownSchemas,
     readonly id: number,
     readonly peer: string,
     /** This peer dialled the other. */
@@ -77,15 +79,15 @@ export class Link {
 
   /** A domain's schema goes ahead of any message about it, so no peer acts on an older one than its sender had. */
   shareSchema(domain: string): void {
-    const record = this.context.records.get(domain)
-    if (record === undefined || this.schemas?.get(domain) === record.digest) return
+    const record = this.schemas.get(domain)
+    if (record === undefined || this.shared?.get(domain) === record.digest) return
     this.noteSchema(domain, record.digest)
     this.send({ type: 'schema', record })
   }
 
   noteSchema(domain: string, digest: Digest): void {
-    if (this.schemas === undefined || this.schemas.size > this.context.settings.maxSchemas) this.schemas = new Map()
-    this.schemas.set(domain, digest)
+    if (this.shared === undefined || this.shared.size > this.context.settings.maxSchemas) this.shared = new Map()
+    this.shared.set(domain, digest)
   }
 
   private count(message: Message): void {

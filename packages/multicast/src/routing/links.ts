@@ -1,5 +1,6 @@
-import type { Context } from '../runtime/context.js'
 import { ProtocolError } from '../base/errors.js'
+import type { KnownSchemas } from '../model/schema-record.js'
+import type { Context } from '../runtime/context.js'
 import { REVISION, type LinkMessage } from '../wire/messages.js'
 import { Link } from './link.js'
 
@@ -23,6 +24,7 @@ export class Links {
 
   constructor(
     private readonly context: Context,
+    private readonly schemas: KnownSchemas,
     private readonly listener: LinkListener,
   ) {
     this.incarnation = context.draw()
@@ -45,7 +47,7 @@ export class Links {
   }
 
   add(id: number, peer: string, outbound: boolean): Link {
-    const link = new Link(this.context, id, peer, outbound)
+    const link = new Link(this.context, this.schemas, id, peer, outbound)
     this.byId.set(id, link)
     this.byPeer.set(peer, [...this.to(peer), link])
     link.send(this.hello())

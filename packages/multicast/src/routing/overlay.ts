@@ -1,5 +1,6 @@
-import type { Context } from '../runtime/context.js'
 import type { Digest } from '../base/cryptography.js'
+import type { KnownSchemas } from '../model/schema-record.js'
+import type { Context } from '../runtime/context.js'
 import type { Contact, LinkMessage } from '../wire/messages.js'
 import { AddressBook } from './address-book.js'
 import { DialBack } from './dial-back.js'
@@ -40,10 +41,11 @@ export class Overlay {
 
   constructor(
     private readonly context: Context,
+    schemas: KnownSchemas,
     bootstrap: string[],
     private readonly listener: OverlayListener,
   ) {
-    this.links = new Links(context, {
+    this.links = new Links(context, schemas, {
       greeted: (link, first) => this.greeted(link, first),
       ended: (link, ending) => this.ended(link, ending),
     })
@@ -51,7 +53,7 @@ export class Overlay {
     this.book = new AddressBook(context)
     this.dialler = new Dialler(context, this.links, this.view, this.book, bootstrap)
     this.dialBack = new DialBack(context)
-    this.swap = new ViewSwap(context, this.view, this.book)
+    this.swap = new ViewSwap(context, schemas, this.view, this.book)
   }
 
   route(key: Digest): Route {
@@ -80,7 +82,7 @@ export class Overlay {
   onDialFailed(dial: number, cause: 'refused' | 'unreachable' | 'self'): void {
     this.dialler.failed(dial, cause)
     // One suspect fewer may let a root acknowledge.
-    if (cause === 'refused') this.context.defer(this.listener.routesChanged)
+    if (cause === 'refused') this.context.defer('reroute', this.listener.routesChanged)
     this.reconsider()
   }
 
@@ -133,11 +135,11 @@ export class Overlay {
     this.links.greetAll({ full: false, leaving: this.role === 'full' })
     this.role = 'leaving'
     this.chooseGateway()
-    this.context.defer(this.listener.routesChanged)
+    this.context.defer('reroute', this.listener.routesChanged)
   }
 
   reconsider(): void {
-    this.context.defer(this.advance)
+    this.context.defer('advanceOverlay', this.advance)
   }
 
   /** Whether this peer is full, or on its way there. */
@@ -188,7 +190,7 @@ export class Overlay {
     this.links.greetAll({ full: true, leaving: false })
     // The answers show that the neighbours have heard, and name the peers that joined at the same time.
     for (const link of this.view.neighbours()) this.swap.ask(link)
-    this.context.defer(this.listener.routesChanged)
+    this.context.defer('reroute', this.listener.routesChanged)
   }
 
   private reportConnection(): void {
@@ -201,7 +203,7 @@ export class Overlay {
   private searchSoon(): void {
     if (this.searching) return
     this.searching = true
-    this.context.after(SEARCH_INTERVAL_MS, () => {
+    this.context.after('searchForPeers', SEARCH_INTERVAL_MS, () => {
       this.searching = false
       this.reconsider()
     })
@@ -223,7 +225,7 @@ export class Overlay {
     if (link.outbound || opensBucket || wasLost) this.swap.ask(link)
     if (opensBucket && this.role === 'full') this.swap.introduce(link)
     this.chooseGateway()
-    this.context.defer(this.listener.routesChanged)
+    this.context.defer('reroute', this.listener.routesChanged)
   }
 
   /** Takes a link out of the view. Returns whether its peer is thereby out of it. */
@@ -236,7 +238,7 @@ export class Overlay {
       for (const neighbour of informants.slice(-2)) this.swap.ask(neighbour)
     }
     this.chooseGateway()
-    this.context.defer(this.listener.routesChanged)
+    this.context.defer('reroute', this.listener.routesChanged)
     return twin === undefined
   }
 

@@ -1,6 +1,7 @@
-import type { Context } from '../runtime/context.js'
 import { ProtocolError } from '../base/errors.js'
+import { Quota } from '../base/quota.js'
 import type { Cell } from '../model/cell.js'
+import type { Context } from '../runtime/context.js'
 import type { Answer, Question } from '../wire/messages.js'
 import { eventsIn, type Link } from './link.js'
 import type { Overlay } from './overlay.js'
@@ -32,6 +33,7 @@ interface Pending {
  * on, so when a link ends the askers hear of it at once, and no timer has to guess between slow and lost.
  */
 export class Requests {
+  readonly quota: Quota
   private readonly pending = new Map<number, Pending>()
   /** Per link, the earliest request that was answered since the last tick. */
   private readonly answered = new Map<Link, number>()
@@ -40,7 +42,9 @@ export class Requests {
     private readonly context: Context,
     private readonly overlay: Overlay,
     private readonly answerAsRoot: Answerer,
-  ) {}
+  ) {
+    this.quota = new Quota(context.settings.maxRequestBytes, context.settings.maxRequestBytesPerPeer)
+  }
 
   get size(): number {
     return this.pending.size
@@ -48,11 +52,11 @@ export class Requests {
 
   /** `onAnswer` is never called before this returns. */
   ask(cell: Cell, question: Question, onAnswer: Respond): void {
-    this.route(cell, question, (answer) => this.context.defer(() => onAnswer(answer)), undefined)
+    this.route(cell, question, (answer) => this.context.defer('passAnswerOn', () => onAnswer(answer)), undefined)
   }
 
   onRequest(asker: Link, id: number, cell: Cell, question: Question): void {
-    const quota = this.context.quotas.requestBytes
+    const { quota } = this
     const reply = (answer: Answer): void => {
       asker.shareSchema(cell.domain)
       asker.send({ type: 'reply', id, answer: answer.type === 'page' && asker.congested ? RETRY_BUSY : answer })

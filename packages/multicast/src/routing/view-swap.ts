@@ -1,5 +1,6 @@
-import type { Context } from '../runtime/context.js'
 import { WIRE_LIMITS } from '../base/settings.js'
+import type { KnownSchemas } from '../model/schema-record.js'
+import type { Context } from '../runtime/context.js'
 import type { Contact } from '../wire/messages.js'
 import type { AddressBook } from './address-book.js'
 import { PATIENCE_MS } from './dialler.js'
@@ -17,6 +18,7 @@ export class ViewSwap {
 
   constructor(
     private readonly context: Context,
+    private readonly schemas: KnownSchemas,
     private readonly view: View,
     private readonly book: AddressBook,
   ) {}
@@ -80,9 +82,9 @@ export class ViewSwap {
 
   /** A peer with too few links for its holders names those it lost, or a newcomer would see a smaller network. */
   private missedBy(asker: Link): Contact[] {
-    const { records, settings } = this.context
+    const { settings } = this.context
     if (this.view.size >= settings.maxReplicas) return []
-    if (![...records.values()].some(({ schema }) => schema.replicas > this.view.size + 1 - Number(asker.full)))
+    if (![...this.schemas.values()].some(({ schema }) => schema.replicas > this.view.size + 1 - Number(asker.full)))
       return []
     return this.book
       .suspects()

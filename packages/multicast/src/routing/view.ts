@@ -1,5 +1,5 @@
-import type { Context } from '../runtime/context.js'
 import type { Digest } from '../base/cryptography.js'
+import type { Context } from '../runtime/context.js'
 import { bucketOf, compareDistance } from './distance.js'
 import type { Link } from './link.js'
 

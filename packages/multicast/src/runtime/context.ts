@@ -1,14 +1,12 @@
-import { keyOf, type Cell } from '../model/cell.js'
-import type { SchemaRecord } from '../model/schema-record.js'
-import type { Contact } from '../wire/messages.js'
-import { BoundedMap } from '../base/bounded-map.js'
+import { createCache } from '../base/cache.js'
 import { shortHash, type Cryptography, type Digest } from '../base/cryptography.js'
+import { DEFAULT_SETTINGS, type Settings } from '../base/settings.js'
+import { Timers, type StepName, type TimerName } from '../base/timers.js'
+import { keyOf, type Cell } from '../model/cell.js'
+import type { Contact } from '../wire/messages.js'
 import type { Effect, Warning } from './effects.js'
 import type { Now } from './inputs.js'
-import { Quota } from '../base/quota.js'
-import { DEFAULT_SETTINGS, type Settings } from '../base/settings.js'
 import { Counters } from './status.js'
-import { Timers } from '../base/timers.js'
 
 export interface CoreInit {
   /** The identity that links authenticate, which gives this peer its place in the overlay. */
@@ -28,7 +26,7 @@ export interface CoreInit {
   settings?: Partial<Settings> | undefined
 }
 
-/** What all parts of one peer share: who it is, what time it is, and where effects go. */
+/** What all parts of one peer share: who it is, what time it is, and where effects go. No table is here. */
 export class Context {
   readonly peer: string
   readonly signer: string
@@ -36,18 +34,15 @@ export class Context {
   readonly listens: boolean
   readonly cryptography: Cryptography
   readonly settings: Readonly<Settings>
-  readonly quotas: Record<'children' | 'filterWeight' | 'requestBytes' | 'schemaBytes' | 'logs' | 'sessionHeads', Quota>
   readonly counters = new Counters()
   readonly timers = new Timers()
-  /** The best schema known per domain. Only `Schemas` writes it. */
-  readonly records = new Map<string, SchemaRecord>()
   addresses: string[]
   nowMs = 0
   wallMs = 0
 
   private readonly entropy: string
-  private readonly keys = new BoundedMap<string, Digest>(8192)
-  private readonly deferred = new Set<() => void>()
+  private readonly keys = createCache<Digest>(8192)
+  private readonly deferred = new Map<() => void, StepName>()
   private effects: Effect[] = []
   private lastId = 0
 
@@ -57,15 +52,7 @@ export class Context {
     this.position = init.cryptography.positionOf(init.peer)
     this.listens = init.listens
     this.cryptography = init.cryptography
-    const settings = (this.settings = { ...DEFAULT_SETTINGS, ...init.settings })
-    this.quotas = {
-      children: new Quota(settings.maxChildren, settings.maxChildrenPerPeer),
-      filterWeight: new Quota(settings.maxFilterWeight, settings.maxFilterWeightPerPeer),
-      requestBytes: new Quota(settings.maxRequestBytes, settings.maxRequestBytesPerPeer),
-      schemaBytes: new Quota(settings.maxSchemaBytes),
-      logs: new Quota(settings.maxLogs),
-      sessionHeads: new Quota(settings.maxSessionHeads),
-    }
+    this.settings = { ...DEFAULT_SETTINGS, ...init.settings }
     this.addresses = init.addresses
     this.entropy = init.entropy
   }
@@ -92,18 +79,25 @@ export class Context {
     this.emit({ type: 'warning', warning: { kind, message } })
   }
 
-  after(delayMs: number, task: () => void): void {
-    this.timers.add(this.nowMs + delayMs, task)
+  after(name: TimerName, delayMs: number, task: () => void): void {
+    this.timers.add(name, this.nowMs + delayMs, task)
   }
 
   /** Runs `task` at the end of this input, once however often it is asked for. This coalesces work. */
-  defer(task: () => void): void {
-    this.deferred.add(task)
+  defer(name: StepName, task: () => void): void {
+    this.deferred.set(task, name)
+  }
+
+  /** The timers that are set and, in the middle of an input, the steps that are put off: how many of each. */
+  waitingFor(): Partial<Record<TimerName | StepName, number>> {
+    const counts: Partial<Record<TimerName | StepName, number>> = {}
+    for (const name of [...this.timers.names(), ...this.deferred.values()]) counts[name] = (counts[name] ?? 0) + 1
+    return counts
   }
 
   /** Ends an input. */
   settle(): Effect[] {
-    for (const task of this.deferred) {
+    for (const task of this.deferred.keys()) {
       this.deferred.delete(task)
       task()
     }

@@ -1,4 +1,5 @@
-import type { Filter, JsonObject, Schema } from '@siftcast/schema'
+import type { Filter, Schema } from '@siftcast/schema'
+import type { NewEvent } from '../model/event.js'
 import type { Contact, Message } from '../wire/messages.js'
 
 export interface Now {
@@ -6,13 +7,6 @@ export interface Now {
   monotonicMs: number
   /** Epoch milliseconds by this peer's clock. */
   wallMs: number
-}
-
-/** An event that `admitEvent` has passed. */
-export interface NewEvent {
-  json: string
-  data: JsonObject
-  payload?: Uint8Array | undefined
 }
 
 /** Which stored events come before the live ones. */

@@ -1,3 +1,5 @@
+import type { JsonObject } from '@siftcast/schema'
+
 export class Counters {
   /** Events signed here. */
   published = 0
@@ -71,6 +73,13 @@ export interface SubscriptionStatus {
   /** Log entries known and not yet read. */
   lag: number
   queuedBytes: number
+}
+
+export interface SegmentAudit {
+  epoch: string
+  length: number
+  /** `id` begins with the publisher's. `events` decodes the entry. */
+  entries: { position: number; id: string; events: () => (JsonObject | undefined)[] }[]
 }
 
 /** Plain JSON, for `siftcast status`, metrics and tests. */

@@ -1,10 +1,10 @@
 import { schemaDifference, type Schema } from '@siftcast/schema'
 import { Backoff } from '../base/backoff.js'
-import type { Context } from '../runtime/context.js'
-import type { Failure } from '../runtime/effects.js'
-import type { Requests } from '../routing/requests.js'
 import { schemaCell } from '../model/cell.js'
 import { ownerOf, SchemaRecord } from '../model/schema-record.js'
+import type { Requests } from '../routing/requests.js'
+import type { Context } from '../runtime/context.js'
+import type { Failure } from '../runtime/effects.js'
 import type { Schemas } from './schemas.js'
 
 interface Opening {
@@ -45,7 +45,7 @@ export class OpenDomains {
   }
 
   onChanged(domain: string): void {
-    const schema = this.context.records.get(domain)?.schema
+    const schema = this.schemas.known.get(domain)?.schema
     if (schema === undefined || !this.has(domain)) return
     this.context.emit({ type: 'schema', domain, schema })
     const mine = this.brought.get(domain)
@@ -66,7 +66,7 @@ export class OpenDomains {
     this.requests.ask(schemaCell(opening.domain), { type: 'announce', record }, (answer) => {
       if (answer.type === 'announced') return this.compare(opening, record !== undefined)
       if (this.context.nowMs < opening.deadlineMs)
-        return this.context.after(opening.backoff.next(), () => this.ask(opening, record))
+        return this.context.after('askForSchemaAgain', opening.backoff.next(), () => this.ask(opening, record))
       this.finish(opening, { kind: 'unanswered', message: `no peer answered for the schema of ${opening.domain}` })
     })
   }
@@ -74,7 +74,7 @@ export class OpenDomains {
   private compare(opening: Opening, announced: boolean): void {
     const { context } = this
     const { domain, schema: mine } = opening
-    const record = context.records.get(domain)
+    const record = this.schemas.known.get(domain)
     const standing = record?.schema
     if (mine === undefined || mine.text === standing?.text) return this.finish(opening)
     if (standing?.version === mine.version) {
@@ -106,7 +106,7 @@ export class OpenDomains {
   private finish(opening: Opening, failure?: Failure): void {
     if (!this.openings.delete(opening)) return
     const { call, domain } = opening
-    const schema = this.context.records.get(domain)?.schema
+    const schema = this.schemas.known.get(domain)?.schema
     if (failure === undefined && schema !== undefined) {
       if (schema.text === opening.schema?.text) this.brought.set(domain, schema)
       this.context.emit({ type: 'schema', domain, schema })

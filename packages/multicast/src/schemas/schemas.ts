@@ -1,14 +1,15 @@
-import type { Context } from '../runtime/context.js'
+import { Quota } from '../base/quota.js'
+import { SignedSchema } from '../format/generated/siftcast.js'
+import { schemaCell } from '../model/cell.js'
+import type { KnownSchemas, SchemaRecord } from '../model/schema-record.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
+import type { Context } from '../runtime/context.js'
 import type { Journal } from '../store/journal.js'
 import { schemaKey } from '../store/keys.js'
 import type { Branch } from '../tree/branch.js'
 import type { Trees } from '../tree/trees.js'
-import { SignedSchema } from '../format/generated/siftcast.js'
 import type { Answer } from '../wire/messages.js'
-import { schemaCell } from '../model/cell.js'
-import type { SchemaRecord } from '../model/schema-record.js'
 
 /** Beside its root, this many of the closest peers keep a schema, whether or not anyone has the domain open. */
 const KEEPERS = 2
@@ -45,15 +46,23 @@ export interface SchemaListener {
 
 /** The best schema that this peer has seen per domain. Whoever keeps one also watches for a better one. */
 export class Schemas {
+  private readonly quota: Quota
   private readonly watches = new Map<string, Watch>()
 
   constructor(
     private readonly context: Context,
+    private readonly records: Map<string, SchemaRecord>,
     private readonly overlay: Overlay,
     private readonly trees: Trees,
     private readonly journal: Journal,
     private readonly listener: SchemaListener,
-  ) {}
+  ) {
+    this.quota = new Quota(context.settings.maxSchemaBytes)
+  }
+
+  get known(): KnownSchemas {
+    return this.records
+  }
 
   restore(record: SchemaRecord): void {
     this.keep(record, this.context.peer)
@@ -65,7 +74,7 @@ export class Schemas {
     const { maxSchemas } = this.context.settings
     const spares = this.watches.size < maxSchemas ? [] : this.spares()
     for (const [spare] of spares.slice(0, Math.max(0, spares.length + 1 - maxSchemas))) this.forget(spare)
-    const watch = new Watch(() => this.context.defer(this.listener.confirmed))
+    const watch = new Watch(() => this.context.defer('reroute', this.listener.confirmed))
     this.watches.set(domain, watch)
     this.trees.update(schemaCell(domain), watch, this.context.nextId(), [], [])
     return watch
@@ -85,10 +94,7 @@ export class Schemas {
 
   /** As the root. Within one version the first to arrive stands, so an announcer is not told yes and then no. */
   onAnnounce(record: SchemaRecord | undefined, sponsor: string): Answer {
-    if (
-      record !== undefined &&
-      record.schema.version > (this.context.records.get(record.domain)?.schema.version ?? -1)
-    ) {
+    if (record !== undefined && record.schema.version > (this.records.get(record.domain)?.schema.version ?? -1)) {
       this.adopt(record, sponsor)
     }
     return { type: 'announced' }
@@ -96,12 +102,12 @@ export class Schemas {
 
   /** Has the closest peers keep the schemas that this peer is the root of. */
   replenish(): void {
-    for (const domain of this.context.records.keys()) this.spread(domain)
+    for (const domain of this.records.keys()) this.spread(domain)
   }
 
   private adopt(record: SchemaRecord, sponsor: string): void {
     const { domain } = record
-    if (!record.beats(this.context.records.get(domain))) return
+    if (!record.beats(this.records.get(domain))) return
     if (!this.listener.isOpen(domain) && !this.makeRoom(record, sponsor)) return
     this.keep(record, sponsor)
     this.journal.put(schemaKey(domain), SignedSchema.encode(record.signed))
@@ -110,13 +116,12 @@ export class Schemas {
   }
 
   private keep(record: SchemaRecord, sponsor: string): void {
-    const { records, quotas } = this.context
-    records.set(record.domain, record)
+    this.records.set(record.domain, record)
     const watch = this.watch(record.domain)
-    quotas.schemaBytes.add(watch.sponsor, -watch.bytes)
+    this.quota.add(watch.sponsor, -watch.bytes)
     watch.sponsor = sponsor
     watch.bytes = OVERHEAD_BYTES + record.size
-    quotas.schemaBytes.add(sponsor, watch.bytes)
+    this.quota.add(sponsor, watch.bytes)
   }
 
   private spread(domain: string): void {
@@ -128,7 +133,7 @@ export class Schemas {
 
   /** A peer that floods this one with schemas pushes out only its own, and those of peers that have brought more. */
   private makeRoom({ domain, size }: SchemaRecord, sponsor: string): boolean {
-    const quota = this.context.quotas.schemaBytes
+    const { quota } = this
     const growth = OVERHEAD_BYTES + size - (this.watches.get(domain)?.bytes ?? 0)
     if (quota.allows(sponsor, growth)) return true
     for (const [spare, watch] of this.spares()) {
@@ -141,8 +146,8 @@ export class Schemas {
 
   /** The domains that are not in use here: first those of the peer that brought the most, and of those the oldest. */
   private spares(): [string, Watch][] {
-    const { listener, context } = this
-    const shareOf = ({ sponsor }: Watch): number => context.quotas.schemaBytes.shareOf(sponsor)
+    const { listener } = this
+    const shareOf = ({ sponsor }: Watch): number => this.quota.shareOf(sponsor)
     return [...this.watches]
       .filter(([domain]) => !listener.isOpen(domain) && !listener.hasLog(domain))
       .sort(([, a], [, b]) => shareOf(b) - shareOf(a))
@@ -150,8 +155,8 @@ export class Schemas {
 
   private forget(domain: string): void {
     const watch = this.watch(domain)
-    this.context.quotas.schemaBytes.add(watch.sponsor, -watch.bytes)
-    this.context.records.delete(domain)
+    this.quota.add(watch.sponsor, -watch.bytes)
+    this.records.delete(domain)
     this.watches.delete(domain)
     this.trees.leave(schemaCell(domain), watch)
     this.journal.delete(schemaKey(domain))

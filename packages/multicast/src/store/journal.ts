@@ -1,7 +1,7 @@
 import { concat } from 'uint8arrays/concat'
 import { equals } from 'uint8arrays/equals'
-import type { Context } from '../runtime/context.js'
 import { StoreFormatError } from '../base/errors.js'
+import type { Context } from '../runtime/context.js'
 import type { StoreRecord } from '../runtime/inputs.js'
 
 const CHECKSUM_BYTES = 4
@@ -39,7 +39,7 @@ export class Journal {
   shrink(key: string, body: Uint8Array): void {
     if (!this.enabled || this.failure !== undefined || this.changes.has(key)) return this.put(key, body)
     this.shrunk.set(key, this.sealed(body))
-    this.context.defer(this.flush)
+    this.context.defer('writeJournal', this.flush)
   }
 
   delete(key: string): void {
@@ -49,7 +49,7 @@ export class Journal {
   /** Calls back once the changes of this input are on disk, and never if they fail. */
   whenSynced(callback: () => void): void {
     if (this.failure === undefined) this.callbacks.push(callback)
-    this.context.defer(this.flush)
+    this.context.defer('writeJournal', this.flush)
   }
 
   onStored(write: number, error: string | undefined): void {
@@ -74,7 +74,7 @@ export class Journal {
     if (this.failure !== undefined) return
     this.shrunk.delete(key)
     this.changes.set(key, value)
-    this.context.defer(this.flush)
+    this.context.defer('writeJournal', this.flush)
   }
 
   private sealed(body: Uint8Array): Uint8Array {

@@ -1,10 +1,11 @@
 import { DEFAULT_REPLICAS } from '@siftcast/schema'
-import type { Context } from '../runtime/context.js'
+import { StoredPeers } from '../format/generated/siftcast.js'
 import type { Cell } from '../model/cell.js'
+import type { KnownSchemas } from '../model/schema-record.js'
 import { compareDistance } from '../routing/distance.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
-import { StoredPeers } from '../format/generated/siftcast.js'
+import type { Context } from '../runtime/context.js'
 import type { Journal } from './journal.js'
 import { PEERS_KEY } from './keys.js'
 
@@ -28,6 +29,7 @@ export class KnownPeers {
 
   constructor(
     private readonly context: Context,
+    private readonly schemas: KnownSchemas,
     private readonly journal: Journal,
     private readonly overlay: Overlay,
   ) {}
@@ -48,7 +50,7 @@ export class KnownPeers {
   awaitsHoldersOf(cell: Cell): boolean {
     const { context } = this
     const key = context.keyOf(cell)
-    const replicas = context.records.get(cell.domain)?.schema.replicas ?? DEFAULT_REPLICAS
+    const replicas = this.schemas.get(cell.domain)?.schema.replicas ?? DEFAULT_REPLICAS
     const closer = [...this.awaited.keys()].filter(
       (peer) => compareDistance(key, context.cryptography.positionOf(peer), context.position) < 0,
     )

@@ -1,5 +1,5 @@
 import { EVERYTHING, HOME_CELLS, type Filter } from '@siftcast/schema'
-import type { Context } from '../runtime/context.js'
+import type { Quota } from '../base/quota.js'
 import type { Cell } from '../model/cell.js'
 import type { Link } from '../routing/link.js'
 import type { Head, PerLog, Span } from '../wire/messages.js'
@@ -12,6 +12,11 @@ const MAX_COST = 32_768
 const MIN_COST = 8
 /** What keeping a filter costs beside its text. In a tapped tree, it may be filed in each home tree as well. */
 const BASE_WEIGHT = { plain: 32, tapped: 128 }
+
+export interface ChildQuotas {
+  readonly children: Quota
+  readonly filterWeight: Quota
+}
 
 /** How many trees one child can bring about. */
 export function treesFor({ tapped }: Cell): number {
@@ -34,11 +39,11 @@ export class Child implements Branch {
   private cost = 0
 
   constructor(
-    private readonly context: Context,
+    private readonly quotas: ChildQuotas,
     private readonly tree: Tree,
     readonly link: Link,
   ) {
-    context.quotas.children.add(link.peer, treesFor(tree.cell))
+    quotas.children.add(link.peer, treesFor(tree.cell))
   }
 
   get congested(): boolean {
@@ -84,12 +89,12 @@ export class Child implements Branch {
 
   leave(): void {
     this.forgetAll()
-    this.context.quotas.children.add(this.link.peer, -treesFor(this.tree.cell))
+    this.quotas.children.add(this.link.peer, -treesFor(this.tree.cell))
     this.tree.remove(this)
   }
 
   private affords(filter: Filter): boolean {
-    const { filterWeight } = this.context.quotas
+    const { filterWeight } = this.quotas
     return this.cost + costOf(filter) <= MAX_COST && filterWeight.allows(this.link.peer, this.weightOf(filter))
   }
 
@@ -101,13 +106,13 @@ export class Child implements Branch {
   private keep(filter: Filter): void {
     this.wants.set(filter.text, { filter, count: 1 })
     this.cost += costOf(filter)
-    this.context.quotas.filterWeight.add(this.link.peer, this.weightOf(filter))
+    this.quotas.filterWeight.add(this.link.peer, this.weightOf(filter))
   }
 
   private forget(filter: Filter): void {
     this.wants.delete(filter.text)
     this.cost -= costOf(filter)
-    this.context.quotas.filterWeight.add(this.link.peer, -this.weightOf(filter))
+    this.quotas.filterWeight.add(this.link.peer, -this.weightOf(filter))
   }
 
   private forgetAll(): Filter[] {

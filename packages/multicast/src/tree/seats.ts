@@ -1,8 +1,8 @@
-import { BoundedMap } from '../base/bounded-map.js'
-import type { Context } from '../runtime/context.js'
+import { createCache } from '../base/cache.js'
 import type { Cell } from '../model/cell.js'
 import { compareDistance } from '../routing/distance.js'
 import type { View } from '../routing/view.js'
+import type { Context } from '../runtime/context.js'
 import type { Contact } from '../wire/messages.js'
 
 const MAX_CELLS = 16_384
@@ -18,7 +18,7 @@ export const ROOT_SHARE = 3 / 4
  * closest neighbours, the deputies, one after the other.
  */
 export class Seats {
-  private readonly given = new BoundedMap<string, number>(MAX_CELLS)
+  private readonly given = createCache<number>(MAX_CELLS)
 
   constructor(
     private readonly context: Context,
@@ -52,6 +52,6 @@ export class Seats {
 
   /** The tree has no members left. */
   clear(cell: Cell): void {
-    if (this.given.get(cell.id) !== undefined) this.given.set(cell.id, 0)
+    this.given.remove(cell.id)
   }
 }

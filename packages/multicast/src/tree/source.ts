@@ -1,7 +1,7 @@
 import type { Filter } from '@siftcast/schema'
-import type { Context } from '../runtime/context.js'
 import type { Cell } from '../model/cell.js'
 import type { Link } from '../routing/link.js'
+import type { Context } from '../runtime/context.js'
 import type { Wants } from './wants.js'
 
 /** While a step is under way, later changes gather for this long at most, so a burst of them costs few messages. */
@@ -32,7 +32,7 @@ export abstract class Source {
     const { context, sentMs } = this
     if (sentMs !== undefined && this.acknowledgedStep < this.lastStep && context.nowMs < sentMs + GATHER_MS) {
       if (!this.isGathering) {
-        context.timers.add(sentMs + GATHER_MS, () => {
+        context.timers.add('gatherWants', sentMs + GATHER_MS, () => {
           this.isGathering = false
           retry()
         })

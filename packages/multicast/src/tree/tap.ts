@@ -1,6 +1,6 @@
 import type { Filter } from '@siftcast/schema'
-import type { Context } from '../runtime/context.js'
 import { homeCells, isAllHomes, type Cell } from '../model/cell.js'
+import type { Context } from '../runtime/context.js'
 import type { Head, PerLog, Span } from '../wire/messages.js'
 import type { Branch } from './branch.js'
 import { Source } from './source.js'
@@ -49,8 +49,8 @@ export class Tap extends Source {
   /** An index tree has many links, so the home logs share one report, unless one is so busy that it is due again. */
   onProgress(home: number): void {
     const { context, unreported } = this
-    if (isAllHomes(this.tree.cell) || unreported.has(home)) context.defer(this.report)
-    else if (unreported.size === 0) context.after(context.settings.progressMs / 2, this.report)
+    if (isAllHomes(this.tree.cell) || unreported.has(home)) context.defer('reportProgress', this.report)
+    else if (unreported.size === 0) context.after('gatherProgress', context.settings.progressMs / 2, this.report)
     unreported.add(home)
   }
 

@@ -1,10 +1,10 @@
 import type { Filter } from '@siftcast/schema'
-import type { Context } from '../runtime/context.js'
 import type { Digest } from '../base/cryptography.js'
 import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import { isAllHomes, logCountOf, type Cell } from '../model/cell.js'
 import type { Link } from '../routing/link.js'
+import type { Context } from '../runtime/context.js'
 import type { Entry, Head, PerLog, Span } from '../wire/messages.js'
 import type { Branch } from './branch.js'
 import { Sieve } from './sieve.js'
@@ -226,7 +226,7 @@ export class Tree {
     return this.source !== undefined && coveredBy !== undefined && coveredBy <= this.source.acknowledgedStep
   }
 
-  readonly flushSoon = (): void => this.context.defer(this.flush)
+  readonly flushSoon = (): void => this.context.defer('sendWants', this.flush)
 
   private readonly flush = (): void => {
     const { upstream } = this

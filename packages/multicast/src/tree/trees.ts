@@ -1,15 +1,16 @@
 import type { Filter } from '@siftcast/schema'
-import type { Context } from '../runtime/context.js'
 import { isAllHomes, type Cell } from '../model/cell.js'
 import { PATIENCE_MS } from '../routing/dialler.js'
 import { compareDistance } from '../routing/distance.js'
 import { eventsIn, type Link } from '../routing/link.js'
 import type { Overlay, Route } from '../routing/overlay.js'
 import type { Requests } from '../routing/requests.js'
+import type { Context } from '../runtime/context.js'
 import type { Contact, Head, TreeMessage } from '../wire/messages.js'
+import { Admission } from './admission.js'
 import type { Branch } from './branch.js'
-import { Child, treesFor } from './child.js'
-import { ROOT_SHARE, Seats } from './seats.js'
+import { Child } from './child.js'
+import { Seats } from './seats.js'
 import { Uplink } from './source.js'
 import { Tap, type Forest } from './tap.js'
 import { Tree } from './tree.js'
@@ -34,6 +35,7 @@ export interface Place {
 /** All the trees that this peer is in. It keeps each attached toward its key, and prunes those with no branch. */
 export class Trees implements Forest {
   readonly seats: Seats
+  readonly admission: Admission
   private readonly places = new Map<string, Place>()
   private warnedMs = -Infinity
 
@@ -43,6 +45,7 @@ export class Trees implements Forest {
     private readonly requests: Requests,
     private readonly headsAsRoot: (cell: Cell) => Head[],
   ) {
+    this.admission = new Admission(context)
     this.seats = new Seats(context, overlay.view)
   }
 
@@ -144,7 +147,7 @@ export class Trees implements Forest {
       place.awaitsSeat = false
       if (tree.size > 0) this.attach(place)
     }
-    context.after(PATIENCE_MS, stopWaiting)
+    context.after('awaitSeat', PATIENCE_MS, stopWaiting)
     this.requests.ask(tree.cell, { type: 'locate' }, (answer) => {
       if (answer.type === 'located' && place.awaitsSeat && tree.size > 0) this.handTo(place, answer.root)
       if (place.detour === undefined) stopWaiting()
@@ -185,29 +188,16 @@ export class Trees implements Forest {
     if (fresh) {
       child?.leave()
       place?.children.delete(link)
-      const limit = this.limitFor(link, cell)
+      const limit = this.admission.limitFor(link, cell, place ? undefined : this.places.size)
       if (limit !== undefined || !this.mayParent(link, cell)) {
         if (place !== undefined) this.prune(place)
         return link.send({ type: 'redirect', cell, sibling: undefined, limit })
       }
       place = this.placeOf(cell, !link.full)
-      place.children.set(link, (child = new Child(this.context, place.tree, link)))
-      this.boundFanOut(place)
+      place.children.set(link, (child = new Child(this.admission, place.tree, link)))
+      this.admission.boundFanOut(place.tree, place.children)
     }
     child?.update(step, added, removed)
-  }
-
-  /** The bound that leaves no room for another child, if one does. */
-  private limitFor(link: Link, cell: Cell): string | undefined {
-    const { settings, quotas, peer } = this.context
-    const trees = treesFor(cell)
-    const atLimit = (name: 'maxTrees' | 'maxChildren' | 'maxChildrenPerPeer', what: string): string =>
-      `${peer} is at its limit of ${settings[name]} ${what} (${name}); use fewer domains, or more peers`
-    if (!this.places.has(cell.id) && this.places.size + trees > settings.maxTrees) return atLimit('maxTrees', 'trees')
-    if (quotas.children.allows(link.peer, trees)) return undefined
-    return quotas.children.shareOf(link.peer) + trees > settings.maxChildrenPerPeer
-      ? atLimit('maxChildrenPerPeer', 'places in trees for one peer')
-      : atLimit('maxChildren', 'places in trees')
   }
 
   /** A parent is strictly closer to the key than a full child, so no race can form a loop. */
@@ -216,29 +206,12 @@ export class Trees implements Forest {
     return !link.full || compareDistance(this.context.keyOf(cell), this.context.position, link.position) < 0
   }
 
-  /**
-   * Hands the child farthest from the key to the closer siblings in turn. Those are seldom handed on themselves, where
-   * a far one soon would be, with all that it had adopted, and the tree would grow long chains.
-   */
-  private boundFanOut({ tree, children }: Place): void {
-    const bound = Math.ceil((tree.cell.tapped && tree.isRoot ? ROOT_SHARE : 1) * this.context.settings.maxFullChildren)
-    if (children.size <= bound) return
-    const full = [...children.values()].filter((child) => child.link.full && !child.redirected)
-    if (full.length <= bound) return
-    const [farthest, ...siblings] = full.sort((a, b) => compareDistance(tree.key, b.link.position, a.link.position))
-    if (farthest === undefined) return
-    const [sibling] = siblings.slice(siblings.length >>> 1).sort((a, b) => a.adopted - b.adopted)
-    if (sibling !== undefined) sibling.adopted++
-    farthest.redirected = true
-    farthest.link.send({ type: 'redirect', cell: tree.cell, sibling: sibling?.link.contact })
-  }
-
   private onRefused(place: Place, parent: Link, given: string | undefined): void {
     const { context } = this
     const { tree } = place
     place.detour = undefined
     tree.detach()
-    context.after(REFUSED_RETRY_MS, () => {
+    context.after('joinAgain', REFUSED_RETRY_MS, () => {
       if (tree.size > 0) this.attach(place)
     })
     if (given === undefined && ++place.refusals < MAX_SILENT_REFUSALS) return

@@ -1,6 +1,6 @@
 import { CoverSet, type Filter } from '@siftcast/schema'
-import type { Context } from '../runtime/context.js'
 import { WIRE_LIMITS } from '../base/settings.js'
+import type { Context } from '../runtime/context.js'
 
 /** The pause between two slices of narrowing, which is some times as long as a slice. */
 const NARROWING_PAUSE_MS = 25
@@ -33,7 +33,7 @@ export class Wants extends CoverSet {
   private narrowSoon(): void {
     if (this.isNarrowingDue || !this.isNarrowing) return
     this.isNarrowingDue = true
-    this.context.after(NARROWING_PAUSE_MS, () => {
+    this.context.after('narrowWants', NARROWING_PAUSE_MS, () => {
       this.isNarrowingDue = false
       if (this.closed) return
       if (this.narrow()) this.onNarrowed()

@@ -1,14 +1,14 @@
 import { checkDomainName, HOME_CELLS, parseFilter, utf8Length, type Filter, messageOf } from '@siftcast/schema'
 import { reader } from 'protons-runtime'
-import { Batch } from '../model/batch.js'
-import { BoundedMap } from '../base/bounded-map.js'
+import { createCache } from '../base/cache.js'
 import type { Cryptography, Digest } from '../base/cryptography.js'
 import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'
-import { cellAt, HOME_INDEX, logCountOf, SCHEMA_INDEX, type Cell } from '../model/cell.js'
-import { SchemaRecord } from '../model/schema-record.js'
-import { isEpoch } from '../model/epoch.js'
 import * as wire from '../format/generated/siftcast.js'
+import { Batch } from '../model/batch.js'
+import { cellAt, HOME_INDEX, logCountOf, SCHEMA_INDEX, type Cell } from '../model/cell.js'
+import { isEpoch } from '../model/epoch.js'
+import { SchemaRecord } from '../model/schema-record.js'
 import { GOODBYE_CAUSES, RETRY_CAUSES } from './messages.js'
 import type { Answer, Contact, Head, Message, PerLog, Question, Span, Trim } from './messages.js'
 
@@ -30,9 +30,9 @@ function present<T>(field: T | undefined): T {
 
 /** The edge: bytes from a stranger go in, and only well-formed messages with verified contents come out. */
 export class Codec {
-  private readonly checkedSignatures = new BoundedMap<Digest, true>(16_384)
+  private readonly checkedSignatures = createCache<true>(16_384)
   /** A subscription sends one filter to many cells. */
-  private readonly filters = new BoundedMap<string, Filter>(1024)
+  private readonly filters = createCache<Filter>(1024)
 
   constructor(private readonly cryptography: Cryptography) {}
 

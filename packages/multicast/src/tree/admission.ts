@@ -1,0 +1,50 @@
+import { Quota } from '../base/quota.js'
+import type { Cell } from '../model/cell.js'
+import { compareDistance } from '../routing/distance.js'
+import type { Link } from '../routing/link.js'
+import type { Context } from '../runtime/context.js'
+import { treesFor, type Child, type ChildQuotas } from './child.js'
+import { ROOT_SHARE } from './seats.js'
+import type { Tree } from './tree.js'
+
+/** How many children this peer takes: in all, from one peer, and in one tree. */
+export class Admission implements ChildQuotas {
+  readonly children: Quota
+  readonly filterWeight: Quota
+
+  constructor(private readonly context: Pick<Context, 'peer' | 'settings'>) {
+    const { settings } = context
+    this.children = new Quota(settings.maxChildren, settings.maxChildrenPerPeer)
+    this.filterWeight = new Quota(settings.maxFilterWeight, settings.maxFilterWeightPerPeer)
+  }
+
+  /** The bound that leaves no room for another child, if one does. `trees` counts this peer's, if the cell's is new. */
+  limitFor(link: Link, cell: Cell, trees: number | undefined): string | undefined {
+    const { settings, peer } = this.context
+    const more = treesFor(cell)
+    const atLimit = (name: 'maxTrees' | 'maxChildren' | 'maxChildrenPerPeer', what: string): string =>
+      `${peer} is at its limit of ${settings[name]} ${what} (${name}); use fewer domains, or more peers`
+    if (trees !== undefined && trees + more > settings.maxTrees) return atLimit('maxTrees', 'trees')
+    if (this.children.allows(link.peer, more)) return undefined
+    return this.children.shareOf(link.peer) + more > settings.maxChildrenPerPeer
+      ? atLimit('maxChildrenPerPeer', 'places in trees for one peer')
+      : atLimit('maxChildren', 'places in trees')
+  }
+
+  /**
+   * Hands the child farthest from the key to the closer siblings in turn. Those are seldom handed on themselves, where
+   * a far one soon would be, with all that it had adopted, and the tree would grow long chains.
+   */
+  boundFanOut(tree: Tree, children: ReadonlyMap<Link, Child>): void {
+    const bound = Math.ceil((tree.cell.tapped && tree.isRoot ? ROOT_SHARE : 1) * this.context.settings.maxFullChildren)
+    if (children.size <= bound) return
+    const full = [...children.values()].filter((child) => child.link.full && !child.redirected)
+    if (full.length <= bound) return
+    const [farthest, ...siblings] = full.sort((a, b) => compareDistance(tree.key, b.link.position, a.link.position))
+    if (farthest === undefined) return
+    const [sibling] = siblings.slice(siblings.length >>> 1).sort((a, b) => a.adopted - b.adopted)
+    if (sibling !== undefined) sibling.adopted++
+    farthest.redirected = true
+    farthest.link.send({ type: 'redirect', cell: tree.cell, sibling: sibling?.link.contact })
+  }
+}
