@@ -42,6 +42,14 @@ const PATCHES = {
   'catch-up': [Reader, 'pull', skipAhead],
   covering: [Tree, 'acknowledge', answerCoveredJoinsAtOnce],
   quenching: [Tap, 'send', answerBeforeHomeRoots],
+  accounting: [
+    Tree,
+    'accountForOldWants',
+    (account) =>
+      function (member) {
+        if (!this.cell.tapped) account.call(this, member)
+      },
+  ],
   progress: [Tree, 'reportProgress', () => () => undefined],
   seats: [Seats, 'isNeededIn', () => () => false],
   predecessor: [Root, 'hasPredecessor', () => () => true],

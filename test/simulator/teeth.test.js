@@ -74,6 +74,18 @@ describe('the simulator has teeth', () => {
     expect(breachesWithAndWithout('quenching', script, setUp)).to.eql({ whole: [], broken: ['missing'] })
   })
 
+  it('finds events missing if a wider filter is answered before the entries that the old one skipped', () => {
+    const script = ({ trial, publisher, subscriber }) => {
+      trial.subscribe(subscriber, where.kindIs('snow'))
+      trial.publish(publisher)
+      trial.subscribe(subscriber, where.kindIs('heat'), { replay: { type: 'since', sinceMs: 0 } })
+      trial.publish(publisher)
+    }
+
+    const breaches = breachesWithAndWithout('accounting', script, { schema: { history: true } })
+    expect(breaches).to.eql({ whole: [], broken: ['missing'] })
+  })
+
   it('finds a false gap if a tapped tree does not report progress', () => {
     const script = ({ trial, full, publisher, subscriber }) => {
       trial.subscribe(subscriber, where.both(where.kindIs('snow'), where.levelAbove(99)))

@@ -1,9 +1,9 @@
 import { expect } from 'chai'
 import { trimIsGap } from '../dist/delivery/owed.js'
 
-const LIVE = { ageMs: 1000, elapsedMs: 1000, isResumed: false, latestOnly: false, sinceMs: undefined }
+const LIVE = { ageMs: 1000, elapsedMs: 1000, startedMs: 50, latestOnly: false, sinceMs: undefined }
 const FETCH = { ...LIVE, ageMs: 0, sinceMs: 0 }
-const MARK = { position: 5, liveFrom: Infinity, trimSeenTo: 0 }
+const MARK = { position: 5, liveFrom: Infinity, liveSinceMs: 0, trimSeenTo: 0 }
 const OLD_TRIM = { to: 10, ageMs: 60_000, quietMs: 30_000 }
 
 describe('a trim past a reader is', () => {
@@ -11,9 +11,9 @@ describe('a trim past a reader is', () => {
   for (const [isGap, when, terms, mark, trim, isUnderWay = true] of [
     [true, 'it took an entry that came after the subscription', LIVE, {}, { ageMs: 999 }],
     [false, 'all that it took is older than the subscription', LIVE, {}, { ageMs: 1000 }],
-    [false, 'it is older, though past where the reader began', LIVE, { liveFrom: 5 }, {}],
+    [false, 'it is older than a newcomer, though past where the reader began', LIVE, { liveFrom: 5 }, {}],
     [true, 'it is past where the reader began, and its ages come from a disk', LIVE, { liveFrom: 5 }, { restoredAgeMs: 1 }],
-    [true, 'it is past where a resumed reader began', { ...LIVE, isResumed: true }, { liveFrom: 5 }, {}],
+    [true, 'it is past where the reader began with this subscription', LIVE, { liveFrom: 5, liveSinceMs: 50 }, {}],
     [false, 'it ends before the reader began, whatever the disk says', LIVE, { liveFrom: 10 }, { restoredAgeMs: 1 }],
     [false, 'a replay meets it at its start', FETCH, { position: 0 }, {}, false],
     [true, 'it has overtaken a replay', FETCH, {}, {}],

@@ -66,6 +66,19 @@ describe('simulated: subscriptions that share a feed', () => {
     expect(slow.ids).to.eql(quick.ids)
   })
 
+  it('tells only those of a lost log that were there when it went', () => {
+    const { trial, publisher, subscriber } = stage({ beyond: true })
+    const early = trial.subscribe(subscriber)
+    trial.publish(publisher)
+    trial.until(() => early.ids.length === 1)
+    for (const holder of trial.holdersOf(publisher)) holder.crash()
+    trial.run(60_000)
+    const late = trial.subscribe(subscriber)
+    trial.run(60_000)
+
+    expect([early.gaps.length, late.gaps.length]).to.eql([1, 0])
+  })
+
   it('gives a newcomer neither the old events nor the gap of a feed that is behind', () => {
     const { trial, publisher, subscriber } = stage({ beyond: true, settings: { recoveryWindowMs: 10_000 } })
     const early = trial.subscribe(subscriber)

@@ -1,3 +1,4 @@
+import { loadSchema } from '@siftcast/schema'
 import { expect } from 'chai'
 import { World } from '../world/world.js'
 
@@ -37,15 +38,29 @@ describe('simulated: a bound that is reached fails the call at once, and is name
     expect(firstFailure(world, peer, (domain) => peer.publish(domain, [{}])).message).to.include('(maxLogs)')
   })
 
-  it('publish: maxLogs at the only possible holder', () => {
-    const { world, peer } = network({}, { maxLogs: 0 })
-    const messages = Array.from({ length: 16 }, (_, domain) => {
-      world.wait(peer.open(`d${domain}`))
-      const call = peer.publish(`d${domain}`, [{}])
-      world.until(() => call.done, { withinMs: 3000 })
-      return call.failure?.message
+  for (const name of ['maxLogs', 'maxSessionHeads']) {
+    it(`publish: ${name} at the only possible holder`, () => {
+      const { world, peer } = network({}, { [name]: 0 })
+      const isRootedAtFirst = (domain) =>
+        world.peers
+          .get('p0')
+          .status()
+          .logs.some((log) => log.domain === domain && log.root)
+      const calls = Array.from({ length: 16 }, (_, at) => {
+        world.wait(peer.open(`d${at}`))
+        return peer.publish(`d${at}`, [{}])
+      })
+      world.until(() => calls.every(({ done }) => done), { withinMs: 3000 })
+      const messages = calls.filter(({ domain }) => isRootedAtFirst(domain)).map(({ failure }) => failure?.message)
+      expect(messages).to.not.be.empty
+      for (const message of messages) expect(message).to.match(new RegExp(`^p1 .*\\(${name}\\)`))
     })
-    for (const message of messages) expect(message).to.match(/^p1 .*\(maxLogs\)/)
+  }
+
+  it('subscribe to the latest values: maxChildrenPerPeer', () => {
+    const { world, peer } = network({ maxChildrenPerPeer: 5 })
+    world.wait(peer.open('d', loadSchema('{ name: d, history: { latestBy: [id] } }')))
+    expect(() => world.wait(peer.subscribe('d', '', { replay: { type: 'latest' } }))).to.throw('(maxChildrenPerPeer)')
   })
 
   it('lets a subscription in again once there is room', () => {

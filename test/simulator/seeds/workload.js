@@ -64,11 +64,10 @@ export class Workload {
     if (peer === undefined || this.subscriptions.length >= MAX_SUBSCRIPTIONS) return
     const random = this.#random
     const history = this.#plan.schema?.history ? ['since', 'durable'] : []
-    const mode = random.pick(['plain', 'plain', 'plain', 'ordered', ...history])
+    const mode = random.pick(['plain', 'plain', 'plain', 'plain', ...history])
     const sinceMs = random.chance(0.5) ? 0 : peer.process.wallMs - random.integer(0, 20_000)
     const options = {
       plain: {},
-      ordered: { ordered: true },
       since: { replay: { type: 'since', sinceMs } },
       durable: { durable: { position: undefined } },
     }[mode]

@@ -110,7 +110,7 @@ export class Peer {
   /** `filter` is a filter's text, or an object that has it as `text`. `options` are those of the core's input. */
   subscribe(domain, filter = '', options = {}) {
     const subscription = new Subscription(this.process, domain, filter, options)
-    const { ordered, replay, fetch, durable } = options
+    const { replay, fetch, durable } = options
     this.process.subscriptions.set(subscription.number, subscription)
     this.world.emit('subscribe', subscription)
     this.process.input({
@@ -118,7 +118,6 @@ export class Peer {
       subscription: subscription.number,
       domain,
       filter: parseFilter(filter.text ?? filter),
-      ordered,
       replay,
       fetch,
       durable,

@@ -17,8 +17,9 @@ export interface Mark {
   supplied: number | undefined
   /** No root has yet named it as closed, so it may have entries beyond `known`. */
   open: boolean
-  /** Its length when a root first named it as open. All from there on was appended while this reader looked on. */
+  /** Its length when a root first named it as open, and when that was. All from there on was appended while this reader looked on. */
   liveFrom: number
+  liveSinceMs: number
   /** A trim up to here has been dealt with. */
   trimSeenTo: number
   /** A trim up to here has been reported as a gap. */
@@ -65,14 +66,14 @@ export class Cursor {
     mark.known = Math.max(mark.known, length)
   }
 
-  learn(heads: Head[]): void {
+  learn(heads: Head[], nowMs: number): void {
     for (const mark of this.marks) mark.supplied = undefined
     for (const { epoch, length, open } of heads) {
       const mark = this.find(epoch) ?? this.add(epoch, open)
       mark.supplied = length
       mark.known = Math.max(mark.known, length)
       mark.open &&= open
-      if (open) mark.liveFrom = Math.min(mark.liveFrom, length)
+      if (open && length < mark.liveFrom) Object.assign(mark, { liveFrom: length, liveSinceMs: nowMs })
     }
     const absent = this.marks.filter((mark) => mark.supplied === undefined && !isInDoubt(mark))
     const forgotten = new Set(absent.slice(0, -MAX_ABSENT))
@@ -81,10 +82,10 @@ export class Cursor {
 
   /**
    * Times the segments that the root cannot supply in full, and gives up on those that have been so for `patienceMs`.
-   * Says whether any was given up, and when to ask again.
+   * Says since when the last that was given up had been missing, and when to ask again.
    */
-  review(nowMs: number, patienceMs: number): { gaveUp: boolean; dueMs: number } {
-    let gaveUp = false
+  review(nowMs: number, patienceMs: number): { lostSinceMs: number | undefined; dueMs: number } {
+    let lostSinceMs: number | undefined
     let dueMs = Infinity
     for (const mark of this.marks) {
       mark.doubtSinceMs = isInDoubt(mark) ? (mark.doubtSinceMs ?? nowMs) : undefined
@@ -92,11 +93,11 @@ export class Cursor {
       if (nowMs < mark.doubtSinceMs + patienceMs && this.marks.length <= MAX_MARKS) {
         dueMs = Math.min(dueMs, mark.doubtSinceMs + patienceMs)
       } else {
-        gaveUp = true
+        lostSinceMs = Math.max(lostSinceMs ?? -Infinity, mark.doubtSinceMs)
         Object.assign(mark, { open: false, known: mark.supplied ?? mark.position, doubtSinceMs: undefined })
       }
     }
-    return { gaveUp, dueMs }
+    return { lostSinceMs, dueMs }
   }
 
   /** What `new Cursor` takes to go on from here. A segment not read to its end counts as open, so its loss is noticed. */
@@ -116,6 +117,7 @@ export class Cursor {
       supplied: undefined,
       open,
       liveFrom: Infinity,
+      liveSinceMs: -Infinity,
       trimSeenTo: 0,
       gapTo: 0,
       doubtSinceMs: undefined,

@@ -48,8 +48,9 @@ export class HistorySubscription extends Subscription {
     for (const reader of feed.readers) reader.survey()
   }
 
+  /** For all but the latest values, its readers say when it has begun. */
   override onInForce(): void {
-    // Its readers say when it has begun.
+    if (this.start.latestPending) this.confirm()
   }
 
   override onRefused(limit: string): void {
@@ -83,7 +84,7 @@ export class HistorySubscription extends Subscription {
     // A first position that lacked a replay's start would take what had left before it for a gap.
     if (outlet.durable !== undefined && !feed.readers.every((reader) => reader.hasFoundStart)) return
     // Until the latest values are picked, a new event could be dropped in favour of a newer one.
-    if (this.latest === undefined || this.isFetch) this.confirm()
+    if (!this.start.latestPending || this.isFetch) this.confirm()
     if (terms.phase === 'live' || !feed.readers.every((reader) => reader.caughtUp)) return
     if (terms.phase === 'latest') {
       terms.phase = 'changes'
@@ -100,7 +101,6 @@ export class HistorySubscription extends Subscription {
     this.goLive(feed)
     feed.readers.forEach(this.onAdvanced)
     outlet.durable?.noteLatestDone()
-    this.confirm()
   }
 
   private goLive(feed: Feed): void {

@@ -5,12 +5,13 @@ import type { Terms } from './terms.js'
 export const ANY_AGE_MS = 2 ** 48
 
 /**
- * The age below which the entry at `position` came after the subscription. Where ages rest on a wall clock, because a
- * holder or the subscription itself has come back from a disk, all past `liveFrom` did, whatever their age says.
+ * The age below which the entry at `position` came after the subscription. Past `liveFrom` all did, whatever their age
+ * says: a holder that read them back from its disk had only its wall clock to tell it by. A subscription that joined the
+ * reader later has only the ages to go by, and takes all if they are in doubt.
  */
-export function wantedAgeMs(terms: Terms, { liveFrom }: Mark, position: number, { restoredAgeMs }: Trim): number {
-  const isAgeInDoubt = restoredAgeMs !== undefined || terms.isResumed
-  return terms.ageMs > 0 && isAgeInDoubt && position >= liveFrom ? ANY_AGE_MS : terms.ageMs
+export function wantedAgeMs(terms: Terms, mark: Mark, position: number, { restoredAgeMs }: Trim): number {
+  const ignoresAge = terms.startedMs <= mark.liveSinceMs || restoredAgeMs !== undefined
+  return terms.ageMs > 0 && ignoresAge && position >= mark.liveFrom ? ANY_AGE_MS : terms.ageMs
 }
 
 /** Whether a trim past the reader's position took what a subscription is owed. */

@@ -97,7 +97,7 @@ export class Reader {
     const oldest = heads.at(-WIRE_LIMITS.segmentsPerLog)
     if (oldest !== undefined && this.cursor.find(oldest.epoch) === undefined)
       this.gap('the log has changed its root so often that its oldest events may have been dropped')
-    this.cursor.learn(heads)
+    this.cursor.learn(heads, this.context.nowMs)
     this.review()
     this.catchUp()
     this.owner.onAdvanced(this)
@@ -230,8 +230,9 @@ export class Reader {
   private review(): void {
     if (this.cursor === undefined || this.closed) return
     const { nowMs, settings } = this.context
-    const { gaveUp, dueMs } = this.cursor.review(nowMs, PATIENCE_IN_WINDOWS * settings.recoveryWindowMs)
-    if (gaveUp) this.gap('no peer has the log that this subscription was reading')
+    const { lostSinceMs, dueMs } = this.cursor.review(nowMs, PATIENCE_IN_WINDOWS * settings.recoveryWindowMs)
+    if (lostSinceMs !== undefined)
+      this.gap('no peer has the log that this subscription was reading', (terms) => terms.startedMs <= lostSinceMs)
     if (dueMs >= this.reviewDueMs) return
     this.reviewDueMs = dueMs
     this.context.timers.add('awaitMissingSegment', dueMs, () => {

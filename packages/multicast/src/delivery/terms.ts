@@ -11,7 +11,7 @@ export type Phase = 'stored' | 'latest' | 'changes' | 'live'
 export class Terms {
   phase: Phase = 'live'
   /** When it began, by the monotonic clock. */
-  private readonly startedMs: number
+  readonly startedMs: number
 
   constructor(
     private readonly clock: { readonly nowMs: number },

@@ -99,7 +99,9 @@ export class Keeper {
     switch (message.type) {
       case 'holding':
         if (mirror.answered) return
-        return this.affords(link, message.heads.length) ? mirror.learn(message.heads) : this.dismiss(mirror)
+        return this.affords(link, message.heads.length)
+          ? mirror.learn(message.heads)
+          : this.dismiss(mirror, this.headsLimit)
       case 'copy':
         if (
           this.root?.appendsTo(message.span.epoch) &&
@@ -107,7 +109,8 @@ export class Keeper {
         ) {
           throw new ProtocolError('a peer added to the segment of another root')
         }
-        if (!this.affords(link, 1) || this.parts.journal.overloaded) return this.dismiss(mirror)
+        if (!this.affords(link, 1)) return this.dismiss(mirror, this.headsLimit)
+        if (this.parts.journal.overloaded) return this.dismiss(mirror)
         return mirror.onCopy({ ...message, span: this.withoutStrangers(message.span) })
       case 'copied':
         return mirror.onCopied(message.epoch, message.length)
@@ -125,10 +128,15 @@ export class Keeper {
     this.mirrors.get(link)?.close()
     const mirror = new Mirror(this.parts.sessionHeads, this.log, link, session, true)
     this.mirrors.set(link, mirror)
-    if (!this.affords(link, 1 + heads.length)) return this.decline(mirror)
+    if (!this.affords(link, 1 + heads.length)) return this.decline(mirror, this.headsLimit)
     this.backoff.reset()
     mirror.learn(heads)
     mirror.open('holding')
+  }
+
+  private get headsLimit(): string {
+    const { peer, settings } = this.parts.context
+    return `${peer} is at its limit of ${settings.maxSessionHeads} segments in holder sessions (maxSessionHeads); use fewer domains, or add full peers`
   }
 
   private affords(link: Link, heads: number): boolean {
@@ -179,14 +187,14 @@ export class Keeper {
   }
 
   /** Ends a session of either side, which asks more than this peer can take for now. */
-  private dismiss(mirror: Mirror): void {
-    if (this.mirrors.get(mirror.link) === mirror) return this.decline(mirror)
+  private dismiss(mirror: Mirror, limit?: string): void {
+    if (this.mirrors.get(mirror.link) === mirror) return this.decline(mirror, limit)
     mirror.link.send({ type: 'release', cell: this.log.cell, session: mirror.session, safe: false })
-    this.root?.holders.onDecline(mirror)
+    this.root?.holders.onDecline(mirror, limit)
   }
 
-  private decline(mirror: Mirror): void {
-    mirror.link.send({ type: 'decline', cell: this.log.cell, session: mirror.session })
+  private decline(mirror: Mirror, limit?: string): void {
+    mirror.link.send({ type: 'decline', cell: this.log.cell, session: mirror.session, limit })
     this.endSession(mirror)
   }
 

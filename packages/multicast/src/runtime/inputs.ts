@@ -58,7 +58,6 @@ export type Input =
       domain: string
       /** As the user gave it: the core binds it to each schema in turn. */
       filter: Filter
-      ordered?: boolean | undefined
       replay?: Replay | undefined
       /** Only stored events, then `ended`. */
       fetch?: boolean | undefined

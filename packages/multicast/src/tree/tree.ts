@@ -70,6 +70,10 @@ export class Tree {
     return this.waiting.length === 0 && this.isInForce(this.upstream?.lastStep)
   }
 
+  get isAttached(): boolean {
+    return this.upstream?.attached === true
+  }
+
   private get upstream(): Source | undefined {
     return this.source === 'log' ? undefined : this.source
   }
@@ -150,13 +154,13 @@ export class Tree {
 
   /** Spans that were under way before this attachment was acknowledged account for other filters. */
   onSpanFromParent(log: number, span: Span, progress: boolean): void {
-    if (this.upstream?.attached !== true) return
+    if (!this.isAttached) return
     if (this.cell.tapped && span.from === 0 && this.openHead(log) === undefined) this.openSegment(log, span.epoch)
     this.spread(log, span, progress)
   }
 
   onProgressFromParent(spans: PerLog<Span>): void {
-    if (this.upstream?.attached !== true) return
+    if (!this.isAttached) return
     spans.forEach((span, log) => span && this.onSpanFromParent(log, span, false))
     this.reportProgress()
   }
@@ -240,10 +244,19 @@ export class Tree {
     this.waiting = this.waiting.filter((waiting) => !this.isInForce(waiting.coveredBy))
     for (const { member, step } of due) member.step = step
     for (const member of new Set(due.map((waiting) => waiting.member))) {
-      // Only in a tapped tree can a `joined` leave the heads out.
-      if (!this.cell.tapped) this.closeAccount(member, 0)
+      this.accountForOldWants(member)
       this.tell(member)
     }
+  }
+
+  /** What the member was not sent under its old wants must not pass for unwanted under the new. */
+  private accountForOldWants(member: Member): void {
+    // Only in a tapped tree can a `joined` leave the heads out.
+    if (!this.cell.tapped) return this.closeAccount(member, 0)
+    this.heads.forEach((_, log) => {
+      const span = this.unwantedSpan(member, log)
+      if (span !== undefined) member.branch.onSpan(log, span, false)
+    })
   }
 
   private openHead(log: number): Head | undefined {

@@ -209,11 +209,14 @@ export class Trees implements Forest {
   private onRefused(place: Place, parent: Link, given: string | undefined): void {
     const { context } = this
     const { tree } = place
-    place.detour = undefined
-    tree.detach()
-    context.after('joinAgain', REFUSED_RETRY_MS, () => {
-      if (tree.size > 0) this.attach(place)
-    })
+    // A parent that passes on a refusal from above still serves what it can.
+    if (given === undefined || !tree.isAttached) {
+      place.detour = undefined
+      tree.detach()
+      context.after('joinAgain', REFUSED_RETRY_MS, () => {
+        if (tree.size > 0) this.attach(place)
+      })
+    }
     if (given === undefined && ++place.refusals < MAX_SILENT_REFUSALS) return
     const limit =
       given ?? `${parent.peer} takes no more subscriptions (maxChildrenPerPeer or maxTrees); use fewer domains`

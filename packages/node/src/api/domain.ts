@@ -48,7 +48,7 @@ export interface FetchOptions extends AbortOptions {
 }
 
 export interface SubscribeOptions extends FetchOptions {
-  /** Keeps each publisher's order across the whole subscription, at the cost of using no index. */
+  /** Has no effect: every subscription keeps each publisher's order. */
   ordered?: boolean | undefined
   /** Resumes where the subscription of this name stopped. Needs `dataDir`. */
   durable?: string | undefined

@@ -149,7 +149,7 @@ class OpenDomain implements BulkDomain {
   }
 
   async #start(given: string | Filter, options: SubscribeOptions, fetch: boolean): Promise<BulkSubscription> {
-    const { ordered, onGap, signal } = options
+    const { onGap, signal } = options
     const filter = given instanceof Object && 'root' in given ? given : parseFilter(given)
     const replay = replayOf(options) ?? (fetch ? ALL_HISTORY : undefined)
     const durable = options.durable === undefined ? undefined : await this.#openPosition(options.durable)
@@ -162,7 +162,7 @@ class OpenDomain implements BulkDomain {
     }
     for (const message of filterWarnings(filter, this.schema)) this.#session.warn({ kind: 'filter', message })
     const subscription = this.#session.domains.subscribe(
-      { domain: this.name, filter, ordered, replay, fetch, durable: durable && { position: durable.position } },
+      { domain: this.name, filter, replay, fetch, durable: durable && { position: durable.position } },
       { isFetch: fetch, durable, onGap, screen: this.#screen, signal: fetch ? signal : undefined },
     )
     try {

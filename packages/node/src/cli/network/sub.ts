@@ -24,7 +24,7 @@ export function addSubCommand(program: Command): void {
     .option('--count <n>', 'stop after this many events', parseCount)
     .option('--timeout <time>', 'stop after this long in all', parseDurationFlag)
     .option('--idle <time>', 'stop after this long with no event', parseDurationFlag)
-    .option('--ordered', "keep each publisher's order across cells, at the cost of using no index")
+    .option('--ordered', "has no effect: each publisher's order is always kept")
     .action(sub)
   addReadingOptions(command)
     .optionsGroup('History:')
