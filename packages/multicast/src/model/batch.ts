@@ -8,7 +8,7 @@ import { WIRE_LIMITS } from '../base/settings.js'
 import { own } from '../format/bytes.js'
 import * as wire from '../format/generated/siftcast.js'
 import { countEvents, readEvents, writeEvents, type BatchEvent, type NewEvent } from './event.js'
-import { bytesOfDigest, DIGEST_BYTES, MerkleTree, readDigest, writeDigest } from './merkle.js'
+import { bytesOfDigest, DIGEST_BYTES, MerkleTree, readDigest, rootOf, writeDigest } from './merkle.js'
 
 export type BatchHeader = Readonly<wire.BatchHeader>
 
@@ -54,21 +54,20 @@ export class Batch {
     given: Omit<BatchHeader, 'count' | 'digest'>,
     newEvents: readonly NewEvent[],
   ): Batch {
-    const { leaves, events } = writeEvents(newEvents)
-    const header: wire.BatchHeader = { ...given, count: events.length }
-    if (events.length >= MIN_EVENTS_FOR_DIGEST) header.digest = bytesOfDigest(cryptography.sha256(leaves))
+    const { leaves, each } = writeEvents(newEvents)
+    const header: wire.BatchHeader = { ...given, count: each.length }
+    if (each.length >= MIN_EVENTS_FOR_DIGEST) header.digest = bytesOfDigest(cryptography.sha256(leaves))
     const headerBytes = wire.BatchHeader.encode(header)
-    const tree = new MerkleTree(cryptography.sha256, events.length, events, NO_PROOF)
-    const fields = {
+    const root = rootOf(cryptography.sha256, each)
+    const bytes = wire.Batch.encode({
       header: own(headerBytes),
-      signature: own(cryptography.sign(signedBytes(headerBytes, tree.root))),
+      signature: own(cryptography.sign(signedBytes(headerBytes, root))),
       leaves: own(leaves),
       proof: NO_PROOF,
-      root: header.digest && bytesOfDigest(tree.root),
-    }
-    const bytes = wire.Batch.encode(fields)
-    const footprint = bytes.length + events.length * EVENT_OVERHEAD_BYTES
-    return new Batch({ header, bytes, fields, footprint, tree: () => tree }, events.length, events, bytes)
+      root: header.digest && bytesOfDigest(root),
+    })
+    // Only the bytes wait for the acknowledgement, so the events' objects die young.
+    return Batch.of(cryptography, bytes, wire.Batch.decode(bytes), header, each.length)
   }
 
   /** `checked` remembers good signatures, so that each costs once however many subsets of its batch come. */
@@ -106,7 +105,16 @@ export class Batch {
     ) {
       throw new ProtocolError("a batch's header is malformed")
     }
-    const length = countEvents(fields.leaves, header.count)
+    return Batch.of(cryptography, bytes, fields, header, countEvents(fields.leaves, header.count))
+  }
+
+  private static of(
+    cryptography: Cryptography,
+    bytes: Uint8Array,
+    fields: wire.Batch,
+    header: BatchHeader,
+    length: number,
+  ): Batch {
     let built: MerkleTree | undefined
     const tree = (): MerkleTree =>
       (built ??= new MerkleTree(cryptography.sha256, header.count, batch.events, fields.proof))

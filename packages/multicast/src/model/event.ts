@@ -7,6 +7,9 @@ import type { Leaf } from './merkle.js'
 const PREFIX_BYTES = 11
 /** Room for what encryption adds to a payload. */
 const SEAL_BYTES = 64
+/** Room for a full batch of small events. A new buffer for each would cost more in garbage collection than the writing. */
+const SCRATCH_BYTES = 1024 * 1024
+let scratch: Uint8Array | undefined
 const encoder = new TextEncoder()
 const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
 
@@ -19,6 +22,9 @@ export interface NewEvent {
 
 /** One event of a batch. It is decoded only if a filter or a subscriber asks, which a mere holder never does. */
 export class BatchEvent implements Leaf {
+  private text: string | undefined
+  private parsed: JsonObject | undefined
+
   constructor(
     readonly place: number,
     /** It lies in these from `start` on. A view of its own would cost more than the rest of it. */
@@ -27,8 +33,6 @@ export class BatchEvent implements Leaf {
     readonly size: number,
     private readonly jsonBytes: number,
     private readonly hasPayload: boolean,
-    private text?: string,
-    private parsed?: JsonObject,
   ) {}
 
   /** Only saves time, for a caller that will ask each of these for its data. They are some of one batch's, in order. */
@@ -84,27 +88,27 @@ export class BatchEvent implements Leaf {
   }
 }
 
-export function writeEvents(newEvents: readonly NewEvent[]): { leaves: Uint8Array; events: BatchEvent[] } {
+/** The leaves end to end, and each alone. They hold only until the next call, which uses the same memory. */
+export function writeEvents(events: readonly NewEvent[]): { leaves: Uint8Array; each: Uint8Array[] } {
   let room = 0
   // One UTF-16 unit takes at most three bytes.
-  for (const { json, payload } of newEvents) room += PREFIX_BYTES + 3 * json.length + (payload?.length ?? 0)
-  const bytes = new Uint8Array(room)
+  for (const { json, payload } of events) room += PREFIX_BYTES + 3 * json.length + (payload?.length ?? 0)
+  const bytes = room <= SCRATCH_BYTES ? (scratch ??= new Uint8Array(SCRATCH_BYTES)) : new Uint8Array(room)
   const view = new DataView(bytes.buffer)
   let end = 0
-  const events = newEvents.map(({ json, data, payload }, place) => {
+  const each = events.map(({ json, payload }, place) => {
     const start = end
     const jsonBytes = encoder.encodeInto(json, bytes.subarray(start + PREFIX_BYTES)).written
+    bytes[start] = 0
     view.setUint16(start + 1, place)
     view.setUint32(start + 3, jsonBytes)
+    view.setUint32(start + 7, payload === undefined ? 0 : payload.length + 1)
     end += PREFIX_BYTES + jsonBytes
-    if (payload !== undefined) {
-      view.setUint32(start + 7, payload.length + 1)
-      bytes.set(payload, end)
-      end += payload.length
-    }
-    return new BatchEvent(place, bytes, start, end - start, jsonBytes, payload !== undefined, json, data)
+    if (payload !== undefined) bytes.set(payload, end)
+    end += payload?.length ?? 0
+    return bytes.subarray(start, end)
   })
-  return { leaves: bytes.subarray(0, end), events }
+  return { leaves: bytes.subarray(0, end), each }
 }
 
 /** Checks the form of `leaves`, from a batch of `count`, and says how many they are. It makes no object per event. */

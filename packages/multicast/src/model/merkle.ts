@@ -7,6 +7,8 @@ const INNER_NODE = 1
 const pair = new Uint8Array(1 + 2 * DIGEST_BYTES).fill(INNER_NODE)
 const codes = Array.from({ length: DIGEST_BYTES }, () => 0)
 
+type Sha256 = (bytes: Uint8Array) => Digest
+
 export interface Leaf {
   /** Its index among the leaves of the whole tree. */
   readonly place: number
@@ -28,6 +30,24 @@ export function readDigest(source: Uint8Array, offset: number): Digest {
   return String.fromCharCode(...codes)
 }
 
+function parentOf(sha256: Sha256, left: Digest, right: Digest): Digest {
+  writeDigest(left, pair, 1)
+  writeDigest(right, pair, 1 + DIGEST_BYTES)
+  return sha256(pair)
+}
+
+/** The root alone, level by level. The odd node at a level's end moves up as it is. */
+export function rootOf(sha256: Sha256, leaves: readonly Uint8Array[]): Digest {
+  const level = leaves.map((leaf) => sha256(leaf))
+  for (let width = level.length; width > 1; width = (width + 1) >>> 1) {
+    for (let at = 0; at < width; at += 2) {
+      const left = level[at] ?? ''
+      level[at >>> 1] = at + 1 < width ? parentOf(sha256, left, level[at + 1] ?? '') : left
+    }
+  }
+  return level[0] ?? ''
+}
+
 /**
  * The part of a Merkle tree that some of its leaves and their proof reveal. It has the shape of RFC 6962: a left
  * subtree is always complete. Nodes are numbered as in a heap, and lists of leaves are in order of place.
@@ -41,7 +61,7 @@ export class MerkleTree {
   private byNode: Map<number, Digest | undefined> | undefined
 
   constructor(
-    sha256: (bytes: Uint8Array) => Digest,
+    sha256: Sha256,
     private readonly count: number,
     leaves: readonly Leaf[],
     proof: Uint8Array,
@@ -62,12 +82,7 @@ export class MerkleTree {
         nextLeaf++
       } else {
         digest = hash(2 * node, start, half)
-        if (start + half < count) {
-          const right = hash(2 * node + 1, start + half, half)
-          writeDigest(digest, pair, 1)
-          writeDigest(right, pair, 1 + DIGEST_BYTES)
-          digest = sha256(pair)
-        }
+        if (start + half < count) digest = parentOf(sha256, digest, hash(2 * node + 1, start + half, half))
       }
       this.nodes.push(node)
       this.digests.push(digest)

@@ -15,13 +15,15 @@ const EVENT_OVERHEAD_BYTES = 128
 /** Events that are signed, and acknowledged, together. */
 export interface Batch {
   readonly domain: string
+  /** Emptied when they are signed, so that they are not kept until the acknowledgement. */
   readonly events: NewEvent[]
+  count: number
   readonly acknowledged: PromiseWithResolvers<void>
   bytes: number
   hadSubscribers: boolean
 }
 
-const weightOf = (batch: Batch): number => batch.bytes + batch.events.length * EVENT_OVERHEAD_BYTES
+const weightOf = (batch: Batch): number => batch.bytes + batch.count * EVENT_OVERHEAD_BYTES
 
 /** Groups the events of one turn of the event loop into batches, and keeps a window of them in flight. */
 export class Publisher {
@@ -65,8 +67,7 @@ export class Publisher {
     batch.events.push(event)
     batch.bytes += bytes
     this.waitingBytes += bytes + EVENT_OVERHEAD_BYTES
-    if (batch.events.length >= WIRE_LIMITS.batchEvents || batch.bytes >= WIRE_LIMITS.batchBytes)
-      this.gathering.delete(domain)
+    if (++batch.count >= WIRE_LIMITS.batchEvents || batch.bytes >= WIRE_LIMITS.batchBytes) this.gathering.delete(domain)
     return batch
   }
 
@@ -104,7 +105,14 @@ export class Publisher {
   }
 
   private beginBatch(domain: string): Batch {
-    const batch: Batch = { domain, events: [], acknowledged: Promise.withResolvers(), bytes: 0, hadSubscribers: false }
+    const batch: Batch = {
+      domain,
+      events: [],
+      count: 0,
+      acknowledged: Promise.withResolvers(),
+      bytes: 0,
+      hadSubscribers: false,
+    }
     // With nothing under way, the end of the caller's code is soon enough to tell that no more is coming.
     const isIdle = this.queuedBytes === 0 && !this.isSendDue
     this.waiting.push(batch)
@@ -117,7 +125,7 @@ export class Publisher {
   private fail(batch: Batch, error: Error): void {
     if (this.failedEvents !== undefined) {
       // `stop` reports these, so a caller that never awaited them gets to see that report.
-      this.failedEvents += batch.events.length
+      this.failedEvents += batch.count
       markHandled(batch.acknowledged.promise)
     }
     batch.acknowledged.reject(error)
@@ -146,7 +154,7 @@ export class Publisher {
       this.waitingBytes -= weightOf(batch)
       this.inFlightBytes += weightOf(batch)
       this.inFlight.set(++this.lastCall, batch)
-      this.input({ type: 'publish', call: this.lastCall, domain: batch.domain, events: batch.events })
+      this.input({ type: 'publish', call: this.lastCall, domain: batch.domain, events: batch.events.splice(0) })
     }
   }
 }
