@@ -1,6 +1,18 @@
 /** Each package's folders, from the top floor down. Folders on one floor do not import each other. */
 const FLOORS = {
-  node: [],
+  node: [
+    'cli',
+    'demo http',
+    'output',
+    'input',
+    'peer',
+    'domain network',
+    'driver keys',
+    'platform',
+    'store',
+    'base',
+    'api',
+  ],
   multicast: [
     'peer',
     'delivery publish',
@@ -14,7 +26,7 @@ const FLOORS = {
     'format',
     'base',
   ],
-  schema: [],
+  schema: ['covering', 'admission matching planning', 'schema', 'cells', 'region', 'filter', 'event', 'base'],
 }
 
 function floorRules([name, floors]) {
@@ -41,5 +53,10 @@ const rules = [{ name: 'no-circles', from: {}, to: { circular: true } }, ...Obje
 
 export default {
   forbidden: rules.map((rule) => ({ ...rule, severity: 'error' })),
-  options: { includeOnly: '^packages/[^/]+/src/', tsPreCompilationDeps: true },
+  options: {
+    includeOnly: '^packages/[^/]+/src/',
+    tsPreCompilationDeps: true,
+    // The first condition leads `#platform` to its source, so that those imports count too.
+    enhancedResolveOptions: { conditionNames: ['siftcast-source', 'import', 'default'] },
+  },
 }

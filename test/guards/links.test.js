@@ -2,7 +2,7 @@ import 'siftcast'
 import { Codec } from '@siftcast/multicast'
 import { expect } from 'chai'
 import { ConnectionSweep } from '../../packages/node/dist/network/connection-sweep.js'
-import { Links } from '../../packages/node/dist/network/links.js'
+import { LinkStreams } from '../../packages/node/dist/network/link-streams.js'
 import { Turns } from '../../packages/node/dist/network/turns.js'
 import { collect, range, until, useTestnet } from '../support/testnet.js'
 import { cellAt, MiB, publishOf } from './mocks/author.js'
@@ -74,7 +74,7 @@ describe('links', () => {
   })
 
   it('hold over 256 MiB in all only for a moment, and then reset those that hold the most', async () => {
-    const links = new Links(undefined, { codec: new Codec(), counters: {}, input: () => undefined })
+    const links = new LinkStreams(undefined, { codec: new Codec(), counters: {}, input: () => undefined })
     const body = new Uint8Array(4 * MiB - 1024)
     const streams = range(67).map(() => new StalledStream())
     streams.forEach((stream, at) => links.accept(stream, { remotePeer: `peer${at}` }))

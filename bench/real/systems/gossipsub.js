@@ -6,8 +6,7 @@ import { identify } from '@libp2p/identify'
 import { tcp } from '@libp2p/tcp'
 import { multiaddr } from '@multiformats/multiaddr'
 import { createLibp2p } from 'libp2p'
-import { withWholeWrites } from '../../../packages/node/dist/network/whole-writes.js'
-import { holdBackWindowUpdates } from '../../../packages/node/dist/network/window-updates.js'
+import { holdBackWindowUpdates, withWholeWrites } from '../../../packages/node/dist/network/patches.js'
 
 const decoder = new TextDecoder()
 

@@ -5,7 +5,7 @@ import { tcp } from '@libp2p/tcp'
 import { multiaddr } from '@multiformats/multiaddr'
 import { Codec, Deframer, Outbox } from '@siftcast/multicast'
 import { createLibp2p } from 'libp2p'
-import { LINK_PROTOCOL } from '../../../packages/node/dist/network/protocols.js'
+import { LINK_PROTOCOL } from '../../../packages/node/dist/network/stream-opener.js'
 import { until } from '../../support/testnet.js'
 import { Author, cellAt, epochOf, spanOf } from './author.js'
 

@@ -1,8 +1,8 @@
 import type { Effect, Input } from '@siftcast/multicast'
 import type { Schema } from '@siftcast/schema'
-import type { Driver } from '../peer/driver.js'
+import type { Driver } from '../driver/driver.js'
 import { errorOf } from './failure.js'
-import { Subscription, type SubscriptionInit } from './subscription.js'
+import { SubscriptionReader, type SubscriptionInit } from './subscription-reader.js'
 
 export type DomainEffect = Extract<Effect, { type: 'opened' | 'schema' | 'subscribed' | 'deliver' | 'gap' | 'ended' }>
 
@@ -12,7 +12,7 @@ type SubscribeRequest = Omit<Extract<Input, { type: 'subscribe' }>, 'type' | 'su
 export class Domains {
   private readonly schemas = new Map<string, Schema>()
   private readonly openings = new Map<number, PromiseWithResolvers<undefined>>()
-  private readonly subscriptions = new Map<number, Subscription>()
+  private readonly subscriptions = new Map<number, SubscriptionReader>()
   private lastOpening = 0
   private lastSubscription = 0
 
@@ -26,16 +26,16 @@ export class Domains {
 
   open(domain: string, schema: Schema | undefined): Promise<undefined> {
     const opening = Promise.withResolvers<undefined>()
-    // These count down, because publishes count up and no two calls may share a number.
+    // Negative, so that they never collide with publish call ids.
     const call = --this.lastOpening
     this.openings.set(call, opening)
     this.driver.input({ type: 'open', call, domain, schema })
     return opening.promise
   }
 
-  subscribe(request: SubscribeRequest, init: SubscriptionInit): Subscription {
+  subscribe(request: SubscribeRequest, init: SubscriptionInit): SubscriptionReader {
     const id = ++this.lastSubscription
-    const subscription = new Subscription(id, this.driver, init, this.forget)
+    const subscription = new SubscriptionReader(id, this.driver, init, this.forget)
     this.subscriptions.set(id, subscription)
     this.driver.input({ type: 'subscribe', subscription: id, ...request })
     return subscription

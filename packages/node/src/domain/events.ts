@@ -4,8 +4,8 @@ import type { SiftcastEvent } from '../api/domain.js'
 const THREE_DIGITS = Array.from({ length: 1000 }, (_, number) => `${number}`.padStart(3, '0'))
 
 /**
- * Ids share all but their last three digits with their neighbours'. That also spares V8 the text of a new number per
- * event, which it caches in its old space until a full collection.
+ * Builds each id from a shared prefix and a table of endings. Printing each sequence number would fill V8's cache of
+ * number texts, which only a full collection frees.
  */
 export function eventsOf(delivered: readonly DeliveredEvent[]): SiftcastEvent[] {
   let shared = { publisher: '', run: '', thousands: 0, prefix: '' }

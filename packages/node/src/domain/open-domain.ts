@@ -9,19 +9,34 @@ import {
   type Filter,
   type Schema,
 } from '@siftcast/schema'
+import { raceSignal } from 'race-signal'
 import type { DomainOptions, FetchOptions, PublishOptions, SiftcastEvent, SubscribeOptions } from '../api/domain.js'
 import { UsageError } from '../api/errors.js'
-import type { BulkDomain, BulkSubscription } from '../api/internal.js'
+import type { BulkDomain, BulkSubscription, NodeCounters } from '../api/internal.js'
+import type { Warning } from '../api/peer.js'
 import { loadSecret } from '../keys/key-source.js'
 import type { PayloadCipher } from '../keys/payload-cipher.js'
-import type { Session } from '../peer/session.js'
-import { abortable } from '../base/waiting.js'
-import { DurablePosition } from './durable-position.js'
-import type { Batch } from './publisher.js'
+import type { Store } from '../store/store.js'
+import type { Domains } from './domains.js'
+import type { Batch, PublishQueue } from './publish-queue.js'
 import { ALL_HISTORY, replayOf } from './replay.js'
+import { SavedPosition } from './saved-position.js'
 import { Screen } from './screen.js'
 
 const MAX_DURABLE_NAME_CHARS = 256
+
+/** What an open domain needs of its running peer. */
+export interface DomainContext {
+  readonly signerId: string
+  readonly config: { limits: { validatorTimeoutMs: number } }
+  readonly counters: NodeCounters
+  readonly joining: { wait: (signal: AbortSignal | undefined) => Promise<void> }
+  readonly domains: Domains
+  readonly publishQueue: PublishQueue
+  readonly warn: (warning: Warning) => void
+  throwIfStopped(): void
+  openPositionStore(domain: string, durable: string): Promise<Store>
+}
 
 function checkedSchema(given: Schema | DefinedSchema): Schema {
   // Plain JavaScript may pass anything, and `schemaOf` says what is wrong with it.
@@ -29,7 +44,7 @@ function checkedSchema(given: Schema | DefinedSchema): Schema {
 }
 
 export async function openDomain(
-  session: Session,
+  peer: DomainContext,
   nameOrSchema: string | Schema | DefinedSchema,
   options: DomainOptions,
 ): Promise<BulkDomain> {
@@ -43,36 +58,36 @@ export async function openDomain(
     const secret = await loadSecret('payload', payloadKey)
     cipher = new (await import('../keys/payload-cipher.js')).PayloadCipher(secret, name)
   }
-  await session.joining.wait(signal)
+  await peer.joining.wait(signal)
   signal?.throwIfAborted()
-  session.throwIfStopped()
-  await abortable(session.domains.open(name, schema), signal)
-  const { counters, warn, config } = session
+  peer.throwIfStopped()
+  await raceSignal(peer.domains.open(name, schema), signal)
+  const { counters, warn, config } = peer
   const screening = { cipher, validator, counters, warn, validatorTimeoutMs: config.limits.validatorTimeoutMs }
-  return new OpenDomain(name, session, cipher, (cipher ?? validator) && new Screen(screening))
+  return new OpenDomain(name, peer, cipher, (cipher ?? validator) && new Screen(screening))
 }
 
 const named = (schema: Schema): { name: string; schema: Schema } => ({ name: schema.name, schema })
 
 class OpenDomain implements BulkDomain {
-  readonly #session: Session
+  readonly #peer: DomainContext
   readonly #cipher: PayloadCipher | undefined
   readonly #screen: Screen | undefined
 
   // Its fields are hidden from `console.log`, because they lead to keys.
   constructor(
     readonly name: string,
-    session: Session,
+    peer: DomainContext,
     cipher: PayloadCipher | undefined,
     screen: Screen | undefined,
   ) {
-    this.#session = session
+    this.#peer = peer
     this.#cipher = cipher
     this.#screen = screen
   }
 
   get schema(): Schema | undefined {
-    return this.#session.domains.schemaOf(this.name)
+    return this.#peer.domains.schemaOf(this.name)
   }
 
   /** Not async, so that all the events of a batch share one promise. */
@@ -82,7 +97,7 @@ class OpenDomain implements BulkDomain {
       this.#throwUnlessOpen()
       const event =
         options?.payload === undefined ? admitEvent(data, this.schema) : this.#withPayload(data, options.payload)
-      return abortable(this.#session.publisher.add(this.name, event).acknowledged.promise, options?.signal)
+      return raceSignal(this.#peer.publishQueue.add(this.name, event).acknowledged.promise, options?.signal)
     } catch (error) {
       const { promise, reject } = Promise.withResolvers<never>()
       reject(error)
@@ -97,7 +112,7 @@ class OpenDomain implements BulkDomain {
     )
     const batches: Batch[] = []
     for (const event of sealed) {
-      const batch = this.#session.publisher.add(this.name, event)
+      const batch = this.#peer.publishQueue.add(this.name, event)
       if (batch !== batches.at(-1)) batches.push(batch)
     }
     await Promise.all(batches.map(({ acknowledged }) => acknowledged.promise))
@@ -105,7 +120,7 @@ class OpenDomain implements BulkDomain {
   }
 
   room(): Promise<void> {
-    return this.#session.publisher.room()
+    return this.#peer.publishQueue.room()
   }
 
   subscribe(filter: string | Filter = '', options: SubscribeOptions = {}): Promise<BulkSubscription> {
@@ -119,7 +134,7 @@ class OpenDomain implements BulkDomain {
     return this.#start(filter, { since, latest, onGap, signal }, true)
   }
 
-  /** Each loop over it fetches anew. */
+  /** Each loop over the result starts a new fetch. */
   fetch(filter?: string | Filter, options?: FetchOptions): AsyncIterable<SiftcastEvent> {
     return {
       [Symbol.asyncIterator]: () => {
@@ -136,8 +151,8 @@ class OpenDomain implements BulkDomain {
   }
 
   #throwUnlessOpen(): void {
-    this.#session.throwIfStopped()
-    this.#session.publisher.throwIfFull()
+    this.#peer.throwIfStopped()
+    this.#peer.publishQueue.throwIfFull()
   }
 
   #withPayload(input: object | string, payload: Uint8Array): NewEvent {
@@ -145,7 +160,7 @@ class OpenDomain implements BulkDomain {
       throw new UsageError('a payload must be a Uint8Array; encode text with TextEncoder')
     const { json, data } = admitEvent(input, this.schema, payload.length + (this.#cipher?.overheadBytes ?? 0))
     // Copied, so that the caller may reuse its buffer at once.
-    return { json, data, payload: this.#cipher?.seal(this.#session.signerId, json, payload) ?? new Uint8Array(payload) }
+    return { json, data, payload: this.#cipher?.seal(this.#peer.signerId, json, payload) ?? new Uint8Array(payload) }
   }
 
   async #start(given: string | Filter, options: SubscribeOptions, fetch: boolean): Promise<BulkSubscription> {
@@ -155,18 +170,18 @@ class OpenDomain implements BulkDomain {
     const durable = options.durable === undefined ? undefined : await this.#openPosition(options.durable)
     try {
       signal?.throwIfAborted()
-      this.#session.throwIfStopped()
+      this.#peer.throwIfStopped()
     } catch (error) {
       await durable?.close()
       throw error
     }
-    for (const message of filterWarnings(filter, this.schema)) this.#session.warn({ kind: 'filter', message })
-    const subscription = this.#session.domains.subscribe(
+    for (const message of filterWarnings(filter, this.schema)) this.#peer.warn({ kind: 'filter', message })
+    const subscription = this.#peer.domains.subscribe(
       { domain: this.name, filter, ordered, replay, fetch, durable: durable && { position: durable.position } },
       { isFetch: fetch, durable, onGap, screen: this.#screen, signal: fetch ? signal : undefined },
     )
     try {
-      await abortable(subscription.started(), signal)
+      await raceSignal(subscription.started(), signal)
     } catch (error) {
       await Promise.allSettled([subscription.close()])
       throw error
@@ -174,10 +189,10 @@ class OpenDomain implements BulkDomain {
     return subscription
   }
 
-  async #openPosition(name: string): Promise<DurablePosition> {
+  async #openPosition(name: string): Promise<SavedPosition> {
     if (typeof name !== 'string' || name === '' || name.length > MAX_DURABLE_NAME_CHARS) {
       throw new UsageError(`a durable name must be text of 1 to ${MAX_DURABLE_NAME_CHARS} characters`)
     }
-    return DurablePosition.open(await this.#session.openPositionStore(this.name, name))
+    return SavedPosition.open(await this.#peer.openPositionStore(this.name, name))
   }
 }

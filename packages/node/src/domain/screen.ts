@@ -2,8 +2,8 @@ import { formatDuration, printable } from '@siftcast/schema'
 import type { DomainOptions, SiftcastEvent } from '../api/domain.js'
 import type { NodeCounters } from '../api/internal.js'
 import type { Warning } from '../api/peer.js'
-import type { PayloadCipher } from '../keys/payload-cipher.js'
 import { resolvesWithin } from '../base/waiting.js'
+import type { PayloadCipher } from '../keys/payload-cipher.js'
 
 /** However many events are withheld, each kind of warning comes at most this often. */
 const WARNING_SPACING_MS = 10_000

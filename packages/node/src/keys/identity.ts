@@ -3,10 +3,11 @@ import { privateKeyFromRaw } from '@libp2p/crypto/keys'
 import type { Ed25519PrivateKey } from '@libp2p/interface'
 import { peerIdFromPrivateKey, peerIdFromString } from '@libp2p/peer-id'
 import type { Cryptography } from '@siftcast/multicast'
+import { createCache } from '@siftcast/schema'
 import type { Verifier } from '../platform/platform.js'
 
 const SEED_BYTES = 32
-const MAX_CACHED_VERIFIERS = 4096
+const CACHED_VERIFIERS = 4096
 
 /** libp2p would derive the public key in JavaScript, whose tables take 30 ms to build. */
 export function identityOf(seed: Uint8Array): Ed25519PrivateKey {
@@ -27,7 +28,7 @@ function parsePeerId(peer: string): ReturnType<typeof peerIdFromString> {
 }
 
 export function cryptographyOf(identity: Ed25519PrivateKey): Cryptography {
-  const verifiers = new Map<string, Verifier>()
+  const verifiers = createCache<Verifier>(CACHED_VERIFIERS)
 
   function verifierOf(peer: string): Verifier | undefined {
     let verifier = verifiers.get(peer)
@@ -35,7 +36,6 @@ export function cryptographyOf(identity: Ed25519PrivateKey): Cryptography {
     const id = parsePeerId(peer)
     if (id.type !== 'Ed25519') return undefined
     verifier = platform.verifier(id.publicKey.raw)
-    if (verifiers.size >= MAX_CACHED_VERIFIERS) verifiers.clear()
     verifiers.set(peer, verifier)
     return verifier
   }

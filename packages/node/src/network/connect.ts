@@ -1,7 +1,8 @@
 import { setMaxListeners, type Connection } from '@libp2p/interface'
 import { peerIdFromString } from '@libp2p/peer-id'
 import type { Multiaddr } from '@multiformats/multiaddr'
-import { withoutPeer } from './addresses.js'
+import { withoutPeer } from '../base/addresses.js'
+import { resolvesWithin } from '../base/waiting.js'
 import type { SiftcastComponents } from './components.js'
 
 /** How long an address has before the next is tried beside it. The figure is from RFC 8305. */
@@ -104,10 +105,7 @@ export async function connect(
       else if (winners.push(result) === 1) abortPending()
     })
     attempts.set(attempt, settled)
-    const headStart = Promise.withResolvers<undefined>()
-    const timer = setTimeout(headStart.resolve, HEAD_START_MS)
-    await Promise.race([settled, headStart.promise])
-    clearTimeout(timer)
+    await resolvesWithin(settled, HEAD_START_MS)
   }
   await Promise.all(attempts.values())
   signal.removeEventListener('abort', abortPending)

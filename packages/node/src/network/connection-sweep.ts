@@ -1,6 +1,6 @@
 import { KEEP_ALIVE, type Connection, type Logger, type PeerId } from '@libp2p/interface'
 import type { SiftcastComponents } from './components.js'
-import { LINK_PROTOCOL } from './protocols.js'
+import { LINK_PROTOCOL } from './stream-opener.js'
 
 const SWEEP_MS = 5000
 /** The side that dialled knows best whether a connection has a use, so the other side waits far longer. */

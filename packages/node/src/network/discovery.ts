@@ -1,6 +1,5 @@
 import {
   peerDiscoverySymbol,
-  setMaxListeners,
   start,
   stop,
   type Logger,
@@ -12,8 +11,10 @@ import { peerIdFromString } from '@libp2p/peer-id'
 import { ping, type Ping } from '@libp2p/ping'
 import { BlackHoleDatastore } from 'datastore-core/black-hole'
 import type { SiftcastComponents } from './components.js'
-import { DHT_PROTOCOL, PING_PROTOCOL_PREFIX } from './protocols.js'
+import { withDeadline } from './deadline.js'
 
+const DHT_PROTOCOL = '/siftcast/kad/1.0.0'
+const PING_PROTOCOL_PREFIX = 'siftcast'
 const FIRST_LOOKUP_MS = 5000
 const LOOKUP_MS = 60_000
 const QUERY_TIMEOUT_MS = 15_000
@@ -27,7 +28,7 @@ export class Discovery {
   private readonly ping: Ping
   private readonly dht: KadDHT & Partial<PeerDiscoveryProvider>
   private readonly log: Logger
-  private readonly queries = new Set<AbortController>()
+  private readonly stopping = new AbortController()
   private timer: ReturnType<typeof setTimeout> | undefined
   private nextSearchAtMs = 0
 
@@ -70,7 +71,7 @@ export class Discovery {
   async stop(): Promise<void> {
     this.nextSearchAtMs = Infinity
     clearTimeout(this.timer)
-    for (const query of this.queries) query.abort()
+    this.stopping.abort()
     await stop(this.dht, this.ping)
     // A stopped DHT would go on answering queries.
     await this.dht.setMode('client')
@@ -80,29 +81,20 @@ export class Discovery {
   search(peer: string): void {
     if (performance.now() < this.nextSearchAtMs) return
     this.nextSearchAtMs = performance.now() + SEARCH_SPACING_MS
-    void this.query((signal) => this.dht.findPeer(peerIdFromString(peer), { signal }))
+    this.query((signal) => this.dht.findPeer(peerIdFromString(peer), { signal }))
   }
 
   /** The first lookup finds the peers nearest to us. Later ones, of random keys, can meet the far side of a split. */
   private lookUpAfter(delayMs: number, key: Uint8Array): void {
     this.timer = setTimeout(() => {
       this.lookUpAfter(LOOKUP_MS, crypto.getRandomValues(new Uint8Array(32)))
-      void this.query((signal) => this.dht.getClosestPeers(key, { signal }))
+      this.query((signal) => this.dht.getClosestPeers(key, { signal }))
     }, jittered(delayMs))
   }
 
-  private async query(run: (signal: AbortSignal) => AsyncIterable<QueryEvent>): Promise<void> {
-    const controller = new AbortController()
-    setMaxListeners(Infinity, controller.signal)
-    const timer = setTimeout(() => controller.abort(), QUERY_TIMEOUT_MS)
-    this.queries.add(controller)
-    try {
-      for await (const event of run(controller.signal)) if (event.name === 'FINAL_PEER') this.onFound(event.peer)
-    } catch (error) {
-      this.log('a query failed - %e', error)
-    } finally {
-      clearTimeout(timer)
-      this.queries.delete(controller)
-    }
+  private query(run: (signal: AbortSignal) => AsyncIterable<QueryEvent>): void {
+    withDeadline(QUERY_TIMEOUT_MS, this.stopping.signal, async (signal) => {
+      for await (const event of run(signal)) if (event.name === 'FINAL_PEER') this.onFound(event.peer)
+    }).catch((error: unknown) => this.log('a query failed - %e', error))
   }
 }

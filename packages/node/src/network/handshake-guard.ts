@@ -1,5 +1,5 @@
 import type { ConnectionProtector, MessageStream, StreamMessageEvent } from '@libp2p/interface'
-import { abortable } from '../base/waiting.js'
+import { raceSignal } from 'race-signal'
 
 /** Every libp2p connection opens with this. */
 const GREETING = new TextEncoder().encode('\x13/multistream/1.0.0\n')
@@ -26,7 +26,7 @@ export function guardHandshake(networkProtector: ConnectionProtector | undefined
     async protect(connection, options) {
       const stream = (await networkProtector?.protect(connection, options)) ?? connection
       if (connection.direction === 'outbound') return stream
-      const first = await abortable(peek(stream), options?.signal)
+      const first = await raceSignal(peek(stream), options?.signal)
       if (first.every((byte, at) => byte === GREETING[at])) return stream
       throw new Error('the caller has another network key, or does not speak libp2p')
     },

@@ -2,19 +2,18 @@ import type { Connection, PeerId } from '@libp2p/interface'
 import type { Multiaddr } from '@multiformats/multiaddr'
 import { WIRE_LIMITS, type Effect } from '@siftcast/multicast'
 import type { PeerStatus } from '../api/internal.js'
-import { withoutPeer } from './addresses.js'
+import { withoutPeer } from '../base/addresses.js'
 import type { SiftcastComponents } from './components.js'
 import type { DialFault } from './connect.js'
 import { ConnectionSweep } from './connection-sweep.js'
-import { Dialler, MAX_LINK_STREAMS } from './dialler.js'
 import type { Discovery } from './discovery.js'
-import { Links, type LinksContext } from './links.js'
-import { LINK_PROTOCOL, STATUS_PROTOCOL } from './protocols.js'
-import { statusHandler } from './status-protocol.js'
+import { LinkStreams, type LinkStreamsContext } from './link-streams.js'
+import { STATUS_PROTOCOL, statusHandler } from './status-protocol.js'
+import { LINK_PROTOCOL, MAX_LINK_STREAMS, StreamOpener } from './stream-opener.js'
 
 const ADDRESS_EVENTS = ['transport:listening', 'transport:close', 'self:peer:update'] as const
 
-export interface NetworkContext extends Omit<LinksContext, 'log' | 'mayClose'> {
+export interface NetworkContext extends Omit<LinkStreamsContext, 'log' | 'mayClose'> {
   /** The libp2p node was made for siftcast alone, so every connection is ours to close. */
   ownsNode: boolean
   needs: (link: number) => boolean
@@ -43,8 +42,8 @@ function spell(addresses: readonly Multiaddr[]): string[] {
 
 /** The core's side of a libp2p node: its protocols, addresses, dials and discovery. */
 export class Network {
-  private readonly dialler: Dialler
-  private readonly links: Links
+  private readonly opener: StreamOpener
+  private readonly links: LinkStreams
   private discovery: Discovery | undefined
   private sweep: ConnectionSweep | undefined
   private topology: string | undefined
@@ -54,9 +53,9 @@ export class Network {
     private readonly components: SiftcastComponents,
     private readonly context: NetworkContext,
   ) {
-    this.dialler = new Dialler(components)
+    this.opener = new StreamOpener(components)
     const log = components.logger.forComponent('siftcast:links')
-    this.links = new Links(this.dialler, { ...context, log, mayClose: this.mayClose })
+    this.links = new LinkStreams(this.opener, { ...context, log, mayClose: this.mayClose })
   }
 
   async start(): Promise<void> {
@@ -87,7 +86,7 @@ export class Network {
     const { registrar, events } = this.components
     for (const event of ADDRESS_EVENTS) events.removeEventListener(event, this.reportAddresses)
     if (this.topology !== undefined) registrar.unregister(this.topology)
-    this.dialler.stop()
+    this.opener.stop()
     await Promise.all([this.links.closeAll(), this.discovery?.stop(), this.sweep?.stop()])
     await Promise.all([registrar.unhandle(LINK_PROTOCOL), registrar.unhandle(STATUS_PROTOCOL)])
   }
@@ -113,7 +112,7 @@ export class Network {
   }
 
   private readonly mayClose = (connection: Connection): boolean =>
-    this.context.ownsNode || this.dialler.hasOpened(connection)
+    this.context.ownsNode || this.opener.hasOpened(connection)
 
   private async dial(effect: Extract<Effect, { type: 'dial' }>): Promise<void> {
     const [fault] = await this.links.dial(effect)
@@ -122,7 +121,7 @@ export class Network {
   }
 
   private async probe({ probe, peer, addresses }: Extract<Effect, { type: 'probe' }>): Promise<void> {
-    const reached = await this.dialler.probe(peer, addresses).catch(() => false)
+    const reached = await this.opener.probe(peer, addresses).catch(() => false)
     this.context.input({ type: 'probed', probe, reached })
   }
 

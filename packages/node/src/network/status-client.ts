@@ -2,17 +2,16 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Libp2p } from '@libp2p/interface'
 import type { Multiaddr } from '@multiformats/multiaddr'
 import { checkDomainName } from '@siftcast/schema'
+import { raceSignal } from 'race-signal'
 import * as v from 'valibot'
 import { NoNetworkError, UsageError } from '../api/errors.js'
 import type { RemoteStatus, RemoteStatusOptions } from '../api/internal.js'
-import { createHost } from '../peer/host.js'
-import { Joining } from '../peer/joining.js'
-import { resolveConnectTimeout } from '../peer/limits.js'
-import { abortable } from '../base/waiting.js'
-import { parseAddresses } from './addresses.js'
+import { parseAddresses } from '../base/addresses.js'
+import { resolveConnectTimeout } from '../base/limits.js'
 import { faultOfError } from './connect.js'
-import { STATUS_PROTOCOL } from './protocols.js'
-import { MAX_STATUS_BYTES, readText } from './status-protocol.js'
+import { createHost } from './host.js'
+import { Joining } from './joining.js'
+import { MAX_STATUS_BYTES, readText, STATUS_PROTOCOL } from './status-protocol.js'
 
 const RETRY_MS = 500
 
@@ -77,7 +76,7 @@ function readStatus(text: string): RemoteStatus {
 async function ask(node: Libp2p, address: Multiaddr, domain: string, signal: AbortSignal): Promise<string> {
   const stream = await node.dialProtocol(address, STATUS_PROTOCOL, { signal })
   stream.send(new TextEncoder().encode(domain))
-  const [text] = await abortable(Promise.all([readText(stream, MAX_STATUS_BYTES), stream.close({ signal })]), signal)
+  const [text] = await raceSignal(Promise.all([readText(stream, MAX_STATUS_BYTES), stream.close({ signal })]), signal)
   return text
 }
 

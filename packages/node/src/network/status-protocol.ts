@@ -5,6 +5,7 @@ import { Uint8ArrayList } from 'uint8arraylist'
 import type { PeerStatus, RemoteStatus } from '../api/internal.js'
 import { resolvesWithin } from '../base/waiting.js'
 
+export const STATUS_PROTOCOL = '/siftcast/status/1.0.0'
 export const MAX_STATUS_BYTES = 4 * 1024 * 1024
 const MAX_LIST_ITEMS = 2048
 const MAX_FILTER_CHARS = 1024

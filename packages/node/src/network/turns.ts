@@ -12,8 +12,8 @@ interface Debt {
 }
 
 /**
- * Shares this peer's time among the others. Whatever a message costs (parsing, signatures, matching), its sender pays
- * by waiting while others are served. With no one else to serve it hardly waits, so a busy honest peer loses nothing.
+ * Shares CPU time fairly among remote peers. The time that a peer's messages take is its debt, and it is not read while
+ * that is over a turn. Debts shrink at every turn of the event loop, so a peer with no competition hardly waits.
  */
 export class Turns {
   private readonly debts = new Map<string, Debt>()

@@ -4,13 +4,13 @@ import type { AbortOptions } from '../api/domain.js'
 import { UsageError } from '../api/errors.js'
 import type { LaunchedPeer, LaunchOptions } from '../api/internal.js'
 import type { Peer, PeerOptions, Warning } from '../api/peer.js'
+import { parseAddresses } from '../base/addresses.js'
+import { newSecret } from '../base/key-format.js'
 import { identityOf } from '../keys/identity.js'
-import { newSecret } from '../keys/key-format.js'
 import { loadSecret } from '../keys/key-source.js'
-import { parseAddresses } from '../network/addresses.js'
 import type { SiftcastComponents } from '../network/components.js'
+import { createHost, explainStartFailure } from '../network/host.js'
 import type { DataDirectory } from '../store/store.js'
-import { createHost, explainStartFailure } from './host.js'
 import { Service } from './service.js'
 
 async function identitySecret({ identity }: PeerOptions, directory: DataDirectory | undefined): Promise<Uint8Array> {
@@ -18,7 +18,7 @@ async function identitySecret({ identity }: PeerOptions, directory: DataDirector
   return directory?.identity() ?? newSecret()
 }
 
-/** The service, with the power to stop the node that was made for it. */
+/** Wraps the service so that `stop` also stops its libp2p node. */
 function peerOf(node: Libp2p, service: Service): LaunchedPeer {
   let stopped: Promise<void> | undefined
   return {
@@ -42,7 +42,7 @@ function peerOf(node: Libp2p, service: Service): LaunchedPeer {
   }
 }
 
-/** A peer that listens, if it is to, and has begun to join. */
+/** Starts a peer, without waiting for it to join. */
 export async function launchPeer(options: LaunchOptions = {}): Promise<LaunchedPeer> {
   options.signal?.throwIfAborted()
   const listen = parseAddresses(options.listen, 'listen')

@@ -3,20 +3,21 @@ import { platform } from '#platform'
 import type { Ed25519PrivateKey, Logger } from '@libp2p/interface'
 import { bytesToHex, randomBytes } from '@noble/hashes/utils.js'
 import { Codec, Core, StoreFormatError, type Settings, type StoreRecord } from '@siftcast/multicast'
+import { raceSignal } from 'race-signal'
 import { NotAcknowledgedError, StoppedError, StoreError, UsageError } from '../api/errors.js'
 import type { NodeCounters, PeerStatus } from '../api/internal.js'
 import type { SiftcastEvents, Warning } from '../api/peer.js'
+import { settingsOf, type AllLimits } from '../base/limits.js'
+import { resolvesWithin } from '../base/waiting.js'
 import { Domains } from '../domain/domains.js'
-import { Publisher } from '../domain/publisher.js'
+import { PublishQueue } from '../domain/publish-queue.js'
+import { Driver, type WorldEffect } from '../driver/driver.js'
 import { cryptographyOf, peerIdOf } from '../keys/identity.js'
 import type { SiftcastComponents } from '../network/components.js'
+import { Joining } from '../network/joining.js'
 import { listens, Network, ownAddresses } from '../network/network.js'
 import { GroupCommit } from '../store/group-commit.js'
 import type { DataDirectory, Store } from '../store/store.js'
-import { Driver, type WorldEffect } from './driver.js'
-import { Joining } from './joining.js'
-import { settingsOf, type AllLimits } from './limits.js'
-import { abortable, resolvesWithin } from '../base/waiting.js'
 
 const CORE_RECORDS = 'core/'
 const ENTROPY_BYTES = 16
@@ -57,7 +58,7 @@ export class Session {
   readonly signerId: string
   readonly driver: Driver
   readonly joining: Joining
-  readonly publisher: Publisher
+  readonly publishQueue: PublishQueue
   readonly domains: Domains
   private readonly network: Network
   private readonly commits: GroupCommit | undefined
@@ -89,7 +90,7 @@ export class Session {
     this.log = components.logger.forComponent('siftcast')
     this.driver = new Driver(core, (effect) => this.perform(effect))
     this.joining = new Joining(config.bootstrap, config.connectTimeoutMs, this.warn)
-    this.publisher = new Publisher(this.driver.input, config.limits)
+    this.publishQueue = new PublishQueue(this.driver.input, config.limits)
     this.domains = new Domains(this.driver)
     this.commits = store === undefined ? undefined : new GroupCommit(store)
     this.network = new Network(components, {
@@ -113,7 +114,7 @@ export class Session {
   /** May be called again, and any caller's signal cuts the waiting short. Gives the error about unsent events. */
   async leave(signal: AbortSignal | undefined): Promise<Error | undefined> {
     const leaving = (this.leaving ??= this.shutDown())
-    await abortable(leaving, signal).catch(() => this.hurry.abort())
+    await raceSignal(leaving, signal).catch(() => this.hurry.abort())
     return leaving
   }
 
@@ -130,7 +131,7 @@ export class Session {
     return {
       ...this.driver.core.status(),
       addresses: ownAddresses(this.components),
-      queuedBytes: this.publisher.queuedBytes,
+      queuedBytes: this.publishQueue.queuedBytes,
       nodeCounters: { ...this.counters },
     }
   }
@@ -159,14 +160,14 @@ export class Session {
       case 'ended':
         return this.domains.perform(effect)
       case 'published':
-        return this.publisher.settle(effect)
+        return this.publishQueue.settle(effect)
       case 'store':
         return this.store(effect.write, effect.records)
       case 'ready':
         return this.joining.succeed()
       case 'offline':
       case 'online':
-        this.publisher.isOffline = effect.type === 'offline'
+        this.publishQueue.isOffline = effect.type === 'offline'
         return this.config.emit(effect.type)
       case 'warning':
         return this.warn(effect.warning)
@@ -185,13 +186,11 @@ export class Session {
   private async shutDown(): Promise<Error | undefined> {
     const stopped = new StoppedError('the peer has stopped; start another')
     this.joining.cancel(stopped)
-    const unsent = await this.publisher.drain(this.hurry.signal)
+    const unsent = await this.publishQueue.drain(this.hurry.signal)
     await this.domains.closeAll(stopped)
     if (this.hasBegun) {
       this.driver.input({ type: 'stop' })
-      await resolvesWithin(abortable(this.coreStopped.promise, this.hurry.signal), HAND_OVER_TIMEOUT_MS).catch(
-        () => false,
-      )
+      await resolvesWithin(this.coreStopped.promise, HAND_OVER_TIMEOUT_MS, this.hurry.signal).catch(() => false)
     }
     await this.release()
     if (unsent === 0) return undefined

@@ -20,7 +20,7 @@ export const platform: Platform = {
 
   utf8Length: (text) => encoder.encode(text).length,
 
-  // A page has nothing better. Taking a correction for a sleep may bring a few older events, and skips none.
+  // A page has no uptime. A clock correction then looks like a sleep, which may bring older events but skips none.
   uptimeMs: () => Date.now(),
 
   // Timers are slowed in background tabs, and messages are not.

@@ -28,7 +28,7 @@ export const platform: Platform = {
     return [tcp({ dialOpts: { noDelay: true }, listenOpts: { noDelay: true } }), webSockets()]
   },
 
-  readKeyFile: async (path) => (await import('../keys/key-file.js')).readKeyFile(path),
+  readKeyFile: async (path) => (await import('../store/read-key-file.js')).readKeyFile(path),
 
   openDataDirectory: async (path) => (await import('../store/data-directory.js')).openDataDirectory(path),
 }

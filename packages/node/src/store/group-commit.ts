@@ -1,7 +1,7 @@
 import type { StoreRecord } from '@siftcast/multicast'
 import type { Store } from './store.js'
 
-/** A larger group would hardly be faster, and the store needs room for it three times over. */
+/** A larger group would hardly be faster, and the store needs free space of three times its size. */
 const FULL_GROUP_BYTES = 256 * 1024
 
 /**

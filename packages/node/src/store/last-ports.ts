@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { readFile, rename, writeFile } from 'node:fs/promises'
 import { createServer } from 'node:net'
 import { multiaddr, type Multiaddr } from '@multiformats/multiaddr'
-import { readableAddresses } from '../network/addresses.js'
+import { readableAddresses } from '../base/addresses.js'
 
 const portOf = (address: Multiaddr): string | undefined => address.getComponents()[1]?.value
 const kindOf = (address: Multiaddr): string => String(address.getComponents().map(({ name }) => name))

@@ -4,8 +4,8 @@ import { crc32 } from 'node:zlib'
 import type { StoreRecord } from '@siftcast/multicast'
 import { ClassicLevel } from 'classic-level'
 import { StoreError } from '../api/errors.js'
+import { describeFileFault } from '../base/file-faults.js'
 import { codeOf } from '../base/input-errors.js'
-import { describeFileFault } from './file-faults.js'
 import { isStoreSound } from './level-inspection.js'
 
 const CHECKSUM_BYTES = 4

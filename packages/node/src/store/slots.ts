@@ -7,7 +7,7 @@ import type { KeyRange } from './level-store.js'
 const HIDDEN = '\x7f'
 const SLOT_BYTES = 16
 
-/** Where a large value lies, or in the tally the last number used and the bytes of all values that are not spent. */
+/** Where a large value lies. Under `TALLY_KEY` it holds the last slot number used, and the bytes of all live values. */
 export interface Slot {
   number: number
   bytes: number

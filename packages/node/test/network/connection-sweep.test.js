@@ -1,6 +1,6 @@
 import { expect } from 'chai'
 import { ConnectionSweep } from '../../dist/network/connection-sweep.js'
-import { LINK_PROTOCOL } from '../../dist/network/protocols.js'
+import { LINK_PROTOCOL } from '../../dist/network/stream-opener.js'
 
 describe('the sweep of connections', () => {
   it("tags needed peers, closes our idle connections, and spares the host's", async () => {

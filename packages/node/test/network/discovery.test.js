@@ -4,7 +4,7 @@ import { identify } from '@libp2p/identify'
 import { multiaddr } from '@multiformats/multiaddr'
 import { expect } from 'chai'
 import { Discovery } from '../../dist/network/discovery.js'
-import { createHost } from '../../dist/peer/host.js'
+import { createHost } from '../../dist/network/host.js'
 
 describe('discovery', () => {
   const nodes = []

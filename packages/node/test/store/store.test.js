@@ -6,9 +6,9 @@ import { expect } from 'chai'
 import { ClassicLevel } from 'classic-level'
 import fc from 'fast-check'
 import { openDataDirectory } from '../../dist/store/data-directory.js'
-import { describeFileFault } from '../../dist/store/file-faults.js'
+import { describeFileFault } from '../../dist/base/file-faults.js'
 import { GroupCommit } from '../../dist/store/group-commit.js'
-import { MemoryStore } from '../../dist/store/memory-store.js'
+import { MemoryStore } from './memory-store.js'
 
 const failureOf = (promise) =>
   promise.then(

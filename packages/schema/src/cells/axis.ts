@@ -1,9 +1,9 @@
+import { hashText } from '../base/hash.js'
+import { isScalar, type Json, type Scalar } from '../base/json.js'
+import type { Attribute } from '../event/attribute.js'
 import { printValue } from '../filter/print.js'
-import { isScalar, type Json, type Scalar } from '../json.js'
 import { countUpTo, isPoint, pairsOf, spansOfPrefix, spansWithin, type Spans } from '../region/spans.js'
 import { ABSENT, FALSE, NESTED, TRUE, type ValueSet } from '../region/values.js'
-import type { Attribute } from '../schema/attribute.js'
-import { hashText } from '../text/hash.js'
 
 export const DEFAULT_FOLD = 64
 

@@ -1,6 +1,6 @@
-import type { JsonObject } from '../json.js'
-import type { Attribute } from '../schema/attribute.js'
-import { printable } from '../text/display.js'
+import { printable } from '../base/display.js'
+import type { JsonObject } from '../base/json.js'
+import type { Attribute } from '../event/attribute.js'
 import { axisOf, type Axis } from './axis.js'
 
 /** A group of attributes whose values put each event in exactly one cell. */

@@ -1,5 +1,5 @@
-import { hashText } from '../text/hash.js'
-import { utf8 } from '../text/utf8.js'
+import { hashText } from '../base/hash.js'
+import { utf8 } from '../base/utf8.js'
 
 /** Every domain has the home index, which divides events by their publisher. */
 export const HOME_CELLS = 8

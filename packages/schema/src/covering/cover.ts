@@ -1,11 +1,11 @@
+import { isObject, type Json, type JsonObject } from '../base/json.js'
+import { utf8Length } from '../base/utf8.js'
 import { compileCondition } from '../filter/compile.js'
 import type { Filter } from '../filter/filter.js'
-import { isObject, type Json, type JsonObject } from '../json.js'
 import { boxAround, equalitiesOf, type Box, type Equality } from '../region/box.js'
 import { encloses } from '../region/covers.js'
 import { partsOf, regionOf, type Region } from '../region/region.js'
 import { FALSE, NESTED, TRUE, type ValueSet } from '../region/values.js'
-import { utf8Length } from '../text/utf8.js'
 
 /** A filter in a forest in which each one covers all those below it. */
 export class Cover {

@@ -1,8 +1,8 @@
+import { hashText } from '../base/hash.js'
+import { LIMITS } from '../base/limits.js'
 import type { Filter } from '../filter/filter.js'
-import { LIMITS } from '../limits.js'
 import { hullOf } from '../region/box.js'
 import { filterAround } from '../region/widen.js'
-import { hashText } from '../text/hash.js'
 import { Cover } from './cover.js'
 import { choosePairs } from './pairing.js'
 import { Tops } from './tops.js'
@@ -11,7 +11,7 @@ import { Tops } from './tops.js'
 const FILL_AFTER_MERGE = 0.75
 /** But one round frees no more places than this, so that it is over quickly. */
 const MAX_FREED = 96
-/** With less room than this each, fewer merged filters say more than many do. */
+/** A merged filter with fewer bytes than this is too vague, so fewer and larger ones are made. */
 const USEFUL_FILTER_BYTES = 96
 /** A member that leaves more children than this stays as their cover, since moving them all would take long. */
 const MAX_MOVED_CHILDREN = 4096

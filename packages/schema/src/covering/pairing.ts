@@ -1,4 +1,4 @@
-import { ascending } from '../json.js'
+import { ascending } from '../base/json.js'
 import type { Box } from '../region/box.js'
 import { isWithin, type ValueSet } from '../region/values.js'
 import type { Cover } from './cover.js'
@@ -35,7 +35,7 @@ export function choosePairs(covers: readonly Cover[], count: number): [Cover, Co
 
 type SortKey = readonly (string | number)[]
 
-/** Most tops outlast many rounds of merging. A cover that is no top any more drops its box, and with it the key. */
+/** Sort keys are cached, since most tops outlast many rounds of merging. A key is freed with its box. */
 const sortKeys = new WeakMap<Box, SortKey>()
 
 function keptSortKey(cover: Cover): SortKey {

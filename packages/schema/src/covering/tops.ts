@@ -10,7 +10,7 @@ export interface CoverChanges {
 /** Up to this many tops, comparing with each is cheaper than keeping an index. */
 const FEW_TOPS = 12
 
-/** The filters that no other covers, and how they have changed since they were last sent. */
+/** A top is a filter that no other covers. These are all tops, with their changes since they were last sent. */
 export class Tops {
   /** The length of their texts together. */
   bytes = 0

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../json.js'
+import { isObject, type Json, type JsonObject } from '../base/json.js'
 
 /** The way to a value inside an event: names for objects, and positions for arrays. */
 export type Path = readonly [string, ...(string | number)[]]

@@ -1,5 +1,5 @@
-import { EventError } from '../errors.js'
-import { describeValue } from '../text/display.js'
+import { EventError } from '../base/errors.js'
+import { describeValue } from '../base/display.js'
 
 export interface TimestampOptions {
   /** How to read a date such as `03/04/2018`. Without it, only dates that have one reading are accepted. */

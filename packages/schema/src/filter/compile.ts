@@ -1,5 +1,5 @@
+import { isScalar, type Json, type JsonObject } from '../base/json.js'
 import { plainKeyOf, readerOf } from '../event/path.js'
-import { isScalar, type Json, type JsonObject } from '../json.js'
 import { compileLike } from './like.js'
 import type { Arithmetic, Between, Compare, Comparison, Expression, Operation } from './syntax.js'
 import { compileTopic } from './topic.js'

@@ -1,5 +1,6 @@
+import { createCache } from '../base/cache.js'
+import type { Json, JsonObject } from '../base/json.js'
 import { readPath, type Path } from '../event/path.js'
-import type { Json, JsonObject } from '../json.js'
 import type { Reference } from './syntax.js'
 
 /** MATCHES is not reserved: it is an operator only where an operator can stand, so JMS selectors may use the name. */
@@ -10,9 +11,9 @@ export const WORD = String.raw`[\p{L}\p{Nl}\p{Sc}\p{Pc}][\p{L}\p{Nl}\p{Sc}\p{Pc}
 const WHOLE_WORD = new RegExp(`^${WORD}$`, 'u')
 const PATH_STEP = new RegExp(String.raw`(?:^(?!\.)|\.)(?:(${WORD})|"((?:[^"]|"")*)")|\[(\d{1,9})\]`, 'uy')
 
-const MAX_SHARED_REFERENCES = 256
+const SHARED_REFERENCES = 256
 const LONGEST_SHARED_SPELLING = 64
-const sharedReferences = new Map<string, Reference>()
+const sharedReferences = createCache<Reference>(SHARED_REFERENCES)
 
 export function keywordOf(word: string): string | undefined {
   const upper = word.toUpperCase()
@@ -32,8 +33,9 @@ export function spellPath(path: Path): string {
 /** Thousands of filters name the same few attributes. Sharing one node for each saves memory and cache misses. */
 export function referenceTo(path: Path): Reference {
   const spelling = spellPath(path)
-  const reference = sharedReferences.get(spelling) ?? { kind: 'attribute', path, spelling }
-  if (sharedReferences.size >= MAX_SHARED_REFERENCES) sharedReferences.clear()
+  let reference = sharedReferences.get(spelling)
+  if (reference !== undefined) return reference
+  reference = { kind: 'attribute', path, spelling }
   if (spelling.length <= LONGEST_SHARED_SPELLING) sharedReferences.set(spelling, reference)
   return reference
 }

@@ -1,4 +1,4 @@
-import type { Scalar } from '../json.js'
+import type { Scalar } from '../base/json.js'
 import type { Expression } from './syntax.js'
 
 const OR = 1

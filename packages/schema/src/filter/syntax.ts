@@ -1,5 +1,5 @@
+import type { Scalar } from '../base/json.js'
 import type { Path } from '../event/path.js'
-import type { Scalar } from '../json.js'
 
 export type Comparison = '=' | '<>' | '<' | '<=' | '>' | '>='
 export type Operation = '+' | '-' | '*' | '/'

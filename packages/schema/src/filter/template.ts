@@ -1,5 +1,5 @@
-import { FilterError } from '../errors.js'
-import { describeValue } from '../text/display.js'
+import { describeValue } from '../base/display.js'
+import { FilterError } from '../base/errors.js'
 import { printValue } from './print.js'
 
 type SingleValue = string | number | bigint | boolean | Date | null

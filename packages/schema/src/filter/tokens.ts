@@ -1,5 +1,5 @@
-import { FilterError } from '../errors.js'
-import { describeValue } from '../text/display.js'
+import { describeValue } from '../base/display.js'
+import { FilterError } from '../base/errors.js'
 import { keywordOf, WORD } from './names.js'
 
 export interface Token {

@@ -1,5 +1,5 @@
+import type { JsonObject } from '../base/json.js'
 import type { Filter } from '../filter/filter.js'
-import type { JsonObject } from '../json.js'
 import { routesOf } from './route.js'
 import { Shelf, type Visit } from './shelf.js'
 
@@ -79,7 +79,7 @@ class Entry<T> {
 }
 
 /**
- * Many entries. A removed one stays on the shelves, empty, until such outnumber the rest. Then new shelves are filled
+ * The index of many entries. Removed ones stay in it, empty, until they outnumber the rest. Then a new one is filled
  * beside the old, a little with each further change, so that no one call takes long.
  */
 class Catalogue<T> {
@@ -115,7 +115,7 @@ class Catalogue<T> {
     })
   }
 
-  /** Two for each change, so that it overtakes the entries that are added meanwhile. */
+  /** Refiles two entries for each change, so that the rebuild outruns new entries. */
   private renew(): void {
     for (let moved = 0; moved < 2 && this.renewal; moved++) {
       const { shelf, entries, removedBefore } = this.renewal

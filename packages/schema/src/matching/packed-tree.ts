@@ -1,4 +1,4 @@
-import { ascending } from '../json.js'
+import { ascending } from '../base/json.js'
 
 /** Its edges are included, and may be infinite. */
 export interface Rectangle<Item> {

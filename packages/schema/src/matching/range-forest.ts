@@ -1,5 +1,5 @@
+import type { JsonObject } from '../base/json.js'
 import { readerOf, type Reader } from '../event/path.js'
-import type { JsonObject } from '../json.js'
 import { PackedTree, type Rectangle } from './packed-tree.js'
 import type { Range } from './route.js'
 

@@ -5,7 +5,7 @@ import { partsOf, regionOf, type Constraint, type Region } from '../region/regio
 import { previousNumber } from '../region/spans.js'
 import { pointsOf } from '../region/values.js'
 
-/** The most places that one branch is filed in on account of its second and later equalities. */
+/** The most index positions that a branch's second and later equalities may multiply it into. */
 const MAX_FAN_OUT = 16
 const MAX_EQUALITIES = 4
 

@@ -1,5 +1,5 @@
+import type { Json, JsonObject } from '../base/json.js'
 import { readerOf, type Reader } from '../event/path.js'
-import type { Json, JsonObject } from '../json.js'
 import { forestKey, RangeForest } from './range-forest.js'
 import type { Route } from './route.js'
 

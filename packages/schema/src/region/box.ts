@@ -1,5 +1,5 @@
+import { ascending, type Scalar } from '../base/json.js'
 import type { Reference } from '../filter/syntax.js'
-import { ascending, type Scalar } from '../json.js'
 import type { Constraint, Region } from './region.js'
 import { intersection, joinAll, pointsOf, union } from './values.js'
 

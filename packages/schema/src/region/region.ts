@@ -20,7 +20,7 @@ export interface Constraint {
 export type Region =
   | Constraint
   | { readonly kind: 'all' | 'any'; readonly parts: readonly Region[] }
-  /** A condition that sets cannot express has this truth. */
+  /** The events for which a condition that value sets cannot express has the given truth. */
   | { readonly kind: 'opaque'; readonly condition: Expression; readonly truth: boolean }
 
 const EVERYWHERE: Region = { kind: 'all', parts: [] }

@@ -1,5 +1,5 @@
+import type { Scalar } from '../base/json.js'
 import type { Comparison } from '../filter/syntax.js'
-import type { Scalar } from '../json.js'
 import { combineSpans, isPoint, nextNumber, nextText, spansWithin, type Spans } from './spans.js'
 
 /** A set of the values that one attribute can have. */

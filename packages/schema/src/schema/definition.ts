@@ -1,5 +1,5 @@
-import type { JsonObject } from '../json.js'
-import type { AttributeType } from './attribute.js'
+import type { JsonObject } from '../base/json.js'
+import type { AttributeType } from '../event/attribute.js'
 
 export interface AttributeDefinition {
   readonly type: AttributeType

@@ -1,6 +1,6 @@
+import { excerpt, printable } from '../base/display.js'
+import { isObject, type Json } from '../base/json.js'
 import { readPath } from '../event/path.js'
-import { isObject, type Json } from '../json.js'
-import { excerpt, printable } from '../text/display.js'
 import { definitionOf, type Schema } from './schema.js'
 
 const SHOWN_DIFFERENCES = 5

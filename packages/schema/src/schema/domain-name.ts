@@ -1,7 +1,7 @@
-import { SchemaError } from '../errors.js'
-import { LIMITS } from '../limits.js'
-import { describeValue, printable } from '../text/display.js'
-import { fitsBytes } from '../text/utf8.js'
+import { describeValue, printable } from '../base/display.js'
+import { SchemaError } from '../base/errors.js'
+import { LIMITS } from '../base/limits.js'
+import { fitsBytes } from '../base/utf8.js'
 
 /** Only the shape of one: base58, and long enough to hold a key or its hash. */
 export function looksLikePeerId(text: string): boolean {

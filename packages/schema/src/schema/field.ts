@@ -1,7 +1,7 @@
-import { SchemaError, SiftcastError } from '../errors.js'
-import { isObject } from '../json.js'
-import { describeValue, excerpt } from '../text/display.js'
-import { closestName } from '../text/spelling.js'
+import { describeValue, excerpt } from '../base/display.js'
+import { SchemaError, SiftcastError } from '../base/errors.js'
+import { isObject } from '../base/json.js'
+import { closestName } from '../base/spelling.js'
 
 /** The line on which a key or an item of an object or list was written, if it came from a file. */
 export type LineFinder = (container: object, key: string | number) => number | undefined

@@ -1,7 +1,7 @@
 import { Composer, isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, Parser } from 'yaml'
 import type { CST, YAMLMap, YAMLSeq } from 'yaml'
-import { SchemaError } from '../errors.js'
-import { describeValue, excerpt } from '../text/display.js'
+import { describeValue, excerpt } from '../base/display.js'
+import { SchemaError } from '../base/errors.js'
 import { Field } from './field.js'
 import { checkSchemaSize, readSchema, type Schema } from './schema.js'
 

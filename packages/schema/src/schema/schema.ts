@@ -1,12 +1,13 @@
+import { describeValue } from '../base/display.js'
+import { SchemaError } from '../base/errors.js'
+import { ascending, isObject, type JsonObject } from '../base/json.js'
+import { LIMITS } from '../base/limits.js'
+import { formatBytes, formatDuration, parseBytes, parseDuration } from '../base/quantity.js'
+import { fitsBytes, utf8Length } from '../base/utf8.js'
 import { indexOn, type Index } from '../cells/grid.js'
-import { SchemaError } from '../errors.js'
+import type { Attribute } from '../event/attribute.js'
 import { nameOfPath, readAttribute } from '../filter/names.js'
-import { ascending, isObject, type JsonObject } from '../json.js'
-import { LIMITS } from '../limits.js'
-import { describeValue } from '../text/display.js'
-import { formatBytes, formatDuration, parseBytes, parseDuration } from '../text/quantity.js'
-import { fitsBytes, utf8Length } from '../text/utf8.js'
-import { definitionOfAttribute, readAttributeDefinition, readAttributePath, type Attribute } from './attribute.js'
+import { definitionOfAttribute, readAttributeDefinition, readAttributePath } from './attribute-definition.js'
 import { checkDomainName, looksLikePeerId } from './domain-name.js'
 import { suggest, type Field } from './field.js'
 
@@ -92,7 +93,7 @@ export function definitionOf(schema: Omit<Schema, 'text'>): JsonObject {
   }
 }
 
-/** What events that replace each other have in common; `undefined` with no `latestBy`, or if a part of it is absent. */
+/** The event's `latestBy` values as one key; `undefined` with no `latestBy`, or if one of them is absent. */
 export function latestKey(schema: Pick<Schema, 'history'> | undefined, data: JsonObject): string | undefined {
   const values = schema?.history?.latestBy.map((name) => readAttribute(data, name) ?? null) ?? []
   return values.length === 0 || values.includes(null) ? undefined : JSON.stringify(values)
@@ -107,7 +108,7 @@ function readAttributes(field: Field): Map<string, Attribute> {
     const attribute = readAttributeDefinition(name, definition)
     if (attributes.has(attribute.name)) throw definition.refusal('this attribute is declared twice; remove one')
     attributes.set(attribute.name, attribute)
-    // A few bytes can ask for a thousand cuts, and each takes at least two in the canonical text.
+    // A short definition can ask for a thousand cuts, and each takes at least two bytes of canonical text.
     cuts += attribute.intervals?.length ?? 0
     if (2 * cuts > LIMITS.schemaBytes)
       throw definition.refusal('the intervals pass the schema size limit (schemaBytes)')

@@ -1,5 +1,5 @@
 import { messageOf } from '@siftcast/schema'
-import { codeOf } from '../base/input-errors.js'
+import { codeOf } from './input-errors.js'
 
 const FAULTS = new Map([
   ['ENOENT', 'there is no such file or folder; check the path'],

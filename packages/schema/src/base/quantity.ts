@@ -1,5 +1,5 @@
-import { SchemaError } from '../errors.js'
 import { describeValue } from './display.js'
+import { SchemaError } from './errors.js'
 
 /** Each unit's size, largest first. */
 type Units = Readonly<Record<string, number>>

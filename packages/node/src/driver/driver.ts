@@ -52,7 +52,7 @@ export class Driver {
     this.timer = setTimeout(wake, Math.ceil(leftMs()))
   }
 
-  /** A timer would take a millisecond at least. */
+  /** For a wake that is due already, since a timer would take a millisecond at least. */
   private wakeAfterTurn(): void {
     if (this.isWakeDue) return
     this.isWakeDue = true

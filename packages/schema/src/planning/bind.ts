@@ -1,12 +1,12 @@
+import { hashText } from '../base/hash.js'
+import type { Scalar } from '../base/json.js'
+import { LIMITS } from '../base/limits.js'
+import { fitsBytes } from '../base/utf8.js'
 import { normaliseTimestamp } from '../event/timestamp.js'
-import type { Scalar } from '../json.js'
-import { LIMITS } from '../limits.js'
+import { filterOf, type Filter } from '../filter/filter.js'
+import { print } from '../filter/print.js'
+import { literal, type Expression } from '../filter/syntax.js'
 import type { Schema } from '../schema/schema.js'
-import { hashText } from '../text/hash.js'
-import { fitsBytes } from '../text/utf8.js'
-import { filterOf, type Filter } from './filter.js'
-import { print } from './print.js'
-import { literal, type Expression } from './syntax.js'
 
 /** Rewrites the literals that meet a timestamp attribute in the form that events carry, so peers need no schema. */
 export function bindFilter(filter: Filter, schema: Schema | undefined): Filter {

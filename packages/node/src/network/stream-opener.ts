@@ -1,12 +1,13 @@
-import { setMaxListeners, type Connection, type Stream } from '@libp2p/interface'
+import type { Connection, Stream } from '@libp2p/interface'
 import { peerIdFromString } from '@libp2p/peer-id'
-import { peerOf, readableAddresses } from './addresses.js'
+import { peerOf, readableAddresses } from '../base/addresses.js'
 import type { SiftcastComponents } from './components.js'
 import { connect, faultOfError, type DialFault } from './connect.js'
-import { LINK_PROTOCOL } from './protocols.js'
+import { withDeadline } from './deadline.js'
 
+export const LINK_PROTOCOL = '/siftcast/link/1.0.0'
 const DIAL_TIMEOUT_MS = 5000
-/** A connection that is already there may lead to a peer that has since restarted or frozen. */
+/** Short, because an existing connection may lead to a peer that has since restarted or frozen. */
 const REUSE_TIMEOUT_MS = 2000
 
 /** A link is replaced now and then, so a few streams may overlap while the old ones close. */
@@ -15,10 +16,9 @@ export const MAX_LINK_STREAMS = 8
 export type Dialled = { connection: Connection; stream: Stream } | { faults: DialFault[] }
 
 /** Opens the streams of links, and the connections under them. */
-export class Dialler {
-  private readonly pending = new Set<AbortController>()
+export class StreamOpener {
   private readonly opened = new WeakSet<Connection>()
-  private stopped = false
+  private readonly stopping = new AbortController()
 
   constructor(private readonly components: SiftcastComponents) {}
 
@@ -32,10 +32,12 @@ export class Dialler {
     const peer = wanted ?? addresses.map(peerOf)[0]
     const existing = peer === undefined ? undefined : this.newestConnection(peer)
     if (existing !== undefined) {
-      const reused = await this.within(REUSE_TIMEOUT_MS, (signal) => this.openStream(existing, signal))
+      const reused = await withDeadline(REUSE_TIMEOUT_MS, this.stopping.signal, (signal) =>
+        this.openStream(existing, signal),
+      )
       if ('stream' in reused || reused.faults.includes('otherProtocol')) return reused
     }
-    return this.within(DIAL_TIMEOUT_MS, async (signal) => {
+    return withDeadline(DIAL_TIMEOUT_MS, this.stopping.signal, async (signal) => {
       const connected = await connect(this.components, addresses, peer, signal)
       if ('faults' in connected) return connected
       this.opened.add(connected.connection)
@@ -47,7 +49,7 @@ export class Dialler {
 
   /** Whether `peer` takes a new connection at one of these addresses. */
   probe(peer: string, texts: readonly string[]): Promise<boolean> {
-    return this.within(DIAL_TIMEOUT_MS, async (signal) => {
+    return withDeadline(DIAL_TIMEOUT_MS, this.stopping.signal, async (signal) => {
       const connected = await connect(this.components, readableAddresses(texts), peer, signal)
       if ('faults' in connected) return false
       // The peer may be opening a link on it already, so it is left for the sweep of idle connections.
@@ -57,8 +59,7 @@ export class Dialler {
   }
 
   stop(): void {
-    this.stopped = true
-    for (const controller of this.pending) controller.abort()
+    this.stopping.abort()
   }
 
   private newestConnection(peer: string): Connection | undefined {
@@ -72,20 +73,6 @@ export class Dialler {
       return { connection, stream }
     } catch (error) {
       return { faults: [faultOfError(error) === 'otherProtocol' ? 'otherProtocol' : 'silent'] }
-    }
-  }
-
-  private async within<Result>(timeoutMs: number, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
-    const controller = new AbortController()
-    setMaxListeners(Infinity, controller.signal)
-    if (this.stopped) controller.abort()
-    const timer = setTimeout(() => controller.abort(), timeoutMs)
-    this.pending.add(controller)
-    try {
-      return await work(controller.signal)
-    } finally {
-      clearTimeout(timer)
-      this.pending.delete(controller)
     }
   }
 }

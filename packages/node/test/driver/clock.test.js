@@ -1,5 +1,5 @@
 import { expect } from 'chai'
-import { Clock } from '../../dist/peer/clock.js'
+import { Clock } from '../../dist/driver/clock.js'
 
 describe("the core's clock", () => {
   it('counts a sleep of the machine, and no correction of the wall clock', () => {

@@ -1,10 +1,11 @@
 import { formatDuration } from '@siftcast/schema'
+import { raceSignal } from 'race-signal'
 import { NoNetworkError } from '../api/errors.js'
 import type { Warning } from '../api/peer.js'
-import { describeFault, type DialFault } from '../network/connect.js'
-import { abortable, markHandled, resolvesWithin } from '../base/waiting.js'
+import { markHandled, resolvesWithin } from '../base/waiting.js'
+import { describeFault, type DialFault } from './connect.js'
 
-/** A busy libp2p node also breaks off handshakes, but only for a second. Longer than that, waiting will not help. */
+/** Handshakes that fail for this long mean a wrong key: a busy libp2p node refuses them for only a second. */
 const HANDSHAKE_PATIENCE_MS = 1500
 
 interface Attempts {
@@ -31,9 +32,9 @@ export class Joining {
   async wait(signal: AbortSignal | undefined): Promise<void> {
     signal?.throwIfAborted()
     if (this.isJoined) return
-    if (this.timeoutMs === Infinity) return abortable(this.joined.promise, signal)
+    if (this.timeoutMs === Infinity) return raceSignal(this.joined.promise, signal)
     const outcome = Promise.race([this.joined.promise, this.hopeless.promise])
-    const early = await resolvesWithin(abortable(outcome, signal), this.timeoutMs)
+    const early = await resolvesWithin(outcome, this.timeoutMs, signal)
     this.throwUnlessJoined(early ? 'no network' : `no network after ${formatDuration(this.timeoutMs)}`)
   }
 

@@ -12,7 +12,7 @@ interface Sources {
 
 const SYSTEM: Sources = { runningMs: () => performance.now(), wallMs: () => Date.now(), uptimeMs: platform.uptimeMs }
 
-/** The core's time. A jump of the wall clock is a sleep, which counts, or a correction, which does not. */
+/** The core's time. Its monotonic part includes the machine's sleeps, and ignores corrections of the wall clock. */
 export class Clock {
   private readonly uptimeLeadMs: number
   private wallLeadMs: number
@@ -26,7 +26,7 @@ export class Clock {
   now(): Now {
     const runningMs = this.sources.runningMs()
     const wallMs = this.sources.wallMs()
-    // Uptime tells the two apart, but is too slow to ask every time.
+    // Uptime tells a sleep from a correction, but is slow to read, so it is read only after a jump.
     if (Math.abs(wallMs - runningMs - this.wallLeadMs) > JUMP_MS) {
       this.wallLeadMs = wallMs - runningMs
       this.sleptMs = Math.max(this.sleptMs, this.sources.uptimeMs() - runningMs - this.uptimeLeadMs)

@@ -1,10 +1,10 @@
-import { EventError } from '../errors.js'
-import { isObject, type Json, type JsonObject } from '../json.js'
-import { LIMITS } from '../limits.js'
+import { describeValue, escapeUnit, excerpt } from '../base/display.js'
+import { EventError } from '../base/errors.js'
+import { isObject, type Json, type JsonObject } from '../base/json.js'
+import { LIMITS } from '../base/limits.js'
+import { fitsBytes, utf8Length } from '../base/utf8.js'
+import { spliceValue } from '../event/splice.js'
 import type { Schema } from '../schema/schema.js'
-import { describeValue, escapeUnit, excerpt } from '../text/display.js'
-import { fitsBytes, utf8Length } from '../text/utf8.js'
-import { spliceValue } from './splice.js'
 import { validateAttribute } from './validate.js'
 
 export interface AdmittedEvent {

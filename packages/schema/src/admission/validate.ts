@@ -1,8 +1,8 @@
-import { EventError } from '../errors.js'
-import type { Json, JsonObject } from '../json.js'
-import type { Attribute } from '../schema/attribute.js'
-import { describeValue, excerpt } from '../text/display.js'
-import { normaliseTimestamp } from './timestamp.js'
+import { describeValue, excerpt } from '../base/display.js'
+import { EventError } from '../base/errors.js'
+import type { Json, JsonObject } from '../base/json.js'
+import type { Attribute } from '../event/attribute.js'
+import { normaliseTimestamp } from '../event/timestamp.js'
 
 /** As seconds, these are the years 2001 to 2049. As milliseconds, they are two weeks of January 1970. */
 const LIKELY_SECONDS = { from: 1e9, below: 2.5e9 }

@@ -1,16 +1,16 @@
 import { platform } from '#platform'
 import type { Connection, Logger, PeerId, Stream } from '@libp2p/interface'
 import type { Codec, Effect, Input, Message } from '@siftcast/multicast'
-import { printable } from '@siftcast/schema'
+import { createCache, printable } from '@siftcast/schema'
 import type { NodeCounters } from '../api/internal.js'
 import type { Warning } from '../api/peer.js'
 import type { DialFault } from './connect.js'
-import type { Dialler } from './dialler.js'
-import { Link, type LinkContext } from './link.js'
+import { LinkStream, type LinkStreamContext } from './link-stream.js'
+import type { StreamOpener } from './stream-opener.js'
 import { Turns } from './turns.js'
 
 const BACK_OFF_MS = 60_000
-const MAX_BACKED_OFF = 4096
+const BACKED_OFF_PEERS = 4096
 const MiB = 1024 * 1024
 /** With this many bytes waiting in all links, the slow ones are sent no more events. */
 const CROWDED_BACKLOG = 64 * MiB
@@ -23,7 +23,7 @@ const IDLE_MS = 1
 /** The faults that prove that the peer is not at an address. */
 const REFUSALS: readonly DialFault[] = ['closedPort', 'otherPeer', 'otherProtocol']
 
-export interface LinksContext {
+export interface LinkStreamsContext {
   codec: Codec
   counters: NodeCounters
   log: Logger
@@ -38,11 +38,11 @@ function causeOf(faults: readonly DialFault[]): 'refused' | 'unreachable' | 'sel
 }
 
 /** All of a peer's links, under the numbers that the core knows them by. */
-export class Links {
-  private readonly links = new Map<number, Link>()
-  private readonly unflushed = new Set<Link>()
-  private readonly backedOffUntilMs = new Map<string, number>()
-  private readonly linkContext: LinkContext
+export class LinkStreams {
+  private readonly links = new Map<number, LinkStream>()
+  private readonly unflushed = new Set<LinkStream>()
+  private readonly backedOffUntilMs = createCache<number>(BACKED_OFF_PEERS)
+  private readonly linkContext: LinkStreamContext
   private backlog = 0
   private flushedMs = 0
   private withinBoundMs = performance.now()
@@ -50,8 +50,8 @@ export class Links {
   private allClosed: PromiseWithResolvers<undefined> | undefined
 
   constructor(
-    private readonly dialler: Dialler,
-    private readonly context: LinksContext,
+    private readonly opener: StreamOpener,
+    private readonly context: LinkStreamsContext,
   ) {
     this.linkContext = {
       ...context,
@@ -73,13 +73,13 @@ export class Links {
     }
   }
 
-  /** Answers the core in every case, and gives the faults if no link came of it. */
+  /** Always tells the core the outcome. Gives the faults if the dial failed. */
   async dial({ dial, peer, addresses }: Extract<Effect, { type: 'dial' }>): Promise<DialFault[]> {
     const { input, log } = this.context
     const shunned = peer !== undefined && this.isBackedOff(peer)
     const dialled = shunned
       ? undefined
-      : await this.dialler.dial(peer, addresses).catch((error: unknown) => log.error('could not dial - %e', error))
+      : await this.opener.dial(peer, addresses).catch((error: unknown) => log.error('could not dial - %e', error))
     if (dialled !== undefined && 'stream' in dialled && this.accept(dialled.stream, dialled.connection, dial)) return []
     const faults: DialFault[] = dialled !== undefined && 'faults' in dialled ? dialled.faults : ['silent']
     log('dialling %s at %s failed: %s', peer ?? 'a peer', addresses.join(' '), faults.join(' '))
@@ -92,7 +92,7 @@ export class Links {
       this.refuse(stream, connection)
       return false
     }
-    const link = new Link(++this.lastId, connection, stream, this.linkContext)
+    const link = new LinkStream(++this.lastId, connection, stream, this.linkContext)
     this.links.set(link.id, link)
     this.context.input({ type: 'linkUp', link: link.id, peer: link.peer, dial })
     link.listen()
@@ -107,7 +107,7 @@ export class Links {
     const link = this.links.get(id)
     if (link === undefined || violation === undefined) return link?.close()
     this.context.log.error('%s broke the protocol: %s', link.peer, violation)
-    this.backOff(link.peer)
+    this.backedOffUntilMs.set(link.peer, performance.now() + BACK_OFF_MS)
     for (const each of this.links.values()) {
       if (each.peer !== link.peer) continue
       each.abort(new Error(violation))
@@ -126,7 +126,7 @@ export class Links {
     if (this.links.size > 0) await this.allClosed.promise
   }
 
-  private flushSoon(link: Link): void {
+  private flushSoon(link: LinkStream): void {
     if (this.unflushed.size === 0) {
       platform.afterTurn(() => {
         this.flush()
@@ -144,7 +144,7 @@ export class Links {
     this.flushedMs = performance.now()
   }
 
-  /** A reset is no accusation: the peer may link again, and pulls what it missed. */
+  /** Resets the fullest links. Their peers are not backed off: they may link again, and pull what they missed. */
   private boundBacklog(): void {
     this.backlog = 0
     for (const link of this.links.values()) this.backlog += link.backlog
@@ -162,15 +162,6 @@ export class Links {
     const error = new Error('no link is wanted')
     stream.abort(error)
     if (this.context.mayClose(connection)) connection.abort(error)
-  }
-
-  private backOff(peer: string): void {
-    this.backedOffUntilMs.delete(peer)
-    this.backedOffUntilMs.set(peer, performance.now() + BACK_OFF_MS)
-    for (const oldest of this.backedOffUntilMs.keys()) {
-      if (this.backedOffUntilMs.size <= MAX_BACKED_OFF && this.isBackedOff(oldest)) break
-      this.backedOffUntilMs.delete(oldest)
-    }
   }
 
   private isBackedOff(peer: string): boolean {

@@ -1,28 +1,21 @@
-import type { StoreRecord } from '@siftcast/multicast'
-import type { Store } from './store.js'
-
 /** The store contract at its plainest, with nothing on disk. */
-export class MemoryStore implements Store {
-  private readonly values = new Map<string, Uint8Array>()
-
-  get(key: string): Promise<Uint8Array | undefined> {
+export class MemoryStore {
+  values = new Map()
+  get(key) {
     return Promise.resolve(this.values.get(key))
   }
-
-  *pages(prefix: string): Iterable<StoreRecord[]> {
+  *pages(prefix) {
     const keys = [...this.values.keys()].filter((key) => key.startsWith(prefix)).sort()
     if (keys.length > 0) yield keys.map((key) => ({ key, value: this.values.get(key) }))
   }
-
-  write(records: readonly StoreRecord[]): Promise<void> {
+  write(records) {
     for (const { key, value } of records) {
       if (value === undefined) this.values.delete(key)
       else this.values.set(key, new Uint8Array(value))
     }
     return Promise.resolve()
   }
-
-  close(): Promise<void> {
+  close() {
     return Promise.resolve()
   }
 }

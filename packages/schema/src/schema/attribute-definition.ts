@@ -1,35 +1,12 @@
+import { describeValue } from '../base/display.js'
+import { ascending, type JsonObject, type Scalar } from '../base/json.js'
+import { LIMITS } from '../base/limits.js'
 import { DEFAULT_FOLD, sequence } from '../cells/axis.js'
-import { readerOf, type Path, type Reader } from '../event/path.js'
+import { ATTRIBUTE_TYPES, type Attribute, type AttributeType } from '../event/attribute.js'
+import { readerOf, type Path } from '../event/path.js'
 import { normaliseTimestamp, parseTimestamp } from '../event/timestamp.js'
 import { nameOfPath, pathOfName, spellPath } from '../filter/names.js'
-import { ascending, type JsonObject, type Scalar } from '../json.js'
-import { LIMITS } from '../limits.js'
-import { describeValue } from '../text/display.js'
 import { suggest, type Field, type Synonyms } from './field.js'
-
-export const ATTRIBUTE_TYPES = ['string', 'number', 'integer', 'boolean', 'timestamp', 'path'] as const
-export type AttributeType = (typeof ATTRIBUTE_TYPES)[number]
-
-/** A declared attribute. The bounds and cuts of a timestamp are in its normal form. */
-export interface Attribute {
-  /** As a schema writes it: `Speed in knots`, `geo.lat`. */
-  readonly name: string
-  /** As a filter writes it: `"Speed in knots"`, `geo.lat`. */
-  readonly spelling: string
-  readonly path: Path
-  readonly read: Reader
-  readonly type: AttributeType
-  readonly required: boolean
-  readonly min: string | number | undefined
-  readonly max: string | number | undefined
-  readonly enum: ReadonlySet<Scalar> | undefined
-  /** The ascending values at which a new interval starts. */
-  readonly intervals: readonly (string | number)[] | undefined
-  /** How many cells its values are folded into, where that is not the default. */
-  readonly cells: number | undefined
-  /** How many segments of a path decide its cell. */
-  readonly depth: number | undefined
-}
 
 const MAX_INTERVALS = 1024
 const MAX_FOLD = 4096

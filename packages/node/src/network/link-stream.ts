@@ -1,33 +1,33 @@
 import type { Connection, Stream } from '@libp2p/interface'
 import { Deframer, Outbox, WIRE_LIMITS, type Codec, type Input, type Message } from '@siftcast/multicast'
 import type { NodeCounters } from '../api/internal.js'
+import { holdBackWindowUpdates } from './patches.js'
 import type { Turns } from './turns.js'
-import { holdBackWindowUpdates } from './window-updates.js'
 
 const CLOSE_TIMEOUT_MS = 2000
 /** yamux lets up to 16 MiB arrive on a paused stream, and libp2p resets one whose buffer overflows. */
 const READ_BUFFER_BYTES = 32 * 1024 * 1024
-/** While all links together hold too much, one counts as congested from this on. */
+/** While all links together hold too much, a link with this many bytes queued counts as congested. */
 const CROWDED_BYTES = 256 * 1024
 
-export interface LinkContext {
+export interface LinkStreamContext {
   codec: Codec
   counters: NodeCounters
   turns: Turns
   isCrowded: () => boolean
   input: (input: Input) => void
   /** Asks for a `flush` at the end of this turn of the event loop. */
-  flushSoon: (link: Link) => void
+  flushSoon: (link: LinkStream) => void
   /** Sends now what waits for the end of the turn, unless the peer is busy and more is likely to join it. */
   flushIfIdle: () => void
-  onBadFrame: (link: Link, error: Error) => void
-  onClosed: (link: Link) => void
+  onBadFrame: (link: LinkStream, error: Error) => void
+  onClosed: (link: LinkStream) => void
 }
 
 const asError = (error: unknown): Error => (error instanceof Error ? error : new Error(String(error)))
 
 /** One long-lived stream to a peer: messages out through an outbox, and frames in through the codec. */
-export class Link {
+export class LinkStream {
   readonly peer: string
   private readonly outbox = new Outbox()
   private readonly deframer = new Deframer()
@@ -42,7 +42,7 @@ export class Link {
     readonly id: number,
     readonly connection: Connection,
     private readonly stream: Stream,
-    private readonly context: LinkContext,
+    private readonly context: LinkStreamContext,
   ) {
     this.peer = connection.remotePeer.toString()
   }

@@ -2,8 +2,8 @@ import { platform } from '#platform'
 import { WIRE_LIMITS, type Effect, type Input, type NewEvent } from '@siftcast/multicast'
 import { formatBytes } from '@siftcast/schema'
 import { NotAcknowledgedError, QueueFullError } from '../api/errors.js'
-import type { AllLimits } from '../peer/limits.js'
-import { abortable, markHandled, resolvesWithin } from '../base/waiting.js'
+import type { AllLimits } from '../base/limits.js'
+import { markHandled, resolvesWithin } from '../base/waiting.js'
 import { errorOf } from './failure.js'
 
 const WINDOW_BYTES = 4 * 1024 * 1024
@@ -24,7 +24,7 @@ export interface Batch {
 const weightOf = (batch: Batch): number => batch.bytes + batch.events.length * EVENT_OVERHEAD_BYTES
 
 /** Groups the events of one turn of the event loop into batches, and keeps a window of them in flight. */
-export class Publisher {
+export class PublishQueue {
   isOffline = false
   private readonly waiting: Batch[] = []
   /** Each domain's last waiting batch, while it takes more events. */
@@ -90,9 +90,7 @@ export class Publisher {
     this.failedEvents = 0
     let isMoving = true
     while (isMoving && this.queuedBytes > 0) {
-      isMoving = await resolvesWithin(abortable(this.nextProgress(), signal), this.limits.drainTimeoutMs).catch(
-        () => false,
-      )
+      isMoving = await resolvesWithin(this.nextProgress(), this.limits.drainTimeoutMs, signal).catch(() => false)
     }
     const error = new NotAcknowledgedError('the peer stopped before the event was acknowledged; publish it again')
     for (const batch of [...this.inFlight.values(), ...this.waiting.splice(0)]) this.fail(batch, error)
@@ -105,7 +103,7 @@ export class Publisher {
 
   private beginBatch(domain: string): Batch {
     const batch: Batch = { domain, events: [], acknowledged: Promise.withResolvers(), bytes: 0, hadSubscribers: false }
-    // With nothing under way, the end of the caller's code is soon enough to tell that no more is coming.
+    // An idle queue sends in a microtask, so that a lone event does not wait for the end of the turn.
     const isIdle = this.queuedBytes === 0 && !this.isSendDue
     this.waiting.push(batch)
     this.gathering.set(domain, batch)
@@ -116,7 +114,7 @@ export class Publisher {
 
   private fail(batch: Batch, error: Error): void {
     if (this.failedEvents !== undefined) {
-      // `stop` reports these, so a caller that never awaited them gets to see that report.
+      // `stop` reports these, so an unhandled rejection must not end the process first.
       this.failedEvents += batch.events.length
       markHandled(batch.acknowledged.promise)
     }

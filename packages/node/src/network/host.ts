@@ -4,10 +4,10 @@ import type { Multiaddr } from '@multiformats/multiaddr'
 import type { ServiceFactoryMap } from 'libp2p'
 import type { KeySource } from '../api/domain.js'
 import { AddressError, ListenError } from '../api/errors.js'
-import { encodeKey } from '../keys/key-format.js'
+import { encodeKey } from '../base/key-format.js'
 import { loadSecret } from '../keys/key-source.js'
-import { guardHandshake } from '../network/handshake-guard.js'
-import { withWholeWrites } from '../network/whole-writes.js'
+import { guardHandshake } from './handshake-guard.js'
+import { withWholeWrites } from './patches.js'
 
 export interface HostOptions {
   privateKey?: PrivateKey | undefined

@@ -1,6 +1,6 @@
 import { expect } from 'chai'
 import { AddressError } from '../../dist/api/errors.js'
-import { parseAddress, parseAddresses, readableAddresses } from '../../dist/network/addresses.js'
+import { parseAddress, parseAddresses, readableAddresses } from '../../dist/base/addresses.js'
 
 const PEER = '12D3KooWK99VoVxNE7XzyBwXEzW7xhK7Gpv85r9F3V3fyKSUKPH5'
 

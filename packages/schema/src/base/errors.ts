@@ -1,4 +1,4 @@
-import { printable } from './text/display.js'
+import { printable } from './display.js'
 
 /** The base of every error that siftcast throws on purpose. `code` is stable; the message is for people. */
 export class SiftcastError extends Error {

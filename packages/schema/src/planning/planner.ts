@@ -1,9 +1,9 @@
+import { sequence, type Axis } from '../cells/axis.js'
+import { labelsOfCell, type Index } from '../cells/grid.js'
+import { HOME_CELLS } from '../cells/keys.js'
 import type { Filter } from '../filter/filter.js'
 import { isNothing, regionOf, type Constraint, type Region } from '../region/region.js'
 import type { Schema } from '../schema/schema.js'
-import { sequence, type Axis } from './axis.js'
-import { labelsOfCell, type Index } from './grid.js'
-import { HOME_CELLS } from './keys.js'
 
 export interface Plan {
   /** `undefined` is the home index. */

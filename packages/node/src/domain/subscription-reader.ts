@@ -1,35 +1,37 @@
 import { platform } from '#platform'
 import type { Effect } from '@siftcast/multicast'
+import { raceSignal } from 'race-signal'
 import type { AbortOptions, Gap, SiftcastEvent } from '../api/domain.js'
 import { GapError, KeyFileError } from '../api/errors.js'
 import type { BulkSubscription } from '../api/internal.js'
-import type { Driver } from '../peer/driver.js'
-import { abortable, markHandled } from '../base/waiting.js'
-import type { DurablePosition } from './durable-position.js'
+import { markHandled } from '../base/waiting.js'
+import type { Driver } from '../driver/driver.js'
 import { EventIterator } from './event-iterator.js'
 import { eventsOf } from './events.js'
 import { errorOf } from './failure.js'
 import { Inbox, type Arrival } from './inbox.js'
+import type { SavedPosition } from './saved-position.js'
 import type { Screen, Verdict } from './screen.js'
 
-/** A position also moves past events that do not match, and would otherwise be saved only with one that does. */
+/** A position advances even while nothing matches, so it is also saved on a timer. */
 const IDLE_SAVE_MS = 5000
-/** A position is small, unless thousands of publishers have come and gone. Then it is saved less often. */
+/** Limits the rate of saving, because a position grows with the number of publishers. */
 const SAVED_BYTES_PER_MS = 1024
 
 export interface SubscriptionInit {
   isFetch: boolean
-  durable: DurablePosition | undefined
+  durable: SavedPosition | undefined
   screen: Screen | undefined
   onGap: ((gap: Gap) => void) | undefined
   /** Ends the subscription with the signal's reason. */
   signal: AbortSignal | undefined
 }
 
-export class Subscription implements BulkSubscription {
+/** The application's end of a subscription: it hands out events, and tells the core which were consumed. */
+export class SubscriptionReader implements BulkSubscription {
   private readonly inbox = new Inbox()
   private readonly iterator = new EventIterator(this)
-  /** Dropped once `started` has its answer, as is all that very many idle subscriptions can do without. */
+  /** Dropped once `started` has its answer, to keep an idle subscription small. */
   private accepted: PromiseWithResolvers<undefined> | undefined = Promise.withResolvers()
   private readonly onAbort: (() => void) | undefined
   private readonly saveTimer: ReturnType<typeof setInterval> | undefined
@@ -126,7 +128,9 @@ export class Subscription implements BulkSubscription {
   }
 
   close({ signal }: AbortOptions = {}): Promise<void> {
-    return abortable(this.end(undefined), signal)
+    const closing = this.end(undefined)
+    // If it has closed already, an aborted signal is no failure.
+    return signal === undefined ? closing : Promise.race([closing, raceSignal(closing, signal)])
   }
 
   /** For a peer that stops. A live subscription just ends; a fetch that was cut short must not look complete. */
@@ -161,7 +165,7 @@ export class Subscription implements BulkSubscription {
     }
   }
 
-  /** Behind a screen, everything waits for the verdicts on what came before it. */
+  /** Decryption and validation are asynchronous, so arrivals queue behind them to keep their order. */
   private arrive(arrival: Arrival | Promise<Arrival[]>): void {
     if (this.init.screen === undefined && !(arrival instanceof Promise)) return this.inbox.push(arrival)
     this.screened = Promise.resolve(this.screened).then(async () => {

@@ -5,10 +5,10 @@ import type { Store } from '../store/store.js'
 const KEY = 'position'
 
 /** Where a durable subscription stands. Its name is taken for as long as this is open. */
-export class DurablePosition {
-  static async open(store: Store): Promise<DurablePosition> {
+export class SavedPosition {
+  static async open(store: Store): Promise<SavedPosition> {
     try {
-      return new DurablePosition(new GroupCommit(store), await store.get(KEY))
+      return new SavedPosition(new GroupCommit(store), await store.get(KEY))
     } catch (error) {
       await store.close()
       throw error

@@ -2,8 +2,8 @@ import { once } from 'node:events'
 import { multiaddr } from '@multiformats/multiaddr'
 import { expect } from 'chai'
 import '../../dist/platform/with-resolvers.js'
-import { holdBackWindowUpdates } from '../../dist/network/window-updates.js'
-import { createHost } from '../../dist/peer/host.js'
+import { holdBackWindowUpdates } from '../../dist/network/patches.js'
+import { createHost } from '../../dist/network/host.js'
 
 describe('a stream that holds back its window updates', () => {
   let nodes = []
