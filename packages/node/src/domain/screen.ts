@@ -31,8 +31,10 @@ export class Screen {
     if (validator === undefined) return opened
 
     const accepted = new Set<SiftcastEvent>()
+    let unanswered = 0
     const validations = opened.map(async (event) => {
       if (typeof event === 'string') return
+      unanswered++
       try {
         // Plain JavaScript may give anything, and only `true` lets an event through.
         const answer: unknown = await validator(event)
@@ -43,8 +45,11 @@ export class Screen {
           `the validator threw, so an event was not delivered: ${error instanceof Error ? error.message : typeof error}`,
         )
       }
+      unanswered--
     })
-    if (!(await resolvesWithin(Promise.all(validations), validatorTimeoutMs))) {
+    // Most validators answer within a microtask, and then no timeout need be set up.
+    await Promise.resolve()
+    if (unanswered > 0 && !(await resolvesWithin(Promise.all(validations), validatorTimeoutMs))) {
       this.warn(
         'validator',
         `the validator took over ${formatDuration(validatorTimeoutMs)}, so an event was not delivered`,

@@ -1,33 +1,78 @@
+import '../../dist/platform/with-resolvers.js'
 import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
+import { Socket } from 'node:net'
+import { noise } from '@chainsafe/libp2p-noise'
+import { yamux } from '@chainsafe/libp2p-yamux'
+import { tcp } from '@libp2p/tcp'
 import { multiaddr } from '@multiformats/multiaddr'
 import { expect } from 'chai'
-import '../../dist/platform/with-resolvers.js'
-import { holdBackWindowUpdates } from '../../dist/network/patches.js'
+import { createLibp2p } from 'libp2p'
 import { createHost } from '../../dist/network/host.js'
+import { holdBackWindowUpdates } from '../../dist/network/patches.js'
 
-describe('a stream that holds back its window updates', () => {
+const [MESSAGES, BYTES] = [400, 1024]
+
+const plainHost = ({ listen }) =>
+  createLibp2p({
+    start: false,
+    addresses: { listen: listen.map(String) },
+    transports: [tcp({ dialOpts: { noDelay: true }, listenOpts: { noDelay: true } })],
+    connectionEncrypters: [noise()],
+    streamMuxers: [yamux()],
+  })
+
+describe('the patches of libraries', () => {
+  const { write } = Socket.prototype
   let nodes = []
-  afterEach(() => Promise.all(nodes.map((node) => node.stop())))
+  afterEach(() => {
+    Socket.prototype.write = write
+    return Promise.all(nodes.splice(0).map((node) => node.stop()))
+  })
 
-  it('sends few of them, and still takes more than a window of short messages', async () => {
-    const [messages, bytes] = [400, 1024]
-    nodes = await Promise.all([[multiaddr('/ip4/127.0.0.1/tcp/0')], []].map((listen) => createHost({ listen }, {})))
+  /** Sends more than a window of short messages, and counts the updates that come back and the sender's writes. */
+  async function exchange(makeHost, patchInbound) {
+    nodes = await Promise.all([[multiaddr('/ip4/127.0.0.1/tcp/0')], []].map((listen) => makeHost({ listen }, {})))
     const [listener, caller] = nodes
     await Promise.all(nodes.map((node) => node.start()))
     const accepted = Promise.withResolvers()
     await listener.handle('/test', accepted.resolve)
     const outbound = await caller.dialProtocol(listener.getMultiaddrs(), '/test')
     const inbound = await accepted.promise
+    const port = Number(listener.getMultiaddrs()[0].getComponents()[1].value)
 
-    let updates = 0
+    const counts = { updates: 0, writes: 0 }
     const handleWindowUpdate = outbound.handleWindowUpdate.bind(outbound)
-    outbound.handleWindowUpdate = (frame) => (updates++, handleWindowUpdate(frame))
-    holdBackWindowUpdates(inbound)
-    for (let count = 0; count < messages; count++) {
+    outbound.handleWindowUpdate = (frame) => (counts.updates++, handleWindowUpdate(frame))
+    Socket.prototype.write = function (...args) {
+      if (this.remotePort === port) counts.writes++
+      return write.apply(this, args)
+    }
+    patchInbound?.(inbound)
+    for (let count = 0; count < MESSAGES; count++) {
       const arrived = once(inbound, 'message')
-      outbound.send(new Uint8Array(bytes))
+      outbound.send(new Uint8Array(BYTES))
       await arrived
     }
-    expect(updates).to.be.within(1, messages / 10)
+    return counts
+  }
+
+  it('make for few window updates, and one write for each message', async () => {
+    const { updates, writes } = await exchange(createHost, holdBackWindowUpdates)
+    expect(updates).to.be.within(1, MESSAGES / 10)
+    expect(writes).to.be.within(MESSAGES, 1.1 * MESSAGES)
+  })
+
+  it('are still needed', async () => {
+    const { updates, writes } = await exchange(plainHost)
+    expect(updates).to.be.above(MESSAGES / 2)
+    expect(writes).to.be.at.least(2 * MESSAGES)
+  })
+
+  it('meet only the versions that they were tested with', () => {
+    const read = (folder) => JSON.parse(readFileSync(new URL(`../../../../${folder}/package.json`, import.meta.url)))
+    for (const name of ['@chainsafe/libp2p-yamux', '@chainsafe/libp2p-noise', '@libp2p/tcp']) {
+      expect(read('.').dependencies[name], name).to.equal(read(`node_modules/${name}`).version)
+    }
   })
 })
