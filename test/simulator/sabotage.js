@@ -34,7 +34,7 @@ function answerBeforeHomeRoots(send) {
   return function (added, removed) {
     send.call(this, added, removed)
     const { attached, lastStep, tree } = this
-    if (attached && tree.cell.index !== 'home') this.context.defer(() => tree.onJoined(lastStep, []))
+    if (attached && tree.cell.index !== 'home') this.context.defer('sendWants', () => tree.onJoined(lastStep, []))
   }
 }
 
@@ -42,6 +42,14 @@ const PATCHES = {
   'catch-up': [Reader, 'pull', skipAhead],
   covering: [Tree, 'acknowledge', answerCoveredJoinsAtOnce],
   quenching: [Tap, 'send', answerBeforeHomeRoots],
+  accounting: [
+    Tree,
+    'accountForOldWants',
+    (account) =>
+      function (member) {
+        if (!this.cell.tapped) account.call(this, member)
+      },
+  ],
   progress: [Tree, 'reportProgress', () => () => undefined],
   seats: [Seats, 'isNeededIn', () => () => false],
   predecessor: [Root, 'hasPredecessor', () => () => true],

@@ -1,4 +1,5 @@
-import type { Filter, JsonObject, Schema } from '@siftcast/schema'
+import type { Filter, Schema } from '@siftcast/schema'
+import type { NewEvent } from '../model/event.js'
 import type { Contact, Message } from '../wire/messages.js'
 
 export interface Now {
@@ -6,13 +7,6 @@ export interface Now {
   monotonicMs: number
   /** Epoch milliseconds by this peer's clock. */
   wallMs: number
-}
-
-/** An event that `admitEvent` has passed. */
-export interface NewEvent {
-  json: string
-  data: JsonObject
-  payload?: Uint8Array | undefined
 }
 
 /** Which stored events come before the live ones. */
@@ -64,7 +58,6 @@ export type Input =
       domain: string
       /** As the user gave it: the core binds it to each schema in turn. */
       filter: Filter
-      ordered?: boolean | undefined
       replay?: Replay | undefined
       /** Only stored events, then `ended`. */
       fetch?: boolean | undefined

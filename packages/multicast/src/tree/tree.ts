@@ -1,10 +1,10 @@
 import type { Filter } from '@siftcast/schema'
-import type { Context } from '../runtime/context.js'
 import type { Digest } from '../base/cryptography.js'
 import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import { isAllHomes, logCountOf, type Cell } from '../model/cell.js'
 import type { Link } from '../routing/link.js'
+import type { Context } from '../runtime/context.js'
 import type { Entry, Head, PerLog, Span } from '../wire/messages.js'
 import type { Branch } from './branch.js'
 import { Sieve } from './sieve.js'
@@ -68,6 +68,10 @@ export class Tree {
   /** All wants so far are in force up to the root. */
   get joined(): boolean {
     return this.waiting.length === 0 && this.isInForce(this.upstream?.lastStep)
+  }
+
+  get isAttached(): boolean {
+    return this.upstream?.attached === true
   }
 
   private get upstream(): Source | undefined {
@@ -150,13 +154,13 @@ export class Tree {
 
   /** Spans that were under way before this attachment was acknowledged account for other filters. */
   onSpanFromParent(log: number, span: Span, progress: boolean): void {
-    if (this.upstream?.attached !== true) return
+    if (!this.isAttached) return
     if (this.cell.tapped && span.from === 0 && this.openHead(log) === undefined) this.openSegment(log, span.epoch)
     this.spread(log, span, progress)
   }
 
   onProgressFromParent(spans: PerLog<Span>): void {
-    if (this.upstream?.attached !== true) return
+    if (!this.isAttached) return
     spans.forEach((span, log) => span && this.onSpanFromParent(log, span, false))
     this.reportProgress()
   }
@@ -226,7 +230,7 @@ export class Tree {
     return this.source !== undefined && coveredBy !== undefined && coveredBy <= this.source.acknowledgedStep
   }
 
-  readonly flushSoon = (): void => this.context.defer(this.flush)
+  readonly flushSoon = (): void => this.context.defer('sendWants', this.flush)
 
   private readonly flush = (): void => {
     const { upstream } = this
@@ -240,10 +244,19 @@ export class Tree {
     this.waiting = this.waiting.filter((waiting) => !this.isInForce(waiting.coveredBy))
     for (const { member, step } of due) member.step = step
     for (const member of new Set(due.map((waiting) => waiting.member))) {
-      // Only in a tapped tree can a `joined` leave the heads out.
-      if (!this.cell.tapped) this.closeAccount(member, 0)
+      this.accountForOldWants(member)
       this.tell(member)
     }
+  }
+
+  /** What the member was not sent under its old wants must not pass for unwanted under the new. */
+  private accountForOldWants(member: Member): void {
+    // Only in a tapped tree can a `joined` leave the heads out.
+    if (!this.cell.tapped) return this.closeAccount(member, 0)
+    this.heads.forEach((_, log) => {
+      const span = this.unwantedSpan(member, log)
+      if (span !== undefined) member.branch.onSpan(log, span, false)
+    })
   }
 
   private openHead(log: number): Head | undefined {

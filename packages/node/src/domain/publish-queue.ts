@@ -15,13 +15,15 @@ const EVENT_OVERHEAD_BYTES = 128
 /** Events that are signed, and acknowledged, together. */
 export interface Batch {
   readonly domain: string
+  /** Emptied when they are signed, so that they are not kept until the acknowledgement. */
   readonly events: NewEvent[]
+  count: number
   readonly acknowledged: PromiseWithResolvers<void>
   bytes: number
   hadSubscribers: boolean
 }
 
-const weightOf = (batch: Batch): number => batch.bytes + batch.events.length * EVENT_OVERHEAD_BYTES
+const weightOf = (batch: Batch): number => batch.bytes + batch.count * EVENT_OVERHEAD_BYTES
 
 /** Groups the events of one turn of the event loop into batches, and keeps a window of them in flight. */
 export class PublishQueue {
@@ -65,8 +67,7 @@ export class PublishQueue {
     batch.events.push(event)
     batch.bytes += bytes
     this.waitingBytes += bytes + EVENT_OVERHEAD_BYTES
-    if (batch.events.length >= WIRE_LIMITS.batchEvents || batch.bytes >= WIRE_LIMITS.batchBytes)
-      this.gathering.delete(domain)
+    if (++batch.count >= WIRE_LIMITS.batchEvents || batch.bytes >= WIRE_LIMITS.batchBytes) this.gathering.delete(domain)
     return batch
   }
 
@@ -102,7 +103,14 @@ export class PublishQueue {
   }
 
   private beginBatch(domain: string): Batch {
-    const batch: Batch = { domain, events: [], acknowledged: Promise.withResolvers(), bytes: 0, hadSubscribers: false }
+    const batch: Batch = {
+      domain,
+      events: [],
+      count: 0,
+      acknowledged: Promise.withResolvers(),
+      bytes: 0,
+      hadSubscribers: false,
+    }
     // An idle queue sends in a microtask, so that a lone event does not wait for the end of the turn.
     const isIdle = this.queuedBytes === 0 && !this.isSendDue
     this.waiting.push(batch)
@@ -115,7 +123,7 @@ export class PublishQueue {
   private fail(batch: Batch, error: Error): void {
     if (this.failedEvents !== undefined) {
       // `stop` reports these, so an unhandled rejection must not end the process first.
-      this.failedEvents += batch.events.length
+      this.failedEvents += batch.count
       markHandled(batch.acknowledged.promise)
     }
     batch.acknowledged.reject(error)
@@ -144,7 +152,7 @@ export class PublishQueue {
       this.waitingBytes -= weightOf(batch)
       this.inFlightBytes += weightOf(batch)
       this.inFlight.set(++this.lastCall, batch)
-      this.input({ type: 'publish', call: this.lastCall, domain: batch.domain, events: batch.events })
+      this.input({ type: 'publish', call: this.lastCall, domain: batch.domain, events: batch.events.splice(0) })
     }
   }
 }
