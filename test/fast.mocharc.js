@@ -5,9 +5,14 @@ export default {
   ...defaults,
   spec: [
     'packages/*/test/**/*.test.js',
-    'test/simulator/{scenarios/*,teeth}.test.js',
+    'test/simulator/scenarios/*.test.js',
+    'test/simulator/teeth.test.js',
     'test/guards/quotas.test.js',
     'test/network/delivery.test.js',
   ],
-  ignore: ['packages/node/test/{input/real-files,store/store}.test.js', 'test/simulator/scenarios/replays.test.js'],
+  ignore: [
+    'packages/node/test/input/real-files.test.js',
+    'packages/node/test/store/store.test.js',
+    'test/simulator/scenarios/replays.test.js',
+  ],
 }
