@@ -9,7 +9,8 @@ export { utf8, utf8Length } from './text/utf8.js'
 
 export { admitEvent, hasLineBreak, parseEvent, type AdmittedEvent } from './event/admit.js'
 export { readerOf, readPath, type Path } from './event/path.js'
-export { normaliseTimestamp, parseTimestamp, type TimestampOptions } from './event/timestamp.js'
+export { endOfString, endOfValue } from './event/splice.js'
+export { normaliseTimestamp, parseTimestamp, type TimestampOptions, YEAR_LAST_DATE } from './event/timestamp.js'
 
 export { bindFilter } from './filter/bind.js'
 export { compileFilter, EVERYTHING, parseFilter, readsOnly, type CompiledFilter, type Filter } from './filter/filter.js'

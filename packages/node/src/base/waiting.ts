@@ -1,5 +1,5 @@
 /** The longest delay that `setTimeout` takes; it fires at once for a longer one. */
-const MAX_TIMER_MS = 2 ** 31 - 1
+export const MAX_TIMER_MS = 2 ** 31 - 1
 
 /** Settles as `promise` does, unless the signal aborts first. The work behind the promise goes on. */
 export function abortable<Result>(promise: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {

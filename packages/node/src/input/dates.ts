@@ -1,10 +1,10 @@
-export type DateOrder = 'dmy' | 'mdy'
+import { YEAR_LAST_DATE } from '@siftcast/schema'
 
-const YEAR_LAST = /^(\d{1,2})([./-]) ?(\d{1,2})\2 ?\d{4}(?!\d)/
+export type DateOrder = 'dmy' | 'mdy'
 
 /** The order that these dates show by a day above 12, or undefined if they show none or both. */
 export function dateOrderOf(texts: readonly string[]): DateOrder | undefined {
-  const dates = texts.map((text) => YEAR_LAST.exec(text)).filter((date) => date !== null)
+  const dates = texts.map((text) => YEAR_LAST_DATE.exec(text)).filter((date) => date !== null)
   const isDayFirst = dates.some((date) => Number(date[1]) > 12)
   const isMonthFirst = dates.some((date) => Number(date[3]) > 12)
   return isDayFirst === isMonthFirst ? undefined : isDayFirst ? 'dmy' : 'mdy'
@@ -12,7 +12,7 @@ export function dateOrderOf(texts: readonly string[]): DateOrder | undefined {
 
 /** Whether day and month could change places, as in 01/02/2024. */
 export function isDateInDoubt(text: string): boolean {
-  const [, first, , second] = (YEAR_LAST.exec(text) ?? []).map(Number)
+  const [, first, , second] = (YEAR_LAST_DATE.exec(text) ?? []).map(Number)
   return first !== undefined && second !== undefined && first <= 12 && second <= 12 && first !== second
 }
 

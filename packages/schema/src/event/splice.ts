@@ -4,7 +4,8 @@ import type { Path } from './path.js'
 export function spliceValue(json: string, path: Path, replacement: string): string {
   let start = 0
   for (const step of path) start = findMember(json, start, step)
-  return json.slice(0, start) + replacement + json.slice(endOfValue(json, start))
+  const value = json.slice(start, endOfValue(json, start)).trimEnd()
+  return json.slice(0, start) + replacement + json.slice(start + value.length)
 }
 
 /** Where a member's value starts. Of repeated names the last counts, as in `JSON.parse`. */
@@ -29,22 +30,25 @@ function skipSeparators(json: string, at: number): number {
   return at
 }
 
-function endOfString(json: string, start: number): number {
-  let at = start + 1
-  while (at < json.length && json[at] !== '"') at += json[at] === '\\' ? 2 : 1
-  return at + 1
+/** The offset after the string that opens at `start`, or the text's length if it never closes. */
+export function endOfString(json: string, start: number): number {
+  for (let at = json.indexOf('"', start + 1); at !== -1; at = json.indexOf('"', at + 1)) {
+    let backslashes = 0
+    while (json[at - 1 - backslashes] === '\\') backslashes++
+    if (backslashes % 2 === 0) return at + 1
+  }
+  return json.length
 }
 
-function endOfValue(json: string, start: number): number {
+/** The offset of the comma or bracket that follows the value at `start`. */
+export function endOfValue(json: string, start: number): number {
   let depth = 0
-  let at = start
-  while (at < json.length) {
-    const character = json[at]
-    if (character === '{' || character === '[') depth++
-    else if (character === '}' || character === ']') {
-      if (depth-- === 0) break
-    } else if (depth === 0 && (character === ',' || character === ' ' || character === '\t')) break
-    at = character === '"' ? endOfString(json, at) : at + 1
+  for (let at = start; at < json.length; at++) {
+    const char = json[at]
+    if (char === '"') at = endOfString(json, at) - 1
+    else if (char === '{' || char === '[') depth++
+    else if (depth === 0 && (char === ',' || char === '}' || char === ']')) return at
+    else if (char === '}' || char === ']') depth--
   }
-  return at
+  return json.length
 }

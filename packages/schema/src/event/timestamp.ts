@@ -23,7 +23,8 @@ const FOUR_CENTURIES_MS = 146_097 * 86_400_000
 const MONTHS = 'january february march april may june july august september october november december'.split(' ')
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /
 const YEAR_FIRST = /^(\d{4})([-/.])(\d\d?)\2(\d\d?)(?!\d)(.*)$/
-const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?!\d)(.*)$/
+/** As in `03/04/2018`. Groups 1 and 3 are the day and the month, in either order. */
+export const YEAR_LAST_DATE = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})(?!\d)(.*)/
 const YEAR_OR_MONTH = /^(\d{4})(?:-(\d\d))?$/
 const COMPACT = /^(\d{4})(\d\d)(\d\d)(t.*|\d{6}z?)?$/
 const MONTH_NAME_FIRST = /^([a-z]{3,9})\.?[-/ ](\d\d?)(?:st|nd|rd|th)?,?[-/ ](\d{4})(?!\d)(.*)$/
@@ -67,7 +68,7 @@ function readDay(text: string, { dateOrder }: TimestampOptions): Day | undefined
     const [year, day] = parts[1]?.length === 4 ? [parts[1], parts[3]] : [parts[3], parts[1]]
     return year?.length === 4 ? dayOf(year, monthNumber(parts[2]), day, parts[4]) : undefined
   }
-  if ((parts = YEAR_LAST.exec(text))) {
+  if ((parts = YEAR_LAST_DATE.exec(text))) {
     const [first, second] = [Number(parts[1]), Number(parts[3])]
     if (!dateOrder && first !== second && first <= 12 && second <= 12 && first * second > 0) {
       throw new EventError(

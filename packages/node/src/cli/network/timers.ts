@@ -1,5 +1,4 @@
-/** Node fires a longer timer at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1
+import { MAX_TIMER_MS } from '../../base/waiting.js'
 
 /** `setTimeout` for a delay of any length. Gives the function that cancels it. */
 export function after(delayMs: number, fire: () => void): () => void {
