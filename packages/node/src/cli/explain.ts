@@ -14,11 +14,10 @@ import type { Command } from 'commander'
 import { readSchemaFile } from '../input/schema-file.js'
 import { counted, printable } from '../base/printable.js'
 import { addFilterOptions, type FilterFlags, printFilterWarnings, readFilter, requireFilter } from './filter-options.js'
-import { withExamples } from './help.js'
+import { schemaOption, withExamples } from './flags.js'
 import { addInputOptions, goodEvents, type InputFlags, openInput } from './input-options.js'
-import { printText } from './print-text.js'
+import { printText } from './output-options.js'
 import { Progress } from './progress.js'
-import { schemaOption } from './schema-option.js'
 import { indexName, Spread } from './spread.js'
 
 type ExplainFlags = FilterFlags & InputFlags & { readonly schema: string }
@@ -57,7 +56,7 @@ async function explain(filterText: string | undefined, flags: ExplainFlags): Pro
     progress.add(events.length)
   }
   progress.stop()
-  await printText(spread.describe())
+  await printText(await spread.describe())
 }
 
 function describePlan(filter: Filter, plan: Plan, schema: Schema): string[] {

@@ -78,7 +78,7 @@ export function reportBadRow({ line, reason }: Pick<BadRow, 'line' | 'reason'>):
 }
 
 /** The events alone, with the bad rows reported on the way. No array is empty. */
-export async function* goodEvents(input: AsyncIterable<InputRow[]>): AsyncGenerator<InputEvent[]> {
+export async function* goodEvents(input: AsyncIterable<InputRow[]> | InputRow[][]): AsyncGenerator<InputEvent[]> {
   for await (const rows of input) {
     const events: InputEvent[] = []
     for (const row of rows) {

@@ -1,5 +1,6 @@
 import { bindFilter, type Filter, type Schema } from '@siftcast/schema'
 import type { Command } from 'commander'
+import { pipe } from 'it-pipe'
 import { stat } from 'node:fs/promises'
 import type { ColumnInfo } from '../input/options.js'
 import type { InputEvent } from '../input/read-events.js'
@@ -14,11 +15,10 @@ import {
   printFilterWarnings,
   requireFilter,
 } from './filter-options.js'
-import { withExamples } from './help.js'
+import { schemaOption, withExamples } from './flags.js'
 import { addInputOptions, goodEvents, type InputFlags, openInput } from './input-options.js'
-import { addOutputOptions, openOutput, type OutputFlags } from './output-options.js'
+import { addOutputOptions, columnNames, openOutput, type OutputFlags } from './output-options.js'
 import { Progress } from './progress.js'
-import { schemaOption } from './schema-option.js'
 import { printStatus, printWarning } from './status-lines.js'
 
 type MatchFlags = FilterFlags & InputFlags & OutputFlags & { readonly schema?: string }
@@ -50,8 +50,8 @@ async function match(filterText: string | undefined, flags: MatchFlags): Promise
   const schema = flags.schema === undefined ? undefined : await readSchemaFile(flags.schema)
   let columns: readonly ColumnInfo[] | undefined
   // Events from a file are held back for a while, so that a header can take in the columns of many.
-  const output = openOutput(flags, {
-    columns: () => (columns ?? schema?.attributes ?? []).flatMap(columnName),
+  const output = await openOutput(flags, {
+    columns: () => columnNames(columns ?? schema?.attributes),
     live: flags.output === 'ndjson' || !(await isPlainFile(flags.file)),
   })
   const input = openInput(flags, schema, { signal: output.closed, onColumns: (found) => (columns = found) })
@@ -59,19 +59,20 @@ async function match(filterText: string | undefined, flags: MatchFlags): Promise
     columns === undefined ? typesOfEvents(events, flags.type) : typesOfColumns(columns)
 
   const progress = new Progress('read')
-  let filter: Filter | undefined
   let matches = 0
-  try {
-    for await (const events of goodEvents(input)) {
-      filter ??= settleFilter(open, schema, typesOf(events))
+  async function* select(batches: AsyncIterable<InputEvent[]>): AsyncGenerator<InputEvent[]> {
+    let filter: Filter | undefined
+    for await (const events of batches) {
+      const settled = (filter ??= settleFilter(open, schema, typesOf(events)))
       if (!process.stdout.isTTY) progress.add(events.length)
-      for (const event of events) {
-        if (!filter.matches(event.data)) continue
-        matches++
-        if (!output.push(event) && !(await output.flush())) return
-      }
+      const matching = events.filter(({ data }) => settled.matches(data))
+      matches += matching.length
+      yield matching
     }
     if (filter === undefined) printFilterWarnings(open(schema), schema)
+  }
+  try {
+    if (!(await pipe(input, goodEvents, select, (batches) => output.writeAll(batches)))) return
   } finally {
     progress.stop()
     await output.flush()
@@ -88,15 +89,10 @@ async function isPlainFile(path: string | undefined): Promise<boolean> {
 
 /** Gives the filter the types of the input, and prints what is probably a mistake in it. */
 function settleFilter(open: OpenFilter, schema: Schema | undefined, types: ApparentTypes): Filter {
-  // A schema's word counts also for attributes that the first events lack.
+  // Declared types win, and also cover attributes that the first events lack.
   const declared = schema?.attributes.map(({ name, type }) => [name, type] as const) ?? []
   const { written, filter, warnings } = fitFilter(open, new Map([...types, ...declared]))
   if (declared.length > 0) printFilterWarnings(written, schema)
   else for (const warning of warnings) printWarning(warning)
   return bindFilter(filter, schema)
-}
-
-/** The output column of an attribute. An array is one column, whatever is declared inside it. */
-function columnName({ path }: Pick<ColumnInfo, 'path'>): string[] {
-  return path.every((step) => typeof step === 'string') ? [path.join('.')] : []
 }

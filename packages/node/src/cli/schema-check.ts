@@ -2,8 +2,8 @@ import { formatBytes, formatDuration, type History, type Schema } from '@siftcas
 import type { Command } from 'commander'
 import { readSchemaFile } from '../input/schema-file.js'
 import { counted, printable } from '../base/printable.js'
-import { withExamples } from './help.js'
-import { printText } from './print-text.js'
+import { withExamples } from './flags.js'
+import { printText } from './output-options.js'
 import { indexName } from './spread.js'
 
 export function addCheckCommand(schemaCommands: Command): void {

@@ -3,9 +3,9 @@ import type { Command } from 'commander'
 import { basename } from 'node:path'
 import { InputError } from '../base/input-errors.js'
 import { SchemaDraft } from '../input/infer/draft.js'
-import { withExamples } from './help.js'
+import { withExamples } from './flags.js'
 import { addInputOptions, goodEvents, type InputFlags, openInput } from './input-options.js'
-import { printText } from './print-text.js'
+import { printText } from './output-options.js'
 import { Progress } from './progress.js'
 
 type InferFlags = InputFlags & { readonly name?: string }

@@ -1,6 +1,5 @@
 import type { Filter, Index, JsonObject, Plan, Schema } from '@siftcast/schema'
 import { counted, grouped, printable } from '../base/printable.js'
-import { alignRows } from '../output/table.js'
 
 const MAX_LISTED_CELLS = 12
 const BAR_WIDTH = 24
@@ -32,13 +31,14 @@ export class Spread {
     }
   }
 
-  describe(): string {
+  async describe(): Promise<string> {
     if (this.#events === 0) return 'events  none were read\n'
     const inCells = this.#eventsInPlan()
     const summary =
       `events  ${grouped(this.#events)} read; ${grouped(inCells)} (${this.#share(inCells)}) lie in those cells; ` +
       `${grouped(this.#matches)} (${this.#share(this.#matches)}) match\n`
-    return summary + [...this.#counts].map(([index, counts]) => this.#describeIndex(index, counts)).join('')
+    const indices = [...this.#counts].map(([index, counts]) => this.#describeIndex(index, counts))
+    return summary + (await Promise.all(indices)).join('')
   }
 
   #eventsInPlan(): number {
@@ -47,7 +47,8 @@ export class Spread {
     return cells.reduce((sum, cell) => sum + (this.#counts.get(index)?.get(cell) ?? 0), 0)
   }
 
-  #describeIndex(index: Index, counts: ReadonlyMap<number, number>): string {
+  async #describeIndex(index: Index, counts: ReadonlyMap<number, number>): Promise<string> {
+    const { alignRows } = await import('../output/table.js')
     const fullestFirst = [...counts].sort(([a, inA], [b, inB]) => inB - inA || a - b)
     const most = fullestFirst[0]?.[1] ?? 0
     const skew = (most * counts.size) / this.#events

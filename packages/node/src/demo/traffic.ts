@@ -1,13 +1,13 @@
 import type { Counters } from '@siftcast/multicast'
 import type { DemoRun } from './run.js'
 
-/** Copies are crossings of a link by an event. */
+/** Counts of copies: one copy is one event sent over one link. */
 export interface Traffic {
   readonly toRoots: number
   readonly toHolders: number
   readonly toSubscribers: number
   readonly copies: number
-  /** Between neighbours. Passing links, such as those of a join, would only make flooding look worse. */
+  /** Links between neighbours only. Counting temporary ones too would overstate the cost of flooding. */
   readonly links: number
   readonly floodedPerEvent: number
 }

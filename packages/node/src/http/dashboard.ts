@@ -21,7 +21,7 @@ const TYPES = new Map([
 export interface Overview extends Omit<PeerStatus, 'logs' | 'tables'> {
   /** The peer's clock, for rates. */
   uptimeMs: number
-  /** Over everything, where the lists are cut short. */
+  /** Counted before the lists are cut short. */
   totals: { trees: number; subscriptions: number; lag: number; logBytes: number }
 }
 

@@ -63,7 +63,7 @@ export class Guard {
     throw new HttpError('ERR_TOKEN', `the token is ${authorization === undefined ? 'missing' : 'wrong'}; ${remedy}`)
   }
 
-  /** The port is left out of it, since tunnels and containers change that. */
+  /** Ignores the port, since tunnels and containers change it. */
   private answersTo(name: string): boolean {
     if (name === 'localhost' || name === this.address.urlHost || isLoopback(name)) return true
     if (isLoopback(this.address.ip)) return false

@@ -5,7 +5,7 @@ export const HTTP_LIMITS = {
   connections: 1024,
   /** Each may hold `maxSubscriptionBytes` of unread events. */
   streams: 128,
-  /** A peer follows a domain's schema for as long as it runs, so names cannot be given back. */
+  /** Over the peer's whole life, because it never stops following the schema of a domain that it has opened. */
   domains: 1024,
   /** Room for the longest filter with every byte percent-encoded. */
   headerBytes: 208 * KiB,

@@ -76,7 +76,7 @@ export class JsonDocumentReader implements RowReader {
     for (let at = from; at < text.length; at++) {
       const char = text[at]
       if (char === '\n') {
-        // No string spans lines, so one unclosed quote does not turn the rest of the file inside out.
+        // JSON strings cannot span lines. Ending one here confines the damage of an unclosed quote to its line.
         this.#isInString = this.#isEscaped = false
         if (this.#depth === 0) return this.#finish(text, from, at)
         this.#line++
@@ -111,7 +111,7 @@ export class JsonDocumentReader implements RowReader {
     this.#features = { offset: this.#collected.length + latest.length, line: this.#line }
   }
 
-  /** Turns to reading feature by feature if the first one says so: `type` may follow `features`. */
+  /** Starts reading feature by feature if this is GeoJSON. The first element counts too, as `type` may come last. */
   #enterFeatures(latest: string): boolean {
     const features = this.#features
     this.#features = undefined

@@ -1,6 +1,6 @@
 export type DecimalMark = 'point' | 'comma'
 
-/** A number as JSON spells it, under each decimal mark with which the text is one. */
+/** The JSON number that a text means with a decimal point, and with a decimal comma, where it means one. */
 export type Readings = Readonly<Record<DecimalMark, string | undefined>>
 
 export const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/
@@ -50,7 +50,7 @@ export function isDecoratedNumber(text: string): boolean {
   return /^(\([\d.,]+\)|[\d.,]+-|-?\p{Sc} ?-?[\d.,]+|-?[\d.,]+\s?[%\p{Sc}])$/u.test(text)
 }
 
-/** Reads the numbers of one file, which has one decimal mark: given, or shown by the first number that can. */
+/** Reads the numbers of one file. Unless its decimal mark is given, the first unambiguous number decides it. */
 export class NumberReader {
   #mark: DecimalMark | undefined
   readonly #isPointUsual: boolean

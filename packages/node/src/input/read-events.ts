@@ -1,8 +1,8 @@
 import { admitEvent, type AdmittedEvent, type Schema } from '@siftcast/schema'
-import { type ByteSource, openBytes, plainBytes } from './bytes.js'
-import { openTable } from './csv/table.js'
+import { pipe } from 'it-pipe'
+import { openBytes, plainBytes } from './bytes.js'
 import { codeOf, messageOf, quote } from '../base/input-errors.js'
-import { detectFormat, type InputFormat } from './format.js'
+import { detectFormat } from './format.js'
 import { JsonDocumentReader } from './json-document.js'
 import { NdjsonReader } from './ndjson.js'
 import type { InputOptions } from './options.js'
@@ -29,7 +29,12 @@ export async function* readEvents(options: InputOptions): AsyncGenerator<InputRo
   options.signal?.addEventListener('abort', close)
   try {
     options.signal?.throwIfAborted()
-    for await (const rows of readSource(source, options)) if (rows.length > 0) yield rows
+    const batches = pipe(
+      plainBytes(source),
+      (bytes) => decodeText(bytes, { ...options, name: source.name }),
+      (texts) => parse(new SampledText(texts, source.isLive), source.name, options),
+    )
+    for await (const rows of batches) if (rows.length > 0) yield rows
   } catch (error) {
     if (options.signal?.aborted !== true) throw error
   } finally {
@@ -38,11 +43,12 @@ export async function* readEvents(options: InputOptions): AsyncGenerator<InputRo
   }
 }
 
-async function* readSource(source: ByteSource, options: InputOptions): AsyncGenerator<InputRow[]> {
-  const { name, isLive } = source
-  const text = new SampledText(decodeText(plainBytes(source), { ...options, name }), isLive)
+/** Tells the format from the start of the text, and then parses and admits all of it. */
+async function* parse(text: SampledText, name: string, options: InputOptions): AsyncGenerator<InputRow[]> {
   const format = options.format ?? (options.delimiter || options.headerLine ? 'csv' : await detectFormat(text, name))
-  const reader = await openReader(format, text, name, options)
+  let reader: RowReader = format === 'json' ? new JsonDocumentReader() : new NdjsonReader()
+  // Imported late, so that only CSV pays for loading papaparse.
+  if (format === 'csv') reader = await (await import('./csv/table.js')).openTable(text, name, options)
   const retyper = format === 'csv' ? undefined : retyperFor(options)
   const watch = watchSmallTimestamps(options.schema, options.warn)
   const admit = (row: Row): InputRow => admitRow(row, options.schema, retyper, watch)
@@ -50,22 +56,6 @@ async function* readSource(source: ByteSource, options: InputOptions): AsyncGene
   yield reader.end().map(admit)
   for (const unseen of retyper?.unseen ?? [])
     options.warn(`--type names ${quote(unseen)}, which no event has; check it`)
-}
-
-async function openReader(
-  format: InputFormat,
-  text: SampledText,
-  name: string,
-  options: InputOptions,
-): Promise<RowReader> {
-  switch (format) {
-    case 'ndjson':
-      return new NdjsonReader()
-    case 'json':
-      return new JsonDocumentReader()
-    case 'csv':
-      return openTable(text, name, options)
-  }
 }
 
 function admitRow(row: Row, schema: Schema | undefined, retyper: Retyper | undefined, watch: TimestampWatch): InputRow {

@@ -1,4 +1,4 @@
-/** How long a live stream gets to show more of itself, once it has shown the least that will do. */
+/** How long to wait for more of a live stream, once its sample is usable. */
 const PATIENCE_MS = 200
 
 /** Text whose start can be looked at before it is read. */
@@ -20,7 +20,7 @@ export class SampledText {
     return this.#hasEnded
   }
 
-  /** The text's start, once that is `enough` or all there is. A live stream is not kept long beyond `least`. */
+  /** Reads until the sample is `enough` or the text ends. A live stream gets only `PATIENCE_MS` once `least` holds. */
   async sample(enough: (text: string) => boolean, least: (text: string) => boolean): Promise<string> {
     let timer: NodeJS.Timeout | undefined
     let patience: Promise<undefined> | undefined

@@ -7,7 +7,7 @@ export async function readSmallFile(path: string, limit: { chars: number; name: 
   const source = await openBytes(path, () => process.stdin)
   let text = ''
   try {
-    for await (const chunk of decodeText(plainBytes(source), { name: source.name, note: () => undefined })) {
+    for await (const chunk of decodeText(plainBytes(source), source)) {
       text += chunk
       if (text.length > limit.chars) throw new UsageError(`${source.name} is over ${limit.name}; is it the right file?`)
     }

@@ -2,7 +2,7 @@ import { type AttributeType, normaliseTimestamp } from '@siftcast/schema'
 import { type DateOrder, isDateInDoubt } from './dates.js'
 import type { NumberReader } from './numbers.js'
 
-/** Why a text is no value of a type, worded to follow the text. A doubt is one that a flag settles. */
+/** Why a text was not converted, such as `is not an integer`. `isDoubt` means that it has two readings. */
 export interface Problem {
   readonly problem: string
   readonly isDoubt: boolean

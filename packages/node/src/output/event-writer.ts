@@ -1,13 +1,13 @@
 import type { Writable } from 'node:stream'
 import { codeOf } from '../base/input-errors.js'
-import { csvLayout } from './csv.js'
-import type { Layout } from './layout.js'
-import { ndjsonLayout } from './ndjson.js'
-import { tableLayout } from './table.js'
+import { type Layout, type LayoutOptions, ndjsonLayout } from './layout.js'
 
-const LAYOUTS = { ndjson: ndjsonLayout, csv: csvLayout, table: tableLayout }
-
-export type OutputFormat = keyof typeof LAYOUTS
+/** Each is loaded when it is asked for, because its library would slow the start of every command. */
+export const LAYOUTS = {
+  ndjson: () => Promise.resolve(ndjsonLayout),
+  csv: async () => (await import('./csv.js')).csvLayout,
+  table: async () => (await import('./table.js')).tableLayout,
+}
 
 /** An event from the network, or from a line of a file. */
 export type OutputEvent =
@@ -21,7 +21,7 @@ export type OutputEvent =
   | { readonly json: string; readonly line: number }
 
 export interface EventWriterInit {
-  readonly format: OutputFormat
+  readonly layout: (options: LayoutOptions) => Layout
   readonly meta: boolean
   readonly warn: (message: string) => void
   /** Columns that events may have, even if the first ones do not. Asked when the header is written. */
@@ -52,7 +52,7 @@ export class EventWriter {
     this.#stream = stream
     this.#init = init
     const known = (): readonly string[] => init.columns?.() ?? []
-    this.#layout = LAYOUTS[init.format]({
+    this.#layout = init.layout({
       columns: init.meta ? () => known().map((column) => `data.${column}`) : known,
       isTerminal: stream.isTTY === true,
       warn: init.warn,
@@ -73,6 +73,14 @@ export class EventWriter {
     this.#unwrittenChars += json.length
     if (this.#init.live !== false) this.#idleWrite ??= setImmediate(() => this.#write())
     return this.#unwrittenChars < MAX_BUFFERED_CHARS
+  }
+
+  /** The end of a pipeline, which it holds back while the reader is slow. False if the reader went midway. */
+  async writeAll(batches: AsyncIterable<readonly OutputEvent[]>): Promise<boolean> {
+    for await (const events of batches) {
+      for (const event of events) if (!this.push(event) && !(await this.flush())) return false
+    }
+    return true
   }
 
   /** Resolves true once the system has taken every event pushed so far, and false if the reader has gone. */

@@ -1,3 +1,6 @@
+import { printable } from '../base/printable.js'
+import { compactJson } from '../input/json-text.js'
+
 /** Turns the JSON of events into the text of one output format. It is called again and again, and may keep state. */
 export type Layout = (events: readonly string[]) => string
 
@@ -6,4 +9,13 @@ export interface LayoutOptions {
   readonly columns: () => readonly string[]
   readonly isTerminal: boolean
   readonly warn: (message: string) => void
+}
+
+/** Each event as it was written, on one line. */
+export function ndjsonLayout({ isTerminal }: LayoutOptions): Layout {
+  const lineOf = (json: string): string => {
+    if (isTerminal) return printable(compactJson(json))
+    return json.includes('\n') || json.includes('\r') ? compactJson(json) : json
+  }
+  return (events) => `${events.map(lineOf).join('\n')}\n`
 }

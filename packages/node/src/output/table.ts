@@ -1,25 +1,21 @@
+import stringWidth from 'string-width'
 import { cellsOf, columnsOf } from './cells.js'
 import type { Layout, LayoutOptions } from './layout.js'
 import { printable } from '../base/printable.js'
 
 /** A longer cell is shown whole, and pushes only its own row out of line. */
 const MAX_COLUMN_WIDTH = 48
-const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}]/gu
-
-function widthOf(text: string): number {
-  return /^[ -~]*$/.test(text) ? text.length : text.replace(/\p{M}/gu, '').replace(WIDE, '..').length
-}
 
 /** Lines of aligned columns. `widths` grows to fit, so that later calls line up with earlier ones. */
 export function alignRows(rows: readonly (readonly string[])[], widths: number[] = []): string {
   const shown = rows.map((row) => row.map(printable))
   for (const row of shown) {
     for (const [column, text] of row.entries()) {
-      widths[column] = Math.max(widths[column] ?? 0, Math.min(widthOf(text), MAX_COLUMN_WIDTH))
+      widths[column] = Math.max(widths[column] ?? 0, Math.min(stringWidth(text), MAX_COLUMN_WIDTH))
     }
   }
   const pad = (text: string, column: number): string =>
-    text + ' '.repeat(Math.max(0, (widths[column] ?? 0) - widthOf(text)))
+    text + ' '.repeat(Math.max(0, (widths[column] ?? 0) - stringWidth(text)))
   return shown.map((row) => `${row.map(pad).join('  ').trimEnd()}\n`).join('')
 }
 

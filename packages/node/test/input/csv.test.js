@@ -108,6 +108,22 @@ describe('CSV as people save it', () => {
     expect(bad.map((text) => parseInt(text))).to.eql([3, 5, 6, 9, 10])
   })
 
+  it('keeps blanks inside quotes only, and takes a stray quote in TSV for a character', async () => {
+    expect((await read('a,b\n " x, ""y"" " , z \n')).data).to.eql([{ a: ' x, "y" ', b: 'z' }])
+    expect((await read('a\tb\n"Big" Al\t" x"\n')).data).to.eql([{ a: '"Big" Al', b: ' x' }])
+  })
+
+  it('tells a written U+FFFD from damage, also in a last line with no end', async () => {
+    const { data, bad } = await read(Buffer.from('a,b\nx,\x80\ny,\xef\xbf\xbd', 'latin1'))
+    expect(data).to.eql([{ a: 'y', b: '\ufffd' }])
+    expect(bad.join()).to.match(/^2: .*not UTF-8/)
+  })
+
+  it('reads an encoding with several bytes to a character, however the bytes are cut', async () => {
+    const bytes = Buffer.from('name,city\nx,\x93\x8c\x8b\x9e\n', 'latin1')
+    expect((await read(bytes, { encoding: 'shift_jis', chunkBytes: 1 })).data).to.eql([{ name: 'x', city: '東京' }])
+  })
+
   it('cuts records as csv-parse does', () => {
     const cell = fc.string({ unit: fc.constantFrom(...'a1,;"\n é'), maxLength: 6 })
     const table = fc.array(fc.array(cell, { minLength: 1, maxLength: 4 }), { maxLength: 6 })

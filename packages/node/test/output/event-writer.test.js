@@ -2,14 +2,16 @@ import { expect } from 'chai'
 import { parse } from 'csv-parse/sync'
 import { once } from 'node:events'
 import { PassThrough, Writable } from 'node:stream'
-import { EventWriter } from '../../dist/output/event-writer.js'
+import { EventWriter, LAYOUTS } from '../../dist/output/event-writer.js'
+import { ndjsonLayout } from '../../dist/output/layout.js'
 
 /** Writes each array of JSON texts or events with one flush. */
 async function write(format, batches, { meta = false, isTTY = false, columns } = {}) {
   const [writes, warnings] = [[], []]
   const stream = new Writable({ write: (chunk, _, done) => done(void writes.push(String(chunk))) })
   const warn = (message) => warnings.push(message)
-  const writer = new EventWriter(Object.assign(stream, { isTTY }), { format, meta, columns, warn })
+  const layout = await LAYOUTS[format]()
+  const writer = new EventWriter(Object.assign(stream, { isTTY }), { layout, meta, columns, warn })
   for (const batch of batches) {
     for (const event of batch) writer.push(typeof event === 'string' ? { json: event, line: 1 } : event)
     await writer.flush()
@@ -17,7 +19,7 @@ async function write(format, batches, { meta = false, isTTY = false, columns } =
   return { text: writes.join(''), writes, warnings }
 }
 
-const open = (stream) => new EventWriter(stream, { format: 'ndjson', meta: false, warn: expect.fail })
+const open = (stream) => new EventWriter(stream, { layout: ndjsonLayout, meta: false, warn: expect.fail })
 
 describe('the event writer', () => {
   it('writes many events at once, each on one line and as it was written', async () => {
@@ -57,6 +59,11 @@ describe('the event writer', () => {
   it('aligns a table, and prints the header again for a new column', async () => {
     const { text } = await write('table', [['{"city":"東京都","n":1}', '{"city":"Oslo","n":22}'], ['{"x":true}']])
     expect(text).to.equal('city    n\n東京都  1\nOslo    22\ncity    n   x\n            true\n')
+  })
+
+  it('gives full-width letters and joined emoji the width that a terminal gives them', async () => {
+    const { text } = await write('table', [['{"a":"ＡＢ","n":1}', '{"a":"👩‍🚀","n":2}']])
+    expect(text).to.equal('a     n\nＡＢ  1\n👩‍🚀    2\n')
   })
 
   it('lets no control character reach a terminal in any format', async () => {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
-import { withExamples } from '../help.js'
-import { printText } from '../print-text.js'
+import { withExamples } from '../flags.js'
+import { printText } from '../output-options.js'
 import { interruptible } from './interruption.js'
 
 /** `examples` is the folder that holds the example data. */

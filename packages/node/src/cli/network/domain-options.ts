@@ -3,7 +3,7 @@ import type { Command } from 'commander'
 import { quote, UsageError } from '../../base/input-errors.js'
 import { readSchemaFile } from '../../input/schema-file.js'
 import { repeatable } from '../input-options.js'
-import { schemaOption } from '../schema-option.js'
+import { schemaOption } from '../flags.js'
 import { printWarning } from '../status-lines.js'
 import { optionWithVariable, parsePositiveDuration } from './network-options.js'
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { withExamples } from '../help.js'
+import { withExamples } from '../flags.js'
 import { printStatus } from '../status-lines.js'
 import { addReadingOptions, parseCount, planReading, printEvents, type ReadingFlags } from './reading.js'
 import { withPeer } from './with-peer.js'

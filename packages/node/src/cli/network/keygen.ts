@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander'
 import type { KeyKind } from '../../api/internal.js'
-import { withExamples } from '../help.js'
-import { printText } from '../print-text.js'
+import { withExamples } from '../flags.js'
+import { printText } from '../output-options.js'
 import { printStatus } from '../status-lines.js'
 
 const FLAGS: Record<KeyKind, string> = { identity: '--identity', network: '--network-key', payload: '--payload-key' }

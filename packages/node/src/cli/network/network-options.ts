@@ -1,17 +1,17 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { parseDurationFlag } from '../duration.js'
+import { parseDurationFlag } from '../flags.js'
 
 /** Where `node` listens, and where other commands look for it. */
 export const DEFAULT_ADDRESS = '127.0.0.1:4710'
 
-/** What it takes to reach a peer. */
+/** The flags for connecting to a peer. */
 export interface DialFlags {
   readonly bootstrap?: readonly string[]
   readonly networkKey?: string
   readonly connectTimeout?: number
 }
 
-/** What it takes to be one. */
+/** The flags for running a peer. */
 export interface NetworkFlags extends DialFlags {
   readonly listen?: readonly string[]
   readonly announce?: readonly string[]

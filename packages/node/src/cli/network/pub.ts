@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander'
+import { pipe } from 'it-pipe'
 import { access, constants } from 'node:fs/promises'
 import { eventOfArguments } from '../../input/argument-events.js'
 import { unreadableFile, UsageError } from '../../base/input-errors.js'
-import { withExamples } from '../help.js'
+import { withExamples } from '../flags.js'
 import { addInputOptions, goodEvents, type InputFlags, openInput } from '../input-options.js'
 import type { Progress } from '../progress.js'
 import { printStatus } from '../status-lines.js'
@@ -42,7 +43,7 @@ function parseRate(text: string): number {
 async function pub(name: string, words: readonly string[], flags: PubFlags): Promise<void> {
   const schema = await schemaOfFlags(name, flags)
   await checkSource(words, flags)
-  // Read again once the network has said which schema stands. A slip should not have to wait for that.
+  // Checked now so that a typo fails before joining, and again below with the network's schema.
   if (words.length > 0) eventOfArguments(words, { ...flags, schema })
   const payload = flags.payload === undefined ? undefined : await readPayloadFile(flags.payload)
 
@@ -55,10 +56,9 @@ async function pub(name: string, words: readonly string[], flags: PubFlags): Pro
       const input =
         words.length > 0
           ? [[eventOfArguments(words, { ...flags, schema: sender.schema })]]
-          : goodEvents(openInput(flags, sender.schema, { signal: sender.signal }))
+          : openInput(flags, sender.schema, { signal: sender.signal })
       try {
-        for await (const events of input) await sender.send(events)
-        await sender.finish()
+        await pipe(input, goodEvents, (batches) => sender.sendAll(batches))
       } finally {
         progress.stop()
       }

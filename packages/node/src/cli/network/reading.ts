@@ -1,12 +1,13 @@
-import type { Filter, Schema } from '@siftcast/schema'
+import type { Filter } from '@siftcast/schema'
 import { type Command, InvalidArgumentError } from 'commander'
-import type { FetchOptions } from '../../api/domain.js'
+import { pipe } from 'it-pipe'
+import type { FetchOptions, SiftcastEvent } from '../../api/domain.js'
 import type { BulkDomain, BulkSubscription, LaunchedPeer } from '../../api/internal.js'
 import { replayOf } from '../../domain/replay.js'
 import { abortable } from '../../base/waiting.js'
 import { EXIT } from '../failure.js'
 import { addFilterOptions, type FilterFlags, openFilter } from '../filter-options.js'
-import { addOutputOptions, openOutput, type OutputFlags } from '../output-options.js'
+import { addOutputOptions, columnNames, openOutput, type OutputFlags } from '../output-options.js'
 import { printStatus } from '../status-lines.js'
 import { addDomainOptions, type DomainFlags, schemaOfFlags } from './domain-options.js'
 import { addNetworkOptions, type NetworkFlags } from './network-options.js'
@@ -73,24 +74,27 @@ export async function printEvents(
   flags: OutputFlags & PrintLimits,
 ): Promise<{ printed: number; timedOut: boolean }> {
   const { count = Infinity, timeout = Infinity, idle = Infinity } = flags
-  const output = openOutput(flags, { columns: () => columnsOf(domain.schema), live: false })
+  const output = await openOutput(flags, { columns: () => columnNames(domain.schema?.attributes), live: false })
   const timeUp = new AbortController()
   const signal = AbortSignal.any([timeUp.signal, ...(options.signal ? [options.signal] : [])])
   const cancelTimeout = after(timeout, () => timeUp.abort())
   let printed = 0
-  try {
+  async function* read(): AsyncGenerator<SiftcastEvent[]> {
     while (printed < count) {
       signal.throwIfAborted()
       // Time spent waiting for a slow reader of the output is not idle time.
       const cancelIdle = after(idle, () => timeUp.abort())
       const events = (await abortable(subscription.read(), signal).finally(cancelIdle))?.slice(0, count - printed)
-      if (events === undefined) break
-      for (const event of events) if (!output.push(event)) await output.flush()
+      if (events === undefined) return
+      yield events
       // A durable position may move only past lines that are written.
-      if (!(await output.flush())) break
+      if (!(await output.flush())) return
       subscription.consumed(events.length)
       printed += events.length
     }
+  }
+  try {
+    await pipe(read, (batches) => output.writeAll(batches))
     return { printed, timedOut: false }
   } catch (error) {
     if (error !== timeUp.signal.reason) throw error
@@ -99,10 +103,4 @@ export async function printEvents(
     cancelTimeout()
     await subscription.close()
   }
-}
-
-/** An array is one column, whatever is declared inside it. */
-function columnsOf(schema: Schema | undefined): string[] {
-  const paths = schema?.attributes.map(({ path }) => path) ?? []
-  return paths.filter((path) => path.every((step) => typeof step === 'string')).map((path) => path.join('.'))
 }

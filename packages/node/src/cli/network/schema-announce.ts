@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { SchemaConflictError } from '../../api/errors.js'
 import { readSchemaFile } from '../../input/schema-file.js'
-import { withExamples } from '../help.js'
+import { withExamples } from '../flags.js'
 import { printStatus } from '../status-lines.js'
 import { addNetworkOptions, type NetworkFlags } from './network-options.js'
 import { withPeer } from './with-peer.js'

@@ -10,7 +10,7 @@ import { Progress } from '../progress.js'
 import { printStatus } from '../status-lines.js'
 import { Pace } from './pace.js'
 
-/** Between two steps the sender waits for room, which keeps it well within the peer's queue. */
+/** The most events that are published between two waits for room, so that the peer's queue never overflows. */
 const MAX_STEP_EVENTS = 1024
 
 export interface SenderInit {
@@ -39,12 +39,18 @@ export class Sender {
     this.#domain = domain
     this.#payload = payload
     this.#pace = rate === undefined ? undefined : new Pace(rate)
-    // A payload can take one event over the size limit, and that must not cost the others their turn.
+    // With a payload, events go one by one: one that it makes too large must not fail a whole batch.
     this.#step = payload === undefined ? Math.min(this.#pace?.step ?? Infinity, MAX_STEP_EVENTS) : 1
   }
 
-  /** Resolves once the events are on their way. */
-  async send(events: readonly InputEvent[]): Promise<void> {
+  /** The end of a pipeline. Resolves once every event is acknowledged. */
+  async sendAll(batches: AsyncIterable<readonly InputEvent[]>): Promise<void> {
+    for await (const events of batches) await this.#send(events)
+    await abortable(Promise.all(this.#unacknowledged), this.signal)
+    this.signal.throwIfAborted()
+  }
+
+  async #send(events: readonly InputEvent[]): Promise<void> {
     for (let start = 0; start < events.length; start += this.#step) {
       const step = events.slice(start, start + this.#step)
       await this.#pace?.turn(step.length, this.signal)
@@ -53,12 +59,6 @@ export class Sender {
       const publishing = this.#publish(this.#admitted(step)).finally(() => this.#unacknowledged.delete(publishing))
       this.#unacknowledged.add(publishing)
     }
-  }
-
-  /** Resolves once everything that was sent is acknowledged. */
-  async finish(): Promise<void> {
-    await abortable(Promise.all(this.#unacknowledged), this.signal)
-    this.signal.throwIfAborted()
   }
 
   /** A new schema may have been announced while the input was being read with the old one. */

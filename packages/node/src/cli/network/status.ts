@@ -1,10 +1,9 @@
 import type { Command } from 'commander'
 import { printable } from '../../base/printable.js'
-import { withExamples } from '../help.js'
-import { printText } from '../print-text.js'
+import { withExamples } from '../flags.js'
+import { printText } from '../output-options.js'
 import { interruptible } from './interruption.js'
 import { addDialOptions, DEFAULT_ADDRESS, type DialFlags } from './network-options.js'
-import { statusReport } from './status-report.js'
 
 export function addStatusCommand(program: Command): void {
   const command = program
@@ -25,6 +24,7 @@ function status(domain: string | undefined, flags: DialFlags & { readonly json?:
   const { bootstrap = [DEFAULT_ADDRESS], networkKey, connectTimeout: connectTimeoutMs } = flags
   return interruptible(async (signal) => {
     const { fetchRemoteStatus } = await import('../../network/status-client.js')
+    const { statusReport } = await import('./status-report.js')
     const answer = await fetchRemoteStatus({ bootstrap, networkKey, connectTimeoutMs, domain, signal })
     await printText(flags.json ? `${printable(JSON.stringify(answer))}\n` : statusReport(answer, domain))
   })

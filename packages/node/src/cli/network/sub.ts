@@ -1,8 +1,7 @@
 import type { Command } from 'commander'
 import { counted, grouped } from '../../base/printable.js'
-import { parseDurationFlag } from '../duration.js'
+import { parseDurationFlag, withExamples } from '../flags.js'
 import { EXIT } from '../failure.js'
-import { withExamples } from '../help.js'
 import { printError, printStatus } from '../status-lines.js'
 import {
   addReadingOptions,

@@ -1,11 +1,12 @@
 import type { Schema } from '@siftcast/schema'
+import { homedir } from 'node:os'
+import { isAbsolute, join } from 'node:path'
 import type { LaunchedPeer, LaunchOptions } from '../../api/internal.js'
 import { codeOf } from '../../base/input-errors.js'
 import { printStatus, printWarning } from '../status-lines.js'
 import { interruptible, type InterruptionOptions } from './interruption.js'
 import { DEFAULT_ADDRESS, type NetworkFlags } from './network-options.js'
 import { printReady } from './ready-line.js'
-import { userStateDirectory } from './state-directory.js'
 import { pause } from './timers.js'
 
 const LINGER_MS = 3000
@@ -51,7 +52,7 @@ async function run(peer: LaunchedPeer, flags: NetworkFlags, command: PeerCommand
   }
 }
 
-/** The only full peer waits a little for its light peers: a `pub` may be one acknowledgement short of done. */
+/** A network's only full peer waits a little before it leaves, as a `pub` may still need an acknowledgement. */
 async function outstayGuests(peer: LaunchedPeer, signal: AbortSignal): Promise<void> {
   const deadlineMs = performance.now() + LINGER_MS
   while (!signal.aborted && performance.now() < deadlineMs) {
@@ -90,4 +91,13 @@ function printPeerEvents(peer: LaunchedPeer): void {
     // `stop` also throws this one, and it is printed as the command's error.
     if (detail.kind !== 'unacknowledged') printWarning(detail.message)
   })
+}
+
+/** Where this user's durable positions are kept when there is no `--data-dir`. */
+function userStateDirectory(): string {
+  const { XDG_STATE_HOME, LOCALAPPDATA } = process.env
+  if (XDG_STATE_HOME !== undefined && isAbsolute(XDG_STATE_HOME)) return join(XDG_STATE_HOME, 'siftcast')
+  if (process.platform === 'win32') return join(LOCALAPPDATA ?? homedir(), 'siftcast')
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'siftcast')
+  return join(homedir(), '.local', 'state', 'siftcast')
 }

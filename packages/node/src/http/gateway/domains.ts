@@ -7,7 +7,7 @@ import { HTTP_LIMITS } from '../limits.js'
 
 /** The domains that requests have named, each opened once. */
 export class GatewayDomains {
-  /** An opening that failed leaves its name, which the peer still follows. */
+  /** A name that failed to open stays, as undefined: the peer still follows it, so it counts towards the limit. */
   private readonly openings = new Map<string, Promise<BulkDomain> | undefined>()
 
   constructor(private readonly peer: LaunchedPeer) {}

@@ -1,4 +1,5 @@
 import { admitEvent, EventError, type AdmittedEvent } from '@siftcast/schema'
+import { pipe } from 'it-pipe'
 import type { IncomingMessage } from 'node:http'
 import type { BulkDomain } from '../../api/internal.js'
 import { quote } from '../../base/input-errors.js'
@@ -6,7 +7,7 @@ import { JsonDocumentReader } from '../../input/json-document.js'
 import { NdjsonReader } from '../../input/ndjson.js'
 import { badRow, MAX_ROW_CHARS, type BadRow, type Row, type RowReader } from '../../input/rows.js'
 import { decodeText, isDecoded } from '../../input/text.js'
-import { abortable } from '../../base/waiting.js'
+import { abortable, markHandled } from '../../base/waiting.js'
 import { sendJson, type Exchange } from '../exchange.js'
 import { HttpError, sendFailure } from '../failure.js'
 import { HTTP_LIMITS } from '../limits.js'
@@ -27,6 +28,16 @@ function readerFor({ headers }: IncomingMessage): RowReader {
   throw new HttpError('ERR_MEDIA_TYPE', `${quote(type)} is not read; send application/json or application/x-ndjson`)
 }
 
+/** Stops at an abort, also while the client is silent, and leaves the connection open for the answer. */
+async function* bodyOf(request: IncomingMessage, signal: AbortSignal): AsyncGenerator<Buffer> {
+  const chunks = request.iterator({ destroyOnReturn: false }) as AsyncGenerator<Buffer, void>
+  try {
+    yield* { [Symbol.asyncIterator]: () => ({ next: () => abortable(chunks.next(), signal) }) }
+  } finally {
+    markHandled(chunks.return())
+  }
+}
+
 /** The events of one request: sends the good ones, and keeps the account that the answer gives. */
 class Upload {
   readonly account = { published: 0, refused: 0, rows: [] as { line: number; message: string }[] }
@@ -37,7 +48,14 @@ class Upload {
 
   constructor(private readonly domain: BulkDomain) {}
 
-  send(rows: Row[]): void {
+  async sendAll(batches: AsyncIterable<Row[]>, signal: AbortSignal): Promise<void> {
+    for await (const rows of batches) {
+      this.send(rows)
+      await abortable(this.domain.room(), signal)
+    }
+  }
+
+  private send(rows: Row[]): void {
     const events = rows.flatMap((row) => this.admit(row) ?? [])
     if (events.length === 0) return
     const sending = this.domain
@@ -82,10 +100,12 @@ export class Intake {
     const { account } = upload
     try {
       const ended = AbortSignal.any([signal, upload.failure])
-      for await (const rows of this.rowsOf(request, reader, ended)) {
-        upload.send(rows)
-        await abortable(domain.room(), ended)
-      }
+      await pipe(
+        bodyOf(request, ended),
+        (bytes) => decodeText(bytes, { name: 'the body', encoding: 'utf-8' }),
+        (texts) => this.parse(texts, reader),
+        (batches) => upload.sendAll(batches, ended),
+      )
       await upload.settled()
       upload.failure.throwIfAborted()
       const [first] = account.rows
@@ -97,18 +117,17 @@ export class Intake {
     }
   }
 
-  private async *rowsOf(request: IncomingMessage, reader: RowReader, signal: AbortSignal): AsyncGenerator<Row[]> {
-    const bytes = request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>
-    const texts = decodeText(bytes, { name: 'the body', encoding: 'utf-8', note: () => undefined })
+  /** Also counts the text of the unfinished row against the limit that all requests share. */
+  private async *parse(texts: AsyncIterable<string>, reader: RowReader): AsyncGenerator<Row[]> {
     let heldChars = 0
     const hold = (chars: number): void => {
       this.unfinishedChars += chars - heldChars
       heldChars = chars
     }
     try {
-      for (let next = await abortable(texts.next(), signal); !next.done; next = await abortable(texts.next(), signal)) {
-        const rows = reader.push(next.value)
-        hold(rows.length > 0 ? 0 : Math.min(heldChars + next.value.length, MAX_ROW_CHARS))
+      for await (const text of texts) {
+        const rows = reader.push(text)
+        hold(rows.length > 0 ? 0 : Math.min(heldChars + text.length, MAX_ROW_CHARS))
         if (rows.length === 0 && this.unfinishedChars > HTTP_LIMITS.unfinishedChars) {
           throw new HttpError('ERR_LIMIT', 'too many large events are arriving at once (unfinishedChars); try again')
         }
@@ -117,7 +136,6 @@ export class Intake {
       yield reader.end()
     } finally {
       hold(0)
-      texts.return(undefined).catch(() => undefined)
     }
   }
 }

@@ -1,4 +1,5 @@
 import { filterWarnings, parseFilter } from '@siftcast/schema'
+import { pipe } from 'it-pipe'
 import { once } from 'node:events'
 import type { Gap, SiftcastEvent } from '../../api/domain.js'
 import { StoppedError } from '../../api/errors.js'
@@ -57,10 +58,18 @@ export class Streams {
 
     response.writeHead(200, { 'Content-Type': 'text/event-stream; charset=utf-8', 'X-Accel-Buffering': 'no' })
     const subscribed = { domain: name, filter: filter.text, warnings: filterWarnings(filter, domain.schema) }
-    // A client that reconnects by itself sends this id back, which is how it comes to hear of its gap.
+    // EventSource sends this id back when it reconnects, and is then told that it may have missed events.
     response.write(`id: ${Date.now()}\n${notice('subscribed', subscribed)}`)
     if (request.headers['last-event-id'] !== undefined) options.onGap(RECONNECTED)
     await relay(subscription, exchange)
+  }
+}
+
+/** A batch counts as consumed when the next is asked for, which is after it has been written. */
+async function* batchesOf(subscription: BulkSubscription): AsyncGenerator<SiftcastEvent[]> {
+  for (let events = await subscription.read(); events !== undefined; events = await subscription.read()) {
+    yield events
+    subscription.consumed(events.length)
   }
 }
 
@@ -70,10 +79,11 @@ async function relay(subscription: BulkSubscription, { response, signal }: Excha
   signal.addEventListener('abort', close)
   try {
     signal.throwIfAborted()
-    for (let events = await subscription.read(); events !== undefined; events = await subscription.read()) {
-      if (!response.write(events.map(messageOf).join(''))) await once(response, 'drain', { signal })
-      subscription.consumed(events.length)
-    }
+    await pipe(batchesOf(subscription), async (batches) => {
+      for await (const events of batches) {
+        if (!response.write(events.map(messageOf).join(''))) await once(response, 'drain', { signal })
+      }
+    })
     throw new StoppedError('the peer is stopping; try again, or use another')
   } catch (error) {
     response.end(notice('failure', failureOf(signal.aborted ? signal.reason : error)))

@@ -37,7 +37,7 @@ interface Sample {
 
 function chart(samples: Sample[], nowMs: number): SVGElement {
   const peak = Math.max(1, ...samples.map(({ perSecond }) => perSecond))
-  // Until there is a whole minute, what there is fills the width.
+  // During the first minute, the samples so far are stretched to the full width.
   const spanMs = Math.min(CHART_MS, Math.max(1, nowMs - (samples[1]?.atMs ?? nowMs)))
   const points = samples.slice(1).map(({ atMs, perSecond }) => ({
     x: CHART_WIDTH * (1 - (nowMs - atMs) / spanMs),

@@ -95,7 +95,7 @@ export function enableWatching(): void {
   stopButton.addEventListener('click', () => watch?.stop())
 }
 
-/** Offers the domains that the peer knows, and fills in the first until the user has a say. */
+/** Offers the domains that the peer knows, and fills in the first until the user edits the field. */
 export function suggestDomains(names: string[]): void {
   show('domains', ...names.map((name) => html('option', { value: name })))
   if (domainInput.defaultValue === '' && document.activeElement !== domainInput)

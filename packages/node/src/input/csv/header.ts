@@ -22,7 +22,7 @@ export interface TableSample {
   readonly header: CsvRecord
   /** The records to guess types from: no titles, units, totals or repeats of the header. */
   readonly body: readonly CsvRecord[]
-  /** The first row, if it may be the real header below a title, but too little speaks for that to stop. */
+  /** The first row, if it might be the real header. The evidence is weak, so this draws a warning and not an error. */
   readonly runnerUp?: CsvRecord | undefined
 }
 
@@ -40,7 +40,7 @@ export function findHeader(records: readonly CsvRecord[], options: HeaderOptions
     if (countLabels(record, body.slice(index + 1)) < (isAfterGap ? 1 : 2)) continue
     const isFull = filledCount(record) >= filledCount(header)
     if (certain === undefined && isFull) throw twoHeaders(options.name, header, record)
-    // A row of units: left out of the guess, it is then reported like any row with text for a number.
+    // A row of units would make number columns look like text, so the guess skips it. It is later reported as bad.
     if (index === 0) return { header, body: body.slice(1) }
   }
   return { header, body, runnerUp: certain === undefined ? runnerUpOf(header, body) : undefined }

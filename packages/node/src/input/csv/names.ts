@@ -52,7 +52,7 @@ export function nameColumns(header: CsvRecord, { name, declarations, warn }: Nam
   })
 }
 
-/** The columns with exactly this name, or else those that differ in spaces or letter case and are no one else's. */
+/** The columns with exactly this name, or else the loose matches that no other declaration names exactly. */
 function columnsMeant(wanted: Declaration, headings: readonly string[], all: readonly Declaration[]): number[] {
   const indices = [...headings.keys()]
   const exact = indices.filter((index) => headings[index] === wanted.name)

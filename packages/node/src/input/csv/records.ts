@@ -1,3 +1,4 @@
+import Papa from 'papaparse'
 import { type BadRow, badRow, ROW_TOO_LONG, type RowReader } from '../rows.js'
 
 export interface CsvRecord {
@@ -9,22 +10,32 @@ export interface CsvRecord {
 
 /** No longer record fits in an event. */
 const MAX_RECORD_CHARS = 1024 * 1024
-const QUOTE = 0x22
+const BLOCK_LINES = 64
+const BLANK_BESIDE_QUOTE = /"(?:[^\S\n]|(?<=[^\S\n]"))/
+const STRAY_QUOTE = 'a quote is not closed where its cell ends; inside quotes, write " as ""'
+/** Put at the start of a quoted cell, as papaparse does not say which cells were. Decoded text has no `\r`. */
+const QUOTED = '\r'
 
-type Scan = { cells: string[]; end: number } | 'unfinished' | 'stray quote'
+/** One record of several lines, or a record for each line. */
+type Parsed = { rows: string[][]; lineCount: number }
 
 /**
- * Cuts RFC 4180 text into records, dropping empty ones and the blanks around unquoted cells.
- * Unlike csv-parse, it gives a record as soon as its line ends, and after a stray quote it loses one line only.
+ * Reads RFC 4180 text as it arrives, dropping empty records and the blanks around unquoted cells.
+ * papaparse is given few lines at a time, because it lets a stray quote swallow all the rows below.
  */
 export class CsvRecords implements RowReader<CsvRecord | BadRow> {
   readonly #delimiter: string
+  /** A cell's opening quote with the spaces before it, and the rest of the cell unless a stray quote follows. */
+  readonly #quotedCell: RegExp
   #text = ''
   #line = 1
   #isSkippingLine = false
 
   constructor(delimiter: string) {
     this.#delimiter = delimiter
+    const edge = `[\\n\\u${delimiter.charCodeAt(0).toString(16).padStart(4, '0')}]`
+    const spaces = delimiter === ' ' ? '' : ' *'
+    this.#quotedCell = new RegExp(`(?<=^|${edge})${spaces}"([^"]*(?:""[^"]*)*(?:"(?=\\s*?${edge})|$))?`, 'g')
   }
 
   push(text: string): (CsvRecord | BadRow)[] {
@@ -37,74 +48,64 @@ export class CsvRecords implements RowReader<CsvRecord | BadRow> {
 
   #read(text: string, isLast: boolean): (CsvRecord | BadRow)[] {
     const records: (CsvRecord | BadRow)[] = []
-    let from = 0
-    for (let lineEnd = text.indexOf('\n'); lineEnd !== -1; lineEnd = text.indexOf('\n', from)) {
-      const line = this.#line
-      const scan = this.#isSkippingLine ? { cells: [], end: lineEnd } : this.#scan(text, from, lineEnd)
-      if (scan === 'unfinished' && !isLast && text.length - from <= MAX_RECORD_CHARS) {
-        this.#text = text.slice(from)
-        return records
+    const lines = text.split('\n')
+    if (this.#isSkippingLine) lines[0] = ''
+    let at = 0
+    while (at < lines.length - 1) {
+      const line = this.#line + at
+      const read = (at % BLOCK_LINES === 0 ? this.#blockAt(lines, at) : undefined) ?? this.#recordAt(lines, at)
+      if (read === 'MissingQuotes' && !isLast && lines.slice(at).join('\n').length <= MAX_RECORD_CHARS) break
+      if (typeof read === 'string') records.push(badRow(line, STRAY_QUOTE))
+      else {
+        for (const [index, written] of read.rows.entries()) {
+          const cells = written.map((cell) => (cell.startsWith(QUOTED) ? cell.slice(1) : cell.trim()))
+          if (cells.some((cell) => cell !== '')) records.push({ kind: 'record', line: line + index, cells })
+        }
       }
-      const end = typeof scan === 'string' ? lineEnd : scan.end
-      if (typeof scan === 'string') {
-        records.push(badRow(line, 'a quote is not closed where its cell ends; inside quotes, write " as ""'))
-      } else if (scan.cells.some((cell) => cell !== '')) {
-        records.push({ kind: 'record', line, cells: scan.cells })
-      }
-      for (let at = lineEnd; at !== -1 && at <= end; at = at === end ? -1 : text.indexOf('\n', at + 1)) this.#line++
-      this.#isSkippingLine = false
-      from = end + 1
+      at += typeof read === 'string' ? 1 : read.lineCount
     }
-    if (!this.#isSkippingLine && text.length - from > MAX_RECORD_CHARS) {
+    this.#line += at
+    this.#text = lines.slice(at).join('\n')
+    this.#isSkippingLine &&= at === 0
+    if (this.#text.length > MAX_RECORD_CHARS) {
       records.push(badRow(this.#line, ROW_TOO_LONG))
       this.#isSkippingLine = true
+      this.#text = ''
     }
-    this.#text = this.#isSkippingLine ? '' : text.slice(from)
     return records
   }
 
-  #scan(text: string, from: number, firstLineEnd: number): Scan {
-    const cells: string[] = []
-    let lineEnd = firstLineEnd
-    for (let at = from; ;) {
-      let start = at
-      while (text.charCodeAt(start) === 0x20 && this.#delimiter !== ' ') start++
-      let end = this.#endOfCell(text, start, lineEnd)
-      if (text.charCodeAt(start) === QUOTE) {
-        const close = closingQuote(text, start)
-        const closeLineEnd = close < lineEnd ? lineEnd : text.indexOf('\n', close)
-        if (close === -1 || closeLineEnd === -1) return 'unfinished'
-        const quotedEnd = this.#endOfCell(text, close + 1, closeLineEnd)
-        if (quotedEnd === close + 1 || text.slice(close + 1, quotedEnd).trim() === '') {
-          cells.push(text.slice(start + 1, close).replaceAll('""', '"'))
-          end = quotedEnd
-          lineEnd = closeLineEnd
-        } else if (this.#delimiter === '\t') {
-          // Much TSV has no quoting, and there a quote is just a character.
-          cells.push(text.slice(start, end).trim())
-        } else {
-          return 'stray quote'
-        }
-      } else {
-        cells.push(text.slice(start, end).trim())
-      }
-      if (end === lineEnd) return { cells, end }
-      at = end + 1
+  /** Many lines in one call, for speed, if each is a well-formed record. The last of `lines` is not whole yet. */
+  #blockAt(lines: readonly string[], at: number): Parsed | undefined {
+    const block = lines.slice(at, Math.min(at + BLOCK_LINES, lines.length - 1))
+    const { data, errors } = this.#parse(block, 'all')
+    // The end of the last line makes one more row, which is empty.
+    const isPlain = errors.length === 0 && data.length === block.length + 1
+    return isPlain ? { rows: data, lineCount: block.length } : undefined
+  }
+
+  /** Takes in ever more lines while a quote is open. */
+  #recordAt(lines: readonly string[], at: number): Parsed | Papa.ParseError['code'] {
+    for (let count = 1; ; count *= 2) {
+      const { data, errors } = this.#parse(lines.slice(at, Math.min(at + count, lines.length - 1)), 'first')
+      const fault = errors[0]?.code
+      if (fault === 'MissingQuotes' && at + count < lines.length - 1) continue
+      return fault ?? { rows: data, lineCount: data.join().split('\n').length }
     }
   }
 
-  #endOfCell(text: string, from: number, lineEnd: number): number {
-    const delimiter = this.#delimiter.charCodeAt(0)
-    let at = from
-    while (at < lineEnd && text.charCodeAt(at) !== delimiter) at++
-    return at
+  /** First marks what papaparse would misread: blanks beside a quote, and TSV in which a quote is just a character. */
+  #parse(lines: readonly string[], wanted: 'first' | 'all'): Papa.ParseResult<string[]> {
+    const isTsv = this.#delimiter === '\t'
+    let text = `${lines.join('\n')}\n`
+    if (wanted === 'first' || (isTsv ? text.includes('"') : BLANK_BESIDE_QUOTE.test(text))) {
+      // After a space, papaparse takes a quote for text.
+      const stray = isTsv ? ' "' : '"'
+      text = text.replace(this.#quotedCell, (_, rest?: string) => (rest === undefined ? stray : `"${QUOTED}${rest}`))
+    }
+    const parser = new Papa.Parser({ delimiter: this.#delimiter, newline: '\n', preview: wanted === 'first' ? 1 : 0 })
+    return parser.parse(text, 0, false) as Papa.ParseResult<string[]>
   }
-}
-
-function closingQuote(text: string, opening: number): number {
-  let at = text.indexOf('"', opening + 1)
-  while (at !== -1 && text.charCodeAt(at + 1) === QUOTE) at = text.indexOf('"', at + 2)
-  return at
 }
 
 /** The well-formed records of a sample. If it is not the whole text, its last line may be cut and is left out. */

@@ -60,7 +60,7 @@ function onlyBadRows(delimiter: string, firstLine: number): RowReader {
   return { push: (text) => refuse(records.push(text)), end: () => refuse(records.end()) }
 }
 
-/** Empty cells beyond the last column do no harm. Anything else out of place may have shifted the row. */
+/** A row must have a cell for each column. Extra cells are allowed only if they are empty. */
 function fits(cells: readonly string[], width: number): boolean {
   return cells.length === width || (cells.length > width && cells.slice(width).every((cell) => cell === ''))
 }

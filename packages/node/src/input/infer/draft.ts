@@ -76,7 +76,7 @@ export class SchemaDraft {
   #attributeOf(seen: Observations): DraftAttribute | undefined {
     const type = seen.kinds.size === 1 ? (this.#declared.get(nameOfPath(seen.path)) ?? typeOf(seen)) : undefined
     if (type === undefined) return undefined
-    // Later times would all fall into the last interval.
+    // Times get no intervals: future events would all fall into the last one.
     const isDivided = seen.numbers.length > 0 && epochUnitOf(seen) === undefined
     const intervals = isDivided ? equalCountIntervals(seen.numbers, INTERVALS) : undefined
     return { seen, type, intervals: intervals?.boundaries.length === 0 ? undefined : intervals }
@@ -122,7 +122,7 @@ function list(names: readonly string[]): string {
   return `[${names.map(scalar).join(', ')}]`
 }
 
-/** A name as YAML takes it for text, also inside brackets. */
+/** Quotes a name unless YAML reads it as a string, also inside `[…]`. */
 function scalar(text: string): string {
   const isPlain = /^[a-z_][\w.-]*$/i.test(text) && !/^(true|false|null|yes|no|on|off)$/i.test(text)
   return isPlain ? text : JSON.stringify(text)

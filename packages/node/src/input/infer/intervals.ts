@@ -11,7 +11,7 @@ export function equalCountIntervals(numbers: readonly number[], parts: number): 
   const boundaries: number[] = []
   let start = 0
   let largest = 0
-  // What a much-repeated value leaves is shared anew among the intervals that remain.
+  // A repeated value can overfill an interval, so each target is worked out from the numbers that are left.
   for (let left = parts; left > 1; left--) {
     const cut = cutNear(sorted, start, start + Math.round((sorted.length - start) / left))
     const [below, above] = [sorted[cut - 1], sorted[cut]]
