@@ -103,7 +103,9 @@ export class CsvRecords implements RowReader<CsvRecord | BadRow> {
       const stray = isTsv ? ' "' : '"'
       text = text.replace(this.#quotedCell, (_, rest?: string) => (rest === undefined ? stray : `"${QUOTED}${rest}`))
     }
-    const parser = new Papa.Parser({ delimiter: this.#delimiter, newline: '\n', preview: wanted === 'first' ? 1 : 0 })
+    const preview = wanted === 'first' ? 1 : 0
+    // papaparse's fast mode, for text with no quotes, measured slower.
+    const parser = new Papa.Parser({ delimiter: this.#delimiter, newline: '\n', preview, fastMode: false })
     return parser.parse(text, 0, false) as Papa.ParseResult<string[]>
   }
 }
