@@ -43,7 +43,6 @@ export function elementsOf(json: string): string[] {
   return elements.filter((element) => element !== '')
 }
 
-
 export function isJson(text: string): boolean {
   try {
     JSON.parse(text)
