@@ -1,6 +1,5 @@
-import { DEFAULT_REPLICAS, type History, type Schema } from '@siftcast/schema'
+import { createCache, DEFAULT_REPLICAS, type History, type Schema } from '@siftcast/schema'
 import { firstWhere } from '../base/binary-search.js'
-import { createCache } from '../base/cache.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import { Batch } from '../model/batch.js'
 import { HOME_INDEX, type Cell } from '../model/cell.js'

@@ -1,7 +1,6 @@
-import { utf8 } from '@siftcast/schema'
+import { utf8, type Cache } from '@siftcast/schema'
 import { concat } from 'uint8arrays/concat'
 import { equals } from 'uint8arrays/equals'
-import type { Cache } from '../base/cache.js'
 import type { Cryptography, Digest } from '../base/cryptography.js'
 import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'

@@ -1,4 +1,4 @@
-import { createCache } from '../base/cache.js'
+import { createCache } from '@siftcast/schema'
 import { shortHash, type Cryptography, type Digest } from '../base/cryptography.js'
 import { DEFAULT_SETTINGS, type Settings } from '../base/settings.js'
 import { Timers, type StepName, type TimerName } from '../base/timers.js'

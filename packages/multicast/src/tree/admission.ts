@@ -4,8 +4,10 @@ import { compareDistance } from '../routing/distance.js'
 import type { Link } from '../routing/link.js'
 import type { Context } from '../runtime/context.js'
 import { treesFor, type Child, type ChildQuotas } from './child.js'
-import { ROOT_SHARE } from './seats.js'
 import type { Tree } from './tree.js'
+
+/** In an index tree, those that send the most take only these shares of the children that a peer may have. */
+const SHARES = { root: 1 / 2, homeRoot: 1 / 4 }
 
 /** How many children this peer takes: in all, from one peer, and in one tree. */
 export class Admission implements ChildQuotas {
@@ -35,8 +37,9 @@ export class Admission implements ChildQuotas {
    * Hands the child farthest from the key to the closer siblings in turn. Those are seldom handed on themselves, where
    * a far one soon would be, with all that it had adopted, and the tree would grow long chains.
    */
-  boundFanOut(tree: Tree, children: ReadonlyMap<Link, Child>): void {
-    const bound = Math.ceil((tree.cell.tapped && tree.isRoot ? ROOT_SHARE : 1) * this.context.settings.maxFullChildren)
+  boundFanOut(tree: Tree, children: ReadonlyMap<Link, Child>, isHomeRoot: boolean): void {
+    const share = !tree.cell.tapped ? 1 : isHomeRoot ? SHARES.homeRoot : tree.isRoot ? SHARES.root : 1
+    const bound = Math.max(2, share * this.context.settings.maxFullChildren)
     if (children.size <= bound) return
     const full = [...children.values()].filter((child) => child.link.full && !child.redirected)
     if (full.length <= bound) return

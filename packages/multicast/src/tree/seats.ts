@@ -1,4 +1,4 @@
-import { createCache } from '../base/cache.js'
+import { createCache } from '@siftcast/schema'
 import type { Cell } from '../model/cell.js'
 import { compareDistance } from '../routing/distance.js'
 import type { View } from '../routing/view.js'
@@ -7,10 +7,8 @@ import type { Contact } from '../wire/messages.js'
 
 const MAX_CELLS = 16_384
 /** Of the children that a peer may have, the shares that a root keeps for members and for deputies. */
-const OWN_SHARE = 1 / 8
-const DEPUTY_SHARE = 9 / 16
-/** A root sends more than any other peer of its tree, so it has fewer children in all. */
-export const ROOT_SHARE = 3 / 4
+const OWN_SHARE = 1 / 16
+const DEPUTY_SHARE = 7 / 16
 
 /**
  * Whom the root of an index tree gives a new member for a parent. Few peers are in such a tree, so the way to its key

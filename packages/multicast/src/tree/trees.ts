@@ -1,5 +1,5 @@
 import type { Filter } from '@siftcast/schema'
-import { isAllHomes, type Cell } from '../model/cell.js'
+import { homeCells, isAllHomes, type Cell } from '../model/cell.js'
 import { PATIENCE_MS } from '../routing/dialler.js'
 import { compareDistance } from '../routing/distance.js'
 import { eventsIn, type Link } from '../routing/link.js'
@@ -195,9 +195,14 @@ export class Trees implements Forest {
       }
       place = this.placeOf(cell, !link.full)
       place.children.set(link, (child = new Child(this.admission, place.tree, link)))
-      this.admission.boundFanOut(place.tree, place.children)
+      const isHomeRoot = cell.tapped && homeCells(cell.domain).some((home) => this.routesHere(home))
+      this.admission.boundFanOut(place.tree, place.children, isHomeRoot)
     }
     child?.update(step, added, removed)
+  }
+
+  private routesHere(cell: Cell): boolean {
+    return this.overlay.route(this.context.keyOf(cell)) === 'root'
   }
 
   /** A parent is strictly closer to the key than a full child, so no race can form a loop. */

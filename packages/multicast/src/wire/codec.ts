@@ -1,6 +1,13 @@
-import { checkDomainName, HOME_CELLS, parseFilter, utf8Length, type Filter, messageOf } from '@siftcast/schema'
+import {
+  checkDomainName,
+  createCache,
+  HOME_CELLS,
+  messageOf,
+  parseFilter,
+  utf8Length,
+  type Filter,
+} from '@siftcast/schema'
 import { reader } from 'protons-runtime'
-import { createCache } from '../base/cache.js'
 import type { Cryptography, Digest } from '../base/cryptography.js'
 import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'

@@ -1,7 +1,5 @@
 import pTimeout from 'p-timeout'
 
-export { raceSignal as abortable } from 'race-signal'
-
 /** The longest delay that `setTimeout` takes; it fires at once for a longer one. */
 export const MAX_TIMER_MS = 2 ** 31 - 1
 

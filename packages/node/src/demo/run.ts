@@ -1,11 +1,12 @@
 import type { JsonObject, Schema } from '@siftcast/schema'
 import { fileURLToPath } from 'node:url'
+import { raceSignal } from 'race-signal'
 import type { BulkSubscription, LaunchedPeer, PeerStatus } from '../api/internal.js'
 import { InputError } from '../base/input-errors.js'
 import { type InputEvent, readEvents } from '../input/read-events.js'
 import { readSchemaFile } from '../input/schema-file.js'
 import { launchPeer } from '../peer/create-peer.js'
-import { abortable, resolvesWithin } from '../base/waiting.js'
+import { resolvesWithin } from '../base/waiting.js'
 import { type Interest, INTERESTS, type Quake } from './interests.js'
 
 const PEERS = 8
@@ -61,7 +62,7 @@ export async function runDemo(examples: URL, signal: AbortSignal): Promise<DemoR
         return { peer, interest, subscription: await domain.subscribe(interest.filter, { signal }) }
       }),
     )
-    await abortable(quakes.publishAdmitted(rows), signal)
+    await raceSignal(quakes.publishAdmitted(rows), signal)
     const deliveries = subscribed.map(async ({ peer, interest, subscription }) => ({
       peer: peer.id,
       ...(await receive(subscription, interest, rows)),
@@ -69,7 +70,7 @@ export async function runDemo(examples: URL, signal: AbortSignal): Promise<DemoR
     return {
       events: rows.length,
       publisher: publisher.id,
-      deliveries: await abortable(Promise.all(deliveries), signal),
+      deliveries: await raceSignal(Promise.all(deliveries), signal),
       statuses: peers.map((peer) => peer.status()),
     }
   } finally {

@@ -6,5 +6,10 @@ export interface Cache<Value> {
   remove(key: string): void
 }
 
-/** Keeps at least the `size` entries that were used last, and at most twice as many. hashlru's own types are wrong. */
-export const createCache = hashlru as unknown as <Value>(size: number) => Cache<Value>
+// The package's own types are wrong.
+const lru = hashlru as unknown as <Value>(half: number) => Cache<Value>
+
+/** Keeps at most `capacity` entries, among them the half that were used last. */
+export function createCache<Value>(capacity: number): Cache<Value> {
+  return lru(capacity / 2)
+}

@@ -1,10 +1,10 @@
 import type { Filter } from '@siftcast/schema'
 import { type Command, InvalidArgumentError } from 'commander'
 import { pipe } from 'it-pipe'
+import { raceSignal } from 'race-signal'
 import type { FetchOptions, SiftcastEvent } from '../../api/domain.js'
 import type { BulkDomain, BulkSubscription, LaunchedPeer } from '../../api/internal.js'
 import { replayOf } from '../../domain/replay.js'
-import { abortable } from '../../base/waiting.js'
 import { EXIT } from '../failure.js'
 import { addFilterOptions, type FilterFlags, openFilter } from '../filter-options.js'
 import { addOutputOptions, columnNames, openOutput, type OutputFlags } from '../output-options.js'
@@ -84,7 +84,7 @@ export async function printEvents(
       signal.throwIfAborted()
       // Time spent waiting for a slow reader of the output is not idle time.
       const cancelIdle = after(idle, () => timeUp.abort())
-      const events = (await abortable(subscription.read(), signal).finally(cancelIdle))?.slice(0, count - printed)
+      const events = (await raceSignal(subscription.read(), signal).finally(cancelIdle))?.slice(0, count - printed)
       if (events === undefined) return
       yield events
       // A durable position may move only past lines that are written.

@@ -1,10 +1,10 @@
 import { admitEvent, type Schema } from '@siftcast/schema'
+import { raceSignal } from 'race-signal'
 import { NotAcknowledgedError } from '../../api/errors.js'
 import type { BulkDomain } from '../../api/internal.js'
 import { codeOf, messageOf } from '../../base/input-errors.js'
 import type { InputEvent } from '../../input/read-events.js'
 import { counted } from '../../base/printable.js'
-import { abortable } from '../../base/waiting.js'
 import { reportBadRow } from '../input-options.js'
 import { Progress } from '../progress.js'
 import { printStatus } from '../status-lines.js'
@@ -46,7 +46,7 @@ export class Sender {
   /** The end of a pipeline. Resolves once every event is acknowledged. */
   async sendAll(batches: AsyncIterable<readonly InputEvent[]>): Promise<void> {
     for await (const events of batches) await this.#send(events)
-    await abortable(Promise.all(this.#unacknowledged), this.signal)
+    await raceSignal(Promise.all(this.#unacknowledged), this.signal)
     this.signal.throwIfAborted()
   }
 
@@ -54,7 +54,7 @@ export class Sender {
     for (let start = 0; start < events.length; start += this.#step) {
       const step = events.slice(start, start + this.#step)
       await this.#pace?.turn(step.length, this.signal)
-      await abortable(this.#domain.room(), this.signal)
+      await raceSignal(this.#domain.room(), this.signal)
       this.signal.throwIfAborted()
       const publishing = this.#publish(this.#admitted(step)).finally(() => this.#unacknowledged.delete(publishing))
       this.#unacknowledged.add(publishing)

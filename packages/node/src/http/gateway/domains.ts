@@ -1,7 +1,7 @@
 import { checkDomainName } from '@siftcast/schema'
+import { raceSignal } from 'race-signal'
 import { NoNetworkError } from '../../api/errors.js'
 import type { BulkDomain, LaunchedPeer } from '../../api/internal.js'
-import { abortable } from '../../base/waiting.js'
 import { HttpError } from '../failure.js'
 import { HTTP_LIMITS } from '../limits.js'
 
@@ -13,7 +13,7 @@ export class GatewayDomains {
   constructor(private readonly peer: LaunchedPeer) {}
 
   open(name: string, signal: AbortSignal): Promise<BulkDomain> {
-    return abortable(this.openings.get(name) ?? this.begin(name), signal)
+    return raceSignal(this.openings.get(name) ?? this.begin(name), signal)
   }
 
   private begin(name: string): Promise<BulkDomain> {

@@ -1,13 +1,14 @@
 import { admitEvent, EventError, type AdmittedEvent } from '@siftcast/schema'
 import { pipe } from 'it-pipe'
 import type { IncomingMessage } from 'node:http'
+import { raceSignal } from 'race-signal'
 import type { BulkDomain } from '../../api/internal.js'
 import { quote } from '../../base/input-errors.js'
 import { JsonDocumentReader } from '../../input/json-document.js'
 import { NdjsonReader } from '../../input/ndjson.js'
 import { badRow, MAX_ROW_CHARS, type BadRow, type Row, type RowReader } from '../../input/rows.js'
 import { decodeText, isDecoded } from '../../input/text.js'
-import { abortable, markHandled } from '../../base/waiting.js'
+import { markHandled } from '../../base/waiting.js'
 import { sendJson, type Exchange } from '../exchange.js'
 import { HttpError, sendFailure } from '../failure.js'
 import { HTTP_LIMITS } from '../limits.js'
@@ -32,7 +33,7 @@ function readerFor({ headers }: IncomingMessage): RowReader {
 async function* bodyOf(request: IncomingMessage, signal: AbortSignal): AsyncGenerator<Buffer> {
   const chunks = request.iterator({ destroyOnReturn: false }) as AsyncGenerator<Buffer, void>
   try {
-    yield* { [Symbol.asyncIterator]: () => ({ next: () => abortable(chunks.next(), signal) }) }
+    yield* { [Symbol.asyncIterator]: () => ({ next: () => raceSignal(chunks.next(), signal) }) }
   } finally {
     markHandled(chunks.return())
   }
@@ -51,7 +52,7 @@ class Upload {
   async sendAll(batches: AsyncIterable<Row[]>, signal: AbortSignal): Promise<void> {
     for await (const rows of batches) {
       this.send(rows)
-      await abortable(this.domain.room(), signal)
+      await raceSignal(this.domain.room(), signal)
     }
   }
 
