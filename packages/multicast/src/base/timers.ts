@@ -16,6 +16,7 @@ export type TimerName =
   | 'gatherProgress'
   | 'surveyAgain'
   | 'readPage'
+  | 'readKeptSpans'
   | 'pullAgain'
   | 'awaitMissingSegment'
 

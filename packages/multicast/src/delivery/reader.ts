@@ -4,6 +4,7 @@ import { WIRE_LIMITS } from '../base/settings.js'
 import { greatestShownAgeMs } from '../model/age.js'
 import type { Batch } from '../model/batch.js'
 import type { Cell } from '../model/cell.js'
+import { eventsIn } from '../routing/link.js'
 import type { Requests } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import type { Answer, Head, Span, Trim } from '../wire/messages.js'
@@ -14,6 +15,8 @@ import type { Terms } from './terms.js'
 /** Live spans that a reader keeps while it catches up, so that it can go on from them instead of pulling for ever. */
 const MAX_EARLY_BYTES = 8 * 1024 * 1024
 const SPAN_OVERHEAD_BYTES = 128
+/** After this many events from kept spans, the rest wait until the world has had a turn. */
+const EVENTS_PER_TURN = 2048
 /** A missing segment is waited for during the recovery window, and half as long again for the repair. */
 const PATIENCE_IN_WINDOWS = 1.5
 
@@ -54,6 +57,7 @@ export class Reader {
   /** A replay starts where it finds the first kept entry. It looks for that at once, even if the application is behind. */
   private isUnderWay: boolean
   private closed = false
+  private isResting = false
   private reviewDueMs = Infinity
   private readonly backoff = new Backoff()
 
@@ -115,7 +119,8 @@ export class Reader {
 
   catchUp(): void {
     const { cursor } = this
-    if (cursor === undefined || this.closed) return
+    if (cursor === undefined || this.closed || this.isResting) return
+    let events = 0
     for (let mark = cursor.next(); mark !== undefined; mark = cursor.next()) {
       const unread = this.early.findIndex(({ span }) => span.to > (cursor.find(span.epoch)?.position ?? Infinity))
       this.dropEarly(unread === -1 ? this.early.length : unread)
@@ -126,6 +131,8 @@ export class Reader {
       }
       const { span, cameMs } = first
       if (this.owner.paused && span.entries.length > 0) return
+      if (events >= EVENTS_PER_TURN) return this.rest()
+      events += eventsIn(span)
       const hadBegun: Concerns = ({ elapsedMs }) => this.context.nowMs - cameMs < elapsedMs
       for (const { position, batch } of span.entries) if (position >= mark.position) this.deliver(batch, hadBegun)
       mark.position = span.to
@@ -137,6 +144,14 @@ export class Reader {
   close(): void {
     this.closed = true
     this.dropEarly(this.early.length)
+  }
+
+  private rest(): void {
+    this.isResting = true
+    this.context.after('readKeptSpans', 0, () => {
+      this.isResting = false
+      this.catchUp()
+    })
   }
 
   private deliver(batch: Batch, concerns: Concerns): void {

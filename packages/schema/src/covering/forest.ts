@@ -10,7 +10,7 @@ import { Tops } from './tops.js'
 /** Merging leaves this share of the bounds in use, so that the next few members need no merge. */
 const FILL_AFTER_MERGE = 0.75
 /** But one round frees no more places than this, so that it is over quickly. */
-const MAX_FREED = 96
+const MAX_FREED = 64
 /** A merged filter with fewer bytes than this is too vague, so fewer and larger ones are made. */
 const USEFUL_FILTER_BYTES = 96
 /** A member that leaves more children than this stays as their cover, since moving them all would take long. */

@@ -33,6 +33,8 @@ const SCANNED_FILTERS = 16
 const LISTED_VALUES = 8
 /** Up to this many filters are shelved when an event first needs them. More are shelved as they come. */
 const SHELVED_AT_ONCE = 1536
+/** Shelves in use are renewed again and again, so they get a lower bound. */
+const RENEWED_AT_ONCE = 128
 const VACANT = Symbol('vacant')
 const NONE: readonly never[] = []
 const run: FilterTest = (filter, data) => filter.matches(data)
@@ -99,7 +101,7 @@ class Catalogue<T> {
   remove(entry: Entry<T>): void {
     this.byText.delete(entry.filter.text)
     if (++this.removed <= this.byText.size) return
-    if (this.byText.size <= SHELVED_AT_ONCE) this.shelf = this.renewal = undefined
+    if (!this.shelf || this.byText.size <= RENEWED_AT_ONCE) this.shelf = this.renewal = undefined
     else this.renewal ??= { shelf: new Shelf(), entries: this.byText.values(), removedBefore: this.removed }
     this.renew()
   }

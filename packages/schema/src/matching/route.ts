@@ -8,6 +8,8 @@ import { pointsOf } from '../region/values.js'
 /** The most index positions that a branch's second and later equalities may multiply it into. */
 const MAX_FAN_OUT = 16
 const MAX_EQUALITIES = 4
+/** Of an OR inside an AND, and of that AND, for the OR to be filed choice by choice. */
+const MAX_CHOICES = 4
 
 /** A peer files one filter in several trees in a row. Keeping the routes of all would double a filter's memory. */
 const RECENT_FILTERS = 2048
@@ -33,7 +35,7 @@ export function routesOf(filter: Filter): Route[] {
   let routes = recent.routes.get(filter)
   if (routes) return routes
   if (++recent.count > RECENT_FILTERS) recent = { routes: new WeakMap(), count: 1 }
-  recent.routes.set(filter, (routes = partsOf(regionOf(filter), 'any').map(routeOf)))
+  recent.routes.set(filter, (routes = partsOf(regionOf(filter), 'any').flatMap(spreadChoice).map(routeOf)))
   return routes
 }
 
@@ -42,6 +44,15 @@ export function lookUpOf(filter: Filter): 'exact' | 'partial' | 'none' {
   const routes = routesOf(filter)
   if (routes.some(({ equalities, ranges }) => equalities.length + ranges.length === 0)) return 'none'
   return routes.every(({ isExact }) => isExact) ? 'exact' : 'partial'
+}
+
+/** `(a OR b) AND c` becomes `a AND c` and `b AND c`, or the index could use neither `a` nor `b`. */
+function spreadChoice(branch: Region): Region[] {
+  const parts = partsOf(branch, 'all')
+  const choice = parts.find((part) => part.kind === 'any' && part.parts.length <= MAX_CHOICES)
+  if (choice === undefined || parts.length > MAX_CHOICES) return [branch]
+  const rest = parts.filter((part) => part !== choice)
+  return partsOf(choice, 'any').map((each) => ({ kind: 'all', parts: [...partsOf(each, 'all'), ...rest] }))
 }
 
 function routeOf(branch: Region): Route {
