@@ -17,7 +17,7 @@ export interface Mark {
   supplied: number | undefined
   /** No root has yet named it as closed, so it may have entries beyond `known`. */
   open: boolean
-  /** Its length when a root first named it as open, and when that was. All from there on was appended while this reader looked on. */
+  /** Its length when a root first named it as open. Later entries were appended after `liveSinceMs`, that moment. */
   liveFrom: number
   liveSinceMs: number
   /** A trim up to here has been dealt with. */

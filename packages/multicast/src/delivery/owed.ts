@@ -5,9 +5,8 @@ import type { Terms } from './terms.js'
 export const ANY_AGE_MS = 2 ** 48
 
 /**
- * The age below which the entry at `position` came after the subscription. Past `liveFrom` all did, whatever their age
- * says: a holder that read them back from its disk had only its wall clock to tell it by. A subscription that joined the
- * reader later has only the ages to go by, and takes all if they are in doubt.
+ * The entry at `position` is owed if it is younger than this. Ages can be wrong once a holder has read them back from
+ * its disk, so an entry that is known to be newer than the subscription is owed at any age. So is one that may be newer.
  */
 export function wantedAgeMs(terms: Terms, mark: Mark, position: number, { restoredAgeMs }: Trim): number {
   const ignoresAge = terms.startedMs <= mark.liveSinceMs || restoredAgeMs !== undefined

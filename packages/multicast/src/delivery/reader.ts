@@ -27,7 +27,7 @@ export type Concerns = (terms: Terms) => boolean
 export interface ReaderOwner {
   /** The application has enough waiting. */
   readonly paused: boolean
-  /** Those of its first subscription, which is owed all that any later one is. */
+  /** The terms of its oldest subscription. Later ones are owed less, so pulls go by these. */
   readonly terms: Terms
   readonly keepsHistory: boolean
   /** Covers all its subscriptions. */

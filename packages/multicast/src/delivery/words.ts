@@ -2,7 +2,7 @@
 export const WORD_BITS = 30
 const FULL = 2 ** WORD_BITS - 1
 
-/** Words of bits, by number. A subscriber that gets every event fills one after another, so such a row takes no memory. */
+/** A sparse set of bits, in numbered words. A run of full words, as when every event is wanted, is kept as a range. */
 export class Words {
   private readonly loose = new Map<number, number>()
   private fullFrom = 0

@@ -143,7 +143,7 @@ export class Keeper {
     return this.parts.sessionHeads.allows(link.peer, heads)
   }
 
-  /** Or any full peer could fill an owned domain's history by passing its own events off as a copy. */
+  /** Drops unlisted publishers' batches, so that no full peer can fill an owned domain's history through a copy. */
   private withoutStrangers(span: Span): Span {
     const { domain } = this.log.cell
     const record = this.parts.schemas.get(domain)

@@ -17,7 +17,7 @@ const KEEPERS = 2
 const OVERHEAD_BYTES = 512
 
 /** A branch of a domain's schema tree. No events come down it: a better schema spreads along its links, both ways. */
-class Watch implements Branch {
+class SchemaWatch implements Branch {
   readonly congested = false
   current = false
   /** The peer whose quota the schema counts against, and with how much. */
@@ -47,7 +47,7 @@ export interface SchemaListener {
 /** The best schema that this peer has seen per domain. Whoever keeps one also watches for a better one. */
 export class Schemas {
   private readonly quota: Quota
-  private readonly watches = new Map<string, Watch>()
+  private readonly watches = new Map<string, SchemaWatch>()
 
   constructor(
     private readonly context: Context,
@@ -68,13 +68,13 @@ export class Schemas {
     this.keep(record, this.context.peer)
   }
 
-  watch(domain: string): Watch {
+  watch(domain: string): SchemaWatch {
     const known = this.watches.get(domain)
     if (known !== undefined) return known
     const { maxSchemas } = this.context.settings
     const spares = this.watches.size < maxSchemas ? [] : this.spares()
     for (const [spare] of spares.slice(0, Math.max(0, spares.length + 1 - maxSchemas))) this.forget(spare)
-    const watch = new Watch(() => this.context.defer('reroute', this.listener.confirmed))
+    const watch = new SchemaWatch(() => this.context.defer('reroute', this.listener.confirmed))
     this.watches.set(domain, watch)
     this.trees.update(schemaCell(domain), watch, this.context.nextId(), [], [])
     return watch
@@ -145,9 +145,9 @@ export class Schemas {
   }
 
   /** The domains that are not in use here: first those of the peer that brought the most, and of those the oldest. */
-  private spares(): [string, Watch][] {
+  private spares(): [string, SchemaWatch][] {
     const { listener } = this
-    const shareOf = ({ sponsor }: Watch): number => this.quota.shareOf(sponsor)
+    const shareOf = ({ sponsor }: SchemaWatch): number => this.quota.shareOf(sponsor)
     return [...this.watches]
       .filter(([domain]) => !listener.isOpen(domain) && !listener.hasLog(domain))
       .sort(([, a], [, b]) => shareOf(b) - shareOf(a))

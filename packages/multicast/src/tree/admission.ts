@@ -20,7 +20,7 @@ export class Admission implements ChildQuotas {
     this.filterWeight = new Quota(settings.maxFilterWeight, settings.maxFilterWeightPerPeer)
   }
 
-  /** The bound that leaves no room for another child, if one does. `trees` counts this peer's, if the cell's is new. */
+  /** The bound that leaves no room for another child, if one does. `trees` is how many this peer is in, if the child adds one. */
   limitFor(link: Link, cell: Cell, trees: number | undefined): string | undefined {
     const { settings, peer } = this.context
     const more = treesFor(cell)

@@ -9,7 +9,7 @@ const GATHER_MS = 50
 
 /** Where a tree's events come from. It is asked for the filters that cover all wants below, in atomic, numbered steps. */
 export abstract class Source {
-  /** Steps grow across all of a peer's trees, so an answer to an earlier attachment is below this one. */
+  /** Step numbers only grow, so a `joined` with a lower one answers an earlier attachment, and is ignored. */
   readonly firstStep: number
   lastStep: number
   acknowledgedStep = 0

@@ -46,7 +46,7 @@ export class Tap extends Source {
     if (step > this.acknowledgedStep) this.tree.onJoined(step, [])
   }
 
-  /** An index tree has many links, so the home logs share one report, unless one is so busy that it is due again. */
+  /** An index tree waits a little, to report all home logs in one message. A second call for one log ends the wait. */
   onProgress(home: number): void {
     const { context, unreported } = this
     if (isAllHomes(this.tree.cell) || unreported.has(home)) context.defer('reportProgress', this.report)

@@ -1,4 +1,4 @@
-// The only code that reaches into libraries, which have no options for these two. package.json therefore pins yamux,
+// The only code that reaches into libp2p's libraries, which have no options for these two. package.json therefore pins yamux,
 // Noise and TCP, and patches.test.js fails when their internals move.
 import type { ConnectionProtector, Stream } from '@libp2p/interface'
 

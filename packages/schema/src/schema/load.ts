@@ -14,7 +14,7 @@ const MAX_VALUES = 150_000
 export function loadSchema(text: string): Schema {
   checkSchemaSize(text)
   if (text.includes('\0')) throw new SchemaError('bad schema: it is not UTF-8 text; save it as UTF-8')
-  return parseSchema(text) ?? readSchema(new Source(tidy(text)).read())
+  return parseSchema(text) ?? readSchema(new YamlSource(tidy(text)).read())
 }
 
 /**
@@ -41,7 +41,7 @@ function tidy(text: string): string {
 }
 
 /** Turns YAML into plain values. It does so itself to keep each key's line, and to bound what aliases expand to. */
-class Source {
+class YamlSource {
   private readonly lineCounter = new LineCounter()
   private readonly lines = new Map<object, Map<string | number, number>>()
   private readonly anchors = new Map<string, { value: unknown; size: number }>()

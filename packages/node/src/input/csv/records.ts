@@ -104,7 +104,7 @@ export class CsvRecords implements RowReader<CsvRecord | BadRow> {
       text = text.replace(this.#quotedCell, (_, rest?: string) => (rest === undefined ? stray : `"${QUOTED}${rest}`))
     }
     const preview = wanted === 'first' ? 1 : 0
-    // papaparse's fast mode, for text with no quotes, measured slower.
+    // `Papa.Parser` is hardly documented, so package.json pins papaparse. Its fast mode measured slower.
     const parser = new Papa.Parser({ delimiter: this.#delimiter, newline: '\n', preview, fastMode: false })
     return parser.parse(text, 0, false) as Papa.ParseResult<string[]>
   }
