@@ -21,7 +21,7 @@ interface Reported {
 }
 
 export function report(reported: Reported, rest: { openDomains: string[]; lanes: number }): Status {
-  const { context, overlay, requests, schemas, trees, logs, subscriptions } = reported
+  const { context, overlay, requests, schemas, logs, subscriptions } = reported
   const neighbours = new Set(overlay.view.neighbours())
   return {
     peer: context.peer,

@@ -8,7 +8,7 @@ import {
   type Filter,
 } from '@siftcast/schema'
 import { reader } from 'protons-runtime'
-import type { Cryptography, Digest } from '../base/cryptography.js'
+import type { Cryptography } from '../base/cryptography.js'
 import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import * as wire from '../format/generated/siftcast.js'
