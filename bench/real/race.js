@@ -2,7 +2,7 @@
 import { median, repeat, rounded, ROUNDS, spread, whole } from '../figures.js'
 import { findServer } from './servers.js'
 
-export const CLOSE_ROUNDS = 5
+export const CLOSE_ROUNDS = 9
 
 /** Gives a `{ label, ...figures }` per contender, with `missing` in place of figures where a server is not installed. */
 export async function race(contenders, measure) {
