@@ -1,4 +1,4 @@
-import '../../../packages/node/dist/platform/with-resolvers.js'
+import '@ungap/with-resolvers'
 import { noise } from '@chainsafe/libp2p-noise'
 import { yamux } from '@chainsafe/libp2p-yamux'
 import { gossipsub } from '@libp2p/gossipsub'

@@ -1,23 +1,21 @@
 export { createCache, type Cache } from './base/cache.js'
-export { printable } from './base/display.js'
+export { describeValue, printable } from './base/display.js'
 export { EventError, FilterError, messageOf, SchemaError, SiftcastError } from './base/errors.js'
 export type { Json, JsonObject } from './base/json.js'
 export { LIMITS } from './base/limits.js'
 export { formatBytes, formatDuration, parseBytes, parseDuration } from './base/quantity.js'
+export { firstWhere, insertBefore } from './base/sorted.js'
 export { closestName } from './base/spelling.js'
 export { utf8, utf8Length } from './base/utf8.js'
 
 export { ATTRIBUTE_TYPES, type Attribute, type AttributeType } from './event/attribute.js'
-export { readerOf, readPath, type Path } from './event/path.js'
+export type { Path } from './event/path.js'
 export { endOfString, endOfValue } from './event/splice.js'
-export { normaliseTimestamp, parseTimestamp, type TimestampOptions, YEAR_LAST_DATE } from './event/timestamp.js'
+export { normaliseTimestamp, parseTimestamp, YEAR_LAST_DATE } from './event/timestamp.js'
 
 export { compileFilter, EVERYTHING, parseFilter, readsOnly, type CompiledFilter, type Filter } from './filter/filter.js'
-export { nameOfPath, pathOfName, quoteName, readAttribute } from './filter/names.js'
-export type { FilterArguments } from './filter/parser.js'
+export { nameOfPath, pathOfName } from './filter/names.js'
 export { filter, type FilterValue } from './filter/template.js'
-
-export { covers } from './region/covers.js'
 
 export type { Index } from './cells/grid.js'
 export { HOME_CELLS, HOME_DEFINITION, homeCellOf, keyMaterial } from './cells/keys.js'
@@ -32,7 +30,7 @@ export { DEFAULT_REPLICAS, latestKey, type History, type Schema } from './schema
 export { admitEvent, hasLineBreak, parseEvent, type AdmittedEvent } from './admission/admit.js'
 
 export { bindFilter } from './planning/bind.js'
-export { MAX_PLAN_CELLS, planFilter, rendezvousOf, type Plan } from './planning/planner.js'
+export { planFilter, rendezvousOf, type Plan } from './planning/planner.js'
 export { filterWarnings } from './planning/warnings.js'
 
 export { createMatcher, type FilterTest, type Matcher } from './matching/matcher.js'

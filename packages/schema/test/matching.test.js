@@ -1,10 +1,12 @@
 import { expect } from 'chai'
 import fc from 'fast-check'
-import { covers, CoverSet, filterCovering, createMatcher, parseFilter, utf8Length } from '../dist/index.js'
+import { Cover } from '../dist/covering/cover.js'
+import { CoverSet, filterCovering, createMatcher, parseFilter, utf8Length } from '../dist/index.js'
 import { anyEvent, anyFilter, check, someEvents } from './support/arbitraries.js'
 
 const times = (length, make) => Array.from({ length }, (_, at) => make(at))
 const textsOf = (filters) => filters.map(({ text }) => text).sort()
+const covers = (wide, narrow) => new Cover(wide).covers(new Cover(narrow))
 
 function expectExact(matcher, held, data) {
   const found = []
@@ -60,16 +62,12 @@ describe('the matcher', () => {
     }
   })
 
-  it('runs a filter once for all its values, and lets a visit edit it', () => {
+  it('runs a filter once for all its values', () => {
     const matcher = createMatcher()
     for (let value = 0; value < 20; value++) matcher.add(parseFilter('a > 0'), value)
     let [reads, visits] = [0, 0]
     const data = Object.defineProperty({}, 'a', { get: () => ++reads })
-    matcher.match(data, (value) => {
-      visits++
-      matcher.remove(parseFilter('a>0'), value)
-      matcher.add(parseFilter('a>0'), value + 100)
-    })
+    matcher.match(data, () => visits++)
     expect([reads, visits, matcher.size]).to.eql([1, 20, 20])
   })
 })
@@ -124,7 +122,7 @@ describe('a large matcher', () => {
       const owed = [a - 2, a - 1, a].filter((each) => kept.has(each)).map((each) => each % 2)
       const [matched, picked] = [[], []]
       matcher.match({ a }, (value) => matched.push(value))
-      matcher.pick(
+      matcher.match(
         { a },
         (value) => picked.push(value),
         (value) => picked.includes(value),

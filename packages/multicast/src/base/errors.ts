@@ -1,19 +1,11 @@
-import { SiftcastError } from '@siftcast/schema'
-
 /** A remote peer sent what no honest peer sends. */
-export class ProtocolError extends SiftcastError {
+export class ProtocolError extends Error {
   override name = 'ProtocolError'
-
-  constructor(message: string, options?: ErrorOptions) {
-    super(message, 'ERR_PROTOCOL', options)
-  }
+  readonly code = 'ERR_PROTOCOL'
 }
 
 /** A stored record cannot be read. */
-export class StoreFormatError extends SiftcastError {
+export class StoreFormatError extends Error {
   override name = 'StoreFormatError'
-
-  constructor(message: string, options?: ErrorOptions) {
-    super(message, 'ERR_STORE', options)
-  }
+  readonly code = 'ERR_STORE'
 }

@@ -1,4 +1,4 @@
-import { firstWhere } from './binary-search.js'
+import { firstWhere, insertBefore } from '@siftcast/schema'
 
 /** All that a peer waits for with a timer. */
 export type TimerName =
@@ -57,8 +57,7 @@ export class Timers {
   }
 
   add(name: TimerName, atMs: number, task: () => void): void {
-    const index = firstWhere(this.timers, (timer) => timer.atMs <= atMs)
-    this.timers.splice(index, 0, { name, atMs, task })
+    insertBefore(this.timers, (timer) => timer.atMs <= atMs, { name, atMs, task })
   }
 
   /** Tasks that these tasks add wait for the next call, so the world gets a turn in between. */

@@ -1,4 +1,4 @@
-import { firstWhere } from '../base/binary-search.js'
+import { firstWhere, insertBefore } from '@siftcast/schema'
 import { WIRE_LIMITS } from '../base/settings.js'
 import type { Head } from '../wire/messages.js'
 
@@ -110,7 +110,7 @@ export class Cursor {
   }
 
   private add(epoch: string, open: boolean): Mark {
-    const mark = {
+    return insertBefore(this.marks, (other) => other.epoch > epoch, {
       epoch,
       position: 0,
       known: 0,
@@ -121,13 +121,7 @@ export class Cursor {
       trimSeenTo: 0,
       gapTo: 0,
       doubtSinceMs: undefined,
-    }
-    this.marks.splice(
-      firstWhere(this.marks, (other) => other.epoch > epoch),
-      0,
-      mark,
-    )
-    return mark
+    })
   }
 }
 

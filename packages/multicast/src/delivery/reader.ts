@@ -1,7 +1,6 @@
 import type { Filter } from '@siftcast/schema'
 import { Backoff } from '../base/backoff.js'
 import { WIRE_LIMITS } from '../base/settings.js'
-import { greatestShownAgeMs } from '../model/age.js'
 import type { Batch } from '../model/batch.js'
 import type { Cell } from '../model/cell.js'
 import { eventsIn } from '../routing/link.js'
@@ -11,6 +10,7 @@ import type { Answer, Head, Span, Trim } from '../wire/messages.js'
 import { Cursor, type Mark } from './cursor.js'
 import { ANY_AGE_MS, trimIsGap, wantedAgeMs } from './owed.js'
 import type { Terms } from './terms.js'
+import { greatestShownAgeMs } from '../log/segment.js'
 
 /** Live spans that a reader keeps while it catches up, so that it can go on from them instead of pulling for ever. */
 const MAX_EARLY_BYTES = 8 * 1024 * 1024

@@ -76,17 +76,10 @@ export class Subscriptions {
 
   private lackOfHistory({ domain, replay }: SubscribeInput): Failure | undefined {
     const history = this.feeds.parts.schemas.get(domain)?.schema.history
-    if (history === undefined) {
-      return {
-        kind: 'noHistory',
-        message: `${domain} keeps no history; add "history" to its schema, or publish with --history`,
-      }
-    }
+    const lack = (what: string): Failure => ({ kind: 'noHistory', message: `${domain} keeps no ${what}` })
+    if (history === undefined) return lack('history; add "history" to its schema, or publish with --history')
     if (replay?.type !== 'latest' || history.latestBy.length > 0) return undefined
-    return {
-      kind: 'noHistory',
-      message: `${domain} keeps no latest values; add "latestBy" to its history, or publish with --latest-by`,
-    }
+    return lack('latest values; add "latestBy" to its history, or publish with --latest-by')
   }
 
   private startOf({ replay, durable }: SubscribeInput): Position | Failure {

@@ -1,5 +1,5 @@
-import { own } from '../format/bytes.js'
 import { StoredEntry, StoredSegment } from '../format/generated/siftcast.js'
+import { own } from '../model/batch.js'
 import type { Cell } from '../model/cell.js'
 import type { Context } from '../runtime/context.js'
 import type { Journal } from '../store/journal.js'
@@ -28,10 +28,6 @@ export class LogStore {
 
   deleteSegment({ epoch }: Segment): void {
     this.journal.delete(segmentKey(this.cell, epoch))
-  }
-
-  whenSynced(callback: () => void): void {
-    this.journal.whenSynced(callback)
   }
 
   private wallOf(monotonicMs: number): number {

@@ -1,5 +1,5 @@
+import { insertBefore } from '@siftcast/schema'
 import { createCache, DEFAULT_REPLICAS, type History, type Schema } from '@siftcast/schema'
-import { firstWhere } from '../base/binary-search.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import { Batch } from '../model/batch.js'
 import { HOME_INDEX, type Cell } from '../model/cell.js'
@@ -13,7 +13,7 @@ import { Segment, type LogEntry } from './segment.js'
 
 /** What an entry costs in memory beside its bytes. */
 const ENTRY_OVERHEAD_BYTES = 512
-/** A tenth or so of how fast a log can be indexed. */
+/** Sets the rest between two indexings of a log, so that they take about a tenth of the time at most. */
 const INDEXED_BYTES_PER_MS = 1024
 const MAX_RUNS = 262_144
 
@@ -117,13 +117,7 @@ export class Log {
   }
 
   addSegment(epoch: string): Segment {
-    const segment = new Segment(epoch)
-    this.segments.splice(
-      firstWhere(this.segments, (other) => other.epoch > epoch),
-      0,
-      segment,
-    )
-    return segment
+    return insertBefore(this.segments, (other) => other.epoch > epoch, new Segment(epoch))
   }
 
   /** The entry that holds this very batch, if it is a resend. */
@@ -264,7 +258,7 @@ export class Log {
     }
     this.store?.saveSegment(segment)
     if (this.store === undefined || this.history === undefined) markSafe()
-    else this.store.whenSynced(markSafe)
+    else this.journal.whenSynced(markSafe)
     this.context.defer('advanceLog', this.onGrown)
   }
 

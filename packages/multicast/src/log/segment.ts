@@ -1,9 +1,9 @@
-import { firstWhere } from '../base/binary-search.js'
+import { firstWhere, LIMITS } from '@siftcast/schema'
 
 export interface LogEntry {
   readonly segment: Segment
   readonly position: number
-  /** Tells a resend of its batch. */
+  /** A resend of its batch has the same id. */
   readonly id: string
   readonly appendedMs: number
   /** The encoded batch: far smaller than the objects that it decodes to. Undefined once the entry is dropped. */
@@ -50,11 +50,8 @@ export class Segment {
   /** The kept entries from `position` on. It is safe to drop them on the way. */
   *from(position: number): Generator<LogEntry, undefined> {
     const { entries } = this
-    const start = Math.max(
-      this.firstKept,
-      firstWhere(entries, (entry) => entry.position >= position),
-    )
-    for (let index = start; index < entries.length; index++) {
+    const start = firstWhere(entries, (entry) => entry.position >= position)
+    for (let index = Math.max(this.firstKept, start); index < entries.length; index++) {
       const entry = entries[index]
       if (entry?.bytes !== undefined) yield entry
     }
@@ -71,4 +68,12 @@ export class Segment {
     this.trimmedTo = Math.max(this.trimmedTo, to)
     this.trimmedAtMs = Math.max(this.trimmedAtMs, appendedMs)
   }
+}
+
+/**
+ * The greatest age that an entry may show if it is in truth younger than `ageMs`. A holder that has restarted since
+ * then told its time away by a wall clock, which may have been set from one end of the allowed skew to the other.
+ */
+export function greatestShownAgeMs(ageMs: number, restoredAgeMs: number | undefined): number {
+  return restoredAgeMs !== undefined && restoredAgeMs < ageMs ? ageMs + 2 * LIMITS.clockSkewMs : ageMs
 }

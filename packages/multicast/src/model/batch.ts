@@ -4,10 +4,9 @@ import { equals } from 'uint8arrays/equals'
 import type { Cryptography, Digest } from '../base/cryptography.js'
 import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'
-import { own } from '../format/bytes.js'
 import * as wire from '../format/generated/siftcast.js'
 import { countEvents, readEvents, writeEvents, type BatchEvent, type NewEvent } from './event.js'
-import { bytesOfDigest, DIGEST_BYTES, MerkleTree, readDigest, rootOf, writeDigest } from './merkle.js'
+import { bytesOfDigest, DIGEST_BYTES, MerkleTree, readDigest, rootOf } from './merkle.js'
 
 export type BatchHeader = Readonly<wire.BatchHeader>
 
@@ -159,23 +158,16 @@ export class Batch {
     // The publisher signed a false root, so no part can be proved. The whole still verifies, and this peer is not blamed.
     if (fields.root !== undefined && readDigest(fields.root, 0) !== tree().root) return bytes
     const { header, signature } = fields
-    return wire.Batch.encode({
-      header,
-      signature,
-      leaves: joinLeaves(this.events),
-      proof: own(tree().proofOf(this.events)),
-    })
+    const leaves = own(concat(this.events.map((event) => event.bytes)))
+    return wire.Batch.encode({ header, signature, leaves, proof: own(tree().proofOf(this.events)) })
   }
 }
 
 function signedBytes(headerBytes: Uint8Array, root: Digest): Uint8Array {
-  const bytes = new Uint8Array(SIGNATURE_PREFIX.length + root.length + headerBytes.length)
-  bytes.set(SIGNATURE_PREFIX)
-  writeDigest(root, bytes, SIGNATURE_PREFIX.length)
-  bytes.set(headerBytes, SIGNATURE_PREFIX.length + root.length)
-  return bytes
+  return concat([SIGNATURE_PREFIX, bytesOfDigest(root), headerBytes])
 }
 
-function joinLeaves(events: readonly BatchEvent[]): Uint8Array<ArrayBuffer> {
-  return own(concat(events.map((event) => event.bytes)))
+/** The generated codecs ask for bytes that are not in shared memory, which ours never are. */
+export function own(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
+  return bytes as Uint8Array<ArrayBuffer>
 }

@@ -12,9 +12,6 @@ export function isEpoch(text: string): boolean {
 export function epochAfter(known: Iterable<string>, random: string): string {
   let rank = 0
   for (const epoch of known) rank = Math.max(rank, parseInt(epoch.slice(0, RANK_DIGITS), 16))
-  return (
-    Math.min(rank + 1, MAX_RANK)
-      .toString(16)
-      .padStart(RANK_DIGITS, '0') + random
-  )
+  const next = Math.min(rank + 1, MAX_RANK)
+  return next.toString(16).padStart(RANK_DIGITS, '0') + random
 }

@@ -27,7 +27,7 @@ export class BatchEvent implements Leaf {
 
   constructor(
     readonly place: number,
-    /** It lies in these from `start` on. A view of its own would cost more than the rest of it. */
+    /** All the leaves of its batch. A view of only its own would take more memory than the rest of this object. */
     private readonly leaves: Uint8Array,
     private readonly start: number,
     readonly size: number,
@@ -111,18 +111,14 @@ export function writeEvents(events: readonly NewEvent[]): { leaves: Uint8Array; 
   return { leaves: bytes.subarray(0, end), each }
 }
 
-/** Checks the form of `leaves`, from a batch of `count`, and says how many they are. It makes no object per event. */
-export function countEvents(leaves: Uint8Array, count: number): number {
-  return scanEvents(leaves, count, undefined)
-}
-
 export function readEvents(leaves: Uint8Array, count: number): BatchEvent[] {
   const events: BatchEvent[] = []
-  scanEvents(leaves, count, events)
+  countEvents(leaves, count, events)
   return events
 }
 
-function scanEvents(leaves: Uint8Array, count: number, events: BatchEvent[] | undefined): number {
+/** Checks the form of `leaves`, from a batch of `count`, and counts them. It makes objects only to fill `events`. */
+export function countEvents(leaves: Uint8Array, count: number, events?: BatchEvent[]): number {
   // A plain view: Node's Buffer is slow to take views of, and its `slice` makes no copy.
   const bytes = new Uint8Array(leaves.buffer, leaves.byteOffset, leaves.length)
   const view = new DataView(leaves.buffer, leaves.byteOffset, leaves.length)

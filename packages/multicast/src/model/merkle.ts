@@ -15,7 +15,7 @@ export interface Leaf {
   readonly bytes: Uint8Array
 }
 
-export function writeDigest(digest: Digest, target: Uint8Array, offset: number): void {
+function writeDigest(digest: Digest, target: Uint8Array, offset: number): void {
   for (let at = 0; at < DIGEST_BYTES; at++) target[offset + at] = digest.charCodeAt(at)
 }
 

@@ -7,8 +7,9 @@ import type { Answer } from '../wire/messages.js'
 
 /** One `publish` call, which is done once it is answered or given up. */
 export interface Publication {
-  readonly done: boolean
-  onAnswer: (answer: Extract<Answer, { type: 'held' | 'refused' }>) => void
+  isDone: () => boolean
+  onHeld: (subscribers: boolean) => void
+  onRefused: (reason: string) => void
 }
 
 interface Part {
@@ -72,10 +73,10 @@ export class Lane {
       part.outcome.heldMs = this.context.nowMs
       this.parts.delete(part)
       this.backoff.reset()
-      part.publication.onAnswer(answer)
+      part.publication.onHeld(answer.subscribers)
     } else if (answer.type === 'refused') {
       this.abandon(part)
-      part.publication.onAnswer(answer)
+      part.publication.onRefused(answer.reason)
     } else {
       if (answer.type === 'retry' && answer.cause === 'predecessor') this.onBlocked(part)
       this.state = 'draining'
@@ -95,7 +96,7 @@ export class Lane {
 
   private resend(): void {
     this.state = 'flowing'
-    for (const part of this.parts) if (part.publication.done) this.abandon(part)
+    for (const part of this.parts) if (part.publication.isDone()) this.abandon(part)
     for (const part of this.parts) {
       this.context.counters.resends++
       this.send(part)

@@ -6,35 +6,7 @@ import type { KnownSchemas } from '../model/schema-record.js'
 import type { Requests } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import type { Failure } from '../runtime/effects.js'
-import type { Answer } from '../wire/messages.js'
-import { Lane, type Publication } from './lane.js'
-
-/** One `publish` call, until it is answered. */
-class Call implements Publication {
-  done = false
-  readonly startedMs: number
-
-  constructor(
-    private readonly context: Context,
-    private readonly calls: Set<Call>,
-    private readonly id: number,
-  ) {
-    this.startedMs = context.nowMs
-    calls.add(this)
-  }
-
-  onAnswer(answer: Extract<Answer, { type: 'held' | 'refused' }>): void {
-    if (answer.type === 'held') this.finish(undefined, answer.subscribers)
-    else this.finish({ kind: 'refused', message: answer.reason })
-  }
-
-  finish(failure: Failure | undefined, subscribers = false): void {
-    if (this.done) return
-    this.done = true
-    this.calls.delete(this)
-    this.context.emit({ type: 'published', call: this.id, subscribers, failure })
-  }
-}
+import { Lane } from './lane.js'
 
 /** Signs batches, and sends each to this peer's home cell. */
 export class Publisher {
@@ -43,7 +15,8 @@ export class Publisher {
   private readonly nextSequence = new Map<string, number>()
   private lastTimeMs = 0
   private readonly lanes = new Map<string, Lane>()
-  private readonly calls = new Set<Call>()
+  /** When each unanswered call began. */
+  private readonly calls = new Map<number, number>()
 
   constructor(
     private readonly context: Context,
@@ -74,22 +47,31 @@ export class Publisher {
       indices: [],
     }
     const batch = Batch.sign(context.cryptography, fields, events)
-    this.laneOf(domain).add(batch, new Call(context, this.calls, id))
+    this.calls.set(id, context.nowMs)
+    this.laneOf(domain).add(batch, {
+      isDone: () => !this.calls.has(id),
+      onHeld: (subscribers) => this.finish(id, undefined, subscribers),
+      onRefused: (message) => this.finish(id, { kind: 'refused', message }),
+    })
   }
 
   tick(): void {
     const { nowMs, settings } = this.context
-    for (const call of this.calls) {
-      if (nowMs - call.startedMs < settings.acknowledgeTimeoutMs) break
+    for (const [id, startedMs] of this.calls) {
+      if (nowMs - startedMs < settings.acknowledgeTimeoutMs) break
       const message = `no acknowledgement came within ${formatDuration(settings.acknowledgeTimeoutMs)}; check that the network is up`
-      call.finish({ kind: 'unanswered', message })
+      this.finish(id, { kind: 'unanswered', message })
     }
     for (const [id, lane] of this.lanes) if (lane.spent) this.lanes.delete(id)
   }
 
   stop(): void {
-    for (const call of this.calls)
-      call.finish({ kind: 'stopped', message: 'the peer stopped before an acknowledgement came' })
+    for (const id of this.calls.keys())
+      this.finish(id, { kind: 'stopped', message: 'the peer stopped before an acknowledgement came' })
+  }
+
+  private finish(call: number, failure: Failure | undefined, subscribers = false): void {
+    if (this.calls.delete(call)) this.context.emit({ type: 'published', call, subscribers, failure })
   }
 
   /** A small step back of the clock must not make a newer event look older. A large one is a correction. */

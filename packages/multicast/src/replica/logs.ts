@@ -89,17 +89,15 @@ export class Logs {
 
   onMessage(link: Link, message: HolderMessage): void {
     const { cell } = message
-    const opens = (message.type === 'hold' || message.type === 'offer') && (link.full || link.leaving)
+    if (message.type !== 'hold' && message.type !== 'offer') return this.keepers.get(cell.id)?.onMessage(link, message)
+    const mayOpen = link.full || link.leaving
+    const isFull = this.parts.overlay.role === 'full'
     // A root speaks for all who publish through it, and has held each of them to a quota already.
     const sponsor = message.type === 'hold' ? undefined : link.peer
-    const keeper =
-      opens && this.parts.overlay.role === 'full' ? this.keeperOf(cell, sponsor) : this.keepers.get(cell.id)
-    if (keeper !== undefined && (opens || !(message.type === 'hold' || message.type === 'offer')))
-      keeper.onMessage(link, message)
-    else if (message.type === 'hold') {
-      const limit = opens && this.parts.overlay.role === 'full' ? this.logLimit : undefined
-      link.send({ type: 'decline', cell, session: message.session, limit })
-    }
+    const keeper = mayOpen && (isFull ? this.keeperOf(cell, sponsor) : this.keepers.get(cell.id))
+    if (keeper) return keeper.onMessage(link, message)
+    const limit = mayOpen && isFull ? this.logLimit : undefined
+    if (message.type === 'hold') link.send({ type: 'decline', cell, session: message.session, limit })
   }
 
   /** A link outside the view changes no route when it ends, and may have carried sessions all the same. */
@@ -137,20 +135,15 @@ export class Logs {
   private judge({ header }: Batch): Answer | true | undefined {
     const { domain, publisher, timeMs } = header
     const { wallMs, counters } = this.context
+    const refusal = (reason: string): Answer => ({ type: 'refused', reason })
     if (Math.abs(timeMs - wallMs) > LIMITS.clockSkewMs) {
       const limit = formatDuration(LIMITS.clockSkewMs)
-      return {
-        type: 'refused',
-        reason: `the publisher's clock and the root's differ by more than the limit of ${limit}; set both right`,
-      }
+      return refusal(`the publisher's clock and the root's differ by more than the limit of ${limit}; set both right`)
     }
     if (ownerOf(domain) !== undefined && !this.schemas.isCurrent(domain)) return undefined
     if (mayPublish(domain, this.schemas.known.get(domain), publisher)) return true
     counters.unauthorised++
-    return {
-      type: 'refused',
-      reason: `${publisher} is not among the publishers of ${domain}; its owner can add it to the schema`,
-    }
+    return refusal(`${publisher} is not among the publishers of ${domain}; its owner can add it to the schema`)
   }
 
   /** A new log counts against the quota of its `sponsor`, if it has one. */

@@ -1,7 +1,6 @@
 import { WIRE_LIMITS } from '../base/settings.js'
 import type { Log } from '../log/log.js'
-import type { LogEntry } from '../log/segment.js'
-import { greatestShownAgeMs } from '../model/age.js'
+import { greatestShownAgeMs, type LogEntry } from '../log/segment.js'
 import type { Batch } from '../model/batch.js'
 import type { Link } from '../routing/link.js'
 import { RETRY_BUSY } from '../routing/requests.js'

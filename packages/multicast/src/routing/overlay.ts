@@ -37,7 +37,6 @@ export class Overlay {
   readonly dialBack: DialBack
   private readonly swap: ViewSwap
   private gateway: Link | undefined
-  private searching = false
 
   constructor(
     private readonly context: Context,
@@ -138,9 +137,7 @@ export class Overlay {
     this.context.defer('reroute', this.listener.routesChanged)
   }
 
-  reconsider(): void {
-    this.context.defer('advanceOverlay', this.advance)
-  }
+  readonly reconsider = (): void => this.context.defer('advanceOverlay', this.advance)
 
   /** Whether this peer is full, or on its way there. */
   private get routes(): boolean {
@@ -164,7 +161,7 @@ export class Overlay {
       this.context.emit({ type: 'ready' })
     }
     this.reportConnection()
-    if (!this.ready || !this.online) this.searchSoon()
+    if (!this.ready || !this.online) this.context.onceAfter('searchForPeers', SEARCH_INTERVAL_MS, this.reconsider)
   }
 
   private isViewComplete(): boolean {
@@ -198,15 +195,6 @@ export class Overlay {
     if (!this.ready || online === this.online) return
     this.online = online
     this.context.emit({ type: online ? 'online' : 'offline' })
-  }
-
-  private searchSoon(): void {
-    if (this.searching) return
-    this.searching = true
-    this.context.after('searchForPeers', SEARCH_INTERVAL_MS, () => {
-      this.searching = false
-      this.reconsider()
-    })
   }
 
   private greeted(link: Link, first: boolean): void {

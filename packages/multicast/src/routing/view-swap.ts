@@ -60,9 +60,7 @@ export class ViewSwap {
     for (const link of this.view.linksIn(mayBeWanted)) {
       const bucket = link.bucketFor(asker)
       if (link.peer === asker.peer || filled.has(bucket)) continue
-      const others = buckets.get(bucket)
-      if (others === undefined) buckets.set(bucket, [link])
-      else others.push(link)
+      if (!buckets.get(bucket)?.push(link)) buckets.set(bucket, [link])
     }
     const contacts = [...buckets.values()]
       .flatMap((links) =>

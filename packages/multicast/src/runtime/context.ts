@@ -43,6 +43,7 @@ export class Context {
   private readonly entropy: string
   private readonly keys = createCache<Digest>(8192)
   private readonly deferred = new Map<() => void, StepName>()
+  private readonly timed = new Set<() => void>()
   private effects: Effect[] = []
   private lastId = 0
 
@@ -81,6 +82,13 @@ export class Context {
 
   after(name: TimerName, delayMs: number, task: () => void): void {
     this.timers.add(name, this.nowMs + delayMs, task)
+  }
+
+  /** As `after`, unless this same task is waiting already. */
+  onceAfter(name: TimerName, delayMs: number, task: () => void): void {
+    if (this.timed.has(task)) return
+    this.timed.add(task)
+    this.after(name, delayMs, () => this.timed.delete(task) && task())
   }
 
   /** Runs `task` at the end of this input, once however often it is asked for. This coalesces work. */

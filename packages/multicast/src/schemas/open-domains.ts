@@ -88,18 +88,11 @@ export class OpenDomains {
       )
       return this.finish(opening)
     }
-    const owner = ownerOf(domain)
-    if (owner !== undefined && owner !== context.signer) {
-      return this.finish(opening, {
-        kind: 'refused',
-        message: `only the identity ${owner} can announce the schema of ${domain}`,
-      })
-    }
-    if (announced)
-      return this.finish(opening, {
-        kind: 'refused',
-        message: `the root of ${domain} has no room for its schema (maxSchemaBytes); use fewer domains, or add full peers`,
-      })
+    const refuse = (message: string): void => this.finish(opening, { kind: 'refused', message })
+    const owner = ownerOf(domain) ?? context.signer
+    if (owner !== context.signer) return refuse(`only the identity ${owner} can announce the schema of ${domain}`)
+    const remedy = 'use fewer domains, or add full peers'
+    if (announced) return refuse(`the root of ${domain} has no room for its schema (maxSchemaBytes); ${remedy}`)
     this.ask(opening, SchemaRecord.create(context.cryptography, mine, record, context.wallMs))
   }
 

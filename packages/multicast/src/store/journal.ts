@@ -3,6 +3,7 @@ import { equals } from 'uint8arrays/equals'
 import { StoreFormatError } from '../base/errors.js'
 import type { Context } from '../runtime/context.js'
 import type { StoreRecord } from '../runtime/inputs.js'
+import { bytesOfDigest } from '../model/merkle.js'
 
 const CHECKSUM_BYTES = 4
 /** Far more than the windows of honest publishers and roots let wait for the disk. */
@@ -82,8 +83,7 @@ export class Journal {
   }
 
   private checksumOf(body: Uint8Array): Uint8Array {
-    const digest = this.context.cryptography.sha256(body)
-    return Uint8Array.from({ length: CHECKSUM_BYTES }, (_, at) => digest.charCodeAt(at))
+    return bytesOfDigest(this.context.cryptography.sha256(body)).subarray(0, CHECKSUM_BYTES)
   }
 
   private readonly flush = (): void => {

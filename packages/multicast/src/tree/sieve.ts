@@ -65,8 +65,8 @@ export class Sieve<Taker> {
     for (current of events) {
       const { data } = current
       if (data === undefined) continue
-      this.local?.pick(data, pick, isPicked)
-      this.remote?.pick(data, pick, isPicked, boundedTest(current))
+      this.local?.match(data, pick, isPicked)
+      this.remote?.match(data, pick, isPicked, boundedTest(current))
     }
     return picks
   }

@@ -14,7 +14,6 @@ export abstract class Source {
   lastStep: number
   acknowledgedStep = 0
   private sentMs: number | undefined
-  private isGathering = false
 
   constructor(
     protected readonly context: Context,
@@ -31,13 +30,7 @@ export abstract class Source {
   flush(retry: () => void): boolean {
     const { context, sentMs } = this
     if (sentMs !== undefined && this.acknowledgedStep < this.lastStep && context.nowMs < sentMs + GATHER_MS) {
-      if (!this.isGathering) {
-        context.timers.add('gatherWants', sentMs + GATHER_MS, () => {
-          this.isGathering = false
-          retry()
-        })
-      }
-      this.isGathering = true
+      context.onceAfter('gatherWants', sentMs + GATHER_MS - context.nowMs, retry)
       return false
     }
     const { added, removed } = this.wants.takeChanges()

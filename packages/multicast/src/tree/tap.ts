@@ -1,7 +1,6 @@
 import type { Filter } from '@siftcast/schema'
 import { homeCells, isAllHomes, type Cell } from '../model/cell.js'
 import type { Context } from '../runtime/context.js'
-import type { Head, PerLog, Span } from '../wire/messages.js'
 import type { Branch } from './branch.js'
 import { Source } from './source.js'
 import type { Tree } from './tree.js'
@@ -17,6 +16,9 @@ export interface Forest {
   leave: (cell: Cell, branch: Branch) => void
 }
 
+/** `step` is the last one in force in that home tree. */
+type HomeBranch = Branch & { readonly cell: Cell; step: number }
+
 /** The source of a tapped tree at its root: a branch in each home tree. It keeps no event, so any peer can be one. */
 export class Tap extends Source {
   private readonly branches: HomeBranch[]
@@ -31,7 +33,7 @@ export class Tap extends Source {
     const maxFilters = Math.min(OUTLINE_FILTERS, context.settings.maxLinkFilters)
     const bounds = isAllHomes(tree.cell) ? [] : [maxFilters, OUTLINE_BYTES]
     super(context, new Wants(context, tree.flushSoon, ...bounds))
-    this.branches = homeCells(tree.cell.domain).map((cell) => new HomeBranch(this, cell))
+    this.branches = homeCells(tree.cell.domain).map((cell) => this.branchIn(cell))
   }
 
   leave(): void {
@@ -39,15 +41,32 @@ export class Tap extends Source {
     for (const branch of this.branches) this.forest.leave(branch.cell, branch)
   }
 
-  onJoined(home: number, heads: Head[] | undefined): void {
-    this.tree.setHeads(this.branches.map((_, log) => (log === home ? heads : undefined)))
-    // A step is in force once it is so in every home tree.
-    const step = Math.min(...this.branches.map((branch) => branch.step))
-    if (step > this.acknowledgedStep) this.tree.onJoined(step, [])
+  private branchIn(cell: Cell): HomeBranch {
+    const { tree } = this
+    const home = cell.number
+    const branch: HomeBranch = {
+      cell,
+      step: 0,
+      remote: true,
+      congested: false,
+      onJoined: (step, [heads]) => {
+        branch.step = step
+        tree.setHeads(this.branches.map((_, log) => (log === home ? heads : undefined)))
+        // A step is in force once it is so in every home tree.
+        const inForce = Math.min(...this.branches.map((each) => each.step))
+        if (inForce > this.acknowledgedStep) tree.onJoined(inForce, [])
+      },
+      onSpan: (_log, span, progress) => {
+        tree.spread(home, span, false)
+        if (progress) this.onProgress(home)
+      },
+      onRefused: (limit) => tree.refuse(limit),
+    }
+    return branch
   }
 
   /** An index tree waits a little, to report all home logs in one message. A second call for one log ends the wait. */
-  onProgress(home: number): void {
+  private onProgress(home: number): void {
     const { context, unreported } = this
     if (isAllHomes(this.tree.cell) || unreported.has(home)) context.defer('reportProgress', this.report)
     else if (unreported.size === 0) context.after('gatherProgress', context.settings.progressMs / 2, this.report)
@@ -62,30 +81,5 @@ export class Tap extends Source {
     if (this.unreported.size === 0) return
     this.unreported.clear()
     this.tree.reportProgress()
-  }
-}
-
-class HomeBranch implements Branch {
-  readonly remote = true
-  readonly congested = false
-  step = 0
-
-  constructor(
-    private readonly tap: Tap,
-    readonly cell: Cell,
-  ) {}
-
-  onJoined(step: number, [heads]: PerLog<Head[]>): void {
-    this.step = step
-    this.tap.onJoined(this.cell.number, heads)
-  }
-
-  onSpan(_log: number, span: Span, progress: boolean): void {
-    this.tap.tree.spread(this.cell.number, span, false)
-    if (progress) this.tap.onProgress(this.cell.number)
-  }
-
-  onRefused(limit: string): void {
-    this.tap.tree.refuse(limit)
   }
 }

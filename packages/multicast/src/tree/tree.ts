@@ -10,7 +10,7 @@ import type { Branch } from './branch.js'
 import { Sieve } from './sieve.js'
 import { Uplink, type Source } from './source.js'
 
-/** Per branch. More only come while the parent does not answer. */
+/** Per branch. Steps pile up only while the parent does not answer, and past this the last stands for later ones. */
 const MAX_WAITING_STEPS = 16
 
 interface Member {
@@ -78,7 +78,7 @@ export class Tree {
     return this.source === 'log' ? undefined : this.source
   }
 
-  /** The only member, if it can take all that comes: that was sifted for it already, or it is here and sifts itself. */
+  /** The only member, if nothing need be sifted for it: it is local and sifts itself, or the home trees did it. */
   private get soleTaker(): Member | undefined {
     const member = this.members.size === 1 ? this.members.values().next().value : undefined
     const isSifted = isAllHomes(this.cell) && this.isRoot
@@ -225,7 +225,7 @@ export class Tree {
    * The covering rule. A want that an earlier filter covers sends nothing up, but that filter may still be on its
    * way, so every step waits for the acknowledgement of our latest one.
    */
-  isInForce(coveredBy: number | undefined): boolean {
+  private isInForce(coveredBy: number | undefined): boolean {
     if (this.source === 'log') return true
     return this.source !== undefined && coveredBy !== undefined && coveredBy <= this.source.acknowledgedStep
   }

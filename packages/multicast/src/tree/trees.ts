@@ -195,14 +195,11 @@ export class Trees implements Forest {
       }
       place = this.placeOf(cell, !link.full)
       place.children.set(link, (child = new Child(this.admission, place.tree, link)))
-      const isHomeRoot = cell.tapped && homeCells(cell.domain).some((home) => this.routesHere(home))
+      const isRootOf = (home: Cell): boolean => this.overlay.route(this.context.keyOf(home)) === 'root'
+      const isHomeRoot = cell.tapped && homeCells(cell.domain).some(isRootOf)
       this.admission.boundFanOut(place.tree, place.children, isHomeRoot)
     }
     child?.update(step, added, removed)
-  }
-
-  private routesHere(cell: Cell): boolean {
-    return this.overlay.route(this.context.keyOf(cell)) === 'root'
   }
 
   /** A parent is strictly closer to the key than a full child, so no race can form a loop. */

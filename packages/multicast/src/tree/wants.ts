@@ -1,13 +1,12 @@
-import { CoverSet, type Filter } from '@siftcast/schema'
+import { CoverSet, type CoverChanges } from '@siftcast/schema'
 import { WIRE_LIMITS } from '../base/settings.js'
 import type { Context } from '../runtime/context.js'
 
-/** The pause between two slices of narrowing, which is some times as long as a slice. */
+/** The pause between two slices of narrowing, which is several times as long as a slice. */
 const NARROWING_PAUSE_MS = 25
 
 /** Filters, and the bounded set that covers them. As they leave, the set narrows again in the background. */
 export class Wants extends CoverSet {
-  private isNarrowingDue = false
   private closed = false
 
   constructor(
@@ -20,7 +19,7 @@ export class Wants extends CoverSet {
     super(maxFilters, maxBytes)
   }
 
-  override takeChanges(): { added: Filter[]; removed: Filter[] } {
+  override takeChanges(): CoverChanges {
     const changes = super.takeChanges()
     this.narrowSoon()
     return changes
@@ -31,13 +30,12 @@ export class Wants extends CoverSet {
   }
 
   private narrowSoon(): void {
-    if (this.isNarrowingDue || !this.isNarrowing) return
-    this.isNarrowingDue = true
-    this.context.after('narrowWants', NARROWING_PAUSE_MS, () => {
-      this.isNarrowingDue = false
-      if (this.closed) return
-      if (this.narrow()) this.onNarrowed()
-      else this.narrowSoon()
-    })
+    if (this.isNarrowing) this.context.onceAfter('narrowWants', NARROWING_PAUSE_MS, this.narrowOn)
+  }
+
+  private readonly narrowOn = (): void => {
+    if (this.closed) return
+    if (this.narrow()) this.onNarrowed()
+    else this.narrowSoon()
   }
 }

@@ -1,7 +1,7 @@
 import type { Filter } from '@siftcast/schema'
-import { own } from '../format/bytes.js'
 import * as wire from '../format/generated/siftcast.js'
 import { GOODBYE_CAUSES, RETRY_CAUSES, type Answer, type Message, type Question, type Span } from './messages.js'
+import { own } from '../model/batch.js'
 
 /** A frame of one message. Frames put end to end are a frame too, which is how messages coalesce. */
 export function encodeMessage(message: Message): Uint8Array {

@@ -1,4 +1,4 @@
-import { allocUnsafe } from 'uint8arrays/alloc'
+import { concat } from 'uint8arrays/concat'
 import { WIRE_LIMITS } from '../base/settings.js'
 import { FRAME_PREFIX_BYTES } from './deframer.js'
 import { encodeMessage } from './encode.js'
@@ -79,13 +79,8 @@ export class Outbox {
     this.queuedBytes -= size
     if (this.footprint < RELIEVED_BYTES) this.congested = false
 
-    const frame = allocUnsafe(FRAME_PREFIX_BYTES + size)
-    new DataView(frame.buffer, frame.byteOffset).setUint32(0, size)
-    let offset = FRAME_PREFIX_BYTES
-    for (const bytes of parts) {
-      frame.set(bytes, offset)
-      offset += bytes.length
-    }
-    return frame
+    const prefix = new Uint8Array(FRAME_PREFIX_BYTES)
+    new DataView(prefix.buffer).setUint32(0, size)
+    return concat([prefix, ...parts])
   }
 }

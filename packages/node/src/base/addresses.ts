@@ -67,3 +67,9 @@ export function readableAddresses(texts: readonly string[]): Multiaddr[] {
     }
   })
 }
+
+export const LISTEN_FAULTS = new Map([
+  ['EADDRINUSE', 'the port is in use; stop what uses it, or give port 0 for a free one'],
+  ['EADDRNOTAVAIL', 'this machine has no such address; give one of its own, or 0.0.0.0 for all'],
+  ['EACCES', 'permission denied; give a port above 1023'],
+])

@@ -2,6 +2,7 @@ import { messageOf } from '@siftcast/schema'
 import { UsageError } from '../api/errors.js'
 
 export { messageOf, UsageError }
+export { describeValue as quote } from '@siftcast/schema'
 
 /** Input that cannot be read on from here, or only by guessing. */
 export class InputError extends Error {
@@ -25,11 +26,4 @@ const FILE_FAULTS = new Map([
 /** Says why a file that the user named could not be opened. */
 export function unreadableFile(path: string, error: unknown): UsageError {
   return new UsageError(`cannot read ${path}: ${FILE_FAULTS.get(codeOf(error) ?? '') ?? messageOf(error)}`)
-}
-
-const MAX_QUOTED_CHARS = 60
-
-/** A user's value, short enough for a one-line message. */
-export function quote(text: string): string {
-  return JSON.stringify(text.length > MAX_QUOTED_CHARS ? `${text.slice(0, MAX_QUOTED_CHARS)}…` : text)
 }

@@ -1,7 +1,8 @@
+import { setMaxListeners } from '@libp2p/interface'
 import pTimeout from 'p-timeout'
 
 /** The longest delay that `setTimeout` takes; it fires at once for a longer one. */
-export const MAX_TIMER_MS = 2 ** 31 - 1
+const MAX_TIMER_MS = 2 ** 31 - 1
 
 /** Whether `promise` resolved in time. It rejects with the reason of `signal`, and leaves no timer behind. */
 export function resolvesWithin(promise: Promise<unknown>, timeoutMs: number, signal?: AbortSignal): Promise<boolean> {
@@ -12,4 +13,21 @@ export function resolvesWithin(promise: Promise<unknown>, timeoutMs: number, sig
 /** Keeps a rejection that is reported elsewhere from also ending the process. */
 export function markHandled(promise: Promise<unknown>): void {
   promise.catch(() => undefined)
+}
+
+/**
+ * Gives `work` a signal that aborts when the time is up or `stopped` aborts. Unlike `AbortSignal.timeout`, it never
+ * aborts what the work has already handed back.
+ */
+export async function withDeadline<Result>(
+  timeoutMs: number,
+  stopped: AbortSignal,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const controller = new AbortController()
+  setMaxListeners(Infinity, controller.signal, stopped)
+  if (stopped.aborted) controller.abort()
+  const result = work(controller.signal)
+  if (!(await resolvesWithin(result, timeoutMs, stopped).catch(() => false))) controller.abort()
+  return result
 }

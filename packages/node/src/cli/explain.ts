@@ -12,12 +12,11 @@ import {
 } from '@siftcast/schema'
 import type { Command } from 'commander'
 import { readSchemaFile } from '../input/schema-file.js'
-import { counted, printable } from '../base/printable.js'
-import { addFilterOptions, type FilterFlags, printFilterWarnings, readFilter, requireFilter } from './filter-options.js'
+import { counted } from '../base/printable.js'
+import { addFilterOptions, type FilterFlags, openFilter, printFilterWarnings, requireFilter } from './filter-options.js'
 import { schemaOption, withExamples } from './flags.js'
-import { addInputOptions, goodEvents, type InputFlags, openInput } from './input-options.js'
-import { printText } from './output-options.js'
-import { Progress } from './progress.js'
+import { addInputOptions, type InputFlags, openInput, readInto } from './input-options.js'
+import { printLines, printText } from './output-options.js'
 import { indexName, Spread } from './spread.js'
 
 type ExplainFlags = FilterFlags & InputFlags & { readonly schema: string }
@@ -42,20 +41,15 @@ export function addExplainCommand(program: Command): void {
 async function explain(filterText: string | undefined, flags: ExplainFlags): Promise<void> {
   requireFilter(filterText, flags)
   const schema = await readSchemaFile(flags.schema)
-  const written = await readFilter(filterText, flags, schema)
+  const written = (await openFilter(filterText, flags))(schema)
   printFilterWarnings(written, schema)
   const filter = bindFilter(written, schema)
   const plan = planFilter(filter, schema)
-  await printText(`${describePlan(filter, plan, schema).map(printable).join('\n')}\n`)
+  await printLines(describePlan(filter, plan, schema))
   if (flags.file === undefined && flags.format === undefined) return
 
   const spread = new Spread(schema, filter, plan)
-  const progress = new Progress('read')
-  for await (const events of goodEvents(openInput(flags, schema))) {
-    for (const { data } of events) spread.add(data)
-    progress.add(events.length)
-  }
-  progress.stop()
+  await readInto(spread, openInput(flags, schema))
   await printText(await spread.describe())
 }
 

@@ -1,11 +1,12 @@
 import { type Filter, FilterError, filterWarnings, parseFilter, type Schema } from '@siftcast/schema'
 import { quote, UsageError } from '../base/input-errors.js'
-import { isCode, JSON_NUMBER } from '../input/numbers.js'
+import { isCode, isJsonNumber } from '../input/numbers.js'
 
 type Value = string | number | boolean
+type Trial = { args: Record<string, Value>; faults: number }
 
 /** What each `--arg` may stand for, the likelier reading first. */
-export type ArgumentReadings = ReadonlyMap<string, readonly [Value, Value?]>
+type ArgumentReadings = ReadonlyMap<string, readonly [Value, Value?]>
 
 export function readArguments(pairs: readonly string[]): ArgumentReadings {
   const readings = new Map<string, readonly [Value, Value?]>()
@@ -20,45 +21,39 @@ export function readArguments(pairs: readonly string[]): ArgumentReadings {
 
 function readingsOfValue(text: string): readonly [Value, Value?] {
   if (text === 'true' || text === 'false') return [text === 'true', text]
-  if (!JSON_NUMBER.test(text) || !Number.isFinite(Number(text))) return [text]
+  if (!isJsonNumber(text)) return [text]
   return isCode(text) ? [text, Number(text)] : [Number(text), text]
 }
 
-/**
- * Parses a filter with its arguments. One that could be text or a number, as `10001` could, takes the type of what
- * it is compared with: that is the reading which draws fewer warnings.
- */
 export function fillFilter(text: string, readings: ArgumentReadings, schema: Schema | undefined): Filter {
-  const likeliest = Object.fromEntries([...readings].map(([name, [first]]) => [name, first]))
-  let best = { args: likeliest, faults: faultsOf(text, likeliest, schema) }
-  for (const [name, [, other]] of readings) {
-    if (other === undefined || best.faults === 0) continue
-    const args = { ...best.args, [name]: other }
-    const faults = faultsOf(text, args, schema)
-    if (faults < best.faults) best = { args, faults }
-  }
-  return parseFilter(text, best.args)
+  return parseFilter(text, bestReading(text, readings, schema).args)
 }
 
 /** The arguments that the filter can do without. */
 export function unusedArguments(text: string, readings: ArgumentReadings): string[] {
-  const canDoWithout = (name: string): boolean => {
-    const others = [...readings].filter(([other]) => other !== name)
-    return !isRefused(() => fillFilter(text, new Map(others), undefined))
+  const without = (name: string): ArgumentReadings => new Map([...readings].filter(([other]) => other !== name))
+  return [...readings.keys()].filter((name) => bestReading(text, without(name)).faults < Infinity)
+}
+
+/**
+ * An argument that could be text or a number, as `10001` could, takes the type of what it is compared with: that is
+ * the reading which draws fewer warnings.
+ */
+function bestReading(text: string, readings: ArgumentReadings, schema?: Schema): Trial {
+  let best = trialOf(text, Object.fromEntries([...readings].map(([name, [first]]) => [name, first])), schema)
+  for (const [name, [, other]] of readings) {
+    if (other === undefined || best.faults === 0) continue
+    const trial = trialOf(text, { ...best.args, [name]: other }, schema)
+    if (trial.faults < best.faults) best = trial
   }
-  return [...readings.keys()].filter(canDoWithout)
+  return best
 }
 
-function faultsOf(text: string, args: Record<string, Value>, schema: Schema | undefined): number {
-  return isRefused(() => parseFilter(text, args)) ? Infinity : filterWarnings(parseFilter(text, args), schema).length
-}
-
-function isRefused(parse: () => Filter): boolean {
+function trialOf(text: string, args: Trial['args'], schema: Schema | undefined): Trial {
   try {
-    parse()
-    return false
+    return { args, faults: filterWarnings(parseFilter(text, args), schema).length }
   } catch (error) {
-    if (error instanceof FilterError) return true
+    if (error instanceof FilterError) return { args, faults: Infinity }
     throw error
   }
 }

@@ -32,10 +32,6 @@ export async function openFilter(argument: string | undefined, flags: FilterFlag
   return (schema) => fillFilter(text, readings, schema)
 }
 
-export async function readFilter(argument: string | undefined, flags: FilterFlags, schema?: Schema): Promise<Filter> {
-  return (await openFilter(argument, flags))(schema)
-}
-
 /** For commands that are pointless with no filter, where leaving it out is a slip. */
 export function requireFilter(argument: string | undefined, flags: FilterFlags): void {
   if (argument !== undefined || flags.filterFile !== undefined) return

@@ -1,13 +1,12 @@
-import { ATTRIBUTE_TYPES, type Schema } from '@siftcast/schema'
+import { ATTRIBUTE_TYPES, type JsonObject, type Schema } from '@siftcast/schema'
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { type BadRow, type InputEvent, type InputOptions, type InputRow, readEvents } from '../input/read-events.js'
+import type { InputFlags, InputOptions } from '../input/options.js'
+import { type InputEvent, type InputRow, readEvents } from '../input/read-events.js'
 import { EXIT } from './failure.js'
+import { Progress } from './progress.js'
 import { printError, printStatus, printWarning } from './status-lines.js'
 
-export type InputFlags = Pick<
-  InputOptions,
-  'file' | 'format' | 'type' | 'delimiter' | 'decimal' | 'dateOrder' | 'encoding' | 'headerLine' | 'missing'
->
+export type { InputFlags }
 
 /** The flags of `InputFlags`. A command that takes its file as an argument leaves `--file` out. */
 export function addInputOptions(command: Command, { withFile = true } = {}): Command {
@@ -34,14 +33,8 @@ export function repeatable(value: string, earlier: readonly string[] = []): stri
 
 function addType(pair: string, earlier: InputFlags['type']): InputFlags['type'] {
   const equals = pair.lastIndexOf('=')
-  const type = ATTRIBUTE_TYPES.find(
-    (name) =>
-      name ===
-      pair
-        .slice(equals + 1)
-        .trim()
-        .toLowerCase(),
-  )
+  const written = pair.slice(equals + 1).trim()
+  const type = ATTRIBUTE_TYPES.find((name) => name === written.toLowerCase())
   if (equals < 1 || type === undefined) {
     throw new InvalidArgumentError(`Write NAME=TYPE, where TYPE is one of ${ATTRIBUTE_TYPES.join(', ')}`)
   }
@@ -66,13 +59,11 @@ export function openInput(
   more: Pick<InputOptions, 'onColumns' | 'signal'> = {},
 ): AsyncGenerator<InputRow[]> {
   if (flags.file === undefined && process.stdin.isTTY) printStatus('reading events from the keyboard; Ctrl-D ends')
-  const { file, format, type, delimiter, decimal, dateOrder, encoding, headerLine, missing } = flags
-  const input = { file, format, type, delimiter, decimal, dateOrder, encoding, headerLine, missing }
-  return readEvents({ ...input, schema, note: printStatus, warn: printWarning, ...more })
+  return readEvents({ ...flags, schema, note: printStatus, warn: printWarning, ...more })
 }
 
 /** Prints a row's line and cause, and makes the command exit 1 when it ends. */
-export function reportBadRow({ line, reason }: Pick<BadRow, 'line' | 'reason'>): void {
+export function reportBadRow({ line, reason }: { line: number; reason: string }): void {
   printError(`line ${line}: ${reason}`)
   process.exitCode = EXIT.badData
 }
@@ -87,4 +78,18 @@ export async function* goodEvents(input: AsyncIterable<InputRow[]> | InputRow[][
     }
     if (events.length > 0) yield events
   }
+}
+
+/** Hands each good event to `tally` while it shows the progress, and gives their number. */
+export async function readInto(
+  tally: { add(data: JsonObject): void },
+  input: AsyncIterable<InputRow[]>,
+): Promise<number> {
+  const progress = new Progress('read')
+  for await (const events of goodEvents(input)) {
+    for (const { data } of events) tally.add(data)
+    progress.add(events.length)
+  }
+  progress.stop()
+  return progress.count
 }

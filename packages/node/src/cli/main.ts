@@ -4,10 +4,19 @@ import { addExplainCommand } from './explain.js'
 import { EXIT, reportFailure } from './failure.js'
 import { withExamples } from './flags.js'
 import { addMatchCommand } from './match.js'
-import { addNetworkCommands, addNetworkSchemaCommands } from './network/commands.js'
 import { addCheckCommand } from './schema-check.js'
 import { addInferCommand } from './schema-infer.js'
 import { printError } from './status-lines.js'
+import { addDemoCommand } from './network/demo.js'
+import { addFetchCommand } from './network/fetch.js'
+import { addKeygenCommand } from './network/keygen.js'
+import { forgetEmptyVariables } from './network/network-options.js'
+import { addNodeCommand } from './network/node.js'
+import { addPubCommand } from './network/pub.js'
+import { addAnnounceCommand } from './network/schema-announce.js'
+import { addShowCommand } from './network/schema-show.js'
+import { addStatusCommand } from './network/status.js'
+import { addSubCommand } from './network/sub.js'
 
 /** Every command and flag. Commands are added with `.command()`, which hands down how errors are shown. */
 export function createProgram(version: string, examples: URL): Command {
@@ -16,11 +25,13 @@ export function createProgram(version: string, examples: URL): Command {
     .version(version)
     .exitOverride()
     .configureOutput({ outputError: printUsageError })
-  addNetworkCommands(program, examples)
+    .hook('preSubcommand', forgetEmptyVariables)
+  // Only their actions import libp2p, so that declaring them stays cheap.
+  addDemoCommand(program, examples)
+  for (const add of [addNodeCommand, addPubCommand, addSubCommand, addFetchCommand, addStatusCommand]) add(program)
+  addKeygenCommand(program)
   const schema = program.command('schema').description('infer, check, show or announce a schema')
-  addInferCommand(schema)
-  addCheckCommand(schema)
-  addNetworkSchemaCommands(schema)
+  for (const add of [addInferCommand, addCheckCommand, addShowCommand, addAnnounceCommand]) add(schema)
   withExamples(schema, 'siftcast schema infer data.csv > schema.yaml', 'siftcast schema check schema.yaml')
   addMatchCommand(program)
   addExplainCommand(program)

@@ -1,4 +1,4 @@
-import { bindFilter, type Filter, type Schema } from '@siftcast/schema'
+import type { Filter } from '@siftcast/schema'
 import type { Command } from 'commander'
 import { pipe } from 'it-pipe'
 import { stat } from 'node:fs/promises'
@@ -6,15 +6,8 @@ import type { ColumnInfo } from '../input/options.js'
 import type { InputEvent } from '../input/read-events.js'
 import { readSchemaFile } from '../input/schema-file.js'
 import { counted, grouped } from '../base/printable.js'
-import { type ApparentTypes, fitFilter, typesOfColumns, typesOfEvents } from './apparent-schema.js'
-import {
-  addFilterOptions,
-  type FilterFlags,
-  type OpenFilter,
-  openFilter,
-  printFilterWarnings,
-  requireFilter,
-} from './filter-options.js'
+import { settleFilter, typesOfColumns, typesOfEvents } from './apparent-schema.js'
+import { addFilterOptions, type FilterFlags, openFilter, printFilterWarnings, requireFilter } from './filter-options.js'
 import { schemaOption, withExamples } from './flags.js'
 import { addInputOptions, goodEvents, type InputFlags, openInput } from './input-options.js'
 import { addOutputOptions, columnNames, openOutput, type OutputFlags } from './output-options.js'
@@ -55,15 +48,14 @@ async function match(filterText: string | undefined, flags: MatchFlags): Promise
     live: flags.output === 'ndjson' || !(await isPlainFile(flags.file)),
   })
   const input = openInput(flags, schema, { signal: output.closed, onColumns: (found) => (columns = found) })
-  const typesOf = (events: readonly InputEvent[]): ApparentTypes =>
-    columns === undefined ? typesOfEvents(events, flags.type) : typesOfColumns(columns)
 
   const progress = new Progress('read')
   let matches = 0
   async function* select(batches: AsyncIterable<InputEvent[]>): AsyncGenerator<InputEvent[]> {
     let filter: Filter | undefined
     for await (const events of batches) {
-      const settled = (filter ??= settleFilter(open, schema, typesOf(events)))
+      filter ??= settleFilter(open, schema, columns ? typesOfColumns(columns) : typesOfEvents(events, flags.type))
+      const settled = filter
       if (!process.stdout.isTTY) progress.add(events.length)
       const matching = events.filter(({ data }) => settled.matches(data))
       matches += matching.length
@@ -85,14 +77,4 @@ async function match(filterText: string | undefined, flags: MatchFlags): Promise
 
 async function isPlainFile(path: string | undefined): Promise<boolean> {
   return path !== undefined && (await stat(path).catch(() => undefined))?.isFile() === true
-}
-
-/** Gives the filter the types of the input, and prints what is probably a mistake in it. */
-function settleFilter(open: OpenFilter, schema: Schema | undefined, types: ApparentTypes): Filter {
-  // Declared types win, and also cover attributes that the first events lack.
-  const declared = schema?.attributes.map(({ name, type }) => [name, type] as const) ?? []
-  const { written, filter, warnings } = fitFilter(open, new Map([...types, ...declared]))
-  if (declared.length > 0) printFilterWarnings(written, schema)
-  else for (const warning of warnings) printWarning(warning)
-  return bindFilter(filter, schema)
 }

@@ -1,5 +1,6 @@
 import type { Path } from '@siftcast/schema'
 import { type Command, Option } from 'commander'
+import { printable } from '../base/printable.js'
 import { EventWriter, type EventWriterInit, LAYOUTS, outputFailure } from '../output/event-writer.js'
 import { printWarning } from './status-lines.js'
 
@@ -25,12 +26,8 @@ export async function openOutput(
   flags: OutputFlags,
   init: Pick<EventWriterInit, 'columns' | 'live'>,
 ): Promise<EventWriter> {
-  return new EventWriter(process.stdout, {
-    ...init,
-    layout: await LAYOUTS[flags.output](),
-    meta: flags.meta === true,
-    warn: printWarning,
-  })
+  const layout = await LAYOUTS[flags.output]()
+  return new EventWriter(process.stdout, { ...init, layout, meta: flags.meta === true, warn: printWarning })
 }
 
 /** The output columns of attributes. An array is one column, whatever is declared inside it. */
@@ -43,4 +40,8 @@ export async function printText(text: string): Promise<void> {
   const error = await new Promise<Error | null | undefined>((resolve) => process.stdout.write(text, resolve))
   const failure = error ? outputFailure(error) : undefined
   if (failure !== undefined) throw failure
+}
+
+export function printLines(lines: readonly string[]): Promise<void> {
+  return printText(`${lines.map(printable).join('\n')}\n`)
 }

@@ -5,28 +5,21 @@ const REDRAW_MS = 250
 
 /** A count of events and their rate, redrawn in place when stderr is a terminal. */
 export class Progress {
-  readonly #verb: string
+  count = 0
   readonly #startedMs = performance.now()
   readonly #timer = setInterval(() => this.#draw(), REDRAW_MS).unref()
-  #count = 0
   #drawnCount = 0
 
-  constructor(verb: string) {
-    this.#verb = verb
-  }
-
-  get count(): number {
-    return this.#count
-  }
+  constructor(private readonly verb: string) {}
 
   add(events: number): void {
-    this.#count += events
+    this.count += events
   }
 
   /** `sent 1,707 events in 0.4 s (4,268/s)` */
   summary(): string {
     const seconds = (performance.now() - this.#startedMs) / 1000
-    return `${this.#verb} ${counted(this.#count, 'event')} in ${seconds.toFixed(1)} s (${grouped(this.#count / seconds)}/s)`
+    return `${this.verb} ${counted(this.count, 'event')} in ${seconds.toFixed(1)} s (${grouped(this.count / seconds)}/s)`
   }
 
   stop(): void {
@@ -35,8 +28,8 @@ export class Progress {
   }
 
   #draw(): void {
-    if (this.#count === this.#drawnCount) return
-    this.#drawnCount = this.#count
+    if (this.count === this.#drawnCount) return
+    this.#drawnCount = this.count
     printTransient(this.summary())
   }
 }

@@ -1,9 +1,9 @@
 import { formatBytes, formatDuration, type History, type Schema } from '@siftcast/schema'
 import type { Command } from 'commander'
 import { readSchemaFile } from '../input/schema-file.js'
-import { counted, printable } from '../base/printable.js'
+import { counted } from '../base/printable.js'
 import { withExamples } from './flags.js'
-import { printText } from './output-options.js'
+import { printLines } from './output-options.js'
 import { indexName } from './spread.js'
 
 export function addCheckCommand(schemaCommands: Command): void {
@@ -11,13 +11,7 @@ export function addCheckCommand(schemaCommands: Command): void {
     .command('check')
     .description('check a schema file, and say how it is understood')
     .argument('<file>', 'a schema in YAML or JSON; - is stdin')
-    .action(async (file: string) => {
-      await printText(
-        `${describeSchema(await readSchemaFile(file))
-          .map(printable)
-          .join('\n')}\n`,
-      )
-    })
+    .action(async (file: string) => printLines(describeSchema(await readSchemaFile(file))))
   withExamples(command, 'siftcast schema check examples/quakes.yaml')
 }
 

@@ -4,9 +4,8 @@ import { basename } from 'node:path'
 import { InputError } from '../base/input-errors.js'
 import { SchemaDraft } from '../input/infer/draft.js'
 import { withExamples } from './flags.js'
-import { addInputOptions, goodEvents, type InputFlags, openInput } from './input-options.js'
+import { addInputOptions, type InputFlags, openInput, readInto } from './input-options.js'
 import { printText } from './output-options.js'
-import { Progress } from './progress.js'
 
 type InferFlags = InputFlags & { readonly name?: string }
 
@@ -27,15 +26,9 @@ async function infer(file: string, flags: InferFlags): Promise<void> {
   const name = flags.name ?? domainNameOf(file)
   checkDomainName(name)
   const draft = new SchemaDraft(flags)
-  const progress = new Progress('read')
   const input = openInput({ ...flags, file }, undefined, { onColumns: (columns) => draft.setColumns(columns) })
-  for await (const events of goodEvents(input)) {
-    for (const { data } of events) draft.add(data)
-    progress.add(events.length)
-  }
-  progress.stop()
-  if (progress.count === 0)
-    throw new InputError(`${file === '-' ? 'stdin' : file} has no events to infer a schema from`)
+  const events = await readInto(draft, input)
+  if (events === 0) throw new InputError(`${file === '-' ? 'stdin' : file} has no events to infer a schema from`)
   await printText(draft.toYaml(name))
 }
 

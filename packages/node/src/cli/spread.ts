@@ -10,21 +10,21 @@ export function indexName({ attributes }: Index): string {
 
 /** How events fall into the cells of each index, and how many of them a subscription's cells hold. */
 export class Spread {
-  readonly #filter: Filter
-  readonly #plan: Plan
   readonly #counts: ReadonlyMap<Index, Map<number, number>>
   #events = 0
   #matches = 0
 
-  constructor(schema: Schema, filter: Filter, plan: Plan) {
-    this.#filter = filter
-    this.#plan = plan
+  constructor(
+    schema: Schema,
+    private readonly filter: Filter,
+    private readonly plan: Plan,
+  ) {
     this.#counts = new Map(schema.indices.map((index) => [index, new Map()]))
   }
 
   add(data: JsonObject): void {
     this.#events++
-    if (this.#filter.matches(data)) this.#matches++
+    if (this.filter.matches(data)) this.#matches++
     for (const [index, counts] of this.#counts) {
       const cell = index.cellOf(data)
       counts.set(cell, (counts.get(cell) ?? 0) + 1)
@@ -42,7 +42,7 @@ export class Spread {
   }
 
   #eventsInPlan(): number {
-    const { index, cells } = this.#plan
+    const { index, cells } = this.plan
     if (index === undefined) return cells.length === 0 ? 0 : this.#events
     return cells.reduce((sum, cell) => sum + (this.#counts.get(index)?.get(cell) ?? 0), 0)
   }
@@ -55,7 +55,7 @@ export class Spread {
     const heading =
       `${indexName(index)}: ${counts.size} of ${counted(index.cellCount, 'cell')} in use; ` +
       `skew ${skew.toFixed(1)} (the fullest cell over the mean of those in use)`
-    const joined = new Set(index === this.#plan.index ? this.#plan.cells : [])
+    const joined = new Set(index === this.plan.index ? this.plan.cells : [])
     const rows = fullestFirst
       .slice(0, MAX_LISTED_CELLS)
       .sort(([a], [b]) => a - b)

@@ -1,13 +1,7 @@
-import { styleText } from 'node:util'
 import { printable } from '../base/printable.js'
+import { paint } from '../output/colour.js'
 
 let isTransientShown = false
-
-/** https://no-color.org: any value but the empty one turns colour off. */
-function paint(colour: 'red' | 'yellow', text: string): string {
-  const isWanted = process.stderr.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb'
-  return isWanted ? styleText(colour, text, { validateStream: false }) : text
-}
 
 function writeLine(line: string): void {
   clearTransient()
@@ -20,11 +14,11 @@ export function printStatus(text: string): void {
 }
 
 export function printWarning(text: string): void {
-  writeLine(`${paint('yellow', 'warning:')} ${printable(text)}`)
+  writeLine(`${paint('yellow', 'warning:', process.stderr)} ${printable(text)}`)
 }
 
 export function printError(text: string): void {
-  writeLine(`${paint('red', 'error:')} ${printable(text)}`)
+  writeLine(`${paint('red', 'error:', process.stderr)} ${printable(text)}`)
 }
 
 /** On a terminal, shows a line that the next one replaces. */

@@ -1,18 +1,16 @@
-import { styleText } from 'node:util'
+import type { Counters } from '@siftcast/multicast'
 import { counted, grouped } from '../base/printable.js'
 import type { Delivery, DemoRun } from './run.js'
-import { trafficOf } from './traffic.js'
 import { type Branch, largestTree, outline } from './tree.js'
+import { paint } from '../output/colour.js'
 
 const BAR_COLUMNS = 48
-
-type Style = 'bold' | 'dim' | 'green' | 'red' | 'cyan'
-
-/** https://no-color.org: any value but the empty one turns colour off. */
-function paint(style: Style, text: string): string {
-  const isWanted = process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb'
-  return isWanted ? styleText(style, text, { validateStream: false }) : text
-}
+const INVITATION = [
+  'Now try it yourself, in two terminals:',
+  '',
+  '  npx siftcast sub quakes "mag >= 6" --listen 127.0.0.1:4710',
+  '  npx siftcast pub quakes mag=6.4 place=Hualien',
+]
 
 const paragraph = (lines: readonly string[]): string => `${lines.map((line) => line.trimEnd()).join('\n')}\n\n`
 
@@ -22,7 +20,7 @@ export function heading(): string {
 }
 
 export function report(run: DemoRun): string {
-  return [deliveries(run), tree(run), traffic(run), invitation()].map(paragraph).join('').slice(0, -1)
+  return [deliveries(run), tree(run), traffic(run), INVITATION].map(paragraph).join('').slice(0, -1)
 }
 
 /** Peers are lettered in the order in which they joined. */
@@ -72,9 +70,20 @@ function tree(run: DemoRun): string[] {
   ]
 }
 
-function traffic(run: DemoRun): string[] {
-  const { toRoots, toHolders, toSubscribers, copies, links, floodedPerEvent } = trafficOf(run)
-  const flooded = floodedPerEvent * run.events
+/** One copy is one event sent over one link. */
+function traffic({ statuses, events }: DemoRun): string[] {
+  const sum = (name: keyof Counters): number => statuses.reduce((total, { counters }) => total + counters[name], 0)
+  const [toRoots, toHolders] = [sum('copiesToRoot'), sum('copiesToHolder')]
+  const toSubscribers = sum('copiesDown') + sum('copiesPulled')
+  const copies = toRoots + toHolders + toSubscribers
+  // Links between neighbours only. Counting temporary ones too would overstate the cost of flooding.
+  const pairs = statuses.flatMap(({ peer, links }) =>
+    links.filter(({ neighbour }) => neighbour).map((link) => [peer, link.peer].sort().join()),
+  )
+  const links = new Set(pairs).size
+  // Every peer sends on each of its links, but for the one by which the event came; the publisher has no such link.
+  const floodedPerEvent = 2 * links - (statuses.length - 1)
+  const flooded = floodedPerEvent * events
   const bar = (count: number): string => '█'.repeat(Math.ceil((BAR_COLUMNS * count) / Math.max(copies, flooded)))
   const note = (text: string): string => `            ${paint('dim', text)}`
   return [
@@ -83,16 +92,7 @@ function traffic(run: DemoRun): string[] {
     `  siftcast  ${paint('green', bar(copies))} ${paint('bold', grouped(copies))}`,
     note(`${grouped(toRoots)} to roots + ${grouped(toHolders)} to backups + ${grouped(toSubscribers)} down the trees`),
     `  flooding  ${paint('dim', bar(flooded))} ${paint('bold', grouped(flooded))}`,
-    note(`${grouped(run.events)} × ${floodedPerEvent}, if each peer passed each event to all its other`),
-    note(`neighbours: 2 × this run's ${links} links, less ${run.statuses.length - 1} ways back`),
-  ]
-}
-
-function invitation(): string[] {
-  return [
-    'Now try it yourself, in two terminals:',
-    '',
-    '  npx siftcast sub quakes "mag >= 6" --listen 127.0.0.1:4710',
-    '  npx siftcast pub quakes mag=6.4 place=Hualien',
+    note(`${grouped(events)} × ${floodedPerEvent}, if each peer passed each event to all its other`),
+    note(`neighbours: 2 × this run's ${links} links, less ${statuses.length - 1} ways back`),
   ]
 }

@@ -33,6 +33,8 @@ export interface DemoRun {
   readonly statuses: readonly PeerStatus[]
 }
 
+type Subscriber = { peer: LaunchedPeer; interest: Interest; subscription: BulkSubscription }
+
 /** The schema has checked the types, and no row of the example file leaves these columns blank. */
 const quakeOf = ({ data }: { readonly data: JsonObject }): Quake => data as JsonObject & Quake
 
@@ -63,10 +65,7 @@ export async function runDemo(examples: URL, signal: AbortSignal): Promise<DemoR
       }),
     )
     await raceSignal(quakes.publishAdmitted(rows), signal)
-    const deliveries = subscribed.map(async ({ peer, interest, subscription }) => ({
-      peer: peer.id,
-      ...(await receive(subscription, interest, rows)),
-    }))
+    const deliveries = subscribed.map((subscriber) => receive(subscriber, rows))
     return {
       events: rows.length,
       publisher: publisher.id,
@@ -90,12 +89,8 @@ async function readRows(file: string, schema: Schema): Promise<InputEvent[]> {
   return events
 }
 
-async function receive(
-  subscription: BulkSubscription,
-  { filter, wants }: Interest,
-  rows: readonly InputEvent[],
-): Promise<Omit<Delivery, 'peer'>> {
-  const expected = rows.filter((row) => wants(quakeOf(row)))
+async function receive({ peer, interest, subscription }: Subscriber, rows: readonly InputEvent[]): Promise<Delivery> {
+  const expected = rows.filter((row) => interest.wants(quakeOf(row)))
   const received: { json: string; data: JsonObject }[] = []
   const readAll = async (): Promise<void> => {
     while (received.length < expected.length) {
@@ -108,7 +103,8 @@ async function receive(
   await resolvesWithin(readAll(), DELIVERY_TIMEOUT_MS)
   const [got, wanted] = [received, expected].map((events) => events.map(({ json }) => json).sort())
   return {
-    filter,
+    peer: peer.id,
+    filter: interest.filter,
     received: received.map(quakeOf),
     expected: expected.length,
     isExact: got?.join('\n') === wanted?.join('\n'),

@@ -51,10 +51,7 @@ export class Domains {
         this.openings.delete(effect.call)
         return effect.failure === undefined ? opening?.resolve(undefined) : opening?.reject(errorOf(effect.failure))
       }
-      case 'subscribed':
-      case 'deliver':
-      case 'gap':
-      case 'ended':
+      default:
         return this.subscriptions.get(effect.subscription)?.perform(effect)
     }
   }

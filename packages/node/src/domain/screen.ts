@@ -40,10 +40,8 @@ export class Screen {
         const answer: unknown = await validator(event)
         if (answer === true) accepted.add(event)
       } catch (error) {
-        this.warn(
-          'validator',
-          `the validator threw, so an event was not delivered: ${error instanceof Error ? error.message : typeof error}`,
-        )
+        const cause = error instanceof Error ? error.message : typeof error
+        this.warn('validator', `the validator threw, so an event was not delivered: ${cause}`)
       }
       unanswered--
     })

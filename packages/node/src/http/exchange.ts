@@ -37,10 +37,12 @@ export function exchangeOf(request: IncomingMessage, response: ServerResponse, c
   return { request, response, path, query: new URLSearchParams(query.join('?')), signal: ended.signal }
 }
 
-export function send(response: ServerResponse, status: number, type: string, body: string | Buffer): void {
-  response.writeHead(status, { 'Content-Type': type, 'Content-Length': Buffer.byteLength(body) }).end(body)
+export type Answer = { status?: number; type: string; body: string | Buffer }
+
+export function jsonAnswer(body: object, status?: number): Answer {
+  return { status, type: 'application/json', body: `${JSON.stringify(body)}\n` }
 }
 
-export function sendJson(response: ServerResponse, status: number, body: object): void {
-  send(response, status, 'application/json', `${JSON.stringify(body)}\n`)
+export function send(response: ServerResponse, { status = 200, type, body }: Answer): void {
+  response.writeHead(status, { 'Content-Type': type, 'Content-Length': Buffer.byteLength(body) }).end(body)
 }

@@ -2,7 +2,7 @@ import { FilterError, SiftcastError } from '@siftcast/schema'
 import { STATUS_CODES, type ServerResponse } from 'node:http'
 import type { Duplex } from 'node:stream'
 import { codeOf, messageOf } from '../base/input-errors.js'
-import { sendJson } from './exchange.js'
+import { jsonAnswer, send } from './exchange.js'
 
 const STATUS_BY_CODE = {
   ERR_USAGE: 400,
@@ -59,7 +59,7 @@ export function sendFailure(response: ServerResponse, error: unknown, details: o
   // Basic makes a browser ask for the token, and send it with all that the dashboard loads.
   if (status === 401) response.setHeader('WWW-Authenticate', ['Bearer realm="siftcast"', 'Basic realm="siftcast"'])
   if (status === 429 || status === 503) response.setHeader('Retry-After', 1)
-  sendJson(response, status, { error: failure, ...details })
+  send(response, jsonAnswer({ error: failure, ...details }, status))
   closeAfterUnreadBody(response)
 }
 
@@ -68,8 +68,7 @@ const LINGER_MS = 2000
 
 function closeAfterUnreadBody({ req: request }: ServerResponse): void {
   if (request.resume().complete) return
-  const timer = setTimeout(() => request.complete || request.destroy(), LINGER_MS)
-  timer.unref()
+  setTimeout(() => request.complete || request.destroy(), LINGER_MS).unref()
 }
 
 /** Answers what could not be read as a request, for which there is no response object. */

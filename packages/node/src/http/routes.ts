@@ -1,7 +1,7 @@
 import type { LaunchedPeer } from '../api/internal.js'
 import { quote } from '../base/input-errors.js'
 import { dashboardFile, overviewOf } from './dashboard.js'
-import { send, sendJson, type Exchange } from './exchange.js'
+import { type Answer, type Exchange, jsonAnswer, send } from './exchange.js'
 import { HttpError } from './failure.js'
 import { GatewayDomains } from './gateway/domains.js'
 import { Intake } from './gateway/intake.js'
@@ -26,56 +26,44 @@ function decodeName(encoded: string): string {
 }
 
 /** Which guards a request must pass, and who answers it. */
-export class Routes {
-  private readonly intake: Intake
-  private readonly streams: Streams
+export function routesOf(peer: LaunchedPeer, guard: Guard): (exchange: Exchange) => Promise<void> {
+  const domains = new GatewayDomains(peer)
+  const intake = new Intake(domains)
+  const streams = new Streams(domains)
 
-  constructor(
-    private readonly peer: LaunchedPeer,
-    private readonly guard: Guard,
-  ) {
-    const domains = new GatewayDomains(peer)
-    this.intake = new Intake(domains)
-    this.streams = new Streams(domains)
+  async function read(path: string): Promise<Answer> {
+    switch (path) {
+      case '/healthz': {
+        const { ready, online } = peer.status()
+        const health = ready ? (online ? 'ok' : 'offline') : 'joining'
+        return jsonAnswer({ status: health }, health === 'ok' ? 200 : 503)
+      }
+      case '/metrics':
+        return { type: METRICS_TYPE, body: await renderMetrics(peer.status(), streams.size) }
+      case '/dashboard/overview':
+        return jsonAnswer(overviewOf(peer.status()))
+    }
+    const file = await dashboardFile(path)
+    if (file !== undefined) return file
+    const known = '/, /metrics, /healthz and /domains/NAME/events'
+    throw new HttpError('ERR_NOT_FOUND', `there is nothing at ${quote(path)}; the routes are ${known}`)
   }
 
-  async serve(exchange: Exchange): Promise<void> {
+  return async (exchange) => {
     const { request, response, path } = exchange
     const { headers } = request
-    this.guard.checkHost(headers)
+    guard.checkHost(headers)
     // A link on any page may lead to the dashboard, which does nothing until its user acts.
-    if (path !== '/' || headers['sec-fetch-dest'] !== 'document') this.guard.checkOrigin(headers)
-    if (path !== '/healthz') this.guard.checkToken(headers)
+    if (path !== '/' || headers['sec-fetch-dest'] !== 'document') guard.checkOrigin(headers)
+    if (path !== '/healthz') guard.checkToken(headers)
 
     const [, domain] = EVENTS_PATH.exec(path) ?? []
     if (domain !== undefined) {
       allow(exchange, 'GET', 'POST')
-      return (request.method === 'POST' ? this.intake : this.streams).serve(exchange, decodeName(domain))
+      return (request.method === 'POST' ? intake : streams).serve(exchange, decodeName(domain))
     }
-    const { status, type, body } = await this.read(path)
+    const answer = await read(path)
     allow(exchange, 'GET', 'HEAD')
-    if (type === undefined) sendJson(response, status, body)
-    else send(response, status, type, body)
-  }
-
-  private async read(path: string): Promise<Answer> {
-    switch (path) {
-      case '/healthz': {
-        const { ready, online } = this.peer.status()
-        const health = ready ? (online ? 'ok' : 'offline') : 'joining'
-        return { status: health === 'ok' ? 200 : 503, body: { status: health } }
-      }
-      case '/metrics':
-        return { status: 200, type: METRICS_TYPE, body: await renderMetrics(this.peer.status(), this.streams.size) }
-      case '/dashboard/overview':
-        return { status: 200, body: overviewOf(this.peer.status()) }
-    }
-    const file = await dashboardFile(path)
-    if (file !== undefined) return { status: 200, ...file }
-    const known = '/, /metrics, /healthz and /domains/NAME/events'
-    throw new HttpError('ERR_NOT_FOUND', `there is nothing at ${quote(path)}; the routes are ${known}`)
+    send(response, answer)
   }
 }
-
-/** JSON, unless it names a type. */
-type Answer = { status: number } & ({ type?: undefined; body: object } | { type: string; body: string | Buffer })

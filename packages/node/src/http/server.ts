@@ -9,7 +9,8 @@ import { exchangeOf } from './exchange.js'
 import { answerUnreadable, sendFailure } from './failure.js'
 import { Guard } from './guard.js'
 import { HTTP_LIMITS } from './limits.js'
-import { Routes } from './routes.js'
+import { routesOf } from './routes.js'
+import { LISTEN_FAULTS } from '../base/addresses.js'
 
 /** How long answers that are under way get to finish when the server closes. */
 const CLOSE_TIMEOUT_MS = 2000
@@ -26,18 +27,12 @@ export interface HttpServer {
   close(): Promise<void>
 }
 
-const LISTEN_FAULTS = new Map<string | undefined, string>([
-  ['EADDRINUSE', 'the port is in use; stop what uses it, or give port 0 for a free one'],
-  ['EADDRNOTAVAIL', 'this machine has no such address; give one of its own, or 0.0.0.0 for all'],
-  ['EACCES', 'permission denied; give a port above 1023'],
-])
-
 /** Gives the port that was taken. */
 async function listen(server: Server, { ip, urlHost, port }: HttpAddress): Promise<number> {
   try {
     await once(server.listen(port, ip), 'listening')
   } catch (cause) {
-    const fault = LISTEN_FAULTS.get(codeOf(cause)) ?? messageOf(cause)
+    const fault = LISTEN_FAULTS.get(codeOf(cause) ?? '') ?? messageOf(cause)
     throw new ListenError(`cannot serve HTTP on ${urlHost}:${port}: ${fault}`, { cause })
   }
   const bound = server.address()
@@ -47,7 +42,7 @@ async function listen(server: Server, { ip, urlHost, port }: HttpAddress): Promi
 /** Serves a peer's dashboard, metrics, health check and gateway. */
 export async function serveHttp(peer: LaunchedPeer, options: HttpOptions): Promise<HttpServer> {
   const address = await resolveHttpAddress(options.address)
-  const routes = new Routes(peer, new Guard(address, options.token, () => peer.addresses()))
+  const serve = routesOf(peer, new Guard(address, options.token, () => peer.addresses()))
   const closing = new AbortController()
   setMaxListeners(0, closing.signal)
   const unanswered = new Set<ServerResponse>()
@@ -65,7 +60,7 @@ export async function serveHttp(peer: LaunchedPeer, options: HttpOptions): Promi
   server.on('request', (request, response) => {
     unanswered.add(response)
     response.on('close', () => unanswered.delete(response))
-    routes.serve(exchangeOf(request, response, closing.signal)).catch((error: unknown) => sendFailure(response, error))
+    serve(exchangeOf(request, response, closing.signal)).catch((error: unknown) => sendFailure(response, error))
   })
   const port = await listen(server, address)
   // A connection that could not be accepted is no reason to end the peer.

@@ -1,26 +1,24 @@
 import { admitEvent } from '@siftcast/schema'
 import { declarationsOf } from './declarations.js'
-import { InputError, quote, UsageError } from '../base/input-errors.js'
-import { JSON_NUMBER, NumberReader } from './numbers.js'
+import { quote, UsageError } from '../base/input-errors.js'
+import { isJsonNumber, NumberReader } from './numbers.js'
 import { objectLayout } from './object-layout.js'
-import type { InputOptions } from './options.js'
+import type { TypeOptions } from './options.js'
 import type { InputEvent } from './read-events.js'
 import { retyperFor } from './retype.js'
-import { converterFor } from './values.js'
-
-type ArgumentOptions = Pick<InputOptions, 'schema' | 'type' | 'decimal' | 'dateOrder'>
+import { convert, orThrow } from './values.js'
 
 /** The one event of a command line, from `'{"a":1}'` or from `a=1 b=x`. It throws if that is no good event. */
-export function eventOfArguments(args: readonly string[], options: ArgumentOptions): InputEvent {
+export function eventOfArguments(args: readonly string[], options: TypeOptions): InputEvent {
   const [first = ''] = args
   const isJsonText = args.length === 1 && /^\s*[{[]/.test(first)
   const text = isJsonText ? (retyperFor(options)?.retype(first.trim()) ?? first.trim()) : jsonOfPairs(args, options)
   return { kind: 'event', line: 1, ...admitEvent(text, options.schema) }
 }
 
-function jsonOfPairs(pairs: readonly string[], options: ArgumentOptions): string {
+function jsonOfPairs(pairs: readonly string[], options: TypeOptions): string {
   const declarations = declarationsOf(options)
-  const notation = { numbers: new NumberReader(options.decimal, true), dateOrder: options.dateOrder }
+  const numbers = new NumberReader(options.decimal, true)
   const members = pairs.map((pair) => {
     const equals = pair.indexOf('=')
     if (equals < 1 || pair.startsWith('{')) {
@@ -30,15 +28,13 @@ function jsonOfPairs(pairs: readonly string[], options: ArgumentOptions): string
     }
     const [name, text] = [pair.slice(0, equals), pair.slice(equals + 1)]
     const declared = declarations.find((declaration) => declaration.name === name)
-    const json = declared === undefined ? untypedJson(text) : converterFor(declared.type, notation)(text)
-    if (typeof json !== 'string') throw new InputError(`${name}: ${quote(text)} ${json.problem}`)
-    return { path: declared?.path ?? ([name] as const), json }
+    const json = declared === undefined ? untypedJson(text) : convert(text, declared.type, numbers, options.dateOrder)
+    return { path: declared?.path ?? ([name] as const), json: orThrow(json, name, text) }
   })
   return objectLayout(members.map(({ path }) => path))(members.map(({ json }) => json))
 }
 
 /** A JSON number or boolean is one; anything else is text. */
 function untypedJson(text: string): string {
-  const isLiteral = text === 'true' || text === 'false' || (JSON_NUMBER.test(text) && Number.isFinite(Number(text)))
-  return isLiteral ? text : JSON.stringify(text)
+  return text === 'true' || text === 'false' || isJsonNumber(text) ? text : JSON.stringify(text)
 }

@@ -1,5 +1,5 @@
 import type { AttributeType, Path } from '@siftcast/schema'
-import type { InputOptions } from './options.js'
+import type { TypeOptions } from './options.js'
 
 /** A type that the user has given to a name, in the schema or with `--type`. */
 export interface Declaration {
@@ -11,7 +11,7 @@ export interface Declaration {
   readonly isFromFlag: boolean
 }
 
-export function declarationsOf(options: Pick<InputOptions, 'schema' | 'type'>): Declaration[] {
+export function declarationsOf(options: TypeOptions): Declaration[] {
   const declarations = new Map<string, Declaration>()
   for (const { name, path, type } of options.schema?.attributes ?? []) {
     const heading = path.length === 1 ? path[0] : name

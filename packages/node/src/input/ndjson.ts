@@ -8,26 +8,22 @@ export class NdjsonReader implements RowReader {
 
   push(text: string): Row[] {
     const rows: Row[] = []
-    let from = 0
-    for (let end = text.indexOf('\n'); end !== -1; end = text.indexOf('\n', from)) {
-      this.#finishLine(text.slice(from, end), rows)
-      from = end + 1
+    const lines = text.split('\n')
+    const start = lines.pop() ?? ''
+    for (const rest of lines) {
+      const line = ++this.#line
+      const json = this.#unfinished?.concat(rest).trim()
+      this.#unfinished = ''
+      if (json === undefined) rows.push(badRow(line, ROW_TOO_LONG))
+      else if (json !== '') rows.push({ kind: 'json', line, json })
     }
     if (this.#unfinished !== undefined) {
-      this.#unfinished = this.#unfinished.length > MAX_ROW_CHARS ? undefined : this.#unfinished + text.slice(from)
+      this.#unfinished = this.#unfinished.length > MAX_ROW_CHARS ? undefined : this.#unfinished + start
     }
     return rows
   }
 
   end(): Row[] {
     return this.push('\n')
-  }
-
-  #finishLine(rest: string, rows: Row[]): void {
-    const line = ++this.#line
-    const json = this.#unfinished === undefined ? undefined : (this.#unfinished + rest).trim()
-    this.#unfinished = ''
-    if (json === undefined) rows.push(badRow(line, ROW_TOO_LONG))
-    else if (json !== '') rows.push({ kind: 'json', line, json })
   }
 }

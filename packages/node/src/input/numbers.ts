@@ -1,9 +1,12 @@
 export type DecimalMark = 'point' | 'comma'
 
-/** The JSON number that a text means with a decimal point, and with a decimal comma, where it means one. */
-export type Readings = Readonly<Record<DecimalMark, string | undefined>>
+/** Why a text was not converted, such as `is not an integer`. `isDoubt` means that it has two readings. */
+export interface Problem {
+  readonly problem: string
+  readonly isDoubt?: true
+}
 
-export const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/
+const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/
 const INTEGER = /^-?(0|[1-9]\d*)$/
 const SHORT_DECIMAL = /^-?(0|[1-9]\d*)(\.\d+)?$/
 
@@ -13,15 +16,21 @@ const spelling = (mark: string, group: string): RegExp =>
   )
 const SPELLINGS = { point: spelling('.', ','), comma: spelling(',', '.') }
 
-/** Reads a number as people write it, keeping its digits: `1,234.50`, `1.234,5`, `1 234`, `−5`, `+.5`. */
-export function readingsOf(text: string): Readings {
-  const plain = /^[ -~]*$/.test(text) ? text : text.replace(/[\uff0b-\uff19\u00a0\u202f\u2009]/g, toAscii)
+export function isJsonNumber(text: string): boolean {
+  return JSON_NUMBER.test(text) && Number.isFinite(Number(text))
+}
+
+/** The JSON that a number means with each mark, keeping its digits: `1,234.50`, `1.234,5`, `1 234`, `−5`, `+.5`. */
+export function readingsOf(text: string): Record<DecimalMark, string | undefined> {
+  const plain = text.replace(/[\uff0b-\uff19\u00a0\u202f\u2009]/g, (char) => char.normalize('NFKC'))
   const signed = plain.trim().replace(/^[−–]/, '-')
   return { point: readAs('point', signed), comma: readAs('comma', signed) }
 }
 
-function toAscii(char: string): string {
-  return char.normalize('NFKC')
+/** Whether the text is a number with either decimal mark. */
+export function isNumber(text: string): boolean {
+  const { point, comma } = readingsOf(text)
+  return (point ?? comma) !== undefined
 }
 
 function readAs(mark: DecimalMark, text: string): string | undefined {
@@ -52,28 +61,25 @@ export function isDecoratedNumber(text: string): boolean {
 
 /** Reads the numbers of one file. Unless its decimal mark is given, the first unambiguous number decides it. */
 export class NumberReader {
-  #mark: DecimalMark | undefined
-  readonly #isPointUsual: boolean
-
   /** `isPointUsual` says that `1.234` may be taken for a fraction. Where semicolons separate cells, it may not. */
-  constructor(mark: DecimalMark | undefined, isPointUsual: boolean) {
-    this.#mark = mark
-    this.#isPointUsual = isPointUsual
-  }
+  constructor(
+    private mark: DecimalMark | undefined,
+    private readonly isPointUsual: boolean,
+  ) {}
 
   /** The number's JSON text, or why there is none. */
-  read(text: string): string | { readonly problem: string; readonly isDoubt: boolean } {
-    if (text.length < 20 && (this.#mark === 'point' ? SHORT_DECIMAL : INTEGER).test(text)) return text
+  read(text: string): string | Problem {
+    if (text.length < 20 && (this.mark === 'point' ? SHORT_DECIMAL : INTEGER).test(text)) return text
     const { point, comma } = readingsOf(text)
-    if (point === comma) return point ?? { problem: 'is not a number', isDoubt: false }
-    if (this.#mark === undefined) {
-      const isPointSafe = comma === undefined || (this.#isPointUsual && !text.includes(','))
+    if (point === comma) return point ?? { problem: 'is not a number' }
+    if (this.mark === undefined) {
+      const isPointSafe = comma === undefined || (this.isPointUsual && !text.includes(','))
       if (point !== undefined && !isPointSafe) {
         return { problem: `could be ${point} or ${comma}; add --decimal point or --decimal comma`, isDoubt: true }
       }
-      this.#mark = point === undefined ? 'comma' : 'point'
+      this.mark = point === undefined ? 'comma' : 'point'
     }
-    const problem = `is not a number with a decimal ${this.#mark} (see --decimal)`
-    return (this.#mark === 'point' ? point : comma) ?? { problem, isDoubt: false }
+    const problem = `is not a number with a decimal ${this.mark} (see --decimal)`
+    return (this.mark === 'point' ? point : comma) ?? { problem }
   }
 }

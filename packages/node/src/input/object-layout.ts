@@ -1,12 +1,11 @@
 import type { Path } from '@siftcast/schema'
 import { InputError, quote } from '../base/input-errors.js'
 
-/** Builds an event's JSON from the JSON of its values, which come in the order of the paths. */
-export type ObjectLayout = (values: readonly (string | undefined)[]) => string
-
+type Values = readonly (string | undefined)[]
 type Branch = Map<string | number, Branch | number>
 
-export function objectLayout(paths: readonly Path[]): ObjectLayout {
+/** Gives what builds an event's JSON from the JSON of its values, which come in the order of the paths. */
+export function objectLayout(paths: readonly Path[]): (values: Values) => string {
   const root: Branch = new Map()
   for (const [index, path] of paths.entries()) {
     let branch = root
@@ -25,7 +24,7 @@ export function objectLayout(paths: readonly Path[]): ObjectLayout {
 }
 
 /** A branch with no value in it is absent, like a blank cell. */
-function writerOf(node: Branch | number): (values: readonly (string | undefined)[]) => string | undefined {
+function writerOf(node: Branch | number): (values: Values) => string | undefined {
   if (typeof node === 'number') return (values) => values[node]
   const children = [...node].map(([step, child]) => ({
     step,

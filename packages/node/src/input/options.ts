@@ -12,8 +12,8 @@ export interface ColumnInfo {
   readonly declaration: { readonly type: AttributeType } | undefined
 }
 
-/** What to read and how. The fields down to `missing` are the flags of the same names. */
-export interface InputOptions {
+/** What to read and how, as the flags of the same names say it. */
+export interface InputFlags {
   /** A path; absent or `-` for stdin. */
   readonly file?: string
   readonly format?: InputFormat
@@ -24,7 +24,9 @@ export interface InputOptions {
   readonly encoding?: string
   readonly headerLine?: number
   readonly missing?: readonly string[]
+}
 
+export interface InputOptions extends InputFlags {
   /** Gives columns their types, and refuses events that break it. */
   readonly schema?: Schema
   /** Told what was guessed. */
@@ -38,3 +40,9 @@ export interface InputOptions {
   /** @default process.stdin */
   readonly stdin?: Readable
 }
+
+/** The options of an input that is open, with its name for messages. */
+export type NamedInput = InputOptions & { readonly name: string }
+
+/** The options that say what type a value has, and how it is written. */
+export type TypeOptions = Pick<InputOptions, 'schema' | 'type' | 'decimal' | 'dateOrder'>

@@ -1,18 +1,15 @@
-import { admitEvent, type AdmittedEvent, type Schema } from '@siftcast/schema'
+import { admitEvent, type AdmittedEvent, type JsonObject } from '@siftcast/schema'
 import { pipe } from 'it-pipe'
 import { openBytes, plainBytes } from './bytes.js'
 import { codeOf, messageOf, quote } from '../base/input-errors.js'
 import { detectFormat } from './format.js'
 import { JsonDocumentReader } from './json-document.js'
 import { NdjsonReader } from './ndjson.js'
-import type { InputOptions } from './options.js'
+import type { InputOptions, NamedInput } from './options.js'
 import { type Retyper, retyperFor } from './retype.js'
 import { type BadRow, badRow, type JsonRow, type Row, type RowReader } from './rows.js'
 import { SampledText } from './sampled-text.js'
-import { type TimestampWatch, watchSmallTimestamps } from './small-timestamps.js'
 import { decodeText, isDecoded, NOT_DECODED } from './text.js'
-
-export type { BadRow, InputOptions }
 
 /** An event that the schema has admitted, with the line where it starts. */
 export type InputEvent = AdmittedEvent & { readonly kind: 'event'; readonly line: number }
@@ -25,14 +22,15 @@ export type InputRow = InputEvent | BadRow
  */
 export async function* readEvents(options: InputOptions): AsyncGenerator<InputRow[]> {
   const source = await openBytes(options.file, () => options.stdin ?? process.stdin)
+  const input = { ...options, name: source.name }
   const close = (): void => void source.stream.destroy()
   options.signal?.addEventListener('abort', close)
   try {
     options.signal?.throwIfAborted()
     const batches = pipe(
       plainBytes(source),
-      (bytes) => decodeText(bytes, { ...options, name: source.name }),
-      (texts) => parse(new SampledText(texts, source.isLive), source.name, options),
+      (bytes) => decodeText(bytes, input),
+      (texts) => parse(new SampledText(texts, source.isLive), input),
     )
     for await (const rows of batches) if (rows.length > 0) yield rows
   } catch (error) {
@@ -44,32 +42,44 @@ export async function* readEvents(options: InputOptions): AsyncGenerator<InputRo
 }
 
 /** Tells the format from the start of the text, and then parses and admits all of it. */
-async function* parse(text: SampledText, name: string, options: InputOptions): AsyncGenerator<InputRow[]> {
-  const format = options.format ?? (options.delimiter || options.headerLine ? 'csv' : await detectFormat(text, name))
+async function* parse(text: SampledText, input: NamedInput): AsyncGenerator<InputRow[]> {
+  const format = input.format ?? (input.delimiter || input.headerLine ? 'csv' : await detectFormat(text, input.name))
   let reader: RowReader = format === 'json' ? new JsonDocumentReader() : new NdjsonReader()
   // Imported late, so that only CSV pays for loading papaparse.
-  if (format === 'csv') reader = await (await import('./csv/table.js')).openTable(text, name, options)
-  const retyper = format === 'csv' ? undefined : retyperFor(options)
-  const watch = watchSmallTimestamps(options.schema, options.warn)
-  const admit = (row: Row): InputRow => admitRow(row, options.schema, retyper, watch)
+  if (format === 'csv') reader = await (await import('./csv/table.js')).openTable(text, input)
+  const retyper = format === 'csv' ? undefined : retyperFor(input)
+  const admit = admitterFor(input, retyper)
   for await (const chunk of text.read()) yield reader.push(chunk).map(admit)
   yield reader.end().map(admit)
-  for (const unseen of retyper?.unseen ?? [])
-    options.warn(`--type names ${quote(unseen)}, which no event has; check it`)
+  for (const unseen of retyper?.unseen ?? []) input.warn(`--type names ${quote(unseen)}, which no event has; check it`)
 }
 
-function admitRow(row: Row, schema: Schema | undefined, retyper: Retyper | undefined, watch: TimestampWatch): InputRow {
-  if (row.kind === 'bad') return row
-  const { line, element } = row
-  if (!isDecoded(row.json)) return badRow(line, NOT_DECODED, element)
-  try {
-    const written = retyper?.retype(row.json) ?? row.json
-    const { json, data } = admitEvent(written, schema)
-    watch(data, written)
-    return { kind: 'event', line, json, data }
-  } catch (error) {
-    if (codeOf(error) === undefined) throw error
-    return badRow(line, messageOf(error) + flagFor(row, messageOf(error)), element)
+function admitterFor({ schema, warn }: InputOptions, retyper: Retyper | undefined): (row: Row) => InputRow {
+  const unwarned = new Set(schema?.attributes.filter(({ type }) => type === 'timestamp'))
+  /** A year, a date such as 20180203 or a count of days is read as milliseconds. This says so, once per attribute. */
+  const warnOfSmallTimestamps = (data: JsonObject, written: string): void => {
+    for (const attribute of unwarned) {
+      const moment = attribute.read(data)
+      if (typeof moment !== 'string' || !moment.startsWith('1970-')) continue
+      const value = attribute.read(JSON.parse(written) as JsonObject)
+      if (typeof value !== 'number' || value === 0) continue
+      unwarned.delete(attribute)
+      warn(`${quote(attribute.name)}: ${value} counts milliseconds and means ${moment}; write other dates as text`)
+    }
+  }
+  return (row) => {
+    if (row.kind === 'bad') return row
+    const { line, element } = row
+    if (!isDecoded(row.json)) return badRow(line, NOT_DECODED, element)
+    try {
+      const written = retyper?.retype(row.json) ?? row.json
+      const { json, data } = admitEvent(written, schema)
+      warnOfSmallTimestamps(data, written)
+      return { kind: 'event', line, json, data }
+    } catch (error) {
+      if (codeOf(error) === undefined) throw error
+      return badRow(line, messageOf(error) + flagFor(row, messageOf(error)), element)
+    }
   }
 }
 

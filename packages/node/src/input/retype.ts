@@ -1,9 +1,8 @@
-import { type Declaration, declarationsOf } from './declarations.js'
-import { InputError, quote } from '../base/input-errors.js'
+import { declarationsOf } from './declarations.js'
 import { elementsOf, isJson, membersOf } from './json-text.js'
 import { NumberReader } from './numbers.js'
-import type { InputOptions } from './options.js'
-import { type Converter, converterFor } from './values.js'
+import type { TypeOptions } from './options.js'
+import { convert, orThrow } from './values.js'
 
 /** Applies `--type` and `--date-order` to JSON events, leaving all other values as they were written. */
 export interface Retyper {
@@ -14,18 +13,14 @@ export interface Retyper {
 }
 
 /** Undefined if there is nothing to apply. */
-export function retyperFor(
-  options: Pick<InputOptions, 'schema' | 'type' | 'decimal' | 'dateOrder'>,
-): Retyper | undefined {
-  const unseen = new Set(options.type?.keys())
-  const notation = { numbers: new NumberReader(options.decimal, true), dateOrder: options.dateOrder }
-  const applies = ({ type, isFromFlag }: Declaration): boolean =>
-    isFromFlag || (type === 'timestamp' && options.dateOrder !== undefined)
-  const declarations = declarationsOf(options).filter(applies)
-  if (declarations.length === 0) return undefined
-  const converters = new Map(
-    declarations.map(({ name, type }) => [name, { type, convert: converterFor(type, notation) }]),
+export function retyperFor(options: TypeOptions): Retyper | undefined {
+  const declarations = declarationsOf(options).filter(
+    ({ type, isFromFlag }) => isFromFlag || (type === 'timestamp' && options.dateOrder !== undefined),
   )
+  if (declarations.length === 0) return undefined
+  const types = new Map(declarations.map(({ name, type }) => [name, type]))
+  const unseen = new Set(options.type?.keys())
+  const numbers = new NumberReader(options.decimal, true)
 
   const retypeObject = (json: string, prefix: string): string => {
     const members = membersOf(json).map(([key, value]) => `${JSON.stringify(key)}:${retypeValue(value, prefix + key)}`)
@@ -39,21 +34,13 @@ export function retyperFor(
       const elements = elementsOf(json).map((element, at) => retypeValue(element, `${name}[${at}]`))
       return `[${elements.join()}]`
     }
-    const converter = converters.get(name)
+    const type = types.get(name)
     unseen.delete(name)
-    if (converter === undefined || json === 'null') return json
+    if (type === undefined || json === 'null') return json
     // A JSON number has a decimal point, whatever `--decimal` says of numbers in text.
-    const isNumber = /^[-\d]/.test(json)
-    if (isNumber && (converter.type === 'number' || (converter.type === 'integer' && Number.isInteger(+json))))
-      return json
-    return converted(name, json, converter.convert)
+    if (/^[-\d]/.test(json) && (type === 'number' || (type === 'integer' && Number.isInteger(+json)))) return json
+    const text = json.startsWith('"') ? (JSON.parse(json) as string) : json
+    return orThrow(convert(text, type, numbers, options.dateOrder), name, text)
   }
   return { unseen, retype: (json) => (json.startsWith('{') && isJson(json) ? retypeObject(json, '') : json) }
-}
-
-function converted(name: string, json: string, convert: Converter): string {
-  const text = json.startsWith('"') ? (JSON.parse(json) as string) : json
-  const value = convert(text)
-  if (typeof value === 'string') return value
-  throw new InputError(`${name}: ${quote(text)} ${value.problem}`)
 }

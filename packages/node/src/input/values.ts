@@ -1,35 +1,32 @@
 import { type AttributeType, normaliseTimestamp } from '@siftcast/schema'
+import { InputError, quote } from '../base/input-errors.js'
 import { type DateOrder, isDateInDoubt } from './dates.js'
-import type { NumberReader } from './numbers.js'
+import type { NumberReader, Problem } from './numbers.js'
 
-/** Why a text was not converted, such as `is not an integer`. `isDoubt` means that it has two readings. */
-export interface Problem {
-  readonly problem: string
-  readonly isDoubt: boolean
-}
+export const NOT_BOOLEAN: Problem = { problem: 'is neither true nor false' }
 
-/** Gives the JSON for a value written as text. */
-export type Converter = (text: string) => string | Problem
-
-export interface Notation {
-  readonly numbers: NumberReader
-  readonly dateOrder: DateOrder | undefined
-}
-
-export function converterFor(type: AttributeType, { numbers, dateOrder }: Notation): Converter {
+/** The JSON for a value written as text. */
+export function convert(text: string, type: AttributeType, numbers: NumberReader, order?: DateOrder): string | Problem {
   switch (type) {
     case 'string':
     case 'path':
-      return jsonString
+      return jsonString(text)
     case 'number':
-      return (text) => numbers.read(text)
+      return numbers.read(text)
     case 'integer':
-      return (text) => wholeNumber(numbers.read(text))
+      return wholeNumber(numbers.read(text))
     case 'boolean':
-      return booleanOf
+      if (/^(true|t|yes|y|1)$/i.test(text)) return 'true'
+      return /^(false|f|no|n|0)$/i.test(text) ? 'false' : NOT_BOOLEAN
     case 'timestamp':
-      return (text) => timestampOf(text, dateOrder)
+      return timestampOf(text, order)
   }
+}
+
+/** Throws where `convert` found a problem with the text of this attribute. */
+export function orThrow(json: string | Problem, name: string, text: string): string {
+  if (typeof json === 'string') return json
+  throw new InputError(`${name}: ${quote(text)} ${json.problem}`)
 }
 
 /** Most cells need no escapes, and for them this is several times as fast as JSON.stringify. */
@@ -39,12 +36,7 @@ function jsonString(text: string): string {
 
 function wholeNumber(json: string | Problem): string | Problem {
   if (typeof json !== 'string') return json
-  return Number.isInteger(Number(json)) ? json.replace(/\.0+$/, '') : { problem: 'is not an integer', isDoubt: false }
-}
-
-function booleanOf(text: string): string | Problem {
-  if (/^(true|t|yes|y|1)$/i.test(text)) return 'true'
-  return /^(false|f|no|n|0)$/i.test(text) ? 'false' : { problem: 'is neither true nor false', isDoubt: false }
+  return Number.isInteger(Number(json)) ? json.replace(/\.0+$/, '') : { problem: 'is not an integer' }
 }
 
 function timestampOf(text: string, dateOrder: DateOrder | undefined): string | Problem {
@@ -55,6 +47,6 @@ function timestampOf(text: string, dateOrder: DateOrder | undefined): string | P
     return `"${normaliseTimestamp(text, { dateOrder })}"`
   } catch {
     const cause = /^\d{9,10}(\.\d+)?$/.test(text) ? 'looks like epoch seconds' : 'is not a timestamp'
-    return { problem: `${cause}; write it like 2018-02-03T14:30:00Z, or as epoch milliseconds`, isDoubt: false }
+    return { problem: `${cause}; write it like 2018-02-03T14:30:00Z, or as epoch milliseconds` }
   }
 }

@@ -11,7 +11,7 @@ import { peerIdFromString } from '@libp2p/peer-id'
 import { ping, type Ping } from '@libp2p/ping'
 import { BlackHoleDatastore } from 'datastore-core/black-hole'
 import type { SiftcastComponents } from './components.js'
-import { withDeadline } from './deadline.js'
+import { withDeadline } from '../base/waiting.js'
 
 const DHT_PROTOCOL = '/siftcast/kad/1.0.0'
 const PING_PROTOCOL_PREFIX = 'siftcast'

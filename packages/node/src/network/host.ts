@@ -8,6 +8,7 @@ import { encodeKey } from '../base/key-format.js'
 import { loadSecret } from '../keys/key-source.js'
 import { guardHandshake } from './handshake-guard.js'
 import { withWholeWrites } from './patches.js'
+import { LISTEN_FAULTS } from '../base/addresses.js'
 
 export interface HostOptions {
   privateKey?: PrivateKey | undefined
@@ -62,10 +63,8 @@ export function explainStartFailure(error: unknown): unknown {
   if (fault.includes('UnsupportedListenAddress')) {
     return new AddressError(failure('only TCP and /ws addresses can be used, and none in a browser'))
   }
-  const causes = [
-    ['EADDRINUSE', 'the port is in use; stop what uses it, or give port 0 for a free one'],
-    ['EADDRNOTAVAIL', 'this machine has no such address; give one of its own, or 0.0.0.0 for all'],
-    ['EACCES', 'permission denied; give a port above 1023'],
-  ] as const
-  return new ListenError(failure(causes.find(([code]) => fault.includes(code))?.[1] ?? fault), { cause: error })
+
+  return new ListenError(failure([...LISTEN_FAULTS].find(([code]) => fault.includes(code))?.[1] ?? fault), {
+    cause: error,
+  })
 }

@@ -3,7 +3,7 @@ import { peerIdFromString } from '@libp2p/peer-id'
 import { peerOf, readableAddresses } from '../base/addresses.js'
 import type { SiftcastComponents } from './components.js'
 import { connect, faultOfError, type DialFault } from './connect.js'
-import { withDeadline } from './deadline.js'
+import { withDeadline } from '../base/waiting.js'
 
 export const LINK_PROTOCOL = '/siftcast/link/1.0.0'
 const DIAL_TIMEOUT_MS = 5000

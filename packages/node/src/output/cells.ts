@@ -9,16 +9,10 @@ export interface Cell {
 export type Cells = ReadonlyMap<string, Cell>
 
 /** An event's values by path (`geo.lat`). Numbers keep their digits, arrays stay JSON and null is blank. */
-export function cellsOf(json: string): Cells {
-  const cells = new Map<string, Cell>()
-  addCells(cells, '', json)
-  return cells
-}
-
-function addCells(cells: Map<string, Cell>, prefix: string, json: string): void {
+export function cellsOf(json: string, prefix = '', cells = new Map<string, Cell>()): Cells {
   for (const [name, value] of membersOf(json)) {
     if (value.startsWith('{') && value.includes('"')) {
-      addCells(cells, `${prefix}${name}.`, value)
+      cellsOf(value, `${prefix}${name}.`, cells)
       continue
     }
     // Both `{"a.b": 1}` and `{"a": {"b": 2}}` want the column `a.b`.
@@ -26,6 +20,7 @@ function addCells(cells: Map<string, Cell>, prefix: string, json: string): void 
     while (cells.has(column)) column += '_'
     cells.set(column, cellOf(value))
   }
+  return cells
 }
 
 function cellOf(json: string): Cell {

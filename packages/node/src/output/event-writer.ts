@@ -1,4 +1,5 @@
 import type { Writable } from 'node:stream'
+import type { SiftcastEvent } from '../api/domain.js'
 import { codeOf } from '../base/input-errors.js'
 import { type Layout, type LayoutOptions, ndjsonLayout } from './layout.js'
 
@@ -10,27 +11,13 @@ export const LAYOUTS = {
 }
 
 /** An event from the network, or from a line of a file. */
-export type OutputEvent =
-  | {
-      readonly json: string
-      readonly id: string
-      readonly publisher: string
-      readonly time: number
-      readonly payload?: Uint8Array | undefined
-    }
-  | { readonly json: string; readonly line: number }
+type OutputEvent = SiftcastEvent | { readonly json: string; readonly line: number }
 
-export interface EventWriterInit {
+export interface EventWriterInit extends Omit<LayoutOptions, 'isTerminal'> {
   readonly layout: (options: LayoutOptions) => Layout
   readonly meta: boolean
-  readonly warn: (message: string) => void
-  /** Columns that events may have, even if the first ones do not. Asked when the header is written. */
-  readonly columns?: () => readonly string[]
-  /**
-   * Whether events are written as soon as the process is idle. Otherwise they wait for `flush`.
-   * @default true
-   */
-  readonly live?: boolean
+  /** Whether events are written as soon as the process is idle. Otherwise they wait for `flush`. */
+  readonly live: boolean
 }
 
 const MAX_BUFFERED_CHARS = 256 * 1024
@@ -38,8 +25,6 @@ const READER_GONE = new Set(['EPIPE', 'ECONNRESET', 'ERR_STREAM_DESTROYED'])
 
 /** Prints events, many in one write. */
 export class EventWriter {
-  readonly #stream: Writable
-  readonly #init: EventWriterInit
   readonly #layout: Layout
   readonly #closing = new AbortController()
   #waiting: string[] = []
@@ -48,12 +33,12 @@ export class EventWriter {
   #idleWrite: NodeJS.Immediate | undefined
   #failure: Error | undefined
 
-  constructor(stream: Writable & { readonly isTTY?: boolean }, init: EventWriterInit) {
-    this.#stream = stream
-    this.#init = init
-    const known = (): readonly string[] => init.columns?.() ?? []
+  constructor(
+    private readonly stream: Writable & { readonly isTTY?: boolean },
+    private readonly init: EventWriterInit,
+  ) {
     this.#layout = init.layout({
-      columns: init.meta ? () => known().map((column) => `data.${column}`) : known,
+      columns: init.meta ? () => init.columns().map((column) => `data.${column}`) : init.columns,
       isTerminal: stream.isTTY === true,
       warn: init.warn,
     })
@@ -68,10 +53,10 @@ export class EventWriter {
   /** Takes an event. When it returns false, the caller must await `flush` before it pushes more. */
   push(event: OutputEvent): boolean {
     if (this.closed.aborted) return false
-    const json = this.#init.meta ? withMeta(event) : event.json
+    const json = this.init.meta ? withMeta(event) : event.json
     this.#waiting.push(json)
     this.#unwrittenChars += json.length
-    if (this.#init.live !== false) this.#idleWrite ??= setImmediate(() => this.#write())
+    if (this.init.live) this.#idleWrite ??= setImmediate(() => this.#write())
     return this.#unwrittenChars < MAX_BUFFERED_CHARS
   }
 
@@ -100,7 +85,7 @@ export class EventWriter {
     const chars = events.reduce((sum, json) => sum + json.length, 0)
     const text = this.#layout(events)
     this.#lastWrite = new Promise((resolve) => {
-      this.#stream.write(text, (error) => {
+      this.stream.write(text, (error) => {
         this.#unwrittenChars -= chars
         if (error) this.#close(error)
         resolve()

@@ -5,7 +5,7 @@ import { compactJson } from '../input/json-text.js'
 export type Layout = (events: readonly string[]) => string
 
 export interface LayoutOptions {
-  /** Columns that events may have, even if the first ones do not. */
+  /** Columns that events may have, even if the first ones do not. Asked when the header is written. */
   readonly columns: () => readonly string[]
   readonly isTerminal: boolean
   readonly warn: (message: string) => void

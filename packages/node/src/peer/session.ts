@@ -152,13 +152,7 @@ export class Session {
       case 'dial':
       case 'probe':
         return this.network.perform(effect)
-      case 'opened':
-      case 'schema':
-      case 'subscribed':
-      case 'deliver':
-      case 'gap':
-      case 'ended':
-        return this.domains.perform(effect)
+
       case 'published':
         return this.publishQueue.settle(effect)
       case 'store':
@@ -173,6 +167,8 @@ export class Session {
         return this.warn(effect.warning)
       case 'stopped':
         return this.coreStopped.resolve(undefined)
+      default:
+        return this.domains.perform(effect)
     }
   }
 

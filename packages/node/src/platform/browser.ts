@@ -1,4 +1,4 @@
-import './with-resolvers.js'
+import '@ungap/with-resolvers'
 import { ed25519 } from '@noble/curves/ed25519.js'
 import { sha256 } from '@noble/hashes/sha2.js'
 import { UsageError } from '../api/errors.js'

@@ -1,4 +1,4 @@
-import './with-resolvers.js'
+import '@ungap/with-resolvers' // libp2p calls it, and Node.js 20 lacks it.
 import { hash } from 'node:crypto'
 import { uptime } from 'node:os'
 import { builtInEd25519, ed25519With } from './ed25519.js'

@@ -70,11 +70,8 @@ export async function openDataDirectory(path: string): Promise<DataDirectory> {
 
     async identity() {
       const file = join(root, IDENTITY_FILE)
-      return decodeKey(
-        'identity',
-        await explained(path, () => readOrCreate(file, encodeKey('identity', newSecret()))),
-        file,
-      )
+      const bytes = await explained(path, () => readOrCreate(file, encodeKey('identity', newSecret())))
+      return decodeKey('identity', bytes, file)
     },
 
     openPeerStore() {

@@ -1,4 +1,4 @@
-import '../../dist/platform/with-resolvers.js'
+import '@ungap/with-resolvers'
 import { expect } from 'chai'
 import { Inbox } from '../../dist/domain/inbox.js'
 

@@ -1,4 +1,4 @@
-import '../../dist/platform/with-resolvers.js'
+import '@ungap/with-resolvers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { identify } from '@libp2p/identify'
 import { multiaddr } from '@multiformats/multiaddr'

@@ -1,4 +1,4 @@
-import '../../dist/platform/with-resolvers.js'
+import '@ungap/with-resolvers'
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { Socket } from 'node:net'

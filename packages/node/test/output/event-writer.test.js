@@ -6,12 +6,12 @@ import { EventWriter, LAYOUTS } from '../../dist/output/event-writer.js'
 import { ndjsonLayout } from '../../dist/output/layout.js'
 
 /** Writes each array of JSON texts or events with one flush. */
-async function write(format, batches, { meta = false, isTTY = false, columns } = {}) {
+async function write(format, batches, { meta = false, isTTY = false, columns = () => [] } = {}) {
   const [writes, warnings] = [[], []]
   const stream = new Writable({ write: (chunk, _, done) => done(void writes.push(String(chunk))) })
   const warn = (message) => warnings.push(message)
   const layout = await LAYOUTS[format]()
-  const writer = new EventWriter(Object.assign(stream, { isTTY }), { layout, meta, columns, warn })
+  const writer = new EventWriter(Object.assign(stream, { isTTY }), { layout, meta, columns, warn, live: true })
   for (const batch of batches) {
     for (const event of batch) writer.push(typeof event === 'string' ? { json: event, line: 1 } : event)
     await writer.flush()
@@ -19,7 +19,7 @@ async function write(format, batches, { meta = false, isTTY = false, columns } =
   return { text: writes.join(''), writes, warnings }
 }
 
-const open = (stream) => new EventWriter(stream, { layout: ndjsonLayout, meta: false, warn: expect.fail })
+const open = (stream) => new EventWriter(stream, { layout: ndjsonLayout, meta: false, warn: expect.fail, live: true })
 
 describe('the event writer', () => {
   it('writes many events at once, each on one line and as it was written', async () => {

@@ -1,6 +1,6 @@
 import { describeValue, excerpt } from '../base/display.js'
 import { EventError } from '../base/errors.js'
-import type { Json, JsonObject } from '../base/json.js'
+import type { Json, JsonObject, Scalar } from '../base/json.js'
 import type { Attribute } from '../event/attribute.js'
 import { normaliseTimestamp } from '../event/timestamp.js'
 
@@ -21,15 +21,13 @@ export function validateAttribute(attribute: Attribute, data: JsonObject): strin
   if (max !== undefined && checked > max)
     throw refusal(attribute, `is ${describeValue(value)}, above its max of ${max}`)
   if (allowed && !allowed.has(checked)) {
-    throw refusal(
-      attribute,
-      `is ${describeValue(value)}, which is not in its enum: ${excerpt([...allowed].join(', '))}`,
-    )
+    const listed = excerpt([...allowed].join(', '))
+    throw refusal(attribute, `is ${describeValue(value)}, which is not in its enum: ${listed}`)
   }
   return checked !== value && typeof checked === 'string' ? checked : undefined
 }
 
-function checkType(attribute: Attribute, value: Json): string | number | boolean {
+function checkType(attribute: Attribute, value: Json): Scalar {
   switch (attribute.type) {
     case 'string':
     case 'path':

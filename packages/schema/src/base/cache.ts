@@ -13,3 +13,14 @@ const lru = hashlru as unknown as <Value>(half: number) => Cache<Value>
 export function createCache<Value>(capacity: number): Cache<Value> {
   return lru(capacity / 2)
 }
+
+/** The key's value, which is made and kept if there is none yet. */
+export function obtain<Key, Value>(
+  map: { get(key: Key): Value | undefined; set(key: Key, value: Value): unknown },
+  key: Key,
+  create: (key: Key) => NoInfer<Value>,
+): Value {
+  let value = map.get(key)
+  if (value === undefined) map.set(key, (value = create(key)))
+  return value
+}

@@ -9,14 +9,14 @@ const BYTES: Units = { TiB: 2 ** 40, TB: 1e12, GiB: 2 ** 30, GB: 1e9, MiB: 2 ** 
 
 /** Reads `500ms`, `30s`, `10m`, `1.5h` or `7d` as milliseconds. Case matters, since `1M` may mean a month. */
 export function parseDuration(text: string): number {
-  const ms = text.trim() === '0' ? 0 : parseQuantity(text, (unit, typed) => unit === typed, MILLISECONDS)
+  const ms = text.trim() === '0' ? 0 : parseQuantity(text, MILLISECONDS, (unit) => unit)
   if (ms !== undefined) return ms
   throw new SchemaError(`${describeValue(text)} is not a duration: write it like 500ms, 30s, 10m, 2h or 7d`)
 }
 
 /** Reads `4096`, `64KiB`, `256MiB` or `1.5GB` as bytes. */
 export function parseBytes(text: string): number {
-  const bytes = parseQuantity(text, (unit, typed) => unit.toLowerCase() === (typed.toLowerCase() || 'b'), BYTES)
+  const bytes = parseQuantity(text, BYTES, (unit) => unit.toLowerCase() || 'b')
   if (bytes !== undefined) return bytes
   throw new SchemaError(`${describeValue(text)} is not a size: write it like 4096, 64KiB, 256MiB or 2GB`)
 }
@@ -29,13 +29,9 @@ export function formatBytes(bytes: number): string {
   return formatQuantity(bytes, BYTES)
 }
 
-function parseQuantity(
-  text: string,
-  isUnit: (unit: string, typed: string) => boolean,
-  units: Units,
-): number | undefined {
+function parseQuantity(text: string, units: Units, normalise: (unit: string) => string): number | undefined {
   const [, amount, typed = ''] = /^(\d+(?:\.\d+)?) ?([a-z]*)$/i.exec(text.trim()) ?? []
-  const size = Object.entries(units).find(([unit]) => isUnit(unit, typed))?.[1]
+  const size = Object.entries(units).find(([unit]) => normalise(unit) === normalise(typed))?.[1]
   const quantity = Math.round(Number(amount) * Number(size))
   return Number.isSafeInteger(quantity) ? quantity : undefined
 }

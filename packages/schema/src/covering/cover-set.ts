@@ -23,11 +23,6 @@ export class CoverSet {
     this.forest = new Forest(maxFilters, maxBytes)
   }
 
-  /** The number of distinct members. */
-  get size(): number {
-    return this.forest.members.size
-  }
-
   /** Members have left, and calls of `narrow` would make the set tighter. */
   get isNarrowing(): boolean {
     return this.next !== undefined || this.forest.isTooWide
@@ -45,7 +40,7 @@ export class CoverSet {
 
   /** Brings `current()` up to date, so that it covers every member, and says how it changed. */
   takeChanges(): CoverChanges {
-    while (this.size <= SLICE && this.isNarrowing) this.narrow()
+    while (this.forest.members.size <= SLICE && this.isNarrowing) this.narrow()
     this.forest.settle()
     return this.forest.tops.takeChanges()
   }

@@ -73,7 +73,15 @@ export class Forest {
 
   /** Brings the tops up to date, so that they cover every member. */
   settle(): void {
-    if (this.unplaced) this.placeAll(this.unplaced)
+    if (!this.unplaced) return
+    // In order of arrival, nested filters would all hang from the widest, and move again each time that one left.
+    const scrambled = Array.from(this.unplaced, (cover) => ({ cover, rank: hashText(cover.filter.text) }))
+    this.unplaced = undefined
+    for (const { cover } of scrambled.sort((a, b) => a.rank - b.rank)) {
+      this.place(cover)
+      if (this.tops.all.length > 4 * this.maxFilters) this.mergeDownTo(2 * this.maxFilters)
+    }
+    if (this.tops.all.length > this.maxFilters || this.tops.bytes > this.maxBytes) this.fitBounds()
   }
 
   private unplace(cover: Cover): void {
@@ -92,17 +100,6 @@ export class Forest {
       else this.unplace(child)
     }
     return parent
-  }
-
-  private placeAll(covers: ReadonlySet<Cover>): void {
-    // In order of arrival, nested filters would all hang from the widest, and move again each time that one left.
-    const scrambled = Array.from(covers, (cover) => ({ cover, rank: hashText(cover.filter.text) }))
-    this.unplaced = undefined
-    for (const { cover } of scrambled.sort((a, b) => a.rank - b.rank)) {
-      this.place(cover)
-      if (this.tops.all.length > 4 * this.maxFilters) this.mergeDownTo(2 * this.maxFilters)
-    }
-    if (this.tops.all.length > this.maxFilters || this.tops.bytes > this.maxBytes) this.fitBounds()
   }
 
   private place(cover: Cover): void {
@@ -139,9 +136,8 @@ export class Forest {
     for (const top of groups.flat()) this.tops.remove(top)
     this.departuresSinceMerge ??= 0
     for (const group of groups) {
-      const merged = new Cover(
-        filterAround(hullOf(group.map(({ box }) => box)), Math.min(maxBytes, LIMITS.filterBytes)),
-      )
+      const hull = hullOf(group.map(({ box }) => box))
+      const merged = new Cover(filterAround(hull, Math.min(maxBytes, LIMITS.filterBytes)))
       for (const cover of group) merged.adopt(cover)
       this.place(merged)
     }

@@ -1,3 +1,4 @@
+import { obtain } from '../base/cache.js'
 import { ascending } from '../base/json.js'
 import type { Box } from '../region/box.js'
 import { isWithin, type ValueSet } from '../region/values.js'
@@ -14,7 +15,7 @@ const LOSS_PER_EDGE = 0.001
  */
 export function choosePairs(covers: readonly Cover[], count: number): [Cover, Cover][] {
   const sorted = covers
-    .map((cover) => ({ cover, key: keptSortKey(cover) }))
+    .map((cover) => ({ cover, key: obtain(sortKeys, cover.box, () => sortKey(cover)) }))
     .sort((a, b) => compareKeys(a.key, b.key))
     .map(({ cover }) => cover)
   const neighbours = sorted.flatMap((first, at) => {
@@ -37,12 +38,6 @@ type SortKey = readonly (string | number)[]
 
 /** Sort keys are cached, since most tops outlast many rounds of merging. A key is freed with its box. */
 const sortKeys = new WeakMap<Box, SortKey>()
-
-function keptSortKey(cover: Cover): SortKey {
-  let key = sortKeys.get(cover.box)
-  if (!key) sortKeys.set(cover.box, (key = sortKey(cover)))
-  return key
-}
 
 function sortKey({ box, equalities }: Cover): SortKey {
   const shape = box.map(({ attribute }) => attribute.spelling).join()

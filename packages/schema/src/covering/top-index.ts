@@ -1,3 +1,4 @@
+import { obtain } from '../base/cache.js'
 import { createMatcher } from '../matching/matcher.js'
 import type { ValueSet } from '../region/values.js'
 import type { Cover } from './cover.js'
@@ -19,10 +20,9 @@ export class TopIndex {
     this.byText.set(top.filter.text, top)
     this.matcher.add(top.filter, top)
     for (const { attribute, values } of top.box) {
-      const extents = this.extents.get(attribute.spelling) ?? new Map<Cover, Extent>()
-      this.extents.set(attribute.spelling, extents.set(top, extentOf(top, values)))
+      obtain(this.extents, attribute.spelling, () => new Map()).set(top, extentOf(top, values))
     }
-    for (const key of firstPointKeys(top)) this.byPoint.set(key, (this.byPoint.get(key) ?? new Set<Cover>()).add(top))
+    for (const key of firstPointKeys(top)) obtain(this.byPoint, key, () => new Set()).add(top)
   }
 
   remove(top: Cover): void {
@@ -44,10 +44,7 @@ export class TopIndex {
 
   /** Whatever a filter covers keeps to the single values that it allows, and to its ranges. */
   mayBeBelow(cover: Cover): Cover[] | undefined {
-    return this.withinEqualities(cover) ?? this.withinRange(cover)
-  }
-
-  private withinRange(cover: Cover): Cover[] | undefined {
+    if (cover.equalities.length > 0) return this.withinEqualities(cover)
     const [constraint] = cover.box
     if (!constraint) return undefined
     const { low, high } = extentOf(cover, constraint.values)

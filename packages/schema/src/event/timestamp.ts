@@ -1,17 +1,9 @@
 import { EventError } from '../base/errors.js'
 import { describeValue } from '../base/display.js'
 
-export interface TimestampOptions {
+interface TimestampOptions {
   /** How to read a date such as `03/04/2018`. Without it, only dates that have one reading are accepted. */
   readonly dateOrder?: 'dmy' | 'mdy' | undefined
-}
-
-interface Day {
-  readonly year: number
-  readonly month: number
-  readonly day: number
-  /** What follows the date. */
-  readonly rest: string
 }
 
 // Years 0000 to 9999: only there does the ISO form sort as text in the order of time.
@@ -49,24 +41,19 @@ export function normaliseTimestamp(value: string | number, options?: TimestampOp
   return new Date(parseTimestamp(value, options)).toISOString()
 }
 
-function readText(written: string, options: TimestampOptions): number {
+function readText(written: string, { dateOrder }: TimestampOptions): number {
   if (written.length > LONGEST_TEXT) return NaN
   const text = written.trim().toLowerCase().replace(/\s+/g, ' ').replace(WEEKDAY, '')
   // Fewer digits could as well be epoch seconds, or a spreadsheet's count of days.
   if (/^-?\d{11,13}$/.test(text)) return Number(text)
-  const date = readDay(text, options)
-  return date ? startOfDay(date) + readTimeOfDay(date.rest) : NaN
-}
-
-function readDay(text: string, { dateOrder }: TimestampOptions): Day | undefined {
   let parts: RegExpExecArray | null
-  if ((parts = YEAR_FIRST.exec(text))) return dayOf(parts[1], parts[3], parts[4], parts[5])
-  if ((parts = COMPACT.exec(text))) return dayOf(parts[1], parts[2], parts[3], parts[4])
-  if ((parts = YEAR_OR_MONTH.exec(text))) return dayOf(parts[1], parts[2] ?? '1', '1')
-  if ((parts = MONTH_NAME_FIRST.exec(text))) return dayOf(parts[3], monthNumber(parts[1]), parts[2], parts[4])
+  if ((parts = YEAR_FIRST.exec(text))) return momentOf(parts[1], parts[3], parts[4], parts[5])
+  if ((parts = COMPACT.exec(text))) return momentOf(parts[1], parts[2], parts[3], parts[4])
+  if ((parts = YEAR_OR_MONTH.exec(text))) return momentOf(parts[1], parts[2] ?? '1', '1')
+  if ((parts = MONTH_NAME_FIRST.exec(text))) return momentOf(parts[3], monthNumber(parts[1]), parts[2], parts[4])
   if ((parts = MONTH_NAME_SECOND.exec(text))) {
     const [year, day] = parts[1]?.length === 4 ? [parts[1], parts[3]] : [parts[3], parts[1]]
-    return year?.length === 4 ? dayOf(year, monthNumber(parts[2]), day, parts[4]) : undefined
+    return year?.length === 4 ? momentOf(year, monthNumber(parts[2]), day, parts[4]) : NaN
   }
   if ((parts = YEAR_LAST_DATE.exec(text))) {
     const [first, second] = [Number(parts[1]), Number(parts[3])]
@@ -76,24 +63,22 @@ function readDay(text: string, { dateOrder }: TimestampOptions): Day | undefined
       )
     }
     const isDayFirst = dateOrder ? dateOrder === 'dmy' : first > 12
-    return isDayFirst ? dayOf(parts[4], second, first, parts[5]) : dayOf(parts[4], first, second, parts[5])
+    return isDayFirst ? momentOf(parts[4], second, first, parts[5]) : momentOf(parts[4], first, second, parts[5])
   }
-  return undefined
-}
-
-function dayOf(year?: string, month?: string | number, day?: string | number, rest = ''): Day {
-  return { year: Number(year), month: Number(month), day: Number(day), rest }
+  return NaN
 }
 
 function monthNumber(name = '?'): number {
   return MONTHS.findIndex((month) => month.startsWith(name)) + 1
 }
 
-function startOfDay({ year, month, day }: Day): number {
+/** `rest` is what follows the date. */
+function momentOf(yearText?: string, monthText?: string | number, dayText?: string | number, rest = ''): number {
+  const [year, month, day] = [Number(yearText), Number(monthText), Number(dayText)]
   // Date.UTC takes years under 100 for 19xx, and the calendar repeats every four centuries.
   const ms = Date.UTC(year + 400, month - 1, day)
   const exists = month >= 1 && month <= 12 && day >= 1 && ms < Date.UTC(year + 400, month, 1)
-  return exists ? ms - FOUR_CENTURIES_MS : NaN
+  return exists ? ms - FOUR_CENTURIES_MS + readTimeOfDay(rest) : NaN
 }
 
 function readTimeOfDay(text: string): number {

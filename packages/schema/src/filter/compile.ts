@@ -1,7 +1,7 @@
 import { isScalar, type Json, type JsonObject } from '../base/json.js'
 import { plainKeyOf, readerOf } from '../event/path.js'
 import { compileLike } from './like.js'
-import type { Arithmetic, Between, Compare, Comparison, Expression, Operation } from './syntax.js'
+import type { Arithmetic, Between, Compare, Comparison, Expression, Operation, Test } from './syntax.js'
 import { compileTopic } from './topic.js'
 
 /** `null` and `undefined` are both NULL. */
@@ -81,7 +81,7 @@ function compileJunction(operands: readonly Condition[], decisive: boolean): Con
   }
 }
 
-function compileTest(node: { subject: Expression; negated: boolean }, passes: (value: Json) => boolean): Condition {
+function compileTest(node: Test, passes: (value: Json) => boolean): Condition {
   const subject = compileTerm(node.subject)
   return (data) => {
     const value = subject(data)

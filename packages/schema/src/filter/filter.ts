@@ -6,22 +6,10 @@ import { fitsBytes, utf8Length } from '../base/utf8.js'
 import { compileCondition, type Condition } from './compile.js'
 import { stretchesOf } from './like.js'
 import { pathOfName, spellPath } from './names.js'
-import { parseExpression, type FilterArguments } from './parser.js'
+import { Parser, type FilterArguments } from './parser.js'
 import { print, printValue } from './print.js'
-import { childrenOf, literal, walk, type Expression } from './syntax.js'
+import { childrenOf, literal, type Expression } from './syntax.js'
 import { readToken, syntaxError } from './tokens.js'
-
-export interface Filter {
-  /** The canonical spelling, which identifies the filter and travels between peers. `''` matches everything. */
-  readonly text: string
-  /** About the most work that one event takes: the number of nodes, plus the length of each pattern. */
-  readonly cost: number
-  /** About the most work that each byte of an event adds, since some tests read a whole text. */
-  readonly scanCost: number
-  /** The syntax tree. It is for this package only. */
-  readonly root: Expression
-  matches(data: JsonObject): boolean
-}
 
 /** A filter's evaluator, and nothing else of it. */
 export interface CompiledFilter {
@@ -32,22 +20,29 @@ export interface CompiledFilter {
 /** Characters that the engine compares in the time of one node. */
 const CHARACTERS_PER_STEP = 16
 
-class ParsedFilter implements Filter {
+export class Filter {
+  /** The syntax tree. It is for this package only. */
+  readonly root: Expression
+  /** The canonical spelling, which identifies the filter and travels between peers. `''` matches everything. */
+  readonly text: string
+  /** About the most work that one event takes: the number of nodes, plus the length of each pattern. */
   readonly cost: number
+  /** About the most work that each byte of an event adds, since some tests read a whole text. */
   readonly scanCost: number
   // Compiled on first use: an index answers for most filters without running them.
   #condition: Condition | undefined
 
-  constructor(
-    readonly root: Expression,
-    readonly text: string,
-  ) {
+  constructor(root: Expression, text = print(root)) {
+    this.root = root
+    this.text = text === 'TRUE' ? '' : text
     let cost = 0
     let scanCost = 0
-    walk(root, (node) => {
+    const measure = (node: Expression): void => {
       cost += costOf(node)
       scanCost += scanCostOf(node)
-    })
+      for (const child of childrenOf(node)) measure(child)
+    }
+    measure(root)
     this.cost = cost
     this.scanCost = scanCost
   }
@@ -57,21 +52,17 @@ class ParsedFilter implements Filter {
   }
 }
 
-export function filterOf(root: Expression, text = print(root)): Filter {
-  return new ParsedFilter(root, text === 'TRUE' ? '' : text)
-}
-
-export const EVERYTHING: Filter = filterOf(literal(true))
+export const EVERYTHING = new Filter(literal(true))
 
 /** Reads a filter, with `args` for its `:NAME` placeholders. Throws a `FilterError`. */
 export function parseFilter(text: string, args: FilterArguments = {}): Filter {
   checkText(text)
-  const root = parseExpression(text, args)
+  const root = new Parser(text, args).whole()
   const canonical = print(root)
-  if (fitsBytes(canonical, LIMITS.filterBytes)) return filterOf(root, canonical)
+  if (fitsBytes(canonical, LIMITS.filterBytes)) return new Filter(root, canonical)
   // Canonical spacing would carry it past the limit, so it keeps the spelling that it came in.
   const filled = fillPlaceholders(text, args)
-  return filled === text ? filterOf(root, text) : parseFilter(filled)
+  return filled === text ? new Filter(root, text) : parseFilter(filled)
 }
 
 /** Turns a filter into a test of JSON objects, with no network. Throws a `FilterError`. */
@@ -83,11 +74,9 @@ export function compileFilter(text: string): CompiledFilter {
 /** Whether the filter's result depends on nothing but these attributes, named as in a schema. */
 export function readsOnly(filter: Filter, attributeNames: Iterable<string>): boolean {
   const allowed = new Set(Array.from(attributeNames, (name) => spellPath(pathOfName(name))))
-  let isWithin = true
-  walk(filter.root, (node) => {
-    if (node.kind === 'attribute' && !allowed.has(node.spelling)) isWithin = false
-  })
-  return isWithin
+  const isWithin = (node: Expression): boolean =>
+    node.kind === 'attribute' ? allowed.has(node.spelling) : childrenOf(node).every(isWithin)
+  return isWithin(filter.root)
 }
 
 function checkText(text: unknown): void {

@@ -10,17 +10,13 @@ import { readToken, syntaxError, type Token } from './tokens.js'
 import { topicFault } from './topic.js'
 
 /** The values of a filter's `:NAME` placeholders. */
-export type FilterArguments = Readonly<Record<string, string | number | boolean | null>>
+export type FilterArguments = Readonly<Record<string, Scalar | null>>
 
 const COMPARISONS: readonly Comparison[] = ['=', '<>', '<', '<=', '>', '>=']
 const OPERATOR_WORDS = ['AND', 'OR', 'BETWEEN', 'LIKE', 'MATCHES', 'ESCAPE']
 
-export function parseExpression(text: string, args: FilterArguments): Expression {
-  return new Parser(text, args).whole()
-}
-
 /** Recursive descent, with a method for each level of precedence, loosest first. */
-class Parser {
+export class Parser {
   private token: Token
   private depth = 0
 
@@ -53,13 +49,8 @@ class Parser {
   private negation(): Expression {
     if (!this.accept('NOT')) return this.predicate()
     const start = this.token
-    return {
-      kind: 'not',
-      operand: this.asCondition(
-        this.prefixed(() => this.negation()),
-        start,
-      ),
-    }
+    const operand = this.prefixed(() => this.negation())
+    return { kind: 'not', operand: this.asCondition(operand, start) }
   }
 
   private predicate(): Expression {
@@ -95,7 +86,7 @@ class Parser {
   }
 
   private list(): { values: Scalar[]; lossy: Literal | undefined } {
-    if (!this.accept('(')) throw this.unexpected("a list such as ('a', 'b')")
+    this.expect('(', "a list such as ('a', 'b')")
     const values: Scalar[] = []
     let lossy: Literal | undefined
     do {

@@ -25,7 +25,7 @@ export interface Compare {
   readonly right: Expression
 }
 
-interface Test {
+export interface Test {
   readonly subject: Expression
   readonly negated: boolean
 }
@@ -70,7 +70,7 @@ export function junction(kind: 'and' | 'or', conditions: readonly Expression[]):
   if (conditions.length <= 1) return conditions[0] ?? literal(kind === 'and')
   const isNested = conditions.some((node) => node.kind === kind)
   const operands = isNested ? conditions.flatMap((node) => (node.kind === kind ? node.operands : node)) : conditions
-  // A copy has none of the spare room that the list grew.
+  // Copied, because a list that was built by pushing holds spare room.
   return { kind, operands: operands.slice() }
 }
 
@@ -97,11 +97,6 @@ export function childrenOf(node: Expression): readonly Expression[] {
     case 'arithmetic':
       return [node.first, ...node.rest.map(({ operand }) => operand)]
   }
-}
-
-export function walk(node: Expression, visit: (node: Expression) => void): void {
-  visit(node)
-  for (const child of childrenOf(node)) walk(child, visit)
 }
 
 /** `a BETWEEN x AND y` as the two comparisons that define it. */

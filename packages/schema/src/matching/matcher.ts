@@ -5,27 +5,8 @@ import { Shelf, type Visit } from './shelf.js'
 
 export type FilterTest = (filter: Filter, data: JsonObject) => boolean
 
-/** A set of (filter, value) pairs, in which filters are told apart by their text. */
-export interface Matcher<T> {
-  /** Adding a pair that is there already changes nothing. */
-  add(filter: Filter, value: T): void
-  remove(filter: Filter, value: T): void
-  /**
-   * Calls `visit` once for each pair whose filter matches. `visit` may add, remove and match. `test` decides for the
-   * filters that the index cannot answer for; by default it runs them.
-   */
-  match(data: JsonObject, visit: (value: T) => void, test?: FilterTest): void
-  /**
-   * As `match`, for a caller that needs each value only once: a filter is not run if `isPicked` holds for all its values.
-   * `visit` must leave the matcher alone.
-   */
-  pick(data: JsonObject, visit: (value: T) => void, isPicked: (value: T) => boolean, test?: FilterTest): void
-  /** The number of pairs. */
-  readonly size: number
-}
-
 export function createMatcher<T>(): Matcher<T> {
-  return new IndexedMatcher<T>()
+  return new Matcher<T>()
 }
 
 /** Up to this many filters, a scan beats the index in time and in memory. */
@@ -33,13 +14,14 @@ const SCANNED_FILTERS = 16
 const LISTED_VALUES = 8
 /** Up to this many filters are shelved when an event first needs them. More are shelved as they come. */
 const SHELVED_AT_ONCE = 1536
-/** Shelves in use are renewed again and again, so they get a lower bound. */
+/** Up to this many are shelved anew in one go after removals. It is lower, because that happens again and again. */
 const RENEWED_AT_ONCE = 128
 const VACANT = Symbol('vacant')
 const NONE: readonly never[] = []
 const run: FilterTest = (filter, data) => filter.matches(data)
+const never = (): boolean => false
 
-/** One filter and its values. Lists are replaced, never changed, so that a visit can edit the matcher. */
+/** One filter and its values. Short lists are replaced, since a push would reserve spare room. */
 class Entry<T> {
   /** The last search that reached this entry; a filter with several routes can be reached more than once. */
   search = 0
@@ -74,9 +56,8 @@ class Entry<T> {
   }
 
   visit(visit: (value: T) => void): void {
-    const others = this.others instanceof Set ? [...this.others] : this.others
     if (this.first !== VACANT) visit(this.first)
-    if (others !== NONE) for (const value of others) visit(value)
+    if (this.others !== NONE) for (const value of this.others) visit(value)
   }
 }
 
@@ -139,10 +120,13 @@ function shelve<T>(entry: Entry<T>, shelf: Shelf<Entry<T>>): void {
   for (const route of routesOf(entry.filter)) shelf.add(entry, route)
 }
 
-class IndexedMatcher<T> implements Matcher<T> {
+/** A set of (filter, value) pairs, in which filters are told apart by their text. */
+export class Matcher<T> {
+  /** The number of pairs. */
   size = 0
   private entries: readonly Entry<T>[] | Catalogue<T> = NONE
 
+  /** Adding a pair that is there already changes nothing. */
   add(filter: Filter, value: T): void {
     const entry = this.find(filter) ?? this.open(filter)
     this.size -= entry.size
@@ -159,24 +143,17 @@ class IndexedMatcher<T> implements Matcher<T> {
     if (entry.size === 0) this.close(entry)
   }
 
-  match(data: JsonObject, visit: (value: T) => void, test = run): void {
-    const found: Entry<T>[] = []
-    this.search(data, (entry, isCertain) => {
-      if (isCertain || (entry.size > 0 && test(entry.filter, data))) found.push(entry)
-    })
-    for (const entry of found) entry.visit(visit)
-  }
-
-  pick(data: JsonObject, visit: (value: T) => void, isPicked: (value: T) => boolean, test = run): void {
-    this.search(data, (entry, isCertain) => {
-      if (!entry.every(isPicked) && (isCertain || test(entry.filter, data))) entry.visit(visit)
-    })
-  }
-
-  private search(data: JsonObject, visit: Visit<Entry<T>>): void {
+  /**
+   * Calls `visit`, which must leave the matcher alone, for each pair whose filter matches. A filter is passed over if
+   * `isPicked` holds for all its values. `test` decides for the filters that the index cannot answer for.
+   */
+  match(data: JsonObject, visit: (value: T) => void, isPicked: (value: T) => boolean = never, test = run): void {
     const { entries } = this
-    if (entries instanceof Catalogue) entries.search(data, visit)
-    else for (const entry of entries) visit(entry, false)
+    const consider: Visit<Entry<T>> = (entry, isCertain) => {
+      if (!entry.every(isPicked) && (isCertain || test(entry.filter, data))) entry.visit(visit)
+    }
+    if (entries instanceof Catalogue) entries.search(data, consider)
+    else for (const entry of entries) consider(entry, false)
   }
 
   private find({ text }: Filter): Entry<T> | undefined {

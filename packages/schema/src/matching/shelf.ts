@@ -1,3 +1,4 @@
+import { obtain } from '../base/cache.js'
 import type { Json, JsonObject } from '../base/json.js'
 import { readerOf, type Reader } from '../event/path.js'
 import { forestKey, RangeForest } from './range-forest.js'
@@ -65,10 +66,4 @@ export class Shelf<Item> {
       obtain(this.forests, key, () => ({ forest: new RangeForest<Item>(x, y), isExact })).forest.add(item, x, y)
     } else (this.unsorted ??= []).push({ item, route })
   }
-}
-
-function obtain<Key, Value>(map: Map<Key, Value>, key: Key, create: () => NoInfer<Value>): Value {
-  let value = map.get(key)
-  if (value === undefined) map.set(key, (value = create()))
-  return value
 }

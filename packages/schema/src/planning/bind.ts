@@ -3,7 +3,7 @@ import type { Scalar } from '../base/json.js'
 import { LIMITS } from '../base/limits.js'
 import { fitsBytes } from '../base/utf8.js'
 import { normaliseTimestamp } from '../event/timestamp.js'
-import { filterOf, type Filter } from '../filter/filter.js'
+import { Filter } from '../filter/filter.js'
 import { print } from '../filter/print.js'
 import { literal, type Expression } from '../filter/syntax.js'
 import type { Schema } from '../schema/schema.js'
@@ -15,9 +15,9 @@ export function bindFilter(filter: Filter, schema: Schema | undefined): Filter {
   const root = bind(filter.root, new Set(timestamps.map(({ spelling }) => spelling)))
   const text = print(root)
   if (text === print(filter.root)) return filter
-  if (fitsBytes(text, LIMITS.filterBytes)) return filterOf(root, text)
+  if (fitsBytes(text, LIMITS.filterBytes)) return new Filter(root, text)
   // Thousands of dates can outgrow the limit. The filter stays exact here, and travels as one that is always true.
-  return filterOf(root, `'oversized ${text.length} ${hashText(text)} ${hashText(filter.text)}' IS NOT NULL`)
+  return new Filter(root, `'oversized ${text.length} ${hashText(text)} ${hashText(filter.text)}' IS NOT NULL`)
 }
 
 function bind(node: Expression, timestamps: ReadonlySet<string>): Expression {

@@ -15,7 +15,7 @@ export interface Plan {
 }
 
 /** A filter that spans more cells than this is not narrow. */
-export const MAX_PLAN_CELLS = 64
+const MAX_PLAN_CELLS = 64
 /** A guess at how often an optional attribute is absent. */
 const ABSENT_SHARE = 0.01
 /** An index that saves less than this is not worth its extra hop. */

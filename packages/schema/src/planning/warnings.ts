@@ -65,14 +65,15 @@ class Review {
 
   private checkCompare(node: Compare): void {
     const test = attributeFirst(node)
-    if (test?.value === null) {
+    if (!test) return
+    if (test.value === null) {
       const meant = show({ kind: 'null', subject: test.attribute, negated: test.operator === '<>' })
       this.warnings.add(`${show(node)} is never true: did you mean ${meant}?`)
-    } else if (test) this.checkValue(test.attribute, test.value, test.operator === '=' || test.operator === '<>')
-    if (test && typeof test.value === 'string' && test.operator === '=' && /^%.|\D%$/.test(test.value)) {
+    } else this.checkValue(test.attribute, test.value, test.operator === '=' || test.operator === '<>')
+    if (typeof test.value === 'string' && test.operator === '=' && /^%.|\D%$/.test(test.value)) {
       this.warnings.add(`= takes % as it is: did you mean ${show(test.attribute)} LIKE ${showValue(test.value)}?`)
     }
-    if (test && /^[<>]=?$/.test(test.operator) && !this.typeOf(test.attribute) && isQuotedNumber(test.value)) {
+    if (/^[<>]=?$/.test(test.operator) && !this.attributeOf(test.attribute) && isQuotedNumber(test.value)) {
       this.warnings.add(`${show(node)} compares text, and is false for numbers: did you mean ${test.value}, unquoted?`)
     }
   }
@@ -87,7 +88,7 @@ class Review {
   }
 
   private checkValue(subject: Expression, value: Scalar | null, isEquality = false): void {
-    const attribute = subject.kind === 'attribute' ? this.declared.get(subject.spelling) : undefined
+    const attribute = this.attributeOf(subject)
     if (!attribute || value === null || this.warnings.size >= MAX_WARNINGS) return
     const name = show(subject)
     if (attribute.type === 'timestamp') return this.checkTimestamp(name, value)
@@ -134,14 +135,14 @@ class Review {
       this.warnings.add(`${excerpt(joined)} is a subtraction: did you mean the name ${excerpt(quoteName(joined))}?`)
     }
     for (const term of terms) {
-      const type = this.typeOf(term)
+      const type = this.attributeOf(term)?.type
       if (!type || type === 'number' || type === 'integer') continue
       this.warnings.add(`${show(term)} is of type ${type}, so arithmetic on it gives NULL: compare it directly`)
     }
   }
 
   private checkPattern(node: Like | Matches): void {
-    const type = this.typeOf(node.subject)
+    const type = this.attributeOf(node.subject)?.type
     if (type === 'number' || type === 'integer' || type === 'boolean') {
       this.warnings.add(`${show(node.subject)} is of type ${type}, and patterns match only text: use = or BETWEEN`)
     }
@@ -152,13 +153,13 @@ class Review {
     }
   }
 
-  private typeOf(node: Expression): Attribute['type'] | undefined {
-    return node.kind === 'attribute' ? this.declared.get(node.spelling)?.type : undefined
+  private attributeOf(node: Expression): Attribute | undefined {
+    return node.kind === 'attribute' ? this.declared.get(node.spelling) : undefined
   }
 }
 
 function isQuotedNumber(value: unknown): value is string {
-  return typeof value === 'string' && value !== '' && Number.isFinite(Number(value)) && String(Number(value)) === value
+  return typeof value === 'string' && Number.isFinite(Number(value)) && String(Number(value)) === value
 }
 
 function convert(value: Scalar, type: string): Scalar | undefined {

@@ -1,7 +1,7 @@
-import type { Filter } from '../filter/filter.js'
+import { obtain } from '../base/cache.js'
 import { print } from '../filter/print.js'
 import type { Expression } from '../filter/syntax.js'
-import { regionOf, type Region } from './region.js'
+import type { Region } from './region.js'
 import { isWithin } from './values.js'
 
 /** Covering is NP-hard in general, and a wrong "no" only costs a filter on a link, so the search is cut short. */
@@ -9,13 +9,7 @@ const MAX_STEPS = 2000
 
 const spellings = new WeakMap<Expression, string>()
 
-/** True only if `wide` matches every event that `narrow` matches. It may be false when it cannot tell. */
-export function covers(wide: Filter, narrow: Filter): boolean {
-  if (wide.text === '' || wide.text === narrow.text) return true
-  return encloses(regionOf(wide), regionOf(narrow))
-}
-
-/** As `covers`, for those who keep the regions. */
+/** True only if `outer` holds every event that `inner` does. It may be false when it cannot tell. */
 export function encloses(outer: Region, inner: Region): boolean {
   return isInside(inner, outer, { steps: MAX_STEPS })
 }
@@ -30,11 +24,6 @@ function isInside(inner: Region, outer: Region, budget: { steps: number }): bool
     return inner.attribute.spelling === outer.attribute.spelling && isWithin(inner.values, outer.values)
   }
   if (inner.kind !== 'opaque' || outer.kind !== 'opaque') return false
-  return inner.truth === outer.truth && spellingOf(inner.condition) === spellingOf(outer.condition)
-}
-
-function spellingOf(condition: Expression): string {
-  let spelling = spellings.get(condition)
-  if (spelling === undefined) spellings.set(condition, (spelling = print(condition)))
-  return spelling
+  if (inner.truth !== outer.truth) return false
+  return obtain(spellings, inner.condition, print) === obtain(spellings, outer.condition, print)
 }

@@ -1,3 +1,5 @@
+import { firstWhere } from '../base/sorted.js'
+
 /**
  * A set of numbers or of texts, as the ascending edges at which membership flips: `[1, 3, 7]` holds
  * 1 ≤ x < 3 and x ≥ 7. Every value has a next one, so open and closed ends need no flags.
@@ -74,12 +76,5 @@ export function isPoint(from: string | number, to: string | number | undefined):
 
 /** How many of the ascending `edges` are at or below `value`. */
 export function countUpTo<T extends string | number>(edges: readonly T[], value: T): number {
-  let low = 0
-  let high = edges.length
-  while (low < high) {
-    const middle = (low + high) >>> 1
-    if ((edges[middle] ?? value) <= value) low = middle + 1
-    else high = middle
-  }
-  return low
+  return firstWhere(edges, (edge) => edge > value)
 }

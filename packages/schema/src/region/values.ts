@@ -51,23 +51,19 @@ function comparedSpans<T extends string | number>(operator: Comparison, least: T
   }
 }
 
-const either = (inA: boolean, inB: boolean): boolean => inA || inB
-const both = (inA: boolean, inB: boolean): boolean => inA && inB
-const onlyFirst = (inA: boolean, inB: boolean): boolean => inA && !inB
-
 export function union(a: ValueSet, b: ValueSet): ValueSet {
-  return combine(a, b, a.flags | b.flags, either)
+  return combine(a, b, a.flags | b.flags, (inA, inB) => inA || inB)
 }
 
 export function intersection(a: ValueSet, b: ValueSet): ValueSet {
-  return combine(a, b, a.flags & b.flags, both)
+  return combine(a, b, a.flags & b.flags, (inA, inB) => inA && inB)
 }
 
 export function difference(a: ValueSet, b: ValueSet): ValueSet {
-  return combine(a, b, a.flags & ~b.flags, onlyFirst)
+  return combine(a, b, a.flags & ~b.flags, (inA, inB) => inA && !inB)
 }
 
-function combine(a: ValueSet, b: ValueSet, flags: number, keep: typeof both): ValueSet {
+function combine(a: ValueSet, b: ValueSet, flags: number, keep: (inA: boolean, inB: boolean) => boolean): ValueSet {
   return { flags, numbers: combineSpans(a.numbers, b.numbers, keep), texts: combineSpans(a.texts, b.texts, keep) }
 }
 

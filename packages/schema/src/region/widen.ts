@@ -1,6 +1,6 @@
 import type { Scalar } from '../base/json.js'
 import { fitsBytes } from '../base/utf8.js'
-import { filterOf, type Filter } from '../filter/filter.js'
+import { Filter } from '../filter/filter.js'
 import { junction, literal, type Comparison, type Expression, type Reference } from '../filter/syntax.js'
 import type { Box } from './box.js'
 import type { Constraint } from './region.js'
@@ -16,7 +16,7 @@ export function filterAround(box: Box, maxBytes: number): Filter {
   let maxSpans = box.reduce((most, { values }) => Math.max(most, values.numbers.length, values.texts.length), 1)
   for (;;) {
     const conditions = kept.flatMap((constraint) => conditionAround(constraint, maxSpans) ?? [])
-    const filter = filterOf(junction('and', conditions))
+    const filter = new Filter(junction('and', conditions))
     if (kept.length === 0 || fitsBytes(filter.text, maxBytes)) return filter
     if (maxSpans > 1) maxSpans = Math.ceil(maxSpans / 2)
     else kept = kept.slice(0, kept.length >> 1)
@@ -81,10 +81,8 @@ function numberBound(subject: Reference, edge: number, atEdge: Comparison, atPre
 function textRange(subject: Reference, from: string, to: string | undefined): Expression {
   const lower = compare(subject, '>=', from.isWellFormed() ? from : '')
   if (!to?.isWellFormed()) return lower
-  return junction('and', [
-    lower,
-    to.endsWith('\0') ? compare(subject, '<=', to.slice(0, -1)) : compare(subject, '<', to),
-  ])
+  const upper = to.endsWith('\0') ? compare(subject, '<=', to.slice(0, -1)) : compare(subject, '<', to)
+  return junction('and', [lower, upper])
 }
 
 function compare(left: Reference, operator: Comparison, value: Scalar): Expression {

@@ -8,6 +8,9 @@ import { normaliseTimestamp, parseTimestamp } from '../event/timestamp.js'
 import { nameOfPath, pathOfName, spellPath } from '../filter/names.js'
 import { suggest, type Field, type Synonyms } from './field.js'
 
+/** A limit of an attribute, or of one of its intervals. */
+type Bound = string | number
+
 const MAX_INTERVALS = 1024
 const MAX_FOLD = 4096
 const LONGEST_NAME = 1024
@@ -110,12 +113,7 @@ function readEnum(field: Field, type: AttributeType): Set<Scalar> {
   return new Set(values.sort(ascending))
 }
 
-function readIntervals(
-  field: Field,
-  type: AttributeType,
-  min?: string | number,
-  max?: string | number,
-): (string | number)[] {
+function readIntervals(field: Field, type: AttributeType, min?: Bound, max?: Bound): Bound[] {
   const cuts =
     typeof field.value === 'number' && type !== 'string'
       ? equalWidths(field, min, max)
@@ -128,12 +126,12 @@ function readIntervals(
   return cuts
 }
 
-function equalWidths(field: Field, min?: string | number, max?: string | number): (string | number)[] {
+function equalWidths(field: Field, min?: Bound, max?: Bound): Bound[] {
   const count = field.integer(2, MAX_INTERVALS)
   if (min === undefined || max === undefined) {
     throw field.refusal(`${count} equal intervals need both min and max; add them, or list where the intervals start`)
   }
-  const asNumber = (bound: string | number): number => (typeof bound === 'string' ? parseTimestamp(bound) : bound)
+  const asNumber = (bound: Bound): number => (typeof bound === 'string' ? parseTimestamp(bound) : bound)
   const [low, high] = [asNumber(min), asNumber(max)]
   const cuts = sequence(1, count - 1).map((step) => low + ((high - low) * step) / count)
   if (!cuts.every(Number.isFinite)) throw field.refusal('min and max are too far apart to divide')

@@ -102,9 +102,8 @@ export function latestKey(schema: Pick<Schema, 'history'> | undefined, data: Jso
 function readAttributes(field: Field): Map<string, Attribute> {
   const attributes = new Map<string, Attribute>()
   let cuts = 0
-  for (const [name, definition] of field.isAbsent
-    ? []
-    : field.entries('names with types, as in mag: { type: number }')) {
+  const entries = field.isAbsent ? [] : field.entries('names with types, as in mag: { type: number }')
+  for (const [name, definition] of entries) {
     const attribute = readAttributeDefinition(name, definition)
     if (attributes.has(attribute.name)) throw definition.refusal('this attribute is declared twice; remove one')
     attributes.set(attribute.name, attribute)

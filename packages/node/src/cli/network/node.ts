@@ -1,9 +1,9 @@
+import delay from 'delay'
 import type { Command } from 'commander'
 import { readSchemaFile } from '../../input/schema-file.js'
 import { schemaOption, withExamples } from '../flags.js'
 import { printText } from '../output-options.js'
 import { addNetworkOptions, DEFAULT_ADDRESS, type NetworkFlags } from './network-options.js'
-import { pause } from './timers.js'
 import { withPeer } from './with-peer.js'
 
 export function addNodeCommand(program: Command): void {
@@ -28,7 +28,7 @@ async function node(flags: NetworkFlags & { readonly schema?: string }): Promise
       runsUntilStopped: true,
       schema: flags.schema === undefined ? undefined : await readSchemaFile(flags.schema),
       onLaunched: (peer) => printText(`${peer.addresses().join('\n')}\n`),
-      work: (_peer, signal) => pause(Infinity, signal),
+      work: (_peer, signal) => delay(Infinity, { signal }),
     },
   )
 }

@@ -1,4 +1,4 @@
-import { pause } from './timers.js'
+import delay from 'delay'
 
 const STEPS_PER_SECOND = 100
 /** Lost time is made up only this far, so that a quiet spell in the input is not followed by a burst. */
@@ -21,6 +21,6 @@ export class Pace {
     const nowMs = performance.now()
     const dueMs = Math.max(this.#dueMs ?? nowMs, nowMs - MAX_ARREARS_MS)
     this.#dueMs = dueMs + events * this.#msPerEvent
-    if (dueMs > nowMs) await pause(dueMs - nowMs, signal)
+    if (dueMs > nowMs) await delay(dueMs - nowMs, { signal })
   }
 }

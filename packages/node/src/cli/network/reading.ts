@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from 'unlimited-timeout'
 import type { Filter } from '@siftcast/schema'
 import { type Command, InvalidArgumentError } from 'commander'
 import { pipe } from 'it-pipe'
@@ -11,7 +12,6 @@ import { addOutputOptions, columnNames, openOutput, type OutputFlags } from '../
 import { printStatus } from '../status-lines.js'
 import { addDomainOptions, type DomainFlags, schemaOfFlags } from './domain-options.js'
 import { addNetworkOptions, type NetworkFlags } from './network-options.js'
-import { after } from './timers.js'
 
 /** The flags that `sub` and `fetch` share. */
 export interface ReadingFlags extends NetworkFlags, DomainFlags, FilterFlags, OutputFlags {
@@ -77,14 +77,15 @@ export async function printEvents(
   const output = await openOutput(flags, { columns: () => columnNames(domain.schema?.attributes), live: false })
   const timeUp = new AbortController()
   const signal = AbortSignal.any([timeUp.signal, ...(options.signal ? [options.signal] : [])])
-  const cancelTimeout = after(timeout, () => timeUp.abort())
+  const timer = setTimeout(() => timeUp.abort(), timeout)
   let printed = 0
   async function* read(): AsyncGenerator<SiftcastEvent[]> {
     while (printed < count) {
       signal.throwIfAborted()
       // Time spent waiting for a slow reader of the output is not idle time.
-      const cancelIdle = after(idle, () => timeUp.abort())
-      const events = (await raceSignal(subscription.read(), signal).finally(cancelIdle))?.slice(0, count - printed)
+      const idleTimer = setTimeout(() => timeUp.abort(), idle)
+      const all = await raceSignal(subscription.read(), signal).finally(() => clearTimeout(idleTimer))
+      const events = all?.slice(0, count - printed)
       if (events === undefined) return
       yield events
       // A durable position may move only past lines that are written.
@@ -100,7 +101,7 @@ export async function printEvents(
     if (error !== timeUp.signal.reason) throw error
     return { printed, timedOut: true }
   } finally {
-    cancelTimeout()
+    clearTimeout(timer)
     await subscription.close()
   }
 }

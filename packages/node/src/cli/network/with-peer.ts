@@ -1,3 +1,4 @@
+import delay from 'delay'
 import type { Schema } from '@siftcast/schema'
 import { homedir } from 'node:os'
 import { isAbsolute, join } from 'node:path'
@@ -7,7 +8,6 @@ import { printStatus, printWarning } from '../status-lines.js'
 import { interruptible, type InterruptionOptions } from './interruption.js'
 import { DEFAULT_ADDRESS, type NetworkFlags } from './network-options.js'
 import { printReady } from './ready-line.js'
-import { pause } from './timers.js'
 
 const LINGER_MS = 3000
 const LINGER_CHECK_MS = 50
@@ -58,7 +58,7 @@ async function outstayGuests(peer: LaunchedPeer, signal: AbortSignal): Promise<v
   while (!signal.aborted && performance.now() < deadlineMs) {
     const { full, links } = peer.status()
     if (!full || links.length === 0 || links.some((link) => link.full)) return
-    await pause(LINGER_CHECK_MS, signal)
+    await delay(LINGER_CHECK_MS)
   }
 }
 

@@ -9,7 +9,7 @@ import { NdjsonReader } from '../../input/ndjson.js'
 import { badRow, MAX_ROW_CHARS, type BadRow, type Row, type RowReader } from '../../input/rows.js'
 import { decodeText, isDecoded } from '../../input/text.js'
 import { markHandled } from '../../base/waiting.js'
-import { sendJson, type Exchange } from '../exchange.js'
+import { type Exchange, jsonAnswer, send } from '../exchange.js'
 import { HttpError, sendFailure } from '../failure.js'
 import { HTTP_LIMITS } from '../limits.js'
 import type { GatewayDomains } from './domains.js'
@@ -96,8 +96,7 @@ export class Intake {
   async serve({ request, response, query, signal }: Exchange, name: string): Promise<void> {
     checkParameters(query, [])
     const reader = readerFor(request)
-    const domain = await this.domains.open(name, signal)
-    const upload = new Upload(domain)
+    const upload = new Upload(await this.domains.open(name, signal))
     const { account } = upload
     try {
       const ended = AbortSignal.any([signal, upload.failure])
@@ -111,7 +110,7 @@ export class Intake {
       upload.failure.throwIfAborted()
       const [first] = account.rows
       if (first !== undefined) throw new EventError(`line ${first.line}: ${first.message}`)
-      sendJson(response, 200, { published: account.published })
+      send(response, jsonAnswer({ published: account.published }))
     } catch (error) {
       await upload.settled()
       sendFailure(response, error, account)

@@ -1,51 +1,43 @@
 import type { AttributeType } from '@siftcast/schema'
 import { dateOrderOf } from '../dates.js'
 import { InputError, quote } from '../../base/input-errors.js'
-import { type DecimalMark, isCode, isPlaceholder, NumberReader } from '../numbers.js'
-import type { InputOptions } from '../options.js'
-import { type Converter, converterFor, type Problem } from '../values.js'
-import { type Guess, guessDecimalMark, guessType, type SampleCell } from './guess.js'
+import { type DecimalMark, isCode, isPlaceholder, NumberReader, type Problem } from '../numbers.js'
+import type { ColumnInfo, NamedInput } from '../options.js'
+import { convert, NOT_BOOLEAN } from '../values.js'
+import { guessDecimalMark, guessType, type SampleCell } from './guess.js'
 import type { NamedColumn } from './names.js'
 import type { CsvRecord } from './records.js'
 
-export interface Column extends NamedColumn {
-  readonly type: AttributeType | undefined
-  readonly convert: Converter
+export interface Column extends ColumnInfo {
+  readonly convert: (text: string) => string | Problem
 }
 
-type ColumnOptions = InputOptions & { readonly name: string; readonly delimiter: string }
+export type TableOptions = NamedInput & { readonly delimiter: string }
 
 /** Gives each column its type and notation by the sample, says what it guessed, and stops at any doubt. */
 export function typeColumns(
   named: readonly NamedColumn[],
   body: readonly CsvRecord[],
-  options: ColumnOptions,
+  options: TableOptions,
 ): Column[] {
   const { name, delimiter, note } = options
   const samples = named.map((column, index) => ({ column, cells: cellsOf(body, index, options.missing ?? []) }))
-  const numeric = samples.filter(({ column, cells }) => {
-    const type = column.declaration?.type ?? guessType(cells, undefined).type
-    return type === 'number' || type === 'integer'
+  const numeric = samples.flatMap(({ column, cells }) => {
+    const type = column.declaration?.type ?? guessType(cells).type
+    return type === 'number' || type === 'integer' ? cells : []
   })
-  const mark =
-    options.decimal ??
-    guessDecimalMark(
-      numeric.flatMap(({ cells }) => cells),
-      delimiter,
-      name,
-    )
+  const mark = options.decimal ?? guessDecimalMark(numeric, delimiter, name)
   if (mark === 'comma' && options.decimal === undefined) note('reading numbers with a decimal comma (see --decimal)')
-  const numbers = new NumberReader(mark, delimiter !== ';')
+  const context = { ...options, mark, numbers: new NumberReader(mark, delimiter !== ';') }
 
-  const columns = samples.map(({ column, cells }): Column => {
-    const typed = column.declaration
-      ? declaredColumn(column, column.declaration.type, cells, numbers, options)
-      : guessedColumn(column, cells, { numbers, mark }, options)
+  const columns = samples.map(({ column, cells }) => {
+    const declared = column.declaration?.type
+    const typed = declared ? declaredColumn(column, declared, cells, context) : guessedColumn(column, cells, context)
     if (typed.type !== 'string') stopAtDoubt(typed, cells, name)
     return typed
   })
-  const guessed = columns.filter(({ declaration, type }) => declaration === undefined && type !== undefined)
-  if (guessed.length > 0) note(`guessed types: ${guessed.map(({ name, type }) => `${name}=${type ?? ''}`).join(', ')}`)
+  const guessed = columns.flatMap(({ name, declaration, type }) => (type && !declaration ? `${name}=${type}` : []))
+  if (guessed.length > 0) note(`guessed types: ${guessed.join(', ')}`)
   return columns
 }
 
@@ -63,52 +55,35 @@ function stopAtDoubt(column: Column, cells: readonly SampleCell[], name: string)
   }
 }
 
-function declaredColumn(
-  column: NamedColumn,
-  type: AttributeType,
-  cells: readonly SampleCell[],
-  numbers: NumberReader,
-  options: ColumnOptions,
-): Column {
-  const shownOrder = type === 'timestamp' && !options.dateOrder ? dateOrderOf(cells.map(({ text }) => text)) : undefined
-  if (shownOrder) options.note(`reading ${column.name} with the ${shownOrder === 'dmy' ? 'day' : 'month'} first`)
-  return { ...column, type, convert: converterFor(type, { numbers, dateOrder: options.dateOrder ?? shownOrder }) }
+/** What all the columns of a file share. */
+type Context = NamedInput & { readonly mark: DecimalMark | undefined; readonly numbers: NumberReader }
+
+function declaredColumn(column: NamedColumn, type: AttributeType, cells: SampleCell[], context: Context): Column {
+  const { numbers, dateOrder, note } = context
+  const shownOrder = type === 'timestamp' && !dateOrder ? dateOrderOf(cells.map(({ text }) => text)) : undefined
+  if (shownOrder) note(`reading ${column.name} with the ${shownOrder === 'dmy' ? 'day' : 'month'} first`)
+  return { ...column, type, convert: (text) => convert(text, type, numbers, dateOrder ?? shownOrder) }
 }
 
-function guessedColumn(
-  column: NamedColumn,
-  cells: readonly SampleCell[],
-  { numbers, mark }: { numbers: NumberReader; mark: DecimalMark | undefined },
-  { note, warn }: ColumnOptions,
-): Column {
-  const converterOf = ({ type }: Guess): Converter => {
-    const convert = converterFor(type, { numbers, dateOrder: undefined })
-    if (type === 'boolean') return (text) => (/^(true|false)$/i.test(text) ? convert(text) : NOT_BOOLEAN)
-    return type === 'number' ? (text) => (isCode(text) ? CODE : convert(text)) : convert
-  }
-  if (cells.length === 0) {
-    let convert: Converter | undefined
-    const convertOnceSeen: Converter = (text) => {
-      if (convert === undefined) {
-        const guess = guessType([{ line: 0, text }], mark)
-        note(`guessed types: ${column.name}=${guess.type}`)
-        convert = converterOf(guess)
-      }
-      return convert(text)
-    }
-    return { ...column, type: undefined, convert: convertOnceSeen }
-  }
-  const guess = guessType(cells, mark)
-  if (guess.type === 'string' && guess.instead !== undefined) {
-    const { type, cause } = guess.instead
+/** A column that is blank throughout the sample takes its type from its first value. */
+function guessedColumn(column: NamedColumn, cells: SampleCell[], { numbers, mark, note, warn }: Context): Column {
+  const guess = cells.length === 0 ? undefined : guessType(cells, mark)
+  if (guess?.instead !== undefined) {
+    const { type, odd } = guess.instead
     const remedy = `${typeFlag(column.name, type)} ${type === 'number' ? 'reports such rows instead' : 'reads dates'}`
-    warn(`${column.name} is read and compared as text, since ${cause}; ${remedy}`)
+    warn(`${column.name} is read and compared as text, since line ${odd.line} has ${quote(odd.text)}; ${remedy}`)
   }
-  return { ...column, type: guess.type, convert: converterOf(guess) }
+  let type = guess?.type
+  const convertGuessed = (text: string): string | Problem => {
+    if (type === undefined) {
+      type = guessType([{ line: 0, text }], mark).type
+      note(`guessed types: ${column.name}=${type}`)
+    }
+    if (type === 'boolean' && !/^(true|false)$/i.test(text)) return NOT_BOOLEAN
+    return type === 'number' && isCode(text) ? { problem: 'would be spoilt as a number' } : convert(text, type, numbers)
+  }
+  return { ...column, type, convert: convertGuessed }
 }
-
-const CODE: Problem = { problem: 'would be spoilt as a number', isDoubt: false }
-const NOT_BOOLEAN: Problem = { problem: 'is neither true nor false', isDoubt: false }
 
 /** What is wrong with a cell, and the flag that would let it in. */
 export function explainProblem(column: NamedColumn, text: string, { problem, isDoubt }: Problem): string {

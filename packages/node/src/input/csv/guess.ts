@@ -1,6 +1,6 @@
 import { isIsoDate, looksLikeDate } from '../dates.js'
 import { InputError, quote } from '../../base/input-errors.js'
-import { type DecimalMark, isCode, isDecoratedNumber, isPlaceholder, readingsOf } from '../numbers.js'
+import { type DecimalMark, isCode, isDecoratedNumber, isNumber, isPlaceholder, readingsOf } from '../numbers.js'
 
 /** A cell of the sample that is not blank. */
 export interface SampleCell {
@@ -8,38 +8,25 @@ export interface SampleCell {
   readonly text: string
 }
 
-export type Guess =
-  | { readonly type: 'number' | 'boolean' }
-  /** `instead` is the type that the column probably should have had, and why it has not. */
-  | { readonly type: 'string'; readonly instead?: { readonly type: 'number' | 'timestamp'; readonly cause: string } }
+export interface Guess {
+  readonly type: 'number' | 'boolean' | 'string'
+  /** The type that a column of text probably should have had, and the cell that stands in the way. */
+  readonly instead?: { readonly type: 'number' | 'timestamp'; readonly odd: SampleCell }
+}
 
 /** A column's type by its first cells. Text is the safe answer, since it changes nothing. */
-export function guessType(cells: readonly SampleCell[], mark: DecimalMark | undefined): Guess {
+export function guessType(cells: readonly SampleCell[], mark?: DecimalMark): Guess {
   const values = cells.filter(({ text }) => !isPlaceholder(text))
-  const [first] = values
-  if (first === undefined) return { type: 'string' }
+  if (values.length === 0) return { type: 'string' }
   if (values.every(({ text }) => /^(true|false)$/i.test(text))) return { type: 'boolean' }
   if (values.every(({ text }) => looksLikeDate(text))) {
     const odd = values.find(({ text }) => !isIsoDate(text))
-    return odd === undefined ? { type: 'string' } : textInsteadOf('timestamp', odd)
+    return { type: 'string', instead: odd && { type: 'timestamp', odd } }
   }
-  const isNumeric = ({ text }: SampleCell): boolean => isNumber(text, undefined) || isDecoratedNumber(text)
-  if (values.some(({ text }) => isCode(text)) || !isMostly(values, isNumeric)) return { type: 'string' }
-  const odd = values.find(({ text }) => !isNumber(text, mark))
-  return odd === undefined ? { type: 'number' } : textInsteadOf('number', odd)
-}
-
-function isMostly(cells: readonly SampleCell[], test: (cell: SampleCell) => boolean): boolean {
-  return cells.filter(test).length * 2 >= cells.length
-}
-
-function textInsteadOf(type: 'number' | 'timestamp', { line, text }: SampleCell): Guess {
-  return { type: 'string', instead: { type, cause: `line ${line} has ${quote(text)}` } }
-}
-
-function isNumber(text: string, mark: DecimalMark | undefined): boolean {
-  const readings = readingsOf(text)
-  return (mark === undefined ? (readings.point ?? readings.comma) : readings[mark]) !== undefined
+  const numeric = values.filter(({ text }) => isNumber(text) || isDecoratedNumber(text))
+  if (values.some(({ text }) => isCode(text)) || numeric.length * 2 < values.length) return { type: 'string' }
+  const odd = values.find(({ text }) => (mark === undefined ? !isNumber(text) : readingsOf(text)[mark] === undefined))
+  return odd === undefined ? { type: 'number' } : { type: 'string', instead: { type: 'number', odd } }
 }
 
 /** The decimal mark that the cells of a file's number columns show, if they show one. */

@@ -1,5 +1,7 @@
 import { InputError, quote } from '../../base/input-errors.js'
-import { type DecimalMark, isPlaceholder, readingsOf } from '../numbers.js'
+import { type Declaration, looseName } from '../declarations.js'
+import { type DecimalMark, isNumber, isPlaceholder, readingsOf } from '../numbers.js'
+import type { NamedInput } from '../options.js'
 import { isDecoded, NOT_DECODED } from '../text.js'
 import { commonWidth, type CsvRecord } from './records.js'
 
@@ -11,14 +13,7 @@ const DATE = /^\d{1,4}[./-]\d{1,2}[./-]\d{1,4}\b/
 const TOTAL = /^((grand |sub)?totals?|sum|summe|gesamt):?$/i
 const TOTAL_ROUNDING = 1e-3
 
-export interface HeaderOptions {
-  readonly name: string
-  readonly headerLine: number | undefined
-  /** Whether the schema or `--type` knows a column by this name. */
-  readonly isDeclared: (cell: string) => boolean
-}
-
-export interface TableSample {
+interface TableSample {
   readonly header: CsvRecord
   /** The records to guess types from: no titles, units, totals or repeats of the header. */
   readonly body: readonly CsvRecord[]
@@ -27,8 +22,8 @@ export interface TableSample {
 }
 
 /** Finds the header below any titles, and stops where two lines could be it. `records` is not empty. */
-export function findHeader(records: readonly CsvRecord[], options: HeaderOptions): TableSample {
-  const certain = chosenHeader(records, options)
+export function findHeader(records: CsvRecord[], declarations: Declaration[], options: NamedInput): TableSample {
+  const certain = chosenHeader(records, declarations, options)
   const header = certain ?? likelyHeader(records, options.name)
   if (!header.cells.every(isDecoded)) throw new InputError(`${options.name}, line ${header.line}: ${NOT_DECODED}`)
   const below = records.filter((record) => record.line > header.line && !isSameRow(record, header))
@@ -75,14 +70,16 @@ export function endsInTotals(records: readonly CsvRecord[]): boolean {
 }
 
 /** The header that the user names by its line, or that has two or more names which they declared. */
-function chosenHeader(records: readonly CsvRecord[], options: HeaderOptions): CsvRecord | undefined {
-  const { name, headerLine, isDeclared } = options
+function chosenHeader(records: CsvRecord[], declarations: Declaration[], options: NamedInput): CsvRecord | undefined {
+  const { name, headerLine } = options
   if (headerLine !== undefined) {
     const header = records.find(({ line }) => line === headerLine)
     if (header === undefined)
       throw new InputError(`${name} has no column names on line ${headerLine}; check --header-line`)
     return header
   }
+  const declared = new Set(declarations.map(({ name }) => looseName(name)))
+  const isDeclared = (cell: string): boolean => declared.has(looseName(cell))
   const known = records.slice(0, MAX_TITLE_ROWS).map(({ cells }) => new Set(cells.filter(isDeclared)).size)
   const most = Math.max(...known)
   return most >= 2 ? records[known.indexOf(most)] : undefined
@@ -141,9 +138,4 @@ function twoHeaders(name: string, first: CsvRecord, second: CsvRecord): InputErr
 
 function filledCount({ cells }: CsvRecord): number {
   return cells.filter((cell) => cell !== '').length
-}
-
-function isNumber(cell: string): boolean {
-  const { point, comma } = readingsOf(cell)
-  return (point ?? comma) !== undefined
 }

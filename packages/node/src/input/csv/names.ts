@@ -1,22 +1,12 @@
-import type { Path } from '@siftcast/schema'
 import { type Declaration, looseName } from '../declarations.js'
 import { InputError, quote, UsageError } from '../../base/input-errors.js'
+import type { ColumnInfo, NamedInput } from '../options.js'
 import type { CsvRecord } from './records.js'
 
-export interface NamedColumn {
-  readonly name: string
-  readonly path: Path
-  readonly declaration: Declaration | undefined
-}
-
-interface NamingOptions {
-  readonly name: string
-  readonly declarations: readonly Declaration[]
-  readonly warn: (message: string) => void
-}
+export type NamedColumn = Omit<ColumnInfo, 'type'>
 
 /** A name for each column: the declared one that its heading means, or else the heading. */
-export function nameColumns(header: CsvRecord, { name, declarations, warn }: NamingOptions): NamedColumn[] {
+export function nameColumns(header: CsvRecord, declarations: Declaration[], { name, warn }: NamedInput): NamedColumn[] {
   const named = header.cells.slice(0, header.cells.findLastIndex((cell) => cell !== '') + 1)
   const headings = named.map((cell, index) => cell.trim().replace(/\s*\n\s*/g, ' ') || `column${index + 1}`)
   const declared = new Map<number, Declaration>()

@@ -42,9 +42,9 @@ export class SchemaDraft {
   }
 
   toYaml(name: string): string {
-    const { events, isPartial } = this.#survey
-    const place = ({ path }: Observations): number => this.#columns.indexOf(nameOfPath(path))
-    const observed = this.#survey.attributes.filter(isNameable).sort((a, b) => place(a) - place(b))
+    const { events, everything, isPartial } = this.#survey
+    const place = (seen: Observations): number => this.#columns.indexOf(seen.name)
+    const observed = everything.filter(isDeclarable).sort((a, b) => place(a) - place(b))
     const attributes = observed.flatMap((seen) => this.#attributeOf(seen) ?? [])
     const mixed = observed.filter((seen) => seen.kinds.size > 1 && seen.path.every((step) => typeof step === 'string'))
     const { chosen, others } = suggestIndices(attributes, events)
@@ -55,10 +55,8 @@ export class SchemaDraft {
       '',
       '# Intervals hold about equally many of those events. They matter only in an index.',
       attributes.length === 0 ? 'attributes: {}' : 'attributes:',
-      ...attributes.map((attribute) => `  ${definitionOf(attribute)} # ${remarksOn(attribute, events)}`),
-      ...mixed.map(
-        ({ path, kinds }) => `  # ${scalar(nameOfPath(path))} is left out: it is ${[...kinds].join(' or ')}`,
-      ),
+      ...attributes.map((attribute) => lineOf(attribute, events)),
+      ...mixed.map((seen) => `  # ${scalar(seen.name)} is left out: it is ${[...seen.kinds].join(' or ')}`),
       ...(isPartial ? ['  # The events have more attributes, which travel undeclared.'] : []),
       '',
       '# Index what subscribers filter on. Each index costs one more copy of every event, and never changes a result.',
@@ -74,7 +72,7 @@ export class SchemaDraft {
   }
 
   #attributeOf(seen: Observations): DraftAttribute | undefined {
-    const type = seen.kinds.size === 1 ? (this.#declared.get(nameOfPath(seen.path)) ?? typeOf(seen)) : undefined
+    const type = seen.kinds.size === 1 ? (this.#declared.get(seen.name) ?? typeOf(seen)) : undefined
     if (type === undefined) return undefined
     // Times get no intervals: future events would all fall into the last one.
     const isDivided = seen.numbers.length > 0 && epochUnitOf(seen) === undefined
@@ -83,9 +81,9 @@ export class SchemaDraft {
   }
 }
 
-function isNameable({ path }: Observations): boolean {
-  const name = nameOfPath(path)
-  return name.length <= MAX_NAME_CHARS && name.isWellFormed()
+/** It had a plain value at least once, and has a name that a schema can hold. */
+function isDeclarable({ count, name }: Observations): boolean {
+  return count > 0 && name.length <= MAX_NAME_CHARS && name.isWellFormed()
 }
 
 function typeOf(seen: Observations): AttributeType {
@@ -94,14 +92,10 @@ function typeOf(seen: Observations): AttributeType {
   return seen.areAllTimestamps ? 'timestamp' : 'string'
 }
 
-function definitionOf({ seen, type, intervals }: DraftAttribute): string {
+function lineOf({ seen, type, intervals }: DraftAttribute, events: number): string {
   const cuts = intervals === undefined ? '' : `, intervals: [${intervals.boundaries.join(', ')}]`
-  return `${scalar(nameOfPath(seen.path))}: { type: ${type}${cuts} }`
-}
-
-function remarksOn({ seen, type }: DraftAttribute, events: number): string {
-  const absent = events - seen.count
-  return describeValues(seen, type) + (absent > 0 ? `; absent from ${grouped(absent)}` : '')
+  const absent = events > seen.count ? `; absent from ${grouped(events - seen.count)}` : ''
+  return `  ${scalar(seen.name)}: { type: ${type}${cuts} } # ${describeValues(seen, type)}${absent}`
 }
 
 function describeValues(seen: Observations, type: AttributeType): string {

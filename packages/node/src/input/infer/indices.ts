@@ -1,4 +1,4 @@
-import { type AttributeType, nameOfPath } from '@siftcast/schema'
+import type { AttributeType } from '@siftcast/schema'
 import type { Intervals } from './intervals.js'
 import type { Observations } from './survey.js'
 
@@ -22,9 +22,9 @@ const LONGITUDE = /(^|[._ ])(lon|lng|long|longitude)$|coordinates\[0\]$/i
 const IDENTIFIER = /(^|[._ ])(id|ID|Id|index|seq|row|column1)$|[a-z]I[dD]$/
 
 /** Whether numbers are probably epoch milliseconds, or epoch seconds, of the years 2001 to 2096. */
-export function epochUnitOf({ min, max, isWhole, path }: Observations): 'milliseconds' | 'seconds' | undefined {
+export function epochUnitOf({ min, max, isWhole, name }: Observations): 'milliseconds' | 'seconds' | undefined {
   if (isWhole && min >= 1e12 && max < 4e12 && min <= max) return 'milliseconds'
-  return min >= 1e9 && max < 4e9 && min <= max && /time|date|ts$|at$/i.test(nameOfPath(path)) ? 'seconds' : undefined
+  return min >= 1e9 && max < 4e9 && min <= max && /time|date|ts$|at$/i.test(name) ? 'seconds' : undefined
 }
 
 /** Groups of attributes that would spread these events evenly: a few to use, and the others. */
@@ -32,15 +32,11 @@ export function suggestIndices(
   attributes: readonly DraftAttribute[],
   events: number,
 ): Record<'chosen' | 'others', string[][]> {
-  const nameOf = ({ seen }: DraftAttribute): string => nameOfPath(seen.path)
   const present = attributes.filter(({ seen }) => seen.count >= events * MIN_PRESENCE)
-  const ranges = present.filter(
-    (attribute) => spreadsOverRanges(attribute, events) && !IDENTIFIER.test(nameOf(attribute)),
-  )
+  const ranges = present.filter((each) => spreadsOverRanges(each, events) && !IDENTIFIER.test(each.seen.name))
   const texts = present.filter(spreadsByValue)
-  const [latitude, longitude] = [LATITUDE, LONGITUDE].map((pattern) =>
-    ranges.find((each) => pattern.test(nameOf(each))),
-  )
+  const latitude = ranges.find(({ seen }) => LATITUDE.test(seen.name))
+  const longitude = ranges.find(({ seen }) => LONGITUDE.test(seen.name))
   const box = latitude && longitude ? ranges.filter((each) => each === latitude || each === longitude) : []
   const singles = ranges.filter((each) => !box.includes(each))
 
@@ -49,7 +45,7 @@ export function suggestIndices(
   for (let rank = 0; rank < Math.max(singles.length, texts.length); rank++) {
     for (const attribute of [singles[rank], texts[rank]]) if (attribute !== undefined) groups.push([attribute])
   }
-  const names = groups.map((group) => group.map(nameOf))
+  const names = groups.map((group) => group.map(({ seen }) => seen.name))
   return { chosen: names.slice(0, MAX_SUGGESTED), others: names.slice(MAX_SUGGESTED) }
 }
 

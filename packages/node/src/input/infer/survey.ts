@@ -1,4 +1,4 @@
-import type { Path } from '@siftcast/schema'
+import { nameOfPath, type Path } from '@siftcast/schema'
 import { hash } from 'node:crypto'
 import { looksLikeDate } from '../dates.js'
 
@@ -10,12 +10,10 @@ const MAX_DISTINCT = 4096
 const MAX_KEPT_CHARS = 64
 const MAX_SAMPLED_NUMBERS = 20_000
 
-export type ValueKind = 'string' | 'number' | 'boolean' | 'structure'
-
 /** What one attribute's values were like, in bounded memory. */
 export class Observations {
-  readonly path: Path
-  readonly kinds = new Set<ValueKind>()
+  readonly name: string
+  readonly kinds = new Set<'string' | 'number' | 'boolean' | 'structure'>()
   /** Counts of the first distinct texts. A long one is kept as its start and its hash. */
   readonly texts = new Map<string, number>()
   /** An even sample of the numbers. */
@@ -29,8 +27,8 @@ export class Observations {
   hasMoreTexts = false
   #random = 1
 
-  constructor(path: Path) {
-    this.path = path
+  constructor(readonly path: Path) {
+    this.name = nameOfPath(path)
   }
 
   addNumber(value: number): void {
@@ -58,22 +56,14 @@ export class Observations {
 /** The attributes that a stream of events has, in the order that they first appear. */
 export class Survey {
   readonly #byPath = new Map<string, Observations>()
-  readonly #isTimestamp: (text: string) => boolean
   events = 0
   /** Whether there were more attributes than a survey keeps. */
   isPartial = false
 
-  constructor(isTimestamp: (text: string) => boolean = () => false) {
-    this.#isTimestamp = isTimestamp
-  }
+  constructor(private readonly isTimestamp: (text: string) => boolean = () => false) {}
 
   get everything(): Observations[] {
     return [...this.#byPath.values()]
-  }
-
-  /** Those that had a plain value at least once. */
-  get attributes(): Observations[] {
-    return this.everything.filter(({ count }) => count > 0)
   }
 
   add(data: object): void {
@@ -95,7 +85,7 @@ export class Survey {
     }
     seen.count++
     seen.kinds.add(typeof value === 'string' ? 'string' : typeof value === 'number' ? 'number' : 'boolean')
-    if (typeof value === 'string') seen.addText(value, this.#isTimestamp)
+    if (typeof value === 'string') seen.addText(value, this.isTimestamp)
     else if (typeof value === 'number') seen.addNumber(value)
   }
 

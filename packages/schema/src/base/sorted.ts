@@ -9,3 +9,9 @@ export function firstWhere<T>(items: readonly T[], holds: (item: T) => boolean):
   }
   return low
 }
+
+/** Puts `item` before the first in the list that `follows` it. */
+export function insertBefore<T>(items: T[], follows: (other: T) => boolean, item: T): T {
+  items.splice(firstWhere(items, follows), 0, item)
+  return item
+}
