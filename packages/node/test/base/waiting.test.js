@@ -1,7 +1,6 @@
 import { getEventListeners, once } from 'node:events'
 import { expect } from 'chai'
-import { resolvesWithin } from '../../dist/base/waiting.js'
-import { withDeadline } from '../../dist/network/deadline.js'
+import { resolvesWithin, withDeadline } from '../../dist/base/waiting.js'
 
 const NEVER = new Promise(() => undefined)
 const timers = () => process.getActiveResourcesInfo().filter((kind) => kind === 'Timeout').length
