@@ -21,11 +21,16 @@ const HEAD = ['events a round', 'events/s', 'range']
 
 const INDEXED = 'siftcast, with two indices'
 const A_FIFTH = 'siftcast, with two indices, a fifth wanted'
+const FORCED = 'siftcast, index trees forced'
+const A_FIFTH_FORCED = 'siftcast, a fifth wanted, index trees forced'
 const PLAIN = 'siftcast, with no indices'
 const FIRST = 'first release'
 const FIRST_INDEXED = 'first release, with two indices'
 const ONE_TOPIC = 'gossipsub, one topic'
 const PER_ORIGIN = 'gossipsub, a topic per origin'
+
+/** Networks as small as these would read the home trees. */
+const withIndexTrees = (label, schema) => siftcastWith(label, { schema, settings: { minPeersForIndices: 0 } })
 
 const perRound = (rounds, figureOf) => median(rounds.map(figureOf))
 const copiesPer = (unit, { rounds }) => perRound(rounds, (round) => round.copies / round[unit])
@@ -50,6 +55,7 @@ export const stream = {
         { ...SIFTCAST, events: STREAM_EVENTS },
         { ...siftcastWith(INDEXED, { schema }), events: STREAM_EVENTS },
         { ...siftcastWith(A_FIFTH, { schema }), events: STREAM_EVENTS, workload: { kind: 'fifth' } },
+        { ...withIndexTrees(A_FIFTH_FORCED, schema), events: STREAM_EVENTS, workload: { kind: 'fifth' } },
         { ...firstRelease(FIRST), events: STREAM_EVENTS },
         { ...firstRelease(FIRST_INDEXED, { schema }), events: 60_000 },
         { ...JETSTREAM, events: 100_000 },
@@ -77,7 +83,7 @@ export const stream = {
       ['events/s against NATS core', SIFTCAST.label, NATS_CORE.label, 0.8],
       ['two indices, all wanted, against no indices', INDEXED, SIFTCAST.label, 0.85],
       ['two indices, a fifth wanted, against no indices', A_FIFTH, SIFTCAST.label, 0.7],
-      ['two indices, a fifth wanted, against NATS JetStream', A_FIFTH, JETSTREAM.label, 4],
+      ['two indices, a fifth wanted, against JetStream delivering all', A_FIFTH, JETSTREAM.label, 4],
     ].map((target) => outruns(results, ...target)),
     tables: [lineTable(results)],
     plots: { stream: barsOf(results, 'events a second', ({ rounds }) => rateOf(rounds)) },
@@ -129,10 +135,9 @@ export const selective = {
       crewOf,
       scale,
     )
-    const forced = siftcastWith('siftcast, index trees forced', { schema, settings: { minPeersForIndices: 0 } })
     const distant = await race(
       [
-        { ...forced, events: 40_000 },
+        { ...withIndexTrees(FORCED, schema), events: 40_000 },
         { ...GOSSIPSUB, label: ONE_TOPIC, events: 200, window: 32 },
         { ...GOSSIPSUB, label: PER_ORIGIN, events: 2000, options: { topicPerOrigin: true } },
       ],
@@ -164,6 +169,7 @@ export const indexed = {
     return timeRoundsInTurns(
       [
         { ...siftcastWith(SIFTCAST.label, { schema }), events: 100_000, workload },
+        { ...withIndexTrees(FORCED, schema), events: 100_000, workload },
         { ...siftcastWith(PLAIN), events: 100_000, workload: { ...workload, wantsAll: true } },
         { ...firstRelease(FIRST, { schema }), events: 30_000, workload },
       ],

@@ -14,6 +14,7 @@ describe('a trim past a reader is', () => {
     [false, 'it is older than a newcomer, though past where the reader began', LIVE, { liveFrom: 5 }, {}],
     [true, 'it is past where the reader began, and its ages come from a disk', LIVE, { liveFrom: 5 }, { restoredAgeMs: 1 }],
     [true, 'it is past where the reader began with this subscription', LIVE, { liveFrom: 5, liveSinceMs: 50 }, {}],
+    [false, 'it is older than a newcomer, and so is the restart of its holder', LIVE, { liveFrom: 5 }, { restoredAgeMs: 1000 }],
     [false, 'it ends before the reader began, whatever the disk says', LIVE, { liveFrom: 10 }, { restoredAgeMs: 1 }],
     [false, 'a replay meets it at its start', FETCH, { position: 0 }, {}, false],
     [true, 'it has overtaken a replay', FETCH, {}, {}],

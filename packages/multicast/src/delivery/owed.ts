@@ -9,7 +9,7 @@ export const ANY_AGE_MS = 2 ** 48
  * its disk, so an entry that is known to be newer than the subscription is owed at any age. So is one that may be newer.
  */
 export function wantedAgeMs(terms: Terms, mark: Mark, position: number, { restoredAgeMs }: Trim): number {
-  const ignoresAge = terms.startedMs <= mark.liveSinceMs || restoredAgeMs !== undefined
+  const ignoresAge = terms.startedMs <= mark.liveSinceMs || (restoredAgeMs ?? Infinity) < terms.ageMs
   return terms.ageMs > 0 && ignoresAge && position >= mark.liveFrom ? ANY_AGE_MS : terms.ageMs
 }
 

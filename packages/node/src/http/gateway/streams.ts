@@ -1,4 +1,5 @@
 import { filterWarnings, parseFilter } from '@siftcast/schema'
+import { pipe } from 'it-pipe'
 import { once } from 'node:events'
 import type { Gap, SiftcastEvent } from '../../api/domain.js'
 import { StoppedError } from '../../api/errors.js'
@@ -34,7 +35,11 @@ export class Streams {
       throw new HttpError('ERR_LIMIT', `the gateway is at its limit of ${HTTP_LIMITS.streams} streams; ${remedy}`)
     }
     this.size++
-    await this.subscribe(exchange, name).finally(() => this.size--)
+    try {
+      await this.subscribe(exchange, name)
+    } finally {
+      this.size--
+    }
   }
 
   private async subscribe(exchange: Exchange, name: string): Promise<void> {
@@ -60,16 +65,25 @@ export class Streams {
   }
 }
 
+/** A batch counts as consumed when the next is asked for, which is after it has been written. */
+async function* batchesOf(subscription: BulkSubscription): AsyncGenerator<SiftcastEvent[]> {
+  for (let events = await subscription.read(); events !== undefined; events = await subscription.read()) {
+    yield events
+    subscription.consumed(events.length)
+  }
+}
+
 async function relay(subscription: BulkSubscription, { response, signal }: Exchange): Promise<void> {
   const close = (): void => markHandled(subscription.close())
   const keepAlive = setInterval(() => response.writableNeedDrain || response.write(':\n\n'), KEEP_ALIVE_MS)
   signal.addEventListener('abort', close)
   try {
     signal.throwIfAborted()
-    for (let events = await subscription.read(); events !== undefined; events = await subscription.read()) {
-      if (!response.write(events.map(messageOf).join(''))) await once(response, 'drain', { signal })
-      subscription.consumed(events.length)
-    }
+    await pipe(batchesOf(subscription), async (batches) => {
+      for await (const events of batches) {
+        if (!response.write(events.map(messageOf).join(''))) await once(response, 'drain', { signal })
+      }
+    })
     throw new StoppedError('the peer is stopping; try again, or use another')
   } catch (error) {
     response.end(notice('failure', failureOf(signal.aborted ? signal.reason : error)))
