@@ -9,7 +9,11 @@ const FILE = new URL('../results.json', import.meta.url)
 
 export const loadResults = () => (existsSync(FILE) ? JSON.parse(readFileSync(FILE, 'utf8')) : {})
 
-export async function saveResult(name, result) {
+// Benchmarks that end together take turns, or one would write over the other's result.
+let lastSave = Promise.resolve()
+export const saveResult = (name, result) => (lastSave = lastSave.then(() => save(name, result)))
+
+async function save(name, result) {
   const entry = { day: new Date().toISOString().slice(0, 10), machine: describeMachine(), result }
   const shorten = (_, value) => (typeof value === 'number' && value % 1 !== 0 ? Number(value.toPrecision(5)) : value)
   const text = JSON.stringify({ ...loadResults(), [name]: entry }, shorten)
