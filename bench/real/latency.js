@@ -1,5 +1,5 @@
 import { atMost, median, milliseconds, percentile, spread, times } from '../figures.js'
-import { GOSSIPSUB, TUNED_GOSSIPSUB, JETSTREAM, mosquitto, NATS_CORE, SIFTCAST } from './contenders.js'
+import { firstRelease, GOSSIPSUB, TUNED_GOSSIPSUB, JETSTREAM, mosquitto, NATS_CORE, SIFTCAST } from './contenders.js'
 import { Crew } from './crew.js'
 import { raceInTurns, resultOf, tableOf } from './race.js'
 
@@ -22,7 +22,7 @@ function roundsOf(turns) {
 export const latency = {
   async run({ scale }) {
     const results = await raceInTurns(
-      [SIFTCAST, GOSSIPSUB, TUNED_GOSSIPSUB, JETSTREAM, NATS_CORE, mosquitto(1)],
+      [SIFTCAST, firstRelease('first release'), GOSSIPSUB, TUNED_GOSSIPSUB, JETSTREAM, NATS_CORE, mosquitto(1)],
       ROUNDS * TURNS_PER_ROUND,
       async (contender) => {
         const crew = await Crew.line(contender)
