@@ -1,4 +1,4 @@
-export { createCache, type Cache } from './base/cache.js'
+export { createCache, obtain, type Cache } from './base/cache.js'
 export { describeValue, printable } from './base/display.js'
 export { EventError, FilterError, messageOf, SchemaError, SiftcastError } from './base/errors.js'
 export type { Json, JsonObject } from './base/json.js'

@@ -1,4 +1,4 @@
-import { planFilter, rendezvousOf, type Filter } from '@siftcast/schema'
+import { obtain, planFilter, rendezvousOf, type Filter } from '@siftcast/schema'
 import { allHomes, cellAt, type Cell } from '../model/cell.js'
 import type { Overlay } from '../routing/overlay.js'
 import { Feed, type FeedParts, type Taker } from './feed.js'
@@ -50,10 +50,8 @@ export class Feeds {
       if (feed?.cell === undefined) continue
       const cell = this.cellFor(feed.domain, taker.filter)
       if (cell.id === feed.cell.id) continue
-      const groups = moves.get(feed) ?? new Map<string, { cell: Cell; takers: Taker[] }>()
-      const group = groups.get(cell.id) ?? { cell, takers: [] }
-      group.takers.push(taker)
-      moves.set(feed, groups.set(cell.id, group))
+      const groups = obtain(moves, feed, () => new Map())
+      obtain(groups, cell.id, () => ({ cell, takers: [] })).takers.push(taker)
     }
     for (const [feed, groups] of moves) {
       for (const group of groups.values()) {
@@ -64,7 +62,7 @@ export class Feeds {
   }
 
   enter(feed: Feed, { id }: Cell): void {
-    this.inTree.set(id, (this.inTree.get(id) ?? new Set<Feed>()).add(feed))
+    obtain(this.inTree, id, () => new Set()).add(feed)
   }
 
   leave(feed: Feed, { id }: Cell): void {

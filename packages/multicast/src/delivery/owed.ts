@@ -1,3 +1,4 @@
+import { restartedWithin } from '../log/segment.js'
 import type { Trim } from '../wire/messages.js'
 import type { Mark } from './cursor.js'
 import type { Terms } from './terms.js'
@@ -9,7 +10,7 @@ export const ANY_AGE_MS = 2 ** 48
  * its disk, so an entry that is known to be newer than the subscription is owed at any age. So is one that may be newer.
  */
 export function wantedAgeMs(terms: Terms, mark: Mark, position: number, { restoredAgeMs }: Trim): number {
-  const ignoresAge = terms.startedMs <= mark.liveSinceMs || (restoredAgeMs ?? Infinity) < terms.ageMs
+  const ignoresAge = terms.startedMs <= mark.liveSinceMs || restartedWithin(terms.ageMs, restoredAgeMs)
   return terms.ageMs > 0 && ignoresAge && position >= mark.liveFrom ? ANY_AGE_MS : terms.ageMs
 }
 

@@ -1,3 +1,4 @@
+import { obtain } from '@siftcast/schema'
 import { Position } from '../format/generated/siftcast.js'
 import type { Overlay } from '../routing/overlay.js'
 import type { Context } from '../runtime/context.js'
@@ -34,7 +35,7 @@ export class Subscriptions {
       return this.context.emit({ type: 'ended', subscription: input.subscription, failure: subscription })
     this.followNetworkSize()
     this.byId.set(subscription.id, subscription)
-    this.byDomain.set(input.domain, (this.byDomain.get(input.domain) ?? new Set<Subscription>()).add(subscription))
+    obtain(this.byDomain, input.domain, () => new Set()).add(subscription)
     subscription.begin()
   }
 

@@ -1,5 +1,4 @@
-import { insertBefore } from '@siftcast/schema'
-import { createCache, DEFAULT_REPLICAS, type History, type Schema } from '@siftcast/schema'
+import { createCache, DEFAULT_REPLICAS, insertBefore, type History, type Schema } from '@siftcast/schema'
 import { WIRE_LIMITS } from '../base/settings.js'
 import { Batch } from '../model/batch.js'
 import { HOME_INDEX, type Cell } from '../model/cell.js'

@@ -70,10 +70,15 @@ export class Segment {
   }
 }
 
+/** Whether a holder that read its log back `restoredAgeMs` ago, if ever, did so in the last `ageMs`. */
+export function restartedWithin(ageMs: number, restoredAgeMs: number | undefined): boolean {
+  return restoredAgeMs !== undefined && restoredAgeMs < ageMs
+}
+
 /**
  * The greatest age that an entry may show if it is in truth younger than `ageMs`. A holder that has restarted since
  * then told its time away by a wall clock, which may have been set from one end of the allowed skew to the other.
  */
 export function greatestShownAgeMs(ageMs: number, restoredAgeMs: number | undefined): number {
-  return restoredAgeMs !== undefined && restoredAgeMs < ageMs ? ageMs + 2 * LIMITS.clockSkewMs : ageMs
+  return restartedWithin(ageMs, restoredAgeMs) ? ageMs + 2 * LIMITS.clockSkewMs : ageMs
 }

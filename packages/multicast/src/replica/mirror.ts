@@ -1,3 +1,4 @@
+import { obtain } from '@siftcast/schema'
 import type { Quota } from '../base/quota.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import type { Log } from '../log/log.js'
@@ -47,7 +48,7 @@ export class Mirror {
     private readonly toRoot: boolean,
   ) {
     this.feeds = toRoot
-    windows.set(link, (this.window = windows.get(link) ?? new CopyWindow()))
+    this.window = obtain(windows, link, () => new CopyWindow())
   }
 
   get answered(): boolean {

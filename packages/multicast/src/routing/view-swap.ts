@@ -1,3 +1,4 @@
+import { obtain } from '@siftcast/schema'
 import { WIRE_LIMITS } from '../base/settings.js'
 import type { KnownSchemas } from '../model/schema-record.js'
 import type { Context } from '../runtime/context.js'
@@ -60,7 +61,7 @@ export class ViewSwap {
     for (const link of this.view.linksIn(mayBeWanted)) {
       const bucket = link.bucketFor(asker)
       if (link.peer === asker.peer || filled.has(bucket)) continue
-      if (!buckets.get(bucket)?.push(link)) buckets.set(bucket, [link])
+      obtain(buckets, bucket, () => []).push(link)
     }
     const contacts = [...buckets.values()]
       .flatMap((links) =>

@@ -9,10 +9,16 @@ export interface Cell {
 export type Cells = ReadonlyMap<string, Cell>
 
 /** An event's values by path (`geo.lat`). Numbers keep their digits, arrays stay JSON and null is blank. */
-export function cellsOf(json: string, prefix = '', cells = new Map<string, Cell>()): Cells {
+export function cellsOf(json: string): Cells {
+  const cells = new Map<string, Cell>()
+  addCells(cells, '', json)
+  return cells
+}
+
+function addCells(cells: Map<string, Cell>, prefix: string, json: string): void {
   for (const [name, value] of membersOf(json)) {
     if (value.startsWith('{') && value.includes('"')) {
-      cellsOf(value, `${prefix}${name}.`, cells)
+      addCells(cells, `${prefix}${name}.`, value)
       continue
     }
     // Both `{"a.b": 1}` and `{"a": {"b": 2}}` want the column `a.b`.
@@ -20,7 +26,6 @@ export function cellsOf(json: string, prefix = '', cells = new Map<string, Cell>
     while (cells.has(column)) column += '_'
     cells.set(column, cellOf(value))
   }
-  return cells
 }
 
 function cellOf(json: string): Cell {

@@ -28,7 +28,7 @@ export function csvLayout(options: LayoutOptions): Layout {
   }
 
   return (events) => {
-    const rows = events.map((json) => cellsOf(json))
+    const rows = events.map(cellsOf)
     const records: string[][] = []
     if (header === undefined) {
       header = new Set(columnsOf(options.columns(), rows))

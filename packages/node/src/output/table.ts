@@ -24,7 +24,7 @@ export function tableLayout(options: LayoutOptions): Layout {
   let columns: readonly string[] | undefined
   const widths: number[] = []
   return (events) => {
-    const rows = events.map((json) => cellsOf(json))
+    const rows = events.map(cellsOf)
     const wanted = columnsOf(columns ?? options.columns(), rows)
     const header = wanted.length === columns?.length ? [] : [wanted]
     columns = wanted

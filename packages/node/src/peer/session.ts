@@ -152,7 +152,6 @@ export class Session {
       case 'dial':
       case 'probe':
         return this.network.perform(effect)
-
       case 'published':
         return this.publishQueue.settle(effect)
       case 'store':
