@@ -81,13 +81,13 @@ export function longestTurnMs() {
 
 let traffic
 
-/** A peer's own counter does not tell upkeep from the rest, so this looks at what goes into its links' outboxes. */
+/** A peer's own counter does not tell upkeep from the rest, so this looks at what goes into its links' send queues. */
 export async function watchMessages() {
-  const { Outbox } = await import('@siftcast/multicast')
-  const { push } = Outbox.prototype
+  const { SendQueue } = await import('@siftcast/multicast')
+  const { push } = SendQueue.prototype
   const tap = {}
   traffic = new Traffic(tap)
-  Outbox.prototype.push = function (message) {
+  SendQueue.prototype.push = function (message) {
     tap.intercept(message)
     return push.call(this, message)
   }

@@ -1,4 +1,4 @@
-import { Codec, Deframer, Outbox, ProtocolError } from '@siftcast/multicast'
+import { Codec, Deframer, SendQueue, ProtocolError } from '@siftcast/multicast'
 import { expect } from 'chai'
 import { Random } from '../simulator/world/random.js'
 import { Chatter, DOMAINS, FILTERS, OUTSIDER, OWNED } from './mocks/chatter.js'
@@ -35,9 +35,9 @@ function forEachSeed(count, run) {
 }
 
 function frameOf(messages) {
-  const outbox = new Outbox()
-  for (const message of messages) outbox.push(message)
-  return outbox.take() ?? new Uint8Array(4)
+  const sendQueue = new SendQueue()
+  for (const message of messages) sendQueue.push(message)
+  return sendQueue.take() ?? new Uint8Array(4)
 }
 
 function damaged(random, original) {

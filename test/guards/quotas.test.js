@@ -196,7 +196,7 @@ describe('what one peer can make the core keep', () => {
     const hold = { type: 'hold', cell: CELL, session: 1, heads: headsFrom(1, 9) }
     const first = lone.link('first', { full: true })
     first.send(hold)
-    first.send({ type: 'hello', incarnation: 'mock', addresses: [], full: false, leaving: false })
+    first.send({ type: 'hello', incarnation: 'mock', addresses: [], full: false, leaving: false, relays: [] })
     const kept = () => lone.core.logs.sessionHeads.shareOf('first')
     expect(kept()).to.equal(10)
     first.close()

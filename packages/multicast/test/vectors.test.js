@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { Batch } from '../dist/model/batch.js'
 import { MerkleTree } from '../dist/model/merkle.js'
 import { cellAt, keyOf } from '../dist/model/cell.js'
-import { Outbox } from '../dist/index.js'
+import { SendQueue } from '../dist/index.js'
 import { eventOf, signerOf } from './signer.js'
 
 const vectors = JSON.parse(readFileSync(new URL('../../../docs/protocol-vectors.json', import.meta.url), 'utf8'))
@@ -49,9 +49,9 @@ describe('the published test vectors', () => {
   })
 
   it('give the bytes of a frame', () => {
-    const outbox = new Outbox()
+    const sendQueue = new SendQueue()
     const question = { type: 'publish', batch: subset, after: 0 }
-    outbox.push({ type: 'request', id: 1, cell: cellAt('quakes', 'home', 3), question })
-    expect(hex(outbox.take())).to.equal(vectors.frame.bytes)
+    sendQueue.push({ type: 'request', id: 1, cell: cellAt('quakes', 'home', 3), question })
+    expect(hex(sendQueue.take())).to.equal(vectors.frame.bytes)
   })
 })

@@ -3,7 +3,7 @@ import { expect } from 'chai'
 import fc from 'fast-check'
 import { Batch } from '../dist/model/batch.js'
 import { cellAt } from '../dist/model/cell.js'
-import { Codec, Deframer, Outbox } from '../dist/index.js'
+import { Codec, Deframer, SendQueue } from '../dist/index.js'
 import { eventOf, headerOf, signerOf } from './signer.js'
 
 const cell = cellAt('quakes', 'home', 3)
@@ -18,10 +18,10 @@ const plain = (messages) =>
   )
 
 function framesOf(messages) {
-  const outbox = new Outbox()
-  for (const message of messages) outbox.push(message)
+  const sendQueue = new SendQueue()
+  for (const message of messages) sendQueue.push(message)
   const frames = []
-  for (let frame = outbox.take(); frame !== undefined; frame = outbox.take()) frames.push(frame)
+  for (let frame = sendQueue.take(); frame !== undefined; frame = sendQueue.take()) frames.push(frame)
   return frames
 }
 
@@ -64,7 +64,19 @@ describe('the wire', () => {
       { type: 'announced' },
     ]
     const messages = [
-      { type: 'hello', incarnation: 'ab', addresses: contact.addresses, full: true, leaving: false, revision: 1 },
+      {
+        type: 'hello',
+        incarnation: 'ab',
+        addresses: contact.addresses,
+        full: true,
+        leaving: false,
+        revision: 1,
+        relays: [contact],
+      },
+      { type: 'seek', peers: [peer], relays: [contact] },
+      { type: 'call', caller: contact, relays: [contact] },
+      { type: 'vouch', contact, relays: true },
+      { type: 'split', one: peer, other: peer },
       { type: 'heartbeat', needed: false },
       { type: 'goodbye', cause: 'crowded' },
       { type: 'askView', filledBuckets: [0, 3] },

@@ -1,4 +1,4 @@
-import { Codec, Core, Deframer, Outbox } from '@siftcast/multicast'
+import { Codec, Core, Deframer, SendQueue } from '@siftcast/multicast'
 import { parseFilter } from '@siftcast/schema'
 import { compareDistance } from '../../../packages/multicast/dist/routing/distance.js'
 import { keyOf } from '../../../packages/multicast/dist/model/cell.js'
@@ -9,10 +9,10 @@ const START_MS = Date.UTC(2030, 0, 1)
 
 /** What is made of the messages at the other end of a link. It throws if they break the protocol. */
 function overTheWire(codec, messages) {
-  const [outbox, deframer] = [new Outbox(), new Deframer()]
-  for (const message of messages) outbox.push(message)
+  const [sendQueue, deframer] = [new SendQueue(), new Deframer()]
+  for (const message of messages) sendQueue.push(message)
   const arrived = []
-  for (let bytes = outbox.take(); bytes !== undefined; bytes = outbox.take()) {
+  for (let bytes = sendQueue.take(); bytes !== undefined; bytes = sendQueue.take()) {
     for (const frame of deframer.push(bytes)) arrived.push(...codec.decode(frame))
   }
   return arrived
@@ -92,7 +92,7 @@ export class LoneCore {
     const link = new TestLink(this, peer)
     this.links.set(link.id, link)
     this.input({ type: 'linkUp', link: link.id, peer, dial })
-    link.send({ type: 'hello', incarnation: 'mock', addresses: full ? [peer] : [], full, leaving: false })
+    link.send({ type: 'hello', incarnation: 'mock', addresses: full ? [peer] : [], full, leaving: false, relays: [] })
     return link
   }
 

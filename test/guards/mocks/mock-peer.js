@@ -3,7 +3,7 @@ import { noise } from '@chainsafe/libp2p-noise'
 import { yamux } from '@chainsafe/libp2p-yamux'
 import { tcp } from '@libp2p/tcp'
 import { multiaddr } from '@multiformats/multiaddr'
-import { Codec, Deframer, Outbox } from '@siftcast/multicast'
+import { Codec, Deframer, SendQueue } from '@siftcast/multicast'
 import { createLibp2p } from 'libp2p'
 import { LINK_PROTOCOL } from '../../../packages/node/dist/network/stream-opener.js'
 import { until } from '../../support/testnet.js'
@@ -72,9 +72,9 @@ export class MockPeer {
   }
 
   send(...messages) {
-    const outbox = new Outbox()
-    for (const message of messages) outbox.push(message)
-    for (let frame = outbox.take(); frame !== undefined; frame = outbox.take()) this.write(frame)
+    const sendQueue = new SendQueue()
+    for (const message of messages) sendQueue.push(message)
+    for (let frame = sendQueue.take(); frame !== undefined; frame = sendQueue.take()) this.write(frame)
   }
 
   write(bytes) {

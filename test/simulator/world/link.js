@@ -1,4 +1,4 @@
-import { Deframer, Outbox } from '@siftcast/multicast'
+import { Deframer, SendQueue } from '@siftcast/multicast'
 
 const OPEN = Symbol('open')
 const CLOSE = Symbol('close')
@@ -96,27 +96,27 @@ export class DirectEnd {
   }
 }
 
-/** An end that goes through the real outbox, frames and codec, with bandwidth, a send window and congestion. */
+/** An end that goes through the real send queue, frames and codec, with bandwidth, a send window and congestion. */
 export class EncodedEnd extends DirectEnd {
-  #outbox = new Outbox()
+  #sendQueue = new SendQueue()
   #deframer = new Deframer()
   #unreadBytes = 0
   #busyUntilMs = 0
   #congested = false
 
   send(message) {
-    this.#outbox.push(message)
+    this.#sendQueue.push(message)
   }
 
   flush(closing = false) {
     const { windowBytes } = this.process.world.network
     while (closing || this.#unreadBytes < windowBytes) {
-      const frame = this.#outbox.take()
+      const frame = this.#sendQueue.take()
       if (frame === undefined) break
       this.#write(frame)
     }
     if (closing) return
-    if (this.#outbox.overflowing) this.abort()
+    if (this.#sendQueue.overflowing) this.abort()
     else this.#reportCongestion()
   }
 
@@ -140,12 +140,13 @@ export class EncodedEnd extends DirectEnd {
 
   #widenWindow(bytes) {
     this.#unreadBytes -= bytes
-    if (this.#outbox.queuedBytes > 0) this.process.whenAwake(() => this.open && this.flush())
+    if (this.#sendQueue.queuedBytes > 0) this.process.whenAwake(() => this.open && this.flush())
   }
 
   #reportCongestion() {
     const { congestionBytes } = this.process.world.network
-    const congested = this.#outbox.congested || this.#outbox.queuedBytes > (this.#congested ? 0.5 : 1) * congestionBytes
+    const congested =
+      this.#sendQueue.congested || this.#sendQueue.queuedBytes > (this.#congested ? 0.5 : 1) * congestionBytes
     if (congested === this.#congested) return
     this.#congested = congested
     this.process.input({ type: 'congestion', link: this.link, congested })

@@ -7,7 +7,7 @@ const DIAL_RETRANSMIT_MS = 1000
 export class Network {
   /** Bytes that an encoded link carries before its reader must take some. */
   windowBytes = 256 * 1024
-  /** Queued bytes at which an encoded link counts as congested, if the outbox has not said so before. */
+  /** Queued bytes at which an encoded link counts as congested, if the send queue has not said so before. */
   congestionBytes = Infinity
   #world
   #End

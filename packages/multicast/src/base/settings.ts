@@ -107,5 +107,7 @@ export const WIRE_LIMITS = {
   contactsPerView: 256,
   addressesPerContact: 16,
   addressLength: 512,
+  peersPerSeek: 64,
+  relaysPerMessage: 4,
   formerPublishers: 1024,
 } as const

@@ -147,7 +147,7 @@ export class Core {
       case 'discovered':
         return overlay.hear(input.contacts, false)
       case 'linkUp':
-        return overlay.onLinkUp(input.link, input.peer, input.dial)
+        return overlay.onLinkUp(input.link, input.peer, input.dial, input.relay)
       case 'linkDown':
         return link && overlay.links.end(link, 'lost')
       case 'dialFailed':
@@ -212,6 +212,11 @@ export class Core {
       case 'askDialBack':
       case 'dialBack':
         return this.overlay.onMessage(link, message)
+      case 'seek':
+      case 'call':
+      case 'vouch':
+      case 'split':
+        return
       case 'join':
       case 'joined':
       case 'leave':

@@ -36,7 +36,9 @@ export function report(reported: Reported, rest: { openDomains: string[]; lanes:
       neighbour: neighbours.has(link),
       needed: overlay.links.needs(link),
       bucket: link.bucket,
+      relay: link.relay,
     })),
+    unreachable: [],
     trees: describeTrees(reported),
     logs: logs.all().map(({ log, root }) => ({
       ...describe(reported, log.cell, root !== undefined),

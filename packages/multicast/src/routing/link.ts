@@ -41,6 +41,8 @@ export class Link {
     readonly peer: string,
     /** This peer dialled the other. */
     readonly outbound: boolean,
+    /** The peer that carries the link, unless it is direct. */
+    readonly relay: string | undefined,
   ) {
     this.position = context.cryptography.positionOf(peer)
     this.bucket = bucketOf(context.position, this.position)

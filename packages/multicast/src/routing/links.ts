@@ -1,13 +1,11 @@
 import { ProtocolError } from '../base/errors.js'
 import type { KnownSchemas } from '../model/schema-record.js'
 import type { Context } from '../runtime/context.js'
-import { REVISION, type LinkMessage } from '../wire/messages.js'
+import { REVISION, type Hello } from '../wire/messages.js'
 import { Link } from './link.js'
 
 /** Why a link ended. Only `lost` leaves it open whether the peer is still there. */
 export type Ending = 'lost' | 'stopping' | 'unneeded' | 'crowded' | 'violation'
-
-type Hello = Extract<LinkMessage, { type: 'hello' }>
 
 export interface LinkListener {
   /** The peer said hello, for the `first` time or with news. */
@@ -46,8 +44,8 @@ export class Links {
     return [...this.byId.values()]
   }
 
-  add(id: number, peer: string, outbound: boolean): Link {
-    const link = new Link(this.context, this.schemas, id, peer, outbound)
+  add(id: number, peer: string, outbound: boolean, relay: string | undefined): Link {
+    const link = new Link(this.context, this.schemas, id, peer, outbound, relay)
     this.byId.set(id, link)
     this.byPeer.set(peer, [...this.to(peer), link])
     link.send(this.hello())
@@ -112,7 +110,7 @@ export class Links {
 
   private hello(): Hello {
     const { incarnation, context, role } = this
-    return { type: 'hello', incarnation, addresses: context.addresses, revision: REVISION, ...role }
+    return { type: 'hello', incarnation, addresses: context.addresses, revision: REVISION, relays: [], ...role }
   }
 
   /**

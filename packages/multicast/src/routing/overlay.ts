@@ -69,9 +69,9 @@ export class Overlay {
     return this.view.size >= limit ? limit : Math.min(limit, this.view.size + this.book.suspects().length)
   }
 
-  onLinkUp(id: number, peer: string, dial: number | undefined): void {
+  onLinkUp(id: number, peer: string, dial: number | undefined, relay: string | undefined): void {
     if (dial !== undefined) this.dialler.succeeded(dial, peer)
-    const link = this.links.add(id, peer, dial !== undefined)
+    const link = this.links.add(id, peer, dial !== undefined, relay)
     if (link.outbound) this.swap.await(link)
     else if (this.links.size > this.context.settings.maxLinks) this.referOn(link)
     else if (this.links.to(peer).length > MAX_LINKS_PER_PEER) this.links.part(link, 'crowded')

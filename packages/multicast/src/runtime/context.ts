@@ -20,6 +20,8 @@ export interface CoreInit {
   listens: boolean
   /** Opaque to the core: they come back in `dial` effects. */
   bootstrap: string[]
+  /** How long a listener with no bootstrap address waits to discover a network before it starts one. @default 0 */
+  lookAroundMs?: number | undefined
   cryptography: Cryptography
   /** Whether there is a store to write to. @default false */
   stores?: boolean | undefined

@@ -21,7 +21,7 @@ export interface Failure {
 }
 
 export interface Warning {
-  kind: 'schemaConflict' | 'schemaSuperseded' | 'undialable' | 'store' | 'violation' | 'limit'
+  kind: 'schemaConflict' | 'schemaSuperseded' | 'undialable' | 'unreachable' | 'alone' | 'store' | 'violation' | 'limit'
   message: string
 }
 
@@ -30,7 +30,16 @@ export type Effect =
   /** Replaces the previous `wake`. */
   | { type: 'wake'; atMs: number }
   /** Must end in `linkUp` or `dialFailed` within a few seconds. With no `peer`, whoever answers will do. */
-  | { type: 'dial'; dial: number; peer: string | undefined; addresses: string[] }
+  | {
+      type: 'dial'
+      dial: number
+      peer: string | undefined
+      addresses: string[]
+      /** Go through this peer, which has a direct connection to both, in place of the `addresses`. */
+      relay?: string | undefined
+      /** There is a relayed link already, so a relayed connection will not do. */
+      directOnly?: boolean | undefined
+    }
   /** Dial-back: open a new connection to `peer` at these addresses, close it, and answer with `probed`. */
   | { type: 'probe'; probe: number; peer: string; addresses: string[] }
   | { type: 'send'; link: number; message: Message }

@@ -30,17 +30,20 @@ export type Input =
   | { type: 'wake' }
   /** The addresses at which this peer may be dialled have changed. */
   | { type: 'addresses'; addresses: string[] }
-  /** Peers that the DHT found. */
-  | { type: 'discovered'; contacts: Contact[] }
-  /** An ordered, reliable stream to an authenticated peer. `dial` names the effect that asked for it, if one did. */
-  | { type: 'linkUp'; link: number; peer: string; dial?: number | undefined }
+  /** Peers that the DHT found or, if `nearby`, that have just answered on the local network. */
+  | { type: 'discovered'; contacts: Contact[]; nearby?: boolean | undefined }
+  /**
+   * An ordered, reliable stream to an authenticated peer. `dial` names the effect that asked for it, if one did, and
+   * `relay` the peer that carries it, unless it is direct.
+   */
+  | { type: 'linkUp'; link: number; peer: string; dial?: number | undefined; relay?: string | undefined }
   | { type: 'linkDown'; link: number }
   /** `refused` means that the peer is surely not there: its port is closed, or another peer answers on it. */
   | { type: 'dialFailed'; dial: number; cause: 'refused' | 'unreachable' | 'self' }
   | { type: 'probed'; probe: number; reached: boolean }
   /** Decoded messages. An empty list says that part of a frame came, so the link lives. */
   | { type: 'received'; link: number; messages: Message[] }
-  /** The link's `Outbox.congested` has changed. */
+  /** The link's `SendQueue.congested` has changed. */
   | { type: 'congestion'; link: number; congested: boolean }
   /** The `store` effect with this number is on disk, or failed with `error`. Writes finish in order. */
   | { type: 'stored'; write: number; error?: string | undefined }

@@ -36,6 +36,8 @@ export interface LinkStatus {
   /** The core has a use for this link. */
   needed: boolean
   bucket: number
+  /** The peer that carries the link, unless it is direct. */
+  relay: string | undefined
 }
 
 export interface CellStatus {
@@ -91,6 +93,8 @@ export interface Status {
   /** The configured window, or less when the byte bound has lately trimmed younger entries. */
   recoveryWindowMs: number
   links: LinkStatus[]
+  /** Full peers that are known to live, and that neither a dial nor a relay reaches. */
+  unreachable: string[]
   trees: TreeStatus[]
   logs: LogStatus[]
   subscriptions: SubscriptionStatus[]

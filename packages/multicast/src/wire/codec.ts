@@ -59,14 +59,24 @@ export class Codec {
     if (heartbeat) return { type: 'heartbeat', needed: heartbeat.needed }
     if (hello) {
       check(hello.incarnation.length <= 32, 'an incarnation is too long')
-      return { type: 'hello', ...hello, addresses: addressesOf(hello.addresses) }
+      return { type: 'hello', ...hello, addresses: addressesOf(hello.addresses), relays: this.contacts(hello.relays) }
     }
     if (goodbye) return { type: 'goodbye', cause: GOODBYE_CAUSES[goodbye.cause] ?? 'stopping' }
     if (askView) return { type: 'askView', filledBuckets: [...askView.filledBuckets.subarray(0, 256)] }
-    if (view) return { type: 'view', contacts: view.contacts.map((each) => this.contact(each)), answer: view.answer }
+    if (view) return { type: 'view', contacts: this.contacts(view.contacts), answer: view.answer }
     if (askDialBack) return { type: 'askDialBack' }
     if (dialBack) return { type: 'dialBack', reached: dialBack.reached }
     if (schema) return { type: 'schema', record: SchemaRecord.verify(this.cryptography, schema) }
+    return this.relayMessage(envelope)
+  }
+
+  private relayMessage({ seek, call, vouch, split }: wire.Envelope): Message | undefined {
+    if (seek) {
+      return { type: 'seek', peers: seek.peers.map((peer) => this.peer(peer)), relays: this.contacts(seek.relays) }
+    }
+    if (call) return { type: 'call', caller: this.contact(present(call.caller)), relays: this.contacts(call.relays) }
+    if (vouch) return { type: 'vouch', contact: this.contact(present(vouch.contact)), relays: vouch.relays }
+    if (split) return { type: 'split', one: this.peer(split.one), other: this.peer(split.other) }
     return undefined
   }
 
@@ -176,10 +186,18 @@ export class Codec {
     return filter
   }
 
+  private contacts(list: wire.Contact[]): Contact[] {
+    return list.map((each) => this.contact(each))
+  }
+
   private contact({ peer, addresses }: wire.Contact): Contact {
-    check(peer.length <= 128, 'a peer id is too long')
-    this.cryptography.positionOf(peer)
-    return { peer, addresses: addressesOf(addresses) }
+    return { peer: this.peer(peer), addresses: addressesOf(addresses) }
+  }
+
+  private peer(id: string): string {
+    check(id.length <= 128, 'a peer id is too long')
+    this.cryptography.positionOf(id)
+    return id
   }
 }
 

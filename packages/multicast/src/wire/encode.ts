@@ -17,6 +17,10 @@ function bodyOf(message: Message): wire.Envelope {
     case 'view':
     case 'askDialBack':
     case 'dialBack':
+    case 'seek':
+    case 'call':
+    case 'vouch':
+    case 'split':
     case 'leave':
     case 'redirect':
     case 'offer':

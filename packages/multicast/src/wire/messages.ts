@@ -7,7 +7,7 @@ import type { SchemaRecord } from '../model/schema-record.js'
 export const GOODBYE_CAUSES = ['stopping', 'unneeded', 'crowded'] as const
 export const RETRY_CAUSES = ['route', 'busy', 'predecessor'] as const
 
-/** What this release understands, as its `hello` says. Revision 0 is the first release, which has no tapped trees. */
+/** What this release understands, as its `hello` says. Revision 0 is the first release, with no taps or relays. */
 export const REVISION = 1
 
 export interface Contact {
@@ -82,9 +82,20 @@ export type Answer =
   /** The root's schema, if it has one, went ahead in a `schema` message. */
   | { type: 'announced' }
 
+/** The first message, and again when any of it changes. */
+export interface Hello {
+  type: 'hello'
+  incarnation: string
+  addresses: string[]
+  full: boolean
+  leaving: boolean
+  revision: number
+  /** The full peers that relay for the sender. */
+  relays: Contact[]
+}
+
 export type LinkMessage =
-  /** The first message, and again when any of it changes. */
-  | { type: 'hello'; incarnation: string; addresses: string[]; full: boolean; leaving: boolean; revision: number }
+  | Hello
   | { type: 'heartbeat'; needed: boolean }
   | { type: 'goodbye'; cause: (typeof GOODBYE_CAUSES)[number] }
   /** Asks for the full peers that fall outside the asker's `filledBuckets`. */
@@ -92,6 +103,16 @@ export type LinkMessage =
   | { type: 'view'; contacts: Contact[]; answer: boolean }
   | { type: 'askDialBack' }
   | { type: 'dialBack'; reached: boolean }
+
+export type RelayMessage =
+  /** The sender cannot dial these `peers`. It has direct links to the `relays`. */
+  | { type: 'seek'; peers: string[]; relays: Contact[] }
+  /** A `seek`, passed on to a peer that it names. */
+  | { type: 'call'; caller: Contact; relays: Contact[] }
+  /** Answers a `seek`: the sender has just heard from this peer, and if it `relays`, both its links are direct. */
+  | { type: 'vouch'; contact: Contact; relays: boolean }
+  /** These two full peers live, and have neither a link nor a relay. It goes on to every peer. */
+  | { type: 'split'; one: string; other: string }
 
 export type TreeMessage =
   /** One atomic step of a link's filters. A `fresh` one starts from none. */
@@ -121,6 +142,7 @@ export type HolderMessage =
 
 export type Message =
   | LinkMessage
+  | RelayMessage
   | TreeMessage
   | HolderMessage
   | { type: 'schema'; record: SchemaRecord }

@@ -28,6 +28,8 @@ export interface NodeCounters {
   badFrames: number
   bytesSent: number
   bytesReceived: number
+  /** Bytes carried between other peers, as their relay. */
+  bytesRelayed: number
 }
 
 export interface PeerStatus extends Status {

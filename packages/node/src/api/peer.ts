@@ -39,6 +39,11 @@ export interface Limits {
    */
   maxLightPeers?: number | undefined
   /**
+   * Bytes a second that a full peer relays for any one other peer.
+   * @default 64 MiB
+   */
+  maxRelayBytesPerSecond?: number | undefined
+  /**
    * How long a call may go unanswered before it fails with `ERR_NOT_ACKNOWLEDGED`.
    * @default 90_000
    */
@@ -77,6 +82,11 @@ export interface PeerOptions extends SiftcastInit, AbortOptions {
   identity?: KeySource | undefined
   /** Only peers with the same key can connect. */
   networkKey?: KeySource | undefined
+  /**
+   * Finds peers on the local network by mDNS, so that no bootstrap address is needed.
+   * @default false
+   */
+  discover?: boolean | undefined
 }
 
 /** Something went wrong, and the peer carries on. Later releases may add kinds. */
@@ -84,6 +94,8 @@ export interface Warning {
   readonly kind:
     | 'connect'
     | 'undialable'
+    | 'unreachable'
+    | 'alone'
     | 'violation'
     | 'schemaConflict'
     | 'schemaSuperseded'

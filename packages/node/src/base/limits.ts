@@ -13,6 +13,7 @@ const DEFAULT_LIMITS: AllLimits = {
   maxOfflineBytes: 16 * MiB,
   drainTimeoutMs: 10_000,
   validatorTimeoutMs: 5000,
+  maxRelayBytesPerSecond: 64 * MiB,
   maxSubscriptionBytes: DEFAULT_SETTINGS.maxSubscriptionBytes,
   maxLogBytes: DEFAULT_SETTINGS.maxLogBytes,
   maxHistoryBytes: DEFAULT_SETTINGS.maxHistoryBytes,

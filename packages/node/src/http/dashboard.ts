@@ -27,9 +27,10 @@ export interface Overview extends Omit<PeerStatus, 'logs' | 'tables'> {
 
 export function overviewOf(status: PeerStatus): Overview {
   const { peer, full, ready, online, recoveryWindowMs, addresses, links, domains, trees, subscriptions, logs } = status
-  const { counters, nodeCounters, queuedBytes } = status
+  const { counters, nodeCounters, queuedBytes, unreachable } = status
   return {
     ...{ peer, full, ready, online, recoveryWindowMs, addresses, links, domains, counters, nodeCounters, queuedBytes },
+    unreachable,
     uptimeMs: performance.now(),
     trees: trees.slice(0, MAX_TREES),
     subscriptions: subscriptions

@@ -1,5 +1,5 @@
 import type { Connection, Stream } from '@libp2p/interface'
-import { Deframer, Outbox, WIRE_LIMITS, type Codec, type Input, type Message } from '@siftcast/multicast'
+import { Deframer, SendQueue, WIRE_LIMITS, type Codec, type Input, type Message } from '@siftcast/multicast'
 import type { NodeCounters } from '../api/internal.js'
 import { holdBackWindowUpdates } from './patches.js'
 import type { Turns } from './turns.js'
@@ -26,10 +26,10 @@ export interface LinkStreamContext {
 
 const asError = (error: unknown): Error => (error instanceof Error ? error : new Error(String(error)))
 
-/** One long-lived stream to a peer: messages out through an outbox, and frames in through the codec. */
+/** One long-lived stream to a peer: messages out through a send queue, and frames in through the codec. */
 export class LinkStream {
   readonly peer: string
-  private readonly outbox = new Outbox()
+  private readonly sendQueue = new SendQueue()
   private readonly deframer = new Deframer()
   /** What has arrived and waits for the peer's turn. The stream is paused meanwhile. */
   private readonly unread: Uint8Array[] = []
@@ -50,7 +50,7 @@ export class LinkStream {
   /** The bytes that wait in either direction. */
   get backlog(): number {
     const unreadBytes = this.unread.reduce((sum, chunk) => sum + chunk.length, this.stream.readBufferLength)
-    return unreadBytes + this.deframer.pendingBytes + this.outbox.footprint + this.stream.writeBufferLength
+    return unreadBytes + this.deframer.pendingBytes + this.sendQueue.footprint + this.stream.writeBufferLength
   }
 
   listen(): void {
@@ -66,9 +66,9 @@ export class LinkStream {
 
   send(message: Message): void {
     if (this.state !== 'open') return
-    this.outbox.push(message)
-    if (this.outbox.queuedBytes >= WIRE_LIMITS.frameFillBytes) this.flush()
-    if (this.outbox.overflowing) this.abort(new Error('the peer does not read what it is sent'))
+    this.sendQueue.push(message)
+    if (this.sendQueue.queuedBytes >= WIRE_LIMITS.frameFillBytes) this.flush()
+    if (this.sendQueue.overflowing) this.abort(new Error('the peer does not read what it is sent'))
     else this.context.flushSoon(this)
   }
 
@@ -76,7 +76,7 @@ export class LinkStream {
   flush(): void {
     try {
       while (this.stream.writeStatus === 'writable' && !this.stream.writableNeedsDrain) {
-        const frame = this.outbox.take()
+        const frame = this.sendQueue.take()
         if (frame === undefined) {
           if (this.state === 'closing') this.stream.close().catch((error: unknown) => this.abort(asError(error)))
           break
@@ -87,7 +87,7 @@ export class LinkStream {
     } catch (error) {
       this.abort(asError(error))
     }
-    const congested = this.outbox.congested || (this.outbox.footprint > CROWDED_BYTES && this.context.isCrowded())
+    const congested = this.sendQueue.congested || (this.sendQueue.footprint > CROWDED_BYTES && this.context.isCrowded())
     if (this.state === 'open' && this.congested !== congested) {
       this.congested = congested
       this.context.input({ type: 'congestion', link: this.id, congested: this.congested })

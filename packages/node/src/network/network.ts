@@ -1,6 +1,7 @@
 import type { Connection, PeerId } from '@libp2p/interface'
 import type { Multiaddr } from '@multiformats/multiaddr'
 import { WIRE_LIMITS, type Effect } from '@siftcast/multicast'
+import type { KeySource } from '../api/domain.js'
 import type { PeerStatus } from '../api/internal.js'
 import { withoutPeer } from '../base/addresses.js'
 import type { SiftcastComponents } from './components.js'
@@ -16,6 +17,9 @@ const ADDRESS_EVENTS = ['transport:listening', 'transport:close', 'self:peer:upd
 export interface NetworkContext extends Omit<LinkStreamsContext, 'log' | 'mayClose'> {
   /** The libp2p node was made for siftcast alone, so every connection is ours to close. */
   ownsNode: boolean
+  /** Looks on the local network for the peers that have this key. */
+  discover: { networkKey: KeySource | undefined } | undefined
+  maxRelayBytesPerSecond: number
   needs: (link: number) => boolean
   status: () => PeerStatus
   onBootstrapDial: (address: string, fault: DialFault | undefined) => void

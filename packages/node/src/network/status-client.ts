@@ -40,8 +40,11 @@ const STATUS = v.object({
       addresses: texts,
       ...numbers(['link', 'bucket']),
       ...flags(['full', 'neighbour', 'needed']),
+      relay: maybe(v.string()),
     }),
   ),
+  // The first release has no relays, and says nothing of them.
+  unreachable: v.optional(texts, []),
   trees: v.array(
     v.object({
       ...cell,
@@ -62,7 +65,10 @@ const STATUS = v.object({
     ...numbers(['copiesToRoot', 'copiesToHolder', 'copiesDown', 'copiesPulled', 'copiesReceived']),
     ...numbers(['repairs', 'rootChanges', 'catchUps', 'resends', 'gaps', 'unauthorised', 'violations']),
   }),
-  nodeCounters: v.object(numbers(['rejected', 'undecryptable', 'badFrames', 'bytesSent', 'bytesReceived'])),
+  nodeCounters: v.object({
+    ...numbers(['rejected', 'undecryptable', 'badFrames', 'bytesSent', 'bytesReceived']),
+    bytesRelayed: v.optional(v.number(), 0),
+  }),
 })
 
 function readStatus(text: string): RemoteStatus {

@@ -20,7 +20,8 @@ import { ownAddresses } from '../network/network.js'
 import { registerMetrics } from './metrics.js'
 import { Session, type SessionConfig } from './session.js'
 
-export interface ServiceInit extends SiftcastInit, Pick<LaunchOptions, 'settings' | 'positionsDir'> {
+export interface ServiceInit
+  extends SiftcastInit, Pick<LaunchOptions, 'settings' | 'positionsDir' | 'discover' | 'networkKey'> {
   /** Signs in place of the node's own key. */
   signer?: Ed25519PrivateKey
   ownsNode?: boolean
@@ -51,6 +52,7 @@ export class Service extends TypedEventEmitter<SiftcastEvents> implements Starta
       dataDir: init.dataDir,
       positionsDir: init.positionsDir,
       ownsNode: init.ownsNode ?? false,
+      discover: init.discover === true ? { networkKey: init.networkKey } : undefined,
       // Listeners run later, so that none of them finds the peer halfway through a step.
       emit: (type, detail) => queueMicrotask(() => this.safeDispatchEvent(type, { detail })),
     }

@@ -15,12 +15,13 @@ import { Driver, type WorldEffect } from '../driver/driver.js'
 import { cryptographyOf, peerIdOf } from '../keys/identity.js'
 import type { SiftcastComponents } from '../network/components.js'
 import { Joining } from '../network/joining.js'
-import { listens, Network, ownAddresses } from '../network/network.js'
+import { listens, Network, ownAddresses, type NetworkContext } from '../network/network.js'
 import { GroupCommit } from '../store/group-commit.js'
 import type { DataDirectory, Store } from '../store/store.js'
 
 const CORE_RECORDS = 'core/'
 const ENTROPY_BYTES = 16
+const LOOK_AROUND_MS = 2000
 const HAND_OVER_TIMEOUT_MS = 30_000
 
 export interface SessionConfig {
@@ -32,6 +33,7 @@ export interface SessionConfig {
   dataDir: string | undefined
   positionsDir: string | undefined
   ownsNode: boolean
+  discover: NetworkContext['discover']
   emit: (type: keyof SiftcastEvents, detail?: Warning) => void
 }
 
@@ -54,7 +56,14 @@ export class Session {
     return session
   }
 
-  readonly counters: NodeCounters = { rejected: 0, undecryptable: 0, badFrames: 0, bytesSent: 0, bytesReceived: 0 }
+  readonly counters: NodeCounters = {
+    rejected: 0,
+    undecryptable: 0,
+    badFrames: 0,
+    bytesSent: 0,
+    bytesReceived: 0,
+    bytesRelayed: 0,
+  }
   readonly signerId: string
   readonly driver: Driver
   readonly joining: Joining
@@ -83,6 +92,7 @@ export class Session {
       addresses: [],
       listens: listens(components),
       bootstrap: config.bootstrap,
+      lookAroundMs: config.discover === undefined ? 0 : LOOK_AROUND_MS,
       cryptography,
       stores: store !== undefined,
       settings: { ...settingsOf(config.limits), ...config.settings },
@@ -97,6 +107,8 @@ export class Session {
       codec: new Codec(cryptography),
       counters: this.counters,
       ownsNode: config.ownsNode,
+      discover: config.discover,
+      maxRelayBytesPerSecond: config.limits.maxRelayBytesPerSecond,
       input: this.driver.input,
       warn: this.warn,
       needs: (link) => core.needs(link),

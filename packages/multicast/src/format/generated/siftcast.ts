@@ -161,6 +161,18 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesHelloRelaysPeerFieldEvent {
+    field: '$.messages[].hello.relays[].peer'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesHelloRelaysAddressesFieldEvent {
+    field: '$.messages[].hello.relays[].addresses[]'
+    index: number
+    value: string
+  }
+
   export interface FrameMessagesHeartbeatNeededFieldEvent {
     field: '$.messages[].heartbeat.needed'
     value: boolean
@@ -785,6 +797,78 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesSeekPeersFieldEvent {
+    field: '$.messages[].seek.peers[]'
+    index: number
+    value: string
+  }
+
+  export interface FrameMessagesSeekRelaysPeerFieldEvent {
+    field: '$.messages[].seek.relays[].peer'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesSeekRelaysAddressesFieldEvent {
+    field: '$.messages[].seek.relays[].addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface FrameMessagesCallCallerPeerFieldEvent {
+    field: '$.messages[].call.caller.peer'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesCallCallerAddressesFieldEvent {
+    field: '$.messages[].call.caller.addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface FrameMessagesCallRelaysPeerFieldEvent {
+    field: '$.messages[].call.relays[].peer'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesCallRelaysAddressesFieldEvent {
+    field: '$.messages[].call.relays[].addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface FrameMessagesVouchContactPeerFieldEvent {
+    field: '$.messages[].vouch.contact.peer'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesVouchContactAddressesFieldEvent {
+    field: '$.messages[].vouch.contact.addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface FrameMessagesVouchRelaysFieldEvent {
+    field: '$.messages[].vouch.relays'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesSplitOneFieldEvent {
+    field: '$.messages[].split.one'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesSplitOtherFieldEvent {
+    field: '$.messages[].split.other'
+    value: string
+    index: number
+  }
+
   export function encode (obj: Partial<Frame>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Frame.codec())
   }
@@ -793,7 +877,7 @@ export namespace Frame {
     return decodeMessage(buf, Frame.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesCellTappedFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHelloRevisionFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesJoinedHomesHomeFieldEvent | FrameMessagesJoinedHomesHeadsEpochFieldEvent | FrameMessagesJoinedHomesHeadsLengthFieldEvent | FrameMessagesJoinedHomesHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesRedirectLimitFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesSpanHomeFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent | FrameMessagesDeclineLimitFieldEvent | FrameMessagesProgressSpansSpanEpochFieldEvent | FrameMessagesProgressSpansSpanFromFieldEvent | FrameMessagesProgressSpansSpanToFieldEvent | FrameMessagesProgressSpansSpanEntriesPositionFieldEvent | FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent | FrameMessagesProgressSpansSpanEntriesBatchFieldEvent | FrameMessagesProgressSpansProgressFieldEvent | FrameMessagesProgressSpansHomeFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesCellTappedFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHelloRevisionFieldEvent | FrameMessagesHelloRelaysPeerFieldEvent | FrameMessagesHelloRelaysAddressesFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesJoinedHomesHomeFieldEvent | FrameMessagesJoinedHomesHeadsEpochFieldEvent | FrameMessagesJoinedHomesHeadsLengthFieldEvent | FrameMessagesJoinedHomesHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesRedirectLimitFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesSpanHomeFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent | FrameMessagesDeclineLimitFieldEvent | FrameMessagesProgressSpansSpanEpochFieldEvent | FrameMessagesProgressSpansSpanFromFieldEvent | FrameMessagesProgressSpansSpanToFieldEvent | FrameMessagesProgressSpansSpanEntriesPositionFieldEvent | FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent | FrameMessagesProgressSpansSpanEntriesBatchFieldEvent | FrameMessagesProgressSpansProgressFieldEvent | FrameMessagesProgressSpansHomeFieldEvent | FrameMessagesSeekPeersFieldEvent | FrameMessagesSeekRelaysPeerFieldEvent | FrameMessagesSeekRelaysAddressesFieldEvent | FrameMessagesCallCallerPeerFieldEvent | FrameMessagesCallCallerAddressesFieldEvent | FrameMessagesCallRelaysPeerFieldEvent | FrameMessagesCallRelaysAddressesFieldEvent | FrameMessagesVouchContactPeerFieldEvent | FrameMessagesVouchContactAddressesFieldEvent | FrameMessagesVouchRelaysFieldEvent | FrameMessagesSplitOneFieldEvent | FrameMessagesSplitOtherFieldEvent> {
     return streamMessage(buf, Frame.codec(), opts)
   }
 }
@@ -823,6 +907,10 @@ export interface Envelope {
   release?: Release
   decline?: Decline
   progress?: Progress
+  seek?: Seek
+  call?: Call
+  vouch?: Vouch
+  split?: Split
 }
 
 export namespace Envelope {
@@ -953,6 +1041,26 @@ export namespace Envelope {
         if (obj.progress != null) {
           w.uint32(194)
           Progress.codec().encode(obj.progress, w)
+        }
+
+        if (obj.seek != null) {
+          w.uint32(202)
+          Seek.codec().encode(obj.seek, w)
+        }
+
+        if (obj.call != null) {
+          w.uint32(210)
+          Call.codec().encode(obj.call, w)
+        }
+
+        if (obj.vouch != null) {
+          w.uint32(218)
+          Vouch.codec().encode(obj.vouch, w)
+        }
+
+        if (obj.split != null) {
+          w.uint32(226)
+          Split.codec().encode(obj.split, w)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -1108,6 +1216,30 @@ export namespace Envelope {
             case 24: {
               obj.progress = Progress.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.progress
+              })
+              break
+            }
+            case 25: {
+              obj.seek = Seek.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.seek
+              })
+              break
+            }
+            case 26: {
+              obj.call = Call.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.call
+              })
+              break
+            }
+            case 27: {
+              obj.vouch = Vouch.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.vouch
+              })
+              break
+            }
+            case 28: {
+              obj.split = Split.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.split
               })
               break
             }
@@ -1294,6 +1426,34 @@ export namespace Envelope {
 
               break
             }
+            case 25: {
+              yield * Seek.codec().stream(reader, reader.uint32(), `${prefix}.seek`, {
+                limits: opts.limits?.seek
+              })
+
+              break
+            }
+            case 26: {
+              yield * Call.codec().stream(reader, reader.uint32(), `${prefix}.call`, {
+                limits: opts.limits?.call
+              })
+
+              break
+            }
+            case 27: {
+              yield * Vouch.codec().stream(reader, reader.uint32(), `${prefix}.vouch`, {
+                limits: opts.limits?.vouch
+              })
+
+              break
+            }
+            case 28: {
+              yield * Split.codec().stream(reader, reader.uint32(), `${prefix}.split`, {
+                limits: opts.limits?.split
+              })
+
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -1350,6 +1510,18 @@ export namespace Envelope {
   export interface EnvelopeHelloRevisionFieldEvent {
     field: '$.hello.revision'
     value: number
+  }
+
+  export interface EnvelopeHelloRelaysPeerFieldEvent {
+    field: '$.hello.relays[].peer'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeHelloRelaysAddressesFieldEvent {
+    field: '$.hello.relays[].addresses[]'
+    index: number
+    value: string
   }
 
   export interface EnvelopeHeartbeatNeededFieldEvent {
@@ -1913,6 +2085,73 @@ export namespace Envelope {
     index: number
   }
 
+  export interface EnvelopeSeekPeersFieldEvent {
+    field: '$.seek.peers[]'
+    index: number
+    value: string
+  }
+
+  export interface EnvelopeSeekRelaysPeerFieldEvent {
+    field: '$.seek.relays[].peer'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeSeekRelaysAddressesFieldEvent {
+    field: '$.seek.relays[].addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface EnvelopeCallCallerPeerFieldEvent {
+    field: '$.call.caller.peer'
+    value: string
+  }
+
+  export interface EnvelopeCallCallerAddressesFieldEvent {
+    field: '$.call.caller.addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface EnvelopeCallRelaysPeerFieldEvent {
+    field: '$.call.relays[].peer'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeCallRelaysAddressesFieldEvent {
+    field: '$.call.relays[].addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface EnvelopeVouchContactPeerFieldEvent {
+    field: '$.vouch.contact.peer'
+    value: string
+  }
+
+  export interface EnvelopeVouchContactAddressesFieldEvent {
+    field: '$.vouch.contact.addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface EnvelopeVouchRelaysFieldEvent {
+    field: '$.vouch.relays'
+    value: boolean
+  }
+
+  export interface EnvelopeSplitOneFieldEvent {
+    field: '$.split.one'
+    value: string
+  }
+
+  export interface EnvelopeSplitOtherFieldEvent {
+    field: '$.split.other'
+    value: string
+  }
+
   export function encode (obj: Partial<Envelope>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Envelope.codec())
   }
@@ -1921,7 +2160,7 @@ export namespace Envelope {
     return decodeMessage(buf, Envelope.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeCellTappedFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHelloRevisionFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeJoinedHomesHomeFieldEvent | EnvelopeJoinedHomesHeadsEpochFieldEvent | EnvelopeJoinedHomesHeadsLengthFieldEvent | EnvelopeJoinedHomesHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeRedirectLimitFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeSpanHomeFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent | EnvelopeDeclineLimitFieldEvent | EnvelopeProgressSpansSpanEpochFieldEvent | EnvelopeProgressSpansSpanFromFieldEvent | EnvelopeProgressSpansSpanToFieldEvent | EnvelopeProgressSpansSpanEntriesPositionFieldEvent | EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent | EnvelopeProgressSpansSpanEntriesBatchFieldEvent | EnvelopeProgressSpansProgressFieldEvent | EnvelopeProgressSpansHomeFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeCellTappedFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHelloRevisionFieldEvent | EnvelopeHelloRelaysPeerFieldEvent | EnvelopeHelloRelaysAddressesFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeJoinedHomesHomeFieldEvent | EnvelopeJoinedHomesHeadsEpochFieldEvent | EnvelopeJoinedHomesHeadsLengthFieldEvent | EnvelopeJoinedHomesHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeRedirectLimitFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeSpanHomeFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent | EnvelopeDeclineLimitFieldEvent | EnvelopeProgressSpansSpanEpochFieldEvent | EnvelopeProgressSpansSpanFromFieldEvent | EnvelopeProgressSpansSpanToFieldEvent | EnvelopeProgressSpansSpanEntriesPositionFieldEvent | EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent | EnvelopeProgressSpansSpanEntriesBatchFieldEvent | EnvelopeProgressSpansProgressFieldEvent | EnvelopeProgressSpansHomeFieldEvent | EnvelopeSeekPeersFieldEvent | EnvelopeSeekRelaysPeerFieldEvent | EnvelopeSeekRelaysAddressesFieldEvent | EnvelopeCallCallerPeerFieldEvent | EnvelopeCallCallerAddressesFieldEvent | EnvelopeCallRelaysPeerFieldEvent | EnvelopeCallRelaysAddressesFieldEvent | EnvelopeVouchContactPeerFieldEvent | EnvelopeVouchContactAddressesFieldEvent | EnvelopeVouchRelaysFieldEvent | EnvelopeSplitOneFieldEvent | EnvelopeSplitOtherFieldEvent> {
     return streamMessage(buf, Envelope.codec(), opts)
   }
 }
@@ -2293,6 +2532,7 @@ export interface Hello {
   full: boolean
   leaving: boolean
   revision: number
+  relays: Contact[]
 }
 
 export namespace Hello {
@@ -2332,6 +2572,13 @@ export namespace Hello {
           w.uint32(obj.revision)
         }
 
+        if (obj.relays != null && obj.relays.length > 0) {
+          for (const value of obj.relays) {
+            w.uint32(50)
+            Contact.codec().encode(value, w)
+          }
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
@@ -2341,7 +2588,8 @@ export namespace Hello {
           addresses: [],
           full: false,
           leaving: false,
-          revision: 0
+          revision: 0,
+          relays: []
         }
 
         const end = length == null ? reader.len : reader.pos + length
@@ -2378,6 +2626,20 @@ export namespace Hello {
               obj.revision = reader.uint32()
               break
             }
+            case 6: {
+              if (opts.limits?.relays != null && obj.relays.length === opts.limits.relays) {
+                throw new MaxLengthError('Decode error - repeated field "relays" had too many elements')
+              }
+
+              if (obj.relays.length === 4) {
+                throw new MaxLengthError('Decode error - repeated field "relays" had too many elements')
+              }
+
+              obj.relays.push(Contact.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.relays$
+              }))
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -2388,7 +2650,8 @@ export namespace Hello {
         return obj
       }, function * (reader, length, prefix, opts = {}) {
         const obj = {
-          addresses: 16
+          addresses: 16,
+          relays: 4
         }
 
         const end = length == null ? reader.len : reader.pos + length
@@ -2444,6 +2707,28 @@ export namespace Hello {
               }
               break
             }
+            case 6: {
+              if (opts.limits?.relays != null && obj.relays === opts.limits.relays) {
+                throw new MaxLengthError('Streaming decode error - repeated field "relays" had too many elements')
+              }
+
+              if (obj.relays === 4) {
+                throw new MaxLengthError('Streaming decode error - repeated field "relays" had too many elements')
+              }
+
+              for (const evt of Contact.codec().stream(reader, reader.uint32(), `${prefix}.relays[]`, {
+                limits: opts.limits?.relays$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.relays
+                }
+              }
+
+              obj.relays++
+
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -2482,6 +2767,18 @@ export namespace Hello {
     value: number
   }
 
+  export interface HelloRelaysPeerFieldEvent {
+    field: '$.relays[].peer'
+    value: string
+    index: number
+  }
+
+  export interface HelloRelaysAddressesFieldEvent {
+    field: '$.relays[].addresses[]'
+    index: number
+    value: string
+  }
+
   export function encode (obj: Partial<Hello>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Hello.codec())
   }
@@ -2490,7 +2787,7 @@ export namespace Hello {
     return decodeMessage(buf, Hello.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Hello>): Generator<HelloIncarnationFieldEvent | HelloAddressesFieldEvent | HelloFullFieldEvent | HelloLeavingFieldEvent | HelloRevisionFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Hello>): Generator<HelloIncarnationFieldEvent | HelloAddressesFieldEvent | HelloFullFieldEvent | HelloLeavingFieldEvent | HelloRevisionFieldEvent | HelloRelaysPeerFieldEvent | HelloRelaysAddressesFieldEvent> {
     return streamMessage(buf, Hello.codec(), opts)
   }
 }
@@ -2998,6 +3295,568 @@ export namespace DialBack {
 
   export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<DialBack>): Generator<DialBackReachedFieldEvent> {
     return streamMessage(buf, DialBack.codec(), opts)
+  }
+}
+
+export interface Seek {
+  peers: string[]
+  relays: Contact[]
+}
+
+export namespace Seek {
+  let _codec: Codec<Seek>
+
+  export const codec = (): Codec<Seek> => {
+    if (_codec == null) {
+      _codec = message<Seek>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.peers != null && obj.peers.length > 0) {
+          for (const value of obj.peers) {
+            w.uint32(10)
+            w.string(value)
+          }
+        }
+
+        if (obj.relays != null && obj.relays.length > 0) {
+          for (const value of obj.relays) {
+            w.uint32(18)
+            Contact.codec().encode(value, w)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          peers: [],
+          relays: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              if (opts.limits?.peers != null && obj.peers.length === opts.limits.peers) {
+                throw new MaxLengthError('Decode error - repeated field "peers" had too many elements')
+              }
+
+              if (obj.peers.length === 64) {
+                throw new MaxLengthError('Decode error - repeated field "peers" had too many elements')
+              }
+
+              obj.peers.push(reader.string())
+              break
+            }
+            case 2: {
+              if (opts.limits?.relays != null && obj.relays.length === opts.limits.relays) {
+                throw new MaxLengthError('Decode error - repeated field "relays" had too many elements')
+              }
+
+              if (obj.relays.length === 4) {
+                throw new MaxLengthError('Decode error - repeated field "relays" had too many elements')
+              }
+
+              obj.relays.push(Contact.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.relays$
+              }))
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          peers: 64,
+          relays: 4
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              if (opts.limits?.peers != null && obj.peers === opts.limits.peers) {
+                throw new MaxLengthError('Streaming decode error - repeated field "peers" had too many elements')
+              }
+
+              if (obj.peers === 64) {
+                throw new MaxLengthError('Streaming decode error - repeated field "peers" had too many elements')
+              }
+
+              yield {
+                field: `${prefix}.peers[]`,
+                index: obj.peers,
+                value: reader.string()
+              }
+
+              obj.peers++
+
+              break
+            }
+            case 2: {
+              if (opts.limits?.relays != null && obj.relays === opts.limits.relays) {
+                throw new MaxLengthError('Streaming decode error - repeated field "relays" had too many elements')
+              }
+
+              if (obj.relays === 4) {
+                throw new MaxLengthError('Streaming decode error - repeated field "relays" had too many elements')
+              }
+
+              for (const evt of Contact.codec().stream(reader, reader.uint32(), `${prefix}.relays[]`, {
+                limits: opts.limits?.relays$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.relays
+                }
+              }
+
+              obj.relays++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface SeekPeersFieldEvent {
+    field: '$.peers[]'
+    index: number
+    value: string
+  }
+
+  export interface SeekRelaysPeerFieldEvent {
+    field: '$.relays[].peer'
+    value: string
+    index: number
+  }
+
+  export interface SeekRelaysAddressesFieldEvent {
+    field: '$.relays[].addresses[]'
+    index: number
+    value: string
+  }
+
+  export function encode (obj: Partial<Seek>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Seek.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Seek>): Seek {
+    return decodeMessage(buf, Seek.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Seek>): Generator<SeekPeersFieldEvent | SeekRelaysPeerFieldEvent | SeekRelaysAddressesFieldEvent> {
+    return streamMessage(buf, Seek.codec(), opts)
+  }
+}
+
+export interface Call {
+  caller?: Contact
+  relays: Contact[]
+}
+
+export namespace Call {
+  let _codec: Codec<Call>
+
+  export const codec = (): Codec<Call> => {
+    if (_codec == null) {
+      _codec = message<Call>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.caller != null) {
+          w.uint32(10)
+          Contact.codec().encode(obj.caller, w)
+        }
+
+        if (obj.relays != null && obj.relays.length > 0) {
+          for (const value of obj.relays) {
+            w.uint32(18)
+            Contact.codec().encode(value, w)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          relays: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.caller = Contact.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.caller
+              })
+              break
+            }
+            case 2: {
+              if (opts.limits?.relays != null && obj.relays.length === opts.limits.relays) {
+                throw new MaxLengthError('Decode error - repeated field "relays" had too many elements')
+              }
+
+              if (obj.relays.length === 4) {
+                throw new MaxLengthError('Decode error - repeated field "relays" had too many elements')
+              }
+
+              obj.relays.push(Contact.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.relays$
+              }))
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          relays: 4
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield * Contact.codec().stream(reader, reader.uint32(), `${prefix}.caller`, {
+                limits: opts.limits?.caller
+              })
+
+              break
+            }
+            case 2: {
+              if (opts.limits?.relays != null && obj.relays === opts.limits.relays) {
+                throw new MaxLengthError('Streaming decode error - repeated field "relays" had too many elements')
+              }
+
+              if (obj.relays === 4) {
+                throw new MaxLengthError('Streaming decode error - repeated field "relays" had too many elements')
+              }
+
+              for (const evt of Contact.codec().stream(reader, reader.uint32(), `${prefix}.relays[]`, {
+                limits: opts.limits?.relays$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.relays
+                }
+              }
+
+              obj.relays++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface CallCallerPeerFieldEvent {
+    field: '$.caller.peer'
+    value: string
+  }
+
+  export interface CallCallerAddressesFieldEvent {
+    field: '$.caller.addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface CallRelaysPeerFieldEvent {
+    field: '$.relays[].peer'
+    value: string
+    index: number
+  }
+
+  export interface CallRelaysAddressesFieldEvent {
+    field: '$.relays[].addresses[]'
+    index: number
+    value: string
+  }
+
+  export function encode (obj: Partial<Call>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Call.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Call>): Call {
+    return decodeMessage(buf, Call.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Call>): Generator<CallCallerPeerFieldEvent | CallCallerAddressesFieldEvent | CallRelaysPeerFieldEvent | CallRelaysAddressesFieldEvent> {
+    return streamMessage(buf, Call.codec(), opts)
+  }
+}
+
+export interface Vouch {
+  contact?: Contact
+  relays: boolean
+}
+
+export namespace Vouch {
+  let _codec: Codec<Vouch>
+
+  export const codec = (): Codec<Vouch> => {
+    if (_codec == null) {
+      _codec = message<Vouch>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.contact != null) {
+          w.uint32(10)
+          Contact.codec().encode(obj.contact, w)
+        }
+
+        if ((obj.relays != null && obj.relays !== false)) {
+          w.uint32(16)
+          w.bool(obj.relays)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          relays: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.contact = Contact.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.contact
+              })
+              break
+            }
+            case 2: {
+              obj.relays = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield * Contact.codec().stream(reader, reader.uint32(), `${prefix}.contact`, {
+                limits: opts.limits?.contact
+              })
+
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.relays`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface VouchContactPeerFieldEvent {
+    field: '$.contact.peer'
+    value: string
+  }
+
+  export interface VouchContactAddressesFieldEvent {
+    field: '$.contact.addresses[]'
+    index: number
+    value: string
+  }
+
+  export interface VouchRelaysFieldEvent {
+    field: '$.relays'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<Vouch>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Vouch.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Vouch>): Vouch {
+    return decodeMessage(buf, Vouch.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Vouch>): Generator<VouchContactPeerFieldEvent | VouchContactAddressesFieldEvent | VouchRelaysFieldEvent> {
+    return streamMessage(buf, Vouch.codec(), opts)
+  }
+}
+
+export interface Split {
+  one: string
+  other: string
+}
+
+export namespace Split {
+  let _codec: Codec<Split>
+
+  export const codec = (): Codec<Split> => {
+    if (_codec == null) {
+      _codec = message<Split>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.one != null && obj.one !== '')) {
+          w.uint32(10)
+          w.string(obj.one)
+        }
+
+        if ((obj.other != null && obj.other !== '')) {
+          w.uint32(18)
+          w.string(obj.other)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          one: '',
+          other: ''
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.one = reader.string()
+              break
+            }
+            case 2: {
+              obj.other = reader.string()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.one`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.other`,
+                value: reader.string()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface SplitOneFieldEvent {
+    field: '$.one'
+    value: string
+  }
+
+  export interface SplitOtherFieldEvent {
+    field: '$.other'
+    value: string
+  }
+
+  export function encode (obj: Partial<Split>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Split.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Split>): Split {
+    return decodeMessage(buf, Split.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Split>): Generator<SplitOneFieldEvent | SplitOtherFieldEvent> {
+    return streamMessage(buf, Split.codec(), opts)
   }
 }
 

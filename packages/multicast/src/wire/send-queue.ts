@@ -38,7 +38,7 @@ function laneOf(message: Message): Lane {
 }
 
 /** What waits to go out on one link. */
-export class Outbox {
+export class SendQueue {
   queuedBytes = 0
   congested = false
   private readonly lanes: Record<Lane, Uint8Array[]> = { control: [], live: [], catchUp: [] }
