@@ -52,6 +52,8 @@ describe('joining', () => {
       [{ listen: ['/ip4/127.0.0.1/udp/0'] }, 'ERR_ADDRESS', 'only TCP'],
       [{ bootstrap: ['nowhere'] }, 'ERR_ADDRESS', 'host:port'],
       [{}, 'ERR_USAGE', 'bootstrap'],
+      [{ discover: false }, 'ERR_USAGE', 'bootstrap'],
+      [{ discover: 'no' }, 'ERR_USAGE', 'discover must be true or false'],
       [{ listen: [ANY_PORT], limits: { maxQueueBytes: 1 } }, 'ERR_USAGE', 'maxQueuedBytes'],
       [{ listen: [ANY_PORT], connectTimeoutMs: NaN }, 'ERR_USAGE', 'connectTimeoutMs'],
     ]

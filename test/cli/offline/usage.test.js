@@ -59,6 +59,22 @@ describe('help', () => {
   })
 })
 
+describe('SIFTCAST_DISCOVER', () => {
+  afterEach(() => delete process.env.SIFTCAST_DISCOVER)
+
+  it('turns discovery on, unless it says no', () => {
+    const isOn = (value) => {
+      process.env.SIFTCAST_DISCOVER = value
+      const program = createProgram('0')
+      // In place of the command's action, so that nothing is sent.
+      const node = program.commands.find((command) => command.name() === 'node').action(() => undefined)
+      program.parse(['node'], { from: 'user' })
+      return node.opts().discover === true
+    }
+    expect(['1', 'true', '', '0', 'false', 'No', 'off'].filter(isOn)).to.eql(['1', 'true'])
+  })
+})
+
 describe('a terminal on stderr', () => {
   const TERMINAL = `--import=data:text/javascript,process.stderr.isTTY=true`
 

@@ -7,6 +7,9 @@ import { describeFault, type DialFault } from './connect.js'
 
 /** Handshakes that fail for this long mean a wrong key: a busy libp2p node refuses them for only a second. */
 const HANDSHAKE_PATIENCE_MS = 1500
+const NOBODY_NEARBY =
+  'discovery found no peer to join on the local network; check that one listens there with discovery on and the same ' +
+  'network key, and that no firewall blocks its port or mDNS (UDP 5353), or give its address to bootstrap from'
 
 interface Attempts {
   fault: DialFault | undefined
@@ -25,6 +28,7 @@ export class Joining {
     private readonly bootstrap: readonly string[],
     private readonly timeoutMs: number,
     private readonly warn: (warning: Warning) => void,
+    private readonly discovers = false,
   ) {
     markHandled(this.joined.promise)
   }
@@ -72,6 +76,7 @@ export class Joining {
       if (fault !== undefined) return describeFault(fault, address)
       return `${address} answered, but did not let us join; check that it has joined a network itself`
     })
+    if (this.discovers) causes.push(NOBODY_NEARBY)
     throw new NoNetworkError(`${headline}: ${causes.join('; and ') || 'no peer is known; give a bootstrap address'}`)
   }
 }

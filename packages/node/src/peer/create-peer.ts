@@ -6,6 +6,7 @@ import type { LaunchedPeer, LaunchOptions } from '../api/internal.js'
 import type { Peer, PeerOptions, Warning } from '../api/peer.js'
 import { parseAddresses } from '../base/addresses.js'
 import { newSecret } from '../base/key-format.js'
+import { resolveSwitch } from '../base/options.js'
 import { identityOf } from '../keys/identity.js'
 import { loadSecret } from '../keys/key-source.js'
 import type { SiftcastComponents } from '../network/components.js'
@@ -48,8 +49,12 @@ export async function launchPeer(options: LaunchOptions = {}): Promise<LaunchedP
   const listen = parseAddresses(options.listen, 'listen')
   const announce = parseAddresses(options.announce, 'announce')
   if (listen.length === 0 && announce.length > 0) throw new UsageError('to announce an address, a peer must listen too')
-  if (listen.length === 0 && parseAddresses(options.bootstrap, 'bootstrap').length === 0) {
-    throw new UsageError('give a bootstrap address to join a network, or a listen address to start one')
+  const discovers = resolveSwitch('discover', options.discover, false)
+  if (discovers && !platform.canDiscover) {
+    throw new UsageError('a browser cannot discover peers; leave out discover, and give a /ws bootstrap address')
+  }
+  if (!discovers && listen.length === 0 && parseAddresses(options.bootstrap, 'bootstrap').length === 0) {
+    throw new UsageError('give a bootstrap address or discover to join a network, or a listen address to start one')
   }
   const directory = options.dataDir === undefined ? undefined : await platform.openDataDirectory(options.dataDir)
   const lastPorts = listen.length > 0 ? directory?.lastPorts : undefined

@@ -99,7 +99,7 @@ export class Session {
     })
     this.log = components.logger.forComponent('siftcast')
     this.driver = new Driver(core, (effect) => this.perform(effect))
-    this.joining = new Joining(config.bootstrap, config.connectTimeoutMs, this.warn)
+    this.joining = new Joining(config.bootstrap, config.connectTimeoutMs, this.warn, config.discover !== undefined)
     this.publishQueue = new PublishQueue(this.driver.input, config.limits)
     this.domains = new Domains(this.driver)
     this.commits = store === undefined ? undefined : new GroupCommit(store)

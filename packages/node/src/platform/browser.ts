@@ -33,6 +33,8 @@ export const platform: Platform = {
     port2.postMessage(undefined)
   },
 
+  canDiscover: false,
+
   transports: async () => [(await import('@libp2p/websockets')).webSockets()],
 
   readKeyFile: () => Promise.reject(new UsageError("a browser cannot read a key file; pass the file's bytes")),

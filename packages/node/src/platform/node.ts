@@ -20,6 +20,8 @@ export const platform: Platform = {
 
   afterTurn: (task) => void setImmediate(task),
 
+  canDiscover: true,
+
   async transports() {
     const [{ tcp }, { webSockets }] = await Promise.all([import('@libp2p/tcp'), import('@libp2p/websockets')])
     if (!('WebSocket' in globalThis)) {

@@ -19,6 +19,8 @@ export interface Platform {
   uptimeMs: () => number
   /** Runs `task` once the input that is ready now has been handled, with no timer's delay. */
   afterTurn: (task: () => void) => void
+  /** Whether it can send and hear mDNS. */
+  canDiscover: boolean
   transports: () => Promise<NonNullable<Libp2pOptions['transports']>>
   readKeyFile: (path: string) => Promise<Uint8Array>
   openDataDirectory: (path: string) => Promise<DataDirectory>

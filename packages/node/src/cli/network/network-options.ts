@@ -7,6 +7,7 @@ export const DEFAULT_ADDRESS = '127.0.0.1:4710'
 /** The flags for connecting to a peer. */
 export interface DialFlags {
   readonly bootstrap?: readonly string[]
+  readonly discover?: boolean
   readonly networkKey?: string
   readonly connectTimeout?: number
 }
@@ -33,6 +34,8 @@ export function forgetEmptyVariables(): void {
   for (const [name, value] of Object.entries(process.env)) {
     if (name.startsWith('SIFTCAST_') && value === '') Reflect.deleteProperty(process.env, name)
   }
+  // Commander would take any value for "on".
+  if (/^(0|false|no|off)$/i.test(process.env.SIFTCAST_DISCOVER ?? '')) delete process.env.SIFTCAST_DISCOVER
 }
 
 export function addDialOptions(
@@ -42,6 +45,7 @@ export function addDialOptions(
   return command
     .optionsGroup('Network:')
     .addOption(addressOption('--bootstrap <addr>', `${bootstrap}: host:port or a multiaddr`))
+    .addOption(optionWithVariable('--discover', 'find peers on the local network, with no address'))
     .addOption(optionWithVariable('--network-key <file>', 'the key of a closed network'))
     .addOption(
       optionWithVariable(

@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import { printable } from '../../base/printable.js'
 import { withExamples } from '../flags.js'
 import { printText } from '../output-options.js'
+import { discoverPeer } from './discover-peer.js'
 import { interruptible } from './interruption.js'
 import { addDialOptions, DEFAULT_ADDRESS, type DialFlags } from './network-options.js'
 
@@ -21,10 +22,11 @@ export function addStatusCommand(program: Command): void {
 }
 
 function status(domain: string | undefined, flags: DialFlags & { readonly json?: boolean }): Promise<void> {
-  const { bootstrap = [DEFAULT_ADDRESS], networkKey, connectTimeout: connectTimeoutMs } = flags
+  const { networkKey, connectTimeout: connectTimeoutMs } = flags
   return interruptible(async (signal) => {
     const { fetchRemoteStatus } = await import('../../network/status-client.js')
     const { statusReport } = await import('./status-report.js')
+    const bootstrap = flags.bootstrap ?? (flags.discover ? await discoverPeer(flags, signal) : [DEFAULT_ADDRESS])
     const answer = await fetchRemoteStatus({ bootstrap, networkKey, connectTimeoutMs, domain, signal })
     await printText(flags.json ? `${printable(JSON.stringify(answer))}\n` : statusReport(answer, domain))
   })

@@ -63,14 +63,15 @@ async function outstayGuests(peer: LaunchedPeer, signal: AbortSignal): Promise<v
 }
 
 function launchOptions(flags: NetworkFlags): LaunchOptions {
-  const { listen, announce, dataDir, identity, networkKey } = flags
+  const { listen, announce, dataDir, identity, networkKey, discover } = flags
   return {
     listen,
     announce,
     dataDir,
     identity,
     networkKey,
-    bootstrap: flags.bootstrap ?? (listen === undefined ? [DEFAULT_ADDRESS] : []),
+    discover,
+    bootstrap: flags.bootstrap ?? (listen === undefined && !discover ? [DEFAULT_ADDRESS] : []),
     connectTimeoutMs: flags.connectTimeout,
     positionsDir: userStateDirectory(),
   }
