@@ -47,8 +47,7 @@ describe('simulated: links that break and come back', () => {
     trial.run(1000)
     expect(stayer.process.core.overlay.countPeers(2)).to.equal(1)
 
-    const { network } = trial
-    network.separates = (...pair) => pair.includes(stayer) && pair.includes(leaver)
+    trial.network.cut(stayer, leaver)
     leaver.start([witness])
     trial.run(15_000)
 

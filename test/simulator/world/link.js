@@ -3,18 +3,40 @@ import { Deframer, SendQueue } from '@siftcast/multicast'
 const OPEN = Symbol('open')
 const CLOSE = Symbol('close')
 
-/** One end of an ordered, reliable stream. It carries the core's message objects as they are, with latency only. */
+/**
+ * One end of an ordered, reliable stream. It carries the core's message objects as they are, with latency only.
+ * A relayed stream travels inside two direct ones, its legs, and so shares their fate.
+ */
 export class DirectEnd {
   other
   open = true
   #unsent = []
   #lastArrivalMs = 0
-  /** What a partition keeps from this end, in order. */
+  #lastDepartureMs = -Infinity
+  /** What a cut keeps from this end, in order. */
   #stalled
+  #address
+  #leg
+  /** The relayed ends whose leg this is. */
+  #riders = []
 
-  constructor(process) {
+  /** With a `leg`, which is the same process's direct end toward a relay, the stream goes through that relay. */
+  constructor(process, leg) {
     this.process = process
     this.link = process.world.nextNumber()
+    this.#address = process.peer.address
+    this.#leg = leg
+    if (leg !== undefined) leg.#riders = [...leg.#riders.filter((end) => end.open || end.other?.open), this]
+  }
+
+  /** The peer that carries the stream, unless it is direct. */
+  get relay() {
+    return this.#leg?.other.process.peer
+  }
+
+  /** One of the two machines has left the address at which the stream began. */
+  get stranded() {
+    return this.#address !== this.process.peer.address || this.other.#address !== this.other.process.peer.address
   }
 
   /** Tells the dialler now, and the listener once the handshake reaches it. */
@@ -53,9 +75,13 @@ export class DirectEnd {
   drop() {
     this.open = false
     this.process.detach(this)
+    for (const rider of this.#riders) rider.drop()
+    // A relay that loses one leg says so along the other.
+    if (this.process.alive) for (const rider of this.other.#riders) rider.#passOn(CLOSE)
   }
 
   transmit(packet, departureMs = 0) {
+    if (this.#leg !== undefined) return this.#sendToRelay(packet, departureMs)
     const { clock, network } = this.process.world
     const latencyMs = network.latencyMs(this.process.peer, this.other.process.peer)
     this.#lastArrivalMs = Math.max(this.#lastArrivalMs, Math.max(departureMs, clock.nowMs) + latencyMs)
@@ -66,8 +92,23 @@ export class DirectEnd {
     this.process.input({ type: 'received', link: this.link, messages })
   }
 
+  #sendToRelay(packet, departureMs) {
+    const { clock } = this.process.world
+    const depart = () => this.#leg.open && this.#leg.transmit(() => this.#passOn(packet))
+    if (Math.max(departureMs, this.#lastDepartureMs) < clock.nowMs) return depart()
+    this.#lastDepartureMs = Math.max(departureMs, this.#lastDepartureMs)
+    clock.at(this.#lastDepartureMs, depart)
+  }
+
+  /** What the relay does with a packet from this end. */
+  #passOn(packet) {
+    const onward = this.other.#leg.other
+    if (onward.open) onward.transmit(() => this.other.#accept(packet))
+  }
+
   #arrive(packet) {
     const { peer, world } = this.process
+    if (this.stranded) return
     if (this.#stalled !== undefined) {
       this.#stalled.push(packet)
     } else if (world.network.separates(peer, this.other.process.peer)) {
@@ -92,6 +133,7 @@ export class DirectEnd {
       if (packet !== CLOSE && this.other.open && this.process.peer.powered) this.transmit(CLOSE)
     } else if (packet === OPEN) this.process.attach(this, undefined)
     else if (packet === CLOSE) this.drop()
+    else if (typeof packet === 'function') packet()
     else this.read(packet)
   }
 }
@@ -128,7 +170,7 @@ export class EncodedEnd extends DirectEnd {
 
   #write(frame) {
     const { clock, network } = this.process.world
-    const bytesPerMs = network.bytesPerMs(this.process.peer, this.other.process.peer)
+    const bytesPerMs = network.bytesPerMs(this.process.peer, this.other.process.peer, this.relay)
     const chunkBytes = Math.ceil(bytesPerMs * 200)
     this.#unreadBytes += frame.length
     for (let offset = 0; offset < frame.length; offset += chunkBytes) {

@@ -3,7 +3,7 @@ import { DirectEnd, EncodedEnd } from './link.js'
 const DIAL_TIMEOUT_MS = 5000
 const DIAL_RETRANSMIT_MS = 1000
 
-/** What lies between the peers: distance, partitions, and the fate of dials. A peer's address is its name. */
+/** What lies between the peers: distance, firewalls, cuts, relays, and the fate of dials. */
 export class Network {
   /** Bytes that an encoded link carries before its reader must take some. */
   windowBytes = 256 * 1024
@@ -12,6 +12,8 @@ export class Network {
   #world
   #End
   #side
+  /** Per dialler and target, the rule in between: `{ refuses, silences }`. */
+  #rules = new Map()
   #awaitingHeal = []
 
   constructor(world, wire) {
@@ -23,16 +25,46 @@ export class Network {
     return (from.latencyMs + to.latencyMs) * this.#world.random.between(1, 1.3)
   }
 
-  bytesPerMs(from, to) {
-    return Math.min(from.bytesPerMs, to.bytesPerMs)
+  bytesPerMs(from, to, relay = to) {
+    return Math.min(from.bytesPerMs, to.bytesPerMs, relay.bytesPerMs)
   }
 
   get partitioned() {
     return this.#side !== undefined
   }
 
+  /** Whether no packet passes directly between the two. */
   separates(one, other) {
-    return this.#side !== undefined && this.#side.has(one) !== this.#side.has(other)
+    if (this.#side !== undefined && this.#side.has(one) !== this.#side.has(other)) return true
+    return this.#ruleFor(one, other)?.silences === true
+  }
+
+  /** New dials from one peer to the other meet silence, as at a NAT, or a refusal. Links that exist go on. */
+  block(from, to, { refuses = false } = {}) {
+    this.#setRule(from, to, { refuses, silences: this.#ruleFor(from, to)?.silences })
+    this.interrupt(`block: ${from.name} to ${to.name}${refuses ? ', with refusals' : ''}`)
+  }
+
+  /** Blocks both ways, and silences the direct links between the two. */
+  cut(one, other, { refuses = false } = {}) {
+    this.#setRule(one, other, { refuses, silences: true })
+    this.#setRule(other, one, { refuses, silences: true })
+    this.interrupt(`cut: ${one.name} and ${other.name}${refuses ? ', with refusals' : ''}`)
+  }
+
+  /** Undoes `block` and `cut`, both ways. */
+  mend(one, other) {
+    this.#world.note(`mend: ${one.name} and ${other.name}`)
+    this.#rules.get(one)?.delete(other)
+    this.#rules.get(other)?.delete(one)
+    this.#retransmitSoon()
+  }
+
+  /** Tells of a change that keeps peers apart only until they have found another way. */
+  interrupt(note) {
+    this.#world.note(note)
+    this.#world.emit('cut', note)
+    this.#world.emit('mended', note)
   }
 
   /** Cuts `peers` off from all the others, in silence. */
@@ -45,11 +77,10 @@ export class Network {
 
   heal() {
     if (this.#side === undefined) return
-    const { clock, random } = this.#world
     this.#world.note('the partition heals')
     this.#side = undefined
     this.#world.emit('mended', this)
-    for (const retransmit of this.#awaitingHeal.splice(0)) clock.after(random.between(0, 1000), retransmit)
+    this.#retransmitSoon()
   }
 
   onceHealed(retransmit) {
@@ -64,7 +95,8 @@ export class Network {
     }
   }
 
-  dial(process, { dial, peer, addresses }) {
+  dial(process, { dial, peer, addresses, relay }) {
+    if (relay !== undefined) return this.#dialThrough(relay, process, peer, dial)
     this.#reach(process, peer, addresses, (outcome, target) => {
       if (outcome === 'reached') new this.#End(process).connect(new this.#End(target), dial)
       else process.input({ type: 'dialFailed', dial, cause: outcome })
@@ -77,25 +109,69 @@ export class Network {
     })
   }
 
-  #reach(process, expected, addresses, done) {
-    const { clock, peers } = this.#world
-    const target = peers.get(addresses[0])
+  #ruleFor(from, to) {
+    return this.#rules.get(from)?.get(to)
+  }
+
+  #setRule(from, to, rule) {
+    this.#rules.set(from, (this.#rules.get(from) ?? new Map()).set(to, rule))
+  }
+
+  #retransmitSoon() {
+    const { clock, random } = this.#world
+    for (const retransmit of this.#awaitingHeal.splice(0)) clock.after(random.between(0, 1000), retransmit)
+  }
+
+  #reach(process, expected, [address], done) {
+    const target = this.#world.peers.get(address?.split('@')[0])
+    const answer = () => (target?.address === address ? this.#answer(process.peer, target, expected) : 'silent')
+    this.#shakeHands(process, this.latencyMs(process.peer, target ?? process.peer), answer, (outcome) => {
+      done(outcome, target?.process)
+    })
+  }
+
+  #dialThrough(relayName, process, targetName, dial) {
+    const [relay, target] = [relayName, targetName].map((name) => this.#world.peers.get(name))
+    const legs = () => [process, target?.process].map((each) => legOf(each, relay))
+    const answer = () => {
+      if (target === process.peer || legs().includes(undefined)) return 'unreachable'
+      const flows = ({ other, process: { peer, paused } }) =>
+        other.open && !other.stranded && !other.process.paused && !paused && !this.separates(peer, relay)
+      return legs().every(flows) ? 'reached' : 'silent'
+    }
+    const latencyMs = relay && target ? this.latencyMs(process.peer, relay) + this.latencyMs(relay, target) : 1
+    this.#shakeHands(process, latencyMs, answer, (outcome) => {
+      if (outcome !== 'reached') return process.input({ type: 'dialFailed', dial, cause: outcome })
+      const [near, far] = legs().map((leg) => new this.#End(leg.process, leg))
+      near.connect(far, dial)
+    })
+  }
+
+  /** Asks again for as long as the answer is 'silent', which in the end means 'unreachable'. */
+  #shakeHands(process, latencyMs, answer, done) {
+    const { clock } = this.#world
     const deadlineMs = clock.nowMs + DIAL_TIMEOUT_MS
     const attempt = () => {
-      const outcome = this.#answer(process.peer, target, expected)
-      if (outcome !== 'unreachable' || clock.nowMs >= deadlineMs) done(outcome, target?.process)
+      const outcome = answer()
+      if (outcome !== 'silent') done(outcome)
+      else if (clock.nowMs >= deadlineMs) done('unreachable')
       else clock.at(Math.min(deadlineMs, clock.nowMs + DIAL_RETRANSMIT_MS), () => process.whenAwake(attempt))
     }
-    const handshakeMs = 3 * this.latencyMs(process.peer, target ?? process.peer)
-    clock.after(Math.min(handshakeMs, DIAL_TIMEOUT_MS), () => process.whenAwake(attempt))
+    clock.after(Math.min(3 * latencyMs, DIAL_TIMEOUT_MS), () => process.whenAwake(attempt))
   }
 
   #answer(from, target, expected) {
     if (target === from) return 'self'
-    if (target === undefined || !target.powered || !target.dialable || this.separates(from, target)) {
-      return 'unreachable'
-    }
+    const rule = this.#ruleFor(from, target)
+    if (rule !== undefined) return rule.refuses ? 'refused' : 'silent'
+    if (target === undefined || !target.powered || !target.dialable || this.separates(from, target)) return 'silent'
     if (!target.alive || target.light || (expected !== undefined && expected !== target.name)) return 'refused'
-    return target.process.paused ? 'unreachable' : 'reached'
+    return target.process.paused ? 'silent' : 'reached'
   }
+}
+
+/** The newest direct link that a process has to `relay`. */
+function legOf(process, relay) {
+  const leadsThere = (end) => end.relay === undefined && end.other.process.peer === relay
+  return [...(process?.ends.values() ?? [])].findLast(leadsThere)
 }

@@ -10,14 +10,17 @@ export class Peer {
   powered = true
   bytesPerMs = 12_500
 
-  constructor(world, name, { light = false, dialable = true, disk = false, skewMs = 0, latencyMs, settings } = {}) {
+  constructor(world, name, options = {}) {
+    const { light = false, dialable = true, disk = false, skewMs = 0, latencyMs, lookAroundMs, settings } = options
     this.world = world
     this.name = name
+    this.address = name
     this.light = light
     this.dialable = dialable
     this.disk = disk ? new Disk(world.clock) : undefined
     this.skewMs = skewMs
     this.latencyMs = latencyMs ?? world.random.spread(0.5, 30)
+    this.lookAroundMs = lookAroundMs
     this.settings = settings
   }
 
@@ -46,7 +49,7 @@ export class Peer {
     this.powered = true
     this.process = new Process(
       this,
-      bootstrap.map((peer) => peer.name),
+      bootstrap.map((peer) => peer.address),
     )
     this.world.emit('start', this.process)
     const records = this.disk?.records() ?? []
@@ -90,6 +93,13 @@ export class Peer {
     this.world.note(`${this.name} resumes`)
     this.world.emit('mended', this)
     this.process.resume()
+  }
+
+  /** Takes a new address. Nothing answers at the old one any more, and the peer's links fall silent for good. */
+  move() {
+    this.address = `${this.name}@${this.world.nextNumber()}`
+    this.world.network.interrupt(`${this.name} moves to ${this.address}`)
+    if (!this.light) this.process.input({ type: 'addresses', addresses: [this.address] })
   }
 
   open(domain, schema) {

@@ -33,9 +33,10 @@ export class Process {
     this.core = new Core({
       peer: name,
       entropy: world.random.hex(32),
-      addresses: peer.light ? [] : [name],
+      addresses: peer.light ? [] : [peer.address],
       listens: !peer.light,
       bootstrap,
+      lookAroundMs: peer.lookAroundMs,
       cryptography,
       stores: peer.disk !== undefined,
       settings: { ...world.settings, ...peer.settings },
@@ -74,7 +75,7 @@ export class Process {
 
   attach(end, dial) {
     this.ends.set(end.link, end)
-    this.input({ type: 'linkUp', link: end.link, peer: end.other.process.peer.name, dial })
+    this.input({ type: 'linkUp', link: end.link, peer: end.other.process.peer.name, dial, relay: end.relay?.name })
   }
 
   detach(end) {
@@ -86,7 +87,8 @@ export class Process {
     this.alive = false
     this.paused = false
     this.endedAtMs = this.world.nowMs
-    for (const end of [...this.ends.values()]) end[parting]()
+    // Newest first, so that a relayed link ends before the leg that carries it.
+    for (const end of [...this.ends.values()].reverse()) end[parting]()
     this.peer.disk?.loseUnfinishedWrites()
     this.world.emit('exit', this)
   }
