@@ -2,6 +2,7 @@ import { expect } from 'chai'
 import { defineSchema } from '../../index.js'
 import { serveHttp } from '../../packages/node/dist/http/server.js'
 import { serve } from '../http/client.js'
+import { withRelays } from '../support/relay-status.js'
 import { collect, range, until, useTestnet } from '../support/testnet.js'
 import { describeInChromium } from './chromium.js'
 
@@ -66,6 +67,20 @@ describeInChromium('the dashboard', (openPage) => {
 
     const loaded = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name))
     expect(new Set(loaded.map((name) => new URL(name).origin))).to.eql(new Set([url]))
+    expect(await page.$eval('html', (root) => root.scrollWidth)).to.equal(360)
+  })
+
+  it('shows unreachable peers, relayed links and the bytes relayed for others', async () => {
+    const page = await openPage(await serve(net, withRelays(await net.full())), {
+      viewport: { width: 360, height: 700 },
+    })
+    await page.getByText('Online', { exact: true }).waitFor()
+    expect(await page.locator('#links :is(.peer, small)').allTextContents()).to.eql([
+      ...['astray', 'unreachable'],
+      ...['behind', 'full, through middle'],
+      ...['middle', 'full'],
+    ])
+    expect(await page.textContent('#links-note')).to.equal('2 full, 0 light; 2.4 MiB relayed for others')
     expect(await page.$eval('html', (root) => root.scrollWidth)).to.equal(360)
   })
 

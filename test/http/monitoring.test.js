@@ -1,5 +1,8 @@
 import { expect } from 'chai'
 import { spawnSync } from 'node:child_process'
+import { statusReport } from '../../packages/node/dist/cli/network/status-report.js'
+import { registerMetrics } from '../../packages/node/dist/peer/metrics.js'
+import { withRelays } from '../support/relay-status.js'
 import { collect, range, until, useTestnet } from '../support/testnet.js'
 import { ask, serve } from './client.js'
 
@@ -48,6 +51,7 @@ describe('monitoring over HTTP', () => {
       'siftcast_events_sent_total{route="tree"}': 5,
       'siftcast_links{kind="light"}': 1,
       'siftcast_links{kind="full"}': 0,
+      siftcast_relayed_links: 0,
       siftcast_subscriptions: 1,
       siftcast_gaps_total: 0,
       siftcast_recovery_window_seconds: 60,
@@ -71,5 +75,35 @@ describe('monitoring over HTTP', () => {
     await until(async () => (await health()) === '200 ok')
     cut()
     await until(async () => (await health()) === '503 offline')
+  })
+})
+
+describe('relayed links, relayed bytes and unreachable peers', () => {
+  const net = useTestnet()
+  let peer
+  beforeEach(async () => (peer = withRelays(await net.full())))
+
+  it('are counted for Prometheus', async () => {
+    expect(parseMetrics((await ask(`${await serve(net, peer)}/metrics`)).body)).to.include({
+      siftcast_relayed_links: 1,
+      siftcast_relayed_bytes_total: 2_500_000,
+      siftcast_unreachable_peers: 1,
+    })
+  })
+
+  it("are counted for libp2p's metrics", () => {
+    const groups = {}
+    const register = (name, { calculate }) => (groups[name] = calculate())
+    registerMetrics({ registerCounterGroup: register, registerMetricGroup: register }, peer.status)
+    expect(groups.siftcast_state).to.include({ links: 2, relayedLinks: 1, unreachablePeers: 1 })
+    expect(groups.siftcast_activity_total).to.include({ bytesRelayed: 2_500_000 })
+  })
+
+  it('are listed by `siftcast status`', () => {
+    expect(statusReport(peer.status()))
+      .to.match(/^…behind +neighbour +0 +through …middle *$/m)
+      .and.match(/^…middle +neighbour +0 +direct *$/m)
+      .and.match(/^UNREACHABLE PEER\npeer-astray$/m)
+      .and.match(/^bytes relayed +2,500,000$/m)
   })
 })

@@ -28,16 +28,18 @@ function excerpt(status: PeerStatus, domain: string, maxItems: number): RemoteSt
   const ofDomain = <Item extends { domain: string }>(items: Item[]): Item[] =>
     items.filter((item) => domain === '' || item.domain === domain)
   const [trees, logs, subscriptions] = [ofDomain(status.trees), ofDomain(status.logs), ofDomain(status.subscriptions)]
+  const { links, unreachable, domains } = status
   return {
     ...status,
-    links: status.links.slice(0, maxItems),
-    domains: status.domains.slice(0, maxItems),
+    links: links.slice(0, maxItems),
+    unreachable: unreachable.slice(0, maxItems),
+    domains: domains.slice(0, maxItems),
     trees: trees.slice(0, maxItems),
     logs: logs.slice(0, maxItems),
     subscriptions: subscriptions
       .slice(0, maxItems)
       .map((each) => ({ ...each, filter: each.filter.slice(0, MAX_FILTER_CHARS) })),
-    truncated: [status.links, status.domains, trees, logs, subscriptions].some(({ length }) => length > maxItems),
+    truncated: [links, unreachable, domains, trees, logs, subscriptions].some(({ length }) => length > maxItems),
   }
 }
 

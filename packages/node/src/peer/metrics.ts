@@ -21,6 +21,8 @@ export function registerMetrics(metrics: Metrics, currentStatus: () => PeerStatu
       online: Number(status.online),
       full: Number(status.full),
       links: status.links.length,
+      relayedLinks: status.links.filter(({ relay }) => relay !== undefined).length,
+      unreachablePeers: status.unreachable.length,
       trees: status.trees.length,
       subscriptions: status.subscriptions.length,
       logBytes: status.logs.reduce((sum, { bytes }) => sum + bytes, 0),

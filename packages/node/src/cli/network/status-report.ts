@@ -11,7 +11,11 @@ const shortId = (peer: string): string => `…${peer.slice(-6)}`
 export function statusReport(status: RemoteStatus, domain: string | undefined): string {
   const sections = [
     summary(status),
-    table(['linked peer', 'kind', 'bucket', 'address'], links(status)),
+    table(['linked peer', 'kind', 'bucket', 'link', 'address'], links(status)),
+    table(
+      ['unreachable peer'],
+      status.unreachable.map((peer) => [peer]),
+    ),
     table(['domain', 'schema', 'trees', 'root of', 'logs', 'log bytes'], domains(status, domain)),
     table(['tree', 'parent', 'children', 'local subscriptions'], domain === undefined ? [] : trees(status)),
     table(['subscribed to', 'lag', 'filter'], subscriptions(status)),
@@ -39,10 +43,11 @@ function summary({ peer, full, ready, online, addresses, links, recoveryWindowMs
 function links(status: RemoteStatus): Rows {
   return status.links
     .toSorted((a, b) => Number(b.full) - Number(a.full) || a.bucket - b.bucket)
-    .map(({ peer, full, neighbour, bucket, addresses }) => [
+    .map(({ peer, full, neighbour, bucket, relay, addresses }) => [
       shortId(peer),
       neighbour ? 'neighbour' : full ? 'full' : 'light',
       full ? String(bucket) : '',
+      relay === undefined ? 'direct' : `through ${shortId(relay)}`,
       addresses[0] ?? '',
     ])
 }

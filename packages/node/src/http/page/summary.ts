@@ -33,17 +33,27 @@ function showList(id: string, items: Child[][], whenEmpty: string): void {
   show(id, ...(rows.length > 0 ? rows : [html('li', { class: 'empty' }, whenEmpty)]))
 }
 
-export function showLinks({ links }: Overview): void {
+export function showLinks({ links, unreachable, nodeCounters: { bytesRelayed } }: Overview): void {
   const full = links.filter((link) => link.full).length
-  show('links-note', `${count(full)} full, ${count(links.length - full)} light`)
+  const relayed = bytesRelayed > 0 ? `; ${size(bytesRelayed)} relayed for others` : ''
+  show('links-note', `${count(full)} full, ${count(links.length - full)} light${relayed}`)
+  const name = (peer: string, isFull: boolean): HTMLElement =>
+    asPeer(html('span', { title: peer }, shortId(peer)), peer, isFull)
+  const missing = unreachable.map((peer) => [
+    name(peer, true),
+    html('small', { class: 'error', title: 'It lives, and neither a dial nor a relay reaches it' }, 'unreachable'),
+  ])
   const items = links
     .toSorted((a, b) => Number(b.full) - Number(a.full) || shortId(a.peer).localeCompare(shortId(b.peer)))
-    .map(({ peer, full, neighbour, addresses }) => [
-      asPeer(html('span', { title: peer }, shortId(peer)), peer, full),
-      html('small', {}, full ? (neighbour ? 'full' : 'full, not used for routes') : 'light'),
-      ...addresses.slice(0, 1).map((address) => html('code', { title: addresses.join('\n') }, address)),
-    ])
-  showList('links', items, 'No other peer is connected.')
+    .map(({ peer, full, neighbour, relay, addresses }) => {
+      const kind = full ? (neighbour ? 'full' : 'full, not used for routes') : 'light'
+      return [
+        name(peer, full),
+        html('small', {}, relay === undefined ? kind : `${kind}, through ${shortId(relay)}`),
+        ...addresses.slice(0, 1).map((address) => html('code', { title: addresses.join('\n') }, address)),
+      ]
+    })
+  showList('links', [...missing, ...items], 'No other peer is connected.')
 }
 
 export function showSubscriptions({ subscriptions, totals }: Overview): void {
