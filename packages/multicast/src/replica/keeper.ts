@@ -61,6 +61,11 @@ export class Keeper {
     return this.log.segments.length === 0 && this.mirrors.size === 0 && (this.root?.idle ?? true)
   }
 
+  /** Copies to roots that they have yet to confirm. */
+  get copiesInFlight(): number {
+    return [...this.mirrors.values()].reduce((sum, mirror) => sum + mirror.copiesInFlight, 0)
+  }
+
   /** Takes up, or gives up, being the root, as the routes now say. */
   reroute(): void {
     const { context, overlay, trees, sessionHeads } = this.parts

@@ -64,6 +64,10 @@ export class Mirror {
     return this.epochs.some((epoch) => this.lengthOf(epoch) > (this.log.segment(epoch)?.length ?? this.sentTo(epoch)))
   }
 
+  get copiesInFlight(): number {
+    return this.inFlight.length
+  }
+
   get awaitsDisk(): boolean {
     return this.owed.length > 0
   }

@@ -21,7 +21,16 @@ export interface Failure {
 }
 
 export interface Warning {
-  kind: 'schemaConflict' | 'schemaSuperseded' | 'undialable' | 'unreachable' | 'alone' | 'store' | 'violation' | 'limit'
+  kind:
+    | 'schemaConflict'
+    | 'schemaSuperseded'
+    | 'undialable'
+    | 'unreachable'
+    | 'alone'
+    | 'store'
+    | 'violation'
+    | 'limit'
+    | 'handOver'
   message: string
 }
 
