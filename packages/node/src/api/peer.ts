@@ -105,6 +105,8 @@ export interface Warning {
     | 'store'
     | 'unacknowledged'
     | 'limit'
+    | 'option'
+    | 'handOver'
   readonly message: string
 }
 

@@ -22,6 +22,8 @@ const DEFAULT_LIMITS: AllLimits = {
   acknowledgeTimeoutMs: DEFAULT_SETTINGS.acknowledgeTimeoutMs,
 }
 
+export const LIMIT_NAMES = Object.keys(DEFAULT_LIMITS)
+
 function positive(name: string, value: unknown): number {
   if (typeof value === 'number' && value > 0) return value
   throw new UsageError(`${name} must be a number above 0`)
@@ -35,7 +37,7 @@ export function resolveLimits(given: Limits = {}): AllLimits {
   const limits = { ...DEFAULT_LIMITS }
   for (const [name, value] of Object.entries(given)) {
     if (!isLimit(name)) {
-      const closest = closestName(name, Object.keys(DEFAULT_LIMITS))
+      const closest = closestName(name, LIMIT_NAMES)
       throw new UsageError(
         `there is no limit named ${name}${closest === undefined ? '' : `; did you mean ${closest}?`}`,
       )

@@ -1,8 +1,84 @@
+import { closestName, printable } from '@siftcast/schema'
+import type { AbortOptions, DomainOptions, FetchOptions, PublishOptions, SubscribeOptions } from '../api/domain.js'
 import { UsageError } from '../api/errors.js'
+import type { PeerOptions, SiftcastInit } from '../api/peer.js'
+import { LIMIT_NAMES } from './limits.js'
+
+const MAX_QUOTED_CHARS = 64
+const KEY_OPTIONS = ['networkKey', 'payloadKey', 'identity']
+
+/** The compiler sees to it that none is left out. */
+const namesOf = <Options>(all: Record<keyof Options, true>): string[] => Object.keys(all)
+
+const ABORT = { signal: true } as const
+const FETCH = { ...ABORT, since: true, latest: true, onGap: true } as const
+const SERVICE = { bootstrap: true, dataDir: true, connectTimeoutMs: true, limits: true } as const
+const NODE = { listen: true, announce: true, identity: true, networkKey: true, discover: true } as const
+
+const OPTIONS = {
+  createPeer: namesOf<PeerOptions>({ ...ABORT, ...SERVICE, ...NODE }),
+  siftcast: namesOf<SiftcastInit>(SERVICE),
+  domain: namesOf<DomainOptions>({ ...ABORT, payloadKey: true, validator: true }),
+  publish: namesOf<PublishOptions>({ ...ABORT, payload: true }),
+  subscribe: namesOf<SubscribeOptions>({ ...FETCH, ordered: true, durable: true }),
+  fetch: namesOf<FetchOptions>(FETCH),
+  close: namesOf<AbortOptions>(ABORT),
+  stop: namesOf<AbortOptions>(ABORT),
+}
+const ALL_NAMES = [...Object.values(OPTIONS).flat(), ...LIMIT_NAMES]
+
+export type Call = keyof typeof OPTIONS
+/** Warns of what a call ignores in its options. */
+export type OptionCheck = (call: Call, options: unknown) => void
 
 /** Text such as `'false'` would otherwise count as on. */
 export function resolveSwitch(name: string, given: unknown, byDefault: boolean): boolean {
   const value = given ?? byDefault
   if (typeof value === 'boolean') return value
   throw new UsageError(`${name} must be true or false`)
+}
+
+/** A line for each option that `call` ignores. A misspelt key throws, since to carry on would leave things open. */
+export function ignoredOptions(call: Call, options: unknown): string[] {
+  if (options === undefined || options === null) return []
+  const known = OPTIONS[call]
+  if (typeof options !== 'object' || Symbol.iterator in options || options instanceof AbortSignal) {
+    return [`${call}() ignores options that are not in an object; write them as { ${known.join(', ')} }`]
+  }
+  const given = options as Record<string, unknown>
+  const unknown = Object.keys(given).filter((name) => !known.includes(name) && given[name] !== undefined)
+  return unknown.map((name) => {
+    const quoted = printable(JSON.stringify(name.slice(0, MAX_QUOTED_CHARS)))
+    const key = misspeltKey(name, given)
+    if (key !== undefined) throw new UsageError(`${call}() has no option ${quoted}; ${advice(call, name, key)}`)
+    const meant = ALL_NAMES.includes(name) ? name : (closestName(name, known) ?? closestName(name, ALL_NAMES))
+    return `${call}() ignores the option ${quoted}; ${advice(call, name, meant ?? unabridged(name, known))}`
+  })
+}
+
+/** The key option that is missing because its key was given under this name. */
+function misspeltKey(name: string, given: Record<string, unknown>): string | undefined {
+  const value = given[name]
+  if (ALL_NAMES.includes(name) || !(typeof value === 'string' || value instanceof Uint8Array)) return undefined
+  const meant = closestName(name, ALL_NAMES) ?? /^(network|payload)(?=[_-]?key)/i.exec(name)?.[0].concat('Key')
+  return KEY_OPTIONS.find((key) => key.toLowerCase() === meant?.toLowerCase() && given[key] === undefined)
+}
+
+/** `connectTimeout` for `connectTimeoutMs`, or `bootstrapPeers` for `bootstrap`. */
+function unabridged(name: string, known: readonly string[]): string | undefined {
+  return known.find((other) => name.startsWith(other) || other.startsWith(name))
+}
+
+function advice(call: Call, name: string, meant: string | undefined): string {
+  if (meant === undefined) return `it takes ${OPTIONS[call].join(', ')}`
+  if (OPTIONS[call].includes(meant)) return `did you mean ${meant}?`
+  const place = placeOf(call, meant)
+  return meant === name ? `it belongs ${place}` : `did you mean ${meant}, which belongs ${place}?`
+}
+
+function placeOf(call: Call, name: string): string {
+  if (LIMIT_NAMES.includes(name)) return "in the peer's limits"
+  if (call === 'siftcast' && name in NODE) return 'to createPeer(); a service leaves that to its libp2p node'
+  const owners = Object.entries(OPTIONS).filter(([, names]) => names.includes(name))
+  return `to ${owners.map(([owner]) => `${owner}()`).join(' or ')}`
 }

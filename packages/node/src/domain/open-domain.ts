@@ -14,6 +14,8 @@ import type { DomainOptions, FetchOptions, PublishOptions, SiftcastEvent, Subscr
 import { UsageError } from '../api/errors.js'
 import type { BulkDomain, BulkSubscription, NodeCounters } from '../api/internal.js'
 import type { Warning } from '../api/peer.js'
+import type { AllLimits } from '../base/limits.js'
+import type { OptionCheck } from '../base/options.js'
 import { loadSecret } from '../keys/key-source.js'
 import type { PayloadCipher } from '../keys/payload-cipher.js'
 import type { Store } from '../store/store.js'
@@ -28,7 +30,7 @@ const MAX_DURABLE_NAME_CHARS = 256
 /** What an open domain needs of its running peer. */
 export interface DomainContext {
   readonly signerId: string
-  readonly config: { limits: { validatorTimeoutMs: number } }
+  readonly config: { limits: AllLimits; checkOptions: OptionCheck }
   readonly counters: NodeCounters
   readonly joining: { wait: (signal: AbortSignal | undefined) => Promise<void> }
   readonly domains: Domains
@@ -48,6 +50,7 @@ export async function openDomain(
   nameOrSchema: string | Schema | DefinedSchema,
   options: DomainOptions,
 ): Promise<BulkDomain> {
+  peer.config.checkOptions('domain', options)
   const { payloadKey, validator, signal } = options
   const { name, schema } =
     typeof nameOrSchema === 'string' ? { name: nameOrSchema, schema: undefined } : named(checkedSchema(nameOrSchema))
@@ -93,6 +96,7 @@ class OpenDomain implements BulkDomain {
   /** Not async, so that all the events of a batch share one promise. */
   publish(data: object | string, options?: PublishOptions): Promise<void> {
     try {
+      if (options !== undefined) this.#peer.config.checkOptions('publish', options)
       options?.signal?.throwIfAborted()
       this.#throwUnlessOpen()
       const event =
@@ -123,14 +127,14 @@ class OpenDomain implements BulkDomain {
     return this.#peer.publishQueue.room()
   }
 
-  subscribe(filter: string | Filter = '', options: SubscribeOptions = {}): Promise<BulkSubscription> {
+  async subscribe(filter: string | Filter = '', options: SubscribeOptions = {}): Promise<BulkSubscription> {
+    this.#peer.config.checkOptions('subscribe', options)
     return this.#start(filter, options, false)
   }
 
-  openFetch(
-    filter: string | Filter = '',
-    { since, latest, onGap, signal }: FetchOptions = {},
-  ): Promise<BulkSubscription> {
+  async openFetch(filter: string | Filter = '', options: FetchOptions = {}): Promise<BulkSubscription> {
+    this.#peer.config.checkOptions('fetch', options)
+    const { since, latest, onGap, signal } = options
     return this.#start(filter, { since, latest, onGap, signal }, true)
   }
 
@@ -176,9 +180,10 @@ class OpenDomain implements BulkDomain {
       throw error
     }
     for (const message of filterWarnings(filter, this.schema)) this.#peer.warn({ kind: 'filter', message })
+    const { checkOptions } = this.#peer.config
     const subscription = this.#peer.domains.subscribe(
       { domain: this.name, filter, replay, fetch, durable: durable && { position: durable.position } },
-      { isFetch: fetch, durable, onGap, screen: this.#screen, signal: fetch ? signal : undefined },
+      { isFetch: fetch, durable, onGap, screen: this.#screen, signal: fetch ? signal : undefined, checkOptions },
     )
     try {
       await raceSignal(subscription.started(), signal)

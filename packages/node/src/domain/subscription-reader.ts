@@ -4,6 +4,7 @@ import { raceSignal } from 'race-signal'
 import type { AbortOptions, Gap, SiftcastEvent } from '../api/domain.js'
 import { GapError, KeyFileError } from '../api/errors.js'
 import type { BulkSubscription } from '../api/internal.js'
+import type { OptionCheck } from '../base/options.js'
 import { markHandled } from '../base/waiting.js'
 import type { Driver } from '../driver/driver.js'
 import { EventIterator } from './event-iterator.js'
@@ -25,6 +26,7 @@ export interface SubscriptionInit {
   onGap: ((gap: Gap) => void) | undefined
   /** Ends the subscription with the signal's reason. */
   signal: AbortSignal | undefined
+  checkOptions: OptionCheck
 }
 
 /** The application's end of a subscription: it hands out events, and tells the core which were consumed. */
@@ -127,7 +129,9 @@ export class SubscriptionReader implements BulkSubscription {
     this.reportSoon()
   }
 
-  close({ signal }: AbortOptions = {}): Promise<void> {
+  async close(options: AbortOptions = {}): Promise<void> {
+    this.init.checkOptions('close', options)
+    const { signal } = options
     const closing = this.end(undefined)
     // If it has closed already, an aborted signal is no failure.
     return signal === undefined ? closing : Promise.race([closing, raceSignal(closing, signal)])

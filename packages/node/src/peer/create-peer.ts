@@ -1,12 +1,13 @@
 import { platform } from '#platform'
 import type { Libp2p } from '@libp2p/interface'
+import { SiftcastError } from '@siftcast/schema'
 import type { AbortOptions } from '../api/domain.js'
 import { UsageError } from '../api/errors.js'
 import type { LaunchedPeer, LaunchOptions } from '../api/internal.js'
 import type { Peer, PeerOptions, Warning } from '../api/peer.js'
 import { parseAddresses } from '../base/addresses.js'
 import { newSecret } from '../base/key-format.js'
-import { resolveSwitch } from '../base/options.js'
+import { ignoredOptions, resolveSwitch } from '../base/options.js'
 import { identityOf } from '../keys/identity.js'
 import { loadSecret } from '../keys/key-source.js'
 import type { SiftcastComponents } from '../network/components.js'
@@ -33,8 +34,9 @@ function peerOf(node: Libp2p, service: Service): LaunchedPeer {
     dispatchEvent: service.dispatchEvent.bind(service),
     safeDispatchEvent: service.safeDispatchEvent.bind(service),
     listenerCount: service.listenerCount.bind(service),
-    async stop({ signal }: AbortOptions = {}) {
-      const leaving = service.leave(signal)
+    async stop(options: AbortOptions = {}) {
+      service.checkOptions('stop', options)
+      const leaving = service.leave(options.signal)
       stopped ??= leaving.then(() => node.stop())
       await stopped
       const failure = await leaving
@@ -43,8 +45,7 @@ function peerOf(node: Libp2p, service: Service): LaunchedPeer {
   }
 }
 
-/** Starts a peer, without waiting for it to join. */
-export async function launchPeer(options: LaunchOptions = {}): Promise<LaunchedPeer> {
+async function launch(options: LaunchOptions): Promise<{ peer: LaunchedPeer; service: Service }> {
   options.signal?.throwIfAborted()
   const listen = parseAddresses(options.listen, 'listen')
   const announce = parseAddresses(options.announce, 'announce')
@@ -75,12 +76,30 @@ export async function launchPeer(options: LaunchOptions = {}): Promise<LaunchedP
     throw explainStartFailure(error)
   }
   await lastPorts?.remember(node.services.siftcast.listening())
-  return peerOf(node, node.services.siftcast)
+  return { peer: peerOf(node, node.services.siftcast), service: node.services.siftcast }
+}
+
+/** Starts a peer, without waiting for it to join. */
+export async function launchPeer(options: LaunchOptions = {}): Promise<LaunchedPeer> {
+  return (await launch(options)).peer
 }
 
 /** Starts a peer with a libp2p node of its own, and resolves once it has joined its network or started one. */
 export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
-  const peer = await launchPeer(options)
+  const ignored = ignoredOptions('createPeer', options)
+  try {
+    const { peer, service } = await launch(options)
+    await join(peer, options)
+    service.optionWarnings.add(ignored)
+    return peer
+  } catch (error) {
+    // There is no peer to warn, and an ignored option may well be the cause.
+    if (error instanceof SiftcastError && ignored.length > 0) error.message += ` (${ignored.join('; ')})`
+    throw error
+  }
+}
+
+async function join(peer: LaunchedPeer, options: PeerOptions): Promise<void> {
   const unheard = new Map<Warning['kind'], Warning>()
   const keep = ({ detail }: CustomEvent<Warning>): void => void unheard.set(detail.kind, detail)
   peer.addEventListener('warning', keep)
@@ -94,5 +113,4 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   peer.removeEventListener('warning', keep)
   unheard.delete('connect')
   platform.afterTurn(() => unheard.forEach((detail) => peer.safeDispatchEvent('warning', { detail })))
-  return peer
 }

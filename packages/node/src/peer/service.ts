@@ -13,11 +13,13 @@ import type { BulkDomain, LaunchOptions, PeerStatus } from '../api/internal.js'
 import type { Siftcast, SiftcastEvents, SiftcastInit } from '../api/peer.js'
 import { parseAddresses } from '../base/addresses.js'
 import { resolveConnectTimeout, resolveLimits } from '../base/limits.js'
+import { ignoredOptions, type OptionCheck } from '../base/options.js'
 import { openDomain } from '../domain/open-domain.js'
 import { peerIdOf } from '../keys/identity.js'
 import type { SiftcastComponents } from '../network/components.js'
 import { ownAddresses } from '../network/network.js'
 import { registerMetrics } from './metrics.js'
+import { OptionWarnings } from './option-warnings.js'
 import { Session, type SessionConfig } from './session.js'
 
 export interface ServiceInit
@@ -33,6 +35,7 @@ export class Service extends TypedEventEmitter<SiftcastEvents> implements Starta
   readonly [serviceDependencies] = ['@libp2p/identify']
   readonly id: string
   private readonly config: SessionConfig
+  readonly optionWarnings = new OptionWarnings(this)
   private session: Session | undefined
 
   constructor(
@@ -53,10 +56,18 @@ export class Service extends TypedEventEmitter<SiftcastEvents> implements Starta
       positionsDir: init.positionsDir,
       ownsNode: init.ownsNode ?? false,
       discover: init.discover === true ? { networkKey: init.networkKey } : undefined,
+      checkOptions: this.checkOptions,
       // Listeners run later, so that none of them finds the peer halfway through a step.
       emit: (type, detail) => queueMicrotask(() => this.safeDispatchEvent(type, { detail })),
     }
     if (components.metrics !== undefined) registerMetrics(components.metrics, () => this.session?.status())
+  }
+
+  readonly checkOptions: OptionCheck = (call, options) => this.optionWarnings.add(ignoredOptions(call, options))
+
+  override addEventListener(...listening: Parameters<Siftcast['addEventListener']>): void {
+    super.addEventListener(...listening)
+    this.optionWarnings.tellListeners()
   }
 
   async start(): Promise<void> {
@@ -114,5 +125,10 @@ export class Service extends TypedEventEmitter<SiftcastEvents> implements Starta
 /** siftcast as a service of an app's own libp2p node, which needs `identify` beside it. */
 export function siftcast(init: SiftcastInit = {}): (components: SiftcastComponents) => Siftcast {
   const { bootstrap, dataDir, connectTimeoutMs, limits } = init
-  return (components) => new Service(components, { bootstrap, dataDir, connectTimeoutMs, limits })
+  const ignored = ignoredOptions('siftcast', init)
+  return (components) => {
+    const service = new Service(components, { bootstrap, dataDir, connectTimeoutMs, limits })
+    service.optionWarnings.add(ignored)
+    return service
+  }
 }

@@ -8,7 +8,7 @@ import { NotAcknowledgedError, StoppedError, StoreError, UsageError } from '../a
 import type { NodeCounters, PeerStatus } from '../api/internal.js'
 import type { SiftcastEvents, Warning } from '../api/peer.js'
 import { settingsOf, type AllLimits } from '../base/limits.js'
-import { resolvesWithin } from '../base/waiting.js'
+import type { OptionCheck } from '../base/options.js'
 import { Domains } from '../domain/domains.js'
 import { PublishQueue } from '../domain/publish-queue.js'
 import { Driver, type WorldEffect } from '../driver/driver.js'
@@ -22,7 +22,6 @@ import type { DataDirectory, Store } from '../store/store.js'
 const CORE_RECORDS = 'core/'
 const ENTROPY_BYTES = 16
 const LOOK_AROUND_MS = 2000
-const HAND_OVER_TIMEOUT_MS = 30_000
 
 export interface SessionConfig {
   signer: Ed25519PrivateKey
@@ -34,6 +33,7 @@ export interface SessionConfig {
   positionsDir: string | undefined
   ownsNode: boolean
   discover: NetworkContext['discover']
+  checkOptions: OptionCheck
   emit: (type: keyof SiftcastEvents, detail?: Warning) => void
 }
 
@@ -197,7 +197,8 @@ export class Session {
     await this.domains.closeAll(stopped)
     if (this.hasBegun) {
       this.driver.input({ type: 'stop' })
-      await resolvesWithin(this.coreStopped.promise, HAND_OVER_TIMEOUT_MS, this.hurry.signal).catch(() => false)
+      // The core bounds the hand-over, and warns if it has to give up.
+      await raceSignal(this.coreStopped.promise, this.hurry.signal).catch(() => undefined)
     }
     await this.release()
     if (unsent === 0) return undefined
