@@ -70,6 +70,11 @@ export interface SiftcastInit {
    * @default 10_000
    */
   connectTimeoutMs?: number | undefined
+  /**
+   * With `false`, `createPeer` and `domain` resolve at once, and the peer joins when it can. `online` says when.
+   * @default true
+   */
+  waitForNetwork?: boolean | undefined
   limits?: Limits | undefined
 }
 
@@ -105,6 +110,7 @@ export interface Warning {
     | 'store'
     | 'unacknowledged'
     | 'limit'
+    | 'refused'
     | 'option'
     | 'handOver'
   readonly message: string
@@ -113,6 +119,7 @@ export interface Warning {
 export interface SiftcastEvents {
   /** The last link to a full peer is gone. The peer keeps redialling. */
   offline: CustomEvent
+  /** Such a link is back or, with `waitForNetwork: false`, the peer has joined. */
   online: CustomEvent
   warning: CustomEvent<Warning>
 }

@@ -12,7 +12,7 @@ const namesOf = <Options>(all: Record<keyof Options, true>): string[] => Object.
 
 const ABORT = { signal: true } as const
 const FETCH = { ...ABORT, since: true, latest: true, onGap: true } as const
-const SERVICE = { bootstrap: true, dataDir: true, connectTimeoutMs: true, limits: true } as const
+const SERVICE = { bootstrap: true, dataDir: true, connectTimeoutMs: true, waitForNetwork: true, limits: true } as const
 const NODE = { listen: true, announce: true, identity: true, networkKey: true, discover: true } as const
 
 const OPTIONS = {

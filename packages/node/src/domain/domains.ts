@@ -2,6 +2,7 @@ import type { Effect, Input } from '@siftcast/multicast'
 import type { Schema } from '@siftcast/schema'
 import type { Driver } from '../driver/driver.js'
 import { errorOf } from './failure.js'
+import type { Opening } from './opening.js'
 import { SubscriptionReader, type SubscriptionInit } from './subscription-reader.js'
 
 export type DomainEffect = Extract<Effect, { type: 'opened' | 'schema' | 'subscribed' | 'deliver' | 'gap' | 'ended' }>
@@ -10,6 +11,8 @@ type SubscribeRequest = Omit<Extract<Input, { type: 'subscribe' }>, 'type' | 'su
 
 /** The domains that a peer has open, and their subscriptions, under the numbers that the core knows them by. */
 export class Domains {
+  /** Of a peer that does not wait for its network, by name and schema. */
+  readonly lateOpenings = new Map<string, Opening>()
   private readonly schemas = new Map<string, Schema>()
   private readonly openings = new Map<number, PromiseWithResolvers<undefined>>()
   private readonly subscriptions = new Map<number, SubscriptionReader>()

@@ -3,6 +3,8 @@ import {
   admitEvent,
   checkDomainName,
   filterWarnings,
+  messageOf,
+  obtain,
   parseFilter,
   schemaOf,
   type DefinedSchema,
@@ -11,7 +13,7 @@ import {
 } from '@siftcast/schema'
 import { raceSignal } from 'race-signal'
 import type { DomainOptions, FetchOptions, PublishOptions, SiftcastEvent, SubscribeOptions } from '../api/domain.js'
-import { UsageError } from '../api/errors.js'
+import { NotAcknowledgedError, SchemaConflictError, StoppedError, UsageError } from '../api/errors.js'
 import type { BulkDomain, BulkSubscription, NodeCounters } from '../api/internal.js'
 import type { Warning } from '../api/peer.js'
 import type { AllLimits } from '../base/limits.js'
@@ -20,6 +22,7 @@ import { loadSecret } from '../keys/key-source.js'
 import type { PayloadCipher } from '../keys/payload-cipher.js'
 import type { Store } from '../store/store.js'
 import type { Domains } from './domains.js'
+import { Opening } from './opening.js'
 import type { Batch, PublishQueue } from './publish-queue.js'
 import { ALL_HISTORY, replayOf } from './replay.js'
 import { SavedPosition } from './saved-position.js'
@@ -30,7 +33,7 @@ const MAX_DURABLE_NAME_CHARS = 256
 /** What an open domain needs of its running peer. */
 export interface DomainContext {
   readonly signerId: string
-  readonly config: { limits: AllLimits; checkOptions: OptionCheck }
+  readonly config: { limits: AllLimits; waitsForNetwork: boolean; checkOptions: OptionCheck }
   readonly counters: NodeCounters
   readonly joining: { wait: (signal: AbortSignal | undefined) => Promise<void> }
   readonly domains: Domains
@@ -61,36 +64,76 @@ export async function openDomain(
     const secret = await loadSecret('payload', payloadKey)
     cipher = new (await import('../keys/payload-cipher.js')).PayloadCipher(secret, name)
   }
-  await peer.joining.wait(signal)
+  const { counters, warn, config } = peer
+  if (config.waitsForNetwork) await peer.joining.wait(signal)
   signal?.throwIfAborted()
   peer.throwIfStopped()
-  await raceSignal(peer.domains.open(name, schema), signal)
-  const { counters, warn, config } = peer
+  const opening = config.waitsForNetwork ? new Opening(peer.domains.open(name, schema)) : openLater(peer, name, schema)
+  if (config.waitsForNetwork) await opening.wait(Infinity, signal)
   const screening = { cipher, validator, counters, warn, validatorTimeoutMs: config.limits.validatorTimeoutMs }
-  return new OpenDomain(name, peer, cipher, (cipher ?? validator) && new Screen(screening))
+  const screen = (cipher ?? validator) && new Screen(screening)
+  return new OpenDomain(name, { peer, cipher, screen, opening, brought: schema })
+}
+
+/** Calls for the same domain share an opening, so that what is published through any of them keeps its order. */
+function openLater(peer: DomainContext, name: string, schema: Schema | undefined): Opening {
+  const key = `${name}\n${schema?.text ?? ''}`
+  return obtain(peer.domains.lateOpenings, key, () => {
+    const opened = openWhenJoined(peer, name, schema)
+    opened.catch((error: unknown) => {
+      peer.domains.lateOpenings.delete(key)
+      if (error instanceof StoppedError) return
+      const kind = error instanceof SchemaConflictError ? 'schemaConflict' : 'refused'
+      peer.warn({ kind, message: `${name} could not be opened, so its calls fail: ${messageOf(error)}` })
+    })
+    return new Opening(opened)
+  })
+}
+
+/** Nobody waits for this, so it outlasts a network that is lost again. */
+async function openWhenJoined(peer: DomainContext, name: string, schema: Schema | undefined): Promise<void> {
+  await peer.joining.wait(undefined)
+  for (;;) {
+    try {
+      return await peer.domains.open(name, schema)
+    } catch (error) {
+      if (!(error instanceof NotAcknowledgedError)) throw error
+    }
+  }
 }
 
 const named = (schema: Schema): { name: string; schema: Schema } => ({ name: schema.name, schema })
+
+interface OpenDomainParts {
+  peer: DomainContext
+  cipher: PayloadCipher | undefined
+  screen: Screen | undefined
+  opening: Opening
+  /** The schema that the application gave. */
+  brought: Schema | undefined
+}
 
 class OpenDomain implements BulkDomain {
   readonly #peer: DomainContext
   readonly #cipher: PayloadCipher | undefined
   readonly #screen: Screen | undefined
+  readonly #opening: Opening
+  readonly #brought: Schema | undefined
 
   // Its fields are hidden from `console.log`, because they lead to keys.
   constructor(
     readonly name: string,
-    peer: DomainContext,
-    cipher: PayloadCipher | undefined,
-    screen: Screen | undefined,
+    { peer, cipher, screen, opening, brought }: OpenDomainParts,
   ) {
     this.#peer = peer
     this.#cipher = cipher
     this.#screen = screen
+    this.#opening = opening
+    this.#brought = brought
   }
 
   get schema(): Schema | undefined {
-    return this.#peer.domains.schemaOf(this.name)
+    return (this.#opening.isPending ? this.#brought : undefined) ?? this.#peer.domains.schemaOf(this.name)
   }
 
   /** Not async, so that all the events of a batch share one promise. */
@@ -99,9 +142,7 @@ class OpenDomain implements BulkDomain {
       if (options !== undefined) this.#peer.config.checkOptions('publish', options)
       options?.signal?.throwIfAborted()
       this.#throwUnlessOpen()
-      const event =
-        options?.payload === undefined ? admitEvent(data, this.schema) : this.#withPayload(data, options.payload)
-      return raceSignal(this.#peer.publishQueue.add(this.name, event).acknowledged.promise, options?.signal)
+      return raceSignal(this.#enqueue(this.#admit(data, options?.payload)).acknowledged.promise, options?.signal)
     } catch (error) {
       const { promise, reject } = Promise.withResolvers<never>()
       reject(error)
@@ -111,12 +152,12 @@ class OpenDomain implements BulkDomain {
 
   async publishAdmitted(events: readonly NewEvent[]): Promise<{ subscribers: boolean }> {
     this.#throwUnlessOpen()
-    const sealed = events.map((event) =>
-      event.payload === undefined ? event : this.#withPayload(event.json, event.payload),
+    const admitted = events.map((event) =>
+      event.payload === undefined ? event : this.#admit(event.json, event.payload),
     )
     const batches: Batch[] = []
-    for (const event of sealed) {
-      const batch = this.#peer.publishQueue.add(this.name, event)
+    for (const event of admitted) {
+      const batch = this.#enqueue(event)
       if (batch !== batches.at(-1)) batches.push(batch)
     }
     await Promise.all(batches.map(({ acknowledged }) => acknowledged.promise))
@@ -156,21 +197,36 @@ class OpenDomain implements BulkDomain {
 
   #throwUnlessOpen(): void {
     this.#peer.throwIfStopped()
+    this.#opening.throwIfFailed()
     this.#peer.publishQueue.throwIfFull()
   }
 
-  #withPayload(input: object | string, payload: Uint8Array): NewEvent {
+  #enqueue(event: NewEvent): Batch {
+    const { publishQueue } = this.#peer
+    if (!this.#opening.isPending) return publishQueue.add(this.name, this.#seal(event))
+    return publishQueue.hold(this.name, event, this.#opening, () => this.#seal(this.#admit(event.json, event.payload)))
+  }
+
+  #admit(input: object | string, payload: Uint8Array | undefined): NewEvent {
+    if (payload === undefined) return admitEvent(input, this.schema)
     if (!(payload instanceof Uint8Array))
       throw new UsageError('a payload must be a Uint8Array; encode text with TextEncoder')
     const { json, data } = admitEvent(input, this.schema, payload.length + (this.#cipher?.overheadBytes ?? 0))
     // Copied, so that the caller may reuse its buffer at once.
-    return { json, data, payload: this.#cipher?.seal(this.#peer.signerId, json, payload) ?? new Uint8Array(payload) }
+    return { json, data, payload: new Uint8Array(payload) }
+  }
+
+  #seal(event: NewEvent): NewEvent {
+    if (this.#cipher === undefined || event.payload === undefined) return event
+    return { ...event, payload: this.#cipher.seal(this.#peer.signerId, event.json, event.payload) }
   }
 
   async #start(given: string | Filter, options: SubscribeOptions, fetch: boolean): Promise<BulkSubscription> {
     const { onGap, signal } = options
     const filter = given instanceof Object && 'root' in given ? given : parseFilter(given)
     const replay = replayOf(options) ?? (fetch ? ALL_HISTORY : undefined)
+    // A subscription is for what is yet to come, so it may as well wait for a network to come.
+    await this.#opening.wait(fetch ? this.#peer.config.limits.acknowledgeTimeoutMs : Infinity, signal)
     const durable = options.durable === undefined ? undefined : await this.#openPosition(options.durable)
     try {
       signal?.throwIfAborted()

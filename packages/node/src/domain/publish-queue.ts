@@ -5,6 +5,7 @@ import { NotAcknowledgedError, QueueFullError } from '../api/errors.js'
 import type { AllLimits } from '../base/limits.js'
 import { markHandled, resolvesWithin } from '../base/waiting.js'
 import { errorOf } from './failure.js'
+import type { Opening } from './opening.js'
 
 const WINDOW_BYTES = 4 * 1024 * 1024
 /** With this many in flight, further events gather into fewer, larger batches. */
@@ -25,15 +26,25 @@ export interface Batch {
 
 const weightOf = (batch: Batch): number => batch.bytes + batch.count * EVENT_OVERHEAD_BYTES
 
+export const sizeOf = ({ json, payload }: Pick<NewEvent, 'json' | 'payload'>): number =>
+  platform.utf8Length(json) + (payload?.length ?? 0)
+
+function emptyBatch(domain: string): Batch {
+  return { domain, events: [], count: 0, acknowledged: Promise.withResolvers(), bytes: 0, hadSubscribers: false }
+}
+
 /** Groups the events of one turn of the event loop into batches, and keeps a window of them in flight. */
 export class PublishQueue {
-  isOffline = false
+  isOffline = true
+  /** Single events that wait for their domain to open. */
+  private readonly held = new Set<Batch>()
   private readonly waiting: Batch[] = []
   /** Each domain's last waiting batch, while it takes more events. */
   private readonly gathering = new Map<string, Batch>()
   private readonly inFlight = new Map<number, Batch>()
   private waitingBytes = 0
   private inFlightBytes = 0
+  private heldBytes = 0
   private lastCall = 0
   private isSendDue = false
   private progress: PromiseWithResolvers<undefined> | undefined
@@ -46,7 +57,7 @@ export class PublishQueue {
   ) {}
 
   get queuedBytes(): number {
-    return this.waitingBytes + this.inFlightBytes
+    return this.heldBytes + this.waitingBytes + this.inFlightBytes
   }
 
   throwIfFull(): void {
@@ -63,11 +74,34 @@ export class PublishQueue {
   /** Gives the batch that the event joined. */
   add(domain: string, event: NewEvent): Batch {
     const batch = this.gathering.get(domain) ?? this.beginBatch(domain)
-    const bytes = platform.utf8Length(event.json) + (event.payload?.length ?? 0)
+    const bytes = sizeOf(event)
     batch.events.push(event)
     batch.bytes += bytes
     this.waitingBytes += bytes + EVENT_OVERHEAD_BYTES
     if (++batch.count >= WIRE_LIMITS.batchEvents || batch.bytes >= WIRE_LIMITS.batchBytes) this.gathering.delete(domain)
+    return batch
+  }
+
+  /** Keeps an event until its domain is open. `readmit` then checks it against the schema that turned out to stand. */
+  hold(domain: string, event: NewEvent, opening: Opening, readmit: () => NewEvent): Batch {
+    const batch = { ...emptyBatch(domain), count: 1, bytes: sizeOf(event) }
+    const { promise, resolve, reject } = batch.acknowledged
+    this.held.add(batch)
+    this.heldBytes += weightOf(batch)
+    opening.whenOpen(this.limits.acknowledgeTimeoutMs, (failure) => {
+      if (!this.held.delete(batch)) return
+      this.heldBytes -= weightOf(batch)
+      this.sendSoon()
+      if (failure !== undefined) return this.fail(batch, failure)
+      try {
+        this.add(domain, readmit()).acknowledged.promise.then(resolve, (error: unknown) => {
+          if (this.failedEvents !== undefined) markHandled(promise)
+          reject(error)
+        })
+      } catch (error) {
+        this.fail(batch, error)
+      }
+    })
     return batch
   }
 
@@ -94,23 +128,17 @@ export class PublishQueue {
       isMoving = await resolvesWithin(this.nextProgress(), this.limits.drainTimeoutMs, signal).catch(() => false)
     }
     const error = new NotAcknowledgedError('the peer stopped before the event was acknowledged; publish it again')
-    for (const batch of [...this.inFlight.values(), ...this.waiting.splice(0)]) this.fail(batch, error)
+    for (const batch of [...this.inFlight.values(), ...this.waiting.splice(0), ...this.held]) this.fail(batch, error)
+    this.held.clear()
     this.inFlight.clear()
     this.gathering.clear()
-    this.waitingBytes = this.inFlightBytes = 0
+    this.heldBytes = this.waitingBytes = this.inFlightBytes = 0
     this.progress?.resolve(undefined)
     return this.failedEvents
   }
 
   private beginBatch(domain: string): Batch {
-    const batch: Batch = {
-      domain,
-      events: [],
-      count: 0,
-      acknowledged: Promise.withResolvers(),
-      bytes: 0,
-      hadSubscribers: false,
-    }
+    const batch = emptyBatch(domain)
     // An idle queue sends in a microtask, so that a lone event does not wait for the end of the turn.
     const isIdle = this.queuedBytes === 0 && !this.isSendDue
     this.waiting.push(batch)
@@ -120,7 +148,7 @@ export class PublishQueue {
     return batch
   }
 
-  private fail(batch: Batch, error: Error): void {
+  private fail(batch: Batch, error: unknown): void {
     if (this.failedEvents !== undefined) {
       // `stop` reports these, so an unhandled rejection must not end the process first.
       this.failedEvents += batch.count

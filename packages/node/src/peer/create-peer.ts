@@ -84,7 +84,7 @@ export async function launchPeer(options: LaunchOptions = {}): Promise<LaunchedP
   return (await launch(options)).peer
 }
 
-/** Starts a peer with a libp2p node of its own, and resolves once it has joined its network or started one. */
+/** Starts a peer with a libp2p node of its own. By default it resolves once it has joined its network or started one. */
 export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   const ignored = ignoredOptions('createPeer', options)
   try {
@@ -104,13 +104,18 @@ async function join(peer: LaunchedPeer, options: PeerOptions): Promise<void> {
   const keep = ({ detail }: CustomEvent<Warning>): void => void unheard.set(detail.kind, detail)
   peer.addEventListener('warning', keep)
   try {
-    await peer.ready(options)
+    if (options.waitForNetwork !== false) await peer.ready(options)
   } catch (error) {
     await peer.stop()
     throw error
   }
   // The caller can listen only from now on, so the warnings of the join are given again.
   peer.removeEventListener('warning', keep)
-  unheard.delete('connect')
-  platform.afterTurn(() => unheard.forEach((detail) => peer.safeDispatchEvent('warning', { detail })))
+  if (options.waitForNetwork !== false) unheard.delete('connect')
+  // A network's first peer has joined already.
+  const missedOnline = options.waitForNetwork === false && peer.status().ready
+  platform.afterTurn(() => {
+    if (missedOnline) peer.safeDispatchEvent('online')
+    unheard.forEach((detail) => peer.safeDispatchEvent('warning', { detail }))
+  })
 }

@@ -13,7 +13,7 @@ import type { BulkDomain, LaunchOptions, PeerStatus } from '../api/internal.js'
 import type { Siftcast, SiftcastEvents, SiftcastInit } from '../api/peer.js'
 import { parseAddresses } from '../base/addresses.js'
 import { resolveConnectTimeout, resolveLimits } from '../base/limits.js'
-import { ignoredOptions, type OptionCheck } from '../base/options.js'
+import { ignoredOptions, resolveSwitch, type OptionCheck } from '../base/options.js'
 import { openDomain } from '../domain/open-domain.js'
 import { peerIdOf } from '../keys/identity.js'
 import type { SiftcastComponents } from '../network/components.js'
@@ -46,10 +46,12 @@ export class Service extends TypedEventEmitter<SiftcastEvents> implements Starta
     const signer = init.signer ?? components.privateKey
     if (signer.type !== 'Ed25519') throw new UsageError(`siftcast signs with Ed25519; give the libp2p node such a key`)
     this.id = peerIdOf(signer)
+    const waitsForNetwork = resolveSwitch('waitForNetwork', init.waitForNetwork, true)
     this.config = {
+      waitsForNetwork,
       signer,
       bootstrap: [...new Set(parseAddresses(init.bootstrap, 'bootstrap').map(String))],
-      connectTimeoutMs: resolveConnectTimeout(init.connectTimeoutMs),
+      connectTimeoutMs: waitsForNetwork ? resolveConnectTimeout(init.connectTimeoutMs) : Infinity,
       limits: resolveLimits(init.limits),
       settings: init.settings,
       dataDir: init.dataDir,
@@ -124,10 +126,10 @@ export class Service extends TypedEventEmitter<SiftcastEvents> implements Starta
 
 /** siftcast as a service of an app's own libp2p node, which needs `identify` beside it. */
 export function siftcast(init: SiftcastInit = {}): (components: SiftcastComponents) => Siftcast {
-  const { bootstrap, dataDir, connectTimeoutMs, limits } = init
+  const { bootstrap, dataDir, connectTimeoutMs, waitForNetwork, limits } = init
   const ignored = ignoredOptions('siftcast', init)
   return (components) => {
-    const service = new Service(components, { bootstrap, dataDir, connectTimeoutMs, limits })
+    const service = new Service(components, { bootstrap, dataDir, connectTimeoutMs, waitForNetwork, limits })
     service.optionWarnings.add(ignored)
     return service
   }

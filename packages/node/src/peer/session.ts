@@ -27,6 +27,7 @@ export interface SessionConfig {
   signer: Ed25519PrivateKey
   bootstrap: string[]
   connectTimeoutMs: number
+  waitsForNetwork: boolean
   limits: AllLimits
   settings: Partial<Settings> | undefined
   dataDir: string | undefined
@@ -169,11 +170,11 @@ export class Session {
       case 'store':
         return this.store(effect.write, effect.records)
       case 'ready':
-        return this.joining.succeed()
+        this.joining.succeed()
+        return this.setOnline(true, !this.config.waitsForNetwork)
       case 'offline':
       case 'online':
-        this.publishQueue.isOffline = effect.type === 'offline'
-        return this.config.emit(effect.type)
+        return this.setOnline(effect.type === 'online', true)
       case 'warning':
         return this.warn(effect.warning)
       case 'stopped':
@@ -181,6 +182,11 @@ export class Session {
       default:
         return this.domains.perform(effect)
     }
+  }
+
+  private setOnline(isOnline: boolean, isNews: boolean): void {
+    this.publishQueue.isOffline = !isOnline
+    if (isNews) this.config.emit(isOnline ? 'online' : 'offline')
   }
 
   private store(write: number, records: StoreRecord[]): void {
@@ -192,8 +198,9 @@ export class Session {
 
   private async shutDown(): Promise<Error | undefined> {
     const stopped = new StoppedError('the peer has stopped; start another')
-    this.joining.cancel(stopped)
+    // What was published before the join still gets its chance.
     const unsent = await this.publishQueue.drain(this.hurry.signal)
+    this.joining.cancel(stopped)
     await this.domains.closeAll(stopped)
     if (this.hasBegun) {
       this.driver.input({ type: 'stop' })
