@@ -47,7 +47,7 @@ describe('the wire', () => {
     const trim = { to: 4, ageMs: 120_000 }
     const questions = [
       { type: 'publish', batch, after: 0 },
-      { type: 'publish', batch, after: undefined },
+      { type: 'publish', batch, after: undefined, minReplicas: 3 },
       { type: 'pull', filter: want, epoch, from: 1, to: 9, maxAgeMs: 5, sinceMs: 0, latestOnly: true },
       { type: 'survey' },
       { type: 'locate' },
@@ -56,6 +56,7 @@ describe('the wire', () => {
     const answers = [
       { type: 'retry', cause: 'route' },
       { type: 'retry', cause: 'predecessor' },
+      { type: 'retry', cause: 'busy', reason: 'too few' },
       { type: 'refused', reason: 'no' },
       { type: 'held', subscribers: false },
       { type: 'page', span, trim },

@@ -20,6 +20,7 @@ export { filter, type FilterValue } from './filter/template.js'
 export type { Index } from './cells/grid.js'
 export { HOME_CELLS, HOME_DEFINITION, homeCellOf, keyMaterial } from './cells/keys.js'
 
+export { joinSchema, splitSchema } from './schema/additions.js'
 export { defineSchema, schemaOf } from './schema/define.js'
 export type { AttributeDefinition, DefinedSchema, EventOf, InputOf, SchemaDefinition } from './schema/definition.js'
 export { schemaDifference } from './schema/difference.js'

@@ -10,6 +10,7 @@ import {
   parseDuration,
 } from '../dist/index.js'
 import { nameOfPath, parseSchema, pathOfName, schemaDifference, SchemaError, schemaOf } from '../dist/index.js'
+import { joinSchema, splitSchema } from '../dist/index.js'
 import { anySchema, check } from './support/arbitraries.js'
 
 const OWNER = '12D3KooWD3eckifWpRn9wQpMG9R9hX3sD158z7EqHWmweQAJU5SA'
@@ -53,6 +54,32 @@ describe('schemas', () => {
   it('are taken from other peers only in their canonical text', () => {
     expect(parseSchema(quakes.text).text).to.equal(quakes.text)
     for (const text of [QUAKES, `${quakes.text} `, '{"name":""}', '[']) expect(parseSchema(text)).to.equal(undefined)
+  })
+
+  it('take a minReplicas of at most replicas, which it raises by default', () => {
+    const withKeys = (keys) => loadSchema(`name: x\n${keys}`)
+    expect(withKeys('minReplicas: 3')).to.include({ replicas: 3, minReplicas: 3 })
+    expect(withKeys('minReplicas: 2\nreplicas: 4')).to.include({ replicas: 4, minReplicas: 2 })
+    expect(withKeys('minReplicas: 1').text).to.equal(
+      '{"name":"x","version":1,"attributes":{},"indices":[],"replicas":2}',
+    )
+    expect(schemaDifference(withKeys('minReplicas: 2'), withKeys(''))).to.equal('minReplicas: 2 vs none')
+    expect(() => withKeys('replicas: 2\nminReplicas: 3')).to.throw(SchemaError, 'line 3, minReplicas: 3 is more than')
+    expect(() => withKeys('min_replicas: 2')).to.throw(SchemaError, 'did you mean minReplicas?')
+    for (const value of [0, 17, 1.5, 'all'])
+      expect(() => withKeys(`minReplicas: ${value}`)).to.throw(SchemaError, 'a whole number from 1 to 16')
+  })
+
+  it('travel with the keys that the first release lacks set apart', () => {
+    const strict = loadSchema(`${QUAKES}minReplicas: 2`)
+    const joined = (additions) => joinSchema({ schema: quakes.text, additions })
+    expect(splitSchema(quakes)).to.eql({ schema: quakes.text, additions: '' })
+    expect(splitSchema(strict)).to.eql({ schema: quakes.text, additions: '{"minReplicas":2}' })
+    expect(joined('{"minReplicas":2}').text).to.equal(strict.text)
+    expect(joined('{"later":[],"minReplicas":2,"replicas":9}').text).to.equal(strict.text)
+    for (const additions of ['{', '[]', 'null', '{"minReplicas":3}']) expect(joined(additions)).to.equal(undefined)
+    expect(joinSchema({ schema: strict.text, additions: '' })).to.equal(undefined)
+    check(100, anySchema, (each) => joinSchema(splitSchema(schemaOf(each))).text === schemaOf(each).text)
   })
 
   it('keep any name of an attribute', () => {

@@ -84,4 +84,9 @@ describe('a terminal on stderr', () => {
     expect(await errorWith({})).to.include('\x1b[31merror:')
     expect(await errorWith({ NO_COLOR: '1' })).to.match(/^error: [ -~]+\n$/)
   })
+
+  it('says how a schema with minReplicas is understood', async () => {
+    const { stdout } = await runCli(['schema', 'check', '-'], { input: 'name: x\nminReplicas: 3' })
+    expect(stdout).to.include('replicas    3, and never fewer than 3 (minReplicas)')
+  })
 })

@@ -71,6 +71,10 @@ export class Log {
     return Math.min(asked, this.context.settings.maxReplicas)
   }
 
+  get minReplicas(): number {
+    return this.schemas.get(this.cell.domain)?.schema.minReplicas ?? 1
+  }
+
   /** Why this log can take no more entries, if so. */
   get failure(): string | undefined {
     return this.store && this.history && this.journal.failure

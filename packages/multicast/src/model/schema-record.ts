@@ -1,4 +1,4 @@
-import { checkDomainName, LIMITS, parseSchema, type Index, type Schema, utf8 } from '@siftcast/schema'
+import { checkDomainName, joinSchema, LIMITS, splitSchema, type Index, type Schema, utf8 } from '@siftcast/schema'
 import { concat } from 'uint8arrays/concat'
 import type { Cryptography, Digest } from '../base/cryptography.js'
 import { ProtocolError } from '../base/errors.js'
@@ -24,7 +24,7 @@ export class SchemaRecord {
     readonly signed: SignedSchema,
   ) {
     const body = SchemaBody.decode(signed.body)
-    const schema = parseSchema(body.schema)
+    const schema = joinSchema(body)
     if (schema === undefined) throw new ProtocolError('a schema is malformed')
     this.schema = schema
     this.former = body.former
@@ -48,7 +48,7 @@ export class SchemaRecord {
     const former = [...(previous?.former ?? []), ...removed]
       .filter(({ publisher }) => !schema.publishers.includes(publisher))
       .slice(-WIRE_LIMITS.formerPublishers)
-    const body = SchemaBody.encode({ schema: schema.text, former })
+    const body = SchemaBody.encode({ ...splitSchema(schema), former })
     const signature = ownerOf(schema.name) === undefined ? [] : cryptography.sign(concat([SIGNATURE_PREFIX, body]))
     return new SchemaRecord(cryptography, { body, signature: new Uint8Array(signature) })
   }

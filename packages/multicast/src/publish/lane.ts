@@ -8,6 +8,10 @@ import type { Answer } from '../wire/messages.js'
 /** One `publish` call, which is done once it is answered or given up. */
 export interface Publication {
   isDone: () => boolean
+  /** Of the domain's present schema. */
+  minReplicas: () => number
+  /** It will be sent again. */
+  onDelayed: (reason: string | undefined) => void
   onHeld: (subscribers: boolean) => void
   onRefused: (reason: string) => void
 }
@@ -57,7 +61,9 @@ export class Lane {
 
   private send(part: Part): void {
     this.inFlight++
-    const question = { type: 'publish', batch: part.batch, after: this.nameable(part.predecessor)?.first } as const
+    const after = this.nameable(part.predecessor)?.first
+    const minReplicas = part.publication.minReplicas()
+    const question = { type: 'publish', batch: part.batch, after, ...(minReplicas > 1 && { minReplicas }) } as const
     this.requests.ask(this.cell, question, (answer) => this.onAnswer(part, answer))
   }
 
@@ -79,6 +85,7 @@ export class Lane {
       part.publication.onRefused(answer.reason)
     } else {
       if (answer.type === 'retry' && answer.cause === 'predecessor') this.onBlocked(part)
+      if (answer.type === 'retry') part.publication.onDelayed(answer.reason)
       this.state = 'draining'
     }
     if (this.state !== 'draining' || this.inFlight > 0) return

@@ -15,8 +15,8 @@ export class Publisher {
   private readonly nextSequence = new Map<string, number>()
   private lastTimeMs = 0
   private readonly lanes = new Map<string, Lane>()
-  /** When each unanswered call began. */
-  private readonly calls = new Map<number, number>()
+  /** When each unanswered call began, and why it was last put off. */
+  private readonly calls = new Map<number, { startedMs: number; reason?: string | undefined }>()
 
   constructor(
     private readonly context: Context,
@@ -47,9 +47,12 @@ export class Publisher {
       indices: [],
     }
     const batch = Batch.sign(context.cryptography, fields, events)
-    this.calls.set(id, context.nowMs)
+    const startedMs = context.nowMs
+    this.calls.set(id, { startedMs })
     this.laneOf(domain).add(batch, {
       isDone: () => !this.calls.has(id),
+      minReplicas: () => this.schemas.get(domain)?.schema.minReplicas ?? 1,
+      onDelayed: (reason) => this.calls.has(id) && this.calls.set(id, { startedMs, reason }),
       onHeld: (subscribers) => this.finish(id, undefined, subscribers),
       onRefused: (message) => this.finish(id, { kind: 'refused', message }),
     })
@@ -57,9 +60,10 @@ export class Publisher {
 
   tick(): void {
     const { nowMs, settings } = this.context
-    for (const [id, startedMs] of this.calls) {
+    for (const [id, { startedMs, reason }] of this.calls) {
       if (nowMs - startedMs < settings.acknowledgeTimeoutMs) break
-      const message = `no acknowledgement came within ${formatDuration(settings.acknowledgeTimeoutMs)}; check that the network is up`
+      const cause = reason === undefined ? '; check that the network is up' : `: ${reason}`
+      const message = `no acknowledgement came within ${formatDuration(settings.acknowledgeTimeoutMs)}${cause}`
       this.finish(id, { kind: 'unanswered', message })
     }
     for (const [id, lane] of this.lanes) if (lane.spent) this.lanes.delete(id)

@@ -28,6 +28,10 @@ export class HolderSet {
     this.choose()
   }
 
+  get size(): number {
+    return this.chosen.length
+  }
+
   get peers(): string[] {
     return this.chosen.map((mirror) => mirror.link.peer)
   }

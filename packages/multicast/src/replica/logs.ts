@@ -84,7 +84,7 @@ export class Logs {
       return holdersAbsent && this.knownPeers.isPatient ? respond(RETRY_BUSY) : root.survey(holdersAbsent, respond)
     }
     if (ownerOf(cell.domain) !== undefined) this.schemas.watch(cell.domain)
-    root.publish(question.batch, question.after, () => this.judge(question.batch), respond)
+    root.publish(question, () => this.judge(question.batch), respond)
   }
 
   onMessage(link: Link, message: HolderMessage): void {

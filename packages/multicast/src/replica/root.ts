@@ -7,12 +7,16 @@ import { REQUEST_TIMEOUT_MS, RETRY_BUSY, RETRY_ROUTE, type Respond } from '../ro
 import type { Context } from '../runtime/context.js'
 import type { Tree } from '../tree/tree.js'
 import type { Trees } from '../tree/trees.js'
-import type { Answer, Entry, Head } from '../wire/messages.js'
+import type { Answer, Entry, Head, Question } from '../wire/messages.js'
 import type { HolderSet } from './holder-set.js'
 
 /** How long a new root waits for a silent peer to say what it has. */
 const ASK_PATIENCE_MS = 1000
+/** How long a batch waits here for `minReplicas` holders. Told at once, its publisher would resend it without pause. */
+const SHORTFALL_PATIENCE_MS = 3000
 const MIN_PROGRESS_BYTES = 64 * 1024
+
+type Publish = Extract<Question, { type: 'publish' }>
 
 /** A request that is answered once `attempt` gives an answer. */
 interface Parked {
@@ -78,13 +82,18 @@ export class Root {
   }
 
   /** `verdict` is asked just before the append. It gives undefined to wait, and true to go ahead. */
-  publish(batch: Batch, after: number | undefined, verdict: () => Answer | true | undefined, respond: Respond): void {
+  publish(question: Publish, verdict: () => Answer | true | undefined, respond: Respond): void {
+    const { batch, after, minReplicas = 1 } = question
+    const patientUntilMs = this.context.nowMs + SHORTFALL_PATIENCE_MS
     let entry: LogEntry | undefined
     this.park(respond, () => {
       const { failure } = this.log
       if (failure !== undefined) return { type: 'refused', reason: `the root cannot store history: ${failure}` }
       const { limit } = this.holders
       if (limit !== undefined) return { type: 'refused', reason: limit }
+      const shortfall = this.shortfallOf(Math.max(minReplicas, this.log.minReplicas))
+      if (shortfall?.type === 'retry' && this.context.nowMs < patientUntilMs) return undefined
+      if (shortfall !== undefined) return shortfall
       if (entry === undefined) {
         const allowed = this.askedAround ? verdict() : undefined
         if (allowed !== true) return allowed
@@ -157,6 +166,18 @@ export class Root {
   /** The predecessor rule: without it, a change of root between two batches could swap them. */
   hasPredecessor(batch: Batch, after: number | undefined): boolean {
     return after === undefined || (this.log.newestOf(batch.source)?.first ?? -1) >= after
+  }
+
+  /** An acknowledgement waits for every chosen holder, so it is enough that there are so many. */
+  private shortfallOf(minReplicas: number): Answer | undefined {
+    const { peer, settings } = this.context
+    const count = 1 + this.holders.size
+    if (count >= minReplicas) return undefined
+    const need = `${this.log.cell.domain} needs ${minReplicas} holders (minReplicas)`
+    if (minReplicas <= settings.maxReplicas)
+      return { type: 'retry', cause: 'busy', reason: `${need}, and has only ${count}; start more full peers` }
+    const reason = `${need}, and its root ${peer} allows ${settings.maxReplicas} (maxReplicas); raise that limit`
+    return { type: 'refused', reason }
   }
 
   private park(respond: Respond, attempt: Parked['attempt']): void {

@@ -105,6 +105,10 @@ export class Requests {
     const route = this.overlay.route(this.context.keyOf(cell))
     if (route === 'none') return respond(RETRY_ROUTE)
     if (route === 'root' || (cell.tapped && !route.knowsTaps)) return this.answerAsRoot(cell, question, respond, asker)
+    if (question.type === 'publish' && question.minReplicas !== undefined && route.revision === 0) {
+      const reason = `the way to the holders of ${cell.domain} leads to ${route.peer}, whose release does not know minReplicas; upgrade it`
+      return respond({ type: 'retry', cause: 'route', reason })
+    }
     if (route.congested && question.type === 'publish') return respond(RETRY_BUSY)
     const id = this.context.nextId()
     this.pending.set(id, { link: route, cell, waitingSinceMs: this.context.nowMs, respond })

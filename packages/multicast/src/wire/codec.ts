@@ -117,7 +117,7 @@ export class Codec {
   }
 
   private question({ publish, pull, survey, locate, announce }: wire.Request, cell: Cell): Question | undefined {
-    if (publish) return { type: 'publish', batch: this.batch(publish.batch, cell), after: publish.after }
+    if (publish) return { type: 'publish', ...publish, batch: this.batch(publish.batch, cell), after: publish.after }
     if (pull) {
       const { want, ...range } = pull
       const filter = this.want(present(want))
@@ -138,7 +138,8 @@ export class Codec {
     if (surveyed) return { type: 'surveyed', ...surveyed, heads: headsOf(surveyed.heads) }
     if (located) return { type: 'located', root: this.contact(located) }
     if (announced) return { type: 'announced' }
-    return { type: 'retry', cause: RETRY_CAUSES[retry?.cause ?? 0] ?? 'route' }
+    const cause = RETRY_CAUSES[retry?.cause ?? 0] ?? 'route'
+    return { type: 'retry', cause, ...(retry?.reason !== undefined && { reason: reasonOf(retry.reason) }) }
   }
 
   /** A reply names no cell, so `Requests` checks the domain of a page. */

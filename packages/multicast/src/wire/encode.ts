@@ -59,7 +59,7 @@ function bodyOf(message: Message): wire.Envelope {
 function requestOf(id: number, question: Question): wire.Request {
   switch (question.type) {
     case 'publish':
-      return { id, publish: { batch: own(question.batch.bytes), after: question.after } }
+      return { id, publish: { ...question, batch: own(question.batch.bytes) } }
     case 'pull':
       return { id, pull: { ...question, want: wantOf(question.filter) } }
     case 'announce':
@@ -73,7 +73,7 @@ function requestOf(id: number, question: Question): wire.Request {
 function replyOf(id: number, answer: Answer): wire.Reply {
   switch (answer.type) {
     case 'retry':
-      return { id, retry: { cause: RETRY_CAUSES.indexOf(answer.cause) } }
+      return { id, retry: { cause: RETRY_CAUSES.indexOf(answer.cause), reason: answer.reason } }
     case 'page':
       return { id, page: { span: spanOf(answer.span), trim: answer.trim } }
     case 'located':

@@ -54,7 +54,7 @@ export interface Trim {
 /** What a peer asks of a cell's root. */
 export type Question =
   /** `after` is the first sequence number of this run's previous batch in the cell. */
-  | { type: 'publish'; batch: Batch; after: number | undefined }
+  | { type: 'publish'; batch: Batch; after: number | undefined; minReplicas?: number | undefined }
   /** Entries younger than `maxAgeMs`, and stored ones published since `sinceMs`. */
   | {
       type: 'pull'
@@ -73,7 +73,8 @@ export type Question =
   | { type: 'announce'; record: SchemaRecord | undefined }
 
 export type Answer =
-  | { type: 'retry'; cause: (typeof RETRY_CAUSES)[number] }
+  /** The `reason` is for the user, should the asker give up. */
+  | { type: 'retry'; cause: (typeof RETRY_CAUSES)[number]; reason?: string | undefined }
   | { type: 'refused'; reason: string }
   | { type: 'held'; subscribers: boolean }
   | { type: 'page'; span: Span; trim: Trim }

@@ -15,13 +15,14 @@ export function addCheckCommand(schemaCommands: Command): void {
   withExamples(command, 'siftcast schema check examples/quakes.yaml')
 }
 
-function describeSchema({ name, version, attributes, indices, replicas, history, publishers }: Schema): string[] {
+function describeSchema(schema: Schema): string[] {
+  const { name, version, attributes, indices, replicas, minReplicas, history, publishers } = schema
   const list = (items: readonly string[]): string => items.join(', ') || 'none'
   return [
     `ok: ${name}, version ${version}`,
     `attributes  ${list(attributes.map(({ name, type, required }) => `${name} (${required ? 'required ' : ''}${type})`))}`,
     `indices     ${list(indices.map((index) => `${indexName(index)} with ${counted(index.cellCount, 'cell')}`))}`,
-    `replicas    ${replicas}`,
+    `replicas    ${replicas}${minReplicas > 1 ? `, and never fewer than ${minReplicas} (minReplicas)` : ''}`,
     `history     ${history === undefined ? 'none' : describeHistory(history)}`,
     ...(publishers.length === 0 ? [] : [`publishers  ${list(publishers)}`]),
   ]

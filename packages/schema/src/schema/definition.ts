@@ -32,9 +32,14 @@ export interface SchemaDefinition {
   readonly indices?: readonly (readonly string[])[]
   /**
    * How many peers hold an event before it is acknowledged.
-   * @default 2
+   * @default 2, or `minReplicas` if that is more
    */
   readonly replicas?: number
+  /**
+   * With fewer full peers than this, a publish waits and then fails.
+   * @default 1
+   */
+  readonly minReplicas?: number
   readonly history?: {
     /** A duration such as `24h`. */
     readonly age?: string

@@ -17,10 +17,7 @@ export function loadSchema(text: string): Schema {
   return parseSchema(text) ?? readSchema(new YamlSource(tidy(text)).read())
 }
 
-/**
- * Reads a schema from another peer; `undefined` unless the text is canonical. That rules out YAML, which can take a
- * hundred times longer to refuse.
- */
+/** `undefined` unless the text is canonical. That rules out YAML, which can take a hundred times longer to refuse. */
 export function parseSchema(text: string): Schema | undefined {
   try {
     checkSchemaSize(text)

@@ -27,6 +27,7 @@ export interface Schema {
   /** In the order of their definitions, which is the same on every peer. */
   readonly indices: readonly Index[]
   readonly replicas: number
+  readonly minReplicas: number
   readonly history: History | undefined
   readonly publishers: readonly string[]
 }
@@ -34,7 +35,7 @@ export interface Schema {
 export const DEFAULT_REPLICAS = 2
 const MAX_VERSION = 2 ** 32 - 1
 const MAX_LATEST_BY = 8
-const KEYS = ['name', 'version', 'attributes', 'indices', 'replicas', 'history', 'publishers']
+const KEYS = ['name', 'version', 'attributes', 'indices', 'replicas', 'minReplicas', 'history', 'publishers']
 const SYNONYMS = {
   domain: 'name',
   fields: 'attributes',
@@ -55,7 +56,7 @@ export function readSchema(root: Field): Schema {
     version: root.get('version').optional((field) => field.integer(1, MAX_VERSION)) ?? 1,
     attributes: [...attributes.values()],
     indices: root.get('indices').optional((field) => readIndices(field, attributes)) ?? [],
-    replicas: root.get('replicas').optional((field) => field.integer(1, LIMITS.replicas)) ?? DEFAULT_REPLICAS,
+    ...readReplicas(root),
     history: root.get('history').optional(readHistory),
     publishers: readPublishers(root.get('publishers'), owner),
   }
@@ -74,7 +75,7 @@ export function checkSchemaSize(text: string): void {
 
 /** The canonical definition: sorted, with equal widths worked out and empty parts left out. */
 export function definitionOf(schema: Omit<Schema, 'text'>): JsonObject {
-  const { name, version, indices, replicas, history, publishers } = schema
+  const { name, version, indices, replicas, minReplicas, history, publishers } = schema
   const attributes = schema.attributes.toSorted((a, b) => ascending(a.name, b.name))
   return {
     name,
@@ -82,6 +83,7 @@ export function definitionOf(schema: Omit<Schema, 'text'>): JsonObject {
     attributes: Object.fromEntries(attributes.map((attribute) => [attribute.name, definitionOfAttribute(attribute)])),
     indices: indices.map((index) => [...index.attributes]),
     replicas,
+    ...(minReplicas > 1 && { minReplicas }),
     ...(history && {
       history: {
         ...(history.ageMs !== undefined && { age: formatDuration(history.ageMs) }),
@@ -148,6 +150,14 @@ function readIndex(field: Field, attributes: ReadonlyMap<string, Attribute>): In
   if (index.cellCount <= LIMITS.indexCells) return index
   const size = `this index has ${index.cellCount} cells, over the limit of ${LIMITS.indexCells} (indexCells)`
   throw field.refusal(`${size}; use fewer attributes or intervals, or give its attributes fewer cells`)
+}
+
+function readReplicas(root: Field): Pick<Schema, 'replicas' | 'minReplicas'> {
+  const read = (key: string): number | undefined => root.get(key).optional((field) => field.integer(1, LIMITS.replicas))
+  const minReplicas = read('minReplicas') ?? 1
+  const replicas = read('replicas') ?? Math.max(DEFAULT_REPLICAS, minReplicas)
+  if (minReplicas <= replicas) return { replicas, minReplicas }
+  throw root.get('minReplicas').refusal(`${minReplicas} is more than replicas, which is ${replicas}; raise replicas`)
 }
 
 function readHistory(field: Field): History | undefined {

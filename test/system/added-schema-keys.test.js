@@ -1,0 +1,69 @@
+// A schema key that the first release does not know, in a network where that release runs.
+import { expect } from 'chai'
+import { host } from '../../bench/processes.js'
+import { defineSchema } from '../../index.js'
+import { runCli } from '../support/cli.js'
+import { firstReleaseFolder } from '../support/first-release.js'
+import { ANY_PORT, failureOf, useTestnet } from '../support/testnet.js'
+
+const BUILD_TIMEOUT_MS = 600_000
+const IMPATIENT = { settings: { acknowledgeTimeoutMs: 6000 } }
+
+describe('minReplicas beside the first release', () => {
+  const net = useTestnet()
+  before(function () {
+    this.timeout(BUILD_TIMEOUT_MS)
+    firstReleaseFolder()
+  })
+
+  async function startOld(options) {
+    const process = host(new URL('peer.js', import.meta.url))
+    net.afterStop(process.kill)
+    return { ...process, ...(await process.call('start', firstReleaseFolder(), options)) }
+  }
+
+  it('survives on an old peer and its disk, gets no acknowledgement from it, and holds after its upgrade', async () => {
+    const [dataDir, owner] = [await net.folder(), await net.key('identity')]
+    const name = `orders@${owner.id}`
+    const lightOwner = (address) => net.light({ identity: owner.path, bootstrap: [address], ...IMPATIENT })
+    const before = await startOld({ listen: [ANY_PORT], dataDir })
+    const announcer = await lightOwner(before.address)
+    await announcer.domain(defineSchema({ name, minReplicas: 2, history: { age: '1h' } }))
+    await announcer.stop()
+    expect((await before.call('status')).violations).to.eql([])
+    await before.call('stop')
+
+    const old = await startOld({ listen: [ANY_PORT], dataDir })
+    const shown = await runCli(['schema', 'show', name, '--bootstrap', old.address])
+    expect(shown.stdout).to.include('minReplicas: 2')
+    const publisher = await lightOwner(old.address)
+    const orders = await publisher.domain(name)
+    const underOld = await failureOf(orders.publish({ n: 1 }))
+    expect(underOld.code).to.equal('ERR_NOT_ACKNOWLEDGED')
+    expect(underOld.message).to.include(`${old.id}, whose release does not know minReplicas`)
+    expect((await old.call('status')).violations).to.eql([])
+    await Promise.all([publisher.stop(), old.call('stop')])
+
+    const upgraded = await net.full({ dataDir })
+    const again = await (await lightOwner(upgraded.addresses()[0])).domain(name)
+    expect((await failureOf(again.publish({ n: 2 }))).message).to.include(
+      'needs 2 holders (minReplicas), and has only 1',
+    )
+    await net.full()
+    await again.publish({ n: 3 })
+    const stored = []
+    for await (const { data } of again.fetch('')) stored.push(data.n)
+    expect(stored).to.eql([3])
+  })
+
+  it('holds an old publisher to it under a new root', async () => {
+    const root = await net.full()
+    await root.domain(defineSchema({ name: 'orders', minReplicas: 2 }))
+    const old = await startOld({ bootstrap: root.addresses(), ...IMPATIENT })
+
+    expect((await failureOf(old.call('publish', 'orders', [{ n: 1 }]))).message).to.include('no acknowledgement')
+    await net.full()
+    await old.call('publish', 'orders', [{ n: 2 }])
+    expect((await old.call('status')).violations).to.eql([])
+  })
+})
