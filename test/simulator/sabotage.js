@@ -1,5 +1,8 @@
 import { Reader } from '../../packages/multicast/dist/delivery/reader.js'
 import { Root } from '../../packages/multicast/dist/replica/root.js'
+import { DialCheck } from '../../packages/multicast/dist/routing/dial-check.js'
+import { Search } from '../../packages/multicast/dist/routing/search.js'
+import { Splits } from '../../packages/multicast/dist/routing/splits.js'
 import { Seats } from '../../packages/multicast/dist/tree/seats.js'
 import { Tap } from '../../packages/multicast/dist/tree/tap.js'
 import { Tree } from '../../packages/multicast/dist/tree/tree.js'
@@ -51,6 +54,9 @@ const PATCHES = {
       },
   ],
   progress: [Tree, 'reportProgress', () => () => undefined],
+  relays: [Search, 'add', () => () => undefined],
+  splits: [Splits, 'tick', () => () => undefined],
+  'dial-check': [DialCheck, 'tick', () => () => undefined],
   seats: [Seats, 'isNeededIn', () => () => false],
   predecessor: [Root, 'hasPredecessor', () => () => true],
 }

@@ -122,7 +122,8 @@ export class Network {
     for (const retransmit of this.#awaitingHeal.splice(0)) clock.after(random.between(0, 1000), retransmit)
   }
 
-  #reach(process, expected, [address], done) {
+  #reach(process, expected, addresses, done) {
+    const address = addresses.find((each) => each === this.#world.peers.get(expected)?.address) ?? addresses[0]
     const target = this.#world.peers.get(address?.split('@')[0])
     const answer = () => (target?.address === address ? this.#answer(process.peer, target, expected) : 'silent')
     this.#shakeHands(process, this.latencyMs(process.peer, target ?? process.peer), answer, (outcome) => {

@@ -16,7 +16,10 @@ export class Subscriptions {
   private readonly byId = new Map<number, Subscription>()
   private readonly byDomain = new Map<string, Set<Subscription>>()
 
-  constructor(parts: Omit<FeedParts, 'registry'>, overlay: Overlay) {
+  constructor(
+    parts: Omit<FeedParts, 'registry'>,
+    private readonly overlay: Overlay,
+  ) {
     this.context = parts.context
     this.feeds = new Feeds(parts, overlay)
   }
@@ -36,6 +39,8 @@ export class Subscriptions {
     this.followNetworkSize()
     this.byId.set(subscription.id, subscription)
     obtain(this.byDomain, input.domain, () => new Set()).add(subscription)
+    const { reason } = this.overlay.splits
+    if (reason !== undefined) subscription.onGap(reason)
     subscription.begin()
   }
 
@@ -52,6 +57,10 @@ export class Subscriptions {
     const subscriptions = this.byDomain.get(domain) ?? []
     for (const subscription of subscriptions) subscription.rebind()
     this.feeds.regroup(subscriptions)
+  }
+
+  onSplit(reason: string): void {
+    for (const subscription of this.all()) subscription.onGap(reason)
   }
 
   tick(): void {

@@ -45,9 +45,10 @@ export class Core {
   constructor(init: CoreInit) {
     const context = (this.context = new Context(init))
     const known = new Map<string, SchemaRecord>()
-    const overlay = (this.overlay = new Overlay(context, known, init.bootstrap, {
+    const overlay = (this.overlay = new Overlay(context, known, init, {
       routesChanged: this.reroute,
       linkEnded: (link) => this.onLinkEnded(link),
+      split: (reason) => this.subscriptions.onSplit(reason),
     }))
     const requests = (this.requests = new Requests(context, overlay, (...asked) => this.answerAsRoot(...asked)))
     const trees = (this.trees = new Trees(context, overlay, requests, (cell) => this.logs.headsAsRoot(cell)))
@@ -138,6 +139,7 @@ export class Core {
       }
       case 'start':
         this.state = 'running'
+        overlay.start()
         return this.tick()
       case 'wake':
         this.wakeMs = undefined
@@ -145,7 +147,7 @@ export class Core {
       case 'addresses':
         return overlay.onAddresses(input.addresses)
       case 'discovered':
-        return overlay.hear(input.contacts, false)
+        return input.nearby === true ? overlay.meet(input.contacts) : overlay.hear(input.contacts, false)
       case 'linkUp':
         return overlay.onLinkUp(input.link, input.peer, input.dial, input.relay)
       case 'linkDown':
@@ -211,12 +213,11 @@ export class Core {
       case 'view':
       case 'askDialBack':
       case 'dialBack':
-        return this.overlay.onMessage(link, message)
       case 'seek':
       case 'call':
       case 'vouch':
       case 'split':
-        return
+        return this.overlay.onMessage(link, message)
       case 'join':
       case 'joined':
       case 'leave':

@@ -38,7 +38,7 @@ export function report(reported: Reported, rest: { openDomains: string[]; lanes:
       bucket: link.bucket,
       relay: link.relay,
     })),
-    unreachable: [],
+    unreachable: overlay.search.unreachable,
     trees: describeTrees(reported),
     logs: logs.all().map(({ log, root }) => ({
       ...describe(reported, log.cell, root !== undefined),

@@ -170,7 +170,7 @@ export class Keeper {
   private isOrphan(): boolean {
     const { overlay } = this.parts
     const unclaimed = !this.dropped && this.root === undefined && this.mirrors.size === 0
-    return unclaimed && this.log.segments.length > 0 && overlay.role !== 'light'
+    return unclaimed && this.log.segments.length > 0 && (overlay.role !== 'light' || overlay.demoted)
   }
 
   private seekRoot(): void {

@@ -1,3 +1,4 @@
+import { WIRE_LIMITS } from '../base/settings.js'
 import type { Context } from '../runtime/context.js'
 import type { Contact } from '../wire/messages.js'
 import { affinity, bucketOf } from './distance.js'
@@ -11,6 +12,8 @@ const PATIENT_BACKOFF_MS = 30_000
 /** A peer that left may be back soon. One that fell silent may be across a partition, which can last. */
 const FORGET_GONE_MS = 10 * 60_000
 const FORGET_SILENT_MS = 24 * 60 * 60_000
+/** A peer that is vouched for is sought again well within this. */
+export const VOUCH_LASTS_MS = 6000
 
 export interface KnownPeer extends Contact {
   readonly bucket: number
@@ -19,6 +22,8 @@ export interface KnownPeer extends Contact {
   missingSinceMs: number | undefined
   /** It said goodbye or refuses connections, or only the DHT, which keeps dead peers, spoke of it. */
   gone: boolean
+  /** When a neighbour last said that it lives, though no dial reaches it. */
+  vouchedMs: number
   nextDialMs: number
   backoffMs: number
 }
@@ -53,6 +58,20 @@ export class AddressBook {
       if (known.gone) known.missingSinceMs = undefined
       known.gone = false
     }
+  }
+
+  /** It answered on the local network. Anyone there can say so, so the addresses that were known stay too. */
+  meet(contact: Contact): void {
+    const known = this.get(contact.peer)
+    if (known === undefined) return this.hear(contact, false)
+    known.addresses = [...new Set([...contact.addresses, ...known.addresses])].slice(0, WIRE_LIMITS.addressesPerContact)
+    known.nextDialMs = Math.min(known.nextDialMs, this.context.nowMs + EAGER_BACKOFF_MS)
+  }
+
+  vouch(contact: Contact): void {
+    this.hear(contact, true)
+    const known = this.get(contact.peer)
+    if (known !== undefined) known.vouchedMs = known.missingSinceMs = this.context.nowMs
   }
 
   /** Those heard of in `bucket` or deeper. This is asked at every change of a link, and mostly there are none. */
@@ -96,7 +115,9 @@ export class AddressBook {
   suspects(): KnownPeer[] {
     const { nowMs, settings } = this.context
     return [...this.lost.values(), ...this.heard.values()].filter(
-      (known) => !known.gone && nowMs - (known.missingSinceMs ?? nowMs) < settings.recoveryWindowMs,
+      (known) =>
+        nowMs - known.vouchedMs < VOUCH_LASTS_MS ||
+        (!known.gone && nowMs - (known.missingSinceMs ?? nowMs) < settings.recoveryWindowMs),
     )
   }
 
@@ -121,6 +142,7 @@ export class AddressBook {
       affinity: affinity(position, theirs),
       missingSinceMs: undefined,
       gone,
+      vouchedMs: -Infinity,
       nextDialMs: nowMs,
       backoffMs: FIRST_BACKOFF_MS,
     }

@@ -2,7 +2,7 @@ import type { Context } from '../runtime/context.js'
 import type { Link } from './link.js'
 
 const MAX_PROBES = 64
-const ANSWER_TIMEOUT_MS = 10_000
+export const ANSWER_TIMEOUT_MS = 10_000
 const FIRST_RETRY_MS = 2000
 const MAX_RETRY_MS = 60_000
 /** An honest peer asks far less often, so this keeps anyone from using us to hammer an address. */
@@ -14,10 +14,13 @@ export class DialBack {
   private asked: Link | undefined
   private nextAskMs = -Infinity
   private retryMs = FIRST_RETRY_MS
-  private readonly probes = new Map<number, Link>()
+  private readonly probes = new Map<number, (reached: boolean) => void>()
   private readonly probedMs = new WeakMap<Link, number>()
 
-  constructor(private readonly context: Context) {}
+  constructor(
+    private readonly context: Context,
+    private readonly addressesOf: (link: Link) => string[],
+  ) {}
 
   askIfDue(link: Link): void {
     const { nowMs, addresses } = this.context
@@ -38,27 +41,36 @@ export class DialBack {
     this.asked = undefined
     this.nextAskMs = this.context.nowMs + this.retryMs
     this.retryMs = Math.min(2 * this.retryMs, MAX_RETRY_MS)
-    if (!reached && this.verdict === 'unknown') {
-      const addresses = this.context.addresses.join(', ')
-      this.context.warn('undialable', `other peers cannot dial ${addresses}, so this is a light peer until they can`)
-    }
-    this.verdict = reached ? 'dialable' : 'undialable'
+    if (reached) this.verdict = 'dialable'
+    else this.deny()
+  }
+
+  deny(): void {
+    if (this.verdict === 'undialable') return
+    this.verdict = 'undialable'
+    const addresses = this.context.addresses.join(', ') || 'this peer'
+    this.context.warn('undialable', `other peers cannot dial ${addresses}, so this is a light peer until they can`)
   }
 
   onAsk(link: Link): void {
     const { nowMs } = this.context
     const tooSoon = nowMs - (this.probedMs.get(link) ?? -Infinity) < MIN_PROBE_INTERVAL_MS
-    if (tooSoon || link.addresses.length === 0 || this.probes.size >= MAX_PROBES) {
-      return link.send({ type: 'dialBack', reached: false })
-    }
-    const probe = this.context.nextId()
-    this.probes.set(probe, link)
+    const answer = (reached: boolean): void => link.send({ type: 'dialBack', reached })
+    if (tooSoon || this.probes.size >= MAX_PROBES) return answer(false)
     this.probedMs.set(link, nowMs)
-    this.context.emit({ type: 'probe', probe, peer: link.peer, addresses: link.addresses })
+    this.probe(link, answer)
+  }
+
+  probe(link: Link, onProbed: (reached: boolean) => void): void {
+    const addresses = this.addressesOf(link)
+    if (addresses.length === 0) return onProbed(false)
+    const probe = this.context.nextId()
+    this.probes.set(probe, onProbed)
+    this.context.emit({ type: 'probe', probe, peer: link.peer, addresses })
   }
 
   onProbed(probe: number, reached: boolean): void {
-    this.probes.get(probe)?.send({ type: 'dialBack', reached })
+    this.probes.get(probe)?.(reached)
     this.probes.delete(probe)
   }
 }

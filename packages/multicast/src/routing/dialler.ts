@@ -1,7 +1,9 @@
 import type { Context } from '../runtime/context.js'
+import type { Effect } from '../runtime/effects.js'
 import type { Contact } from '../wire/messages.js'
 import type { AddressBook, KnownPeer } from './address-book.js'
 import { bucketOf } from './distance.js'
+import type { Link } from './link.js'
 import type { Links } from './links.js'
 import type { View } from './view.js'
 
@@ -12,6 +14,8 @@ const GATEWAY_DIALS = 3
 const DEEPEST_BUCKET_LINKS = 32
 /** A dial that takes longer is probably to a silent peer, and nothing waits for it. */
 export const PATIENCE_MS = 1500
+/** Early enough that a relayed dial can begin before patience ends. */
+const SLOW_MS = 1000
 const FIRST_BOOTSTRAP_BACKOFF_MS = 250
 const MAX_BOOTSTRAP_BACKOFF_MS = 3000
 /** A full peer looks in on its bootstrap peers now and then, which merges a split overlay. */
@@ -25,8 +29,20 @@ interface Bootstrap {
   backoffMs: number
 }
 
+/** A dial that a search for a relay should follow, if it does not get through. */
+export interface Miss {
+  contact: Contact
+  /** A tree or a log asked for the peer, whatever room the view has. */
+  needed: boolean
+}
+
 interface Dial {
-  target: { type: 'peer'; peer: string; bucket: number } | { type: 'bootstrap'; bootstrap: Bootstrap }
+  target:
+    | ({ type: 'peer'; bucket: number } & Miss)
+    | { type: 'relayed'; contact: Contact; bucket: number }
+    /** In place of a relayed link, or to a peer that may relay. */
+    | { type: 'direct'; contact: Contact }
+    | { type: 'bootstrap'; bootstrap: Bootstrap }
   startedMs: number
 }
 
@@ -37,6 +53,7 @@ export class Dialler {
   private bootstraps: Bootstrap[]
   private readonly dials = new Map<number, Dial>()
   private readonly dialling = new Set<string>()
+  private readonly relaying = new Set<string>()
 
   constructor(
     private readonly context: Context,
@@ -53,21 +70,56 @@ export class Dialler {
     return this.dials.size
   }
 
-  /** It was given no bootstrap address but its own. */
-  get isFirstPeer(): boolean {
-    return this.bootstraps.length === 0
+  /** It was given a bootstrap address other than its own. */
+  get hasBootstrap(): boolean {
+    return this.bootstraps.length > 0
   }
 
   get busy(): boolean {
-    return this.recentDials().some((dial) => dial.target.type === 'peer')
+    return this.recentDials().some(({ target }) => 'bucket' in target)
+  }
+
+  get hasSpareDials(): boolean {
+    return this.dials.size < MAX_DIALS / 2
+  }
+
+  /** A bootstrap peer may not know the address at which others reach it. */
+  addressesOf({ peer, addresses }: Link): string[] {
+    return [
+      ...new Set([...addresses, ...this.bootstraps.filter((each) => each.peer === peer).map((each) => each.address)]),
+    ]
+  }
+
+  slowDials(): Miss[] {
+    return [...this.dials.values()].flatMap(({ target, startedMs }) =>
+      target.type === 'peer' && this.context.nowMs - startedMs >= SLOW_MS ? target : [],
+    )
   }
 
   /** Dials a peer that a tree or a log needs, unless it is linked or being dialled. */
-  reach({ peer, addresses }: Contact): void {
-    if (peer === this.context.peer || this.isTaken(peer) || this.dials.size >= MAX_DIALS) return
-    const bucket = bucketOf(this.context.position, this.context.cryptography.positionOf(peer))
+  reach(contact: Contact, needed = true): void {
+    if (contact.peer === this.context.peer || this.isTaken(contact.peer) || this.dials.size >= MAX_DIALS) return
+    this.dialling.add(contact.peer)
+    this.start({ type: 'peer', contact, needed, bucket: this.bucketOf(contact) }, contact)
+  }
+
+  /** Dials a peer to which there is no direct link, and looks no further if that fails. */
+  dialDirectly(contact: Contact): void {
+    const { peer, addresses } = contact
+    if (peer === this.context.peer || addresses.length === 0 || this.dials.size >= MAX_DIALS) return
+    if (this.dialling.has(peer) || this.links.to(peer).some((link) => link.isDirect)) return
     this.dialling.add(peer)
-    this.start({ type: 'peer', peer, bucket }, peer, addresses)
+    this.start({ type: 'direct', contact }, { ...contact, directOnly: true })
+  }
+
+  dialThrough(relay: string, contact: Contact): void {
+    this.relaying.add(contact.peer)
+    this.start({ type: 'relayed', contact, bucket: this.bucketOf(contact) }, { ...contact, relay })
+  }
+
+  /** A link to the peer is on its way, through a relay or waiting for its hello. */
+  isRelaying(peer: string): boolean {
+    return this.relaying.has(peer) || this.links.to(peer).length > 0
   }
 
   /** For a light peer that has no full one. */
@@ -85,15 +137,13 @@ export class Dialler {
     for (const known of this.due([...this.book.lost.values()])) this.dial(known)
 
     const { bucketSize } = this.context.settings
-    const deepestLinked = this.view.deepestBucket
-    const hasRoom = (bucket: number): boolean => bucket >= deepestLinked || this.view.countIn(bucket) < bucketSize
     let firstWithRoom = 0
-    while (!hasRoom(firstWithRoom)) firstWithRoom++
-    const candidates = this.due(this.book.heardFrom(firstWithRoom).filter((known) => hasRoom(known.bucket)))
+    while (!this.view.hasRoomIn(firstWithRoom)) firstWithRoom++
+    const candidates = this.due(this.book.heardFrom(firstWithRoom).filter((known) => this.view.hasRoomIn(known.bucket)))
     if (candidates.length === 0) return
     candidates.sort((a, b) => a.backoffMs - b.backoffMs || a.affinity - b.affinity)
     const pending = this.pendingByBucket()
-    const deepest = Math.max(deepestLinked, ...pending.keys(), ...candidates.map((known) => known.bucket))
+    const deepest = Math.max(this.view.deepestBucket, ...pending.keys(), ...candidates.map((known) => known.bucket))
     for (const known of candidates) {
       const underWay = pending.get(known.bucket) ?? 0
       const wanted = known.bucket === deepest ? DEEPEST_BUCKET_LINKS : bucketSize
@@ -111,12 +161,16 @@ export class Dialler {
     target.bootstrap.nextDialMs = this.context.nowMs + this.context.jitter(BOOTSTRAP_VISIT_MS)
   }
 
-  failed(id: number, cause: 'refused' | 'unreachable' | 'self'): void {
+  failed(id: number, cause: 'refused' | 'unreachable' | 'self'): Miss | undefined {
     const target = this.finish(id)
-    if (target === undefined) return
-    if (target.type === 'peer') return this.book.missed(target.peer, cause !== 'unreachable')
+    if (target?.type === 'peer') {
+      this.book.missed(target.contact.peer, cause !== 'unreachable')
+      return target
+    }
+    if (target?.type !== 'bootstrap') return undefined
     if (cause === 'self') this.bootstraps = this.bootstraps.filter((other) => other !== target.bootstrap)
     else this.backOff(target.bootstrap)
+    return undefined
   }
 
   /** A bootstrap peer may come back under another identity, so its address is dialled as well as its id. */
@@ -132,7 +186,7 @@ export class Dialler {
       if (alone) bootstrap.nextDialMs = Math.min(bootstrap.nextDialMs, nowMs + MAX_BOOTSTRAP_BACKOFF_MS)
       if (bootstrap.nextDialMs > nowMs) continue
       bootstrap.nextDialMs = Infinity
-      this.start({ type: 'bootstrap', bootstrap }, undefined, [bootstrap.address])
+      this.start({ type: 'bootstrap', bootstrap }, { peer: undefined, addresses: [bootstrap.address] })
     }
   }
 
@@ -148,7 +202,11 @@ export class Dialler {
   private dial(known: KnownPeer): void {
     if (this.dials.size >= MAX_DIALS) return
     this.book.dialled(known, this.view.size === 0)
-    this.reach(known)
+    this.reach({ peer: known.peer, addresses: known.addresses }, false)
+  }
+
+  private bucketOf({ peer }: Contact): number {
+    return bucketOf(this.context.position, this.context.cryptography.positionOf(peer))
   }
 
   private isTaken(peer: string): boolean {
@@ -159,7 +217,7 @@ export class Dialler {
   private pendingByBucket(): Map<number, number> {
     const counts = new Map<number, number>()
     const count = (bucket: number): void => void counts.set(bucket, (counts.get(bucket) ?? 0) + 1)
-    for (const { target } of this.recentDials()) if (target.type === 'peer') count(target.bucket)
+    for (const { target } of this.recentDials()) if ('bucket' in target) count(target.bucket)
     for (const { outbound, incarnation, heardMs, bucket } of this.links.all()) {
       if (outbound && incarnation === undefined && this.context.nowMs - heardMs < PATIENCE_MS) count(bucket)
     }
@@ -170,16 +228,17 @@ export class Dialler {
     return [...this.dials.values()].filter((dial) => this.context.nowMs - dial.startedMs < PATIENCE_MS)
   }
 
-  private start(target: Dial['target'], peer: string | undefined, addresses: string[]): void {
+  private start(target: Dial['target'], where: Omit<Extract<Effect, { type: 'dial' }>, 'type' | 'dial'>): void {
     const dial = this.context.nextId()
     this.dials.set(dial, { target, startedMs: this.context.nowMs })
-    this.context.emit({ type: 'dial', dial, peer, addresses })
+    this.context.emit({ type: 'dial', dial, ...where })
   }
 
   private finish(id: number): Dial['target'] | undefined {
     const target = this.dials.get(id)?.target
     this.dials.delete(id)
-    if (target?.type === 'peer') this.dialling.delete(target.peer)
+    if (target?.type === 'relayed') this.relaying.delete(target.contact.peer)
+    else if (target !== undefined && 'contact' in target) this.dialling.delete(target.contact.peer)
     return target
   }
 }

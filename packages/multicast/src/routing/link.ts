@@ -18,6 +18,7 @@ export class Link {
   full = false
   leaving = false
   revision = 0
+  relays: Contact[] = []
   /** How many full peers its last view named. */
   viewSize = 0
 
@@ -52,6 +53,19 @@ export class Link {
 
   get knowsTaps(): boolean {
     return this.revision > 0
+  }
+
+  get knowsRelays(): boolean {
+    return this.revision > 0
+  }
+
+  get isDirect(): boolean {
+    return this.relay === undefined
+  }
+
+  /** Whether this can be one of the two legs of a relayed link. */
+  get canRelay(): boolean {
+    return this.isDirect && this.knowsRelays
   }
 
   get contact(): Contact {

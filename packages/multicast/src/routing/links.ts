@@ -1,7 +1,7 @@
 import { ProtocolError } from '../base/errors.js'
 import type { KnownSchemas } from '../model/schema-record.js'
 import type { Context } from '../runtime/context.js'
-import { REVISION, type Hello } from '../wire/messages.js'
+import { REVISION, type Contact, type Hello } from '../wire/messages.js'
 import { Link } from './link.js'
 
 /** Why a link ended. Only `lost` leaves it open whether the peer is still there. */
@@ -19,6 +19,7 @@ export class Links {
   private readonly byPeer = new Map<string, Link[]>()
   private readonly incarnation: string
   private role = { full: false, leaving: false }
+  private relays: Contact[] = []
 
   constructor(
     private readonly context: Context,
@@ -58,10 +59,17 @@ export class Links {
     for (const link of this.byId.values()) link.send(this.hello())
   }
 
-  onHello(link: Link, { incarnation, addresses, full, leaving, revision }: Hello): void {
+  nameRelays(relays: Contact[]): void {
+    const isNews = (relay: Contact): boolean => !this.relays.some(({ peer }) => peer === relay.peer)
+    if (relays.length === this.relays.length && !relays.some(isNews)) return
+    this.relays = relays
+    this.greetAll()
+  }
+
+  onHello(link: Link, { incarnation, addresses, full, leaving, revision, relays }: Hello): void {
     const first = link.incarnation === undefined
     if (!first && link.incarnation !== incarnation) throw new ProtocolError('a peer changed its incarnation')
-    Object.assign(link, { incarnation, addresses, full, leaving, revision })
+    Object.assign(link, { incarnation, addresses, full, leaving, revision, relays })
     this.listener.greeted(link, first)
     if (link.open) this.closeDuplicates(link)
   }
@@ -109,20 +117,21 @@ export class Links {
   }
 
   private hello(): Hello {
-    const { incarnation, context, role } = this
-    return { type: 'hello', incarnation, addresses: context.addresses, revision: REVISION, relays: [], ...role }
+    const { incarnation, context, role, relays } = this
+    return { type: 'hello', incarnation, addresses: context.addresses, revision: REVISION, relays, ...role }
   }
 
   /**
    * A link to an earlier incarnation is dead. Of two links to the same one, only the peer with the lower id closes
-   * one, or each might close the link that the other keeps.
+   * one, or each might close the link that the other keeps. A relayed link stays beside a direct one until it is unneeded,
+   * since the direct one may be dead already.
    */
   private closeDuplicates(link: Link): void {
     if (!link.full) return
     for (const other of this.to(link.peer)) {
       if (other === link || !other.full) continue
       if (other.incarnation !== link.incarnation) this.end(other, 'unneeded')
-      else if (this.context.peer < link.peer) this.part(other, 'unneeded')
+      else if (this.context.peer < link.peer && other.isDirect === link.isDirect) this.part(other, 'unneeded')
     }
   }
 }

@@ -1,18 +1,24 @@
 import type { Digest } from '../base/cryptography.js'
 import type { KnownSchemas } from '../model/schema-record.js'
-import type { Context } from '../runtime/context.js'
-import type { Contact, LinkMessage } from '../wire/messages.js'
+import type { Context, CoreInit } from '../runtime/context.js'
+import type { Contact, LinkMessage, RelayMessage } from '../wire/messages.js'
 import { AddressBook } from './address-book.js'
 import { DialBack } from './dial-back.js'
+import { DialCheck } from './dial-check.js'
 import { Dialler, PATIENCE_MS } from './dialler.js'
 import type { Link } from './link.js'
 import { Links, type Ending } from './links.js'
+import { Relays } from './relays.js'
+import { Search } from './search.js'
+import { Splits } from './splits.js'
 import { ViewSwap } from './view-swap.js'
 import { View } from './view.js'
 
 /** While a peer joins or is alone, it looks for company more often than its heartbeat. */
 const SEARCH_INTERVAL_MS = 250
 const MAX_LINKS_PER_PEER = 8
+/** How long a restarted peer looks for the peers that it knew, before it serves what it holds alone. */
+const ALONE_AFTER_MS = 3000
 
 /** Where a key's messages go: over a link, to this peer as the root, or for now nowhere. */
 export type Route = Link | 'root' | 'none'
@@ -20,28 +26,38 @@ export type Route = Link | 'root' | 'none'
 export interface OverlayListener {
   routesChanged: () => void
   linkEnded: (link: Link) => void
+  split: (reason: string) => void
 }
 
 /**
  * This peer's place among the others. A listening peer starts `light`, routing through one full peer, its gateway.
  * Once it has been dialled back and has filled its view it turns `full`, and once its neighbours know that, it is ready.
+ * It turns light again if no neighbour can dial it any more.
  */
 export class Overlay {
   role: 'light' | 'full' | 'leaving' = 'light'
   ready = false
   online = true
+  /** It is light and was full, so it may have logs to hand over. */
+  demoted = false
   readonly links: Links
   readonly view: View
   readonly book: AddressBook
   readonly dialler: Dialler
   readonly dialBack: DialBack
+  readonly search: Search
+  readonly splits: Splits
+  private readonly relays: Relays
+  private readonly dialCheck: DialCheck
   private readonly swap: ViewSwap
   private gateway: Link | undefined
+  private startedMs = 0
+  private hasStoredPeers = false
 
   constructor(
     private readonly context: Context,
     schemas: KnownSchemas,
-    bootstrap: string[],
+    private readonly init: Pick<CoreInit, 'bootstrap' | 'lookAroundMs'>,
     private readonly listener: OverlayListener,
   ) {
     this.links = new Links(context, schemas, {
@@ -50,13 +66,18 @@ export class Overlay {
     })
     this.view = new View(context)
     this.book = new AddressBook(context)
-    this.dialler = new Dialler(context, this.links, this.view, this.book, bootstrap)
-    this.dialBack = new DialBack(context)
+    this.dialler = new Dialler(context, this.links, this.view, this.book, init.bootstrap)
+    this.dialBack = new DialBack(context, (link) => this.dialler.addressesOf(link))
+    this.dialCheck = new DialCheck(context, this.view, this.dialBack, () => this.turnLight())
+    this.search = new Search(context, this.view, this.book, this.dialler, () => this.reroute())
+    this.relays = new Relays(context, this.links, this.view, this.dialler)
+    this.splits = new Splits(context, this.links, listener.split)
     this.swap = new ViewSwap(context, schemas, this.view, this.book)
   }
 
   route(key: Digest): Route {
-    return this.role === 'full' ? (this.view.nextHop(key) ?? 'root') : (this.gateway ?? 'none')
+    if (this.role !== 'full') return this.gateway ?? 'none'
+    return this.view.nextHop(key) ?? (this.search.knowsCloser(key) ? 'none' : 'root')
   }
 
   /** The full peers that this one has a link to or, if it is light, that its gateway has. Undefined while it has none. */
@@ -69,6 +90,11 @@ export class Overlay {
     return this.view.size >= limit ? limit : Math.min(limit, this.view.size + this.book.suspects().length)
   }
 
+  start(): void {
+    this.startedMs = this.context.nowMs
+    this.hasStoredPeers = this.book.lost.size > 0
+  }
+
   onLinkUp(id: number, peer: string, dial: number | undefined, relay: string | undefined): void {
     if (dial !== undefined) this.dialler.succeeded(dial, peer)
     const link = this.links.add(id, peer, dial !== undefined, relay)
@@ -76,12 +102,14 @@ export class Overlay {
     else if (this.links.size > this.context.settings.maxLinks) this.referOn(link)
     else if (this.links.to(peer).length > MAX_LINKS_PER_PEER) this.links.part(link, 'crowded')
     if (link.outbound) this.reconsider()
+    else if (!link.isDirect) this.dialCheck.hasten()
   }
 
   onDialFailed(dial: number, cause: 'refused' | 'unreachable' | 'self'): void {
-    this.dialler.failed(dial, cause)
+    const miss = this.dialler.failed(dial, cause)
+    if (miss !== undefined && this.seeks) this.search.add(miss.contact, miss.needed)
     // One suspect fewer may let a root acknowledge.
-    if (cause === 'refused') this.context.defer('reroute', this.listener.routesChanged)
+    if (cause === 'refused') this.reroute()
     this.reconsider()
   }
 
@@ -89,6 +117,7 @@ export class Overlay {
     this.context.addresses = addresses
     this.links.greetAll()
     this.dialBack.addressesChanged()
+    if (this.role === 'full') this.dialCheck.hasten()
     this.reconsider()
   }
 
@@ -97,7 +126,12 @@ export class Overlay {
     this.reconsider()
   }
 
-  onMessage(link: Link, message: LinkMessage): void {
+  meet(contacts: Contact[]): void {
+    for (const contact of contacts) if (this.links.to(contact.peer).length === 0) this.book.meet(contact)
+    this.reconsider()
+  }
+
+  onMessage(link: Link, message: LinkMessage | RelayMessage): void {
     switch (message.type) {
       case 'hello':
         return this.links.onHello(link, message)
@@ -116,7 +150,17 @@ export class Overlay {
         return this.dialBack.onAsk(link)
       case 'dialBack':
         this.dialBack.onAnswer(link, message.reached)
+        this.dialCheck.onAnswer(link, message.reached)
         return this.reconsider()
+      case 'seek':
+        return this.role === 'full' ? this.relays.onSeek(link, message) : undefined
+      case 'call':
+        return link.full && this.role === 'full' ? this.relays.onCall(message) : undefined
+      case 'vouch':
+        if (link.full) this.search.onVouch(link, message)
+        return this.reconsider()
+      case 'split':
+        return link.full ? this.splits.onMessage(link, message, this.role === 'full') : undefined
     }
   }
 
@@ -125,27 +169,49 @@ export class Overlay {
     for (const link of kept) link.keep()
     if (this.ready) this.swap.askInTurn(kept)
     if (this.view.size > 0) this.book.forgetOld()
+    if (this.role === 'full') this.dialCheck.tick()
+    this.relays.tick()
+    this.splits.tick(this.role === 'full' ? this.search.unreachable : [])
     this.links.beat()
     this.reconsider()
   }
 
   /** Stops routing, so that the others route around this peer while it hands its logs over. */
   leave(): void {
-    this.links.greetAll({ full: false, leaving: this.role === 'full' })
+    this.links.greetAll({ full: false, leaving: this.role === 'full' || this.demoted })
     this.role = 'leaving'
     this.chooseGateway()
-    this.context.defer('reroute', this.listener.routesChanged)
+    this.reroute()
   }
 
   readonly reconsider = (): void => this.context.defer('advanceOverlay', this.advance)
 
   /** Whether this peer is full, or on its way there. */
   private get routes(): boolean {
-    const proven = this.dialler.isFirstPeer || this.dialBack.verdict === 'dialable'
-    return this.context.listens && this.role !== 'leaving' && proven
+    if (this.role !== 'light') return this.role === 'full'
+    return this.context.listens && (this.startsUnaided || this.dialBack.verdict === 'dialable')
+  }
+
+  /** Whether it has a use for links to particular peers. */
+  private get seeks(): boolean {
+    return this.routes || this.role === 'leaving' || this.demoted
+  }
+
+  /** It is the first peer of its network, or the only one that is back, so nobody can dial it back. */
+  private get startsUnaided(): boolean {
+    const { lookAroundMs = 0 } = this.init
+    if (this.demoted) return false
+    if (!this.dialler.hasBootstrap && lookAroundMs === 0) return true
+    const waitMs = !this.dialler.hasBootstrap ? lookAroundMs : this.hasStoredPeers ? ALONE_AFTER_MS : Infinity
+    if (this.ready || this.view.size > 0) return false
+    // Of listeners that start together, the one with the lowest id goes first, and the others join it.
+    const yields = this.links.all().some(({ peer, addresses }) => addresses.length > 0 && peer < this.context.peer)
+    return this.context.nowMs - this.startedMs >= waitMs + (yields ? PATIENCE_MS : 0)
   }
 
   private readonly advance = (): void => {
+    if (this.seeks) this.search.advance()
+    else this.search.clear()
     if (this.role === 'leaving') return
     if (this.routes) this.dialler.fillView()
     else if (this.gateway === undefined) this.dialler.findGateway()
@@ -166,7 +232,7 @@ export class Overlay {
 
   private isViewComplete(): boolean {
     if (this.dialler.busy || this.swap.busy) return false
-    if (this.view.size > 0 || this.dialler.isFirstPeer) return true
+    if (this.view.size > 0 || this.startsUnaided) return true
     // The bootstrap peer knows no full peer either, so someone has to be the first.
     const { reachedBootstrapMs } = this.dialler
     return (
@@ -182,11 +248,31 @@ export class Overlay {
   }
 
   private turnFull(): void {
+    if (this.view.size === 0 && this.hasStoredPeers && this.links.size === 0) {
+      this.context.warn('alone', 'none of the peers that this one knew answers, so it goes on alone until one does')
+    }
+    if (this.view.size === 0 && this.dialler.hasBootstrap) this.dialCheck.hasten()
     this.role = 'full'
+    this.demoted = false
     this.gateway = undefined
     this.links.greetAll({ full: true, leaving: false })
     // The answers show that the neighbours have heard, and name the peers that joined at the same time.
     for (const link of this.view.neighbours()) this.swap.ask(link)
+    this.reroute()
+  }
+
+  /** A peer that relays for others stays, since they would lose each other with it. */
+  private turnLight(): void {
+    if (this.role !== 'full' || this.relays.servesOthers) return
+    this.role = 'light'
+    this.demoted = true
+    this.dialBack.deny()
+    this.links.greetAll({ full: false, leaving: true })
+    this.chooseGateway()
+    this.reroute()
+  }
+
+  private reroute(): void {
     this.context.defer('reroute', this.listener.routesChanged)
   }
 
@@ -199,7 +285,9 @@ export class Overlay {
 
   private greeted(link: Link, first: boolean): void {
     if (first) this.swap.settle(link)
-    if (link.full && this.view.linkTo(link.peer) !== link) this.admit(link)
+    const known = this.view.linkTo(link.peer)
+    const isSpare = !link.isDirect && known?.isDirect === true && known.incarnation === link.incarnation
+    if (link.full && known !== link && !isSpare) this.admit(link)
     else if (!link.full && this.withdraw(link)) this.book.lose(link.contact, true)
     else if (first && link.outbound) this.swap.ask(link)
     else if (first && link.addresses.length === 0 && this.isCrowded()) this.referOn(link)
@@ -210,23 +298,24 @@ export class Overlay {
     const opensBucket = this.view.countIn(link.bucket) === 0
     const wasLost = this.book.found(link.peer)
     this.view.add(link)
+    this.search.onAdmitted(link)
     if (link.outbound || opensBucket || wasLost) this.swap.ask(link)
     if (opensBucket && this.role === 'full') this.swap.introduce(link)
     this.chooseGateway()
-    this.context.defer('reroute', this.listener.routesChanged)
+    this.reroute()
   }
 
   /** Takes a link out of the view. Returns whether its peer is thereby out of it. */
   private withdraw(link: Link): boolean {
     if (!this.view.remove(link)) return false
-    const twin = this.links.to(link.peer).find((other) => other.full)
+    const twin = bestOf(this.links.to(link.peer).filter((other) => other.full))
     if (twin !== undefined) this.view.add(twin)
     else if (this.role === 'full' && this.view.countIn(link.bucket) < this.context.settings.bucketSize) {
       const informants = this.view.neighbours().filter((neighbour) => neighbour.bucket >= link.bucket)
       for (const neighbour of informants.slice(-2)) this.swap.ask(neighbour)
     }
     this.chooseGateway()
-    this.context.defer('reroute', this.listener.routesChanged)
+    this.reroute()
     return twin === undefined
   }
 
@@ -235,6 +324,7 @@ export class Overlay {
     if (this.withdraw(link)) {
       if (ending === 'unneeded') this.book.hear(link.contact, true)
       else this.book.lose(link.contact, ending !== 'lost')
+      if (ending === 'lost' && this.seeks) this.search.add(link.contact, false)
     }
     if (ending === 'lost' || ending === 'stopping') this.dialler.lost(link.peer)
     this.listener.linkEnded(link)
@@ -243,7 +333,7 @@ export class Overlay {
 
   private chooseGateway(): void {
     if (this.role === 'full' || (this.gateway && this.view.linkTo(this.gateway.peer) === this.gateway)) return
-    this.gateway = this.view.neighbours()[0]
+    this.gateway = bestOf(this.view.neighbours())
   }
 
   private isCrowded(): boolean {
@@ -255,4 +345,8 @@ export class Overlay {
     this.swap.answer(link, [])
     this.links.part(link, 'crowded')
   }
+}
+
+function bestOf(links: Link[]): Link | undefined {
+  return links.find((link) => link.isDirect) ?? links[0]
 }

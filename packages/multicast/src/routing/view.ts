@@ -4,8 +4,8 @@ import { bucketOf, compareDistance } from './distance.js'
 import type { Link } from './link.js'
 
 /**
- * The linked full peers, by bucket. The first `bucketSize` of each bucket are the neighbours, which routes go through.
- * Greedy routing ends at the closest peer as long as no bucket that could be filled is empty.
+ * The linked full peers, by bucket. The first `bucketSize` of each bucket, direct ones first, are the neighbours,
+ * which routes go through. Greedy routing ends at the closest peer as long as no bucket that could be filled is empty.
  */
 export class View {
   private readonly buckets: Link[][] = []
@@ -29,7 +29,7 @@ export class View {
     while (this.buckets.length <= link.bucket) this.buckets.push([])
     const bucket = this.bucket(link.bucket)
     bucket.push(link)
-    bucket.sort((a, b) => a.affinity - b.affinity)
+    bucket.sort((a, b) => Number(b.isDirect) - Number(a.isDirect) || a.affinity - b.affinity)
   }
 
   remove(link: Link): boolean {
@@ -55,6 +55,11 @@ export class View {
 
   countIn(bucket: number): number {
     return this.buckets[bucket]?.length ?? 0
+  }
+
+  /** The deepest bucket always has, since each peer in it may have no other link to this side. */
+  hasRoomIn(bucket: number): boolean {
+    return this.countIn(bucket) < this.context.settings.bucketSize || bucket >= this.deepestBucket
   }
 
   /** From the nearest bucket outward. */

@@ -1,0 +1,173 @@
+import type { Digest } from '../base/cryptography.js'
+import { WIRE_LIMITS } from '../base/settings.js'
+import type { Context } from '../runtime/context.js'
+import type { Contact, RelayMessage } from '../wire/messages.js'
+import { VOUCH_LASTS_MS, type AddressBook } from './address-book.js'
+import type { Dialler } from './dialler.js'
+import { bucketOf, compareDistance } from './distance.js'
+import type { Link } from './link.js'
+import type { View } from './view.js'
+
+const MAX_SOUGHT = 256
+const FIRST_BACKOFF_MS = 1000
+/** While a neighbour vouches for the peer, and while none does. */
+const EAGER_BACKOFF_MS = 2000
+const PATIENT_BACKOFF_MS = 30_000
+/** A tree or a log that needs a peer dials it again sooner than this. */
+const NEEDED_MS = 15_000
+/** Time to try every relay, and short of the recovery window. */
+const UNREACHABLE_AFTER_MS = 30_000
+
+interface Sought {
+  contact: Contact
+  readonly position: Digest
+  readonly bucket: number
+  neededMs: number
+  soughtMs: number
+  backoffMs: number
+  /** The first and the last of an unbroken run of vouches. */
+  vouched: { sinceMs: number; lastMs: number } | undefined
+  /** It was vouched for again after a pause. One vouch may come from a neighbour that has yet to notice a crash. */
+  lives: boolean
+  /** The neighbours that have offered to relay since it was last sought, and have not been tried. */
+  offers: Link[]
+}
+
+/** Looks among the neighbours for a way to the full peers that this one cannot dial. */
+export class Search {
+  private readonly sought = new Map<string, Sought>()
+  private turn = 0
+
+  constructor(
+    private readonly context: Context,
+    private readonly view: View,
+    private readonly book: AddressBook,
+    private readonly dialler: Dialler,
+    private readonly routesChanged: () => void,
+  ) {}
+
+  /** Those that live, and that nothing has reached for long. */
+  get unreachable(): string[] {
+    const isOverdue = ({ vouched }: Sought): boolean =>
+      vouched !== undefined && vouched.lastMs - vouched.sinceMs >= UNREACHABLE_AFTER_MS
+    return [...this.sought.values()].filter(isOverdue).map(({ contact }) => contact.peer)
+  }
+
+  /** Whether a peer lives that is closer to `key` than this one, which is then not the root. */
+  knowsCloser(key: Digest): boolean {
+    for (const { lives, position } of this.sought.values()) {
+      if (lives && compareDistance(key, position, this.context.position) < 0) return true
+    }
+    return false
+  }
+
+  /** Its link was lost, or a dial to it is slow or has failed. `needed` if a tree or a log asked for it. */
+  add(contact: Contact, needed: boolean): void {
+    if (this.view.linkTo(contact.peer) !== undefined) return
+    const sought = this.sought.get(contact.peer) ?? this.entry(contact)
+    if (needed) sought.neededMs = this.context.nowMs
+    if (this.isWanted(sought) && this.sought.size < MAX_SOUGHT) this.sought.set(contact.peer, sought)
+  }
+
+  /** A new neighbour is no longer sought, and may be the way to those that are. */
+  onAdmitted(link: Link): void {
+    this.drop(link.peer)
+    this.seek([link], [...this.sought.values()])
+  }
+
+  onVouch(voucher: Link, { contact, relays }: Extract<RelayMessage, { type: 'vouch' }>): void {
+    const sought = this.sought.get(contact.peer)
+    if (sought === undefined) return
+    const { nowMs } = this.context
+    sought.contact = contact
+    sought.backoffMs = Math.min(sought.backoffMs, EAGER_BACKOFF_MS)
+    sought.vouched = { sinceMs: sought.vouched?.sinceMs ?? nowMs, lastMs: nowMs }
+    if (sought.soughtMs > sought.vouched.sinceMs) {
+      this.book.vouch(contact)
+      this.setLives(sought, true)
+    }
+    if (relays && !sought.offers.includes(voucher)) sought.offers.push(voucher)
+    // A neighbour that is relayed itself knows of a peer that can.
+    if (!relays && sought.offers.length === 0) for (const relay of voucher.relays) this.dialler.dialDirectly(relay)
+  }
+
+  advance(): void {
+    for (const { contact, needed } of this.dialler.slowDials()) this.add(contact, needed)
+    if (this.sought.size === 0) return
+    const { nowMs } = this.context
+    const due: Sought[] = []
+    for (const [peer, sought] of this.sought) {
+      if (!this.isWanted(sought)) {
+        this.drop(peer)
+        continue
+      }
+      if (nowMs - (sought.vouched?.lastMs ?? nowMs) > VOUCH_LASTS_MS) {
+        sought.vouched = undefined
+        this.setLives(sought, false)
+      }
+      this.takeOffer(sought)
+      if (nowMs - sought.soughtMs >= sought.backoffMs) due.push(sought)
+    }
+    for (const sought of due) {
+      sought.soughtMs = nowMs
+      const limitMs = sought.vouched === undefined ? PATIENT_BACKOFF_MS : EAGER_BACKOFF_MS
+      sought.backoffMs = Math.min(Math.max(2 * sought.backoffMs, FIRST_BACKOFF_MS), limitMs)
+    }
+    this.seek(this.view.links(), due)
+  }
+
+  clear(): void {
+    this.sought.clear()
+  }
+
+  /** One relay at a time, in the order of their offers, so that one which fails goes to the back. */
+  private takeOffer(sought: Sought): void {
+    if (sought.offers.length === 0 || this.dialler.isRelaying(sought.contact.peer)) return
+    sought.offers = sought.offers.filter((link) => link.open)
+    const relay = sought.offers.shift()
+    if (relay !== undefined) this.dialler.dialThrough(relay.peer, sought.contact)
+  }
+
+  private seek(links: Link[], sought: Sought[]): void {
+    // Only where the neighbours' own relaying has not been enough is the other peer asked to dial.
+    for (const stuck of [false, true]) {
+      const peers = sought.filter(({ lives }) => lives === stuck).map(({ contact }) => contact.peer)
+      for (let from = 0; from < peers.length; from += WIRE_LIMITS.peersPerSeek) {
+        const some = peers.slice(from, from + WIRE_LIMITS.peersPerSeek)
+        const relays = stuck ? this.nextRelays() : []
+        for (const link of links) if (link.knowsRelays) link.send({ type: 'seek', peers: some, relays })
+      }
+    }
+  }
+
+  /** A few of the neighbours that could relay for this peer, and others each time. */
+  private nextRelays(): Contact[] {
+    const able = this.view.links().filter((link) => link.canRelay)
+    const first = (this.turn++ * WIRE_LIMITS.relaysPerMessage) % able.length
+    return [...able.slice(first), ...able.slice(0, first)]
+      .slice(0, WIRE_LIMITS.relaysPerMessage)
+      .map((link) => link.contact)
+  }
+
+  private isWanted({ contact, bucket, neededMs }: Sought): boolean {
+    if (this.context.nowMs - neededMs < NEEDED_MS) return true
+    return this.view.hasRoomIn(bucket) && this.book.get(contact.peer) !== undefined
+  }
+
+  private drop(peer: string): void {
+    if (this.sought.get(peer)?.lives === true) this.routesChanged()
+    this.sought.delete(peer)
+  }
+
+  private setLives(sought: Sought, lives: boolean): void {
+    if (sought.lives !== lives) this.routesChanged()
+    sought.lives = lives
+  }
+
+  private entry(contact: Contact): Sought {
+    const position = this.context.cryptography.positionOf(contact.peer)
+    const bucket = bucketOf(this.context.position, position)
+    const times = { neededMs: -Infinity, soughtMs: -Infinity, backoffMs: 0 }
+    return { contact, position, bucket, ...times, vouched: undefined, lives: false, offers: [] }
+  }
+}
