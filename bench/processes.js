@@ -39,10 +39,14 @@ export function killAll() {
   for (const child of running) child.kill('SIGKILL')
 }
 
-/** Runs a module in a process of its own, where `call(name, ...args)` calls one of its exports. */
-export function host(moduleUrl, nodeFlags = []) {
-  const args = [...nodeFlags, fileURLToPath(new URL('hosted.js', import.meta.url)), String(moduleUrl)]
-  const { child, exited } = start(process.execPath, args, {
+/**
+ * Runs a module in a process of its own, where `call(name, ...args)` calls one of its exports. `launcher` is that of a
+ * machine in test/support/namespaces.js.
+ */
+export function host(moduleUrl, nodeFlags = [], launcher = []) {
+  const hosted = fileURLToPath(new URL('hosted.js', import.meta.url))
+  const [command, ...args] = [...launcher, process.execPath, ...nodeFlags, hosted, String(moduleUrl)]
+  const { child, exited } = start(command, args, {
     stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
     serialization: 'advanced',
   })
@@ -66,6 +70,7 @@ export function host(moduleUrl, nodeFlags = []) {
       if (child.connected) child.disconnect()
       return exited
     },
+    signal: (name) => child.kill(name),
     kill() {
       child.kill('SIGKILL')
       return exited

@@ -20,8 +20,9 @@ class CliProcess {
   #changes = new EventEmitter().setMaxListeners(0)
   #hasEnded = false
 
-  constructor(args, { env, cwd = ROOT, input } = {}) {
-    this.child = spawn(process.execPath, [BIN, ...args], { cwd, env: cleanEnvironment(env) })
+  constructor(args, { env, cwd = ROOT, input, launcher = [] } = {}) {
+    const [command, ...rest] = [...launcher, process.execPath, BIN, ...args]
+    this.child = spawn(command, rest, { cwd, env: cleanEnvironment(env) })
     running.add(this)
     for (const stream of ['stdout', 'stderr']) {
       this.child[stream].setEncoding('utf8').on('data', (text) => {
@@ -67,7 +68,7 @@ class CliProcess {
   }
 }
 
-/** Starts the command line. Its stdin stays open unless `input` is given. Options: `env`, `cwd`, `input`. */
+/** Starts the command line. Its stdin stays open unless `input` is given. Other options: `env`, `cwd`, `launcher`. */
 export function startCli(args, options) {
   return new CliProcess(args, options)
 }

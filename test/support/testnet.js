@@ -12,12 +12,12 @@ const POLL_MS = 5
 const PATIENCE_MS = 45_000
 
 /** Resolves with the first truthy result of `condition`. */
-export async function until(condition, what = String(condition)) {
+export async function until(condition, what = String(condition), pollMs = POLL_MS) {
   const deadline = performance.now() + PATIENCE_MS
   while (performance.now() < deadline) {
     const result = await condition()
     if (result) return result
-    await sleep(POLL_MS)
+    await sleep(pollMs)
   }
   throw new Error(`gave up waiting for ${typeof what === 'function' ? what() : what}`)
 }
@@ -31,6 +31,10 @@ export function failureOf(promise) {
 }
 
 export const range = (count, from = 0) => Array.from({ length: count }, (_, at) => from + at)
+
+/** The bytes of an identity's key file, the same for the same `seed`. */
+export const keyFileOf = (seed) =>
+  Buffer.from(`/key/siftcast/identity/1.0.0/\n/base16/\n${Buffer.alloc(32, seed).toString('hex')}\n`)
 
 export const portOf = (address) => Number(/\/tcp\/(\d+)/.exec(address)[1])
 

@@ -69,7 +69,12 @@ class Reader {
     const keyOf = ORDERS[order]
     // The sort is stable, so events with the same key stay as they came.
     const arrange = (list) => list.toSorted((a, b) => keyOf(a).localeCompare(keyOf(b))).map(lineOf)
-    expect(arrange(this.arrivals), this.name).to.eql(arrange(owed))
+    const [got, due] = [arrange(this.arrivals), arrange(owed)]
+    // Mocha shows no difference between lists as long as these can be.
+    const at = [...got, undefined].findIndex((line, place) => line !== due[place])
+    const gaps = this.arrivals.filter(({ gap }) => gap).length
+    const summary = `${got.length} of ${due.length} came, ${gaps} gaps among them; first ${got[at]} in place of ${due[at]}`
+    expect(got, `${this.name}: ${summary}`).to.eql(due)
   }
 }
 

@@ -2,10 +2,8 @@
 import { createHash } from 'node:crypto'
 import { HOME_DEFINITION, homeCellOf, keyMaterial } from '@siftcast/schema'
 import { expect } from 'chai'
-import { host, temporaryFolder } from '../../bench/processes.js'
-import { ROOT } from '../support/cli.js'
-import { firstReleaseFolder } from '../support/first-release.js'
 import { ANY_PORT, range } from '../support/testnet.js'
+import { Member } from './member.js'
 
 export const RELEASES = ['first', 'current']
 
@@ -31,58 +29,11 @@ const LIGHT_PEERS = [
 /** The first two make long routes and deep trees out of six peers. The small queue lets a reader fall behind. */
 const SETTINGS = { bucketSize: 1, maxFullChildren: 2, maxSubscriptionBytes: 64 * 1024 }
 
-const keyFileOf = (seed) =>
-  Buffer.from(`/key/siftcast/identity/1.0.0/\n/base16/\n${Buffer.alloc(32, seed).toString('hex')}\n`)
-
-/** A peer with its identity and data directory, which outlive its processes. */
-class Member {
-  #options
-  #process
-
-  constructor({ seed, release }, isFull, settings) {
-    Object.assign(this, { seed, release, isFull })
-    this.#options = {
-      identity: keyFileOf(seed),
-      listen: isFull ? [ANY_PORT] : [],
-      dataDir: temporaryFolder(),
-      connectTimeoutMs: 45_000,
-      settings: { ...SETTINGS, ...settings },
-    }
-  }
-
-  get name() {
-    return `${this.isFull ? 'full' : 'light'} peer ${this.seed} (${this.release} release)`
-  }
-
-  async start(through) {
-    const folder = this.release === 'first' ? firstReleaseFolder() : ROOT
-    this.#process = host(new URL('peer.js', import.meta.url))
-    const bootstrap = through === undefined ? [] : [through.address]
-    Object.assign(this, await this.call('start', folder, { ...this.#options, bootstrap }))
-  }
-
-  /** Calls a function of peer.js. */
-  call(name, ...args) {
-    return this.#process.call(name, ...args).catch((error) => {
-      throw new Error(`${name} failed on ${this.name}: ${error.message}`)
-    })
-  }
-
-  async expectNoViolation() {
-    const { violations, counters, nodeCounters } = await this.call('status')
-    const seen = { violations, counted: counters.violations, badFrames: nodeCounters.badFrames }
-    expect(seen, `what ${this.name} held against others`).to.eql({ violations: [], counted: 0, badFrames: 0 })
-  }
-
-  kill() {
-    return this.#process?.kill()
-  }
-}
-
 export class Network {
-  constructor(settings) {
-    this.full = FULL_PEERS.map((peer) => new Member(peer, true, settings))
-    this.light = LIGHT_PEERS.map((peer) => new Member(peer, false, settings))
+  constructor(extraSettings) {
+    const settings = { ...SETTINGS, ...extraSettings }
+    this.full = FULL_PEERS.map((peer) => new Member(peer, { listen: [ANY_PORT], settings }))
+    this.light = LIGHT_PEERS.map((peer) => new Member(peer, { settings }))
     this.members = [...this.full, ...this.light]
   }
 
