@@ -1,3 +1,4 @@
+import { multiaddr } from '@multiformats/multiaddr'
 import 'siftcast'
 import { Codec } from '@siftcast/multicast'
 import { expect } from 'chai'
@@ -77,7 +78,9 @@ describe('links', () => {
     const links = new LinkStreams(undefined, { codec: new Codec(), counters: {}, input: () => undefined })
     const body = new Uint8Array(4 * MiB - 1024)
     const streams = range(67).map(() => new StalledStream())
-    streams.forEach((stream, at) => links.accept(stream, { remotePeer: `peer${at}` }))
+    streams.forEach((stream, at) =>
+      links.accept(stream, { remoteAddr: multiaddr('/ip4/127.0.0.1/tcp/1'), remotePeer: `peer${at}` }),
+    )
     for (const stream of streams.slice(1)) stream.stall(body)
     const reset = () => streams.filter(({ status }) => status !== 'open')
     const beat = () => links.send(1, { type: 'heartbeat', needed: true })

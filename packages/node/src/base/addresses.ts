@@ -25,6 +25,15 @@ export function withoutPeer(address: Multiaddr): Multiaddr {
   return components.at(-1)?.name === 'p2p' ? multiaddr(components.slice(0, -1)) : address
 }
 
+export function isRelayed(address: Multiaddr): boolean {
+  return withoutPeer(address).getComponents().at(-1)?.name === 'p2p-circuit'
+}
+
+/** The peer that carries a connection to this address, unless it is direct. */
+export function relayOf(address: Multiaddr): string | undefined {
+  return isRelayed(address) ? peerOf(multiaddr(withoutPeer(address).getComponents().slice(0, -1))) : undefined
+}
+
 function faultOf(address: Multiaddr, use: AddressUse): string | undefined {
   const [host, transport] = address.getComponents()
   if (transport === undefined && host?.name !== 'unix') return 'it has no port; write it as in /ip4/127.0.0.1/tcp/4710'

@@ -1,7 +1,7 @@
 import { setMaxListeners, type Connection } from '@libp2p/interface'
 import { peerIdFromString } from '@libp2p/peer-id'
 import type { Multiaddr } from '@multiformats/multiaddr'
-import { withoutPeer } from '../base/addresses.js'
+import { isRelayed, withoutPeer } from '../base/addresses.js'
 import { resolvesWithin } from '../base/waiting.js'
 import type { SiftcastComponents } from './components.js'
 
@@ -71,6 +71,8 @@ async function connectAt(
   } catch (error) {
     if (signal.aborted) return 'silent'
     const fault = faultOfError(error)
+    // What a relay does or says proves nothing about the peer behind it.
+    if (isRelayed(address) && fault !== 'unsupported') return 'silent'
     return fault === 'self' && peer !== undefined ? 'otherPeer' : fault
   }
 }

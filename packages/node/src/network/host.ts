@@ -6,6 +6,7 @@ import type { KeySource } from '../api/domain.js'
 import { AddressError, ListenError } from '../api/errors.js'
 import { encodeKey } from '../base/key-format.js'
 import { loadSecret } from '../keys/key-source.js'
+import { MAX_CIRCUITS_PER_PEER } from './circuits.js'
 import { guardHandshake } from './handshake-guard.js'
 import { withWholeWrites } from './patches.js'
 import { LISTEN_FAULTS } from '../base/addresses.js'
@@ -44,7 +45,7 @@ export async function createHost<Services extends ServiceMap>(
     connectionProtector: () => withWholeWrites(guardHandshake(protector)),
     connectionEncrypters: [noise({ crypto })],
     // Enough for all our protocols at their limits. Each stream can make us buffer a window.
-    streamMuxers: [yamux({ maxInboundStreams: 64 })],
+    streamMuxers: [yamux({ maxInboundStreams: 64 + MAX_CIRCUITS_PER_PEER })],
     // By default a browser would refuse private addresses and plain WebSockets.
     connectionGater: { denyDialMultiaddr: () => false },
     // Many peers may share one host or one NAT, and they join in bursts.

@@ -1,9 +1,11 @@
 import { platform } from '#platform'
 import type { Connection, Logger, PeerId, Stream } from '@libp2p/interface'
+import { peerIdFromString } from '@libp2p/peer-id'
 import type { Codec, Effect, Input, Message } from '@siftcast/multicast'
 import { createCache, printable } from '@siftcast/schema'
 import type { NodeCounters } from '../api/internal.js'
 import type { Warning } from '../api/peer.js'
+import { isRelayed, relayOf } from '../base/addresses.js'
 import type { DialFault } from './connect.js'
 import { LinkStream, type LinkStreamContext } from './link-stream.js'
 import type { StreamOpener } from './stream-opener.js'
@@ -74,16 +76,17 @@ export class LinkStreams {
   }
 
   /** Always tells the core the outcome. Gives the faults if the dial failed. */
-  async dial({ dial, peer, addresses }: Extract<Effect, { type: 'dial' }>): Promise<DialFault[]> {
+  async dial(effect: Extract<Effect, { type: 'dial' }>): Promise<DialFault[]> {
+    const { dial, peer, addresses, relay } = effect
     const { input, log } = this.context
     const shunned = peer !== undefined && this.isBackedOff(peer)
     const dialled = shunned
       ? undefined
-      : await this.opener.dial(peer, addresses).catch((error: unknown) => log.error('could not dial - %e', error))
+      : await this.opener.dial(effect).catch((error: unknown) => log.error('could not dial - %e', error))
     if (dialled !== undefined && 'stream' in dialled && this.accept(dialled.stream, dialled.connection, dial)) return []
     const faults: DialFault[] = dialled !== undefined && 'faults' in dialled ? dialled.faults : ['silent']
-    log('dialling %s at %s failed: %s', peer ?? 'a peer', addresses.join(' '), faults.join(' '))
-    input({ type: 'dialFailed', dial, cause: causeOf(faults) })
+    log('dialling %s at %s failed: %s', peer ?? 'a peer', relay ?? addresses.join(' '), faults.join(' '))
+    input({ type: 'dialFailed', dial, cause: relay === undefined ? causeOf(faults) : 'unreachable' })
     return faults
   }
 
@@ -94,7 +97,7 @@ export class LinkStreams {
     }
     const link = new LinkStream(++this.lastId, connection, stream, this.linkContext)
     this.links.set(link.id, link)
-    this.context.input({ type: 'linkUp', link: link.id, peer: link.peer, dial })
+    this.context.input({ type: 'linkUp', link: link.id, peer: link.peer, dial, relay: relayOf(connection.remoteAddr) })
     link.listen()
     return true
   }
@@ -115,8 +118,20 @@ export class LinkStreams {
     }
   }
 
+  /** The peers at the other end of these links, and their relays. */
   peersOf(isWanted: (id: number) => boolean): PeerId[] {
-    return [...this.links.values()].filter(({ id }) => isWanted(id)).map(({ connection }) => connection.remotePeer)
+    return [...this.links.values()]
+      .filter(({ id }) => isWanted(id))
+      .flatMap(({ connection: { remotePeer, remoteAddr } }) => {
+        const relay = relayOf(remoteAddr)
+        return relay === undefined ? [remotePeer] : [remotePeer, peerIdFromString(relay)]
+      })
+  }
+
+  /** The connection under each peer's newest direct link. */
+  directConnections(): Map<string, Connection> {
+    const direct = [...this.links.values()].filter(({ connection }) => !isRelayed(connection.remoteAddr))
+    return new Map(direct.map(({ peer, connection }) => [peer, connection]))
   }
 
   /** Resolves once every link has sent what it had queued, or has been reset for taking too long. */

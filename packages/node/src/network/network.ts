@@ -3,14 +3,15 @@ import type { Multiaddr } from '@multiformats/multiaddr'
 import { WIRE_LIMITS, type Effect } from '@siftcast/multicast'
 import type { KeySource } from '../api/domain.js'
 import type { PeerStatus } from '../api/internal.js'
-import { withoutPeer } from '../base/addresses.js'
+import { isRelayed, withoutPeer } from '../base/addresses.js'
 import type { SiftcastComponents } from './components.js'
 import type { DialFault } from './connect.js'
 import { ConnectionSweep } from './connection-sweep.js'
 import type { Discovery } from './discovery.js'
 import { LinkStreams, type LinkStreamsContext } from './link-streams.js'
+import { Relay } from './relay.js'
 import { STATUS_PROTOCOL, statusHandler } from './status-protocol.js'
-import { LINK_PROTOCOL, MAX_LINK_STREAMS, StreamOpener } from './stream-opener.js'
+import { LINK_PROTOCOL, LINK_STREAM_OPTIONS, StreamOpener } from './stream-opener.js'
 
 const ADDRESS_EVENTS = ['transport:listening', 'transport:close', 'self:peer:update'] as const
 
@@ -35,7 +36,7 @@ export function listens({ addressManager }: SiftcastComponents): boolean {
 export function ownAddresses({ addressManager }: SiftcastComponents): string[] {
   const usable = addressManager
     .getAddressesWithMetadata()
-    .filter(({ type, verified }) => verified || type === 'transport')
+    .filter(({ type, verified, multiaddr }) => (verified || type === 'transport') && !isRelayed(multiaddr))
   return spell(usable.map(({ multiaddr }) => multiaddr))
 }
 
@@ -48,6 +49,7 @@ function spell(addresses: readonly Multiaddr[]): string[] {
 export class Network {
   private readonly opener: StreamOpener
   private readonly links: LinkStreams
+  private readonly relay: Relay
   private discovery: Discovery | undefined
   private sweep: ConnectionSweep | undefined
   private topology: string | undefined
@@ -57,17 +59,22 @@ export class Network {
     private readonly components: SiftcastComponents,
     private readonly context: NetworkContext,
   ) {
-    this.opener = new StreamOpener(components)
+    this.relay = new Relay(components, { ...context, linked: () => this.links.directConnections() })
+    this.opener = new StreamOpener(components, {
+      ownsNode: context.ownsNode,
+      connectThrough: (relay, peer, signal) => this.relay.connect(relay, peer, signal),
+    })
     const log = components.logger.forComponent('siftcast:links')
     this.links = new LinkStreams(this.opener, { ...context, log, mayClose: this.mayClose })
   }
 
   async start(): Promise<void> {
     const { registrar, events } = this.components
-    await registrar.handle(LINK_PROTOCOL, (stream, connection) => void this.links.accept(stream, connection), {
-      maxInboundStreams: MAX_LINK_STREAMS,
-      maxOutboundStreams: MAX_LINK_STREAMS,
-    })
+    await registrar.handle(
+      LINK_PROTOCOL,
+      (stream, connection) => void this.links.accept(stream, connection),
+      LINK_STREAM_OPTIONS,
+    )
     for (const event of ADDRESS_EVENTS) events.addEventListener(event, this.reportAddresses)
     const neededPeers = (): PeerId[] => this.links.peersOf(this.context.needs)
     this.sweep = new ConnectionSweep(this.components, {
@@ -77,10 +84,14 @@ export class Network {
     })
     // An app's node may meet siftcast peers by its own means.
     if (!this.context.ownsNode) {
-      this.topology = await registrar.register(LINK_PROTOCOL, { onConnect: (peer) => void this.suggestKnown(peer) })
+      this.topology = await registrar.register(LINK_PROTOCOL, {
+        onConnect: (peer) => void this.suggestKnown(peer),
+        notifyOnLimitedConnection: true,
+      })
     }
     if (!listens(this.components)) return
     await registrar.handle(STATUS_PROTOCOL, statusHandler(this.context.status), { maxInboundStreams: 2 })
+    await this.relay.serve()
     const { Discovery } = await import('./discovery.js')
     this.discovery = new Discovery(this.components, ({ id, multiaddrs }) => this.suggest(id, multiaddrs))
     await this.discovery.start()
@@ -92,7 +103,7 @@ export class Network {
     if (this.topology !== undefined) registrar.unregister(this.topology)
     this.opener.stop()
     await Promise.all([this.links.closeAll(), this.discovery?.stop(), this.sweep?.stop()])
-    await Promise.all([registrar.unhandle(LINK_PROTOCOL), registrar.unhandle(STATUS_PROTOCOL)])
+    await Promise.all([this.relay.stop(), registrar.unhandle(LINK_PROTOCOL), registrar.unhandle(STATUS_PROTOCOL)])
   }
 
   perform(effect: NetworkEffect): void {
@@ -121,7 +132,8 @@ export class Network {
   private async dial(effect: Extract<Effect, { type: 'dial' }>): Promise<void> {
     const [fault] = await this.links.dial(effect)
     if (effect.peer === undefined) for (const address of effect.addresses) this.context.onBootstrapDial(address, fault)
-    else if (fault !== undefined) this.discovery?.search(effect.peer)
+    else if (fault !== undefined && effect.relay === undefined && effect.directOnly !== true)
+      this.discovery?.search(effect.peer)
   }
 
   private async probe({ probe, peer, addresses }: Extract<Effect, { type: 'probe' }>): Promise<void> {

@@ -1,5 +1,5 @@
-// The only code that reaches into libp2p's libraries, which have no options for these two. package.json therefore pins yamux,
-// Noise and TCP, and patches.test.js fails when their internals move.
+// The only code that reaches into libp2p's libraries, which have no options for these. package.json therefore pins yamux,
+// Noise, TCP and the circuit relay, and patches.test.js fails when their internals move.
 import type { ConnectionProtector, Stream } from '@libp2p/interface'
 
 /** A sixteenth of the smallest window that yamux allows. */
@@ -8,6 +8,7 @@ const MIN_UPDATE_BYTES = 16 * 1024
 interface Window {
   recvWindow: number
   recvWindowCapacity: number
+  maxStreamWindowSize: number
   sendWindowUpdate: () => void
 }
 
@@ -22,6 +23,44 @@ export function holdBackWindowUpdates(stream: Stream & Partial<Window>): void {
     const { recvWindow = Infinity, recvWindowCapacity = 0 } = stream
     if (recvWindow - recvWindowCapacity >= MIN_UPDATE_BYTES) send()
   }
+}
+
+/** yamux lets each stream's window grow to 16 MiB, and has only one setting for all of a node's streams. */
+export function narrowWindow(stream: Stream & Partial<Window>, bytes: number): void {
+  if (stream.maxStreamWindowSize === undefined || stream.recvWindow === undefined) return
+  stream.maxStreamWindowSize = Math.min(stream.maxStreamWindowSize, bytes)
+  stream.recvWindow = Math.min(stream.recvWindow, bytes)
+}
+
+/** A view of `target` in which some members are replaced. */
+export function overriding<Target extends object>(target: Target, members: Partial<Target>): Target {
+  return new Proxy(target, {
+    get(_, name) {
+      const value: unknown = Reflect.get(name in members ? members : target, name)
+      // A logger is a function with members, which binding would lose.
+      return typeof value === 'function' && name !== 'log' ? (value.bind(target) as unknown) : value
+    },
+  })
+}
+
+/**
+ * The relay library copies between a circuit's streams with no back-pressure, and keeps all that the caller sends for as
+ * long as the circuit lasts. It gets this view of a stream, which goes deaf once the handshake has stopped listening.
+ * `isHandedOver` says that the library has gone on to copy, so the circuit stands.
+ */
+export function forHandshakeOnly(stream: Stream): { stream: Stream; isHandedOver: () => boolean } {
+  let stage: 'handshake' | 'unwrapped' | 'copying' = 'handshake'
+  const view = overriding(stream, {
+    removeEventListener(...args: Parameters<Stream['removeEventListener']>) {
+      if (args[0] === 'message') stage = 'unwrapped'
+      stream.removeEventListener(...args)
+    },
+    addEventListener(...args: Parameters<Stream['addEventListener']>) {
+      if (stage === 'handshake') stream.addEventListener(...args)
+      else stage = 'copying'
+    },
+  })
+  return { stream: view, isHandedOver: () => stage === 'copying' }
 }
 
 /**

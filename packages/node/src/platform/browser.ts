@@ -37,6 +37,8 @@ export const platform: Platform = {
 
   transports: async () => [(await import('@libp2p/websockets')).webSockets()],
 
+  circuitRelay: () => Promise.reject(new UsageError('a browser uses no relays')),
+
   readKeyFile: () => Promise.reject(new UsageError("a browser cannot read a key file; pass the file's bytes")),
 
   openDataDirectory: () => Promise.reject(new UsageError('a browser has no data directory; leave out dataDir')),

@@ -30,6 +30,8 @@ export const platform: Platform = {
     return [tcp({ dialOpts: { noDelay: true }, listenOpts: { noDelay: true } }), webSockets()]
   },
 
+  circuitRelay: () => import('@libp2p/circuit-relay-v2'),
+
   readKeyFile: async (path) => (await import('../store/read-key-file.js')).readKeyFile(path),
 
   openDataDirectory: async (path) => (await import('../store/data-directory.js')).openDataDirectory(path),

@@ -1,4 +1,5 @@
 import type { ICryptoInterface } from '@chainsafe/libp2p-noise'
+import type * as CircuitRelay from '@libp2p/circuit-relay-v2'
 import type { Digest } from '@siftcast/multicast'
 import type { Libp2pOptions } from 'libp2p'
 import type { DataDirectory } from '../store/store.js'
@@ -22,6 +23,8 @@ export interface Platform {
   /** Whether it can send and hear mDNS. */
   canDiscover: boolean
   transports: () => Promise<NonNullable<Libp2pOptions['transports']>>
+  /** Fails in a browser, which does all through one full peer. */
+  circuitRelay: () => Promise<typeof CircuitRelay>
   readKeyFile: (path: string) => Promise<Uint8Array>
   openDataDirectory: (path: string) => Promise<DataDirectory>
 }

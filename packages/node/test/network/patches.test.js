@@ -71,7 +71,12 @@ describe('the patches of libraries', () => {
 
   it('meet only the versions that they were tested with', () => {
     const read = (folder) => JSON.parse(readFileSync(new URL(`../../../../${folder}/package.json`, import.meta.url)))
-    for (const name of ['@chainsafe/libp2p-yamux', '@chainsafe/libp2p-noise', '@libp2p/tcp']) {
+    for (const name of [
+      '@chainsafe/libp2p-yamux',
+      '@chainsafe/libp2p-noise',
+      '@libp2p/tcp',
+      '@libp2p/circuit-relay-v2',
+    ]) {
       expect(read('.').dependencies[name], name).to.equal(read(`node_modules/${name}`).version)
     }
   })
