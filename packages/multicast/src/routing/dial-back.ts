@@ -1,3 +1,4 @@
+import { Throttle } from '../base/throttle.js'
 import type { Context } from '../runtime/context.js'
 import type { Link } from './link.js'
 
@@ -15,7 +16,7 @@ export class DialBack {
   private nextAskMs = -Infinity
   private retryMs = FIRST_RETRY_MS
   private readonly probes = new Map<number, (reached: boolean) => void>()
-  private readonly probedMs = new WeakMap<Link, number>()
+  private readonly asks = new Throttle<Link>(MIN_PROBE_INTERVAL_MS)
 
   constructor(
     private readonly context: Context,
@@ -53,12 +54,9 @@ export class DialBack {
   }
 
   onAsk(link: Link): void {
-    const { nowMs } = this.context
-    const tooSoon = nowMs - (this.probedMs.get(link) ?? -Infinity) < MIN_PROBE_INTERVAL_MS
     const answer = (reached: boolean): void => link.send({ type: 'dialBack', reached })
-    if (tooSoon || this.probes.size >= MAX_PROBES) return answer(false)
-    this.probedMs.set(link, nowMs)
-    this.probe(link, answer)
+    if (this.probes.size < MAX_PROBES && this.asks.allows(link, this.context.nowMs)) this.probe(link, answer)
+    else answer(false)
   }
 
   probe(link: Link, onProbed: (reached: boolean) => void): void {

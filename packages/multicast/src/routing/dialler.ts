@@ -106,7 +106,7 @@ export class Dialler {
   /** Dials a peer to which there is no direct link, and looks no further if that fails. */
   dialDirectly(contact: Contact): void {
     const { peer, addresses } = contact
-    if (peer === this.context.peer || addresses.length === 0 || this.dials.size >= MAX_DIALS) return
+    if (peer === this.context.peer || addresses.length === 0 || !this.hasSpareDials) return
     if (this.dialling.has(peer) || this.links.to(peer).some((link) => link.isDirect)) return
     this.dialling.add(peer)
     this.start({ type: 'direct', contact }, { ...contact, directOnly: true })

@@ -119,6 +119,10 @@ export class Link {
   }
 }
 
+export function preferDirect(links: Link[]): Link | undefined {
+  return links.find((link) => link.isDirect) ?? links[0]
+}
+
 export function eventsIn(span: Span): number {
   return span.entries.reduce((sum, entry) => sum + entry.batch.length, 0)
 }

@@ -6,8 +6,9 @@ import { AddressBook } from './address-book.js'
 import { DialBack } from './dial-back.js'
 import { DialCheck } from './dial-check.js'
 import { Dialler, PATIENCE_MS } from './dialler.js'
-import type { Link } from './link.js'
-import { Links, type Ending } from './links.js'
+import { preferDirect, type Link } from './link.js'
+import { Links } from './links.js'
+import { Membership } from './membership.js'
 import { Relays } from './relays.js'
 import { Search } from './search.js'
 import { Splits } from './splits.js'
@@ -16,7 +17,6 @@ import { View } from './view.js'
 
 /** While a peer joins or is alone, it looks for company more often than its heartbeat. */
 const SEARCH_INTERVAL_MS = 250
-const MAX_LINKS_PER_PEER = 8
 /** How long a restarted peer looks for the peers that it knew, before it serves what it holds alone. */
 const ALONE_AFTER_MS = 3000
 
@@ -50,6 +50,7 @@ export class Overlay {
   private readonly relays: Relays
   private readonly dialCheck: DialCheck
   private readonly swap: ViewSwap
+  private readonly membership: Membership
   private gateway: Link | undefined
   private startedMs = 0
   private hasStoredPeers = false
@@ -61,8 +62,15 @@ export class Overlay {
     private readonly listener: OverlayListener,
   ) {
     this.links = new Links(context, schemas, {
-      greeted: (link, first) => this.greeted(link, first),
-      ended: (link, ending) => this.ended(link, ending),
+      greeted: (link, first) => {
+        this.membership.greeted(link, first)
+        this.reconsider()
+      },
+      ended: (link, ending) => {
+        this.membership.ended(link, ending)
+        listener.linkEnded(link)
+        this.reconsider()
+      },
     })
     this.view = new View(context)
     this.book = new AddressBook(context)
@@ -73,6 +81,7 @@ export class Overlay {
     this.relays = new Relays(context, this.links, this.view, this.dialler)
     this.splits = new Splits(context, this.links, listener.split)
     this.swap = new ViewSwap(context, schemas, this.view, this.book)
+    this.membership = new Membership(context, this, this.swap)
   }
 
   route(key: Digest): Route {
@@ -83,6 +92,11 @@ export class Overlay {
   /** The full peers that this one has a link to or, if it is light, that its gateway has. Undefined while it has none. */
   get fullNeighbours(): number | undefined {
     return this.role === 'full' ? this.view.size : this.gateway?.viewSize
+  }
+
+  /** Whether it has a use for links to particular peers. */
+  get seeks(): boolean {
+    return this.routes || this.role === 'leaving' || this.demoted
   }
 
   /** How many other full peers there are, up to `limit`. A peer that was just cut off still counts those it lost. */
@@ -98,9 +112,7 @@ export class Overlay {
   onLinkUp(id: number, peer: string, dial: number | undefined, relay: string | undefined): void {
     if (dial !== undefined) this.dialler.succeeded(dial, peer)
     const link = this.links.add(id, peer, dial !== undefined, relay)
-    if (link.outbound) this.swap.await(link)
-    else if (this.links.size > this.context.settings.maxLinks) this.referOn(link)
-    else if (this.links.to(peer).length > MAX_LINKS_PER_PEER) this.links.part(link, 'crowded')
+    this.membership.opened(link)
     if (link.outbound) this.reconsider()
     else if (!link.isDirect) this.dialCheck.hasten()
   }
@@ -155,7 +167,7 @@ export class Overlay {
       case 'seek':
         return this.role === 'full' ? this.relays.onSeek(link, message) : undefined
       case 'call':
-        return link.full && this.role === 'full' ? this.relays.onCall(message) : undefined
+        return link.full && this.role === 'full' ? this.relays.onCall(link, message) : undefined
       case 'vouch':
         if (link.full) this.search.onVouch(link, message)
         return this.reconsider()
@@ -180,7 +192,12 @@ export class Overlay {
   leave(): void {
     this.links.greetAll({ full: false, leaving: this.role === 'full' || this.demoted })
     this.role = 'leaving'
-    this.chooseGateway()
+    this.viewChanged()
+  }
+
+  viewChanged(): void {
+    const hasGateway = this.gateway !== undefined && this.view.linkTo(this.gateway.peer) === this.gateway
+    if (this.role !== 'full' && !hasGateway) this.gateway = preferDirect(this.view.neighbours())
     this.reroute()
   }
 
@@ -190,11 +207,6 @@ export class Overlay {
   private get routes(): boolean {
     if (this.role !== 'light') return this.role === 'full'
     return this.context.listens && (this.startsUnaided || this.dialBack.verdict === 'dialable')
-  }
-
-  /** Whether it has a use for links to particular peers. */
-  private get seeks(): boolean {
-    return this.routes || this.role === 'leaving' || this.demoted
   }
 
   /** It is the first peer of its network, or the only one that is back, so nobody can dial it back. */
@@ -268,8 +280,7 @@ export class Overlay {
     this.demoted = true
     this.dialBack.deny()
     this.links.greetAll({ full: false, leaving: true })
-    this.chooseGateway()
-    this.reroute()
+    this.viewChanged()
   }
 
   private reroute(): void {
@@ -282,71 +293,4 @@ export class Overlay {
     this.online = online
     this.context.emit({ type: online ? 'online' : 'offline' })
   }
-
-  private greeted(link: Link, first: boolean): void {
-    if (first) this.swap.settle(link)
-    const known = this.view.linkTo(link.peer)
-    const isSpare = !link.isDirect && known?.isDirect === true && known.incarnation === link.incarnation
-    if (link.full && known !== link && !isSpare) this.admit(link)
-    else if (!link.full && this.withdraw(link)) this.book.lose(link.contact, true)
-    else if (first && link.outbound) this.swap.ask(link)
-    else if (first && link.addresses.length === 0 && this.isCrowded()) this.referOn(link)
-    this.reconsider()
-  }
-
-  private admit(link: Link): void {
-    const opensBucket = this.view.countIn(link.bucket) === 0
-    const wasLost = this.book.found(link.peer)
-    this.view.add(link)
-    this.search.onAdmitted(link)
-    if (link.outbound || opensBucket || wasLost) this.swap.ask(link)
-    if (opensBucket && this.role === 'full') this.swap.introduce(link)
-    this.chooseGateway()
-    this.reroute()
-  }
-
-  /** Takes a link out of the view. Returns whether its peer is thereby out of it. */
-  private withdraw(link: Link): boolean {
-    if (!this.view.remove(link)) return false
-    const twin = bestOf(this.links.to(link.peer).filter((other) => other.full))
-    if (twin !== undefined) this.view.add(twin)
-    else if (this.role === 'full' && this.view.countIn(link.bucket) < this.context.settings.bucketSize) {
-      const informants = this.view.neighbours().filter((neighbour) => neighbour.bucket >= link.bucket)
-      for (const neighbour of informants.slice(-2)) this.swap.ask(neighbour)
-    }
-    this.chooseGateway()
-    this.reroute()
-    return twin === undefined
-  }
-
-  private ended(link: Link, ending: Ending): void {
-    this.swap.settle(link)
-    if (this.withdraw(link)) {
-      if (ending === 'unneeded') this.book.hear(link.contact, true)
-      else this.book.lose(link.contact, ending !== 'lost')
-      if (ending === 'lost' && this.seeks) this.search.add(link.contact, false)
-    }
-    if (ending === 'lost' || ending === 'stopping') this.dialler.lost(link.peer)
-    this.listener.linkEnded(link)
-    this.reconsider()
-  }
-
-  private chooseGateway(): void {
-    if (this.role === 'full' || (this.gateway && this.view.linkTo(this.gateway.peer) === this.gateway)) return
-    this.gateway = bestOf(this.view.neighbours())
-  }
-
-  private isCrowded(): boolean {
-    const lightPeers = this.links.all().filter((link) => link.incarnation !== undefined && link.addresses.length === 0)
-    return lightPeers.length > this.context.settings.maxLightPeers
-  }
-
-  private referOn(link: Link): void {
-    this.swap.answer(link, [])
-    this.links.part(link, 'crowded')
-  }
-}
-
-function bestOf(links: Link[]): Link | undefined {
-  return links.find((link) => link.isDirect) ?? links[0]
 }

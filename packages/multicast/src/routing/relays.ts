@@ -1,4 +1,5 @@
 import { WIRE_LIMITS } from '../base/settings.js'
+import { Throttle } from '../base/throttle.js'
 import type { Context } from '../runtime/context.js'
 import type { RelayMessage } from '../wire/messages.js'
 import type { Dialler } from './dialler.js'
@@ -8,13 +9,14 @@ import type { View } from './view.js'
 
 const FIRST_RETRY_MS = 10_000
 const MAX_RETRY_MS = 30_000
-/** An honest peer calls less often, so this keeps anyone from having us dial in a loop. */
+/** An honest peer calls less often, so this keeps anyone from having us flood our neighbours, or dial in a loop. */
 const MIN_CALL_INTERVAL_MS = 1000
 
 /** Brings together neighbours that cannot dial each other, and looks after this peer's own relayed links. */
 export class Relays {
   private readonly retries = new WeakMap<Link, { atMs: number; backoffMs: number }>()
-  private calledMs = -Infinity
+  private readonly callsPassedOn = new Throttle<Link>(MIN_CALL_INTERVAL_MS)
+  private readonly callsTaken = new Throttle<Link>(MIN_CALL_INTERVAL_MS)
 
   constructor(
     private readonly context: Context,
@@ -30,23 +32,22 @@ export class Relays {
 
   onSeek(seeker: Link, { peers, relays }: Extract<RelayMessage, { type: 'seek' }>): void {
     const { nowMs, settings } = this.context
+    // A light stranger does not get to choose whom our neighbours dial.
+    const calls = relays.length > 0 && (seeker.full || seeker.leaving) && this.callsPassedOn.allows(seeker, nowMs)
     for (const peer of new Set(peers)) {
       const sought = this.view.linkTo(peer)
       if (sought === undefined || peer === seeker.peer || nowMs - sought.heardMs > 2 * settings.heartbeatMs) continue
       seeker.keep()
       sought.keep()
       seeker.send({ type: 'vouch', contact: sought.contact, relays: seeker.canRelay && sought.canRelay })
-      if (relays.length > 0) sought.send({ type: 'call', caller: seeker.contact, relays })
+      if (calls) sought.send({ type: 'call', caller: seeker.contact, relays })
     }
   }
 
   /** A link may work one way only, or this peer may be able to dial one that can relay for the caller. */
-  onCall({ caller, relays }: Extract<RelayMessage, { type: 'call' }>): void {
-    if (this.links.to(caller.peer).length > 0) return
-    this.dialler.dialDirectly(caller)
-    if (this.context.nowMs - this.calledMs < MIN_CALL_INTERVAL_MS) return
-    this.calledMs = this.context.nowMs
-    for (const relay of relays) this.dialler.dialDirectly(relay)
+  onCall(link: Link, { caller, relays }: Extract<RelayMessage, { type: 'call' }>): void {
+    if (this.links.to(caller.peer).length > 0 || !this.callsTaken.allows(link, this.context.nowMs)) return
+    for (const contact of [caller, ...relays]) this.dialler.dialDirectly(contact)
   }
 
   tick(): void {
