@@ -42,7 +42,7 @@ describe('guards: what others can ask of a relay', () => {
   it('takes the news of a split only from a full peer, and once in 10 s', () => {
     const lone = new LoneCore()
     const split = { type: 'split', one: 'a', other: 'b' }
-    const [full, light] = [lone.link('full', { full: true }), lone.link('light')]
+    const [full, light] = [lone.link('full', { full: true, revision: 1 }), lone.link('light', { revision: 1 })]
 
     light.send(split)
     expect(full.all('split')).to.be.empty

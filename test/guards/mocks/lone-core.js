@@ -88,11 +88,19 @@ export class LoneCore {
     return names.find((name) => compareDistance(key, positionOf(name), positionOf('self')) < 0 === nearer)
   }
 
-  link(peer, { full = false, dial } = {}) {
+  link(peer, { full = false, dial, revision } = {}) {
     const link = new TestLink(this, peer)
     this.links.set(link.id, link)
     this.input({ type: 'linkUp', link: link.id, peer, dial })
-    link.send({ type: 'hello', incarnation: 'mock', addresses: full ? [peer] : [], full, leaving: false, relays: [] })
+    link.send({
+      type: 'hello',
+      incarnation: 'mock',
+      addresses: full ? [peer] : [],
+      full,
+      leaving: false,
+      revision,
+      relays: [],
+    })
     return link
   }
 
