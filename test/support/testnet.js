@@ -12,8 +12,8 @@ const POLL_MS = 5
 const PATIENCE_MS = 45_000
 
 /** Resolves with the first truthy result of `condition`. */
-export async function until(condition, what = String(condition), pollMs = POLL_MS) {
-  const deadline = performance.now() + PATIENCE_MS
+export async function until(condition, what = String(condition), { pollMs = POLL_MS, patienceMs = PATIENCE_MS } = {}) {
+  const deadline = performance.now() + patienceMs
   while (performance.now() < deadline) {
     const result = await condition()
     if (result) return result

@@ -3,6 +3,7 @@ import { obstacleToNamespaces, removeNamespaces } from '../support/namespaces.js
 import { Member } from './member.js'
 import { Traffic } from './traffic.js'
 
+const TIMEOUT_MS = 180_000
 export const PORT = 4710
 export const LISTENING = { listen: [`0.0.0.0:${PORT}`] }
 
@@ -29,7 +30,8 @@ class Scene {
 export function describeInNamespaces(title, body) {
   const obstacle = obstacleToNamespaces()
   if (obstacle !== undefined && !process.env.CI) return describe.skip(`${title} (skipped: ${obstacle})`, body)
-  return describe(title, () => {
+  return describe(title, function () {
+    this.timeout(TIMEOUT_MS)
     before(() => {
       if (obstacle !== undefined) throw new Error(`CI may not skip these tests, and ${obstacle}`)
     })

@@ -4,7 +4,8 @@ import { ROOT } from '../support/cli.js'
 import { firstReleaseFolder } from '../support/first-release.js'
 import { keyFileOf, until } from '../support/testnet.js'
 
-const STATUS_POLL_MS = 100
+/** A peer may take a minute to begin the checks that turn it light, and half a minute for them. */
+const WATCHING = { pollMs: 100, patienceMs: 120_000 }
 
 /** A peer with its identity and data directory, which outlive its processes. */
 export class Member {
@@ -42,7 +43,7 @@ export class Member {
       const { full, online, addresses, links, unreachable } = status
       return `${this.name} ${what}; it has ${JSON.stringify({ full, online, addresses, links, unreachable })}`
     }
-    await until(async () => holds((status = await this.call('status'))), describe, STATUS_POLL_MS)
+    await until(async () => holds((status = await this.call('status'))), describe, WATCHING)
   }
 
   /** Waits until it routes to `other`, by links that are all direct, or all through `relay`. */

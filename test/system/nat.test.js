@@ -1,7 +1,7 @@
 // Two homes behind NAT, and one public peer. The homes use the same private addresses, as homes do.
 import { expect } from 'chai'
 import { Home, Lan } from '../support/namespaces.js'
-import { describeInNamespaces, LISTENING } from './in-namespaces.js'
+import { describeInNamespaces, LISTENING, PORT } from './in-namespaces.js'
 
 describeInNamespaces('two homes behind NAT and one public peer', () => {
   let server, cloud, west, east
@@ -24,5 +24,28 @@ describeInNamespaces('two homes behind NAT and one public peer', () => {
     await this.scene.traffic.start([cloud, ...atHome])
     await this.scene.traffic.expectAllDelivered()
     for (const peer of atHome) expect(await peer.call('status'), peer.name).to.include({ full: false, online: true })
+  })
+
+  it('makes full peers of those with a forwarded port, and loses nothing as one turns light when its port closes', async function () {
+    const { traffic } = this.scene
+    const startForwarded = (seed, home) => {
+      const machine = home.machine(2)
+      home.forwardPort(PORT, machine)
+      return this.scene.start(
+        { seed, machine, through: server },
+        { ...LISTENING, announce: [`${home.address}:${PORT}`] },
+      )
+    }
+    // The later one dials the earlier, so their link comes in by the port that closes.
+    const [closing, open] = [await startForwarded(4, west), await startForwarded(33, east)]
+    await Promise.all([closing.untilLinked(open), open.untilLinked(closing)])
+    await traffic.start([cloud, closing, open])
+    await traffic.expectRoots([cloud, closing, open])
+
+    west.closePort(PORT)
+    await closing.until(({ full }) => !full, 'to turn light')
+    await traffic.expectAllDelivered()
+    for (const peer of [cloud, open])
+      expect(await peer.call('status'), peer.name).to.deep.include({ full: true, unreachable: [] })
   })
 })
