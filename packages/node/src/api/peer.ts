@@ -98,6 +98,7 @@ export interface PeerOptions extends SiftcastInit, AbortOptions {
 export interface Warning {
   readonly kind:
     | 'connect'
+    | 'discovery'
     | 'undialable'
     | 'unreachable'
     | 'alone'

@@ -1,9 +1,12 @@
+import { platform } from '#platform'
 import type { Connection, PeerId } from '@libp2p/interface'
 import type { Multiaddr } from '@multiformats/multiaddr'
 import { WIRE_LIMITS, type Effect } from '@siftcast/multicast'
 import type { KeySource } from '../api/domain.js'
 import type { PeerStatus } from '../api/internal.js'
 import { isRelayed, withoutPeer } from '../base/addresses.js'
+import { loadSecret } from '../keys/key-source.js'
+import type { LocalDiscovery } from '../platform/local-discovery.js'
 import type { SiftcastComponents } from './components.js'
 import type { DialFault } from './connect.js'
 import { ConnectionSweep } from './connection-sweep.js'
@@ -14,6 +17,8 @@ import { STATUS_PROTOCOL, statusHandler } from './status-protocol.js'
 import { LINK_PROTOCOL, LINK_STREAM_OPTIONS, StreamOpener } from './stream-opener.js'
 
 const ADDRESS_EVENTS = ['transport:listening', 'transport:close', 'self:peer:update'] as const
+/** libp2p has no event for a change of the interfaces under a listener on 0.0.0.0. */
+const ADDRESS_POLL_MS = 1000
 
 export interface NetworkContext extends Omit<LinkStreamsContext, 'log' | 'mayClose'> {
   /** The libp2p node was made for siftcast alone, so every connection is ours to close. */
@@ -51,6 +56,8 @@ export class Network {
   private readonly links: LinkStreams
   private readonly relay: Relay
   private discovery: Discovery | undefined
+  private localDiscovery: LocalDiscovery | undefined
+  private addressTimer: ReturnType<typeof setInterval> | undefined
   private sweep: ConnectionSweep | undefined
   private topology: string | undefined
   private addresses = ''
@@ -89,7 +96,9 @@ export class Network {
         notifyOnLimitedConnection: true,
       })
     }
+    await this.prepareLocalDiscovery()
     if (!listens(this.components)) return
+    this.addressTimer = setInterval(this.reportAddresses, ADDRESS_POLL_MS)
     await registrar.handle(STATUS_PROTOCOL, statusHandler(this.context.status), { maxInboundStreams: 2 })
     await this.relay.serve()
     const { Discovery } = await import('./discovery.js')
@@ -101,8 +110,9 @@ export class Network {
     const { registrar, events } = this.components
     for (const event of ADDRESS_EVENTS) events.removeEventListener(event, this.reportAddresses)
     if (this.topology !== undefined) registrar.unregister(this.topology)
+    clearInterval(this.addressTimer)
     this.opener.stop()
-    await Promise.all([this.links.closeAll(), this.discovery?.stop(), this.sweep?.stop()])
+    await Promise.all([this.links.closeAll(), this.discovery?.stop(), this.localDiscovery?.stop(), this.sweep?.stop()])
     await Promise.all([this.relay.stop(), registrar.unhandle(LINK_PROTOCOL), registrar.unhandle(STATUS_PROTOCOL)])
   }
 
@@ -119,7 +129,13 @@ export class Network {
     }
   }
 
-  readonly reportAddresses = (): void => {
+  /** The core is about to start, and has to hear from now on what is around it. */
+  begin(): void {
+    this.reportAddresses()
+    this.localDiscovery?.start()
+  }
+
+  private readonly reportAddresses = (): void => {
     const addresses = ownAddresses(this.components)
     if (addresses.join() === this.addresses) return
     this.addresses = addresses.join()
@@ -141,13 +157,31 @@ export class Network {
     this.context.input({ type: 'probed', probe, reached })
   }
 
+  private async prepareLocalDiscovery(): Promise<void> {
+    const { discover, warn } = this.context
+    if (discover === undefined) return
+    const { peerId, transportManager, logger } = this.components
+    this.localDiscovery = await platform.localDiscovery?.({
+      networkSecret: discover.networkKey === undefined ? undefined : await loadSecret('network', discover.networkKey),
+      logger,
+      // What is announced is for callers from outside.
+      addresses: () => transportManager.getAddrs().map((address) => address.encapsulate(`/p2p/${peerId.toString()}`)),
+      onFound: ({ id, multiaddrs }) => this.suggest(id, multiaddrs, true),
+      warn: (message) => warn({ kind: 'discovery', message }),
+    })
+  }
+
   private async suggestKnown(peer: PeerId): Promise<void> {
     const known = await this.components.peerStore.getInfo(peer).catch(() => undefined)
     if (known !== undefined) this.suggest(peer, known.multiaddrs)
   }
 
-  private suggest(peer: PeerId, multiaddrs: readonly Multiaddr[]): void {
+  private suggest(peer: PeerId, multiaddrs: readonly Multiaddr[], nearby = false): void {
     if (multiaddrs.length === 0 || peer.equals(this.components.peerId)) return
-    this.context.input({ type: 'discovered', contacts: [{ peer: peer.toString(), addresses: spell(multiaddrs) }] })
+    this.context.input({
+      type: 'discovered',
+      contacts: [{ peer: peer.toString(), addresses: spell(multiaddrs) }],
+      nearby,
+    })
   }
 }

@@ -51,7 +51,7 @@ async function launch(options: LaunchOptions): Promise<{ peer: LaunchedPeer; ser
   const announce = parseAddresses(options.announce, 'announce')
   if (listen.length === 0 && announce.length > 0) throw new UsageError('to announce an address, a peer must listen too')
   const discovers = resolveSwitch('discover', options.discover, false)
-  if (discovers && !platform.canDiscover) {
+  if (discovers && platform.localDiscovery === undefined) {
     throw new UsageError('a browser cannot discover peers; leave out discover, and give a /ws bootstrap address')
   }
   if (!discovers && listen.length === 0 && parseAddresses(options.bootstrap, 'bootstrap').length === 0) {

@@ -120,7 +120,7 @@ export class Session {
 
   join(): void {
     this.hasBegun = true
-    this.network.reportAddresses()
+    this.network.begin()
     this.driver.input({ type: 'start' })
   }
 

@@ -33,7 +33,7 @@ export const platform: Platform = {
     port2.postMessage(undefined)
   },
 
-  canDiscover: false,
+  localDiscovery: undefined,
 
   transports: async () => [(await import('@libp2p/websockets')).webSockets()],
 

@@ -20,7 +20,7 @@ export const platform: Platform = {
 
   afterTurn: (task) => void setImmediate(task),
 
-  canDiscover: true,
+  localDiscovery: async (context) => new (await import('./local-discovery.js')).LocalDiscovery(context),
 
   async transports() {
     const [{ tcp }, { webSockets }] = await Promise.all([import('@libp2p/tcp'), import('@libp2p/websockets')])

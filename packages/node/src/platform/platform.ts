@@ -3,6 +3,7 @@ import type * as CircuitRelay from '@libp2p/circuit-relay-v2'
 import type { Digest } from '@siftcast/multicast'
 import type { Libp2pOptions } from 'libp2p'
 import type { DataDirectory } from '../store/store.js'
+import type { LocalDiscovery, LocalDiscoveryContext } from './local-discovery.js'
 
 export type Verifier = (bytes: Uint8Array, signature: Uint8Array) => boolean
 
@@ -20,8 +21,8 @@ export interface Platform {
   uptimeMs: () => number
   /** Runs `task` once the input that is ready now has been handled, with no timer's delay. */
   afterTurn: (task: () => void) => void
-  /** Whether it can send and hear mDNS. */
-  canDiscover: boolean
+  /** A browser has none. */
+  localDiscovery: ((context: LocalDiscoveryContext) => Promise<LocalDiscovery>) | undefined
   transports: () => Promise<NonNullable<Libp2pOptions['transports']>>
   /** Fails in a browser, which does all through one full peer. */
   circuitRelay: () => Promise<typeof CircuitRelay>
