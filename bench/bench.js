@@ -5,6 +5,7 @@ import { domains } from './real/domains.js'
 import { history } from './real/history.js'
 import { latency } from './real/latency.js'
 import { memory } from './real/memory.js'
+import { relays } from './real/relays.js'
 import { subscriptions } from './real/subscriptions.js'
 import { broadcast, indexed, selective, stream } from './real/throughput.js'
 import { markdownTable, targetsTable, writeDocument } from './report/document.js'
@@ -29,6 +30,7 @@ const GROUPS = {
     memory,
     joining,
     recovery,
+    relays,
   },
   simulated: { 'peers-10000': tenThousand, 'peers-1000': thousand, 'broadcast-1000': wideBroadcast, curves },
 }

@@ -10,7 +10,8 @@ const STALL_MS = 30_000
 const PACING_POLL_MS = 10
 const QUIET_MS = 250
 
-const newStation = ({ station = 'station.js' }) => host(new URL(station, import.meta.url))
+const newStation = ({ station = 'station.js', places }, peer) =>
+  host(new URL(station, import.meta.url), [], places?.[peer].launcher)
 
 /** The processes of one contender, which run rounds of a workload and account for every delivery. */
 export class Crew {
@@ -31,19 +32,22 @@ export class Crew {
     this.#workload = workloadOf(description)
   }
 
-  /** Publisher → broker or full peer → subscriber, in three processes. */
+  /**
+   * Publisher → broker or full peer → subscriber, in three processes. A contender's `places` give each a `launcher` and
+   * `peerOptions`: the publisher, the subscriber, and then the middle.
+   */
   static async line(contender, folder = temporaryFolder()) {
     const crew = new Crew(contender, contender.workload ?? { kind: 'stream' })
     const startMs = nowMs()
     if (contender.server === undefined) {
-      crew.middle = newStation(contender)
+      crew.middle = newStation(contender, 2)
       crew.address = await crew.middle.call('add', 2, contender, { listens: true, others: [], folder })
     } else {
       crew.middle = await startServer(contender.server, folder)
       crew.address = crew.middle.address
     }
     crew.middleStartMs = nowMs() - startMs
-    crew.stations = [newStation(contender), newStation(contender)]
+    crew.stations = [newStation(contender, 0), newStation(contender, 1)]
     await Promise.all(crew.stations.map((each, peer) => each.call('add', peer, contender, { others: [crew.address] })))
     await crew.#all('load', crew.#description)
     return crew

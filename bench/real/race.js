@@ -34,7 +34,7 @@ export async function raceInTurns(contenders, count, prepare, measure) {
 }
 
 /** An untimed round comes first, so that no contender is timed while it is being compiled. */
-async function warmUp(crew, events) {
+export async function warmUp(crew, events) {
   await crew.subscribe('flights')
   await crew.round(Math.ceil(events / 2))
 }

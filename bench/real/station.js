@@ -18,7 +18,7 @@ const permit = { events: 0, waiting: [] }
 
 export async function add(peer, contender, place) {
   const { connect } = await import(`./systems/${contender.client}.js`)
-  clients.set(peer, await connect(place, contender.options ?? {}))
+  clients.set(peer, await connect({ ...place, ...contender.places?.[peer] }, contender.options ?? {}))
   return clients.get(peer).address
 }
 
@@ -94,6 +94,8 @@ export async function publishSlowly({ first, count, pauseMs }) {
 export const progress = () => ({ ...tally })
 
 export const copies = () => sum([...clients.values()].map((client) => client.copies?.() ?? 0))
+
+export const bytesRelayed = () => sum([...clients.values()].map((client) => client.bytesRelayed()))
 
 /** On Linux a child's `maxRSS` starts at its parent's, which could hide its own growth. */
 function peakKiB() {

@@ -4,7 +4,7 @@ import { ROOT } from '../../../test/support/cli.js'
 import { copiesSentBy } from '../../simulated/census.js'
 
 /** `release` is the folder of the build to run, and `settings` are the core's. */
-export async function connect({ listens, others, folder }, { schema, history, settings, release = ROOT }) {
+export async function connect({ listens, others, folder, peerOptions }, { schema, history, settings, release = ROOT }) {
   const load = (path) => import(pathToFileURL(join(release, path)).href)
   const { defineSchema } = await load('index.js')
   // `createPeer` with `status()` added, for the count of copies.
@@ -15,6 +15,7 @@ export async function connect({ listens, others, folder }, { schema, history, se
     dataDir: listens && history ? folder : undefined,
     connectTimeoutMs: 60_000,
     settings,
+    ...peerOptions,
   })
   await peer.ready()
   let domain
@@ -41,6 +42,7 @@ export async function connect({ listens, others, folder }, { schema, history, se
     publish: (data) => domain.publish(data),
     publishTo: async (topic, data) => (await domainOf(topic)).publish(data),
     copies: () => copiesSentBy(peer.status().counters),
+    bytesRelayed: () => peer.status().nodeCounters.bytesRelayed,
     close: () => peer.stop(),
   }
 }
