@@ -6,6 +6,7 @@ const FLOORS = {
     'output',
     'input',
     'peer',
+    'outbox',
     'domain network',
     'driver keys',
     'platform',

@@ -20,8 +20,8 @@ class CliProcess {
   #changes = new EventEmitter().setMaxListeners(0)
   #hasEnded = false
 
-  constructor(args, { env, cwd = ROOT, input, launcher = [] } = {}) {
-    const [command, ...rest] = [...launcher, process.execPath, BIN, ...args]
+  constructor(args, { bin = BIN, env, cwd = ROOT, input, launcher = [] } = {}) {
+    const [command, ...rest] = [...launcher, process.execPath, bin, ...args]
     this.child = spawn(command, rest, { cwd, env: cleanEnvironment(env) })
     running.add(this)
     for (const stream of ['stdout', 'stderr']) {

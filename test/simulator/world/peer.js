@@ -109,11 +109,11 @@ export class Peer {
   }
 
   /** Publishes one batch, with an event for each object in `records`. */
-  publish(domain, records, payload) {
+  publish(domain, records, payload, id) {
     const events = records.map((data) => ({ json: JSON.stringify(data), data, payload }))
     const call = this.#newCall({ domain, events })
     this.world.emit('publish', call)
-    this.process.input({ type: 'publish', call: call.number, domain, events })
+    this.process.input({ type: 'publish', call: call.number, domain, events, id })
     return call
   }
 

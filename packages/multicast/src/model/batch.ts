@@ -9,6 +9,8 @@ import { countEvents, readEvents, writeEvents, type BatchEvent, type NewEvent } 
 import { bytesOfDigest, DIGEST_BYTES, MerkleTree, readDigest, rootOf } from './merkle.js'
 
 export type BatchHeader = Readonly<wire.BatchHeader>
+/** With the publisher, the id of a batch's first event. */
+export type BatchId = Pick<BatchHeader, 'run' | 'first'>
 
 const SIGNATURE_PREFIX = utf8('siftcast batch 1\n')
 const MAX_HEADER_BYTES = 2048

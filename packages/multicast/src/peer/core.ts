@@ -182,7 +182,7 @@ export class Core {
       case 'open':
         return this.domains.open(input.call, input.domain, input.schema)
       case 'publish':
-        return this.publisher.publish(input.call, input.domain, input.events)
+        return this.publisher.publish(input.call, input.domain, input.events, input.id)
       case 'subscribe':
         return this.subscriptions.add(input)
     }

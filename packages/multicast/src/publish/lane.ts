@@ -31,7 +31,7 @@ interface Predecessor {
   heldMs: number | undefined
 }
 
-/** This run's batches to one cell, sent until they are acknowledged. Each names the one before it, to keep their order. */
+/** One run's batches to one cell, sent until they are acknowledged. Each names the one before it, to keep their order. */
 export class Lane {
   private readonly parts = new Set<Part>()
   private last: Predecessor | undefined

@@ -1,5 +1,5 @@
-import { formatDuration, homeCellOf } from '@siftcast/schema'
-import { Batch } from '../model/batch.js'
+import { formatDuration, homeCellOf, obtain } from '@siftcast/schema'
+import { Batch, type BatchId } from '../model/batch.js'
 import { cellAt, HOME_INDEX } from '../model/cell.js'
 import type { NewEvent } from '../model/event.js'
 import type { KnownSchemas } from '../model/schema-record.js'
@@ -14,6 +14,9 @@ export class Publisher {
   private readonly homeNumber: number
   private readonly nextSequence = new Map<string, number>()
   private lastTimeMs = 0
+  /** Per domain, the last batch that came with its id. */
+  private readonly lastNumbered = new Map<string, { run: string; timeMs: number }>()
+  /** By run and domain. */
   private readonly lanes = new Map<string, Lane>()
   /** When each unanswered call began, and why it was last put off. */
   private readonly calls = new Map<number, { startedMs: number; reason?: string | undefined }>()
@@ -31,17 +34,16 @@ export class Publisher {
     return this.lanes.size
   }
 
-  publish(id: number, domain: string, events: NewEvent[]): void {
+  publish(id: number, domain: string, events: NewEvent[], given?: BatchId): void {
     const { context } = this
-    const first = this.nextSequence.get(domain) ?? 0
-    this.nextSequence.set(domain, first + events.length)
+    const { run, first } = given ?? this.number(domain, events.length)
     context.counters.published += events.length
     const fields = {
       domain,
       publisher: context.signer,
-      run: this.run,
+      run,
       first,
-      timeMs: this.stamp(),
+      timeMs: given === undefined ? this.stamp() : this.stampNumbered(domain, run),
       schemaVersion: this.schemas.get(domain)?.schema.version ?? 0,
       // With none listed, the first release's subscribers on an index take the batch from the home cell.
       indices: [],
@@ -49,7 +51,7 @@ export class Publisher {
     const batch = Batch.sign(context.cryptography, fields, events)
     const startedMs = context.nowMs
     this.calls.set(id, { startedMs })
-    this.laneOf(domain).add(batch, {
+    this.laneOf(domain, run).add(batch, {
       isDone: () => !this.calls.has(id),
       minReplicas: () => this.schemas.get(domain)?.schema.minReplicas ?? 1,
       onDelayed: (reason) => this.calls.has(id) && this.calls.set(id, { startedMs, reason }),
@@ -78,6 +80,22 @@ export class Publisher {
     if (this.calls.delete(call)) this.context.emit({ type: 'published', call, subscribers, failure })
   }
 
+  private number(domain: string, count: number): BatchId {
+    const first = this.nextSequence.get(domain) ?? 0
+    this.nextSequence.set(domain, first + count)
+    return { run: this.run, first }
+  }
+
+  /** An outbox sends many runs in turn, and only their times say which of two runs' latest values is the later. */
+  private stampNumbered(domain: string, run: string): number {
+    const nowMs = this.stamp()
+    const last = this.lastNumbered.get(domain)
+    const earliestMs = last === undefined ? nowMs : last.timeMs + Number(last.run !== run)
+    const timeMs = earliestMs - nowMs > this.context.settings.recoveryWindowMs ? nowMs : Math.max(nowMs, earliestMs)
+    this.lastNumbered.set(domain, { run, timeMs })
+    return timeMs
+  }
+
   /** A small step back of the clock must not make a newer event look older. A large one is a correction. */
   private stamp(): number {
     const wallMs = Math.floor(this.context.wallMs)
@@ -86,12 +104,8 @@ export class Publisher {
     return this.lastTimeMs
   }
 
-  private laneOf(domain: string): Lane {
-    let lane = this.lanes.get(domain)
-    if (lane === undefined) {
-      lane = new Lane(this.context, this.requests, cellAt(domain, HOME_INDEX, this.homeNumber))
-      this.lanes.set(domain, lane)
-    }
-    return lane
+  private laneOf(domain: string, run: string): Lane {
+    const create = (): Lane => new Lane(this.context, this.requests, cellAt(domain, HOME_INDEX, this.homeNumber))
+    return obtain(this.lanes, `${run}/${domain}`, create)
   }
 }

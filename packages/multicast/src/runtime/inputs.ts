@@ -1,4 +1,5 @@
 import type { Filter, Schema } from '@siftcast/schema'
+import type { BatchId } from '../model/batch.js'
 import type { NewEvent } from '../model/event.js'
 import type { Contact, Message } from '../wire/messages.js'
 
@@ -51,9 +52,9 @@ export type Input =
   | { type: 'open'; call: number; domain: string; schema?: Schema | undefined }
   /**
    * Signs `events` as one batch of an open domain. Ends in `published`. The caller keeps a batch within `WIRE_LIMITS`,
-   * and bounds the bytes that it has in flight.
+   * and bounds the bytes that it has in flight. With `id` the events keep the numbers that an outbox gave them.
    */
-  | { type: 'publish'; call: number; domain: string; events: NewEvent[] }
+  | { type: 'publish'; call: number; domain: string; events: NewEvent[]; id?: BatchId | undefined }
   /** On an open domain. Answered by `subscribed`, or by `ended` with a failure. */
   | {
       type: 'subscribe'

@@ -36,6 +36,11 @@ export interface DomainOptions<Data = JsonObject> extends AbortOptions {
 export interface PublishOptions extends AbortOptions {
   /** Bytes that no filter reads. */
   payload?: Uint8Array | undefined
+  /**
+   * Resolves once the event is on this peer's own disk. It is sent when there is a network. Needs `dataDir`.
+   * @default false
+   */
+  outbox?: boolean | undefined
 }
 
 export interface FetchOptions extends AbortOptions {

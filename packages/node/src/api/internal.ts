@@ -67,6 +67,10 @@ export interface BulkDomain extends Domain {
    * whether the domain had any. To keep the network busy, await `room` between calls rather than this.
    */
   publishAdmitted(events: readonly NewEvent[]): Promise<{ subscribers: boolean }>
+  /** As `publishAdmitted`, but it resolves once they are in the outbox. */
+  enterAdmitted(events: readonly NewEvent[]): Promise<void>
+  /** With `waitForNetwork: false`: waits until it is open, each bootstrap address has failed, or the time is up. */
+  tryToOpen(timeoutMs: number, options: AbortOptions): Promise<void>
   /** Resolves when the events that wait to be sent would no longer fill the window. */
   room(): Promise<void>
   subscribe(filter?: string | Filter, options?: SubscribeOptions): Promise<BulkSubscription>
@@ -74,11 +78,28 @@ export interface BulkDomain extends Domain {
   openFetch(filter?: string | Filter, options?: FetchOptions): Promise<BulkSubscription>
 }
 
+export interface FlushOptions extends AbortOptions {
+  /** It gives up when no event has left for this long. */
+  patienceMs: number
+  /** It gives up when this peer is offline. */
+  whileOnline?: boolean | undefined
+}
+
+export interface OutboxControl {
+  /** Waits for the `events` that are in the outbox now to leave it, whichever process sends them. */
+  flush(options: FlushOptions): Promise<{ events: number; left: number }>
+  /** Tells of the events that any process has set aside. Each notice is given once. */
+  takeNotices(): AsyncIterable<string>
+  /** What waits in the data directory for another identity or network key. */
+  others(): Promise<{ path: string; events: number }[]>
+}
+
 /** A peer that listens, and may not have joined yet. */
 export interface LaunchedPeer extends Omit<Peer, 'domain'> {
   /** Waits until it has joined, for at most `connectTimeoutMs`. After a failure the caller still has to `stop` it. */
   ready(options?: AbortOptions): Promise<void>
   status(): PeerStatus
+  outbox(): OutboxControl
   domain(nameOrSchema: string | Schema | DefinedSchema, options?: DomainOptions): Promise<BulkDomain>
 }
 

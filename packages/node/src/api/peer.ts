@@ -14,6 +14,11 @@ export interface Limits {
    */
   maxOfflineBytes?: number | undefined
   /**
+   * Bytes of disk that the outbox may take, before `publish` with `outbox` fails with `ERR_QUEUE_FULL`.
+   * @default 1 GiB
+   */
+  maxOutboxBytes?: number | undefined
+  /**
    * Bytes of unread events kept for a subscription. Past this it falls behind, and catches up as it is read.
    * @default 8 MiB
    */

@@ -11,6 +11,7 @@ export type AllLimits = Record<keyof Limits, number>
 const DEFAULT_LIMITS: AllLimits = {
   maxQueuedBytes: 256 * MiB,
   maxOfflineBytes: 16 * MiB,
+  maxOutboxBytes: 1024 * MiB,
   drainTimeoutMs: 10_000,
   validatorTimeoutMs: 5000,
   maxRelayBytesPerSecond: 64 * MiB,

@@ -19,7 +19,7 @@ const OPTIONS = {
   createPeer: namesOf<PeerOptions>({ ...ABORT, ...SERVICE, ...NODE }),
   siftcast: namesOf<SiftcastInit>(SERVICE),
   domain: namesOf<DomainOptions>({ ...ABORT, payloadKey: true, validator: true }),
-  publish: namesOf<PublishOptions>({ ...ABORT, payload: true }),
+  publish: namesOf<PublishOptions>({ ...ABORT, payload: true, outbox: true }),
   subscribe: namesOf<SubscribeOptions>({ ...FETCH, ordered: true, durable: true }),
   fetch: namesOf<FetchOptions>(FETCH),
   close: namesOf<AbortOptions>(ABORT),

@@ -9,6 +9,7 @@ import { addInferCommand } from './schema-infer.js'
 import { printError } from './status-lines.js'
 import { addDemoCommand } from './network/demo.js'
 import { addFetchCommand } from './network/fetch.js'
+import { addFlushCommand } from './network/flush.js'
 import { addKeygenCommand } from './network/keygen.js'
 import { forgetEmptyVariables } from './network/network-options.js'
 import { addNodeCommand } from './network/node.js'
@@ -28,7 +29,8 @@ export function createProgram(version: string, examples: URL): Command {
     .hook('preSubcommand', forgetEmptyVariables)
   // Only their actions import libp2p, so that declaring them stays cheap.
   addDemoCommand(program, examples)
-  for (const add of [addNodeCommand, addPubCommand, addSubCommand, addFetchCommand, addStatusCommand]) add(program)
+  for (const add of [addNodeCommand, addPubCommand, addFlushCommand, addSubCommand, addFetchCommand, addStatusCommand])
+    add(program)
   addKeygenCommand(program)
   const schema = program.command('schema').description('infer, check, show or announce a schema')
   for (const add of [addInferCommand, addCheckCommand, addShowCommand, addAnnounceCommand]) add(schema)

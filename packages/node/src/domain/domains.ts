@@ -1,11 +1,14 @@
-import type { Effect, Input } from '@siftcast/multicast'
+import type { BatchId, Effect, Input, NewEvent } from '@siftcast/multicast'
 import type { Schema } from '@siftcast/schema'
 import type { Driver } from '../driver/driver.js'
 import { errorOf } from './failure.js'
 import type { Opening } from './opening.js'
 import { SubscriptionReader, type SubscriptionInit } from './subscription-reader.js'
 
-export type DomainEffect = Extract<Effect, { type: 'opened' | 'schema' | 'subscribed' | 'deliver' | 'gap' | 'ended' }>
+export type DomainEffect = Extract<
+  Effect,
+  { type: 'opened' | 'published' | 'schema' | 'subscribed' | 'deliver' | 'gap' | 'ended' }
+>
 
 type SubscribeRequest = Omit<Extract<Input, { type: 'subscribe' }>, 'type' | 'subscription'>
 
@@ -14,9 +17,9 @@ export class Domains {
   /** Of a peer that does not wait for its network, by name and schema. */
   readonly lateOpenings = new Map<string, Opening>()
   private readonly schemas = new Map<string, Schema>()
-  private readonly openings = new Map<number, PromiseWithResolvers<undefined>>()
+  private readonly calls = new Map<number, PromiseWithResolvers<undefined>>()
   private readonly subscriptions = new Map<number, SubscriptionReader>()
-  private lastOpening = 0
+  private lastCall = 0
   private lastSubscription = 0
 
   private readonly forget = (id: number): void => void this.subscriptions.delete(id)
@@ -28,12 +31,12 @@ export class Domains {
   }
 
   open(domain: string, schema: Schema | undefined): Promise<undefined> {
-    const opening = Promise.withResolvers<undefined>()
-    // Negative, so that they never collide with publish call ids.
-    const call = --this.lastOpening
-    this.openings.set(call, opening)
-    this.driver.input({ type: 'open', call, domain, schema })
-    return opening.promise
+    return this.ask((call) => ({ type: 'open', call, domain, schema }))
+  }
+
+  /** Sends one batch of events that have their ids already. */
+  publishAs(id: BatchId, domain: string, events: NewEvent[]): Promise<undefined> {
+    return this.ask((call) => ({ type: 'publish', call, domain, events, id }))
   }
 
   subscribe(request: SubscribeRequest, init: SubscriptionInit): SubscriptionReader {
@@ -49,10 +52,11 @@ export class Domains {
       case 'schema':
         this.schemas.set(effect.domain, effect.schema)
         return
-      case 'opened': {
-        const opening = this.openings.get(effect.call)
-        this.openings.delete(effect.call)
-        return effect.failure === undefined ? opening?.resolve(undefined) : opening?.reject(errorOf(effect.failure))
+      case 'opened':
+      case 'published': {
+        const call = this.calls.get(effect.call)
+        this.calls.delete(effect.call)
+        return effect.failure === undefined ? call?.resolve(undefined) : call?.reject(errorOf(effect.failure))
       }
       default:
         return this.subscriptions.get(effect.subscription)?.perform(effect)
@@ -61,8 +65,16 @@ export class Domains {
 
   /** Calls that are still waiting fail with `error`. */
   async closeAll(error: Error): Promise<void> {
-    for (const opening of this.openings.values()) opening.reject(error)
-    this.openings.clear()
+    for (const call of this.calls.values()) call.reject(error)
+    this.calls.clear()
     await Promise.allSettled([...this.subscriptions.values()].map((subscription) => subscription.interrupt(error)))
+  }
+
+  private ask(inputOf: (call: number) => Input): Promise<undefined> {
+    const answer = Promise.withResolvers<undefined>()
+    // Negative, so that they never collide with the publish queue's call ids.
+    this.calls.set(--this.lastCall, answer)
+    this.driver.input(inputOf(this.lastCall))
+    return answer.promise
   }
 }

@@ -12,12 +12,19 @@ import {
   type Schema,
 } from '@siftcast/schema'
 import { raceSignal } from 'race-signal'
-import type { DomainOptions, FetchOptions, PublishOptions, SiftcastEvent, SubscribeOptions } from '../api/domain.js'
+import type {
+  AbortOptions,
+  DomainOptions,
+  FetchOptions,
+  PublishOptions,
+  SiftcastEvent,
+  SubscribeOptions,
+} from '../api/domain.js'
 import { NotAcknowledgedError, SchemaConflictError, StoppedError, UsageError } from '../api/errors.js'
 import type { BulkDomain, BulkSubscription, NodeCounters } from '../api/internal.js'
 import type { Warning } from '../api/peer.js'
 import type { AllLimits } from '../base/limits.js'
-import type { OptionCheck } from '../base/options.js'
+import { resolveSwitch, type OptionCheck } from '../base/options.js'
 import { loadSecret } from '../keys/key-source.js'
 import type { PayloadCipher } from '../keys/payload-cipher.js'
 import type { Store } from '../store/store.js'
@@ -30,16 +37,26 @@ import { Screen } from './screen.js'
 
 const MAX_DURABLE_NAME_CHARS = 256
 
+export interface OutboxEntry {
+  domain: string
+  /** The text of the schema that the application gave. */
+  schema: string | undefined
+  events: readonly NewEvent[]
+  /** Their payloads are encrypted. */
+  isSealed: boolean
+}
+
 /** What an open domain needs of its running peer. */
 export interface DomainContext {
   readonly signerId: string
   readonly config: { limits: AllLimits; waitsForNetwork: boolean; checkOptions: OptionCheck }
   readonly counters: NodeCounters
-  readonly joining: { wait: (signal: AbortSignal | undefined) => Promise<void> }
+  readonly joining: { wait: (signal: AbortSignal | undefined) => Promise<void>; seemsOffline: Promise<undefined> }
   readonly domains: Domains
   readonly publishQueue: PublishQueue
   readonly warn: (warning: Warning) => void
   throwIfStopped(): void
+  outbox(): { add: (entry: OutboxEntry) => Promise<void> }
   openPositionStore(domain: string, durable: string): Promise<Store>
 }
 
@@ -141,8 +158,10 @@ class OpenDomain implements BulkDomain {
     try {
       if (options !== undefined) this.#peer.config.checkOptions('publish', options)
       options?.signal?.throwIfAborted()
-      this.#throwUnlessOpen()
-      return raceSignal(this.#enqueue(this.#admit(data, options?.payload)).acknowledged.promise, options?.signal)
+      const toOutbox = resolveSwitch('outbox', options?.outbox, false)
+      this.#throwUnlessOpen(toOutbox)
+      const event = this.#admit(data, options?.payload)
+      return raceSignal(toOutbox ? this.#enter([event]) : this.#enqueue(event).acknowledged.promise, options?.signal)
     } catch (error) {
       const { promise, reject } = Promise.withResolvers<never>()
       reject(error)
@@ -151,17 +170,27 @@ class OpenDomain implements BulkDomain {
   }
 
   async publishAdmitted(events: readonly NewEvent[]): Promise<{ subscribers: boolean }> {
-    this.#throwUnlessOpen()
-    const admitted = events.map((event) =>
-      event.payload === undefined ? event : this.#admit(event.json, event.payload),
-    )
+    this.#throwUnlessOpen(false)
     const batches: Batch[] = []
-    for (const event of admitted) {
+    for (const event of this.#withPayloadsAdmitted(events)) {
       const batch = this.#enqueue(event)
       if (batch !== batches.at(-1)) batches.push(batch)
     }
     await Promise.all(batches.map(({ acknowledged }) => acknowledged.promise))
     return { subscribers: batches.some(({ hadSubscribers }) => hadSubscribers) }
+  }
+
+  async enterAdmitted(events: readonly NewEvent[]): Promise<void> {
+    this.#throwUnlessOpen(true)
+    await this.#enter(this.#withPayloadsAdmitted(events))
+  }
+
+  async tryToOpen(timeoutMs: number, { signal }: AbortOptions): Promise<void> {
+    await Promise.race([this.#opening.wait(timeoutMs, signal), this.#peer.joining.seemsOffline]).catch(
+      (error: unknown) => {
+        if (!(error instanceof NotAcknowledgedError)) throw error
+      },
+    )
   }
 
   room(): Promise<void> {
@@ -195,10 +224,20 @@ class OpenDomain implements BulkDomain {
     }
   }
 
-  #throwUnlessOpen(): void {
+  #throwUnlessOpen(toOutbox: boolean): void {
     this.#peer.throwIfStopped()
     this.#opening.throwIfFailed()
-    this.#peer.publishQueue.throwIfFull()
+    if (!toOutbox) this.#peer.publishQueue.throwIfFull()
+  }
+
+  #withPayloadsAdmitted(events: readonly NewEvent[]): NewEvent[] {
+    return events.map((event) => (event.payload === undefined ? event : this.#admit(event.json, event.payload)))
+  }
+
+  #enter(admitted: readonly NewEvent[]): Promise<void> {
+    const events = admitted.map((event) => this.#seal(event))
+    const isSealed = this.#cipher !== undefined
+    return this.#peer.outbox().add({ domain: this.name, schema: this.#brought?.text, events, isSealed })
   }
 
   #enqueue(event: NewEvent): Batch {

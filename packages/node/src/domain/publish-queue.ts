@@ -11,7 +11,7 @@ const WINDOW_BYTES = 4 * 1024 * 1024
 /** With this many in flight, further events gather into fewer, larger batches. */
 const WINDOW_BATCHES = 64
 /** About what a waiting event costs in memory beyond its text. */
-const EVENT_OVERHEAD_BYTES = 128
+export const EVENT_OVERHEAD_BYTES = 128
 
 /** Events that are signed, and acknowledged, together. */
 export interface Batch {

@@ -20,6 +20,7 @@ interface Attempts {
 /** The wait for a peer's first contact with its network, and the reason if none comes. */
 export class Joining {
   private readonly joined = Promise.withResolvers<undefined>()
+  private readonly turnedAway = Promise.withResolvers<undefined>()
   private readonly attempts = new Map<string, Attempts>()
   private hopeless = Promise.withResolvers<undefined>()
   private isJoined = false
@@ -40,6 +41,11 @@ export class Joining {
     const outcome = Promise.race([this.joined.promise, this.hopeless.promise])
     const early = await resolvesWithin(outcome, this.timeoutMs, signal)
     this.throwUnlessJoined(early ? 'no network' : `no network after ${formatDuration(this.timeoutMs)}`)
+  }
+
+  /** Resolves if every bootstrap address fails before the join, and there is no other way in. */
+  get seemsOffline(): Promise<undefined> {
+    return this.turnedAway.promise
   }
 
   succeed(): void {
@@ -63,6 +69,8 @@ export class Joining {
       }
     }
     const refusals = this.bootstrap.map((each) => this.attempts.get(each))
+    const hasFailed = (each: Attempts | undefined): boolean => each?.fault !== undefined && each.fault !== 'self'
+    if (!this.discovers && refusals.every(hasFailed)) this.turnedAway.resolve(undefined)
     if (refusals.every((each) => each?.fault === 'handshake' && nowMs - each.sinceMs >= HANDSHAKE_PATIENCE_MS)) {
       this.hopeless.resolve(undefined)
       this.hopeless = Promise.withResolvers()

@@ -6,7 +6,7 @@ import { UsageError } from '../api/errors.js'
 import type { LaunchedPeer, LaunchOptions } from '../api/internal.js'
 import type { Peer, PeerOptions, Warning } from '../api/peer.js'
 import { parseAddresses } from '../base/addresses.js'
-import { newSecret } from '../base/key-format.js'
+import { encodeKey, newSecret } from '../base/key-format.js'
 import { ignoredOptions, resolveSwitch } from '../base/options.js'
 import { identityOf } from '../keys/identity.js'
 import { loadSecret } from '../keys/key-source.js'
@@ -28,6 +28,7 @@ function peerOf(node: Libp2p, service: Service): LaunchedPeer {
     addresses: () => service.addresses(),
     domain: (nameOrSchema, options) => service.open(nameOrSchema, options),
     ready: (options) => service.ready(options),
+    outbox: () => service.outbox(),
     status: () => service.status(),
     addEventListener: service.addEventListener.bind(service),
     removeEventListener: service.removeEventListener.bind(service),
@@ -62,12 +63,16 @@ async function launch(options: LaunchOptions): Promise<{ peer: LaunchedPeer; ser
   const signer = identityOf(await identitySecret(options, directory))
   // A light peer connects under a throw-away id and only signs with its identity, so several can share one.
   const privateKey = listen.length > 0 ? signer : undefined
+  // Read once, since its file may be a pipe.
+  const networkKey =
+    options.networkKey === undefined ? undefined : encodeKey('network', await loadSecret('network', options.networkKey))
   const { identify } = await import('@libp2p/identify')
   const node = await createHost(
-    { privateKey, listen: (await lastPorts?.prefer(listen)) ?? listen, announce, networkKey: options.networkKey },
+    { privateKey, listen: (await lastPorts?.prefer(listen)) ?? listen, announce, networkKey },
     {
       identify: identify(),
-      siftcast: (components: SiftcastComponents) => new Service(components, { ...options, signer, ownsNode: true }),
+      siftcast: (components: SiftcastComponents) =>
+        new Service(components, { ...options, networkKey, signer, ownsNode: true }),
     },
   )
   try {

@@ -9,7 +9,7 @@ import type { Multiaddr } from '@multiformats/multiaddr'
 import type { DefinedSchema, Schema } from '@siftcast/schema'
 import type { AbortOptions, DomainOptions } from '../api/domain.js'
 import { StoppedError, UsageError } from '../api/errors.js'
-import type { BulkDomain, LaunchOptions, PeerStatus } from '../api/internal.js'
+import type { BulkDomain, LaunchOptions, OutboxControl, PeerStatus } from '../api/internal.js'
 import type { Siftcast, SiftcastEvents, SiftcastInit } from '../api/peer.js'
 import { parseAddresses } from '../base/addresses.js'
 import { resolveConnectTimeout, resolveLimits } from '../base/limits.js'
@@ -56,6 +56,7 @@ export class Service extends TypedEventEmitter<SiftcastEvents> implements Starta
       settings: init.settings,
       dataDir: init.dataDir,
       positionsDir: init.positionsDir,
+      networkKey: init.networkKey,
       ownsNode: init.ownsNode ?? false,
       discover: init.discover === true ? { networkKey: init.networkKey } : undefined,
       checkOptions: this.checkOptions,
@@ -116,6 +117,10 @@ export class Service extends TypedEventEmitter<SiftcastEvents> implements Starta
 
   status(): PeerStatus {
     return this.running().status()
+  }
+
+  outbox(): OutboxControl {
+    return this.running().outbox()
   }
 
   private running(): Session {

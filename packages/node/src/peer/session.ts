@@ -4,6 +4,7 @@ import type { Ed25519PrivateKey, Logger } from '@libp2p/interface'
 import { bytesToHex, randomBytes } from '@noble/hashes/utils.js'
 import { Codec, Core, StoreFormatError, type Settings, type StoreRecord } from '@siftcast/multicast'
 import { raceSignal } from 'race-signal'
+import type { KeySource } from '../api/domain.js'
 import { NotAcknowledgedError, StoppedError, StoreError, UsageError } from '../api/errors.js'
 import type { NodeCounters, PeerStatus } from '../api/internal.js'
 import type { SiftcastEvents, Warning } from '../api/peer.js'
@@ -13,10 +14,13 @@ import { Domains } from '../domain/domains.js'
 import { PublishQueue } from '../domain/publish-queue.js'
 import { Driver, type WorldEffect } from '../driver/driver.js'
 import { cryptographyOf, peerIdOf } from '../keys/identity.js'
+import { loadSecret } from '../keys/key-source.js'
 import type { SiftcastComponents } from '../network/components.js'
 import { Joining } from '../network/joining.js'
 import { listens, Network, ownAddresses, type NetworkContext } from '../network/network.js'
+import { Outbox } from '../outbox/outbox.js'
 import { GroupCommit } from '../store/group-commit.js'
+import type { OutboxStore } from '../store/outbox-store.js'
 import type { DataDirectory, Store } from '../store/store.js'
 
 const CORE_RECORDS = 'core/'
@@ -33,6 +37,7 @@ export interface SessionConfig {
   dataDir: string | undefined
   positionsDir: string | undefined
   ownsNode: boolean
+  networkKey: KeySource | undefined
   discover: NetworkContext['discover']
   checkOptions: OptionCheck
   emit: (type: keyof SiftcastEvents, detail?: Warning) => void
@@ -42,9 +47,11 @@ export interface SessionConfig {
 export class Session {
   static async open(components: SiftcastComponents, config: SessionConfig): Promise<Session> {
     const directory = config.dataDir === undefined ? undefined : await platform.openDataDirectory(config.dataDir)
+    const networkSecret = config.networkKey === undefined ? undefined : await loadSecret('network', config.networkKey)
+    const outboxStore = directory?.outbox(peerIdOf(config.signer), networkSecret)
     // A light peer holds no history, so it leaves the store and its lock to a peer that listens.
     const store = listens(components) ? await directory?.openPeerStore() : undefined
-    const session = new Session(components, config, directory, store)
+    const session = new Session(components, config, directory, store, outboxStore)
     try {
       for await (const records of store?.pages(CORE_RECORDS) ?? []) session.driver.input({ type: 'restore', records })
       await session.network.start()
@@ -72,6 +79,7 @@ export class Session {
   readonly domains: Domains
   private readonly network: Network
   private readonly commits: GroupCommit | undefined
+  private readonly ownOutbox: Outbox | undefined
   private readonly log: Logger
   private readonly coreStopped = Promise.withResolvers<undefined>()
   private readonly hurry = new AbortController()
@@ -83,6 +91,7 @@ export class Session {
     readonly config: SessionConfig,
     private readonly directory: DataDirectory | undefined,
     store: Store | undefined,
+    outboxStore: OutboxStore | undefined,
   ) {
     const cryptography = cryptographyOf(config.signer)
     this.signerId = peerIdOf(config.signer)
@@ -103,6 +112,8 @@ export class Session {
     this.joining = new Joining(config.bootstrap, config.connectTimeoutMs, this.warn, config.discover !== undefined)
     this.publishQueue = new PublishQueue(this.driver.input, config.limits)
     this.domains = new Domains(this.driver)
+    this.ownOutbox =
+      outboxStore && new Outbox({ store: outboxStore, domains: this.domains, warn: this.warn }, config.limits)
     this.commits = store === undefined ? undefined : new GroupCommit(store)
     this.network = new Network(components, {
       codec: new Codec(cryptography),
@@ -149,6 +160,11 @@ export class Session {
     }
   }
 
+  outbox(): Outbox {
+    if (this.ownOutbox === undefined) throw new UsageError('the outbox is kept on disk; give the peer a dataDir')
+    return this.ownOutbox
+  }
+
   async openPositionStore(domain: string, durable: string): Promise<Store> {
     const { positionsDir } = this.config
     const directory =
@@ -166,7 +182,7 @@ export class Session {
       case 'probe':
         return this.network.perform(effect)
       case 'published':
-        return this.publishQueue.settle(effect)
+        return effect.call < 0 ? this.domains.perform(effect) : this.publishQueue.settle(effect)
       case 'store':
         return this.store(effect.write, effect.records)
       case 'ready':
@@ -186,6 +202,7 @@ export class Session {
 
   private setOnline(isOnline: boolean, isNews: boolean): void {
     this.publishQueue.isOffline = !isOnline
+    this.ownOutbox?.dispatcher.setOnline(isOnline)
     if (isNews) this.config.emit(isOnline ? 'online' : 'offline')
   }
 
@@ -199,13 +216,14 @@ export class Session {
   private async shutDown(): Promise<Error | undefined> {
     const stopped = new StoppedError('the peer has stopped; start another')
     // What was published before the join still gets its chance.
-    const unsent = await this.publishQueue.drain(this.hurry.signal)
+    const { signal } = this.hurry
+    const [unsent] = await Promise.all([this.publishQueue.drain(signal), this.ownOutbox?.drain(signal)])
     this.joining.cancel(stopped)
-    await this.domains.closeAll(stopped)
+    await Promise.all([this.ownOutbox?.dispatcher.stop(), this.domains.closeAll(stopped)])
     if (this.hasBegun) {
       this.driver.input({ type: 'stop' })
       // The core bounds the hand-over, and warns if it has to give up.
-      await raceSignal(this.coreStopped.promise, this.hurry.signal).catch(() => undefined)
+      await raceSignal(this.coreStopped.promise, signal).catch(() => undefined)
     }
     await this.release()
     if (unsent === 0) return undefined

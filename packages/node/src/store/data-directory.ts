@@ -9,6 +9,7 @@ import { codeOf } from '../base/input-errors.js'
 import { decodeKey, encodeKey, newSecret } from '../base/key-format.js'
 import { LastPorts } from './last-ports.js'
 import { damagedStore } from './level-store.js'
+import { OutboxFolder } from './outbox-folder.js'
 import { SlottedStore } from './slotted-store.js'
 import type { DataDirectory } from './store.js'
 
@@ -17,6 +18,7 @@ const IDENTITY_FILE = 'identity.key'
 const ADDRESSES_FILE = 'addresses'
 const PEER_STORE = 'peer'
 const POSITION_STORES = 'durable'
+const OUTBOXES = 'outbox'
 
 /** Reads a file, creating it first if need be. It appears whole, and of two processes that race, one wins. */
 async function readOrCreate(path: string, content: string | Uint8Array): Promise<Buffer> {
@@ -78,6 +80,8 @@ export async function openDataDirectory(path: string): Promise<DataDirectory> {
       const message = `the data directory ${path} is in use by another peer; stop that one, or choose another directory`
       return SlottedStore.open(join(root, PEER_STORE), () => new StoreError(message))
     },
+
+    outbox: (publisher, networkSecret) => new OutboxFolder(join(root, OUTBOXES), publisher, networkSecret),
 
     openPositionStore(domain, durable) {
       // The folder is named by a hash, so no name can reach outside it or clash on a disk that ignores case.

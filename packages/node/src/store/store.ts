@@ -1,5 +1,6 @@
 import type { StoreRecord } from '@siftcast/multicast'
 import type { LastPorts } from './last-ports.js'
+import type { OutboxStore } from './outbox-store.js'
 
 /** Keys and values. Failures are `StoreError`s. */
 export interface Store {
@@ -19,5 +20,6 @@ export interface DataDirectory {
   identity(): Promise<Uint8Array>
   /** The history, schemas and known peers of a peer that listens. */
   openPeerStore(): Promise<Store>
+  outbox(publisher: string, networkSecret: Uint8Array | undefined): OutboxStore
   openPositionStore(domain: string, durable: string): Promise<Store>
 }

@@ -3,6 +3,7 @@ import { pipe } from 'it-pipe'
 import { access, constants } from 'node:fs/promises'
 import { eventOfArguments } from '../../input/argument-events.js'
 import { unreadableFile, UsageError } from '../../base/input-errors.js'
+import { counted } from '../../base/printable.js'
 import { withExamples } from '../flags.js'
 import { addInputOptions, goodEvents, type InputFlags, openInput } from '../input-options.js'
 import type { Progress } from '../progress.js'
@@ -13,7 +14,13 @@ import { readPayloadFile } from './payload-file.js'
 import { Sender } from './sender.js'
 import { withPeer } from './with-peer.js'
 
-type PubFlags = NetworkFlags & DomainFlags & InputFlags & { readonly payload?: string; readonly rate?: number }
+type PubFlags = NetworkFlags &
+  DomainFlags &
+  InputFlags & { readonly payload?: string; readonly rate?: number; readonly outbox?: boolean }
+
+/** How long `--outbox` waits for a network to answer, and for each acknowledgement, before it does without. */
+const OUTBOX_CONNECT_MS = 3000
+const OUTBOX_PATIENCE_MS = 10_000
 
 export function addPubCommand(program: Command): void {
   const command = program
@@ -24,12 +31,14 @@ export function addPubCommand(program: Command): void {
     .argument('[event...]', `'{"a":1}', or pairs such as a=1 b=x`)
     .option('--payload <file>', "attach this file's bytes to each event; - is stdin")
     .option('--rate <n>', 'send at most this many events a second', parseRate)
+    .option('--outbox', 'keep the events on this disk until there is a network')
     .action(pub)
   withExamples(
     addNetworkOptions(addDomainOptions(addInputOptions(command))),
     'siftcast pub quakes id=q1 mag=5.1 net=us',
     'siftcast pub quakes --schema examples/quakes.yaml --file examples/earthquakes.csv --rate 200',
     'tail -f app.ndjson | siftcast pub logs --history 24h',
+    'siftcast pub readings celsius=21.5 --outbox',
     `siftcast pub photos '{"camera":"gate"}' --payload gate.jpg`,
   )
 }
@@ -48,10 +57,16 @@ async function pub(name: string, words: readonly string[], flags: PubFlags): Pro
   const payload = flags.payload === undefined ? undefined : await readPayloadFile(flags.payload)
 
   let progress: Progress | undefined
+  let waiting = 0
+  const { outbox = false } = flags
   await withPeer(flags, {
+    // A conflict is the command's error, or the reason for setting events aside.
+    ...(outbox && { usesOutbox: true, waitForNetwork: false, omitsWarning: 'schemaConflict' }),
     async work(peer, signal) {
       const domain = await peer.domain(schema ?? name, { payloadKey: flags.payloadKey, signal })
-      const sender = new Sender(domain, { payload, rate: flags.rate, signal })
+      // If a network is there, its schema types and checks the input.
+      if (outbox) await domain.tryToOpen(flags.connectTimeout ?? OUTBOX_CONNECT_MS, { signal })
+      const sender = new Sender(domain, { payload, rate: flags.rate, outbox, signal })
       progress = sender.progress
       const input =
         words.length > 0
@@ -62,10 +77,13 @@ async function pub(name: string, words: readonly string[], flags: PubFlags): Pro
       } finally {
         progress.stop()
       }
+      if (outbox)
+        waiting = (await peer.outbox().flush({ patienceMs: OUTBOX_PATIENCE_MS, whileOnline: true, signal })).left
     },
   })
   // After a Ctrl-C, the count is final only now that the peer has drained.
   if (progress !== undefined && (words.length === 0 || process.stderr.isTTY)) printStatus(progress.summary())
+  if (waiting > 0) printStatus(`note: the outbox keeps ${counted(waiting, 'event')}; siftcast flush sends what waits`)
 }
 
 async function checkSource(words: readonly string[], { file, payload }: PubFlags): Promise<void> {

@@ -1,4 +1,4 @@
-import { admitEvent, type Schema } from '@siftcast/schema'
+import { admitEvent, SiftcastError, type Schema } from '@siftcast/schema'
 import { raceSignal } from 'race-signal'
 import { NotAcknowledgedError } from '../../api/errors.js'
 import type { BulkDomain } from '../../api/internal.js'
@@ -16,12 +16,13 @@ const MAX_STEP_EVENTS = 1024
 export interface SenderInit {
   readonly payload: Uint8Array | undefined
   readonly rate: number | undefined
+  readonly outbox: boolean
   readonly signal: AbortSignal
 }
 
 /** Publishes events as fast as the network and `--rate` allow, and keeps account of their acknowledgements. */
 export class Sender {
-  readonly progress = new Progress('sent')
+  readonly progress: Progress
   /** The schema that events are to be read with. */
   readonly schema: Schema | undefined
   /** Aborts at an interruption, or with the first failure to publish. */
@@ -29,11 +30,14 @@ export class Sender {
   readonly #domain: BulkDomain
   readonly #payload: Uint8Array | undefined
   readonly #pace: Pace | undefined
+  readonly #toOutbox: boolean
   readonly #step: number
   readonly #failure = new AbortController()
   readonly #unacknowledged = new Set<Promise<void>>()
 
-  constructor(domain: BulkDomain, { payload, rate, signal }: SenderInit) {
+  constructor(domain: BulkDomain, { payload, rate, outbox, signal }: SenderInit) {
+    this.progress = new Progress(outbox ? 'queued' : 'sent')
+    this.#toOutbox = outbox
     this.schema = domain.schema
     this.signal = AbortSignal.any([signal, this.#failure.signal])
     this.#domain = domain
@@ -58,6 +62,8 @@ export class Sender {
       this.signal.throwIfAborted()
       const publishing = this.#publish(this.#admitted(step)).finally(() => this.#unacknowledged.delete(publishing))
       this.#unacknowledged.add(publishing)
+      // One step at a time, so that nothing enters after events for which there was no room.
+      if (this.#toOutbox) await publishing
     }
   }
 
@@ -80,8 +86,9 @@ export class Sender {
     if (first === undefined) return
     const payload = this.#payload
     try {
-      const { subscribers } = await this.#domain.publishAdmitted(payload ? [{ ...first, payload }] : events)
-      if (this.progress.count === 0 && !subscribers) this.#noteNoAudience()
+      const outgoing = payload ? [{ ...first, payload }] : events
+      if (this.#toOutbox) await this.#domain.enterAdmitted(outgoing)
+      else if (!(await this.#domain.publishAdmitted(outgoing)).subscribers) this.#noteNoAudience()
       this.progress.add(events.length)
     } catch (error) {
       if (codeOf(error) === 'ERR_EVENT') reportBadRow({ line: first.line, reason: messageOf(error) })
@@ -91,12 +98,15 @@ export class Sender {
 
   #noteNoAudience(): void {
     const { name, schema } = this.#domain
-    if (schema?.history !== undefined) return
+    if (this.progress.count > 0 || schema?.history !== undefined) return
     printStatus(`note: ${name} has no subscribers and no history, so these events reach nobody`)
   }
 
   #withAccount(error: unknown): unknown {
-    if (!(error instanceof NotAcknowledgedError) || this.progress.count === 0) return error
-    return new NotAcknowledgedError(`after ${counted(this.progress.count, 'acknowledged event')}, ${error.message}`)
+    const { count } = this.progress
+    if (count === 0 || !(error instanceof SiftcastError)) return error
+    if (!this.#toOutbox && !(error instanceof NotAcknowledgedError)) return error
+    const account = counted(count, this.#toOutbox ? 'queued event' : 'acknowledged event')
+    return new SiftcastError(`after ${account}, ${error.message}`, error.code, { cause: error })
   }
 }

@@ -3,6 +3,7 @@ import type { Schema } from '@siftcast/schema'
 import { homedir } from 'node:os'
 import { isAbsolute, join } from 'node:path'
 import type { LaunchedPeer, LaunchOptions } from '../../api/internal.js'
+import type { Warning } from '../../api/peer.js'
 import { codeOf } from '../../base/input-errors.js'
 import { printStatus, printWarning } from '../status-lines.js'
 import { interruptible, type InterruptionOptions } from './interruption.js'
@@ -17,6 +18,11 @@ export interface PeerCommand extends InterruptionOptions {
   readonly onLaunched?: (peer: LaunchedPeer) => Promise<void>
   /** Announced before the peer says that it is ready. */
   readonly schema?: Schema | undefined
+  /** It has this user's data directory by default, and its work begins without a wait for the network. */
+  readonly usesOutbox?: boolean | undefined
+  readonly waitForNetwork?: boolean | undefined
+  /** A kind of warning that the command reports in another way. */
+  readonly omitsWarning?: Warning['kind'] | undefined
   readonly work: (peer: LaunchedPeer, signal: AbortSignal) => Promise<void>
 }
 
@@ -24,8 +30,8 @@ export interface PeerCommand extends InterruptionOptions {
 export function withPeer(flags: NetworkFlags, command: PeerCommand): Promise<void> {
   return interruptible(async (signal) => {
     const { launchPeer } = await import('../../peer/create-peer.js')
-    const peer = await launchPeer({ ...launchOptions(flags), signal })
-    printPeerEvents(peer)
+    const peer = await launchPeer({ ...launchOptions(flags, command), signal })
+    printPeerEvents(peer, command)
     try {
       await run(peer, flags, command, signal)
     } catch (error) {
@@ -42,9 +48,9 @@ async function run(peer: LaunchedPeer, flags: NetworkFlags, command: PeerCommand
   const server = await serve(peer, flags)
   try {
     await command.onLaunched?.(peer)
-    await peer.ready({ signal })
+    if (!command.usesOutbox) await peer.ready({ signal })
     if (command.schema !== undefined) await peer.domain(command.schema, { signal })
-    if (flags.listen !== undefined) printReady(peer)
+    if (flags.listen !== undefined && !command.usesOutbox) printReady(peer)
     await command.work(peer, signal)
     await outstayGuests(peer, signal)
   } finally {
@@ -62,12 +68,13 @@ async function outstayGuests(peer: LaunchedPeer, signal: AbortSignal): Promise<v
   }
 }
 
-function launchOptions(flags: NetworkFlags): LaunchOptions {
+function launchOptions(flags: NetworkFlags, { usesOutbox, waitForNetwork }: PeerCommand): LaunchOptions {
   const { listen, announce, dataDir, identity, networkKey, discover } = flags
   return {
     listen,
     announce,
-    dataDir,
+    dataDir: dataDir ?? (usesOutbox ? userStateDirectory() : undefined),
+    waitForNetwork,
     identity,
     networkKey,
     discover,
@@ -85,16 +92,18 @@ async function serve(peer: LaunchedPeer, flags: NetworkFlags): Promise<{ close()
   return server
 }
 
-function printPeerEvents(peer: LaunchedPeer): void {
-  peer.addEventListener('offline', () => printStatus('offline: no full peer is in reach; redialling'))
-  peer.addEventListener('online', () => printStatus('online again'))
+function printPeerEvents(peer: LaunchedPeer, { omitsWarning }: PeerCommand): void {
+  peer.addEventListener('offline', () => {
+    printStatus('offline: no full peer is in reach; redialling')
+    peer.addEventListener('online', () => printStatus('online again'), { once: true })
+  })
   peer.addEventListener('warning', ({ detail }) => {
     // `stop` also throws this one, and it is printed as the command's error.
-    if (detail.kind !== 'unacknowledged') printWarning(detail.message)
+    if (detail.kind !== 'unacknowledged' && detail.kind !== omitsWarning) printWarning(detail.message)
   })
 }
 
-/** Where this user's durable positions are kept when there is no `--data-dir`. */
+/** Where this user's durable positions and outbox are kept when there is no `--data-dir`. */
 function userStateDirectory(): string {
   const { XDG_STATE_HOME, LOCALAPPDATA } = process.env
   if (XDG_STATE_HOME !== undefined && isAbsolute(XDG_STATE_HOME)) return join(XDG_STATE_HOME, 'siftcast')

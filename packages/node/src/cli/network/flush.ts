@@ -1,0 +1,48 @@
+import type { Command } from 'commander'
+import { formatDuration } from '@siftcast/schema'
+import { NotAcknowledgedError, UsageError } from '../../api/errors.js'
+import type { LaunchedPeer } from '../../api/internal.js'
+import { counted } from '../../base/printable.js'
+import { EXIT } from '../failure.js'
+import { withExamples } from '../flags.js'
+import { printError, printStatus } from '../status-lines.js'
+import { addNetworkOptions, type NetworkFlags } from './network-options.js'
+import { withPeer } from './with-peer.js'
+
+/** As long as any other publisher waits for an acknowledgement. */
+const PATIENCE_MS = 90_000
+
+export function addFlushCommand(program: Command): void {
+  const command = program
+    .command('flush')
+    .summary('send the events that wait in the outbox')
+    .description('send the events that pub --outbox has left on this disk, and wait until all are acknowledged')
+    .action((flags: NetworkFlags) => withPeer(flags, { usesOutbox: true, omitsWarning: 'refused', work: flush }))
+  withExamples(addNetworkOptions(command), 'siftcast flush', 'siftcast flush --data-dir ./sensor --discover')
+}
+
+async function flush(peer: LaunchedPeer, signal: AbortSignal): Promise<void> {
+  const outbox = peer.outbox()
+  const done = new AbortController()
+  try {
+    // It needs no network of its own if nothing waits, or if another process does the sending.
+    const flushing = outbox.flush({ patienceMs: PATIENCE_MS, signal: AbortSignal.any([signal, done.signal]) })
+    const { events, left } = await Promise.race([flushing, peer.ready({ signal }).then(() => flushing)])
+    if (left > 0) {
+      const wait = formatDuration(PATIENCE_MS)
+      throw new NotAcknowledgedError(
+        `no acknowledgement came within ${wait}; the outbox keeps ${counted(left, 'event')}`,
+      )
+    }
+    printStatus(`flushed ${counted(events, 'event')}`)
+  } finally {
+    done.abort()
+    for await (const notice of outbox.takeNotices()) {
+      printError(notice)
+      process.exitCode = EXIT.badData
+    }
+  }
+  const others = (await outbox.others()).map(({ path, events }) => `${counted(events, 'event')} in ${path}`)
+  if (others.length === 0) return
+  throw new UsageError(`not sent: ${others.join(', ')}; give the --identity and --network-key that pub was given`)
+}

@@ -1,0 +1,96 @@
+import type { NewEvent } from '@siftcast/multicast'
+import { admitEvent, EventError, messageOf, SchemaError, schemaOf } from '@siftcast/schema'
+import { RefusedError, SchemaConflictError } from '../api/errors.js'
+import type { Warning } from '../api/peer.js'
+import type { Domains } from '../domain/domains.js'
+import { sizeOf } from '../domain/publish-queue.js'
+import type { OutboxFile, OutboxStore, Parcel, ParcelEvent } from '../store/outbox-store.js'
+import { cutIntoBatches } from './batches.js'
+
+/** To send such an event again would change nothing. */
+const REFUSALS = [EventError, SchemaError, SchemaConflictError, RefusedError]
+
+export interface CourierParts {
+  readonly store: OutboxStore
+  readonly domains: Domains
+  readonly warn: (warning: Warning) => void
+}
+
+/** Takes one domain's batches from the disk to the network. A crash between any two of its steps loses nothing. */
+export class Courier {
+  /** The texts of the schemas that it has opened the domain with. */
+  private readonly opened = new Set<string | undefined>()
+
+  constructor(
+    private readonly parts: CourierParts,
+    private readonly stopped: AbortSignal,
+  ) {}
+
+  async deliver(files: readonly OutboxFile[]): Promise<void> {
+    const { store, warn } = this.parts
+    const sound: OutboxFile[] = []
+    const parcels: Parcel[] = []
+    const isSent = files.at(-1)?.state === 'sent'
+    for (const file of files) {
+      const parcel = isSent ? undefined : await store.read(file)
+      if (parcel !== undefined) parcels.push(parcel)
+      if (parcel !== undefined || isSent) sound.push(file)
+      else warn({ kind: 'store', message: await store.setAsideDamaged(file) })
+    }
+    let last = sound.pop()
+    if (last === undefined) return
+    if (parcels[0] !== undefined) {
+      last = await store.mark(last, 'sending')
+      const refused = await this.send(parcels[0], parcels)
+      // Without their schema, they follow the one that stands if they are moved back.
+      const aside = { ...parcels[0], schema: undefined, events: refused }
+      if (refused.length > 0) warn({ kind: 'refused', message: await store.setAside(aside, last.stamp) })
+      last = await store.mark(last, 'sent')
+    }
+    for (const file of [...sound, last]) await store.remove(file)
+  }
+
+  /** Gives the events that were refused. */
+  private async send({ domain, run }: Parcel, parcels: readonly Parcel[]): Promise<ParcelEvent[]> {
+    const refused: ParcelEvent[] = []
+    const refuse = (events: readonly ParcelEvent[], error: unknown): void => {
+      if (!REFUSALS.some((kind) => error instanceof kind)) throw error
+      refused.push(...events.map((event) => ({ ...event, refusal: messageOf(error) })))
+    }
+    const admitted: (ParcelEvent & NewEvent)[] = []
+    for (const { schema, events } of parcels) {
+      const isOpen = await this.open(domain, schema).then(
+        () => true,
+        (error: unknown) => refuse(events, error),
+      )
+      for (const event of isOpen === true ? events : []) {
+        try {
+          admitted.push(this.admit(domain, event))
+        } catch (error) {
+          refuse([event], error)
+        }
+      }
+    }
+    const measure = (event: ParcelEvent): { events: number; bytes: number } => ({ events: 1, bytes: sizeOf(event) })
+    for (const events of cutIntoBatches(admitted, measure, (event, { sequence }) => event.sequence === sequence + 1)) {
+      this.stopped.throwIfAborted()
+      const id = { run, first: events[0].sequence }
+      await this.parts.domains.publishAs(id, domain, events).catch((error: unknown) => refuse(events, error))
+    }
+    return refused.sort((a, b) => a.sequence - b.sequence)
+  }
+
+  private async open(domain: string, schema: string | undefined): Promise<void> {
+    if (this.opened.has(schema)) return
+    this.stopped.throwIfAborted()
+    await this.parts.domains.open(domain, schema === undefined ? undefined : schemaOf(JSON.parse(schema)))
+    this.opened.add(schema)
+  }
+
+  /** The event may have entered under another schema than the one that stands, or under none. */
+  private admit(domain: string, event: ParcelEvent): ParcelEvent & NewEvent {
+    const { json, payload, isSealed } = event
+    const admitted = admitEvent(json, this.parts.domains.schemaOf(domain), payload?.length)
+    return { ...event, ...(isSealed ? admitEvent(json, undefined) : admitted) }
+  }
+}

@@ -1,0 +1,66 @@
+import { expect } from 'chai'
+import { readdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { runCli, stopAllClis } from '../../support/cli.js'
+import { range, useTestnet } from '../../support/testnet.js'
+import { crashOutbox } from './outbox-crashes.js'
+import { eventsOf, ndjson, startNode, startSub } from './processes.js'
+
+describe('pub --outbox and flush', () => {
+  const net = useTestnet()
+  let env
+  beforeEach(async () => (env = { XDG_STATE_HOME: await net.folder(), SIFTCAST_BOOTSTRAP: await net.closedAddress() }))
+  afterEach(stopAllClis)
+  const run = (args, input = '') => runCli(args, { env, input })
+
+  it("keep events in the user's own directory until there is a network, and report a refusal once", async () => {
+    expect(await run(['flush'])).to.include({ code: 0, stderr: 'flushed 0 events\n' })
+    const pub = await run(['pub', 'quakes', '--outbox'], ndjson([1, 11, 3].map((mag) => ({ id: 'q', mag }))))
+    expect(pub.code).to.equal(0)
+    expect(pub.stderr).to.match(/^queued 3 events.*\nnote: the outbox keeps 3 events/m)
+    expect((await run(['flush', '--connect-timeout', '50ms'])).code).to.equal(3)
+
+    env.SIFTCAST_BOOTSTRAP = (await startNode('--schema', 'examples/quakes.yaml')).address
+    const sub = await startSub(['quakes', '--count', '3'], { env })
+    const flush = await run(['flush'])
+    expect(flush.code).to.equal(1)
+    expect(flush.stderr).to.match(/^flushed 3 events\nerror: 1 event for quakes set aside: .*mag.*\n$/)
+    expect((await run(['flush'])).code).to.equal(0)
+
+    // With a network, its schema types the event, and it goes at once.
+    expect(await run(['pub', 'quakes', 'id=7', 'mag=4', '--outbox'])).to.include({ code: 0, stderr: '' })
+    expect(eventsOf((await sub.exited).stdout).map(({ id, mag }) => id + mag)).to.eql(['q1', 'q3', '74'])
+  })
+
+  it('run at once and beside a node on the same directory', async () => {
+    const dataDir = ['--data-dir', await net.folder()]
+    const node = await startNode(...dataDir)
+    const sub = await startSub(['d', '--count', '600', '--bootstrap', node.address])
+    const inputOf = (writer) => ndjson(range(200).map((n) => ({ writer, n })))
+    // The first has no network, so its events go through the others.
+    const networks = [[], ['--bootstrap', node.address], ['--bootstrap', node.address]]
+    const pubs = networks.map((flags, writer) => run(['pub', 'd', '--outbox', ...dataDir, ...flags], inputOf(writer)))
+    expect((await Promise.all(pubs)).map(({ code }) => code)).to.eql([0, 0, 0])
+    const events = eventsOf((await sub.exited).stdout)
+    for (const writer of range(3))
+      expect(ndjson(events.filter((each) => each.writer === writer))).to.equal(inputOf(writer))
+  })
+
+  it('say what waits for another identity, and when the outbox is full', async () => {
+    const identity = await net.key('identity')
+    const pub = () => run(['pub', 'd', 'n=1', '--outbox', '--identity', identity.path])
+    await pub()
+    const flush = await run(['flush'])
+    expect(flush.code).to.equal(2)
+    expect(flush.stderr).to.match(/error: not sent: 1 event in .*--identity/)
+
+    // A file's name says its size, so this one stands for a gibibyte of events.
+    const folder = join(env.XDG_STATE_HOME, 'siftcast', 'outbox', identity.id)
+    writeFileSync(join(folder, readdirSync(folder)[0].replace(/\d+(?=-\w+\.waiting)/, 2 ** 30)), '')
+    const full = await pub()
+    expect(full.code).to.equal(3)
+    expect(full.stderr).to.match(/error: the outbox is full at its limit of 1 ?GiB/)
+  })
+
+  it('lose and repeat nothing when they are killed at any moment', () => crashOutbox(net, { rounds: 1 }))
+})
