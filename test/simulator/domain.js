@@ -9,10 +9,11 @@ const LEVEL_EDGES = [29.5, 69.5]
 
 export const INDICES = ['kind', 'level', 'kind,level']
 
-/** `indices` are some of `INDICES`. */
-export function schemaOf({ version = 1, indices = [], replicas = 2, history = false } = {}) {
+/** `indices` are some of `INDICES`. With `latest`, the history keeps the latest reading of each kind. */
+export function schemaOf(options = {}) {
+  const { name = DOMAIN, version = 1, indices = [], replicas = 2, history = false, latest, publishers } = options
   const definition = {
-    name: DOMAIN,
+    name,
     version,
     attributes: {
       id: { type: 'integer', required: true },
@@ -21,9 +22,15 @@ export function schemaOf({ version = 1, indices = [], replicas = 2, history = fa
     },
     indices: indices.map((index) => index.split(',')),
     replicas,
-    ...(history ? { history: { age: '24h' } } : {}),
+    publishers,
+    ...(history ? { history: { age: '24h', latestBy: latest ? ['kind'] : undefined } } : {}),
   }
   return loadSchema(JSON.stringify(definition))
+}
+
+/** A peer's identity in an owned domain, which must have the shape of a peer id. */
+export function signerOf(name) {
+  return name.replaceAll('0', 'o').padStart(32, 'x')
 }
 
 export const where = {

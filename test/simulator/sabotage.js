@@ -1,4 +1,6 @@
 import { Reader } from '../../packages/multicast/dist/delivery/reader.js'
+import { LatestValues } from '../../packages/multicast/dist/model/latest-values.js'
+import { Logs } from '../../packages/multicast/dist/replica/logs.js'
 import { Root } from '../../packages/multicast/dist/replica/root.js'
 import { DialCheck } from '../../packages/multicast/dist/routing/dial-check.js'
 import { Search } from '../../packages/multicast/dist/routing/search.js'
@@ -41,6 +43,21 @@ function answerBeforeHomeRoots(send) {
   }
 }
 
+/** After a gap, a reader also skips what the log still has. */
+function skipPastTrim(onTrim) {
+  return function (mark, span, trim) {
+    onTrim.call(this, mark, span, trim)
+    mark.position = span.to
+  }
+}
+
+/** The first value of a key stands. */
+function keepFirstValue(offer) {
+  return function (key, batch, event, value) {
+    return this.newest.has(key) ? value : offer.call(this, key, batch, event, value)
+  }
+}
+
 const PATCHES = {
   'catch-up': [Reader, 'pull', skipAhead],
   covering: [Tree, 'acknowledge', answerCoveredJoinsAtOnce],
@@ -58,6 +75,9 @@ const PATCHES = {
   splits: [Splits, 'tick', () => () => undefined],
   'dial-check': [DialCheck, 'tick', () => () => undefined],
   seats: [Seats, 'isNeededIn', () => () => false],
+  resumption: [Reader, 'onTrim', skipPastTrim],
+  picking: [LatestValues, 'offer', keepFirstValue],
+  permission: [Logs, 'judge', () => () => true],
   predecessor: [Root, 'hasPredecessor', () => () => true],
 }
 

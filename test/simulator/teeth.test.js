@@ -1,20 +1,25 @@
 import { expect } from 'chai'
-import { DOMAIN, where } from './domain.js'
+import { DOMAIN, schemaOf, signerOf, where } from './domain.js'
 import { sabotage } from './sabotage.js'
 import { stage } from './scenarios/stage.js'
 
-/** The kinds of breach that the record notes in a script, with all of the product and then without one mechanism. */
+const BEYOND = { beyond: true, settings: { recoveryWindowMs: 20_000 } }
+
+/**
+ * The kinds of breach that the record notes in a script, with all of the product and then without one mechanism. The
+ * script is given a function that puts it back early.
+ */
 function breachesWithAndWithout(mechanism, script, setUp) {
-  const play = () => {
+  const play = (repair) => {
     const staged = stage({ peers: 4, wire: 'direct', ...setUp })
-    script(staged)
+    script(staged, repair)
     staged.trial.converge()
     return [...new Set(staged.trial.record.breaches.map(({ kind }) => kind))]
   }
-  const whole = play()
+  const whole = play(() => undefined)
   const restore = sabotage(mechanism)
   try {
-    return { whole, broken: play() }
+    return { whole, broken: play(restore) }
   } finally {
     restore()
   }
@@ -86,31 +91,120 @@ describe('the simulator has teeth', () => {
     expect(breaches).to.eql({ whole: [], broken: ['missing'] })
   })
 
-  it('finds a false gap if a tapped tree does not report progress', () => {
-    const script = ({ trial, full, publisher, subscriber }) => {
-      trial.subscribe(subscriber, where.both(where.kindIs('snow'), where.levelAbove(99)))
-      trial.stream(publisher, { durationMs: 60_000, everyMs: 1000 })
-      trial.run(55_000)
-      for (const peer of full) trial.network.reset(subscriber, peer)
-      trial.run(6000)
-    }
-    const setUp = { schema: { indices: ['kind'] }, settings: { minPeersForIndices: 0, recoveryWindowMs: 20_000 } }
+  for (const beyond of [false, true]) {
+    it(`finds a false gap if a tapped tree does not report progress${beyond ? ', where worse faults might have come' : ''}`, () => {
+      const script = ({ trial, full, publisher, subscriber }) => {
+        trial.subscribe(subscriber, where.both(where.kindIs('snow'), where.levelAbove(99)))
+        trial.stream(publisher, { durationMs: 60_000, everyMs: 1000 })
+        trial.run(55_000)
+        for (const peer of full) trial.network.reset(subscriber, peer)
+        trial.run(6000)
+      }
+      const settings = { minPeersForIndices: 0, recoveryWindowMs: 20_000 }
 
-    expect(breachesWithAndWithout('progress', script, setUp)).to.eql({ whole: [], broken: ['gaps'] })
+      const breaches = breachesWithAndWithout('progress', script, { schema: { indices: ['kind'] }, settings, beyond })
+      expect(breaches).to.eql({ whole: [], broken: ['gaps'] })
+    })
+  }
+
+  it('does not let a gap excuse an event that the log still has', () => {
+    const script = ({ trial, publisher, subscriber }) => {
+      const subscription = trial.subscribe(subscriber)
+      trial.network.partition([subscriber])
+      trial.stream(publisher, { durationMs: 60_000, everyMs: 10_000 })
+      trial.run(60_000)
+      trial.network.heal()
+      trial.until(() => subscription.gaps.length > 0)
+    }
+
+    expect(breachesWithAndWithout('resumption', script, BEYOND)).to.eql({ whole: [], broken: ['missing'] })
   })
 
-  it('finds events out of order without the predecessor rule', () => {
-    const breaches = breachesWithAndWithout('predecessor', ({ trial, publisher, subscriber }) => {
-      trial.subscribe(subscriber)
+  it('does not let a gap excuse an event that was passed over in silence before it', () => {
+    const script = ({ trial, publisher, subscriber }, repair) => {
+      const subscription = trial.subscribe(subscriber)
+      const missAnEvent = (awayMs) => {
+        trial.network.partition([subscriber])
+        trial.publish(publisher)
+        trial.run(awayMs)
+        trial.network.heal()
+        trial.run(10_000)
+      }
+      missAnEvent(10_000)
       trial.publish(publisher)
+      trial.until(() => subscription.ids.includes(2))
+      repair()
+      missAnEvent(60_000)
+      expect(subscription.gaps).to.have.length(1)
+    }
 
-      // One batch goes astray and is sent again, by when the next has reached the root.
-      trial.intercept = (message) => (message.question?.type === 'publish' ? undefined : message)
-      trial.send(publisher)
-      trial.intercept = undefined
-      trial.send(publisher)
+    expect(breachesWithAndWithout('catch-up', script, BEYOND)).to.eql({ whole: [], broken: ['missing'] })
+  })
+
+  for (const [when, disturb] of Object.entries({
+    'in calm': () => undefined,
+    'just after a partition': ({ trial, publisher }) => {
+      trial.network.partition(trial.holdersOf(publisher).slice(0, 1))
+      trial.network.heal()
+    },
+    'while another peer is paused': ({ trial }) => {
+      const bystander = trial.join({ light: true })
+      bystander.pause()
+      trial.clock.after(20_000, () => bystander.resume())
+    },
+  })) {
+    it(`finds events out of order without the predecessor rule, ${when}`, () => {
+      const breaches = breachesWithAndWithout('predecessor', (staged) => {
+        const { trial, publisher, subscriber } = staged
+        trial.subscribe(subscriber)
+        trial.publish(publisher)
+        disturb(staged)
+
+        // One batch goes astray and is sent again, by when the next has reached the root.
+        trial.intercept = (message) => (message.question?.type === 'publish' ? undefined : message)
+        trial.send(publisher)
+        trial.intercept = undefined
+        trial.send(publisher)
+      })
+
+      expect(breaches).to.eql({ whole: [], broken: ['disordered'] })
     })
+  }
 
-    expect(breaches).to.eql({ whole: [], broken: ['disordered'] })
+  it('finds events missing from a fetch without catch-up', () => {
+    const script = ({ trial, publisher, subscriber }) => {
+      trial.publish(publisher)
+      trial.subscribe(subscriber, where.anything, { fetch: true })
+    }
+
+    const breaches = breachesWithAndWithout('catch-up', script, { schema: { history: true } })
+    expect(breaches).to.eql({ whole: [], broken: ['missing'] })
+  })
+
+  for (const fetch of [true, false]) {
+    it(`finds a stale value if a ${fetch ? 'fetch' : 'subscription'} does not pick the latest`, () => {
+      const script = ({ trial, publisher, subscriber }) => {
+        trial.publish(publisher)
+        trial.publish(publisher)
+        trial.run(10_000)
+        trial.subscribe(subscriber, where.anything, { fetch, replay: { type: 'latest' } })
+      }
+
+      const breaches = breachesWithAndWithout('picking', script, { schema: { history: true, latest: true } })
+      expect(breaches).to.eql({ whole: [], broken: ['unexpected', 'missing'] })
+    })
+  }
+
+  it("finds a stranger's event in an owned domain whose root asks for no permission", () => {
+    const domain = `${DOMAIN}@${signerOf('owner')}`
+    const script = ({ trial, publisher }) => {
+      trial.open([trial.join({ light: true, signer: signerOf('owner') })], schemaOf({ name: domain }))
+      trial.send(publisher)
+    }
+
+    expect(breachesWithAndWithout('permission', script, { domain })).to.eql({
+      whole: [],
+      broken: ['unexpected', 'underheld'],
+    })
   })
 })

@@ -11,25 +11,26 @@ const AFTERMATH_MS = 6000
 
 /** A world with one domain, watched by the record. Scenarios and seeds are both written against it. */
 export class Trial extends World {
-  constructor({ beyond, ...options } = {}) {
+  constructor({ beyond, domain = DOMAIN, ...options } = {}) {
     super(options)
+    this.domain = domain
     this.record = new Record(this, { beyond })
   }
 
   /** Opens the domain on each peer, and waits. */
   open(peers, schema) {
-    for (const call of peers.map((peer) => peer.open(DOMAIN, schema))) this.wait(call)
+    for (const call of peers.map((peer) => peer.open(this.domain, schema))) this.wait(call)
   }
 
   /** Subscribes, and waits. */
   subscribe(peer, filter = where.anything, options) {
-    return this.wait(peer.subscribe(DOMAIN, filter, options))
+    return this.wait(peer.subscribe(this.domain, filter, options))
   }
 
   /** Publishes one batch without waiting, and gives each reading the next id. */
   send(peer, readings = [{ kind: 'heat', level: 50 }], payload) {
     const records = readings.map((reading) => ({ id: this.record.nextId(), ...reading }))
-    return peer.publish(DOMAIN, records, payload)
+    return peer.publish(this.domain, records, payload)
   }
 
   /** Publishes one batch, and waits until it is acknowledged. */
@@ -46,7 +47,7 @@ export class Trial extends World {
 
   /** The root of the home cell where `publisher` has published, then its other holders. */
   holdersOf(publisher) {
-    const isItsLog = ({ index, cell, root }) => root && index === 'home' && cell === homeCellOf(publisher.name)
+    const isItsLog = ({ index, cell, root }) => root && index === 'home' && cell === homeCellOf(publisher.signer)
     const root = this.livePeers.find((peer) => peer.status().logs.some(isItsLog))
     const { holders } = root.status().logs.find(isItsLog)
     return [root, ...holders.map((name) => this.peers.get(name))]
@@ -54,7 +55,7 @@ export class Trial extends World {
 
   /** The peers that `subscriber` gets `publisher`'s home cell through, from its parent to the root. */
   pathOf(subscriber, publisher) {
-    const isItsTree = ({ index, cell }) => index === 'home' && cell === homeCellOf(publisher.name)
+    const isItsTree = ({ index, cell }) => index === 'home' && cell === homeCellOf(publisher.signer)
     const parent = this.peers.get(subscriber.status().trees.find(isItsTree)?.parent)
     return parent === undefined ? [] : [parent, ...this.pathOf(parent, publisher)]
   }
@@ -62,7 +63,7 @@ export class Trial extends World {
   /** Runs until all is acknowledged and delivered and each key has one root, and notes what is not by the deadline. */
   converge(onceAtRest) {
     const { record } = this
-    const atRest = () => record.debts().every((debt) => record.excuses(debt)) && unrestOf(this) === undefined
+    const atRest = () => record.debts().every((debt) => record.excuseFor(debt)) && unrestOf(this) === undefined
     const reachRest = () => this.reaches(atRest, { withinMs: DEADLINE_MS, everyMs: 1000 })
     if (reachRest()) {
       onceAtRest?.()

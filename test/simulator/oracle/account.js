@@ -1,69 +1,137 @@
+import { maySupersede, supersedes } from './latest.js'
 import { Order } from './order.js'
 
 /** A new subscription may also get what was appended just before it. */
 const HEAD_START_MS = 5000
 
-/** What one subscription is owed, and what it has had. */
+/** What one subscription or fetch is owed, and what it has had. */
 export class Account {
   /** Ids of the events taken. */
   had = new Set()
   /** Ids that an earlier run of a durable subscription took after its saved position, or that a crash may repeat. */
   mayRepeat = new Set()
+  /** Ids that a gap has spoken for. */
+  covered = new Set()
   /** Events from this id on were published after the subscription was answered. */
   firstOwedId = Infinity
-  /** A gap speaks only for the events up to this id, which were published before it. */
-  lastExcusedId = 0
+  #cuts
+  #publications
+  #order
   #beganAtWallMs
+  #sinceMs
+  #isFetch
+  #isLatest
+  /** For a fetch or `latest`: what was acknowledged when it began, each with its holders then. */
+  #stored = new Map()
+  /** When it had read what was stored. */
+  #readAtMs = Infinity
 
-  constructor(subscription, cuts) {
+  constructor(subscription, { cuts, holders, publications }) {
+    const { process, options } = subscription
     this.subscription = subscription
-    this.cuts = cuts
-    this.#beganAtWallMs = subscription.process.wallMs
-    this.order = new Order(cuts)
-    this.beganAtMs = subscription.process.world.nowMs
-    this.sinceMs = subscription.options.replay?.sinceMs
+    this.beganAtMs = process.world.nowMs
+    this.#cuts = cuts
+    this.#publications = publications
+    this.#order = new Order(cuts, holders)
+    this.#beganAtWallMs = process.wallMs
+    this.#sinceMs = options.replay?.sinceMs
+    this.#isFetch = options.fetch === true
+    this.#isLatest = options.replay?.type === 'latest'
+    if (options.bookmark !== undefined) this.#resumeFrom(options.bookmark)
+    if (!this.#isFetch && !this.#isLatest) return
+    const { holdersOf } = holders.census()
+    for (const each of publications.values()) if (each.acknowledged) this.#stored.set(each, holdersOf(each.batch))
   }
 
   /** What a durable subscription's next run must know, along with the position. */
   bookmark() {
-    const { firstOwedId, beganAtMs, lastExcusedId } = this
-    const had = new Set([...this.had, ...this.mayRepeat])
-    return { position: this.subscription.position(), had, firstOwedId, beganAtMs, lastExcusedId, clean: false }
+    const { firstOwedId, beganAtMs } = this
+    const [had, covered] = [new Set([...this.had, ...this.mayRepeat]), new Set(this.covered)]
+    return { position: this.subscription.position(), had, covered, firstOwedId, beganAtMs, clean: false }
   }
 
-  resumeFrom({ had, firstOwedId, beganAtMs, lastExcusedId, clean }) {
-    Object.assign(this, { firstOwedId, beganAtMs, lastExcusedId })
-    if (clean) this.had = new Set(had)
-    else this.mayRepeat = had
+  /** A subscription has been answered, or a fetch has ended. */
+  onAnswered(nextId, nowMs) {
+    this.firstOwedId = Math.min(this.firstOwedId, nextId)
+    this.#readAtMs = nowMs
   }
 
   lacks(publication) {
     const { id, data, acknowledged } = publication
-    if (!acknowledged || id <= this.lastExcusedId || this.had.has(id) || this.mayRepeat.has(id)) return false
-    return (id >= this.firstOwedId || this.#replays(publication)) && this.subscription.filter.matches(data)
+    if (!acknowledged || this.had.has(id) || this.covered.has(id) || this.mayRepeat.has(id)) return false
+    return this.#isOwed(publication) && this.subscription.filter.matches(data)
+  }
+
+  /** A read of what is stored is owed only what it can reach. */
+  wasCutOffFrom(publication) {
+    const holders = this.#stored.get(publication)
+    const { peer } = this.subscription.process
+    return holders !== undefined && this.#cuts.part(holders, [peer], this.beganAtMs, this.#readAtMs)
+  }
+
+  /** Returns a publication that wrongly came before this one, if any did. */
+  overtakerOf(publication, nowMs) {
+    const overtakers = this.#order.overtakersOf(publication, nowMs)
+    if (this.covered.has(publication.id)) return undefined
+    // Latest values come by their dates, which a clock that was set back has put out of order.
+    return overtakers.find(({ timeMs }) => !(this.#isLatest && timeMs < publication.timeMs))
   }
 
   /** Why this event should not have come, if it should not. */
   objectionTo(publication, event, nowMs) {
     if (!this.subscription.filter.matches(publication.data)) return 'does not match'
     if (event.json !== publication.json || event.payload?.length !== publication.payloadBytes) return 'was altered'
-    if (event.publisher !== publication.process.peer.name) return 'names another publisher'
-    // Only its clock tells a durable subscription how long it was away. In doubt it takes too much, and skips nothing.
-    const { options, process, domain } = this.subscription
-    if (options.bookmark !== undefined) return undefined
-    // For the same reason, history that its publisher dates after the start is not taken for old.
-    const datedLater = event.timeMs >= Math.min(this.#beganAtWallMs, this.sinceMs ?? Infinity)
-    const keepsHistory = process.schemas.get(domain)?.history !== undefined
-    if (datedLater && keepsHistory) return undefined
-    // Nor can a holder that has since come back from its disk vouch for the age of what it has.
-    const cameBack = (peer) => peer.restoredAtMs > this.beganAtMs
-    if (keepsHistory && [...process.world.peers.values()].some(cameBack)) return undefined
-    const stale = publication.acknowledgedAtMs < this.beganAtMs - HEAD_START_MS
-    if (stale && !this.cuts.touch(publication.publishedAtMs, nowMs)) return 'is older than the subscription'
-    return undefined
+    if (event.publisher !== publication.process.peer.signer) return 'names another publisher'
+    if (this.#isFetch && event.timeMs < this.#sinceMs) return 'is older than the fetch asked for'
+    if (this.#isLatest && this.#isSuperseded(publication)) return 'is not the latest of its kind'
+    if (this.#isFetch || this.#isLatest) return undefined
+    return this.#isTooOld(publication, event, nowMs) ? 'is older than the subscription' : undefined
   }
 
-  #replays(publication) {
-    return this.sinceMs !== undefined && publication.timeMs >= this.sinceMs
+  #resumeFrom({ had, covered, firstOwedId, beganAtMs, clean }) {
+    Object.assign(this, { firstOwedId, beganAtMs, covered: new Set(covered) })
+    if (clean) this.had = new Set(had)
+    else this.mayRepeat = had
+  }
+
+  #isOwed(publication) {
+    if (!this.#isFetch && publication.id >= this.firstOwedId) return true
+    if (!this.#isFetch && !this.#isLatest) return publication.timeMs >= this.#sinceMs
+    if (!this.#stored.has(publication)) return false
+    if (!this.#isLatest) return publication.timeMs >= (this.#sinceMs ?? 0)
+    // One that was acknowledged takes its place for sure. Any other may have, if it came or the filter would hide it.
+    const { filter } = this.subscription
+    const replaces = (other) =>
+      this.#stored.has(other) && supersedes(other, publication)
+        ? true
+        : other.id < this.firstOwedId &&
+          maySupersede(other, publication) &&
+          (this.had.has(other.id) || !filter.matches(other.data))
+    return ![...this.#publications.values()].some(replaces)
+  }
+
+  #isSuperseded(publication) {
+    const isTwin = (id) => id !== publication.id && this.#publications.get(id).data.kind === publication.data.kind
+    if (this.#isFetch && [...this.had].some(isTwin)) return true
+    // Once a subscription is live, an old event may come as to any other.
+    if (!this.#isFetch && this.subscription.done) return false
+    if (!this.#isFetch && !(publication.acknowledgedAtMs < this.beganAtMs - HEAD_START_MS)) return false
+    return [...this.#stored].some(
+      ([other, holders]) => supersedes(other, publication) && holders.length > 0 && !this.wasCutOffFrom(other),
+    )
+  }
+
+  #isTooOld(publication, event, nowMs) {
+    // Only its clock tells a durable subscription how long it was away. In doubt it takes too much, and skips nothing.
+    const { options, process, domain } = this.subscription
+    if (options.bookmark !== undefined || publication.acknowledgedAtMs >= this.beganAtMs - HEAD_START_MS) return false
+    // For the same reason, history that its publisher dates after the start is not taken for old.
+    const datedLater = event.timeMs >= Math.min(this.#beganAtWallMs, this.#sinceMs ?? Infinity)
+    const keepsHistory = process.schemas.get(domain)?.history !== undefined
+    if (datedLater && keepsHistory) return false
+    // Nor can a holder that has since come back from its disk vouch for the age of what it has.
+    const cameBack = (peer) => peer.restoredAtMs > this.beganAtMs
+    if (keepsHistory && [...process.world.peers.values()].some(cameBack)) return false
+    return !this.#cuts.touch(publication.publishedAtMs, nowMs)
   }
 }

@@ -1,18 +1,27 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 
 /** What keeps a healed world from being at rest, apart from undelivered events, or undefined if nothing does. */
 export function unrestOf(world) {
   const peers = world.livePeers
+  const { isSplit } = world.record
   for (const { name, process } of peers) {
     if (process.stopping) return `${name} has not stopped`
-    if (!process.ready) return `${name} is not ready`
-    if (!process.online) return `${name} is offline`
+    if (!process.ready && !isSplit) return `${name} is not ready`
+    if (!process.online && !isSplit) return `${name} is offline`
     if (process.calls.size > 0) return `${name} has ${process.calls.size} unanswered calls, and ${waitsOf(process)}`
     for (const subscription of process.subscriptions.values()) {
       if (!subscription.done) return `subscription ${subscription.name} is unanswered, and ${waitsOf(process)}`
+      if (subscription.options.fetch) return `fetch ${subscription.name} has not ended, and ${waitsOf(process)}`
+      if (isInDoubt(subscription)) return `subscription ${subscription.name} waits for a missing segment`
     }
   }
-  return schemaDisagreement(peers) ?? wrongRoot(world, peers)
+  return isSplit ? undefined : (schemaDisagreement(peers) ?? wrongRoot(world, peers))
+}
+
+/** Such a wait can end in a gap, long after all else is at rest. */
+function isInDoubt({ process, number }) {
+  const readers = process.core.subscriptions.get(number)?.feed?.readers ?? []
+  return readers.some(({ cursor }) => cursor?.marks.some((mark) => mark.doubtSinceMs !== undefined))
 }
 
 function waitsOf({ core }) {
@@ -34,11 +43,15 @@ function schemaDisagreement(peers) {
 
 /** Each key's one root must be the live full peer closest to it. */
 function wrongRoot(world, peers) {
-  const places = peers.filter((peer) => peer.routes).map((peer) => ({ peer, position: positionOf(world, peer) }))
+  const places = peers
+    .filter((peer) => peer.process.core.isFull)
+    .map((peer) => ({ peer, position: positionOf(world, peer) }))
   const roots = new Map()
   for (const peer of peers) {
     const { full, trees, logs } = peer.status()
-    if (full !== peer.routes) return `${peer.name} is ${full ? 'full' : 'light'}`
+    // Behind a firewall, it depends on which neighbour was asked to dial back.
+    const mayBeLight = !full && places.some((other) => !world.network.admits(other.peer, peer))
+    if (full !== peer.routes && !mayBeLight) return `${peer.name} is ${full ? 'full' : 'light'}`
     for (const { key, index, cell, root, joined } of [...trees, ...logs]) {
       if (!roots.has(key)) roots.set(key, closest(places, BigInt(`0x${key}`)))
       const rightful = roots.get(key)
@@ -58,5 +71,5 @@ function closest(places, key) {
 }
 
 function positionOf(world, peer) {
-  return BigInt(`0x${createHash('sha256').update(`${world.seed}/${peer.name}`).digest('hex')}`)
+  return BigInt(`0x${hash('sha256', `${world.seed}/${peer.name}`)}`)
 }

@@ -1,19 +1,72 @@
 /** Peers go on meeting again for a while after a partition heals or a pause ends. */
-const REUNION_MS = 15_000
+export const REUNION_MS = 15_000
 
-/** When partitions and pauses kept peers apart. */
+/** When partitions, pauses and broken links kept which peers apart. */
 export class Cuts {
+  /** Two full peers have been three links apart, which no relay mends. */
+  wasChain = false
+  #world
+  /** Each has the peers of one `side`, or none if it may have come between any two. */
   #cuts = []
+  #split
 
   constructor(world) {
-    world.on('cut', (cause) => this.#cuts.push({ cause, fromMs: world.nowMs, toMs: Infinity }))
+    this.#world = world
+    world.on('cut', (cause, side) => this.#begin(cause, new Set(side)))
     world.on('mended', (cause) => {
       this.#cuts.findLast((cut) => cut.cause === cause).toMs = world.nowMs
     })
+    for (const change of ['cut', 'mended', 'rewired', 'ready', 'exit']) world.on(change, () => this.#followSplit())
   }
 
-  /** Whether a cut, or the reunion after it, overlaps this time. */
-  touch(fromMs, toMs) {
-    return this.#cuts.some((cut) => cut.fromMs <= toMs && cut.toMs + REUNION_MS >= fromMs)
+  /** Two full peers have neither a link nor a common neighbour, though no partition lies between them. */
+  get isSplit() {
+    return this.#split !== undefined
   }
+
+  /** The cuts that overlap this time, each with the reunion after it. */
+  during(fromMs, toMs) {
+    return this.#cuts.filter((cut) => cut.fromMs <= toMs && cut.toMs + REUNION_MS >= fromMs)
+  }
+
+  touch(fromMs, toMs) {
+    return this.during(fromMs, toMs).length > 0
+  }
+
+  /** Whether a cut in this time came between one of `some` peers and one of the `others`. */
+  part(some, others, fromMs, toMs) {
+    return this.during(fromMs, toMs).some((cut) => some.some((one) => others.some((other) => parts(cut, one, other))))
+  }
+
+  partNow(one, other) {
+    return this.#cuts.some((cut) => cut.toMs === Infinity && parts(cut, one, other))
+  }
+
+  #begin(cause, side) {
+    const cut = { cause, side, fromMs: this.#world.nowMs, toMs: Infinity }
+    this.#cuts.push(cut)
+    return cut
+  }
+
+  #followSplit() {
+    const { network, livePeers, nowMs } = this.#world
+    if (!network.hasObstacles && !this.isSplit) return
+    const peers = livePeers.filter(({ routes, process }) => routes && process.ready && !process.paused)
+    const canLink = (one, other) => network.admits(one, other) || network.admits(other, one)
+    const meet = (one, other) => canLink(one, other) || peers.some((via) => canLink(one, via) && canLink(via, other))
+    let isSplit = false
+    for (const one of peers) {
+      const strangers = peers.filter((other) => !network.divides(one, other) && !meet(one, other))
+      isSplit ||= strangers.length > 0
+      this.wasChain ||= strangers.some((other) => peers.some((via) => canLink(via, other) && meet(one, via)))
+    }
+    if (isSplit === this.isSplit) return
+    this.#world.note(isSplit ? 'some full peers have no common neighbour' : 'all full peers can meet again')
+    if (!isSplit) this.#split.toMs = nowMs
+    this.#split = isSplit ? this.#begin(this, undefined) : undefined
+  }
+}
+
+function parts({ side }, one, other) {
+  return side === undefined || side.has(one) !== side.has(other)
 }

@@ -1,44 +1,89 @@
-// The one part of the oracle that asks the cores: what their logs truly hold, whatever their messages claim.
+// The part of the oracle that asks the cores what their logs truly hold, whatever their messages claim.
 
 const DEFAULT_REPLICAS = 2
 
-/** Who holds an event, and who still knows of it. */
+/**
+ * Who holds an event, and who still knows of it. It notes in each publication's `batch` the `places` where it was seen,
+ * as `{ epoch, position, peer }`, and the `firstPlaces` among them, which it had at `firstSeenAtMs`.
+ */
 export class Holders {
   #world
   #cuts
   #processes = []
   #readyAtMs = new Map()
-  /** Per publication, where it stood when it was acknowledged: `{ epoch, position, peer }`. */
-  #places = new Map()
+  /** Per log entry's id, the id of its first event. */
+  #firstIds = new Map()
 
   constructor(world, cuts) {
     this.#world = world
     this.#cuts = cuts
-    world.on('start', (process) => process.peer.routes && this.#processes.push(process))
+    world.on('start', (process) => process.peer.light || this.#processes.push(process))
     world.on('ready', (process) => this.#readyAtMs.set(process, world.nowMs))
   }
 
-  /** At an acknowledgement: says in words if the event has too few holders. One that has crashed meanwhile counts. */
-  shortfallOf(publication) {
-    const { schema, publishedAtMs } = publication
-    const present = this.#processes.filter((process) => process.endedAtMs >= publishedAtMs)
-    const places = present.flatMap((process) => this.#placesAt(process, publication))
-    this.#places.set(publication, places)
+  /** Finds a batch that is on its way. A peer that has crashed meanwhile counts. */
+  locate(batch) {
+    const places = []
+    for (const process of this.#processes) {
+      if (process.endedAtMs < batch.publishedAtMs) continue
+      for (const { epoch, entries } of process.core.segments(batch.publishedAtMs - process.startedAtMs - 1)) {
+        const entry = entries.find((candidate) => this.#firstIdOf(candidate) === batch.firstId)
+        if (entry !== undefined) places.push({ epoch, position: entry.position, peer: process.peer })
+      }
+    }
+    this.#note(batch, places)
+    return places
+  }
 
-    const steady = present.filter((process) => this.#wasThereThroughout(process, publishedAtMs))
+  /** At an acknowledgement: says in words if these are too few holders. */
+  shortfallOf({ schema, publishedAtMs }, places) {
+    const steady = this.#processes.filter((process) => this.#wasThereThroughout(process, publishedAtMs))
     const required = Math.min(schema?.replicas ?? DEFAULT_REPLICAS, steady.length)
     const holders = new Set(places.map(({ peer }) => peer.name))
     return holders.size < Math.max(1, required) ? `is held by [${[...holders]}], not by ${required}` : undefined
   }
 
-  /** Whether no live peer, the subscriber included, has so much as a trace of the event. */
-  forgot(publication, subscription) {
-    const places = this.#places.get(publication)
+  /** All that the live peers hold now, to be asked about any batch. */
+  census() {
+    const copies = new Map()
+    const segments = this.#world.livePeers.flatMap((peer) =>
+      peer.process.core.segments(-Infinity).map((segment) => ({ ...segment, peer })),
+    )
+    for (const { epoch, entries, peer } of segments) {
+      for (const entry of entries) {
+        const id = this.#firstIdOf(entry)
+        copies.set(id, [...(copies.get(id) ?? []), { epoch, position: entry.position, peer }])
+      }
+    }
+    const holdersOf = (batch) => {
+      const places = copies.get(batch.firstId) ?? []
+      this.#note(batch, places)
+      return places.map(({ peer }) => peer)
+    }
+    /** The peers that have the batch, or had it and have let it go. */
+    const witnessesOf = ({ places }) =>
+      segments.filter((segment) => places.some((place) => reaches(segment, place))).map(({ peer }) => peer)
+    return { holdersOf, witnessesOf }
+  }
+
+  /** Whether no live peer, the subscriber included, has so much as a trace of the batch. */
+  forgot({ places }, subscription) {
     const segments = this.#world.livePeers.flatMap(({ process }) => process.core.segments())
-    const isKnown = ({ epoch, position }) =>
-      subscription.process.core.knownLength(subscription.number, epoch) > position ||
-      segments.some((segment) => segment.epoch === epoch && segment.length > position)
+    const isKnown = (place) =>
+      subscription.process.core.knownLength(subscription.number, place.epoch) > place.position ||
+      segments.some((segment) => reaches(segment, place))
     return places.length > 0 && !places.some(isKnown)
+  }
+
+  #note(batch, places) {
+    if (batch.places.length === 0) Object.assign(batch, { firstPlaces: places, firstSeenAtMs: this.#world.nowMs })
+    const isNew = ({ epoch, peer }) => !batch.places.some((known) => known.epoch === epoch && known.peer === peer)
+    batch.places.push(...places.filter(isNew))
+  }
+
+  #firstIdOf(entry) {
+    if (!this.#firstIds.has(entry.id)) this.#firstIds.set(entry.id, entry.events()[0]?.id)
+    return this.#firstIds.get(entry.id)
   }
 
   /** A root cannot count a peer that joined while the two were kept apart, until they have met. */
@@ -47,14 +92,8 @@ export class Holders {
     if (!process.alive || !process.core.isFull || !(readyAtMs <= sinceMs)) return false
     return !(this.#cuts.touch(process.startedAtMs, readyAtMs) && this.#cuts.touch(sinceMs, Infinity))
   }
+}
 
-  #placesAt(process, { id, publishedAtMs, process: publisher }) {
-    return process.core
-      .segments(publishedAtMs - process.startedAtMs - 1)
-      .flatMap(({ epoch, entries }) =>
-        entries
-          .filter((entry) => entry.id.startsWith(publisher.peer.name) && entry.events().some((data) => data.id === id))
-          .map(({ position }) => ({ epoch, position, peer: process.peer })),
-      )
-  }
+function reaches(segment, { epoch, position }) {
+  return segment.epoch === epoch && segment.length > position
 }

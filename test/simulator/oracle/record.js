@@ -1,6 +1,8 @@
 import { Account } from './account.js'
 import { Cuts } from './cuts.js'
+import { Gaps } from './gaps.js'
 import { Holders } from './holders.js'
+import { Permissions } from './permissions.js'
 
 export const BREACHES = ['missing', 'repeated', 'unexpected', 'gaps', 'disordered', 'underheld', 'failed', 'stuck']
 
@@ -17,26 +19,39 @@ export class Record {
   gaps = 0
   /** Events lost in silence together with every peer that knew of them. */
   forgotten = 0
+  /** Stored events that a fetch or `latest` left out, while a cut kept their holders away. */
+  unreached = 0
   #world
   #beyond
   #cuts
   #holders
+  #gaps
+  #permissions
+  #lastDates = new Map()
   #lastId = 0
 
-  /** With `beyond`, faults may outlast the window or take all holders, so gaps and unanswered calls are in order. */
+  /** With `beyond`, faults may outlast the window or take all holders. A gap is in order once they have. */
   constructor(world, { beyond = false } = {}) {
     this.#world = world
     this.#beyond = beyond
     this.#cuts = new Cuts(world)
     this.#holders = new Holders(world, this.#cuts)
+    this.#gaps = new Gaps(world, this.#cuts, this.#holders, this.publications)
+    this.#permissions = new Permissions(world, this.#cuts)
+    if (beyond) world.on('exit', () => this.#gaps.onExit())
     world.on('publish', (call) => this.#onPublish(call))
     world.on('published', (call) => this.#onPublished(call))
     world.on('subscribe', (subscription) => this.#onSubscribe(subscription))
     world.on('subscribed', (subscription) => this.#onSubscribed(subscription))
-    world.on('ended', (subscription) => this.#onAnswer(subscription, `subscription ${subscription.name}`))
+    world.on('ended', (subscription) => this.#onEnded(subscription))
     world.on('event', (subscription, event) => this.#onEvent(subscription, event))
     world.on('gap', (subscription, reason) => this.#onGap(subscription, reason))
     world.on('violation', (process, reason) => this.breach('failed', `${process.peer.name} saw a violation: ${reason}`))
+  }
+
+  /** Two full peers have neither a link nor a common neighbour. */
+  get isSplit() {
+    return this.#cuts.isSplit
   }
 
   nextId() {
@@ -54,22 +69,28 @@ export class Record {
     return [...this.publications.values()].filter((publication) => account.lacks(publication))
   }
 
-  /** What live subscriptions still lack, though they were told of no gap. */
+  /** What live subscriptions still lack, and no gap has covered. */
   debts() {
     return this.#liveSubscriptions().flatMap((subscription) =>
       this.lackedBy(subscription).map((publication) => ({ subscription, publication })),
     )
   }
 
-  /** Whether every peer that knew of the event is lost. */
-  excuses({ subscription, publication }) {
-    return this.#beyond && this.#holders.forgot(publication, subscription)
+  /** Why a debt may stay unpaid, if it may, as the name of the count that it goes to. */
+  excuseFor({ subscription, publication }) {
+    if (this.#beyond && this.#holders.forgot(publication.batch, subscription)) return 'forgotten'
+    return this.accounts.get(subscription).wasCutOffFrom(publication) ? 'unreached' : undefined
   }
 
   /** Notes all that is still owed as missing. */
   close() {
-    for (const debt of this.debts()) {
-      if (this.excuses(debt)) this.forgotten++
+    this.#collect(this.debts())
+  }
+
+  #collect(debts) {
+    for (const debt of debts) {
+      const excuse = this.excuseFor(debt)
+      if (excuse !== undefined) this[excuse]++
       else this.breach('missing', `${debt.subscription.name} never got ${describe(debt.publication)}`)
     }
   }
@@ -78,8 +99,12 @@ export class Record {
     return [...this.accounts.keys()].filter(({ live }) => live)
   }
 
-  #onPublish({ process, domain, events }) {
+  #onPublish(call) {
+    const { process, domain, events } = call
+    const publishedAtMs = this.#world.nowMs
     const schema = process.schemas.get(domain)
+    const batch = { firstId: events[0].data.id, process, domain, schema, publishedAtMs, places: [], firstPlaces: [] }
+    const timeMs = this.#dateFor(process)
     for (const { data, json, payload } of events) {
       this.publications.set(data.id, {
         id: data.id,
@@ -87,42 +112,69 @@ export class Record {
         json,
         payloadBytes: payload?.length,
         process,
-        schema,
-        timeMs: process.wallMs,
-        publishedAtMs: this.#world.nowMs,
+        batch,
+        timeMs,
+        publishedAtMs,
         acknowledged: false,
         acknowledgedAtMs: Infinity,
       })
     }
   }
 
-  #onPublished(call) {
-    this.#onAnswer(call, `a publish by ${call.process.peer.name}`)
-    if (call.failure !== undefined) return
-    for (const { data } of call.events) {
-      const publication = this.publications.get(data.id)
-      publication.acknowledged = true
-      publication.acknowledgedAtMs = this.#world.nowMs
-      const shortfall = this.#holders.shortfallOf(publication)
-      // Past the window, peers that stay silent no longer count toward the size of the network.
-      if (!this.#beyond && shortfall !== undefined) this.breach('underheld', `${describe(publication)} ${shortfall}`)
-    }
+  /** A publisher's dates stand still while its clock makes up for a step back of less than the window. */
+  #dateFor(process) {
+    const lastMs = this.#lastDates.get(process) ?? 0
+    const { recoveryWindowMs } = process.settings
+    const timeMs = lastMs - process.wallMs > recoveryWindowMs ? process.wallMs : Math.max(lastMs, process.wallMs)
+    this.#lastDates.set(process, timeMs)
+    return timeMs
   }
 
-  #onAnswer({ failure, process }, what) {
-    if (failure === undefined || process.stopping || (this.#beyond && failure.kind === 'unanswered')) return
+  #onPublished(call) {
+    const { nowMs } = this.#world
+    const publications = call.events.map(({ data }) => this.publications.get(data.id))
+    const [{ batch }] = publications
+    const verdict = this.#permissions.verdictOn(batch)
+    if (call.failure !== undefined) {
+      batch.failedAtMs = nowMs
+      const isRightlyRefused = verdict !== 'take' && call.failure.message.includes('is not among the publishers')
+      if (!isRightlyRefused) this.#onFailure(call, `a publish by ${call.process.peer.name}`)
+      return
+    }
+    if (verdict === 'refuse') this.breach('unexpected', `${describe(publications[0])} was taken from a stranger`)
+    const wasNowhere = batch.places.length === 0
+    const places = this.#holders.locate(batch)
+    batch.wasShown = true
+    for (const publication of publications) {
+      Object.assign(publication, { acknowledged: true, acknowledgedAtMs: nowMs })
+      // A gap says nothing of what reached a log only after it.
+      if (wasNowhere && places.length > 0)
+        for (const { covered } of this.accounts.values()) covered.delete(publication.id)
+    }
+    const shortfall = this.#holders.shortfallOf(batch, places)
+    // Past the window, peers that stay silent no longer count toward the size of the network.
+    if (shortfall !== undefined && !this.#beyond) this.breach('underheld', `${describe(publications[0])} ${shortfall}`)
+  }
+
+  #onFailure({ failure, process }, what) {
+    if (process.stopping || (failure.kind === 'unanswered' && this.#beyond)) return
+    if (['unanswered', 'refused'].includes(failure.kind) && this.#cuts.wasChain) return
     this.breach('failed', `${what} failed: ${failure.message}`)
   }
 
   #onSubscribe(subscription) {
-    const account = new Account(subscription, this.#cuts)
-    if (subscription.options.bookmark !== undefined) account.resumeFrom(subscription.options.bookmark)
-    this.accounts.set(subscription, account)
+    const parts = { cuts: this.#cuts, holders: this.#holders, publications: this.publications }
+    this.accounts.set(subscription, new Account(subscription, parts))
   }
 
   #onSubscribed(subscription) {
-    const account = this.accounts.get(subscription)
-    account.firstOwedId = Math.min(account.firstOwedId, this.#lastId + 1)
+    if (!subscription.options.fetch) this.accounts.get(subscription).onAnswered(this.#lastId + 1, this.#world.nowMs)
+  }
+
+  #onEnded(subscription) {
+    if (subscription.failure !== undefined) return this.#onFailure(subscription, `subscription ${subscription.name}`)
+    this.accounts.get(subscription).onAnswered(this.#lastId + 1, this.#world.nowMs)
+    this.#collect(this.lackedBy(subscription).map((publication) => ({ subscription, publication })))
   }
 
   #onEvent(subscription, event) {
@@ -131,19 +183,29 @@ export class Record {
     const publication = this.publications.get(event.data.id)
     this.deliveries++
     if (publication === undefined) return this.breach('unexpected', `${subscription.name} got ${event.json}`)
+    const { batch } = publication
+    if (!batch.wasShown) this.#holders.locate(batch)
+    batch.wasShown = true
     const report = (kind, text) => this.breach(kind, `${subscription.name} got ${describe(publication)}${text}`)
     if (account.had.has(publication.id)) return report('repeated', ' again')
     account.had.add(publication.id)
     const objection = account.objectionTo(publication, event, nowMs)
     if (objection !== undefined) report('unexpected', `, which ${objection}`)
-    const overtaker = account.order.overtakerOf(publication, nowMs)
-    if (overtaker !== undefined && !this.#beyond) report('disordered', ` after e${overtaker.id}`)
+    if (this.#permissions.verdictOn(batch) === 'refuse') report('unexpected', ', from a stranger')
+    const overtaker = account.overtakerOf(publication, nowMs)
+    if (overtaker === undefined) return
+    // A full log may drop a batch before it is acknowledged. It is then sent again, and comes after the gap.
+    const wasResent = publication.acknowledgedAtMs >= overtaker.batch.firstSeenAtMs
+    if (wasResent && this.#gaps.mayHaveFilledLogs) return
+    report('disordered', ` after e${overtaker.id}`)
   }
 
   #onGap(subscription, reason) {
     this.gaps++
-    this.accounts.get(subscription).lastExcusedId = this.#lastId
-    if (!this.#beyond) this.breach('gaps', `${subscription.name} got a gap: ${reason}`)
+    const account = this.accounts.get(subscription)
+    for (const { id } of this.#gaps.coveredFor(account)) account.covered.add(id)
+    const hasGrounds = this.#beyond ? this.#gaps.hasGrounds(subscription) : this.#cuts.wasChain
+    if (!hasGrounds) this.breach('gaps', `${subscription.name} got a gap: ${reason}`)
   }
 }
 

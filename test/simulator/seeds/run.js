@@ -26,8 +26,8 @@ export function runSeed(seed, { beyond = false, peers, trace } = {}) {
   } catch (error) {
     trial.record.breach('failed', error.stack)
   }
-  const { breaches, publications, deliveries, gaps, forgotten } = trial.record
-  const totals = { faults, events: publications.size, deliveries, gapsReported: gaps, forgotten }
+  const { breaches, publications, deliveries, gaps, forgotten, unreached } = trial.record
+  const totals = { faults, events: publications.size, deliveries, gapsReported: gaps, forgotten, unreached }
   const counters = processes.map((process) => process.core.status().counters)
   for (const counter of COUNTERS) totals[counter] = counters.reduce((sum, each) => sum + each[counter], 0)
   return { plan, breaches, totals }

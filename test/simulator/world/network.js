@@ -9,6 +9,8 @@ export class Network {
   windowBytes = 256 * 1024
   /** Queued bytes at which an encoded link counts as congested, if the send queue has not said so before. */
   congestionBytes = Infinity
+  /** If set, `(from, to) => rule | undefined` gives the rule between peers that `block` and `cut` have not named. */
+  layout
   #world
   #End
   #side
@@ -33,23 +35,36 @@ export class Network {
     return this.#side !== undefined
   }
 
+  get hasObstacles() {
+    return this.layout !== undefined || this.#rules.size > 0
+  }
+
+  /** Whether the partition lies between the two. */
+  divides(one, other) {
+    return this.#side !== undefined && this.#side.has(one) !== this.#side.has(other)
+  }
+
   /** Whether no packet passes directly between the two. */
   separates(one, other) {
-    if (this.#side !== undefined && this.#side.has(one) !== this.#side.has(other)) return true
-    return this.#ruleFor(one, other)?.silences === true
+    return this.divides(one, other) || this.#ruleFor(one, other)?.silences === true
+  }
+
+  /** Whether a dial gets as far as its target. */
+  admits(from, to) {
+    return !this.divides(from, to) && this.#ruleFor(from, to) === undefined
   }
 
   /** New dials from one peer to the other meet silence, as at a NAT, or a refusal. Links that exist go on. */
   block(from, to, { refuses = false } = {}) {
     this.#setRule(from, to, { refuses, silences: this.#ruleFor(from, to)?.silences })
-    this.interrupt(`block: ${from.name} to ${to.name}${refuses ? ', with refusals' : ''}`)
+    this.interrupt(`block: ${from.name} to ${to.name}${refuses ? ', with refusals' : ''}`, [from, to])
   }
 
   /** Blocks both ways, and silences the direct links between the two. */
   cut(one, other, { refuses = false } = {}) {
     this.#setRule(one, other, { refuses, silences: true })
     this.#setRule(other, one, { refuses, silences: true })
-    this.interrupt(`cut: ${one.name} and ${other.name}${refuses ? ', with refusals' : ''}`)
+    this.interrupt(`cut: ${one.name} and ${other.name}${refuses ? ', with refusals' : ''}`, [one, other])
   }
 
   /** Undoes `block` and `cut`, both ways. */
@@ -57,14 +72,17 @@ export class Network {
     this.#world.note(`mend: ${one.name} and ${other.name}`)
     this.#rules.get(one)?.delete(other)
     this.#rules.get(other)?.delete(one)
+    this.#world.emit('rewired')
     this.#retransmitSoon()
   }
 
-  /** Tells of a change that keeps peers apart only until they have found another way. */
-  interrupt(note) {
+  /** Tells of a change that may keep each of these peers from others, until they have found another way. */
+  interrupt(note, peers) {
     this.#world.note(note)
-    this.#world.emit('cut', note)
-    this.#world.emit('mended', note)
+    for (const peer of peers) {
+      this.#world.emit('cut', note, [peer])
+      this.#world.emit('mended', note)
+    }
   }
 
   /** Cuts `peers` off from all the others, in silence. */
@@ -72,7 +90,7 @@ export class Network {
     this.heal()
     this.#world.note(`partition: ${peers.map((peer) => peer.name).join(' ')}`)
     this.#side = new Set(peers)
-    this.#world.emit('cut', this)
+    this.#world.emit('cut', this, peers)
   }
 
   heal() {
@@ -110,7 +128,7 @@ export class Network {
   }
 
   #ruleFor(from, to) {
-    return this.#rules.get(from)?.get(to)
+    return this.#rules.get(from)?.get(to) ?? (from === to ? undefined : this.layout?.(from, to))
   }
 
   #setRule(from, to, rule) {
@@ -163,9 +181,10 @@ export class Network {
 
   #answer(from, target, expected) {
     if (target === from) return 'self'
+    if (target === undefined || this.divides(from, target)) return 'silent'
     const rule = this.#ruleFor(from, target)
     if (rule !== undefined) return rule.refuses ? 'refused' : 'silent'
-    if (target === undefined || !target.powered || !target.dialable || this.separates(from, target)) return 'silent'
+    if (!target.powered || !target.dialable) return 'silent'
     if (!target.alive || target.light || (expected !== undefined && expected !== target.name)) return 'refused'
     return target.process.paused ? 'silent' : 'reached'
   }

@@ -14,6 +14,7 @@ export class Peer {
     const { light = false, dialable = true, disk = false, skewMs = 0, latencyMs, lookAroundMs, settings } = options
     this.world = world
     this.name = name
+    this.signer = options.signer ?? name
     this.address = name
     this.light = light
     this.dialable = dialable
@@ -85,12 +86,13 @@ export class Peer {
   pause() {
     this.world.note(`${this.name} pauses`)
     this.process.paused = true
-    this.world.emit('cut', this)
+    this.world.emit('cut', this, [this])
   }
 
   resume() {
     if (!this.process.paused) return
     this.world.note(`${this.name} resumes`)
+    this.process.paused = false
     this.world.emit('mended', this)
     this.process.resume()
   }
@@ -98,12 +100,13 @@ export class Peer {
   /** Takes a new address. Nothing answers at the old one any more, and the peer's links fall silent for good. */
   move() {
     this.address = `${this.name}@${this.world.nextNumber()}`
-    this.world.network.interrupt(`${this.name} moves to ${this.address}`)
+    this.world.network.interrupt(`${this.name} moves to ${this.address}`, [this])
     if (!this.light) this.process.input({ type: 'addresses', addresses: [this.address] })
   }
 
   open(domain, schema) {
     const call = this.#newCall({ domain, schema })
+    this.world.emit('open', call)
     this.process.input({ type: 'open', call: call.number, domain, schema })
     return call
   }

@@ -1,4 +1,4 @@
-import { Codec, Core } from '@siftcast/multicast'
+import { Codec, Core, DEFAULT_SETTINGS } from '@siftcast/multicast'
 import { cryptographyOf } from './cryptography.js'
 
 const EPOCH_MS = Date.UTC(2030, 0, 1)
@@ -25,13 +25,15 @@ export class Process {
 
   constructor(peer, bootstrap) {
     const { world, name } = peer
-    const cryptography = cryptographyOf(name, world.seed)
+    const cryptography = cryptographyOf(peer.signer, world.seed)
     this.peer = peer
     this.world = world
     this.startedAtMs = world.nowMs
     this.codec = world.wire === 'encoded' ? new Codec(cryptography) : undefined
+    this.settings = { ...DEFAULT_SETTINGS, ...world.settings, ...peer.settings }
     this.core = new Core({
       peer: name,
+      signer: peer.signer,
       entropy: world.random.hex(32),
       addresses: peer.light ? [] : [peer.address],
       listens: !peer.light,
@@ -39,7 +41,7 @@ export class Process {
       lookAroundMs: peer.lookAroundMs,
       cryptography,
       stores: peer.disk !== undefined,
-      settings: { ...world.settings, ...peer.settings },
+      settings: this.settings,
     })
   }
 
@@ -66,8 +68,8 @@ export class Process {
     else if (this.alive) task()
   }
 
+  /** Does what piled up during a pause. */
   resume() {
-    this.paused = false
     // As in an event loop, overdue timers fire before anything is read.
     if (this.#wakeAtMs <= this.world.nowMs) this.#wake(this.#wakeAtMs)
     for (const task of this.#backlog.splice(0)) this.whenAwake(task)

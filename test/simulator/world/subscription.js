@@ -6,8 +6,10 @@ export class Subscription {
   open = true
   events = []
   gaps = []
+  /** When it did not read: `{ fromMs, toMs }`. */
+  stalls = []
   #waiting = []
-  #stalled = false
+  #ending
 
   constructor(process, domain, filter, options) {
     this.process = process
@@ -30,17 +32,21 @@ export class Subscription {
     return this.events.map((event) => event.data.id)
   }
 
+  get #stalled() {
+    return this.stalls.at(-1)?.toMs === Infinity
+  }
+
   position() {
     return this.process.core.positionOf(this.number)
   }
 
   /** Stops reading. */
   stall() {
-    this.#stalled = true
+    if (!this.#stalled) this.stalls.push({ fromMs: this.process.world.nowMs, toMs: Infinity })
   }
 
   resume() {
-    this.#stalled = false
+    if (this.#stalled) this.stalls.at(-1).toMs = this.process.world.nowMs
     this.process.whenAwake(() => this.#take())
   }
 
@@ -53,17 +59,22 @@ export class Subscription {
   handle(effect) {
     if (effect.type === 'deliver') for (const event of effect.events) this.#waiting.push({ event })
     else if (effect.type === 'gap') this.#waiting.push({ gap: effect.reason })
-    else {
-      this.done = true
-      this.failure = effect.failure
-      this.open = effect.type === 'subscribed'
-      this.process.world.emit(effect.type, this)
-    }
+    // A fetch ends for its reader only after the last event.
+    else if (effect.type === 'ended' && effect.failure === undefined) this.#ending = effect
+    else this.#answer(effect)
     this.#take()
   }
 
+  #answer({ type, failure }) {
+    this.done = true
+    this.failure = failure
+    this.open = type === 'subscribed'
+    if (!this.open) this.process.subscriptions.delete(this.number)
+    this.process.world.emit(type, this)
+  }
+
   #take() {
-    if (this.#stalled || this.#waiting.length === 0) return
+    if (this.#stalled) return
     const { world } = this.process
     const items = this.#waiting.splice(0)
     for (const { event, gap } of items) {
@@ -75,6 +86,7 @@ export class Subscription {
         world.emit('event', this, event)
       }
     }
-    this.process.input({ type: 'consumed', subscription: this.number, items: items.length })
+    if (items.length > 0) this.process.input({ type: 'consumed', subscription: this.number, items: items.length })
+    if (this.#ending !== undefined && this.open) this.#answer(this.#ending)
   }
 }

@@ -8,9 +8,10 @@ import { Tracer } from './tracer.js'
 /**
  * Peers that run the real core in virtual time. The same seed and script give the same history.
  *
- * It emits `start`, `ready` and `exit` (process); `schema` (process, schema); `violation` (process, reason); `opened`,
- * `publish` and `published` (call); `subscribe`, `subscribed` and `ended` (subscription); `event` (subscription, event);
- * `gap` (subscription, reason); and `cut` and `mended` (the network or a peer) around each partition and pause.
+ * It emits `start`, `ready` and `exit` (process); `schema` (process, schema); `violation` (process, reason); `open`,
+ * `opened`, `publish` and `published` (call); `subscribe`, `subscribed` and `ended` (subscription); `event` (subscription, event);
+ * `gap` (subscription, reason); `cut` (cause, one side's peers) and `mended` (cause) around each partition and pause;
+ * and `rewired` when it changes who can dial whom.
  */
 export class World extends EventEmitter {
   clock = new Clock()

@@ -1,0 +1,87 @@
+import { DEFAULT_SETTINGS } from '@siftcast/multicast'
+import { REUNION_MS } from './cuts.js'
+
+/** No more than this is counted toward `maxLogBytes` for an event, beside its own bytes. */
+const EVENT_OVERHEAD_BYTES = 1024
+
+/** What a gap covers, and whether there are grounds for one at all. */
+export class Gaps {
+  #world
+  #cuts
+  #holders
+  #publications
+  #settings
+  #lostEveryHolder = false
+
+  constructor(world, cuts, holders, publications) {
+    this.#world = world
+    this.#cuts = cuts
+    this.#holders = holders
+    this.#publications = publications
+    this.#settings = { ...DEFAULT_SETTINGS, ...world.settings }
+  }
+
+  /** Enough has been published to reach `maxLogBytes`, which cuts the window short. */
+  get mayHaveFilledLogs() {
+    const sizeOf = ({ json, payloadBytes = 0 }) => EVENT_OVERHEAD_BYTES + json.length + payloadBytes
+    return [...this.#publications.values()].reduce((sum, each) => sum + sizeOf(each), 0) > this.#settings.maxLogBytes
+  }
+
+  /** To be told when a peer has gone. */
+  onExit() {
+    const { witnessesOf } = this.#holders.census()
+    for (const { batch } of this.#publications.values()) {
+      if (!batch.wasShown || witnessesOf(batch).length > 0) continue
+      batch.allHoldersDownAtMs ??= this.#world.nowMs
+      this.#lostEveryHolder = true
+    }
+  }
+
+  /** Whether the conditions for repair have been broken so far, for all or for this subscription. */
+  hasGrounds(subscription) {
+    if (this.#lostEveryHolder || this.#cuts.wasChain || this.mayHaveFilledLogs) return true
+    const faults = [...this.#cuts.during(0, Infinity), ...(subscription?.stalls ?? [])]
+    return longestSpellMs(faults, this.#world.nowMs) > this.#settings.recoveryWindowMs
+  }
+
+  /**
+   * The events that a gap speaks for as it is taken: those that the subscription has not read past in silence, and that
+   * a holder has let go or no peer within its reach has.
+   */
+  coveredFor(account) {
+    const { holdersOf, witnessesOf } = this.#holders.census()
+    const reader = account.subscription.process.peer
+    const isInReach = (peer) => !this.#cuts.partNow(peer, reader)
+    const readTo = this.#positionsRead(account)
+    return [...this.#publications.values()].filter(({ id, batch }) => {
+      if (account.had.has(id)) return false
+      const holders = holdersOf(batch)
+      if (batch.places.length > 0 && batch.places.every(({ epoch, position }) => position < readTo.get(epoch)))
+        return false
+      return witnessesOf(batch).some((peer) => !holders.includes(peer)) || !holders.some(isInReach)
+    })
+  }
+
+  /** Per segment, the last position that an event is sure to have come from. */
+  #positionsRead({ had }) {
+    const readTo = new Map()
+    for (const id of had) {
+      const { places } = this.#publications.get(id).batch
+      if (places.length === 0 || places.some(({ epoch }) => epoch !== places[0].epoch)) continue
+      const [{ epoch, position }] = places
+      readTo.set(epoch, Math.max(position, readTo.get(epoch) ?? 0))
+    }
+    return readTo
+  }
+}
+
+/** Faults with no time to repair in between are one. */
+function longestSpellMs(faults, nowMs) {
+  let [longestMs, fromMs, toMs] = [0, 0, -Infinity]
+  for (const fault of faults.toSorted((one, other) => one.fromMs - other.fromMs)) {
+    if (fault.fromMs > toMs + REUNION_MS) fromMs = fault.fromMs
+    toMs = Math.max(toMs, Math.min(fault.toMs, nowMs))
+    longestMs = Math.max(longestMs, toMs - fromMs)
+  }
+  return longestMs
+}
