@@ -5,7 +5,7 @@ const contactOf = (peer) => ({ peer, addresses: [peer] })
 const dialledBy = (lone) => lone.effects.filter(({ type }) => type === 'dial').map(({ peer }) => peer)
 
 describe('guards: what others can ask of a relay', () => {
-  const seek = { type: 'seek', peers: ['sought', 'sought', 'unknown'], relays: [contactOf('elsewhere')] }
+  const seek = { type: 'seek', peers: ['sought', 'sought', 'unknown'], stuck: true }
 
   it('passes on one call a second from a full peer, and none from a light one', () => {
     const lone = new LoneCore()
@@ -23,12 +23,12 @@ describe('guards: what others can ask of a relay', () => {
 
   it('dials for one call a second from a full peer, and for none from a light one', () => {
     const lone = new LoneCore()
-    const call = (caller) => ({ type: 'call', caller: contactOf(caller), relays: [contactOf(`relay of ${caller}`)] })
+    const call = (caller) => ({ type: 'call', caller: contactOf(caller) })
 
     lone.link('light').send(call('a'))
     lone.link('full', { full: true }).send(call('b'), call('c'))
 
-    expect(dialledBy(lone)).to.eql(['b', 'relay of b'])
+    expect(dialledBy(lone)).to.eql(['b'])
   })
 
   it('ignores a vouch for a peer that it does not seek', () => {

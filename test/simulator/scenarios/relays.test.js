@@ -81,6 +81,27 @@ describe('simulated: peers that cannot all dial each other', () => {
     expect(full.filter((peer) => relayedOf(peer).length > 0)).to.have.length.above(40)
   })
 
+  it('finds the only common neighbour of two peers, though it is in the view of neither', () => {
+    const { trial, full } = network(24, () => true, { settings: { bucketSize: 2 } })
+    trial.run(20_000)
+    const viewOf = (peer) => peer.process.core.overlay.view
+    const [one, other, between] = full
+      .flatMap((peer) => {
+        const closest = trial.peers.get(viewOf(peer).neighbours()[0].peer)
+        const isStranger = (third) => [peer, closest].every((end) => end !== third && !viewOf(end).linkTo(third.name))
+        return full.filter(isStranger).map((third) => [peer, closest, third])
+      })
+      .at(0)
+    const rest = full.filter((peer) => ![one, other, between].includes(peer))
+
+    trial.network.cut(one, other)
+    for (const [at, peer] of rest.entries()) trial.network.cut(peer, at % 2 === 0 ? one : other)
+    trial.run(60_000)
+
+    expect(viewOf(one).linkTo(other.name).relay).to.equal(between.name)
+    expect(full.flatMap((peer) => warningsOf(peer, 'unreachable'))).to.be.empty
+  })
+
   it('resumes within 10 s of a cut, and goes direct again once it is mended', () => {
     const { trial, full } = network(3, () => true)
     const talk = converse(trial, full, { durationMs: 80_000 })

@@ -108,6 +108,6 @@ export const WIRE_LIMITS = {
   addressesPerContact: 16,
   addressLength: 512,
   peersPerSeek: 64,
-  relaysPerMessage: 4,
+  relaysPerHello: 4,
   formerPublishers: 1024,
 } as const

@@ -8,6 +8,10 @@ import type { Links } from './links.js'
 import type { View } from './view.js'
 
 const MAX_DIALS = 64
+/** Counted apart, because a relay is needed most when dials to silent peers take all the others. */
+const MAX_DIRECT_DIALS = 32
+/** Of those, the ones that a search at random and the retries of relayed links leave for a known relay. */
+const KEPT_DIRECT_DIALS = 8
 /** A peer with no gateway tries several at once, since a frozen one takes seconds to fail. */
 const GATEWAY_DIALS = 3
 /** Every peer of the deepest bucket has an empty bucket where this peer belongs, so each must hear from it. */
@@ -52,7 +56,7 @@ export class Dialler {
   reachedBootstrapMs: number | undefined
   private bootstraps: Bootstrap[]
   private readonly dials = new Map<number, Dial>()
-  private readonly dialling = new Set<string>()
+  private readonly dialling = new Map<string, Dial['target']>()
   private readonly relaying = new Set<string>()
 
   constructor(
@@ -80,7 +84,7 @@ export class Dialler {
   }
 
   get hasSpareDials(): boolean {
-    return this.dials.size < MAX_DIALS / 2
+    return this.count('direct') < MAX_DIRECT_DIALS - KEPT_DIRECT_DIALS
   }
 
   /** A bootstrap peer may not know the address at which others reach it. */
@@ -98,22 +102,20 @@ export class Dialler {
 
   /** Dials a peer that a tree or a log needs, unless it is linked or being dialled. */
   reach(contact: Contact, needed = true): void {
-    if (contact.peer === this.context.peer || this.isTaken(contact.peer) || this.dials.size >= MAX_DIALS) return
-    this.dialling.add(contact.peer)
+    const underWay = this.dialling.get(contact.peer)
+    if (underWay?.type === 'peer') underWay.needed ||= needed
+    if (contact.peer === this.context.peer || this.isTaken(contact.peer) || this.count('peer') >= MAX_DIALS) return
     this.start({ type: 'peer', contact, needed, bucket: this.bucketOf(contact) }, contact)
   }
 
   /** Dials a peer to which there is no direct link, and looks no further if that fails. */
-  dialDirectly(contact: Contact): void {
-    const { peer, addresses } = contact
-    if (peer === this.context.peer || addresses.length === 0 || !this.hasSpareDials) return
+  dialDirectly({ peer, addresses }: Contact): void {
+    if (peer === this.context.peer || addresses.length === 0 || this.count('direct') >= MAX_DIRECT_DIALS) return
     if (this.dialling.has(peer) || this.links.to(peer).some((link) => link.isDirect)) return
-    this.dialling.add(peer)
-    this.start({ type: 'direct', contact }, { ...contact, directOnly: true })
+    this.start({ type: 'direct', contact: { peer, addresses } }, { peer, addresses, directOnly: true })
   }
 
   dialThrough(relay: string, contact: Contact): void {
-    this.relaying.add(contact.peer)
     this.start({ type: 'relayed', contact, bucket: this.bucketOf(contact) }, { ...contact, relay })
   }
 
@@ -150,6 +152,17 @@ export class Dialler {
       if (this.view.countIn(known.bucket) + underWay >= wanted) continue
       pending.set(known.bucket, underWay + 1)
       this.dial(known)
+    }
+  }
+
+  /** Dials all that it has heard of, whatever room the view has, in search of a relay. */
+  widen(): void {
+    const room = this.context.settings.maxLinks / 2 - this.links.size - this.dials.size
+    const candidates = this.due([...this.book.heard.values()]).sort((a, b) => a.backoffMs - b.backoffMs)
+    for (const known of candidates.slice(0, Math.max(0, room))) {
+      if (!this.hasSpareDials) return
+      this.book.dialled(known, false)
+      this.dialDirectly(known)
     }
   }
 
@@ -200,7 +213,7 @@ export class Dialler {
   }
 
   private dial(known: KnownPeer): void {
-    if (this.dials.size >= MAX_DIALS) return
+    if (this.count('peer') >= MAX_DIALS) return
     this.book.dialled(known, this.view.size === 0)
     this.reach({ peer: known.peer, addresses: known.addresses }, false)
   }
@@ -224,6 +237,12 @@ export class Dialler {
     return counts
   }
 
+  private count(type: Dial['target']['type']): number {
+    let count = 0
+    for (const { target } of this.dials.values()) if (target.type === type) count++
+    return count
+  }
+
   private recentDials(): Dial[] {
     return [...this.dials.values()].filter((dial) => this.context.nowMs - dial.startedMs < PATIENCE_MS)
   }
@@ -231,6 +250,8 @@ export class Dialler {
   private start(target: Dial['target'], where: Omit<Extract<Effect, { type: 'dial' }>, 'type' | 'dial'>): void {
     const dial = this.context.nextId()
     this.dials.set(dial, { target, startedMs: this.context.nowMs })
+    if (target.type === 'relayed') this.relaying.add(target.contact.peer)
+    else if ('contact' in target) this.dialling.set(target.contact.peer, target)
     this.context.emit({ type: 'dial', dial, ...where })
   }
 

@@ -36,8 +36,9 @@ export class Membership {
   }
 
   greeted(link: Link, first: boolean): void {
-    const { view, book } = this.overlay
+    const { view, book, search } = this.overlay
     if (first) this.swap.settle(link)
+    if (link.full) search.tryRelaysOf(link)
     const known = view.linkTo(link.peer)
     const isSpare = !link.isDirect && known?.isDirect === true && known.incarnation === link.incarnation
     if (link.full && known !== link && !isSpare) this.admit(link)

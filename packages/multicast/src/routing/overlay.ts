@@ -167,7 +167,7 @@ export class Overlay {
       case 'seek':
         return this.role === 'full' ? this.relays.onSeek(link, message) : undefined
       case 'call':
-        return link.full && this.role === 'full' ? this.relays.onCall(link, message) : undefined
+        return link.full && this.role === 'full' ? this.relays.onCall(link, message.caller) : undefined
       case 'vouch':
         if (link.full) this.search.onVouch(link, message)
         return this.reconsider()
@@ -180,6 +180,7 @@ export class Overlay {
     const kept = this.routes ? this.view.neighbours() : this.gateway === undefined ? [] : [this.gateway]
     for (const link of kept) link.keep()
     if (this.ready) this.swap.askInTurn(kept)
+    if (this.search.isWide) this.widen()
     if (this.view.size > 0) this.book.forgetOld()
     if (this.role === 'full') this.dialCheck.tick()
     this.relays.tick()
@@ -240,6 +241,13 @@ export class Overlay {
     }
     this.reportConnection()
     if (!this.ready || !this.online) this.context.onceAfter('searchForPeers', SEARCH_INTERVAL_MS, this.reconsider)
+  }
+
+  private widen(): void {
+    const links = this.view.links()
+    for (const link of links) link.keep()
+    this.swap.askWidely(links)
+    this.dialler.widen()
   }
 
   private isViewComplete(): boolean {

@@ -1,7 +1,7 @@
 import { WIRE_LIMITS } from '../base/settings.js'
 import { Throttle } from '../base/throttle.js'
 import type { Context } from '../runtime/context.js'
-import type { RelayMessage } from '../wire/messages.js'
+import type { Contact, RelayMessage } from '../wire/messages.js'
 import type { Dialler } from './dialler.js'
 import type { Link } from './link.js'
 import type { Links } from './links.js'
@@ -30,24 +30,24 @@ export class Relays {
     return this.view.links().some(({ relays }) => relays.some(({ peer }) => peer === this.context.peer))
   }
 
-  onSeek(seeker: Link, { peers, relays }: Extract<RelayMessage, { type: 'seek' }>): void {
+  onSeek(seeker: Link, { peers, stuck }: Extract<RelayMessage, { type: 'seek' }>): void {
     const { nowMs, settings } = this.context
     // A light stranger does not get to choose whom our neighbours dial.
-    const calls = relays.length > 0 && (seeker.full || seeker.leaving) && this.callsPassedOn.allows(seeker, nowMs)
+    const calls = stuck && (seeker.full || seeker.leaving) && this.callsPassedOn.allows(seeker, nowMs)
     for (const peer of new Set(peers)) {
       const sought = this.view.linkTo(peer)
       if (sought === undefined || peer === seeker.peer || nowMs - sought.heardMs > 2 * settings.heartbeatMs) continue
       seeker.keep()
       sought.keep()
       seeker.send({ type: 'vouch', contact: sought.contact, relays: seeker.canRelay && sought.canRelay })
-      if (calls) sought.send({ type: 'call', caller: seeker.contact, relays })
+      if (calls) sought.send({ type: 'call', caller: seeker.contact })
     }
   }
 
-  /** A link may work one way only, or this peer may be able to dial one that can relay for the caller. */
-  onCall(link: Link, { caller, relays }: Extract<RelayMessage, { type: 'call' }>): void {
+  /** A link may work one way only. If not, this peer seeks the caller too, and so both look for a common neighbour. */
+  onCall(link: Link, caller: Contact): void {
     if (this.links.to(caller.peer).length > 0 || !this.callsTaken.allows(link, this.context.nowMs)) return
-    for (const contact of [caller, ...relays]) this.dialler.dialDirectly(contact)
+    this.dialler.reach(caller)
   }
 
   tick(): void {
@@ -59,7 +59,7 @@ export class Relays {
       if (this.view.linkTo(link.peer) === link) this.retryDirectly(link)
     }
     for (const carrier of carriers) carrier.keep()
-    this.links.nameRelays([...carriers].slice(0, WIRE_LIMITS.relaysPerMessage).map((link) => link.contact))
+    this.links.nameRelays([...carriers].slice(0, WIRE_LIMITS.relaysPerHello).map((link) => link.contact))
   }
 
   private retryDirectly(link: Link): void {

@@ -15,6 +15,8 @@ const EAGER_BACKOFF_MS = 2000
 const PATIENT_BACKOFF_MS = 30_000
 /** A tree or a log that needs a peer dials it again sooner than this. */
 const NEEDED_MS = 15_000
+/** By now the neighbours that offered to relay have had their chance. */
+const WIDEN_AFTER_MS = 4000
 /** Time to try every relay, and short of the recovery window. */
 const UNREACHABLE_AFTER_MS = 30_000
 
@@ -36,7 +38,6 @@ interface Sought {
 /** Looks among the neighbours for a way to the full peers that this one cannot dial. */
 export class Search {
   private readonly sought = new Map<string, Sought>()
-  private turn = 0
 
   constructor(
     private readonly context: Context,
@@ -48,9 +49,12 @@ export class Search {
 
   /** Those that live, and that nothing has reached for long. */
   get unreachable(): string[] {
-    const isOverdue = ({ vouched }: Sought): boolean =>
-      vouched !== undefined && vouched.lastMs - vouched.sinceMs >= UNREACHABLE_AFTER_MS
-    return [...this.sought.values()].filter(isOverdue).map(({ contact }) => contact.peer)
+    return this.vouchedFor(UNREACHABLE_AFTER_MS).map(({ contact }) => contact.peer)
+  }
+
+  /** No neighbour leads to some peer that lives, so any peer that can be dialled is worth a link. */
+  get isWide(): boolean {
+    return this.sought.size > 0 && this.vouchedFor(WIDEN_AFTER_MS).length > 0
   }
 
   /** Whether a peer lives that is closer to `key` than this one, which is then not the root. */
@@ -87,8 +91,11 @@ export class Search {
       this.setLives(sought, true)
     }
     if (relays && !sought.offers.includes(voucher)) sought.offers.push(voucher)
-    // A neighbour that is relayed itself knows of a peer that can.
-    if (!relays && sought.offers.length === 0) for (const relay of voucher.relays) this.dialler.dialDirectly(relay)
+  }
+
+  /** A peer that relays for a neighbour may well do so for this one. */
+  tryRelaysOf(neighbour: Link): void {
+    if (this.sought.size > 0) for (const relay of neighbour.relays) this.dialler.dialDirectly(relay)
   }
 
   advance(): void {
@@ -108,6 +115,8 @@ export class Search {
       this.takeOffer(sought)
       if (nowMs - sought.soughtMs >= sought.backoffMs) due.push(sought)
     }
+    if (due.length === 0) return
+    for (const link of this.view.links()) this.tryRelaysOf(link)
     for (const sought of due) {
       sought.soughtMs = nowMs
       const limitMs = sought.vouched === undefined ? PATIENT_BACKOFF_MS : EAGER_BACKOFF_MS
@@ -134,19 +143,13 @@ export class Search {
       const peers = sought.filter(({ lives }) => lives === stuck).map(({ contact }) => contact.peer)
       for (let from = 0; from < peers.length; from += WIRE_LIMITS.peersPerSeek) {
         const some = peers.slice(from, from + WIRE_LIMITS.peersPerSeek)
-        const relays = stuck ? this.nextRelays() : []
-        for (const link of links) if (link.knowsRelays) link.send({ type: 'seek', peers: some, relays })
+        for (const link of links) if (link.knowsRelays) link.send({ type: 'seek', peers: some, stuck })
       }
     }
   }
 
-  /** A few of the neighbours that could relay for this peer, and others each time. */
-  private nextRelays(): Contact[] {
-    const able = this.view.links().filter((link) => link.canRelay)
-    const first = (this.turn++ * WIRE_LIMITS.relaysPerMessage) % able.length
-    return [...able.slice(first), ...able.slice(0, first)]
-      .slice(0, WIRE_LIMITS.relaysPerMessage)
-      .map((link) => link.contact)
+  private vouchedFor(durationMs: number): Sought[] {
+    return [...this.sought.values()].filter(({ vouched }) => vouched && vouched.lastMs - vouched.sinceMs >= durationMs)
   }
 
   private isWanted({ contact, bucket, neededMs }: Sought): boolean {

@@ -43,6 +43,11 @@ export class ViewSwap {
     link.send({ type: 'askView', filledBuckets })
   }
 
+  /** Asks the next of `links` for all the peers that it has. */
+  askWidely(links: Link[]): void {
+    links[++this.turn % links.length]?.send({ type: 'askView', filledBuckets: [] })
+  }
+
   /** Asks one of `links` in turn, when it is time. */
   askInTurn(links: Link[]): void {
     const { nowMs, settings } = this.context

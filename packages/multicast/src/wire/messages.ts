@@ -106,10 +106,10 @@ export type LinkMessage =
   | { type: 'dialBack'; reached: boolean }
 
 export type RelayMessage =
-  /** The sender cannot dial these `peers`. It has direct links to the `relays`. */
-  | { type: 'seek'; peers: string[]; relays: Contact[] }
+  /** The sender cannot dial these `peers`. If it is `stuck`, they are to be called. */
+  | { type: 'seek'; peers: string[]; stuck: boolean }
   /** A `seek`, passed on to a peer that it names. */
-  | { type: 'call'; caller: Contact; relays: Contact[] }
+  | { type: 'call'; caller: Contact }
   /** Answers a `seek`: the sender has just heard from this peer, and if it `relays`, both its links are direct. */
   | { type: 'vouch'; contact: Contact; relays: boolean }
   /** These two full peers live, and have neither a link nor a relay. It goes on to every peer. */
