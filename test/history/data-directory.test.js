@@ -112,6 +112,8 @@ describe('history: the data directory', () => {
     const dataDir = await copyOf(FORMAT_1)
     const first = await net.full({ dataDir })
     const addresses = await readFile(join(dataDir, 'addresses'), 'utf8')
+    // A refusal within the first one's process must not cost it its lock.
+    expect((await failureOf(net.full({ dataDir }))).message).to.include('in use by another peer')
 
     const { code, stdout, stderr } = await runCli(['node', '--listen', ANY_PORT, '--data-dir', dataDir])
     expect([code, stdout]).to.eql([2, ''])

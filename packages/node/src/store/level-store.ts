@@ -7,6 +7,7 @@ import { StoreError } from '../api/errors.js'
 import { describeFileFault } from '../base/file-faults.js'
 import { codeOf } from '../base/input-errors.js'
 import { isStoreSound } from './level-inspection.js'
+import { claimInProcess } from './level-lock.js'
 
 const CHECKSUM_BYTES = 4
 const PAGE_RECORDS = 256
@@ -42,13 +43,16 @@ function storeFailure(path: string, error: unknown): StoreError {
 export class LevelStore {
   /** Throws what `inUse` gives if the store is open elsewhere, in this process or another. */
   static async open(path: string, inUse: () => Error): Promise<LevelStore> {
+    const unclaim = claimInProcess(path)
+    if (unclaim === undefined) throw inUse()
     try {
       await mkdir(path, { recursive: true })
       if (!(await isStoreSound(path))) throw damagedStore(path)
       const level = new ClassicLevel<string, Buffer>(path, { valueEncoding: 'buffer', maxFileSize: TABLE_BYTES })
       await level.open()
-      return new LevelStore(path, level)
+      return new LevelStore(path, level, unclaim)
     } catch (error) {
+      unclaim()
       throw error instanceof Error && codeOf(error.cause) === 'LEVEL_LOCKED' ? inUse() : storeFailure(path, error)
     }
   }
@@ -58,6 +62,7 @@ export class LevelStore {
   private constructor(
     private readonly path: string,
     private readonly level: ClassicLevel<string, Buffer>,
+    private readonly unclaim: () => void,
   ) {}
 
   async getMany(keys: string[]): Promise<(Uint8Array | undefined)[]> {
@@ -118,7 +123,7 @@ export class LevelStore {
   }
 
   async close(): Promise<void> {
-    await this.explained(this.level.close())
+    await this.explained(this.level.close()).finally(this.unclaim)
   }
 
   private verified(key: string, stored: Buffer): Uint8Array {

@@ -1,0 +1,37 @@
+import { ClassicLevel } from 'classic-level'
+import { codeOf } from '../base/input-errors.js'
+
+const claimed = new Set<string>()
+
+/**
+ * Comes before a LevelDB is opened, and gives what ends the claim; or undefined if this process has it open. LevelDB
+ * would refuse too, but it closes the lock file as it does, and with that the process loses the lock that it had.
+ */
+export function claimInProcess(path: string): (() => void) | undefined {
+  if (claimed.has(path)) return undefined
+  claimed.add(path)
+  let isOver = false
+  return () => {
+    if (!isOver) claimed.delete(path)
+    isOver = true
+  }
+}
+
+/**
+ * Takes a lock that the system frees however the process ends, and gives what unlocks it; or undefined if it is taken.
+ * Node.js has no call for that, so the lock is that of an empty LevelDB.
+ */
+export async function tryLock(path: string): Promise<(() => Promise<void>) | undefined> {
+  const unclaim = claimInProcess(path)
+  if (unclaim === undefined) return undefined
+  const level = new ClassicLevel(path)
+  try {
+    await level.open()
+    return () => level.close().finally(unclaim)
+  } catch (error) {
+    unclaim()
+    const cause = (error instanceof Error ? error.cause : undefined) ?? error
+    if (codeOf(cause) === 'LEVEL_LOCKED') return undefined
+    throw cause
+  }
+}
