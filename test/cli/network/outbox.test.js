@@ -1,7 +1,7 @@
 import { expect } from 'chai'
 import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { runCli, stopAllClis } from '../../support/cli.js'
+import { runCli, startCli, stopAllClis } from '../../support/cli.js'
 import { range, useTestnet } from '../../support/testnet.js'
 import { crashOutbox } from './outbox-crashes.js'
 import { eventsOf, ndjson, startNode, startSub } from './processes.js'
@@ -30,6 +30,16 @@ describe('pub --outbox and flush', () => {
     // With a network, its schema types the event, and it goes at once.
     expect(await run(['pub', 'quakes', 'id=7', 'mag=4', '--outbox'])).to.include({ code: 0, stderr: '' })
     expect(eventsOf((await sub.exited).stdout).map(({ id, mag }) => id + mag)).to.eql(['q1', 'q3', '74'])
+  })
+
+  it('keep events while the clock is wrong, and send them once it is set', async () => {
+    await run(['pub', 'd', 'n=1', '--history', '1h', '--outbox'])
+    env.SIFTCAST_BOOTSTRAP = (await net.full()).addresses()[0]
+    const NODE_OPTIONS = '--import=data:text/javascript,const{now}=Date;Date.now=()=>now()-864e5'
+    const early = startCli(['flush'], { env: { ...env, NODE_OPTIONS } })
+    await early.waitForLine('stderr', /^warning: the outbox is not being sent: .*clock/)
+    await early.stop()
+    expect(await run(['flush'])).to.include({ code: 0, stderr: 'flushed 1 event\n' })
   })
 
   it('run at once and beside a node on the same directory', async () => {

@@ -7,8 +7,12 @@ import { sizeOf } from '../domain/publish-queue.js'
 import type { OutboxFile, OutboxStore, Parcel, ParcelEvent } from '../store/outbox-store.js'
 import { cutIntoBatches } from './batches.js'
 
-/** To send such an event again would change nothing. */
 const REFUSALS = [EventError, SchemaError, SchemaConflictError, RefusedError]
+/** How the roots of every release refuse a batch's `time`. A machine that has just booted may not have set its clock yet. */
+const CLOCK_REFUSAL = "the publisher's clock"
+
+const isRefusalOfEvents = (error: unknown): boolean =>
+  REFUSALS.some((kind) => error instanceof kind) && !messageOf(error).startsWith(CLOCK_REFUSAL)
 
 export interface CourierParts {
   readonly store: OutboxStore
@@ -54,7 +58,7 @@ export class Courier {
   private async send({ domain, run }: Parcel, parcels: readonly Parcel[]): Promise<ParcelEvent[]> {
     const refused: ParcelEvent[] = []
     const refuse = (events: readonly ParcelEvent[], error: unknown): void => {
-      if (!REFUSALS.some((kind) => error instanceof kind)) throw error
+      if (!isRefusalOfEvents(error)) throw error
       refused.push(...events.map((event) => ({ ...event, refusal: messageOf(error) })))
     }
     const admitted: (ParcelEvent & NewEvent)[] = []

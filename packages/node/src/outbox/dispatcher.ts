@@ -1,5 +1,5 @@
 import { messageOf, obtain } from '@siftcast/schema'
-import { NotAcknowledgedError, StoppedError } from '../api/errors.js'
+import { StoppedError, StoreError } from '../api/errors.js'
 import { resolvesWithin } from '../base/waiting.js'
 import type { OutboxFile } from '../store/outbox-store.js'
 import { batchesOf } from './batches.js'
@@ -112,6 +112,6 @@ export class Dispatcher {
     const message = `the outbox is not being sent: ${messageOf(error)}`
     if (error instanceof StoppedError || message === this.lastFault) return
     this.lastFault = message
-    this.parts.warn({ kind: error instanceof NotAcknowledgedError ? 'connect' : 'store', message })
+    this.parts.warn({ kind: error instanceof StoreError ? 'store' : 'connect', message })
   }
 }
