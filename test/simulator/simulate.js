@@ -45,7 +45,9 @@ function simulate({ first, count, beyond, peers, without, trace }) {
     for (const { kind } of breaches) breachCounts[kind]++
     if (breaches.length === 0) continue
     failedSeeds++
-    console.log(`seed ${seed} (${plan.size} peers; ${plan.faults.join(' ')}) has ${breaches.length} breaches:`)
+    console.log(
+      `seed ${seed} (${[`${plan.size} peers`, plan.layout?.shape, plan.faults.join(' ')].filter(Boolean).join('; ')}) has ${breaches.length} breaches:`,
+    )
     for (const { kind, text } of breaches.slice(0, 3)) console.log(`  ${kind}: ${text}`)
     console.log(`  replay: ${replayCommand(seed, { beyond, peers, without })}`)
   }

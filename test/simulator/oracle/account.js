@@ -69,9 +69,14 @@ export class Account {
     return holders !== undefined && this.#cuts.part(holders, [peer], this.beganAtMs, this.#readAtMs)
   }
 
+  /** Nor is it owed what no peer had while it read. */
+  foundNoHolderOf(publication) {
+    return this.#stored.has(publication) && publication.batch.allHoldersDownAtMs <= this.#readAtMs
+  }
+
   /** Returns a publication that wrongly came before this one, if any did. */
-  overtakerOf(publication, nowMs) {
-    const overtakers = this.#order.overtakersOf(publication, nowMs)
+  overtakerOf(publication) {
+    const overtakers = this.#order.overtakersOf(publication)
     if (this.covered.has(publication.id)) return undefined
     // Latest values come by their dates, which a clock that was set back has put out of order.
     return overtakers.find(({ timeMs }) => !(this.#isLatest && timeMs < publication.timeMs))

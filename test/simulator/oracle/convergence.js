@@ -4,10 +4,12 @@ import { hash } from 'node:crypto'
 export function unrestOf(world) {
   const peers = world.livePeers
   const { isSplit } = world.record
-  for (const { name, process } of peers) {
+  for (const peer of peers) {
+    const { name, process } = peer
+    const mayBeAlone = isSplit || isStranded(peer)
     if (process.stopping) return `${name} has not stopped`
-    if (!process.ready && !isSplit) return `${name} is not ready`
-    if (!process.online && !isSplit) return `${name} is offline`
+    if (!process.ready && !mayBeAlone) return `${name} is not ready`
+    if (!process.online && !mayBeAlone) return `${name} is offline`
     if (process.calls.size > 0) return `${name} has ${process.calls.size} unanswered calls, and ${waitsOf(process)}`
     for (const subscription of process.subscriptions.values()) {
       if (!subscription.done) return `subscription ${subscription.name} is unanswered, and ${waitsOf(process)}`
@@ -15,7 +17,13 @@ export function unrestOf(world) {
       if (isInDoubt(subscription)) return `subscription ${subscription.name} waits for a missing segment`
     }
   }
-  return isSplit ? undefined : (schemaDisagreement(peers) ?? wrongRoot(world, peers))
+  const joined = peers.filter(({ process }) => process.ready && process.online)
+  return isSplit ? undefined : (schemaDisagreement(joined) ?? wrongRoot(world, joined))
+}
+
+/** A firewall lies between it and every address that it was given. */
+function isStranded(peer) {
+  return peer.bootstrap.length > 0 && !peer.bootstrap.some((other) => peer.world.network.admits(peer, other))
 }
 
 /** Such a wait can end in a gap, long after all else is at rest. */
@@ -46,12 +54,13 @@ function wrongRoot(world, peers) {
   const places = peers
     .filter((peer) => peer.process.core.isFull)
     .map((peer) => ({ peer, position: positionOf(world, peer) }))
+  const { network } = world
   const roots = new Map()
   for (const peer of peers) {
     const { full, trees, logs } = peer.status()
     // Behind a firewall, it depends on which neighbour was asked to dial back.
-    const mayBeLight = !full && places.some((other) => !world.network.admits(other.peer, peer))
-    if (full !== peer.routes && !mayBeLight) return `${peer.name} is ${full ? 'full' : 'light'}`
+    const mayBeEither = places.some((other) => !network.admits(other.peer, peer) || !network.admits(peer, other.peer))
+    if (full !== peer.routes && !mayBeEither) return `${peer.name} is ${full ? 'full' : 'light'}`
     for (const { key, index, cell, root, joined } of [...trees, ...logs]) {
       if (!roots.has(key)) roots.set(key, closest(places, BigInt(`0x${key}`)))
       const rightful = roots.get(key)

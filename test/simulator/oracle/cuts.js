@@ -16,6 +16,9 @@ export class Cuts {
     world.on('mended', (cause) => {
       this.#cuts.findLast((cut) => cut.cause === cause).toMs = world.nowMs
     })
+    world.on('rewired', (peers = []) => {
+      for (const peer of peers) this.#begin(undefined, new Set([peer])).toMs = world.nowMs
+    })
     for (const change of ['cut', 'mended', 'rewired', 'ready', 'exit']) world.on(change, () => this.#followSplit())
   }
 

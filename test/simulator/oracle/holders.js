@@ -4,7 +4,7 @@ const DEFAULT_REPLICAS = 2
 
 /**
  * Who holds an event, and who still knows of it. It notes in each publication's `batch` the `places` where it was seen,
- * as `{ epoch, position, peer }`, and the `firstPlaces` among them, which it had at `firstSeenAtMs`.
+ * as `{ epoch, position, peer }`, and its `sightings`: per epoch, at which `peers` it was first seen, and `atMs`.
  */
 export class Holders {
   #world
@@ -76,7 +76,11 @@ export class Holders {
   }
 
   #note(batch, places) {
-    if (batch.places.length === 0) Object.assign(batch, { firstPlaces: places, firstSeenAtMs: this.#world.nowMs })
+    for (const { epoch } of places) {
+      if (batch.sightings.has(epoch)) continue
+      const peers = places.filter((place) => place.epoch === epoch).map(({ peer }) => peer)
+      batch.sightings.set(epoch, { peers, atMs: this.#world.nowMs })
+    }
     const isNew = ({ epoch, peer }) => !batch.places.some((known) => known.epoch === epoch && known.peer === peer)
     batch.places.push(...places.filter(isNew))
   }

@@ -11,24 +11,26 @@ export class Order {
   }
 
   /** Returns the publications that wrongly overtook this one. */
-  overtakersOf(publication, nowMs) {
+  overtakersOf(publication) {
     const arrived = this.#arrived.get(publication.process) ?? []
     this.#arrived.set(publication.process, arrived)
     const slot = arrived.findLastIndex((earlier) => earlier.id < publication.id) + 1
     const overtakers = arrived.slice(slot)
     arrived.splice(slot, 0, publication)
-    if (overtakers.length > 0) this.#holders.census().holdersOf(publication.batch)
-    return overtakers.filter(({ batch }) => !this.#wasCutOff(publication.batch, batch, nowMs))
+    if (overtakers.length === 0) return overtakers
+    const { holdersOf } = this.#holders.census()
+    for (const { batch } of [publication, ...overtakers]) holdersOf(batch)
+    const isExcused = (early) => [...early.sightings].some((sighting) => this.#wasCutOff(publication.batch, sighting))
+    return overtakers.filter(({ batch }) => !isExcused(batch))
   }
 
-  /** A root other than the early batch's took the late one, and their holders were apart before the early one was taken. */
-  #wasCutOff(late, early, nowMs) {
+  /** Another root took the late batch, and its holders were apart from those of this segment when the early one came. */
+  #wasCutOff(late, [epoch, { peers, atMs }]) {
     // A batch that its publisher has given up may have been held up anywhere on its way to the root.
-    if (late.failedAtMs <= early.firstSeenAtMs) return this.#cuts.touch(late.publishedAtMs, nowMs)
-    const elsewhere = late.places.filter(({ epoch }) => early.firstPlaces.some((place) => place.epoch !== epoch))
-    const [some, others] = [elsewhere, early.firstPlaces].map((places) => places.map(({ peer }) => peer))
-    if (this.#cuts.part(some, others, late.publishedAtMs, early.firstSeenAtMs)) return true
+    if (late.failedAtMs <= atMs) return this.#cuts.touch(late.publishedAtMs, atMs)
+    const others = late.places.filter((place) => place.epoch !== epoch).map(({ peer }) => peer)
+    if (this.#cuts.part(others, peers, late.publishedAtMs, atMs)) return true
     // To be down, and come back from a disk, is a pause too.
-    return elsewhere.length > 0 && late.allHoldersDownAtMs <= early.firstSeenAtMs
+    return others.length > 0 && late.allHoldersDownAtMs <= atMs
   }
 }

@@ -79,7 +79,9 @@ export class Record {
   /** Why a debt may stay unpaid, if it may, as the name of the count that it goes to. */
   excuseFor({ subscription, publication }) {
     if (this.#beyond && this.#holders.forgot(publication.batch, subscription)) return 'forgotten'
-    return this.accounts.get(subscription).wasCutOffFrom(publication) ? 'unreached' : undefined
+    const account = this.accounts.get(subscription)
+    if (account.foundNoHolderOf(publication)) return 'forgotten'
+    return account.wasCutOffFrom(publication) ? 'unreached' : undefined
   }
 
   /** Notes all that is still owed as missing. */
@@ -103,7 +105,15 @@ export class Record {
     const { process, domain, events } = call
     const publishedAtMs = this.#world.nowMs
     const schema = process.schemas.get(domain)
-    const batch = { firstId: events[0].data.id, process, domain, schema, publishedAtMs, places: [], firstPlaces: [] }
+    const batch = {
+      firstId: events[0].data.id,
+      process,
+      domain,
+      schema,
+      publishedAtMs,
+      places: [],
+      sightings: new Map(),
+    }
     const timeMs = this.#dateFor(process)
     for (const { data, json, payload } of events) {
       this.publications.set(data.id, {
@@ -192,10 +202,10 @@ export class Record {
     const objection = account.objectionTo(publication, event, nowMs)
     if (objection !== undefined) report('unexpected', `, which ${objection}`)
     if (this.#permissions.verdictOn(batch) === 'refuse') report('unexpected', ', from a stranger')
-    const overtaker = account.overtakerOf(publication, nowMs)
+    const overtaker = account.overtakerOf(publication)
     if (overtaker === undefined) return
     // A full log may drop a batch before it is acknowledged. It is then sent again, and comes after the gap.
-    const wasResent = publication.acknowledgedAtMs >= overtaker.batch.firstSeenAtMs
+    const wasResent = publication.acknowledgedAtMs >= overtaker.publishedAtMs
     if (wasResent && this.#gaps.mayHaveFilledLogs) return
     report('disordered', ` after e${overtaker.id}`)
   }

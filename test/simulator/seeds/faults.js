@@ -1,9 +1,11 @@
-import { DOMAIN, randomFilter, schemaOf } from '../domain.js'
+import { randomFilter } from '../domain.js'
 import { CrashBudget } from './crash-budget.js'
 import { drawIndices } from './plan.js'
 
 /** Faults that can keep a stopping peer from handing over, which makes its stop as bad as a crash. */
-const OBSTACLES = ['powerCut', 'pause', 'partition', 'slowLink', 'slowDisk', 'resetLink']
+const OBSTACLES = ['powerCut', 'pause', 'partition', 'slowLink', 'slowDisk', 'resetLink', 'cutLink', 'move']
+/** Time to notice that a link has fallen silent, and to find another way. */
+const DETOUR_MS = 10_000
 
 /** One method per kind of fault that a plan can name. A fault that lasts ends by itself, or at `heal`. */
 export class Faults {
@@ -24,7 +26,7 @@ export class Faults {
     this.#population = population
     this.#workload = workload
     this.#budget = new CrashBudget(trial, population, plan.schema?.replicas ?? 2)
-    this.#version = plan.schema === undefined ? 0 : 1
+    this.#version = plan.schema === undefined && !plan.owned ? 0 : 1
   }
 
   heal() {
@@ -48,7 +50,7 @@ export class Faults {
     const peer = this.#random.pick(this.#trial.livePeers.filter((candidate) => candidate.active))
     if (peer === undefined) return
     const { length } = this.#population.fullPeers
-    const obstructed = OBSTACLES.some((name) => this.#plan.faults.includes(name))
+    const obstructed = this.#plan.hasHub || OBSTACLES.some((name) => this.#plan.faults.includes(name))
     if (obstructed ? !this.#mayLose(peer) : peer.routes && length < 3) return
     if (peer.routes) this.#budget.shrinkTo(length - 1)
     peer.stop()
@@ -90,6 +92,31 @@ export class Faults {
     for (const end of ends) this.#trial.network.reset(peer, end.other.process.peer)
   }
 
+  /** Some of these last for good. The hub's links stay, so the two peers have a common neighbour. */
+  cutLink() {
+    const { network, livePeers } = this.#trial
+    const { first } = this.#population
+    const peer = this.#random.pick(livePeers.filter((candidate) => candidate !== first))
+    const linked = [...(peer?.process.ends.values() ?? [])].map((end) => end.other.process.peer)
+    const others = new Set(linked.filter((other) => other !== first))
+    for (const other of this.#random.sample(others, this.#random.pick([1, 1, 2, Infinity]))) {
+      network[this.#random.pick(['cut', 'cut', 'block'])](peer, other, { refuses: this.#random.chance(0.3) })
+      if (this.#random.chance(0.7)) this.#remedyLater(() => network.mend(peer, other))
+    }
+    this.#detour()
+  }
+
+  move() {
+    const { first } = this.#population
+    this.#random.pick(this.#trial.livePeers.filter((peer) => peer !== first))?.move()
+    this.#detour()
+  }
+
+  rewire(layout) {
+    this.#trial.network.rewire(layout)
+    this.#detour()
+  }
+
   clockJump() {
     const peer = this.#random.pick(this.#trial.livePeers)
     peer.skewMs = this.#random.integer(-240_000, 240_000)
@@ -119,12 +146,14 @@ export class Faults {
   }
 
   upgrade(announcers = 1) {
-    if (this.#version >= 4) return
+    const { users, first } = this.#population
+    const candidates = this.#plan.owned ? users.filter((peer) => peer === first) : users
+    if (this.#version >= 4 || candidates.length === 0) return
     const version = ++this.#version
-    for (const peer of this.#random.sample(this.#population.users, announcers)) {
+    for (const peer of this.#random.sample(candidates, announcers)) {
       const indices = drawIndices(this.#random)
       this.#trial.note(`${peer.name} announces version ${version} with [${indices.join('] [')}]`)
-      peer.open(DOMAIN, schemaOf({ ...this.#plan.schema, version, indices }))
+      peer.open(this.#trial.domain, this.#population.schemaWith({ version, indices }))
     }
   }
 
@@ -133,17 +162,22 @@ export class Faults {
   }
 
   #mayLose(peer) {
-    if (!peer.routes) return true
+    if (!peer.routes && !peer.process.core.isFull) return true
+    // It could dial no peer when it came back, and so would found a network of its own.
+    if (peer === this.#population.first && this.#plan.layout?.shape === 'twoSitesBehindNat') return false
     return this.#plan.beyond ? this.#population.fullPeers.some((other) => other !== peer) : this.#budget.spend()
   }
 
   /** Beyond the conditions all peers come back, or some survivor might know no live address. */
   #restartLater(peer) {
-    if (!this.#plan.beyond && this.#random.chance(0.25)) return
+    const isHub = this.#plan.hasHub && peer === this.#population.first
+    if (!this.#plan.beyond && !isHub && this.#random.chance(0.25)) return
+    const calm = isHub ? this.#budget.disturb() : undefined
     const restart = () => {
       if (peer.alive && peer.process.stopping) return this.#trial.clock.after(500, restart)
       this.#population.restart(peer)
       if (peer.routes) this.#budget.interrupt()
+      calm?.()
     }
     this.#remedyLater(restart, this.#random.chance(0.3) ? 0 : this.#durationMs())
   }
@@ -154,6 +188,10 @@ export class Faults {
     this.#trial.note(`${part.name ?? 'a disk'} slows to ${JSON.stringify(changes)}`)
     this.#afflicted.add(Object.assign(part, changes))
     this.#disturbFor(() => this.#afflicted.delete(Object.assign(part, before)))
+  }
+
+  #detour() {
+    this.#trial.clock.after(DETOUR_MS, this.#budget.disturb())
   }
 
   #disturbFor(remedy) {

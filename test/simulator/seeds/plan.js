@@ -1,4 +1,5 @@
 import { INDICES } from '../domain.js'
+import { drawLayout } from './layout.js'
 
 const FAULT_NAMES = [
   'crash',
@@ -9,6 +10,8 @@ const FAULT_NAMES = [
   'partition',
   'slowLink',
   'resetLink',
+  'cutLink',
+  'move',
   'slowDisk',
   'clockJump',
   'slowConsumer',
@@ -17,18 +20,19 @@ const FAULT_NAMES = [
   'schemaRace',
 ]
 
-/** Most faults show among a few peers, where a seed is cheap; the large networks add deep trees. */
+/** Half are over 20 peers, for deep trees and views that leave peers out. The largest are rare, since they are slow. */
 function drawSize(random) {
   const draw = random.fraction()
-  if (draw < 0.7) return random.integer(3, 8)
-  if (draw < 0.95) return random.integer(9, 20)
-  if (draw < 0.99) return random.integer(21, 60)
+  if (draw < 0.34) return random.integer(3, 8)
+  if (draw < 0.49) return random.integer(9, 20)
+  if (draw < 0.97) return random.integer(21, 28)
+  if (draw < 0.997) return random.integer(29, 60)
   return Math.min(200, random.integer(61, 230))
 }
 
 /** Small bounds make a few peers behave like many: deep trees, redirects, merged filters, readers that fall behind. */
 function drawSettings(random, size, beyond) {
-  const settings = { bucketSize: size > 20 ? random.pick([2, 2, 3, 3, 8]) : random.pick([1, 2, 2, 8]) }
+  const settings = { bucketSize: size > 20 ? random.pick([1, 2, 2, 2, 3, 3, 8]) : random.pick([1, 2, 2, 8]) }
   // At the middle values, subscriptions move between home and index trees as peers come and go.
   settings.minPeersForIndices = random.pick([0, 0, 0, 3, 6, 32])
   if (random.chance(0.3)) settings.maxFullChildren = random.integer(2, 4)
@@ -51,27 +55,39 @@ export function drawPlan(random, { beyond, peers }) {
   const windowMs = settings.recoveryWindowMs ?? 60_000
   const faults = new Set(random.sample(FAULT_NAMES, random.integer(1, FAULT_NAMES.length)))
   if (beyond) faults.add(random.pick(['crash', 'partition', 'pause', 'slowConsumer']))
-  const longest = size <= 60 && random.chance(0.15)
+  const longest = size <= 60 && random.chance(size <= 20 ? 0.15 : 0.03)
+  const layout = size <= 60 && random.chance(0.35) ? drawLayout(random, size, beyond) : undefined
+  const history = random.chance(0.5)
   return {
     beyond,
     size,
     settings,
     windowMs,
-    wire: size <= 20 && random.chance(0.35) ? 'encoded' : 'direct',
+    wire: random.chance(size <= 20 ? 0.35 : 0.08) ? 'encoded' : 'direct',
     narrowLinks: random.chance(0.5),
+    slowShare: random.pick([0, 0, 0, 0.2]),
+    layout,
+    /** All peers know the address of the first, and it is never gone for good. */
+    hasHub: layout !== undefined || faults.has('cutLink') || faults.has('move'),
     faults: [...faults],
-    rounds: size <= 20 && !beyond ? random.pick([1, 1, 2]) : 1,
+    rounds: size <= 20 && !beyond ? random.pick([1, 1, 1, 2]) : 1,
     roundMs: beyond
       ? random.between(0.5, size <= 20 ? 5 : 2.5) * windowMs
-      : Math.min(0.95 * windowMs, longest ? Infinity : random.between(8000, 25_000)),
+      : Math.min(0.95 * windowMs, longest ? Infinity : random.between(6000, size <= 20 ? 25_000 : 14_000)),
     faultEveryMs: random.spread(600, 4000) * (beyond ? 3 : 1),
-    publishEveryMs: random.spread(300, 1500) * (beyond ? 3 : 1),
+    publishEveryMs: random.spread(400, 2000) * (beyond ? 3 : 1),
     lightShare: random.pick([0, 0.2, 0.4]),
     undialableShare: random.pick([0, 0, 0.3]),
     diskShare: random.pick([0, 0.5, 1]),
     maxSkewMs: random.pick([0, 2000, 240_000]),
     schema: random.chance(0.2)
       ? undefined
-      : { indices: drawIndices(random), replicas: random.pick([2, 2, 3]), history: random.chance(0.4) },
+      : {
+          indices: drawIndices(random),
+          replicas: random.pick([2, 2, 3]),
+          history,
+          latest: history && random.chance(0.5),
+        },
+    owned: random.chance(0.2),
   }
 }

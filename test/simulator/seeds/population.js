@@ -1,4 +1,4 @@
-import { DOMAIN, schemaOf } from '../domain.js'
+import { schemaOf, signerOf } from '../domain.js'
 
 /** A command that has not joined by then gives up, and its operator starts it again. */
 const CONNECT_TIMEOUT_MS = 30_000
@@ -10,6 +10,8 @@ export class Population {
   #random
   #opened = new WeakSet()
   #founding = true
+  /** In an owned domain, what the owner last announced. */
+  #ownersSchema
 
   constructor(trial, plan, random) {
     this.#trial = trial
@@ -20,40 +22,62 @@ export class Population {
 
   /** Peers whose application can publish and subscribe. */
   get users() {
-    return this.#trial.livePeers.filter((peer) => peer.active && this.#opened.has(peer.process))
+    const hasOpened = (process) => this.#opened.has(process) && (!this.#plan.owned || process.schemas.size > 0)
+    return this.#trial.livePeers.filter((peer) => peer.active && hasOpened(peer.process))
+  }
+
+  /** The owner of an owned domain, and the hub of a layout. */
+  get first() {
+    return this.#trial.peers.get('p0')
   }
 
   get fullPeers() {
-    return this.#trial.livePeers.filter((peer) => peer.routes && peer.process.ready && !peer.process.stopping)
+    return this.#trial.livePeers.filter(
+      (peer) => peer.process.core.isFull && peer.process.ready && !peer.process.stopping,
+    )
   }
 
   /** Builds the network, in overlapping joins. */
   found() {
     const trial = this.#trial
-    const { size, schema } = this.#plan
+    const { size, schema, owned } = this.#plan
     for (let count = 0; count < size; count++) {
       this.add({ full: count < 3 })
       trial.run(this.#random.between(0, Math.min(400, 4000 / size)))
     }
     trial.until(() => trial.livePeers.every((peer) => peer.process.ready), { everyMs: 250, what: 'all are ready' })
-    const announcer = this.#random.pick(trial.livePeers)
-    trial.open([announcer], schema && schemaOf(schema))
-    const others = this.#random.sample(trial.livePeers, 24).filter((peer) => peer !== announcer)
+    const announcer = owned ? this.first : this.#random.pick(trial.livePeers)
+    trial.open([announcer], schema || owned ? this.schemaWith({}) : undefined)
+    const others = this.#random.sample(trial.livePeers, 16).filter((peer) => peer !== announcer)
     trial.open(others)
     this.#founding = false
     trial.on('ready', (process) => this.#open(process))
   }
 
+  /** The plan's schema with some changes. Each one of an owned domain lists other publishers. */
+  schemaWith(changes) {
+    const { schema, owned, size } = this.#plan
+    if (!owned) return schemaOf({ ...schema, ...changes })
+    const signers = Array.from({ length: size + 4 }, (_, at) => signerOf(`p${at + 1}`))
+    const publishers = signers.filter(() => this.#random.chance(0.75))
+    return (this.#ownersSchema = schemaOf({ ...schema, ...changes, name: this.#trial.domain, publishers }))
+  }
+
   add({ full = false } = {}) {
     const random = this.#random
-    const { lightShare, undialableShare, diskShare } = this.#plan
+    const { lightShare, undialableShare, diskShare, slowShare, owned } = this.#plan
+    const name = `p${this.#trial.peers.size}`
+    const slow = random.chance(slowShare) && { latencyMs: random.spread(50, 250), bytesPerMs: random.spread(50, 1000) }
     const light = !full && random.chance(lightShare)
     const peer = this.#trial.add({
+      ...slow,
+      name,
+      signer: owned ? signerOf(name) : name,
       light,
       dialable: full || light || !random.chance(undialableShare),
       disk: random.chance(diskShare),
       skewMs: this.#skewMs(),
-      bootstrap: this.#bootstrap(),
+      bootstrap: this.#bootstrap({ name }),
     })
     this.#watchJoin(peer)
   }
@@ -61,7 +85,7 @@ export class Population {
   restart(peer) {
     if (peer.alive) return
     peer.skewMs = this.#skewMs()
-    peer.start(this.#bootstrap())
+    peer.start(this.#bootstrap(peer))
     this.#watchJoin(peer)
   }
 
@@ -69,8 +93,12 @@ export class Population {
     return Math.round(this.#random.between(-1, 1) * this.#plan.maxSkewMs)
   }
 
-  #bootstrap() {
-    return this.#random.sample(this.fullPeers, this.#random.integer(1, 3))
+  #bootstrap(peer) {
+    const { first } = this
+    const dialable = this.fullPeers.filter((other) => this.#trial.network.layout?.(peer, other) === undefined)
+    const chosen = this.#random.sample(dialable, this.#random.integer(1, 3))
+    const addsHub = this.#plan.hasHub && first !== undefined && first !== peer && !chosen.includes(first)
+    return addsHub ? [...chosen, first] : chosen
   }
 
   #watchJoin(peer) {
@@ -85,8 +113,10 @@ export class Population {
 
   /** A peer that opens by name during a fault may find no schema, so it does so only where the defaults would do. */
   #open(process) {
-    const { schema } = this.#plan
+    const { schema, owned } = this.#plan
+    const { domain } = this.#trial
+    if (owned) return process.peer.open(domain, process.peer === this.first ? this.#ownersSchema : undefined)
     const byName = schema === undefined || (schema.replicas === 2 && !schema.history && this.#random.chance(0.5))
-    process.peer.open(DOMAIN, byName ? undefined : schemaOf(schema))
+    process.peer.open(domain, byName ? undefined : schemaOf(schema))
   }
 }

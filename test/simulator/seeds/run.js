@@ -1,6 +1,8 @@
+import { DOMAIN, signerOf } from '../domain.js'
 import { Trial } from '../trial.js'
 import { Random } from '../world/random.js'
 import { Faults } from './faults.js'
+import { rulesOf } from './layout.js'
 import { drawPlan } from './plan.js'
 import { Population } from './population.js'
 import { Workload } from './workload.js'
@@ -15,8 +17,22 @@ export function runSeed(seed, { beyond = false, peers, trace } = {}) {
   const name = beyond ? `beyond ${seed}` : `within ${seed}`
   const random = new Random(name)
   const plan = drawPlan(random, { beyond, peers })
-  const trial = new Trial({ seed: name, wire: plan.wire, settings: plan.settings, keepsEvents: false, beyond, trace })
+  const domain = plan.owned ? `${DOMAIN}@${signerOf('p0')}` : DOMAIN
+  const trial = new Trial({
+    seed: name,
+    domain,
+    wire: plan.wire,
+    settings: plan.settings,
+    keepsEvents: false,
+    beyond,
+    trace,
+  })
   const processes = []
+  const reads = { fetches: 0, latest: 0 }
+  trial.on('subscribe', ({ options }) => {
+    if (options.fetch) reads.fetches++
+    if (options.replay?.type === 'latest') reads.latest++
+  })
   trial.on('start', (process) => processes.push(process))
   trial.note(`plan ${JSON.stringify(plan)}`)
   if (plan.narrowLinks) Object.assign(trial.network, { windowBytes: 4096, congestionBytes: 2048 })
@@ -27,8 +43,8 @@ export function runSeed(seed, { beyond = false, peers, trace } = {}) {
     trial.record.breach('failed', error.stack)
   }
   const { breaches, publications, deliveries, gaps, forgotten, unreached } = trial.record
-  const totals = { faults, events: publications.size, deliveries, gapsReported: gaps, forgotten, unreached }
-  const counters = processes.map((process) => process.core.status().counters)
+  const totals = { faults, events: publications.size, deliveries, gapsReported: gaps, forgotten, unreached, ...reads }
+  const counters = processes.map((process) => process.core.context.counters)
   for (const counter of COUNTERS) totals[counter] = counters.reduce((sum, each) => sum + each[counter], 0)
   return { plan, breaches, totals }
 }
@@ -43,8 +59,13 @@ function play(trial, plan, random) {
   const workload = new Workload(trial, plan, random, population)
   const faults = new Faults(trial, plan, random, population, workload)
   let struck = 0
+  const { layout } = plan
+  if (layout?.fromStart) trial.network.rewire(rulesOf(layout, trial.seed))
   population.found()
   workload.begin()
+  if (layout?.fromStart === false) {
+    trial.clock.after(random.between(0, plan.roundMs / 3), () => faults.rewire(rulesOf(layout, trial.seed)))
+  }
   for (let round = 0; round < plan.rounds && trial.record.breaches.length === 0; round++) {
     const endMs = trial.nowMs + plan.roundMs
     const repeat = (meanMs, act) => {
@@ -66,8 +87,12 @@ function play(trial, plan, random) {
     trial.run(plan.roundMs + 200)
     trial.note('all faults end')
     faults.heal()
+    if (layout?.isMended) trial.network.rewire(undefined)
     workload.resumeDurables()
-    trial.converge(() => workload.publish())
+    trial.converge(() => {
+      workload.publish()
+      workload.fetch()
+    })
   }
   if (trial.record.breaches.length === 0) trial.record.close()
   return struck

@@ -1,6 +1,6 @@
-import { DOMAIN, randomFilter, randomReading } from '../domain.js'
+import { randomFilter, randomReading } from '../domain.js'
 
-const MAX_SUBSCRIPTIONS = 16
+const MAX_SUBSCRIPTIONS = 12
 
 /** What the applications do during a seed: publish in bursts, and subscribe in every way there is. */
 export class Workload {
@@ -50,9 +50,10 @@ export class Workload {
     }
   }
 
-  /** Replaces subscriptions that were lost with their peers, and looks after the durable ones. */
+  /** Replaces subscriptions that were lost with their peers, and looks after the durable ones. Now and then it fetches. */
   upkeep() {
     if (this.subscriptions.length < this.#wanted) this.subscribe()
+    if (this.#random.chance(0.2)) this.fetch()
     for (const durable of this.#durables) {
       const { subscription } = durable
       if (!subscription.live && this.#random.chance(0.2)) this.#resume(durable)
@@ -63,16 +64,22 @@ export class Workload {
   subscribe(peer = this.#random.pick(this.#population.users), filter = randomFilter(this.#random)) {
     if (peer === undefined || this.subscriptions.length >= MAX_SUBSCRIPTIONS) return
     const random = this.#random
-    const history = this.#plan.schema?.history ? ['since', 'durable'] : []
-    const mode = random.pick(['plain', 'plain', 'plain', 'plain', ...history])
-    const sinceMs = random.chance(0.5) ? 0 : peer.process.wallMs - random.integer(0, 20_000)
-    const options = {
-      plain: {},
-      since: { replay: { type: 'since', sinceMs } },
-      durable: { durable: { position: undefined } },
-    }[mode]
-    const subscription = this.#start(peer, filter, options)
+    const mode = this.#plan.schema?.history
+      ? random.pick(['plain', 'plain', 'plain', 'replay', 'replay', 'durable'])
+      : 'plain'
+    const subscription = this.#start(peer, filter, {
+      replay: mode === 'replay' ? this.#replayFor(peer) : undefined,
+      durable: mode === 'durable' ? { position: undefined } : undefined,
+    })
     if (mode === 'durable') this.#durables.push({ filter, subscription, bookmark: undefined })
+  }
+
+  /** Reads what is stored, if the domain keeps history. */
+  fetch() {
+    const peer = this.#plan.schema?.history ? this.#random.pick(this.#population.users) : undefined
+    if (peer === undefined) return
+    const replay = this.#random.chance(0.7) ? this.#replayFor(peer) : undefined
+    this.#start(peer, randomFilter(this.#random), { fetch: true, replay })
   }
 
   unsubscribe() {
@@ -94,8 +101,14 @@ export class Workload {
     this.#trial.send(process.peer, readings, random.chance(0.05) ? new Uint8Array(random.integer(1, 3000)) : undefined)
   }
 
+  #replayFor({ process }) {
+    const random = this.#random
+    if (this.#plan.schema.latest && random.chance(0.6)) return { type: 'latest' }
+    return { type: 'since', sinceMs: random.chance(0.5) ? 0 : process.wallMs - random.integer(0, 20_000) }
+  }
+
   #start(peer, filter, options) {
-    const subscription = peer.subscribe(DOMAIN, filter, options)
+    const subscription = peer.subscribe(this.#trial.domain, filter, options)
     this.#subscriptions.push(subscription)
     return subscription
   }

@@ -76,13 +76,19 @@ export class Network {
     this.#retransmitSoon()
   }
 
+  /** Replaces the `layout`. */
+  rewire(layout) {
+    this.layout = layout
+    if (layout !== undefined) return this.interrupt('a new layout', [...this.#world.peers.values()])
+    this.#world.note('the layout is lifted')
+    this.#world.emit('rewired')
+    this.#retransmitSoon()
+  }
+
   /** Tells of a change that may keep each of these peers from others, until they have found another way. */
   interrupt(note, peers) {
     this.#world.note(note)
-    for (const peer of peers) {
-      this.#world.emit('cut', note, [peer])
-      this.#world.emit('mended', note)
-    }
+    this.#world.emit('rewired', peers)
   }
 
   /** Cuts `peers` off from all the others, in silence. */

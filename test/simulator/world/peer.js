@@ -8,7 +8,6 @@ export class Peer {
   process
   /** A machine that is off answers nothing, not even with a refusal. */
   powered = true
-  bytesPerMs = 12_500
 
   constructor(world, name, options = {}) {
     const { light = false, dialable = true, disk = false, skewMs = 0, latencyMs, lookAroundMs, settings } = options
@@ -21,6 +20,7 @@ export class Peer {
     this.disk = disk ? new Disk(world.clock) : undefined
     this.skewMs = skewMs
     this.latencyMs = latencyMs ?? world.random.spread(0.5, 30)
+    this.bytesPerMs = options.bytesPerMs ?? 12_500
     this.lookAroundMs = lookAroundMs
     this.settings = settings
   }
