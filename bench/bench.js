@@ -5,6 +5,7 @@ import { domains } from './real/domains.js'
 import { history } from './real/history.js'
 import { latency } from './real/latency.js'
 import { memory } from './real/memory.js'
+import { narrow } from './real/narrow.js'
 import { relays } from './real/relays.js'
 import { subscriptions } from './real/subscriptions.js'
 import { broadcast, indexed, selective, stream } from './real/throughput.js'
@@ -24,6 +25,7 @@ const GROUPS = {
     subscriptions,
     domains,
     latency,
+    narrow,
     cli,
     history,
     matcher,

@@ -127,6 +127,67 @@ describe('the wire', () => {
     expect([types.at(0), types.at(-1)]).to.deep.equal(['heartbeat', 'joined'])
   })
 
+  describe('between domains', () => {
+    let large
+    before(() => {
+      const big = Batch.sign(cryptography, headerOf(peer), [eventOf({}, new Uint8Array(200_000))])
+      large = { ...span, entries: [{ ...span.entries[0], batch: big }] }
+    })
+    const bulk = (count) => Array.from({ length: count }, () => ({ type: 'span', cell, span: large, progress: false }))
+    const step = (domain, number) => ({
+      type: 'joined',
+      cell: cellAt(domain, 'home', number % 8),
+      step: number,
+      heads: [],
+    })
+    const page = () => ({ type: 'reply', id: 1, answer: { type: 'page', span: large, trim: { to: 0, ageMs: 0 } } })
+
+    it("lets a quiet domain's message go ahead of a bulk, in a frame of its own", () => {
+      const [first] = framesOf([...bulk(5), page(), step('quiet', 1)])
+      expect(receive([first]).map(({ cell }) => cell.domain)).to.eql(['quiet'])
+    })
+
+    it("keeps each domain's order, and lets nothing pass a goodbye either way", () => {
+      const domains = fc.array(fc.constantFrom('bulk', 'a', 'b', cell.domain, 'goodbye'), { maxLength: 20 })
+      const property = fc.property(domains, (names) => {
+        const sent = names.map((name, number) =>
+          name === 'goodbye'
+            ? { type: 'goodbye', cause: 'stopping' }
+            : name === 'bulk'
+              ? bulk(1)[0]
+              : step(name, number),
+        )
+        const arrived = receive(framesOf(sent))
+        for (const domain of ['a', 'b', cell.domain]) {
+          const seenBy = (messages) =>
+            messages.filter((each) => (each.cell?.domain ?? domain) === domain).map((each) => each.step ?? each.type)
+          expect(seenBy(arrived)).to.eql(seenBy(sent))
+        }
+      })
+      fc.assert(property, { seed: 1, numRuns: 40 })
+    })
+
+    it('starves neither a bulk nor pages, however many quiet domains there are', () => {
+      const quiet = Array.from({ length: 4000 }, (_, at) => ({
+        type: 'span',
+        cell: cellAt(`quiet${at}`, 'home', 0),
+        span,
+      }))
+      const frames = framesOf([...bulk(4), page(), ...quiet])
+      const placesOfLarge = frames.flatMap((frame, place) => (frame.length > 200_000 ? place : []))
+      expect(placesOfLarge).to.have.length(5)
+      expect(placesOfLarge.at(-1)).to.be.below(frames.length - 4)
+    })
+
+    it('blames congestion on the domains that have much waiting, unless the others have too', () => {
+      const sendQueue = new SendQueue()
+      for (const message of [...bulk(45), step('quiet', 1)]) sendQueue.push(message)
+      expect([sendQueue.congested, sendQueue.congestedBy]).to.eql([true, [cell.domain]])
+      for (let number = 0; number < 15_000; number++) sendQueue.push(step(`quiet${number}`, number))
+      expect(sendQueue.congestedBy).to.equal(undefined)
+    })
+  })
+
   it('skips a message of a kind that a later release may add', () => {
     const unknownField = [0x0a, 0x03, 0xfa, 0x07, 0x00]
     const [heartbeat] = framesOf([{ type: 'heartbeat', needed: true }])

@@ -145,6 +145,7 @@ export class EncodedEnd extends DirectEnd {
   #unreadBytes = 0
   #busyUntilMs = 0
   #congested = false
+  #congestedBy = String(undefined)
 
   send(message) {
     this.#sendQueue.push(message)
@@ -189,8 +190,10 @@ export class EncodedEnd extends DirectEnd {
     const { congestionBytes } = this.process.world.network
     const congested =
       this.#sendQueue.congested || this.#sendQueue.queuedBytes > (this.#congested ? 0.5 : 1) * congestionBytes
-    if (congested === this.#congested) return
+    const by = this.#sendQueue.congested ? this.#sendQueue.congestedBy : undefined
+    if (congested === this.#congested && String(by) === this.#congestedBy) return
     this.#congested = congested
-    this.process.input({ type: 'congestion', link: this.link, congested })
+    this.#congestedBy = String(by)
+    this.process.input({ type: 'congestion', link: this.link, congested, by })
   }
 }

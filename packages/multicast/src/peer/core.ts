@@ -159,7 +159,7 @@ export class Core {
       case 'received':
         return link && this.onReceived(link, input.messages)
       case 'congestion':
-        if (link !== undefined) link.congested = input.congested
+        if (link !== undefined) Object.assign(link, { congested: input.congested, congestedBy: input.by })
         return link && !input.congested ? this.trees.onRelieved(link) : undefined
       case 'stored':
         this.journal.onStored(input.write, input.error)

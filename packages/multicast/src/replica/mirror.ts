@@ -7,6 +7,9 @@ import type { Head, HolderMessage } from '../wire/messages.js'
 
 /** Unacknowledged copies per link, for all logs together. */
 const WINDOW_BYTES = 4 * 1024 * 1024
+/** Beyond the window, for logs that have little under way, so that they need not wait for a busy one. */
+const RESERVE_BYTES = 1024 * 1024
+const QUIET_BYTES = 64 * 1024
 /** So that copies of stubs, which have no bytes, fill the window too. */
 const COPY_OVERHEAD_BYTES = 128
 
@@ -115,7 +118,8 @@ export class Mirror {
     for (const segment of this.log.segments) {
       const { epoch, length } = segment
       for (let from = Math.max(this.sentTo(epoch), this.lengthOf(epoch)); from < length; from = this.sentTo(epoch)) {
-        if (window.bytes >= WINDOW_BYTES) return void window.waiting.add(this)
+        const excess = window.bytes - WINDOW_BYTES
+        if (excess >= RESERVE_BYTES || (excess >= 0 && !this.isQuiet)) return void window.waiting.add(this)
         const { span, trim, scannedBytes } = this.log.read(segment, {
           from,
           to: length,
@@ -150,6 +154,10 @@ export class Mirror {
     this.count(0)
     this.window.waiting.delete(this)
     this.window.free(this.inFlight.splice(0).reduce((sum, copy) => sum + copy.bytes, 0))
+  }
+
+  private get isQuiet(): boolean {
+    return this.inFlight.reduce((sum, copy) => sum + copy.bytes, 0) < QUIET_BYTES
   }
 
   private count(heads: number): void {

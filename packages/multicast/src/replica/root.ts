@@ -216,11 +216,13 @@ export class Root {
     while (this.announced < held) {
       let bytes = 0
       const entries = this.unannounced.slice(0, Math.min(held - this.announced, WIRE_LIMITS.entriesPerMessage))
-      const span = entries.filter((entry) => {
-        const fits = bytes < WIRE_LIMITS.batchBytes
-        if (fits) bytes += entry.batch.size
-        return fits
-      })
+      const span: Entry[] = []
+      // Nothing overtakes a span that has begun to leave, so none is longer than it must be.
+      for (const entry of entries) {
+        if (bytes > 0 && bytes + entry.batch.size > WIRE_LIMITS.batchBytes) break
+        span.push(entry)
+        bytes += entry.batch.size
+      }
       this.unannounced.splice(0, span.length)
       this.progress.entries += span.length
       this.progress.bytes += bytes

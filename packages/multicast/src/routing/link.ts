@@ -11,6 +11,8 @@ export class Link {
   readonly affinity: number
   open = true
   congested = false
+  /** The domains that congest it, if the others can go on. */
+  congestedBy: readonly string[] | undefined
 
   /** From the peer's `hello`. No other message may come before it. */
   incarnation: string | undefined
@@ -80,6 +82,10 @@ export class Link {
   /** The affinity of the two peers. Affinities are XORs, so our own position cancels out. */
   affinityFor(other: Link): number {
     return this.affinity ^ other.affinity
+  }
+
+  isCongestedFor(domain: string): boolean {
+    return this.congested && (this.congestedBy?.includes(domain) ?? true)
   }
 
   keep(): void {

@@ -109,7 +109,7 @@ export class Requests {
       const reason = `the way to the holders of ${cell.domain} leads to ${route.peer}, whose release does not know minReplicas; upgrade it`
       return respond({ type: 'retry', cause: 'route', reason })
     }
-    if (route.congested && question.type === 'publish') return respond(RETRY_BUSY)
+    if (question.type === 'publish' && route.isCongestedFor(cell.domain)) return respond(RETRY_BUSY)
     const id = this.context.nextId()
     this.pending.set(id, { link: route, cell, waitingSinceMs: this.context.nowMs, respond })
     route.send({ type: 'request', id, cell, question })

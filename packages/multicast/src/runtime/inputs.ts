@@ -44,8 +44,8 @@ export type Input =
   | { type: 'probed'; probe: number; reached: boolean }
   /** Decoded messages. An empty list says that part of a frame came, so the link lives. */
   | { type: 'received'; link: number; messages: Message[] }
-  /** The link's `SendQueue.congested` has changed. */
-  | { type: 'congestion'; link: number; congested: boolean }
+  /** The link's `SendQueue.congested`, or its `congestedBy`, has changed. */
+  | { type: 'congestion'; link: number; congested: boolean; by?: string[] | undefined }
   /** The `store` effect with this number is on disk, or failed with `error`. Writes finish in order. */
   | { type: 'stored'; write: number; error?: string | undefined }
   /** Announces `schema`, or finds the announced one, and follows the domain from then on. Ends in `opened`. */

@@ -10,6 +10,8 @@ import type { Opening } from './opening.js'
 const WINDOW_BYTES = 4 * 1024 * 1024
 /** With this many in flight, further events gather into fewer, larger batches. */
 const WINDOW_BATCHES = 64
+/** Room beyond the window, so that one domain's bulk holds up no other's events. Each may take half of it. */
+const RESERVE_SHARE = 0.5
 /** About what a waiting event costs in memory beyond its text. */
 export const EVENT_OVERHEAD_BYTES = 128
 
@@ -172,9 +174,24 @@ export class PublishQueue {
     })
   }
 
+  /** The oldest waiting batch or, with the window full, that of a domain which has little in flight. */
+  private takeNext(): Batch | undefined {
+    const hasRoom = (share: number): boolean =>
+      this.inFlightBytes < share * WINDOW_BYTES && this.inFlight.size < share * WINDOW_BATCHES
+    if (hasRoom(1)) return this.waiting.shift()
+    if (!hasRoom(1 + RESERVE_SHARE)) return undefined
+    const shares = new Map<string, number>()
+    for (const batch of this.inFlight.values()) {
+      const share = Math.max(weightOf(batch) / WINDOW_BYTES, 1 / WINDOW_BATCHES)
+      shares.set(batch.domain, (shares.get(batch.domain) ?? 0) + share)
+    }
+    const place = this.waiting.findIndex(({ domain }) => (shares.get(domain) ?? 0) < RESERVE_SHARE / 2)
+    return place === -1 ? undefined : this.waiting.splice(place, 1)[0]
+  }
+
   private send(): void {
-    while (this.inFlightBytes < WINDOW_BYTES && this.inFlight.size < WINDOW_BATCHES) {
-      const batch = this.waiting.shift()
+    while (this.waiting.length > 0) {
+      const batch = this.takeNext()
       if (batch === undefined) return
       if (this.gathering.get(batch.domain) === batch) this.gathering.delete(batch.domain)
       this.waitingBytes -= weightOf(batch)

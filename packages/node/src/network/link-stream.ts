@@ -1,7 +1,7 @@
 import type { Connection, Stream } from '@libp2p/interface'
 import { Deframer, SendQueue, WIRE_LIMITS, type Codec, type Input, type Message } from '@siftcast/multicast'
 import type { NodeCounters } from '../api/internal.js'
-import { holdBackWindowUpdates } from './patches.js'
+import { boundReceiveWindow, holdBackWindowUpdates, sendInPieces } from './patches.js'
 import type { Turns } from './turns.js'
 
 const CLOSE_TIMEOUT_MS = 2000
@@ -35,6 +35,7 @@ export class LinkStream {
   private readonly unread: Uint8Array[] = []
   private state: 'open' | 'closing' | 'closed' = 'open'
   private congested = false
+  private congestedBy: string | undefined
   private resuming = false
   private closeTimer: ReturnType<typeof setTimeout> | undefined
 
@@ -56,6 +57,8 @@ export class LinkStream {
   listen(): void {
     this.stream.maxReadBufferLength = READ_BUFFER_BYTES
     holdBackWindowUpdates(this.stream)
+    boundReceiveWindow(this.stream)
+    sendInPieces(this.stream)
     this.stream.addEventListener('message', ({ data }) => this.receive(data instanceof Uint8Array ? [data] : data))
     this.stream.addEventListener('drain', () => this.context.flushSoon(this))
     this.stream.addEventListener('end', this.read)
@@ -87,11 +90,7 @@ export class LinkStream {
     } catch (error) {
       this.abort(asError(error))
     }
-    const congested = this.sendQueue.congested || (this.sendQueue.footprint > CROWDED_BYTES && this.context.isCrowded())
-    if (this.state === 'open' && this.congested !== congested) {
-      this.congested = congested
-      this.context.input({ type: 'congestion', link: this.id, congested: this.congested })
-    }
+    if (this.state === 'open') this.reportCongestion()
   }
 
   /** Sends what is queued, then closes. A peer that does not answer in time gets a reset. */
@@ -105,6 +104,17 @@ export class LinkStream {
   abort(error: Error): void {
     this.finish()
     this.stream.abort(error)
+  }
+
+  private reportCongestion(): void {
+    const { sendQueue } = this
+    const isCrowded = sendQueue.footprint > CROWDED_BYTES && this.context.isCrowded()
+    const congested = sendQueue.congested || isCrowded
+    const by = congested && !isCrowded ? sendQueue.congestedBy : undefined
+    if (congested === this.congested && by?.join('\n') === this.congestedBy) return
+    this.congested = congested
+    this.congestedBy = by?.join('\n')
+    this.context.input({ type: 'congestion', link: this.id, congested, by })
   }
 
   private receive(chunks: Iterable<Uint8Array>): void {

@@ -1,14 +1,27 @@
 // The only code that reaches into libp2p's libraries, which have no options for these. package.json therefore pins yamux,
 // Noise, TCP and the circuit relay, and patches.test.js fails when their internals move.
 import type { ConnectionProtector, Stream } from '@libp2p/interface'
+import type { Uint8ArrayList } from 'uint8arraylist'
+import { ReceiveWindow } from './receive-window.js'
 
 /** A sixteenth of the smallest window that yamux allows. */
 const MIN_UPDATE_BYTES = 16 * 1024
+/** Nearly fills one Noise message. */
+const MIN_PIECE_BYTES = 63 * 1024
+const PIECES_PER_WINDOW = 4
+
+interface Sender {
+  sendWindowCapacity: number
+  /** What it does not take stays in the stream's buffer, and is offered again. */
+  sendData: (data: Uint8ArrayList) => unknown
+}
 
 interface Window {
   recvWindow: number
   recvWindowCapacity: number
   maxStreamWindowSize: number
+  /** Negative until the first ping is back. */
+  getRTT: () => number
   sendWindowUpdate: () => void
 }
 
@@ -61,6 +74,34 @@ export function forHandshakeOnly(stream: Stream): { stream: Stream; isHandedOver
     },
   })
   return { stream: view, isHandedOver: () => stage === 'copying' }
+}
+
+/** yamux doubles a window whenever data comes without a pause, so it grants 16 MiB on the narrowest of links too. */
+export function boundReceiveWindow(stream: Stream & Partial<Window>): void {
+  const send = stream.sendWindowUpdate?.bind(stream)
+  if (send === undefined) return
+  const window = new ReceiveWindow()
+  stream.addEventListener('message', ({ data }) => window.onReceived(data.byteLength, performance.now()))
+  stream.sendWindowUpdate = () => {
+    const roundTripMs = stream.getRTT?.() ?? -1
+    if (roundTripMs >= 0) window.onRoundTrip(roundTripMs)
+    stream.maxStreamWindowSize = window.size
+    stream.recvWindow = Math.min(stream.recvWindow ?? Infinity, window.size)
+    send()
+  }
+}
+
+/**
+ * yamux sends all that the window allows as one frame, which is confirmed only once it is whole. With a small window,
+ * the link would then stand idle for a round trip after each. This cuts the window into several frames.
+ */
+export function sendInPieces(stream: Stream & Partial<Sender>): void {
+  const send = stream.sendData?.bind(stream)
+  if (send === undefined) return
+  stream.sendData = (data) => {
+    const bytes = Math.max(MIN_PIECE_BYTES, Math.floor((stream.sendWindowCapacity ?? Infinity) / PIECES_PER_WINDOW))
+    return send(data.byteLength > bytes ? data.sublist(0, bytes) : data)
+  }
 }
 
 /**

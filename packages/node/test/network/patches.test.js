@@ -9,9 +9,10 @@ import { multiaddr } from '@multiformats/multiaddr'
 import { expect } from 'chai'
 import { createLibp2p } from 'libp2p'
 import { createHost } from '../../dist/network/host.js'
-import { holdBackWindowUpdates } from '../../dist/network/patches.js'
+import { boundReceiveWindow, holdBackWindowUpdates, sendInPieces } from '../../dist/network/patches.js'
 
 const [MESSAGES, BYTES] = [400, 1024]
+const BULK_BYTES = 4_000_000
 
 const plainHost = ({ listen }) =>
   createLibp2p({
@@ -24,23 +25,29 @@ const plainHost = ({ listen }) =>
 
 describe('the patches of libraries', () => {
   const { write } = Socket.prototype
-  let nodes = []
+  const nodes = []
   afterEach(() => {
     Socket.prototype.write = write
+    delete performance.now
     return Promise.all(nodes.splice(0).map((node) => node.stop()))
   })
 
-  /** Sends more than a window of short messages, and counts the updates that come back and the sender's writes. */
-  async function exchange(makeHost, patchInbound) {
-    nodes = await Promise.all([[multiaddr('/ip4/127.0.0.1/tcp/0')], []].map((listen) => makeHost({ listen }, {})))
-    const [listener, caller] = nodes
-    await Promise.all(nodes.map((node) => node.start()))
+  async function connect(makeHost) {
+    const pair = await Promise.all([[multiaddr('/ip4/127.0.0.1/tcp/0')], []].map((listen) => makeHost({ listen }, {})))
+    nodes.push(...pair)
+    const [listener, caller] = pair
+    await Promise.all(pair.map((node) => node.start()))
     const accepted = Promise.withResolvers()
     await listener.handle('/test', accepted.resolve)
     const outbound = await caller.dialProtocol(listener.getMultiaddrs(), '/test')
     const inbound = await accepted.promise
     const port = Number(listener.getMultiaddrs()[0].getComponents()[1].value)
+    return { outbound, inbound, port }
+  }
 
+  /** Sends more than a window of short messages, and counts the updates that come back and the sender's writes. */
+  async function exchange(makeHost, patchInbound) {
+    const { outbound, inbound, port } = await connect(makeHost)
     const counts = { updates: 0, writes: 0 }
     const handleWindowUpdate = outbound.handleWindowUpdate.bind(outbound)
     outbound.handleWindowUpdate = (frame) => (counts.updates++, handleWindowUpdate(frame))
@@ -61,6 +68,35 @@ describe('the patches of libraries', () => {
     const { updates, writes } = await exchange(createHost, holdBackWindowUpdates)
     expect(updates).to.be.within(1, MESSAGES / 10)
     expect(writes).to.be.within(MESSAGES, 1.1 * MESSAGES)
+  })
+
+  /** Sends a bulk over a link whose round trip seems long, while the clock says that 1 MB arrives a second. */
+  async function sendBulk(patch) {
+    const { outbound, inbound } = await connect(createHost)
+    const seen = { bytes: 0, largestWindow: 0, largestPiece: 0 }
+    // Once for the patch, which keeps the shortest, and then so long that yamux always wants to double.
+    const roundTripsMs = [100]
+    inbound.getRTT = () => roundTripsMs.pop() ?? 1e9
+    performance.now = () => seen.bytes / 1000
+    patch?.(outbound, inbound)
+    outbound.send(new Uint8Array(BULK_BYTES))
+    return new Promise((resolve) => {
+      inbound.addEventListener('message', ({ data: { byteLength } }) => {
+        seen.largestWindow = Math.max(seen.largestWindow, inbound.recvWindow)
+        seen.largestPiece = Math.max(seen.largestPiece, byteLength)
+        if ((seen.bytes += byteLength) === BULK_BYTES) resolve(seen)
+      })
+    })
+  }
+
+  it('keep the window of a narrow link small, and in several pieces', async () => {
+    const { largestWindow, largestPiece } = await sendBulk((outbound, inbound) => {
+      sendInPieces(outbound)
+      boundReceiveWindow(inbound)
+    })
+    expect(largestWindow).to.be.below(1_000_000)
+    expect(largestPiece).to.be.below(200_000)
+    expect((await sendBulk()).largestWindow, 'unpatched').to.be.above(2_000_000)
   })
 
   it('are still needed', async () => {
