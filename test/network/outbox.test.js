@@ -247,12 +247,21 @@ describe('the outbox', () => {
     expect(await reader.numbers(1)).to.eql([0])
   })
 
-  it('is sent by one peer at a time', async () => {
-    await enter(range(20), { schema: SCHEMA })
-    const [root] = await net.grow(1)
-    const peers = await Promise.all(range(3).map(() => net.launch({ dataDir, bootstrap: root.addresses() })))
-    await Promise.all(peers.map((peer) => peer.outbox().flush({ patienceMs: 45_000 })))
-    expect(peers.map((peer) => peer.status().counters.published)).to.have.members([20, 0, 0])
+  it('is sent by one peer at a time, and a domain that has to wait holds up no other', async () => {
+    await enter([0], { schema: defineSchema({ name: 'd', minReplicas: 2, history }) })
+    const reader = collect(await (await (await net.full()).domain('other')).subscribe())
+    const sender = await net.light({ dataDir })
+    await until(() => sender.status().counters.published === 1)
+
+    const second = await net.light({ dataDir })
+    await (await second.domain('other')).publish({ n: 1 }, { outbox })
+    await reader.numbers(1)
+    expect([sender, second].map((peer) => peer.status().counters.published)).to.eql([2, 0])
+
+    await sender.stop()
+    await net.full()
+    expect(await second.outbox().flush({ patienceMs: 45_000 })).to.include({ left: 0 })
+    expect((await fetchAll()).numbers).to.eql([0])
   })
 
   it('reads the stored format', async () => {

@@ -1,4 +1,5 @@
 import { expect } from 'chai'
+import { spawnSync } from 'node:child_process'
 import { cp } from 'node:fs/promises'
 import { join } from 'node:path'
 import { crashOutbox } from '../cli/network/outbox-crashes.js'
@@ -14,6 +15,20 @@ describe('the outbox, in real processes', function () {
 
   it('loses and repeats nothing over 80 kills at random moments', async () => {
     expect(await crashOutbox(net, { rounds: 40 }), 'the states that the kills left').to.include('sending')
+  })
+
+  it('lets in none of the events of a write for which the disk is too full', async function () {
+    // The command gets a mount namespace of its own, in which the folder is a disk of 320 KiB.
+    const folder = await net.folder()
+    const script = 'mount -t tmpfs -o size=320k none "$0" && { "$@"; ls "$0"/outbox/*; }'
+    const launcher = ['unshare', '-rm', 'sh', '-c', script, folder]
+    if (spawnSync('unshare', ['-rm', 'true']).status !== 0) this.skip()
+    // These rows enter together, in two files of which only the first fits.
+    const input = `${'a'.repeat(150)},${'b'.repeat(150)}\n${'1,2\n'.repeat(1000)}`
+    const flags = ['--outbox', '--format', 'csv', '--data-dir', folder, '--bootstrap', await net.closedAddress()]
+    const { stdout, stderr } = await runCli(['pub', 'd', ...flags], { launcher, input })
+    expect(stderr).to.match(/^error: cannot use the outbox .*the disk is full/m)
+    expect(stdout).to.equal('')
   })
 
   it('works with a node, readers and light commands of the first release', async () => {

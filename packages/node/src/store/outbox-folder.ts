@@ -18,6 +18,11 @@ const RECOUNT_SHARE = 1 / 64
 /** A draft this old was left by a writer that died. */
 const STALE_DRAFT_MS = 3_600_000
 
+interface NewFile {
+  stem: string
+  content: Uint8Array | string
+}
+
 const onDisk = (bytes: number): number => Math.ceil(bytes / BLOCK_BYTES) * BLOCK_BYTES
 const hasEvents = ({ state }: OutboxFile): boolean => state !== 'draft' && state !== 'notice'
 
@@ -71,7 +76,7 @@ export class OutboxFolder implements OutboxStore {
       }
       this.addedBytes += bytes
       await this.makeFolder(this.path)
-      for (const { stem, content } of files) await this.write(stem, content, join(this.path, `${stem}.waiting`))
+      await this.write(files, this.path, 'waiting')
     })
   }
 
@@ -106,7 +111,7 @@ export class OutboxFolder implements OutboxStore {
       const { domain, events } = refused
       const kept = join(this.refused, `${stem}.waiting`)
       await this.makeFolder(this.refused)
-      await this.write(stem, content, kept)
+      await this.write([{ stem, content }], this.refused, 'waiting')
       const cause = events[0]?.refusal ?? ''
       return this.leaveNotice(stem, `${counted(events.length, 'event')} for ${domain} set aside: ${cause}; see ${kept}`)
     })
@@ -179,20 +184,21 @@ export class OutboxFolder implements OutboxStore {
     await syncFolder(dirname(dataDirectory)).catch(() => undefined)
   }
 
-  private async write(stem: string, content: Uint8Array | string, target: string): Promise<void> {
-    const draft = this.pathOf({ stem, state: 'draft' })
+  /** All are drafted before any appears, so that a full disk lets none of them in. */
+  private async write(files: readonly NewFile[], folder: string, state: 'waiting' | 'notice'): Promise<void> {
+    const draftOf = (stem: string): string => this.pathOf({ stem, state: 'draft' })
     try {
-      await writeFile(draft, content, { mode: 0o600, flush: true })
-      await rename(draft, target)
+      for (const { stem, content } of files) await writeFile(draftOf(stem), content, { mode: 0o600, flush: true })
+      for (const { stem } of files) await rename(draftOf(stem), join(folder, `${stem}.${state}`))
     } catch (error) {
-      await rm(draft, { force: true })
+      for (const { stem } of files) await rm(draftOf(stem), { force: true })
       throw error
     }
-    await syncFolder(dirname(target))
+    await syncFolder(folder)
   }
 
   private async leaveNotice(stem: string, text: string): Promise<string> {
-    await this.write(stem, text, this.pathOf({ stem, state: 'notice' }))
+    await this.write([{ stem, content: text }], this.path, 'notice')
     return text
   }
 
