@@ -21,6 +21,23 @@ describe('simulated: links that break and come back', () => {
     }
   })
 
+  it('looks beyond a bucket that was full before it makes do with fewer holders', () => {
+    for (const seed of SEEDS) {
+      const settings = { bucketSize: 1 }
+      const { trial, publisher } = stage({ seed, peers: 4, schema: { replicas: 3 }, wire: 'direct', settings })
+      trial.run(20_000)
+      trial.publish(publisher)
+      const holders = trial.holdersOf(publisher).slice(1)
+      trial.stream(publisher, { durationMs: 2000, everyMs: 10 })
+
+      trial.run(500)
+      holders.find((peer) => peer.name !== 'p0').stop()
+      trial.run(2000)
+
+      trial.settle()
+    }
+  })
+
   it('keeps a publisher in order when a slow root is passed over for a moment, and then hears what came after', () => {
     for (const seed of SEEDS) {
       const { trial, full, publisher } = stage({ seed, peers: 3, schema: { replicas: 3 }, wire: 'direct' })

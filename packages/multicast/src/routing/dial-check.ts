@@ -7,6 +7,7 @@ const INTERVAL_MS = 60_000
 const PAUSE_MS = 2000
 /** The first round asks one neighbour. The others ask all, twice, because a busy one may fail a probe. */
 const ROUNDS = 3
+const WITNESSES = 8
 
 /** A full peer makes sure, now and then, that some neighbour can still dial it. */
 export class DialCheck {
@@ -46,16 +47,18 @@ export class DialCheck {
     this.nextMs = this.context.nowMs + PAUSE_MS
     if (++this.deniedRounds < ROUNDS) return
     this.pass()
-    // If that neighbour cannot be dialled either, all might turn light, and leave no network.
-    const witness = round.asked[this.turn++ % round.asked.length] ?? link
-    this.dialBack.probe(witness, (dialable) => dialable && witness.open && witness.full && this.onUndialable())
+    // If the neighbours cannot be dialled either, all might turn light, and leave no network.
+    for (const witness of round.asked.slice(0, WITNESSES)) {
+      this.dialBack.probe(witness, (dialable) => dialable && witness.open && witness.full && this.onUndialable())
+    }
   }
 
   private beginRound(): void {
     const direct = this.view.links().filter((link) => link.isDirect)
     if (direct.length === 0) return
     const first = this.turn++ % direct.length
-    const asked = this.deniedRounds === 0 ? direct.slice(first, first + 1) : direct
+    const inTurn = [...direct.slice(first), ...direct.slice(0, first)]
+    const asked = this.deniedRounds === 0 ? inTurn.slice(0, 1) : inTurn
     this.round = { asked, waiting: new Set(asked), startedMs: this.context.nowMs }
     for (const link of asked) {
       link.keep()

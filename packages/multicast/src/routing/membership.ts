@@ -64,10 +64,7 @@ export class Membership {
     if (!view.remove(link)) return false
     const twin = preferDirect(links.to(link.peer).filter((other) => other.full))
     if (twin !== undefined) view.add(twin)
-    else if (role === 'full' && view.countIn(link.bucket) < this.context.settings.bucketSize) {
-      const informants = view.neighbours().filter((neighbour) => neighbour.bucket >= link.bucket)
-      for (const neighbour of informants.slice(-2)) this.swap.ask(neighbour)
-    }
+    else if (role === 'full') this.swap.refill(link.bucket)
     this.overlay.viewChanged()
     return twin === undefined
   }

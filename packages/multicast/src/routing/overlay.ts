@@ -80,7 +80,7 @@ export class Overlay {
     this.search = new Search(context, this.view, this.book, this.dialler, () => this.reroute())
     this.relays = new Relays(context, this.links, this.view, this.dialler)
     this.splits = new Splits(context, this.links, listener.split)
-    this.swap = new ViewSwap(context, schemas, this.view, this.book)
+    this.swap = new ViewSwap(context, schemas, this.view, this.book, () => this.reroute())
     this.membership = new Membership(context, this, this.swap)
   }
 
@@ -101,7 +101,8 @@ export class Overlay {
 
   /** How many other full peers there are, up to `limit`. A peer that was just cut off still counts those it lost. */
   countPeers(limit: number): number {
-    return this.view.size >= limit ? limit : Math.min(limit, this.view.size + this.book.suspects().length)
+    if (this.view.size >= limit || this.swap.isRefilling) return limit
+    return Math.min(limit, this.view.size + this.book.suspects().length)
   }
 
   start(): void {

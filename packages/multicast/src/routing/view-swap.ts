@@ -14,6 +14,8 @@ const CONTACTS_PER_BUCKET = 16
 export class ViewSwap {
   /** Links that owe us a hello or a view, and since when. */
   private readonly awaited = new Map<Link, number>()
+  /** Links that were asked for the peers of a bucket that had been full. */
+  private readonly refills = new Set<Link>()
   private nextSwapMs = -Infinity
   private turn = 0
 
@@ -22,10 +24,16 @@ export class ViewSwap {
     private readonly schemas: KnownSchemas,
     private readonly view: View,
     private readonly book: AddressBook,
+    private readonly onRefilled: () => void,
   ) {}
 
   get busy(): boolean {
     return [...this.awaited.values()].some((sinceMs) => this.context.nowMs - sinceMs < PATIENCE_MS)
+  }
+
+  /** Nobody names the peers beyond a full bucket, so until an answer comes there may be any number of them. */
+  get isRefilling(): boolean {
+    return this.refills.size > 0
   }
 
   await(link: Link): void {
@@ -34,6 +42,20 @@ export class ViewSwap {
 
   settle(link: Link): void {
     this.awaited.delete(link)
+    if (this.refills.delete(link)) this.onRefilled()
+  }
+
+  /** A peer has left the bucket. */
+  refill(bucket: number): void {
+    const room = this.context.settings.bucketSize - this.view.countIn(bucket)
+    if (room <= 0) return
+    const wasFull = room === 1
+    const neighbours = this.view.neighbours()
+    const nearer = neighbours.filter((link) => link.bucket >= bucket)
+    for (const informant of wasFull && nearer.length === 0 ? neighbours.slice(0, 2) : nearer.slice(-2)) {
+      this.ask(informant)
+      if (wasFull) this.refills.add(informant)
+    }
   }
 
   ask(link: Link): void {
