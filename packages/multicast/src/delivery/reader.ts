@@ -88,7 +88,7 @@ export class Reader {
       if (answer.type === 'refused') return this.owner.onRefused(answer.reason)
       if (answer.type !== 'surveyed') return this.context.after('surveyAgain', this.backoff.next(), () => this.survey())
       if (answer.holdersAbsent && !this.closed && !this.owner.terms.latestOnly)
-        this.gap('peers that may hold some of the history have not come back since a restart')
+        this.gap('peers that may hold some of the history have not come back')
       this.onHeads(answer.heads)
     })
   }

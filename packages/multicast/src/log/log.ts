@@ -37,6 +37,8 @@ export class Log {
   readonly segments: Segment[] = []
   bytes = 0
   history: History | undefined
+  /** The end of what another peer has shown to have, if their session ended before that came. */
+  private missed: { epoch: string; length: number } | undefined
   private latest: LatestIndex | undefined
   private nextIndexMs = -Infinity
   private schema: Schema | undefined
@@ -69,6 +71,10 @@ export class Log {
   get replicas(): number {
     const asked = this.schemas.get(this.cell.domain)?.schema.replicas ?? DEFAULT_REPLICAS
     return Math.min(asked, this.context.settings.maxReplicas)
+  }
+
+  get isShort(): boolean {
+    return this.missed !== undefined
   }
 
   get minReplicas(): number {
@@ -139,6 +145,10 @@ export class Log {
     return entry
   }
 
+  noteMissed(epoch: string, length: number): void {
+    this.missed = { epoch, length }
+  }
+
   /** Takes in another peer's copy of part of a segment. */
   absorb({ epoch, from, to, entries }: Span, trim: Trim): void {
     const { nowMs } = this.context
@@ -152,6 +162,7 @@ export class Log {
       const entry = this.insert(segment, position, batch, nowMs - ageMs)
       this.store?.saveEntry(entry)
     }
+    if (epoch === this.missed?.epoch && to >= this.missed.length) this.missed = undefined
     this.grow(segment, to)
   }
 

@@ -11,6 +11,7 @@ import type { Context } from '../runtime/context.js'
 import type { Schemas } from '../schemas/schemas.js'
 import type { KnownPeers } from '../store/known-peers.js'
 import type { Answer, Head, HolderMessage, Question } from '../wire/messages.js'
+import { Absentees, type Standing } from './absentees.js'
 import { Keeper, type KeeperParts } from './keeper.js'
 import { readPage } from './pages.js'
 
@@ -27,6 +28,7 @@ export class Logs {
   private readonly countsByDomain = new Map<string, number>()
   private sweptInVainMs = -Infinity
   private readonly usage = new LogUsage()
+  private readonly absentees: Absentees
   private readonly context: Context
   private readonly parts: KeeperParts
 
@@ -36,6 +38,7 @@ export class Logs {
     private readonly knownPeers: KnownPeers,
   ) {
     this.context = parts.context
+    this.absentees = new Absentees(parts.context, parts.overlay)
     this.retention = new Retention(parts.context)
     this.sessionHeads = new Quota(parts.context.settings.maxSessionHeads)
     this.quota = new Quota(parts.context.settings.maxLogs)
@@ -70,7 +73,7 @@ export class Logs {
       const keeper = this.keepers.get(cell.id)
       const source = keeper?.root && {
         log: keeper.log,
-        length: keeper.root.visibleLength(keeper.log.segment(question.epoch)),
+        length: keeper.root.readableLength(keeper.log.segment(question.epoch)),
         historyAgeMs: this.retention.historyAgeMs(keeper.log),
       }
       return respond(readPage(this.context, source, question, asker))
@@ -79,10 +82,7 @@ export class Logs {
     if (keeper === undefined) return respond({ type: 'refused', reason: this.logLimit })
     const { root } = keeper
     if (root === undefined) return respond(RETRY_BUSY)
-    if (question.type === 'survey') {
-      const holdersAbsent = this.knownPeers.awaitsHoldersOf(cell)
-      return holdersAbsent && this.knownPeers.isPatient ? respond(RETRY_BUSY) : root.survey(holdersAbsent, respond)
-    }
+    if (question.type === 'survey') return root.survey(() => this.standingOf(keeper.log), respond)
     if (ownerOf(cell.domain) !== undefined) this.schemas.watch(cell.domain)
     root.publish(question, () => this.judge(question.batch), respond)
   }
@@ -102,6 +102,7 @@ export class Logs {
 
   /** A link outside the view changes no route when it ends, and may have carried sessions all the same. */
   onLinkEnded(link: Link): void {
+    this.absentees.onLinkEnded(link)
     if (this.sessionHeads.shareOf(link.peer) > 0) this.context.defer('reroute', this.reroute)
   }
 
@@ -117,6 +118,7 @@ export class Logs {
   }
 
   tick(): void {
+    this.absentees.tick()
     for (const keeper of this.keepers.values()) {
       keeper.log.followLatestBy()
       this.retention.expire(keeper.log)
@@ -129,6 +131,12 @@ export class Logs {
   private get logLimit(): string {
     const { peer, settings } = this.context
     return `${peer} has no room for another log: it keeps ${settings.maxLogs} at most (maxLogs); use fewer domains, or add full peers`
+  }
+
+  private standingOf(log: Log): Standing | undefined {
+    const standing = this.absentees.standingOf(log)
+    if (standing === 'lacking' || !this.knownPeers.awaitsHoldersOf(log.cell)) return standing
+    return this.knownPeers.isPatient || standing === 'waiting' ? 'waiting' : 'lacking'
   }
 
   /** Whether a root may append the batch: true, a refusal, or undefined until it knows the owner's latest schema. */

@@ -64,7 +64,7 @@ export class Mirror {
 
   /** The other side has entries that have not arrived yet. */
   get expectsMore(): boolean {
-    return this.epochs.some((epoch) => this.lengthOf(epoch) > (this.log.segment(epoch)?.length ?? this.sentTo(epoch)))
+    return this.epochs.some((epoch) => this.expects(epoch))
   }
 
   get copiesInFlight(): number {
@@ -150,6 +150,8 @@ export class Mirror {
   }
 
   close(): void {
+    const missed = this.epochs.findLast((epoch) => this.expects(epoch))
+    if (missed !== undefined) this.log.noteMissed(missed, this.lengthOf(missed))
     this.feeds = false
     this.count(0)
     this.window.waiting.delete(this)
@@ -163,6 +165,10 @@ export class Mirror {
   private count(heads: number): void {
     this.sessionHeads.add(this.link.peer, heads - this.counted)
     this.counted = heads
+  }
+
+  private expects(epoch: string): boolean {
+    return this.lengthOf(epoch) > (this.log.segment(epoch)?.length ?? this.sentTo(epoch))
   }
 
   private sentTo(epoch: string): number {

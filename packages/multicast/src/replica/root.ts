@@ -8,6 +8,7 @@ import type { Context } from '../runtime/context.js'
 import type { Tree } from '../tree/tree.js'
 import type { Trees } from '../tree/trees.js'
 import type { Answer, Entry, Head, Question } from '../wire/messages.js'
+import type { Standing } from './absentees.js'
 import type { HolderSet } from './holder-set.js'
 
 /** How long a new root waits for a silent peer to say what it has. */
@@ -34,6 +35,8 @@ export class Root {
   /** How much of the open segment has gone down the tree. */
   private announced = 0
   private unannounced: Entry[] = []
+  /** How much of it a fetch has been told of, which is more if that found the holders absent. */
+  private surveyed = 0
   /** How many entries the segments after the open one had when it was last announced. */
   private laterEntries = 0
   private parked: Parked[] = []
@@ -64,10 +67,10 @@ export class Root {
     return tree?.isRoot ? tree : undefined
   }
 
-  heads(): Head[] {
+  heads(shown = this.announced): Head[] {
     const heads = this.log.segments.map((segment) => ({
       epoch: segment.epoch,
-      length: this.visibleLength(segment),
+      length: segment === this.open ? shown : segment.length,
       open: segment === this.open,
     }))
     return heads.slice(-WIRE_LIMITS.segmentsPerLog)
@@ -77,8 +80,8 @@ export class Root {
     return this.open?.epoch === epoch
   }
 
-  visibleLength(segment: Segment | undefined): number {
-    return segment === this.open ? this.announced : (segment?.length ?? 0)
+  readableLength(segment: Segment | undefined): number {
+    return segment === this.open ? Math.max(this.announced, this.surveyed) : (segment?.length ?? 0)
   }
 
   /** `verdict` is asked just before the append. It gives undefined to wait, and true to go ahead. */
@@ -108,16 +111,26 @@ export class Root {
     })
   }
 
-  /** Answers with the heads once every holder has given what it has, so that a fetch is whole. */
-  survey(holdersAbsent: boolean, respond: Respond): void {
+  /** Answers with the heads once every holder has given what it has, so that a fetch is whole. `standing` speaks for absent ones. */
+  survey(standing: () => Standing | undefined, respond: Respond): void {
     const { holders, open, log } = this
     // An entry supersedes older values from its append on, so the heads must not stop short of it.
     const appended = open?.length ?? 0
     this.park(respond, () => {
       if (holders.limit !== undefined) return { type: 'refused', reason: holders.limit }
-      const isWhole = holders.answered && holders.complete && !holders.expectsMore
-      const isShown = open === undefined || this.visibleLength(open) >= appended || log.failure !== undefined
-      return isWhole && isShown ? { type: 'surveyed', heads: this.heads(), holdersAbsent } : undefined
+      const verdict = standing()
+      if (verdict === 'waiting' || !holders.answered || holders.expectsMore) return undefined
+      if (!holders.complete) {
+        if (verdict === undefined) return undefined
+        // These entries will not be announced until the holders are back.
+        if (open === this.open && log.failure === undefined) this.surveyed = Math.max(this.surveyed, appended)
+      }
+      if (this.readableLength(open) < appended && log.failure === undefined) return undefined
+      return {
+        type: 'surveyed',
+        heads: this.heads(this.readableLength(this.open)),
+        holdersAbsent: verdict === 'lacking',
+      }
     })
   }
 
@@ -199,7 +212,7 @@ export class Root {
 
   private close(): void {
     this.open = undefined
-    this.announced = this.laterEntries = 0
+    this.announced = this.surveyed = this.laterEntries = 0
     this.unannounced = []
   }
 

@@ -1,0 +1,99 @@
+import type { Log } from '../log/log.js'
+import { compareDistance } from '../routing/distance.js'
+import type { Link } from '../routing/link.js'
+import type { Overlay } from '../routing/overlay.js'
+import type { Context } from '../runtime/context.js'
+
+/** A fetch that would have a gap waits until the absent peers have been silent, or this one awake, for so long. */
+const PATIENCE_MS = 7000
+/** A peer that never comes back must not put a gap into every fetch for good. */
+const REPORT_MS = 24 * 60 * 60_000
+
+/** Whether a root that is cut off has all that was acknowledged, may lack some of it, or waits for the others. */
+export type Standing = 'whole' | 'lacking' | 'waiting'
+
+/** The full peers that fell silent, and what they can have acknowledged without this one. */
+export class Absentees {
+  /** When each was last heard. One that was lost before a restart is not here. */
+  private readonly heardMs = new Map<string, number>()
+  private ranMs: number | undefined
+  private startedMs = 0
+  /** The last time that this peer did not run for so long that the others gave it up. */
+  private sleep = { fromMs: Infinity, toMs: -Infinity }
+  /** When a silent peer last came back, and when it had been heard before. */
+  private reunion = { atMs: -Infinity, heardMs: -Infinity }
+
+  constructor(
+    private readonly context: Context,
+    private readonly overlay: Overlay,
+  ) {}
+
+  tick(): void {
+    this.noteRunning()
+    this.noteReturns()
+  }
+
+  onLinkEnded(link: Link): void {
+    this.noteRunning()
+    if (this.overlay.book.lost.has(link.peer) && link.full) this.heardMs.set(link.peer, this.inTouchMs(link.heardMs))
+  }
+
+  /** For a log's root. Undefined if it has its holders, or if no silent peer is why it lacks them. */
+  standingOf(log: Log): Standing | undefined {
+    const { nowMs, settings } = this.context
+    const { view, book } = this.overlay
+    if (view.size >= Math.max(1, log.replicas - 1)) return this.expectsHoldersOf(log) ? 'waiting' : undefined
+    const silent = [...book.lost.values()].filter(
+      ({ gone, missingSinceMs = nowMs }) => !gone && nowMs - missingSinceMs < REPORT_MS,
+    )
+    if (silent.length === 0) return undefined
+    const count = new Set([...silent, ...book.suspects()]).size
+    const silencesMs = silent.map(({ peer }) => nowMs - (this.heardMs.get(peer) ?? -Infinity))
+    // Until they give this peer up, too few of them to be all the holders acknowledge nothing without it.
+    const hasBeenGivenUp = Math.max(...silencesMs) >= settings.recoveryWindowMs
+    if (count < (hasBeenGivenUp ? log.minReplicas : log.replicas) && !log.isShort) return 'whole'
+    // Within the recovery window, a peer that was cut off from several waits to be whole again.
+    if (count > 1 && !hasBeenGivenUp) return 'waiting'
+    // So does one that has restarted into company, though it cannot tell how long the others have been away.
+    if (view.size > 0 && nowMs - this.startedMs < settings.recoveryWindowMs) return 'waiting'
+    return Math.min(...silencesMs, nowMs - this.startedMs, nowMs - this.sleep.toMs) < PATIENCE_MS
+      ? 'waiting'
+      : 'lacking'
+  }
+
+  /** When a cut heals, the first peer to be back may not be one that has the log. */
+  private expectsHoldersOf({ cell, replicas }: Log): boolean {
+    this.noteReturns()
+    const { context, reunion } = this
+    if (context.nowMs - reunion.atMs >= PATIENCE_MS) return false
+    const closer = [...this.heardMs].filter(
+      ([peer, heardMs]) =>
+        Math.abs(heardMs - reunion.heardMs) < context.settings.linkTimeoutMs &&
+        compareDistance(context.keyOf(cell), context.cryptography.positionOf(peer), context.position) < 0,
+    )
+    return closer.length >= replicas
+  }
+
+  private noteReturns(): void {
+    const { book, view } = this.overlay
+    for (const [peer, heardMs] of this.heardMs) {
+      if (book.lost.get(peer)?.gone === false) continue
+      this.heardMs.delete(peer)
+      if (view.linkTo(peer) !== undefined) this.reunion = { atMs: this.context.nowMs, heardMs }
+    }
+  }
+
+  /** What is heard just after a sleep may have waited in a buffer since it began. */
+  private inTouchMs(heardMs: number): number {
+    const { fromMs, toMs } = this.sleep
+    return heardMs < toMs + this.context.settings.linkTimeoutMs ? Math.min(heardMs, fromMs) : heardMs
+  }
+
+  private noteRunning(): void {
+    const { nowMs, settings } = this.context
+    if (this.ranMs === undefined) this.startedMs = nowMs
+    else if (nowMs - this.ranMs > settings.linkTimeoutMs)
+      this.sleep = { fromMs: this.inTouchMs(this.ranMs), toMs: nowMs }
+    this.ranMs = nowMs
+  }
+}
