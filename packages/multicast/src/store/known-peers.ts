@@ -6,6 +6,7 @@ import { compareDistance } from '../routing/distance.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
 import type { Context } from '../runtime/context.js'
+import type { Contact } from '../wire/messages.js'
 import type { Journal } from './journal.js'
 import { PEERS_KEY } from './keys.js'
 
@@ -21,7 +22,8 @@ const REPORT_MS = 10 * 60_000
  * tell that some of the history lies with peers that are not back yet.
  */
 export class KnownPeers {
-  private stored = ''
+  /** What was last written, by peer. */
+  private stored = new Map<string, { addresses: string[]; incarnation: string | undefined }>()
   private restoredMs = 0
   private readonly recent = new Map<string, { incarnation: string; seenMs: number }>()
   /** The incarnations of the peers that were up when this one went down, and that it has not met since. */
@@ -68,18 +70,26 @@ export class KnownPeers {
     this.takeAttendance()
     const { view, book } = this.overlay
     // Lost peers count too, or a network that is shut down peer by peer would forget itself.
-    const contacts = [...view.neighbours(), ...book.lost.values()]
-      .slice(0, MAX_STORED_PEERS)
-      .map(({ peer, addresses }) => ({ peer, addresses }))
+    const known = [...view.neighbours(), ...book.lost.values()].slice(0, MAX_STORED_PEERS)
+    if (known.length === 0 || (known.length === this.stored.size && known.every(this.isStored))) return
+    const contacts = known
+      .map(({ peer, addresses }) => ({ peer, addresses, incarnation: this.incarnationOf(peer) }))
       .sort((a, b) => (a.peer < b.peer ? -1 : 1))
-    const present = contacts.flatMap(({ peer }) => {
-      const incarnation = this.recent.get(peer)?.incarnation ?? this.awaited.get(peer)
-      return incarnation === undefined ? [] : [{ peer, incarnation }]
-    })
-    const text = JSON.stringify([contacts, present])
-    if (contacts.length === 0 || text === this.stored) return
-    this.stored = text
+    const present = contacts.flatMap(({ peer, incarnation }) =>
+      incarnation === undefined ? [] : [{ peer, incarnation }],
+    )
+    this.stored = new Map(contacts.map((contact) => [contact.peer, contact]))
     this.journal.put(PEERS_KEY, StoredPeers.encode({ contacts, present }))
+  }
+
+  private incarnationOf(peer: string): string | undefined {
+    return this.recent.get(peer)?.incarnation ?? this.awaited.get(peer)
+  }
+
+  private readonly isStored = ({ peer, addresses }: Contact): boolean => {
+    const stored = this.stored.get(peer)
+    if (stored === undefined || stored.incarnation !== this.incarnationOf(peer)) return false
+    return stored.addresses === addresses || stored.addresses.join() === addresses.join()
   }
 
   private takeAttendance(): void {
