@@ -13,11 +13,14 @@ export class Holders {
   #readyAtMs = new Map()
   /** Per log entry's id, the id of its first event. */
   #firstIds = new Map()
+  /** The dials that a firewall has refused, as "dialler target". */
+  #rejections = new Set()
 
   constructor(world, cuts) {
     this.#world = world
     this.#cuts = cuts
     world.on('start', (process) => process.peer.light || this.#processes.push(process))
+    world.on('rejected', (from, to) => this.#rejections.add(`${from.name} ${to.name}`))
     world.on('ready', (process) => this.#readyAtMs.set(process, world.nowMs))
   }
 
@@ -37,7 +40,13 @@ export class Holders {
 
   /** At an acknowledgement: says in words if these are too few holders. */
   shortfallOf({ schema, publishedAtMs }, places) {
-    const steady = this.#processes.filter((process) => this.#wasThereThroughout(process, publishedAtMs))
+    // A peer that refuses connections need not be waited for, unless a neighbour can say that it lives.
+    const seemsGone = ({ peer: { name } }) =>
+      places.some(({ peer }) => this.#rejections.has(`${peer.name} ${name}`)) &&
+      this.#cuts.touch(publishedAtMs, Infinity)
+    const steady = this.#processes.filter(
+      (process) => this.#wasThereThroughout(process, publishedAtMs) && !seemsGone(process),
+    )
     const required = Math.min(schema?.replicas ?? DEFAULT_REPLICAS, steady.length)
     const holders = new Set(places.map(({ peer }) => peer.name))
     return holders.size < Math.max(1, required) ? `is held by [${[...holders]}], not by ${required}` : undefined

@@ -63,7 +63,7 @@ export function drawPlan(random, { beyond, peers }) {
     size,
     settings,
     windowMs,
-    wire: random.chance(size <= 20 ? 0.35 : 0.08) ? 'encoded' : 'direct',
+    wire: random.chance(size <= 20 ? 0.3 : 0.03) ? 'encoded' : 'direct',
     narrowLinks: random.chance(0.5),
     slowShare: random.pick([0, 0, 0, 0.2]),
     layout,

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto'
+import { obtain } from '@siftcast/schema'
 
 const sha256 = (bytes) => hash('sha256', bytes, 'latin1')
 
@@ -9,9 +10,10 @@ function fakeSignature(peer, bytes) {
 
 /** Real SHA-256 and a cheap signature. The `salt` gives the same names other places in each world. */
 export function cryptographyOf(signer, salt) {
+  const positions = new Map()
   return {
     sha256,
-    positionOf: (peer) => sha256(`${salt}/${peer}`),
+    positionOf: (peer) => obtain(positions, peer, () => sha256(`${salt}/${peer}`)),
     sign: (bytes) => fakeSignature(signer, bytes),
     verify: (peer, bytes, signature) => Buffer.compare(fakeSignature(peer, bytes), signature) === 0,
   }

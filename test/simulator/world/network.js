@@ -189,6 +189,7 @@ export class Network {
     if (target === from) return 'self'
     if (target === undefined || this.divides(from, target)) return 'silent'
     const rule = this.#ruleFor(from, target)
+    if (rule?.refuses) this.#world.emit('rejected', from, target)
     if (rule !== undefined) return rule.refuses ? 'refused' : 'silent'
     if (!target.powered || !target.dialable) return 'silent'
     if (!target.alive || target.light || (expected !== undefined && expected !== target.name)) return 'refused'

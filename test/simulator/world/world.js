@@ -11,7 +11,8 @@ import { Tracer } from './tracer.js'
  * It emits `start`, `ready` and `exit` (process); `schema` (process, schema); `violation` (process, reason); `open`,
  * `opened`, `publish` and `published` (call); `subscribe`, `subscribed` and `ended` (subscription); `event` (subscription, event);
  * `gap` (subscription, reason); `cut` (cause, one side's peers) and `mended` (cause) around each partition and pause;
- * and `rewired` (the peers that may lose links) when it changes who can dial whom.
+ * `rejected` (dialler, target) when a firewall refuses a dial; and `rewired` (the peers that may lose links) when the
+ * rules change.
  */
 export class World extends EventEmitter {
   clock = new Clock()
