@@ -34,10 +34,20 @@ export function relayOf(address: Multiaddr): string | undefined {
   return isRelayed(address) ? peerOf(multiaddr(withoutPeer(address).getComponents().slice(0, -1))) : undefined
 }
 
+/** A name whose TXT records list addresses. */
+export function isDnsaddr(address: Multiaddr): boolean {
+  return address.getComponents()[0]?.name === 'dnsaddr'
+}
+
 function faultOf(address: Multiaddr, use: AddressUse): string | undefined {
-  const [host, transport] = address.getComponents()
+  const [host, transport, ...rest] = address.getComponents()
+  if (isDnsaddr(address))
+    return use === 'bootstrap' ? undefined : 'a /dnsaddr serves only to join; give one address, with its port'
   if (transport === undefined && host?.name !== 'unix') return 'it has no port; write it as in /ip4/127.0.0.1/tcp/4710'
   if (use === 'listen') {
+    if (rest.some(({ name }) => name === 'wss' || name === 'tls')) {
+      return 'siftcast does not serve TLS; listen on /ws behind a reverse proxy, and announce the address of the proxy'
+    }
     return host?.name.startsWith('dns') ? 'it has a host name; give an IP address, or 0.0.0.0 for all' : undefined
   }
   if (transport?.value === '0') return 'port 0 cannot be dialled; give the port that the peer printed'

@@ -1,9 +1,10 @@
 import { setMaxListeners, type Connection } from '@libp2p/interface'
 import { peerIdFromString } from '@libp2p/peer-id'
 import type { Multiaddr } from '@multiformats/multiaddr'
-import { isRelayed, withoutPeer } from '../base/addresses.js'
+import { isDnsaddr, isRelayed, peerOf, withoutPeer } from '../base/addresses.js'
 import { resolvesWithin } from '../base/waiting.js'
 import type { SiftcastComponents } from './components.js'
+import { dnsaddrResolver } from './dnsaddr.js'
 
 /** How long an address has before the next is tried beside it. The figure is from RFC 8305. */
 const HEAD_START_MS = 250
@@ -40,6 +41,7 @@ export function faultOfError(thrown: unknown): DialFault {
     case 'UnsupportedProtocolError':
       return 'otherProtocol'
     case 'TransportUnavailableError':
+    case 'UsageError':
       return 'unsupported'
     case 'EncryptionFailedError':
     case 'UnexpectedEOFError':
@@ -49,7 +51,28 @@ export function faultOfError(thrown: unknown): DialFault {
   const code = 'code' in error ? error.code : undefined
   if (code === 'ECONNREFUSED') return 'closedPort'
   if (code === 'ECONNRESET' || code === 'EPIPE') return 'handshake'
-  return code === 'ENOTFOUND' || code === 'EAI_AGAIN' ? 'unknownHost' : 'silent'
+  return code === 'ENOTFOUND' || code === 'ENODATA' || code === 'EAI_AGAIN' ? 'unknownHost' : 'silent'
+}
+
+/** The list may name this peer among others, and a failed lookup says nothing about any of them. */
+async function connectListed(
+  node: Dialling,
+  name: Multiaddr,
+  peer: string | undefined,
+  signal: AbortSignal,
+): Promise<Connection | DialFault> {
+  let listed: Multiaddr[]
+  try {
+    listed = (await dnsaddrResolver.resolve(name, { signal })).filter((address) => !isRelayed(address))
+  } catch (error) {
+    return faultOfError(error) === 'unsupported' ? 'unsupported' : 'unknownHost'
+  }
+  const others = listed.filter((address) => peerOf(address) !== node.peerId.toString())
+  if (others.length === 0) return listed.length === 0 ? 'unsupported' : 'self'
+  const connected = await connect(node, others, peer, signal)
+  if ('connection' in connected) return connected.connection
+  const faults = connected.faults.filter((fault) => fault !== 'self')
+  return faults.includes('silent') ? 'silent' : (faults[0] ?? 'self')
 }
 
 async function connectAt(
@@ -59,6 +82,7 @@ async function connectAt(
   signal: AbortSignal,
 ): Promise<Connection | DialFault> {
   try {
+    if (isDnsaddr(address)) return await connectListed(node, address, peer, signal)
     // Over plain TCP the id is checked here, because the handshake's error would not tell another peer from a fault.
     const bare = withoutPeer(address)
     const plain = bare.getComponents().every(({ name }) => /^(ip[46]|dns[46]?|tcp|tls|wss?)$/.test(name))

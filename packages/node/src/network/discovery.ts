@@ -11,6 +11,7 @@ import { peerIdFromString } from '@libp2p/peer-id'
 import { ping, type Ping } from '@libp2p/ping'
 import { BlackHoleDatastore } from 'datastore-core/black-hole'
 import type { SiftcastComponents } from './components.js'
+import { LastingAddresses } from './lasting-addresses.js'
 import { withDeadline } from '../base/waiting.js'
 
 const DHT_PROTOCOL = '/siftcast/kad/1.0.0'
@@ -25,6 +26,7 @@ const jittered = (ms: number): number => ms * (1 + Math.random())
 
 /** siftcast's own Kademlia DHT, beside any that the host runs. It only suggests peers; the core decides on links. */
 export class Discovery {
+  private readonly addresses: LastingAddresses
   private readonly ping: Ping
   private readonly dht: KadDHT & Partial<PeerDiscoveryProvider>
   private readonly log: Logger
@@ -37,8 +39,9 @@ export class Discovery {
     private readonly onFound: (peer: PeerInfo) => void,
   ) {
     // Components are passed by name, because libp2p's own object throws when it is spread.
-    const { peerId, privateKey, registrar, addressManager, peerStore, connectionManager, events, logger, metrics } =
-      components
+    const { peerId, privateKey, registrar, addressManager, events, logger, metrics } = components
+    this.addresses = new LastingAddresses(components, DHT_PROTOCOL)
+    const { peerStore, connectionManager } = this.addresses
     this.log = logger.forComponent('siftcast:discovery')
     this.ping = ping({ protocolPrefix: PING_PROTOCOL_PREFIX })({ registrar, connectionManager })
     this.dht = kadDHT({
@@ -64,7 +67,7 @@ export class Discovery {
   }
 
   async start(): Promise<void> {
-    await start(this.ping, this.dht)
+    await start(this.addresses, this.ping, this.dht)
     this.lookUpAfter(2 * FIRST_LOOKUP_MS, this.components.peerId.toMultihash().bytes)
   }
 
@@ -72,7 +75,7 @@ export class Discovery {
     this.nextSearchAtMs = Infinity
     clearTimeout(this.timer)
     this.stopping.abort()
-    await stop(this.dht, this.ping)
+    await stop(this.dht, this.ping, this.addresses)
     // A stopped DHT would go on answering queries.
     await this.dht.setMode('client')
   }

@@ -1,7 +1,20 @@
 // The only code that reaches into libp2p's libraries, which have no options for these. package.json therefore pins yamux,
-// Noise, TCP and the circuit relay, and patches.test.js fails when their internals move.
-import type { ConnectionProtector, Stream } from '@libp2p/interface'
+// Noise, TCP, WebSockets and the circuit relay, and patches.test.js fails when their internals move.
+import { platform } from '#platform'
+import type {
+  AbortOptions,
+  ConnectionProtector,
+  MultiaddrConnection,
+  Stream,
+  Transport,
+  Upgrader,
+} from '@libp2p/interface'
+import type { Multiaddr } from '@multiformats/multiaddr'
+import { multiaddrToUri } from '@multiformats/multiaddr-to-uri'
+import { raceSignal } from 'race-signal'
 import type { Uint8ArrayList } from 'uint8arraylist'
+import { markHandled } from '../base/waiting.js'
+import type { AnyWebSocket } from '../platform/platform.js'
 import { ReceiveWindow } from './receive-window.js'
 
 /** A sixteenth of the smallest window that yamux allows. */
@@ -116,4 +129,61 @@ export function withWholeWrites(protector: ConnectionProtector): ConnectionProte
       return protector.protect(connection, options)
     },
   }
+}
+
+function hangUp(socket: AnyWebSocket): void {
+  if (socket.terminate === undefined) socket.close()
+  else socket.terminate()
+}
+
+async function openWebSocket(address: Multiaddr, { signal }: AbortOptions): Promise<AnyWebSocket> {
+  const socket = await platform.openWebSocket(multiaddrToUri(address))
+  socket.binaryType = 'arraybuffer'
+  const opened = new Promise((resolve, reject) => {
+    socket.addEventListener('open', resolve)
+    socket.addEventListener('error', reject)
+  })
+  markHandled(opened)
+  try {
+    await raceSignal(opened, signal)
+    return socket
+  } catch (error) {
+    hangUp(socket)
+    throw error
+  }
+}
+
+async function upgradeOrHangUp<Result>(
+  connection: MultiaddrConnection & { websocket?: AnyWebSocket },
+  upgrade: () => Promise<Result>,
+): Promise<Result> {
+  const { websocket } = connection
+  if (websocket === undefined) return upgrade()
+  // A `close` event follows.
+  websocket.addEventListener('error', () => undefined)
+  connection.addEventListener('close', ({ error }) => {
+    if (error !== undefined) hangUp(websocket)
+  })
+  return upgrade().catch((error: unknown) => {
+    hangUp(websocket)
+    throw error
+  })
+}
+
+/**
+ * The WebSocket transport leaves the socket open when a dial is given up, a handshake fails or a connection is aborted.
+ * Nor does it listen for a socket's errors, each of which then ends a Node.js process.
+ */
+export function withTidySockets(transport: Transport): Transport {
+  const tidy = (upgrader: Upgrader): Upgrader =>
+    overriding(upgrader, {
+      upgradeInbound: (connection, options) =>
+        upgradeOrHangUp(connection, () => upgrader.upgradeInbound(connection, options)),
+      upgradeOutbound: (connection, options) =>
+        upgradeOrHangUp(connection, () => upgrader.upgradeOutbound(connection, options)),
+    })
+  const [dial, createListener] = [transport.dial.bind(transport), transport.createListener.bind(transport)]
+  transport.dial = (address, options) => dial(address, { ...options, upgrader: tidy(options.upgrader) })
+  transport.createListener = (options) => createListener({ ...options, upgrader: tidy(options.upgrader) })
+  return Object.assign(transport, { _connect: openWebSocket })
 }

@@ -11,7 +11,7 @@ import { ignoredOptions, resolveSwitch } from '../base/options.js'
 import { identityOf } from '../keys/identity.js'
 import { loadSecret } from '../keys/key-source.js'
 import type { SiftcastComponents } from '../network/components.js'
-import { createHost, explainStartFailure } from '../network/host.js'
+import { createHost } from '../network/host.js'
 import type { DataDirectory } from '../store/store.js'
 import { Service } from './service.js'
 
@@ -75,11 +75,7 @@ async function launch(options: LaunchOptions): Promise<{ peer: LaunchedPeer; ser
         new Service(components, { ...options, networkKey, signer, ownsNode: true }),
     },
   )
-  try {
-    await node.start()
-  } catch (error) {
-    throw explainStartFailure(error)
-  }
+  await node.start()
   await lastPorts?.remember(node.services.siftcast.listening())
   return { peer: peerOf(node, node.services.siftcast), service: node.services.siftcast }
 }

@@ -2,6 +2,7 @@ import '@ungap/with-resolvers'
 import { ed25519 } from '@noble/curves/ed25519.js'
 import { sha256 } from '@noble/hashes/sha2.js'
 import { UsageError } from '../api/errors.js'
+import { portableKeyStream } from './key-stream.js'
 import type { Platform } from './platform.js'
 
 const encoder = new TextEncoder()
@@ -17,6 +18,8 @@ export const platform: Platform = {
   verifier: (publicKey) => (bytes, signature) => ed25519.verify(signature, bytes, publicKey, { zip215: false }),
 
   noiseCrypto: () => Promise.resolve(undefined),
+
+  keyStream: portableKeyStream,
 
   utf8Length: (text) => encoder.encode(text).length,
 
@@ -35,7 +38,11 @@ export const platform: Platform = {
 
   localDiscovery: undefined,
 
-  transports: async () => [(await import('@libp2p/websockets')).webSockets()],
+  transports: () => Promise.resolve([]),
+
+  openWebSocket: (url) => Promise.resolve(new WebSocket(url)),
+
+  textRecords: () => Promise.reject(new UsageError('a browser cannot read DNS records')),
 
   circuitRelay: () => Promise.reject(new UsageError('a browser uses no relays')),
 

@@ -2,6 +2,7 @@ import '@ungap/with-resolvers' // libp2p calls it, and Node.js 20 lacks it.
 import { hash } from 'node:crypto'
 import { uptime } from 'node:os'
 import { builtInEd25519, ed25519With } from './ed25519.js'
+import { portableKeyStream, sodiumKeyStream } from './key-stream.js'
 import type { Platform } from './platform.js'
 import { loadSodium } from './sodium.js'
 
@@ -14,6 +15,9 @@ export const platform: Platform = {
 
   noiseCrypto: async () => sodium && (await import('./noise-crypto.js')).noiseCryptoWith(sodium),
 
+  keyStream: (key, nonce) =>
+    sodium === undefined ? portableKeyStream(key, nonce) : sodiumKeyStream(sodium, key, nonce),
+
   utf8Length: (text) => Buffer.byteLength(text),
 
   uptimeMs: () => 1000 * uptime(),
@@ -23,12 +27,13 @@ export const platform: Platform = {
   localDiscovery: async (context) => new (await import('./local-discovery.js')).LocalDiscovery(context),
 
   async transports() {
-    const [{ tcp }, { webSockets }] = await Promise.all([import('@libp2p/tcp'), import('@libp2p/websockets')])
-    if (!('WebSocket' in globalThis)) {
-      Object.assign(globalThis, { WebSocket: (await import('./web-socket.js')).PatientWebSocket })
-    }
-    return [tcp({ dialOpts: { noDelay: true }, listenOpts: { noDelay: true } }), webSockets()]
+    const { tcp } = await import('@libp2p/tcp')
+    return [tcp({ dialOpts: { noDelay: true }, listenOpts: { noDelay: true } })]
   },
+
+  openWebSocket: async (url) => new (await import('./web-socket.js')).PatientWebSocket(url),
+
+  textRecords: async (name, signal) => (await import('./text-records.js')).textRecords(name, signal),
 
   circuitRelay: () => import('@libp2p/circuit-relay-v2'),
 

@@ -4,6 +4,7 @@ type Bytes = Uint8Array
 
 /** The part of libsodium that is used. A result is written to the first argument. */
 export interface Sodium {
+  crypto_stream_salsa20_xor_ic: (output: Bytes, input: Bytes, nonce: Bytes, block: number, key: Bytes) => void
   crypto_sign_detached: (signature: Bytes, bytes: Bytes, secretKey: Bytes) => void
   crypto_sign_verify_detached: (signature: Bytes, bytes: Bytes, publicKey: Bytes) => boolean
   crypto_aead_chacha20poly1305_ietf_encrypt: (

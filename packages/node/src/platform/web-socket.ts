@@ -1,8 +1,9 @@
 import { WebSocket } from 'ws'
 
 /**
- * For Node.js 20, which has no WebSocket. `ws` emits a message that came with the handshake before code that awaits
- * `open` can listen. With a network key the other side speaks first, so its message was lost and the dial timed out.
+ * Used on every version of Node.js, since the built-in WebSocket does not say why a dial failed. `ws` emits a message that
+ * came with the handshake before code that awaits `open` can listen. With a network key the other side speaks first, so its
+ * message would be lost.
  */
 export class PatientWebSocket extends WebSocket {
   constructor(...args: ConstructorParameters<typeof WebSocket>) {

@@ -111,6 +111,7 @@ describe('the patches of libraries', () => {
       '@chainsafe/libp2p-yamux',
       '@chainsafe/libp2p-noise',
       '@libp2p/tcp',
+      '@libp2p/websockets',
       '@libp2p/circuit-relay-v2',
     ]) {
       expect(read('.').dependencies[name], name).to.equal(read(`node_modules/${name}`).version)

@@ -4,7 +4,7 @@ import { createServer } from 'node:http'
 import { WebSocketServer } from 'ws'
 import { PatientWebSocket } from '../../dist/platform/web-socket.js'
 
-describe('the WebSocket for Node.js 20', () => {
+describe('the WebSocket for Node.js', () => {
   let server
 
   before(async () => {
