@@ -58,6 +58,9 @@ export function drawPlan(random, { beyond, peers }) {
   const longest = size <= 60 && random.chance(size <= 20 ? 0.15 : 0.03)
   const layout = size <= 60 && random.chance(0.35) ? drawLayout(random, size, beyond) : undefined
   const history = random.chance(0.5)
+  const replicas = random.pick([2, 2, 3])
+  // A root tells that a fetch would be short by the holders that it has lost, so it must have had links to as many.
+  if (history) settings.bucketSize = Math.max(settings.bucketSize, replicas)
   return {
     beyond,
     size,
@@ -84,7 +87,7 @@ export function drawPlan(random, { beyond, peers }) {
       ? undefined
       : {
           indices: drawIndices(random),
-          replicas: random.pick([2, 2, 3]),
+          replicas,
           history,
           latest: history && random.chance(0.5),
         },

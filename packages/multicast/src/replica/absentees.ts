@@ -38,11 +38,11 @@ export class Absentees {
     if (this.overlay.book.lost.has(link.peer) && link.full) this.heardMs.set(link.peer, this.inTouchMs(link.heardMs))
   }
 
-  /** For a log's root. Undefined if it has its holders, or if no silent peer is why it lacks them. */
+  /** For a log's root. Undefined if no silent peer is why it lacks its holders, or some of the log. */
   standingOf(log: Log): Standing | undefined {
     const { nowMs, settings } = this.context
     const { view, book } = this.overlay
-    if (view.size >= Math.max(1, log.replicas - 1)) return this.expectsHoldersOf(log) ? 'waiting' : undefined
+    if (view.size >= Math.max(1, log.replicas - 1)) return this.standingInCompany(log)
     const silent = [...book.lost.values()].filter(
       ({ gone, missingSinceMs = nowMs }) => !gone && nowMs - missingSinceMs < REPORT_MS,
     )
@@ -61,17 +61,23 @@ export class Absentees {
       : 'lacking'
   }
 
-  /** When a cut heals, the first peer to be back may not be one that has the log. */
-  private expectsHoldersOf({ cell, replicas }: Log): boolean {
+  /** A root that has new holders may still be the root only because all the old ones fell silent together. */
+  private standingInCompany({ cell, replicas }: Log): Standing | undefined {
     this.noteReturns()
     const { context, reunion } = this
-    if (context.nowMs - reunion.atMs >= PATIENCE_MS) return false
-    const closer = [...this.heardMs].filter(
-      ([peer, heardMs]) =>
-        Math.abs(heardMs - reunion.heardMs) < context.settings.linkTimeoutMs &&
-        compareDistance(context.keyOf(cell), context.cryptography.positionOf(peer), context.position) < 0,
-    )
-    return closer.length >= replicas
+    const { nowMs, settings } = context
+    const closerMs = [...this.heardMs]
+      .filter(
+        ([peer]) => compareDistance(context.keyOf(cell), context.cryptography.positionOf(peer), context.position) < 0,
+      )
+      .map(([, heardMs]) => heardMs)
+    const tookAllHolders = (cutMs: number): boolean =>
+      closerMs.filter((heardMs) => Math.abs(heardMs - cutMs) < settings.linkTimeoutMs).length >= replicas
+    // When a cut heals, the first peer to be back may not be one that has the log.
+    if (nowMs - reunion.atMs < PATIENCE_MS && tookAllHolders(reunion.heardMs)) return 'waiting'
+    const silenceMs = nowMs - Math.max(...closerMs.filter(tookAllHolders))
+    if (silenceMs >= REPORT_MS) return undefined
+    return silenceMs < settings.recoveryWindowMs || nowMs - this.sleep.toMs < PATIENCE_MS ? 'waiting' : 'lacking'
   }
 
   private noteReturns(): void {
