@@ -1,5 +1,5 @@
 import { expect } from 'chai'
-import { where } from '../domain.js'
+import { schemaOf, where } from '../domain.js'
 import { stage } from './stage.js'
 
 const ALL = { replay: { type: 'since', sinceMs: 0 } }
@@ -24,6 +24,43 @@ describe('simulated: disks', () => {
       holder.disk.latencyMs = 2
     }
     trial.settle()
+  })
+
+  it('opens all its history after a restart, though it has more domains than it keeps spare schemas', () => {
+    const { trial, full } = stage({ peers: 1, disk: true, settings: { maxSchemas: 4 } })
+    const [peer] = full
+    const domains = Array.from({ length: 12 }, (_, at) => `domain${at}`)
+    for (const name of domains) {
+      trial.wait(peer.open(name, schemaOf({ name, history: true })))
+      trial.wait(peer.publish(name, [{ id: 1 }]))
+    }
+
+    blackOut(trial, full)
+    trial.run(200_000)
+
+    const kept = peer.status().logs.filter(({ entries }) => entries === 1)
+    expect(kept.map(({ domain }) => domain)).to.have.members(domains)
+  })
+
+  it('tells a durable subscriber of a lost log once, though it runs for only 10 s at a time', () => {
+    const { trial, full, publisher, subscriber } = stage({ peers: 1, schema: { history: true }, beyond: true })
+    let position
+    const runBriefly = (meanwhile) => {
+      const subscription = trial.subscribe(subscriber, where.anything, { durable: { position } })
+      meanwhile?.()
+      trial.run(10_000)
+      position = subscriber.process.core.positionOf(subscription.number)
+      subscriber.process.input({ type: 'unsubscribe', subscription: subscription.number })
+      trial.run(40_000)
+      return subscription.gaps.length
+    }
+    runBriefly(() => trial.publish(publisher))
+    trial.publish(publisher)
+
+    full[0].crash().start([])
+    trial.run(5000)
+
+    expect([runBriefly(), runBriefly(), runBriefly(), runBriefly()]).to.eql([0, 0, 1, 0])
   })
 
   it('keeps every acknowledged event when all peers lose power in mid-stream, with slow disks', () => {

@@ -1,11 +1,14 @@
 import { firstWhere, insertBefore } from '@siftcast/schema'
 import { WIRE_LIMITS } from '../base/settings.js'
+import type { KeptMark } from '../format/generated/siftcast.js'
 import type { Head } from '../wire/messages.js'
 
 /** Segments that the root no longer names are remembered for a while, in case a returning holder brings them back. */
 const MAX_ABSENT = 64
 /** No honest root leaves this many in doubt, so past it they are given up at once. */
 const MAX_MARKS = 4 * WIRE_LIMITS.segmentsPerLog
+/** A segment that earlier runs have waited out still gets this long, for a root that is only just taking over. */
+const LAST_CHANCE_MS = 3000
 
 export interface Mark {
   readonly epoch: string
@@ -25,6 +28,8 @@ export interface Mark {
   /** A trim up to here has been reported as a gap. */
   gapTo: number
   doubtSinceMs: number | undefined
+  /** How long it had been in doubt when this run of a durable subscription began. */
+  earlierDoubtMs: number
 }
 
 /** How far a reader has come in each segment of a log. */
@@ -36,6 +41,16 @@ export class Cursor {
   constructor(heads: Head[] = []) {
     for (const { epoch, length, open } of heads)
       Object.assign(this.add(epoch, open), { position: length, known: length })
+  }
+
+  /** Goes on from a `snapshot`. */
+  static resume(kept: KeptMark[], wallMs: number): Cursor {
+    const cursor = new Cursor(kept)
+    for (const { epoch, missingSinceMs = wallMs } of kept) {
+      const mark = cursor.find(epoch)
+      if (mark !== undefined) mark.earlierDoubtMs = Math.max(0, wallMs - missingSinceMs)
+    }
+    return cursor
   }
 
   /** A cursor of its own for a reader that goes on from here, once a root has named the heads to it. */
@@ -89,9 +104,14 @@ export class Cursor {
     let dueMs = Infinity
     for (const mark of this.marks) {
       mark.doubtSinceMs = isInDoubt(mark) ? (mark.doubtSinceMs ?? nowMs) : undefined
-      if (mark.doubtSinceMs === undefined) continue
-      if (nowMs < mark.doubtSinceMs + patienceMs && this.marks.length <= MAX_MARKS) {
-        dueMs = Math.min(dueMs, mark.doubtSinceMs + patienceMs)
+      if (mark.doubtSinceMs === undefined) {
+        mark.earlierDoubtMs = 0
+        continue
+      }
+      const untilMs =
+        mark.doubtSinceMs + Math.max(patienceMs - mark.earlierDoubtMs, Math.min(patienceMs, LAST_CHANCE_MS))
+      if (nowMs < untilMs && this.marks.length <= MAX_MARKS) {
+        dueMs = Math.min(dueMs, untilMs)
       } else {
         lostSinceMs = Math.max(lostSinceMs ?? -Infinity, mark.doubtSinceMs)
         Object.assign(mark, { open: false, known: mark.supplied ?? mark.position, doubtSinceMs: undefined })
@@ -100,12 +120,16 @@ export class Cursor {
     return { lostSinceMs, dueMs }
   }
 
-  /** What `new Cursor` takes to go on from here. A segment not read to its end counts as open, so its loss is noticed. */
-  snapshot(): Head[] {
-    return this.marks.map(({ epoch, position, known, open }) => ({
+  /** What `resume` takes to go on from here. A segment not read to its end counts as open, so its loss is noticed. */
+  snapshot(nowMs: number, wallMs: number): KeptMark[] {
+    return this.marks.map(({ epoch, position, known, open, doubtSinceMs, earlierDoubtMs }) => ({
       epoch,
       length: position,
       open: open || position < known,
+      missingSinceMs:
+        doubtSinceMs === undefined
+          ? undefined
+          : Math.max(0, Math.round(wallMs - (nowMs - doubtSinceMs) - earlierDoubtMs)),
     }))
   }
 
@@ -121,6 +145,7 @@ export class Cursor {
       trimSeenTo: 0,
       gapTo: 0,
       doubtSinceMs: undefined,
+      earlierDoubtMs: 0,
     })
   }
 }

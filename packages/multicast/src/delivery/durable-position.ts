@@ -1,5 +1,4 @@
-import { Position } from '../format/generated/siftcast.js'
-import type { Head } from '../wire/messages.js'
+import { Position, type KeptMark } from '../format/generated/siftcast.js'
 import { SeenEvents } from './seen-events.js'
 
 /** Enough for the events of the pages that were part consumed, and for a publisher's resends. */
@@ -8,13 +7,13 @@ const SEEN_WORDS = 16_384
 type Item =
   | { type: 'event'; source: string; sequence: number }
   | { type: 'gap' }
-  | { type: 'cursor'; cell: number; cursors: Head[] }
+  | { type: 'cursor'; cell: number; cursors: KeptMark[] }
   | { type: 'latestDone' }
 
 /** Where a durable subscription would resume. It follows what the application has consumed, not what was delivered. */
 export class DurablePosition {
   private queue: Item[] = []
-  private readonly cursors: Map<number, Head[]>
+  private readonly cursors: Map<number, KeptMark[]>
   private readonly consumed = new SeenEvents(SEEN_WORDS)
   private latestPending: boolean
 
@@ -33,7 +32,7 @@ export class DurablePosition {
   }
 
   /** The cursor holds once all that was delivered before it has been consumed. */
-  noteCursor(cell: number, cursors: Head[], hasDelivered: boolean): void {
+  noteCursor(cell: number, cursors: KeptMark[], hasDelivered: boolean): void {
     // A cell's first cursors say where it began, and none of its events comes before that.
     if (!this.latestPending && !(hasDelivered && this.cursors.has(cell))) return void this.cursors.set(cell, cursors)
     for (let index = this.queue.length - 1; index >= 0; index--) {

@@ -73,8 +73,10 @@ export class HistorySubscription extends Subscription {
 
   private readonly onAdvanced = ({ cell, cursor, hasDelivered }: Reader): void => {
     const isLive = this.terms.phase === 'live'
-    this.advancedMs = this.context.nowMs
-    if (isLive && cursor !== undefined) this.outlet.durable?.noteCursor(cell.number, cursor.snapshot(), hasDelivered)
+    const { nowMs, wallMs } = this.context
+    this.advancedMs = nowMs
+    if (isLive && cursor !== undefined)
+      this.outlet.durable?.noteCursor(cell.number, cursor.snapshot(nowMs, wallMs), hasDelivered)
     if (!this.subscribed || !isLive) this.context.defer('checkReplay', this.checkProgress)
   }
 
@@ -113,7 +115,7 @@ export class HistorySubscription extends Subscription {
     const kept = this.start.cells.find(({ number }) => number === home)
     // A resumed subscription with no cursor yet reads from the start, where the entries' ages tell what it is owed.
     const readsFromStart = this.start.sinceMs !== undefined || this.terms.isResumed
-    return kept !== undefined || readsFromStart ? new Cursor(kept?.cursors) : undefined
+    return kept !== undefined || readsFromStart ? Cursor.resume(kept?.cursors ?? [], this.context.wallMs) : undefined
   }
 }
 

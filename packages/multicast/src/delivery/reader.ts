@@ -246,8 +246,10 @@ export class Reader {
     if (this.cursor === undefined || this.closed) return
     const { nowMs, settings } = this.context
     const { lostSinceMs, dueMs } = this.cursor.review(nowMs, PATIENCE_IN_WINDOWS * settings.recoveryWindowMs)
-    if (lostSinceMs !== undefined)
+    if (lostSinceMs !== undefined) {
       this.gap('no peer has the log that this subscription was reading', (terms) => terms.startedMs <= lostSinceMs)
+      this.owner.onAdvanced(this)
+    }
     if (dueMs >= this.reviewDueMs) return
     this.reviewDueMs = dueMs
     this.context.timers.add('awaitMissingSegment', dueMs, () => {

@@ -64,7 +64,9 @@ export class Schemas {
     return this.records
   }
 
+  /** It pushes no other out: the logs that show which are in use are restored later. */
   restore(record: SchemaRecord): void {
+    this.addWatch(record.domain)
     this.keep(record, this.context.peer)
   }
 
@@ -74,10 +76,7 @@ export class Schemas {
     const { maxSchemas } = this.context.settings
     const spares = this.watches.size < maxSchemas ? [] : this.spares()
     for (const [spare] of spares.slice(0, Math.max(0, spares.length + 1 - maxSchemas))) this.forget(spare)
-    const watch = new SchemaWatch(() => this.context.defer('reroute', this.listener.confirmed))
-    this.watches.set(domain, watch)
-    this.trees.update(schemaCell(domain), watch, this.context.nextId(), [], [])
-    return watch
+    return this.addWatch(domain)
   }
 
   /** What the schema's root had when the watch began has arrived. */
@@ -103,6 +102,13 @@ export class Schemas {
   /** Has the closest peers keep the schemas that this peer is the root of. */
   replenish(): void {
     for (const domain of this.records.keys()) this.spread(domain)
+  }
+
+  private addWatch(domain: string): SchemaWatch {
+    const watch = new SchemaWatch(() => this.context.defer('reroute', this.listener.confirmed))
+    this.watches.set(domain, watch)
+    this.trees.update(schemaCell(domain), watch, this.context.nextId(), [], [])
+    return watch
   }
 
   private adopt(record: SchemaRecord, sponsor: string): void {

@@ -9607,6 +9607,12 @@ export namespace Position {
     index: number
   }
 
+  export interface PositionCellsCursorsMissingSinceMsFieldEvent {
+    field: '$.cells[].cursors[].missingSinceMs'
+    value: number
+    index: number
+  }
+
   export interface PositionSeenSourceFieldEvent {
     field: '$.seen[].source'
     value: string
@@ -9627,14 +9633,14 @@ export namespace Position {
     return decodeMessage(buf, Position.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Position>): Generator<PositionStartedAtMsFieldEvent | PositionSinceMsFieldEvent | PositionLatestPendingFieldEvent | PositionCellsNumberFieldEvent | PositionCellsCursorsEpochFieldEvent | PositionCellsCursorsLengthFieldEvent | PositionCellsCursorsOpenFieldEvent | PositionSeenSourceFieldEvent | PositionSeenWordsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Position>): Generator<PositionStartedAtMsFieldEvent | PositionSinceMsFieldEvent | PositionLatestPendingFieldEvent | PositionCellsNumberFieldEvent | PositionCellsCursorsEpochFieldEvent | PositionCellsCursorsLengthFieldEvent | PositionCellsCursorsOpenFieldEvent | PositionCellsCursorsMissingSinceMsFieldEvent | PositionSeenSourceFieldEvent | PositionSeenWordsFieldEvent> {
     return streamMessage(buf, Position.codec(), opts)
   }
 }
 
 export interface CellPosition {
   number: number
-  cursors: Head[]
+  cursors: KeptMark[]
 }
 
 export namespace CellPosition {
@@ -9655,7 +9661,7 @@ export namespace CellPosition {
         if (obj.cursors != null && obj.cursors.length > 0) {
           for (const value of obj.cursors) {
             w.uint32(18)
-            Head.codec().encode(value, w)
+            KeptMark.codec().encode(value, w)
           }
         }
 
@@ -9683,7 +9689,7 @@ export namespace CellPosition {
                 throw new MaxLengthError('Decode error - repeated field "cursors" had too many elements')
               }
 
-              obj.cursors.push(Head.codec().decode(reader, reader.uint32(), {
+              obj.cursors.push(KeptMark.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.cursors$
               }))
               break
@@ -9719,7 +9725,7 @@ export namespace CellPosition {
                 throw new MaxLengthError('Streaming decode error - repeated field "cursors" had too many elements')
               }
 
-              for (const evt of Head.codec().stream(reader, reader.uint32(), `${prefix}.cursors[]`, {
+              for (const evt of KeptMark.codec().stream(reader, reader.uint32(), `${prefix}.cursors[]`, {
                 limits: opts.limits?.cursors$
               })) {
                 yield {
@@ -9767,6 +9773,12 @@ export namespace CellPosition {
     index: number
   }
 
+  export interface CellPositionCursorsMissingSinceMsFieldEvent {
+    field: '$.cursors[].missingSinceMs'
+    value: number
+    index: number
+  }
+
   export function encode (obj: Partial<CellPosition>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, CellPosition.codec())
   }
@@ -9775,8 +9787,165 @@ export namespace CellPosition {
     return decodeMessage(buf, CellPosition.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<CellPosition>): Generator<CellPositionNumberFieldEvent | CellPositionCursorsEpochFieldEvent | CellPositionCursorsLengthFieldEvent | CellPositionCursorsOpenFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<CellPosition>): Generator<CellPositionNumberFieldEvent | CellPositionCursorsEpochFieldEvent | CellPositionCursorsLengthFieldEvent | CellPositionCursorsOpenFieldEvent | CellPositionCursorsMissingSinceMsFieldEvent> {
     return streamMessage(buf, CellPosition.codec(), opts)
+  }
+}
+
+export interface KeptMark {
+  epoch: string
+  length: number
+  open: boolean
+  missingSinceMs?: number
+}
+
+export namespace KeptMark {
+  let _codec: Codec<KeptMark>
+
+  export const codec = (): Codec<KeptMark> => {
+    if (_codec == null) {
+      _codec = message<KeptMark>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.epoch != null && obj.epoch !== '')) {
+          w.uint32(10)
+          w.string(obj.epoch)
+        }
+
+        if ((obj.length != null && obj.length !== 0)) {
+          w.uint32(16)
+          w.uint64Number(obj.length)
+        }
+
+        if ((obj.open != null && obj.open !== false)) {
+          w.uint32(24)
+          w.bool(obj.open)
+        }
+
+        if (obj.missingSinceMs != null) {
+          w.uint32(32)
+          w.uint64Number(obj.missingSinceMs)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          epoch: '',
+          length: 0,
+          open: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.epoch = reader.string()
+              break
+            }
+            case 2: {
+              obj.length = reader.uint64Number()
+              break
+            }
+            case 3: {
+              obj.open = reader.bool()
+              break
+            }
+            case 4: {
+              obj.missingSinceMs = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.epoch`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.length`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.open`,
+                value: reader.bool()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.missingSinceMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface KeptMarkEpochFieldEvent {
+    field: '$.epoch'
+    value: string
+  }
+
+  export interface KeptMarkLengthFieldEvent {
+    field: '$.length'
+    value: number
+  }
+
+  export interface KeptMarkOpenFieldEvent {
+    field: '$.open'
+    value: boolean
+  }
+
+  export interface KeptMarkMissingSinceMsFieldEvent {
+    field: '$.missingSinceMs'
+    value: number
+  }
+
+  export function encode (obj: Partial<KeptMark>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, KeptMark.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<KeptMark>): KeptMark {
+    return decodeMessage(buf, KeptMark.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<KeptMark>): Generator<KeptMarkEpochFieldEvent | KeptMarkLengthFieldEvent | KeptMarkOpenFieldEvent | KeptMarkMissingSinceMsFieldEvent> {
+    return streamMessage(buf, KeptMark.codec(), opts)
   }
 }
 
