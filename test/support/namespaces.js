@@ -4,7 +4,12 @@ import { randomBytes } from 'node:crypto'
 
 const FIREWALL = `table ip firewall {
   set cut { type ipv4_addr; }
-  chain input { type filter hook input priority 0; ip saddr @cut drop; }
+  set callers { type ipv4_addr; flags dynamic; }
+  chain input {
+    type filter hook input priority 0
+    ip saddr @cut drop
+    iifname "cable" tcp flags & (syn | ack) == syn add @callers { ip saddr }
+  }
 }`
 
 /** Without its input chain, a router would refuse a stranger's connection, where a home router says nothing. */
@@ -57,7 +62,12 @@ class Machine {
   }
 
   nft(rules) {
-    run([...this.launcher, 'nft', rules])
+    return String(run([...this.launcher, 'nft', rules]))
+  }
+
+  /** The addresses of the other machines that have tried to connect to it. */
+  callers() {
+    return this.nft('list set ip firewall callers').match(/\d+(\.\d+){3}/g) ?? []
   }
 
   /** `number` is the last part of its address. */

@@ -16,9 +16,7 @@ const STATUS_POLL_MS = 250
 const start = ({ launcher }, ...args) => startCli([...args, '--discover'], { launcher })
 
 async function startNode(machine, ...flags) {
-  const node = start(machine, 'node', ...flags)
-  await node.waitForLine('stderr', /^ready/)
-  return node
+  await start(machine, 'node', ...flags).waitForLine('stderr', /^ready/)
 }
 
 async function statusOn({ launcher }, ...flags) {
@@ -78,25 +76,28 @@ describeInNamespaces('--discover', () => {
     await untilPaired(laptops)
   })
 
-  it('keeps peers with different network keys apart', async () => {
+  it('has peers with different network keys ignore each other', async () => {
     const networks = await Promise.all(
       [laptops, [lan.machine(30), lan.machine(31)]].map(async (machines) => {
         const key = join(temporaryFolder(), 'network.key')
         await createKeyFile('network', key)
         const flags = ['--network-key', key]
-        return { machines, flags, nodes: await Promise.all(machines.map((machine) => startNode(machine, ...flags))) }
+        await Promise.all(machines.map((machine) => startNode(machine, ...flags)))
+        return { machines, flags }
       }),
     )
     // Both streams use one domain, so an event that crossed over would count as repeated.
     await Promise.all(networks.map(({ machines, flags }) => expectStream(...machines, ...flags)))
-    for (const { machines, flags, nodes } of networks) {
-      await untilPaired(machines, ...flags)
-      for (const { stderr } of nodes) expect(stderr).not.to.match(/warning|handshake/)
-    }
-
     const { launcher } = lan.machine(40)
     const keyless = await runCli(['pub', 'flights', '--discover', '--connect-timeout', '3s'], { launcher, input: '{}' })
     expect(keyless.code, keyless.stderr).to.equal(3)
-    expect(keyless.stderr, 'a peer that it had tried').not.to.include(lan.prefix)
+
+    for (const { machines, flags } of networks) {
+      await untilPaired(machines, ...flags)
+      const callers = machines.flatMap((machine) => machine.callers())
+      expect(callers, 'the machines that dialled').not.to.be.empty
+      for (const caller of callers)
+        expect(caller, 'a machine that dialled').to.be.oneOf(machines.map(({ address }) => address))
+    }
   })
 })

@@ -5,9 +5,9 @@ import { Ledger } from './ledger.js'
 
 /** Enough that each of a few full peers is the root of some events. */
 const DOMAINS = 4
-const ROUND_MS = 100
-const EVENTS_PER_ROUND = 2
-const MAX_ROUNDS = 2000
+const ROUND_MS = 250
+const EVENTS_PER_ROUND = 5
+const MAX_ROUNDS = 1000
 
 export class Traffic {
   #ledgers = range(DOMAINS).map((number) => new Ledger(`traffic-${number}`))
