@@ -1,5 +1,6 @@
 import type { Path } from '@siftcast/schema'
 import { type Command, Option } from 'commander'
+import { raceSignal } from 'race-signal'
 import { printable } from '../base/printable.js'
 import { EventWriter, type EventWriterInit, LAYOUTS, outputFailure } from '../output/event-writer.js'
 import { printWarning } from './status-lines.js'
@@ -7,6 +8,17 @@ import { printWarning } from './status-lines.js'
 export interface OutputFlags {
   readonly output: keyof typeof LAYOUTS
   readonly meta?: boolean
+}
+
+const abandoning = new AbortController()
+
+/** Aborts when a command that was told to stop waits no longer for the readers of its stdout and stderr. */
+export const outputAbandoned = abandoning.signal
+
+/** Every wait for stdout throws `reason` from now on. */
+export function abandonOutput(reason: Error): void {
+  if (process.stdout.writableLength > 0) printWarning('nothing is reading the output, so the rest of it is not written')
+  abandoning.abort(reason)
 }
 
 export function addOutputOptions(
@@ -27,7 +39,8 @@ export async function openOutput(
   init: Pick<EventWriterInit, 'columns' | 'live'>,
 ): Promise<EventWriter> {
   const layout = await LAYOUTS[flags.output]()
-  return new EventWriter(process.stdout, { ...init, layout, meta: flags.meta === true, warn: printWarning })
+  const meta = flags.meta === true
+  return new EventWriter(process.stdout, { ...init, layout, meta, warn: printWarning, signal: outputAbandoned })
 }
 
 /** The output columns of attributes. An array is one column, whatever is declared inside it. */
@@ -37,7 +50,8 @@ export function columnNames(attributes: readonly { readonly path: Path }[] = [])
 
 /** Writes a command's result to stdout. It throws if that fails, unless the reader has merely gone. */
 export async function printText(text: string): Promise<void> {
-  const error = await new Promise<Error | null | undefined>((resolve) => process.stdout.write(text, resolve))
+  const written = new Promise<Error | null | undefined>((resolve) => process.stdout.write(text, resolve))
+  const error = await raceSignal(written, outputAbandoned)
   const failure = error ? outputFailure(error) : undefined
   if (failure !== undefined) throw failure
 }

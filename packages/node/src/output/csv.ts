@@ -6,6 +6,7 @@ import { printable } from '../base/printable.js'
 
 /** What a spreadsheet runs, also after blanks or in the full-width forms of East Asian locales. */
 const FORMULA = /^[\t\r\n]|^\s*[=+\-@＝＋－＠]/
+const RECORD = /[^"\n]*(?:"[^"]*"[^"\n]*)*\n/g
 const MAX_WARNINGS = 20
 
 /** RFC 4180 with a header, whose columns are fixed by the first events. */
@@ -27,7 +28,7 @@ export function csvLayout(options: LayoutOptions): Layout {
     }
   }
 
-  return (events) => {
+  const layout: Layout = (events) => {
     const rows = events.map(cellsOf)
     const records: string[][] = []
     if (header === undefined) {
@@ -42,4 +43,6 @@ export function csvLayout(options: LayoutOptions): Layout {
     // Spreadsheets that split at semicolons or tabs must not find a formula after one.
     return stringify(records, { quoted_match: /[;\t\r]/ })
   }
+  layout.recordsOf = (text) => text.match(RECORD) ?? []
+  return layout
 }

@@ -1,4 +1,5 @@
 import type { Writable } from 'node:stream'
+import { raceSignal } from 'race-signal'
 import type { SiftcastEvent } from '../api/domain.js'
 import { codeOf } from '../base/input-errors.js'
 import { type Layout, type LayoutOptions, ndjsonLayout } from './layout.js'
@@ -18,9 +19,13 @@ export interface EventWriterInit extends Omit<LayoutOptions, 'isTerminal'> {
   readonly meta: boolean
   /** Whether events are written as soon as the process is idle. Otherwise they wait for `flush`. */
   readonly live: boolean
+  /** Ends any wait for the reader, which then throws the signal's reason. */
+  readonly signal?: AbortSignal
 }
 
 const MAX_BUFFERED_CHARS = 256 * 1024
+/** `PIPE_BUF`: a pipe takes a write of up to this size whole, or not at all. */
+const ATOMIC_WRITE_BYTES = process.platform === 'linux' ? 4096 : 512
 const READER_GONE = new Set(['EPIPE', 'ECONNRESET', 'ERR_STREAM_DESTROYED'])
 
 /** Prints events, many in one write. */
@@ -53,7 +58,7 @@ export class EventWriter {
   /** Takes an event. When it returns false, the caller must await `flush` before it pushes more. */
   push(event: OutputEvent): boolean {
     if (this.closed.aborted) return false
-    const json = this.init.meta ? withMeta(event) : event.json
+    const json = this.#jsonOf(event)
     this.#waiting.push(json)
     this.#unwrittenChars += json.length
     if (this.init.live) this.#idleWrite ??= setImmediate(() => this.#write())
@@ -61,19 +66,39 @@ export class EventWriter {
   }
 
   /** The end of a pipeline, which it holds back while the reader is slow. False if the reader went midway. */
-  async writeAll(batches: AsyncIterable<readonly OutputEvent[]>): Promise<boolean> {
+  async writeAll(batches: AsyncIterable<readonly OutputEvent[]> | OutputEvent[][]): Promise<boolean> {
     for await (const events of batches) {
       for (const event of events) if (!this.push(event) && !(await this.flush())) return false
     }
     return true
   }
 
+  /**
+   * Writes events in pieces that a pipe cannot take in part, and yields the number of events in each once it is taken.
+   * So the caller knows just what a reader has been given, even if that reader stalls. It ends early if the reader goes.
+   */
+  async *writeCounting(events: readonly OutputEvent[]): AsyncGenerator<number> {
+    if (events.length === 0 || !(await this.flush())) return
+    const text = this.#layout(events.map((event) => this.#jsonOf(event)))
+    const records = this.#layout.recordsOf?.(text) ?? text.split(/(?<=\n)/)
+    if (records.length > events.length) records.unshift(records.splice(0, 2).join(''))
+    for (const piece of atomicPieces(records)) {
+      this.#send(piece.join(''), 0)
+      if (!(await this.flush())) return
+      yield piece.length
+    }
+  }
+
   /** Resolves true once the system has taken every event pushed so far, and false if the reader has gone. */
   async flush(): Promise<boolean> {
     this.#write()
-    await this.#lastWrite
+    await raceSignal(this.#lastWrite, this.init.signal)
     if (this.#failure !== undefined) throw this.#failure
     return !this.closed.aborted
+  }
+
+  #jsonOf(event: OutputEvent): string {
+    return this.init.meta ? withMeta(event) : event.json
   }
 
   #write(): void {
@@ -83,7 +108,10 @@ export class EventWriter {
     if (events.length === 0 || this.closed.aborted) return
     this.#waiting = []
     const chars = events.reduce((sum, json) => sum + json.length, 0)
-    const text = this.#layout(events)
+    this.#send(this.#layout(events), chars)
+  }
+
+  #send(text: string, chars: number): void {
     this.#lastWrite = new Promise((resolve) => {
       this.stream.write(text, (error) => {
         this.#unwrittenChars -= chars
@@ -103,6 +131,23 @@ export class EventWriter {
 /** What to report of a failed write: nothing if the reader has gone, as after `| head -1`. */
 export function outputFailure(error: Error): Error | undefined {
   return READER_GONE.has(codeOf(error) ?? '') ? undefined : new Error(`cannot write the output: ${error.message}`)
+}
+
+/** A record that is too long for one atomic write is a piece of its own. */
+function* atomicPieces(records: readonly string[]): Generator<string[]> {
+  let piece: string[] = []
+  let bytes = 0
+  for (const record of records) {
+    const recordBytes = Buffer.byteLength(record)
+    if (piece.length > 0 && bytes + recordBytes > ATOMIC_WRITE_BYTES) {
+      yield piece
+      piece = []
+      bytes = 0
+    }
+    piece.push(record)
+    bytes += recordBytes
+  }
+  yield piece
 }
 
 function withMeta(event: OutputEvent): string {

@@ -1,7 +1,6 @@
 import { clearTimeout, setTimeout } from 'unlimited-timeout'
 import type { Filter } from '@siftcast/schema'
 import { type Command, InvalidArgumentError } from 'commander'
-import { pipe } from 'it-pipe'
 import { raceSignal } from 'race-signal'
 import type { FetchOptions, SiftcastEvent } from '../../api/domain.js'
 import type { BulkDomain, BulkSubscription, LaunchedPeer } from '../../api/internal.js'
@@ -71,7 +70,7 @@ export interface PrintLimits {
 export async function printEvents(
   subscription: BulkSubscription,
   { domain, options }: Reading,
-  flags: OutputFlags & PrintLimits,
+  flags: OutputFlags & PrintLimits & { readonly durable?: string },
 ): Promise<{ printed: number; timedOut: boolean }> {
   const { count = Infinity, timeout = Infinity, idle = Infinity } = flags
   const output = await openOutput(flags, { columns: () => columnNames(domain.schema?.attributes), live: false })
@@ -79,23 +78,24 @@ export async function printEvents(
   const signal = AbortSignal.any([timeUp.signal, ...(options.signal ? [options.signal] : [])])
   const timer = setTimeout(() => timeUp.abort(), timeout)
   let printed = 0
-  async function* read(): AsyncGenerator<SiftcastEvent[]> {
-    while (printed < count) {
+  async function* write(events: SiftcastEvent[]): AsyncGenerator<number> {
+    // A durable position moves past just the lines that are written, which takes smaller writes.
+    if (flags.durable !== undefined) yield* output.writeCounting(events)
+    else if ((await output.writeAll([events])) && (await output.flush())) yield events.length
+  }
+  try {
+    while (printed < count && !output.closed.aborted) {
       signal.throwIfAborted()
       // Time spent waiting for a slow reader of the output is not idle time.
       const idleTimer = setTimeout(() => timeUp.abort(), idle)
-      const all = await raceSignal(subscription.read(), signal).finally(() => clearTimeout(idleTimer))
-      const events = all?.slice(0, count - printed)
-      if (events === undefined) return
-      yield events
-      // A durable position may move only past lines that are written.
-      if (!(await output.flush())) return
-      subscription.consumed(events.length)
-      printed += events.length
+      const events = await raceSignal(subscription.read(), signal).finally(() => clearTimeout(idleTimer))
+      if (events === undefined) break
+      for await (const written of write(events.slice(0, count - printed))) {
+        subscription.consumed(written)
+        printed += written
+        options.signal?.throwIfAborted()
+      }
     }
-  }
-  try {
-    await pipe(read, (batches) => output.writeAll(batches))
     return { printed, timedOut: false }
   } catch (error) {
     if (error !== timeUp.signal.reason) throw error

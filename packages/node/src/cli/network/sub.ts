@@ -42,6 +42,7 @@ async function sub(name: string, filterText: string | undefined, flags: SubFlags
   const { count, ordered, durable } = flags
   await withPeer(flags, {
     runsUntilStopped: true,
+    isDurable: durable !== undefined,
     async work(peer, signal) {
       const reading = await open(peer, signal)
       const { domain, filter, options } = reading

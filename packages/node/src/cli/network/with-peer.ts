@@ -1,11 +1,10 @@
 import delay from 'delay'
 import type { Schema } from '@siftcast/schema'
-import { homedir } from 'node:os'
-import { isAbsolute, join } from 'node:path'
 import type { LaunchedPeer, LaunchOptions } from '../../api/internal.js'
 import type { Warning } from '../../api/peer.js'
 import { codeOf } from '../../base/input-errors.js'
 import { printStatus, printWarning } from '../status-lines.js'
+import { writableUserDirectory } from '../user-directory.js'
 import { interruptible, type InterruptionOptions } from './interruption.js'
 import { DEFAULT_ADDRESS, type NetworkFlags } from './network-options.js'
 import { printReady } from './ready-line.js'
@@ -20,6 +19,8 @@ export interface PeerCommand extends InterruptionOptions {
   readonly schema?: Schema | undefined
   /** It has this user's data directory by default, and its work begins without a wait for the network. */
   readonly usesOutbox?: boolean | undefined
+  /** It keeps a position in this user's data directory by default. */
+  readonly isDurable?: boolean | undefined
   readonly waitForNetwork?: boolean | undefined
   /** A kind of warning that the command reports in another way. */
   readonly omitsWarning?: Warning['kind'] | undefined
@@ -30,7 +31,7 @@ export interface PeerCommand extends InterruptionOptions {
 export function withPeer(flags: NetworkFlags, command: PeerCommand): Promise<void> {
   return interruptible(async (signal) => {
     const { launchPeer } = await import('../../peer/create-peer.js')
-    const peer = await launchPeer({ ...launchOptions(flags, command), signal })
+    const peer = await launchPeer({ ...(await launchOptions(flags, command)), signal })
     printPeerEvents(peer, command)
     try {
       await run(peer, flags, command, signal)
@@ -68,19 +69,20 @@ async function outstayGuests(peer: LaunchedPeer, signal: AbortSignal): Promise<v
   }
 }
 
-function launchOptions(flags: NetworkFlags, { usesOutbox, waitForNetwork }: PeerCommand): LaunchOptions {
+async function launchOptions(flags: NetworkFlags, command: PeerCommand): Promise<LaunchOptions> {
+  const { usesOutbox, isDurable, waitForNetwork } = command
   const { listen, announce, dataDir, identity, networkKey, discover } = flags
   return {
     listen,
     announce,
-    dataDir: dataDir ?? (usesOutbox ? userStateDirectory() : undefined),
+    dataDir: dataDir ?? (usesOutbox ? await writableUserDirectory() : undefined),
     waitForNetwork,
     identity,
     networkKey,
     discover,
     bootstrap: flags.bootstrap ?? (listen === undefined && !discover ? [DEFAULT_ADDRESS] : []),
     connectTimeoutMs: flags.connectTimeout,
-    positionsDir: userStateDirectory(),
+    positionsDir: isDurable && dataDir === undefined ? await writableUserDirectory() : undefined,
   }
 }
 
@@ -101,13 +103,4 @@ function printPeerEvents(peer: LaunchedPeer, { omitsWarning }: PeerCommand): voi
     // `stop` also throws this one, and it is printed as the command's error.
     if (detail.kind !== 'unacknowledged' && detail.kind !== omitsWarning) printWarning(detail.message)
   })
-}
-
-/** Where this user's durable positions and outbox are kept when there is no `--data-dir`. */
-function userStateDirectory(): string {
-  const { XDG_STATE_HOME, LOCALAPPDATA } = process.env
-  if (XDG_STATE_HOME !== undefined && isAbsolute(XDG_STATE_HOME)) return join(XDG_STATE_HOME, 'siftcast')
-  if (process.platform === 'win32') return join(LOCALAPPDATA ?? homedir(), 'siftcast')
-  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'siftcast')
-  return join(homedir(), '.local', 'state', 'siftcast')
 }
