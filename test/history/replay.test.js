@@ -1,6 +1,6 @@
 import { expect } from 'chai'
 import { runCli } from '../support/cli.js'
-import { collect, failureOf, range, until, useTestnet } from '../support/testnet.js'
+import { collect, failureOf, range, until, useTestnet, watch } from '../support/testnet.js'
 import { ALL, Archive, ascending, DOMAIN, LATEST, MINUTE_MS, schemaWith } from './archive.js'
 import { fetchAll } from './commands.js'
 
@@ -147,11 +147,38 @@ describe('history: since and latest', () => {
     expect(archive.fetch().ids).to.eql([3])
   })
 
+  it('warns a publisher once whose events lack a latestBy attribute, and suggests the name', async () => {
+    const peer = await net.full()
+    const { warnings } = watch(peer)
+    const cases = [
+      [{ latestBy: ['Id'] }, /by "Id".*did you mean "id"/],
+      [{ latestBy: ['id', 'Bus.lien'] }, /by "Bus.lien".*did you mean "bus.line"/],
+      [{ latestBy: ['colour'] }, /by "colour", and an event without it is never one; to change/],
+      [{ latestBy: ['colour'], attributes: { colour: { type: 'string' } } }],
+      [{ latestBy: ['id', 'bus.line'] }],
+    ]
+    for (const [at, [{ latestBy, attributes }, expected]] of cases.entries()) {
+      const domain = await peer.domain({ name: `fleet${at}`, attributes, history: { latestBy } })
+      for (const id of [1, 2]) await domain.publish({ id, bus: { line: 7 } })
+      const given = warnings.splice(0).filter(({ kind }) => kind === 'latestBy')
+      expect(given).to.have.length(expected ? 1 : 0)
+      if (expected) expect(given[0].message).to.match(expected)
+    }
+
+    const flags = ['--history', '1h', '--latest-by', 'Id', '--bootstrap', peer.addresses()[0]]
+    const { code, stderr } = await runCli(['pub', 'buses', 'id=1', ...flags])
+    expect(stderr).to.match(/^warning: .*did you mean "id".*\n$/)
+    expect(code).to.equal(0)
+  })
+
   it('refuses replays on a domain with no history, with the remedy', async () => {
     const peer = await net.full({ dataDir: await net.folder() })
     const plain = await peer.domain('plain')
     const aged = await peer.domain({ name: 'aged', history: { age: '1h' } })
+    const bare = await peer.domain({ name: 'bare' })
     const refusals = [
+      [() => fetchAll(plain), 'no schema is announced for it; check the name'],
+      [() => fetchAll(bare), 'add "history" to its schema'],
       [() => fetchAll(plain), '--history'],
       [() => plain.subscribe('', { since: '1h' }), '--history'],
       [() => plain.subscribe('', { latest: true }), '--history'],

@@ -85,8 +85,11 @@ export class Subscriptions {
   }
 
   private lackOfHistory({ domain, replay }: SubscribeInput): Failure | undefined {
-    const history = this.feeds.parts.schemas.get(domain)?.schema.history
+    const schema = this.feeds.parts.schemas.get(domain)?.schema
+    const history = schema?.history
     const lack = (what: string): Failure => ({ kind: 'noHistory', message: `${domain} keeps no ${what}` })
+    if (schema === undefined)
+      return lack('history: no schema is announced for it; check the name, or publish with --history')
     if (history === undefined) return lack('history; add "history" to its schema, or publish with --history')
     if (replay?.type !== 'latest' || history.latestBy.length > 0) return undefined
     return lack('latest values; add "latestBy" to its history, or publish with --latest-by')

@@ -111,6 +111,7 @@ export interface Warning {
     | 'schemaConflict'
     | 'schemaSuperseded'
     | 'filter'
+    | 'latestBy'
     | 'validator'
     | 'payloadKey'
     | 'store'

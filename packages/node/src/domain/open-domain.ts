@@ -29,6 +29,7 @@ import { loadSecret } from '../keys/key-source.js'
 import type { PayloadCipher } from '../keys/payload-cipher.js'
 import type { Store } from '../store/store.js'
 import type { Domains } from './domains.js'
+import { missingKeyWarnings } from './missing-keys.js'
 import { Opening } from './opening.js'
 import type { Batch, PublishQueue } from './publish-queue.js'
 import { ALL_HISTORY, replayOf } from './replay.js'
@@ -136,6 +137,7 @@ class OpenDomain implements BulkDomain {
   readonly #screen: Screen | undefined
   readonly #opening: Opening
   readonly #brought: Schema | undefined
+  #keysCheckedFor: Schema | undefined
 
   // Its fields are hidden from `console.log`, because they lead to keys.
   constructor(
@@ -161,6 +163,7 @@ class OpenDomain implements BulkDomain {
       const toOutbox = resolveSwitch('outbox', options?.outbox, false)
       this.#throwUnlessOpen(toOutbox)
       const event = this.#admit(data, options?.payload)
+      this.#checkKeys(event)
       return raceSignal(toOutbox ? this.#enter([event]) : this.#enqueue(event).acknowledged.promise, options?.signal)
     } catch (error) {
       const { promise, reject } = Promise.withResolvers<never>()
@@ -231,7 +234,17 @@ class OpenDomain implements BulkDomain {
   }
 
   #withPayloadsAdmitted(events: readonly NewEvent[]): NewEvent[] {
+    if (events[0] !== undefined) this.#checkKeys(events[0])
     return events.map((event) => (event.payload === undefined ? event : this.#admit(event.json, event.payload)))
+  }
+
+  /** Only the first event under each schema is looked at, so that the others cost nothing. */
+  #checkKeys({ data }: NewEvent): void {
+    const { schema } = this
+    if (schema === undefined || schema === this.#keysCheckedFor) return
+    const isSame = schema.text === this.#keysCheckedFor?.text
+    this.#keysCheckedFor = schema
+    if (!isSame) for (const message of missingKeyWarnings(schema, data)) this.#peer.warn({ kind: 'latestBy', message })
   }
 
   #enter(admitted: readonly NewEvent[]): Promise<void> {
