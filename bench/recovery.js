@@ -2,7 +2,12 @@
 import { pathToFileURL } from 'node:url'
 import { EVENTS_PER_SECOND, FREEZE_MS, PEERS, runRecovery } from '../test/cli/network/recovery-run.js'
 
-const TARGET_MS = { kill: 2000, freeze: 10_000 }
+const TARGET_MS = {
+  'kill a root': 500,
+  'kill a forwarder': 2000,
+  'kill the bootstrap peer': 2000,
+  'freeze a root': 10_000,
+}
 /** New processes fall a second or two behind while they warm up, which is no part of a repair. */
 const WARM_UP_SECONDS = 8
 
@@ -17,7 +22,7 @@ export async function run({ rounds = 3 } = {}) {
     calmDelayMs: Math.max(...runs.map(({ calmDelayMs }) => calmDelayMs)),
     faults: runs[0].faults.map(({ fault }, at) => {
       const times = runs.map(({ faults }) => faults[at].resumedMs ?? Infinity).sort((a, b) => a - b)
-      const targetMs = fault.startsWith('kill') ? TARGET_MS.kill : TARGET_MS.freeze
+      const targetMs = TARGET_MS[fault]
       return { fault, medianMs: times[rounds >> 1], worstMs: times.at(-1), targetMs, met: times.at(-1) <= targetMs }
     }),
     deliveries: {
