@@ -56,7 +56,7 @@ function parseLineNumber(text: string): number {
 export function openInput(
   flags: InputFlags,
   schema: Schema | undefined,
-  more: Pick<InputOptions, 'onColumns' | 'signal'> = {},
+  more: Pick<InputOptions, 'onColumns' | 'signal' | 'hasEnvelopes'> = {},
 ): AsyncGenerator<InputRow[]> {
   if (flags.file === undefined && process.stdin.isTTY) printStatus('reading events from the keyboard; Ctrl-D ends')
   return readEvents({ ...flags, schema, note: printStatus, warn: printWarning, ...more })

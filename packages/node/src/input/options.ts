@@ -29,6 +29,8 @@ export interface InputFlags {
 export interface InputOptions extends InputFlags {
   /** Gives columns their types, and refuses events that break it. */
   readonly schema?: Schema
+  /** Each row is what `--meta` writes, with the event inside it. */
+  readonly hasEnvelopes?: boolean
   /** Told what was guessed. */
   readonly note: (message: string) => void
   /** Told what is probably not as the user thinks. */

@@ -1,7 +1,8 @@
 import { admitEvent, type AdmittedEvent, type JsonObject } from '@siftcast/schema'
 import { pipe } from 'it-pipe'
 import { openBytes, plainBytes } from './bytes.js'
-import { codeOf, messageOf, quote } from '../base/input-errors.js'
+import { codeOf, messageOf, quote, UsageError } from '../base/input-errors.js'
+import { openEnvelope } from './envelope.js'
 import { detectFormat } from './format.js'
 import { JsonDocumentReader } from './json-document.js'
 import { NdjsonReader } from './ndjson.js'
@@ -12,7 +13,11 @@ import { SampledText } from './sampled-text.js'
 import { decodeText, isDecoded, NOT_DECODED } from './text.js'
 
 /** An event that the schema has admitted, with the line where it starts. */
-export type InputEvent = AdmittedEvent & { readonly kind: 'event'; readonly line: number }
+export type InputEvent = AdmittedEvent & {
+  readonly kind: 'event'
+  readonly line: number
+  readonly payload?: Uint8Array
+}
 
 export type InputRow = InputEvent | BadRow
 
@@ -44,6 +49,9 @@ export async function* readEvents(options: InputOptions): AsyncGenerator<InputRo
 /** Tells the format from the start of the text, and then parses and admits all of it. */
 async function* parse(text: SampledText, input: NamedInput): AsyncGenerator<InputRow[]> {
   const format = input.format ?? (input.delimiter || input.headerLine ? 'csv' : await detectFormat(text, input.name))
+  if (format === 'csv' && input.hasEnvelopes) {
+    throw new UsageError(`${input.name} reads as CSV, and --meta takes only JSON; fetch it with --output ndjson`)
+  }
   let reader: RowReader = format === 'json' ? new JsonDocumentReader() : new NdjsonReader()
   // Imported late, so that only CSV pays for loading papaparse.
   if (format === 'csv') reader = await (await import('./csv/table.js')).openTable(text, input)
@@ -54,7 +62,10 @@ async function* parse(text: SampledText, input: NamedInput): AsyncGenerator<Inpu
   for (const unseen of retyper?.unseen ?? []) input.warn(`--type names ${quote(unseen)}, which no event has; check it`)
 }
 
-function admitterFor({ schema, warn }: InputOptions, retyper: Retyper | undefined): (row: Row) => InputRow {
+function admitterFor(
+  { schema, warn, hasEnvelopes }: InputOptions,
+  retyper: Retyper | undefined,
+): (row: Row) => InputRow {
   const unwarned = new Set(schema?.attributes.filter(({ type }) => type === 'timestamp'))
   /** A year, a date such as 20180203 or a count of days is read as milliseconds. This says so, once per attribute. */
   const warnOfSmallTimestamps = (data: JsonObject, written: string): void => {
@@ -72,13 +83,16 @@ function admitterFor({ schema, warn }: InputOptions, retyper: Retyper | undefine
     const { line, element } = row
     if (!isDecoded(row.json)) return badRow(line, NOT_DECODED, element)
     try {
-      const written = retyper?.retype(row.json) ?? row.json
-      const { json, data } = admitEvent(written, schema)
+      const { json: given, payload }: { json: string; payload?: Uint8Array } = hasEnvelopes
+        ? openEnvelope(row.json)
+        : row
+      const written = retyper?.retype(given) ?? given
+      const { json, data } = admitEvent(written, schema, payload?.length)
       warnOfSmallTimestamps(data, written)
-      return { kind: 'event', line, json, data }
+      return { kind: 'event', line, json, data, ...(payload && { payload }) }
     } catch (error) {
       if (codeOf(error) === undefined) throw error
-      return badRow(line, messageOf(error) + flagFor(row, messageOf(error)), element)
+      return badRow(line, messageOf(error) + flagFor(row, messageOf(error), hasEnvelopes), element)
     }
   }
 }
@@ -86,10 +100,10 @@ function admitterFor({ schema, warn }: InputOptions, retyper: Retyper | undefine
 const WRITTEN_AS_TEXT =
   /^attribute "([\w.[\]]+)" must be an? (number|integer|boolean), but is "([-+\d., ]*\d|true|false|yes|no)"/i
 
-function flagFor({ json, element }: JsonRow, problem: string): string {
+function flagFor({ json, element }: JsonRow, problem: string, hasEnvelopes = false): string {
   if (problem.includes('day/month')) return ', or add --date-order dmy or --date-order mdy'
   const [, name, type] = WRITTEN_AS_TEXT.exec(problem) ?? []
   if (name !== undefined && type !== undefined) return `; --type ${name}=${type} reads one from text`
   if (json === '{') return '; for events that span lines, add --format json'
-  return element === undefined && /^[\p{L}\d]/u.test(json) ? '; for CSV, add --format csv' : ''
+  return !hasEnvelopes && element === undefined && /^[\p{L}\d]/u.test(json) ? '; for CSV, add --format csv' : ''
 }

@@ -16,7 +16,7 @@ import { withPeer } from './with-peer.js'
 
 type PubFlags = NetworkFlags &
   DomainFlags &
-  InputFlags & { readonly payload?: string; readonly rate?: number; readonly outbox?: boolean }
+  InputFlags & { readonly payload?: string; readonly rate?: number; readonly outbox?: boolean; readonly meta?: boolean }
 
 /** How long `--outbox` waits for a network to answer, and for each acknowledgement, before it does without. */
 const OUTBOX_CONNECT_MS = 3000
@@ -30,6 +30,7 @@ export function addPubCommand(program: Command): void {
     .argument('<domain>', 'the name of the stream of events')
     .argument('[event...]', `'{"a":1}', or pairs such as a=1 b=x`)
     .option('--payload <file>', "attach this file's bytes to each event; - is stdin")
+    .option('--meta', 'read what fetch --meta wrote, and publish its data and payloads')
     .option('--rate <n>', 'send at most this many events a second', parseRate)
     .option('--outbox', 'keep the events on this disk until there is a network')
     .action(pub)
@@ -38,6 +39,7 @@ export function addPubCommand(program: Command): void {
     'siftcast pub quakes id=q1 mag=5.1 net=us',
     'siftcast pub quakes --schema examples/quakes.yaml --file examples/earthquakes.csv --rate 200',
     'tail -f app.ndjson | siftcast pub logs --history 24h',
+    'siftcast fetch quakes --meta | siftcast pub archive --meta',
     'siftcast pub readings celsius=21.5 --outbox',
     `siftcast pub photos '{"camera":"gate"}' --payload gate.jpg`,
   )
@@ -71,7 +73,7 @@ async function pub(name: string, words: readonly string[], flags: PubFlags): Pro
       const input =
         words.length > 0
           ? [[eventOfArguments(words, { ...flags, schema: sender.schema })]]
-          : openInput(flags, sender.schema, { signal: sender.signal })
+          : openInput(flags, sender.schema, { signal: sender.signal, hasEnvelopes: flags.meta })
       try {
         await pipe(input, goodEvents, (batches) => sender.sendAll(batches))
       } finally {
@@ -86,7 +88,11 @@ async function pub(name: string, words: readonly string[], flags: PubFlags): Pro
   if (waiting > 0) printStatus(`note: the outbox keeps ${counted(waiting, 'event')}; siftcast flush sends what waits`)
 }
 
-async function checkSource(words: readonly string[], { file, payload }: PubFlags): Promise<void> {
+async function checkSource(words: readonly string[], { file, payload, meta }: PubFlags): Promise<void> {
+  if (meta && words.length > 0)
+    throw new UsageError('--meta reads a --file or stdin; leave it out to publish this event')
+  if (meta && payload !== undefined)
+    throw new UsageError('--meta takes each payload from the input; leave out --payload')
   if (words.length > 0 && file !== undefined) throw new UsageError('there is both an event and a --file; give only one')
   if (file !== undefined && file !== '-') {
     await access(file, constants.R_OK).catch((error: unknown) => Promise.reject(unreadableFile(file, error)))

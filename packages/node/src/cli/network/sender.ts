@@ -1,4 +1,4 @@
-import { admitEvent, SiftcastError, type Schema } from '@siftcast/schema'
+import { admitEvent, LIMITS, SiftcastError, type Schema } from '@siftcast/schema'
 import { raceSignal } from 'race-signal'
 import { NotAcknowledgedError } from '../../api/errors.js'
 import type { BulkDomain } from '../../api/internal.js'
@@ -12,6 +12,10 @@ import { Pace } from './pace.js'
 
 /** The most events that are published between two waits for room, so that the peer's queue never overflows. */
 const MAX_STEP_EVENTS = 1024
+
+/** Whether the event might pass the size limit once its payload is encrypted. A UTF-16 unit takes up to three bytes. */
+const isNearLimit = ({ json, payload }: InputEvent): boolean =>
+  payload !== undefined && 3 * json.length + payload.length > LIMITS.eventBytes / 2
 
 export interface SenderInit {
   readonly payload: Uint8Array | undefined
@@ -55,8 +59,9 @@ export class Sender {
   }
 
   async #send(events: readonly InputEvent[]): Promise<void> {
-    for (let start = 0; start < events.length; start += this.#step) {
-      const step = events.slice(start, start + this.#step)
+    const size = events.some(isNearLimit) ? 1 : this.#step
+    for (let start = 0; start < events.length; start += size) {
+      const step = events.slice(start, start + size)
       await this.#pace?.turn(step.length, this.signal)
       await raceSignal(this.#domain.room(), this.signal)
       this.signal.throwIfAborted()
