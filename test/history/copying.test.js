@@ -42,7 +42,7 @@ describe('history: pub --meta', () => {
 
     const { code, stderr } = await runCli(['pub', 'to', '--meta', '--payload-key', path], { env, input })
     expect(stderr).to.match(
-      /line 1: .*no object named "data".*\n.*line 2: .*base64.*\n.*line 3: .*not a JSON.*\n.*line 4: .*size limit/,
+      /line 1: .*no object named "data".*\n.*line 2: .*base64.*\n.*line 3: .*not valid JSON.*\n.*line 4: .*size limit/,
     )
     expect(code).to.equal(1)
     expect(await contentsOf(to)).to.eql([['{"n":5}', Uint8Array.from([1])]])
