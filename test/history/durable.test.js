@@ -1,10 +1,11 @@
-import { readdir } from 'node:fs/promises'
+import { cp, readdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { positionSince } from '@siftcast/multicast'
 import { expect } from 'chai'
 import { runCli, startCli, stopAllClis } from '../support/cli.js'
 import { collect, failureOf, range, until, useTestnet } from '../support/testnet.js'
 import { ALL, Archive, ascending, DOMAIN, LATEST, MINUTE_MS } from './archive.js'
-import { numbersIn } from './commands.js'
+import { fetchAll, numbersIn } from './commands.js'
 
 const JOBS = { name: 'jobs', history: { age: '1h' } }
 
@@ -65,6 +66,84 @@ describe('history: durable subscriptions', () => {
     // 3 did not match, and whether the position had passed it depends on when the subscriber heard of it.
     await until(() => all.events.at(-1)?.data.n === 9)
     expect((await all.numbers(6)).filter((n) => n !== 3)).to.eql([4, 5, 6, 7, 8, 9])
+  })
+
+  describe('siftcast durable', () => {
+    const durable = (dataDir, ...args) => runCli(['durable', ...args, '--data-dir', dataDir])
+    const namesIn = ({ stdout }) =>
+      stdout
+        .split('\n')
+        .slice(1, -1)
+        .map((line) => line.split(/ {2,}/).slice(0, 2))
+
+    it('lists names while they run, and resets or removes only those that do not', async () => {
+      const { holder, publish } = await openJobs()
+      await publish([0])
+      const [first] = await fetchAll(await holder.domain('jobs'))
+      await until(() => Date.now() > Number(first.time) + 1)
+      const since = new Date().toISOString()
+      await publish([1])
+      const dataDir = await net.folder()
+      const jobs = await (await net.light({ dataDir })).domain('jobs')
+      await (await jobs.subscribe('', { durable: '../night shift' })).close()
+      const worker = await jobs.subscribe('', { durable: 'worker' })
+
+      expect(namesIn(await durable(dataDir, 'list'))).to.eql([
+        ['jobs', '../night shift'],
+        ['jobs', 'worker'],
+      ])
+      for (const [args, cause] of [
+        [['reset', 'jobs', 'worker', '--since', 'all'], '"worker" is in use; stop its subscriber first'],
+        [['remove', 'jobs', 'worker'], '"worker" is in use; stop its subscriber first'],
+        [['reset', 'jobs', 'wroker', '--since', 'all'], 'did you mean "worker"?'],
+      ]) {
+        const { code, stderr } = await durable(dataDir, ...args)
+        expect(stderr).to.include(cause)
+        expect(code).to.equal(2)
+      }
+      await worker.close()
+
+      expect((await durable(dataDir, 'reset', 'jobs', 'worker', '--since', since)).code).to.equal(0)
+      expect((await durable(dataDir, 'remove', 'jobs', '../night shift')).code).to.equal(0)
+      expect(await readdir(join(dataDir, 'durable'))).to.have.length(1)
+      await publish([2])
+      const [reset, removed] = await Promise.all(
+        ['worker', '../night shift'].map(async (name) => collect(await jobs.subscribe('', { durable: name }))),
+      )
+      await publish([3])
+      expect([await reset.numbers(3), await removed.numbers(1)]).to.eql([[1, 2, 3], [3]])
+    })
+
+    it('handles a position of the first release, which has no name, and removes a damaged one', async () => {
+      const dataDir = await net.folder()
+      await cp(new URL('fixtures/format-1', import.meta.url), dataDir, { recursive: true })
+      const [folder] = await readdir(join(dataDir, 'durable'))
+      expect((await durable(dataDir, 'list')).stdout).to.match(new RegExp(`^\\? +\\? .*${folder}$`, 'm'))
+
+      await durable(dataDir, 'reset', 'tanks', 'audit', '--since', 'all')
+      expect(namesIn(await durable(dataDir, 'list'))).to.eql([['tanks', 'audit']])
+      const audit = collect(
+        await (await (await net.full({ dataDir })).domain('tanks')).subscribe('', { durable: 'audit' }),
+      )
+      expect(ascending(await audit.numbers(4))).to.eql(range(4))
+      await audit.subscription.close()
+
+      await writeFile(join(dataDir, 'durable', folder, 'CURRENT'), 'nonsense')
+      expect((await durable(dataDir, 'remove', 'tanks', 'audit')).code).to.equal(0)
+      expect(await readdir(join(dataDir, 'durable'))).to.eql([])
+    })
+
+    it('is no cause of a gap for events that had left before the reset', () => {
+      const archive = new Archive({ age: '3m' }, { peers: 2 })
+      archive.publish()
+      archive.run(6 * MINUTE_MS)
+      archive.publish()
+      const client = archive.client()
+      const position = positionSince(0, client.process.wallMs)
+      const after = archive.wait(client.subscribe(DOMAIN, '', { durable: { position } }))
+      archive.run(5000)
+      expect([after.ids, after.gaps]).to.eql([[1], []])
+    })
   })
 
   describe('away for long', () => {

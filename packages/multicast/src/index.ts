@@ -14,6 +14,7 @@ export type {
   SubscriptionStatus,
   TreeStatus,
 } from './runtime/status.js'
+export { positionSince } from './delivery/subscriptions.js'
 export type { BatchId } from './model/batch.js'
 export type { NewEvent } from './model/event.js'
 export { STORE_FORMAT } from './store/keys.js'

@@ -3,6 +3,7 @@ import { Position } from '../format/generated/siftcast.js'
 import type { Overlay } from '../routing/overlay.js'
 import type { Context } from '../runtime/context.js'
 import type { Failure } from '../runtime/effects.js'
+import type { Replay } from '../runtime/inputs.js'
 import type { FeedParts } from './feed.js'
 import { Feeds } from './feeds.js'
 import { HistorySubscription } from './history-subscription.js'
@@ -96,15 +97,7 @@ export class Subscriptions {
   }
 
   private startOf({ replay, durable }: SubscribeInput): Position | Failure {
-    if (durable?.position === undefined) {
-      return {
-        startedAtMs: Math.floor(this.context.wallMs),
-        sinceMs: replay?.type === 'since' ? Math.max(0, Math.floor(replay.sinceMs)) : undefined,
-        latestPending: replay?.type === 'latest',
-        cells: [],
-        seen: [],
-      }
-    }
+    if (durable?.position === undefined) return firstPosition(replay, this.context.wallMs)
     try {
       return Position.decode(durable.position)
     } catch {
@@ -114,4 +107,19 @@ export class Subscriptions {
       }
     }
   }
+}
+
+function firstPosition(replay: Replay | undefined, wallMs: number): Position {
+  return {
+    startedAtMs: Math.floor(wallMs),
+    sinceMs: replay?.type === 'since' ? Math.max(0, Math.floor(replay.sinceMs)) : undefined,
+    latestPending: replay?.type === 'latest',
+    cells: [],
+    seen: [],
+  }
+}
+
+/** What to keep for a durable subscription, so that it resumes with the events since `sinceMs`. */
+export function positionSince(sinceMs: number, wallMs: number): Uint8Array {
+  return Position.encode(firstPosition({ type: 'since', sinceMs }, wallMs))
 }

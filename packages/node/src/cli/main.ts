@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander'
 import { readFileSync } from 'node:fs'
+import { addDurableCommands } from './durable.js'
 import { addExplainCommand } from './explain.js'
 import { EXIT, reportFailure } from './failure.js'
 import { withExamples } from './flags.js'
@@ -31,6 +32,7 @@ export function createProgram(version: string, examples: URL): Command {
   addDemoCommand(program, examples)
   for (const add of [addNodeCommand, addPubCommand, addFlushCommand, addSubCommand, addFetchCommand, addStatusCommand])
     add(program)
+  addDurableCommands(program)
   addKeygenCommand(program)
   const schema = program.command('schema').description('infer, check, show or announce a schema')
   for (const add of [addInferCommand, addCheckCommand, addShowCommand, addAnnounceCommand]) add(schema)

@@ -22,7 +22,11 @@ function momentOf(since: Date | number | string): number {
 export function replayOf({ since, latest }: FetchOptions): Replay | undefined {
   if (since === undefined) return latest ? { type: 'latest' } : undefined
   if (latest) throw new UsageError('since and latest cannot be combined; choose one')
+  return { type: 'since', sinceMs: sinceMsOf(since) }
+}
+
+export function sinceMsOf(since: Date | number | string): number {
   const sinceMs = momentOf(since)
   if (!Number.isFinite(sinceMs)) throw new UsageError('since is not a valid time; give a date or epoch milliseconds')
-  return { type: 'since', sinceMs: Math.max(0, Math.ceil(sinceMs)) }
+  return Math.max(0, Math.ceil(sinceMs))
 }

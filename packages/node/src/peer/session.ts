@@ -171,7 +171,7 @@ export class Session {
       this.directory ?? (positionsDir === undefined ? undefined : await platform.openDataDirectory(positionsDir))
     if (directory === undefined)
       throw new UsageError('a durable subscription keeps its position on disk; give the peer a dataDir')
-    return directory.openPositionStore(domain, durable)
+    return directory.durables.open(domain, durable)
   }
 
   private perform(effect: WorldEffect): void {

@@ -1,4 +1,4 @@
-import { hash, randomUUID } from 'node:crypto'
+import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { link, mkdir, readFile, realpath, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
@@ -7,6 +7,7 @@ import { DurableInUseError, StoreError } from '../api/errors.js'
 import { describeFileFault } from '../base/file-faults.js'
 import { codeOf } from '../base/input-errors.js'
 import { decodeKey, encodeKey, newSecret } from '../base/key-format.js'
+import { DurableFolder } from './durable-folder.js'
 import { LastPorts } from './last-ports.js'
 import { damagedStore } from './level-store.js'
 import { OutboxFolder } from './outbox-folder.js'
@@ -17,7 +18,7 @@ const FORMAT_FILE = 'format'
 const IDENTITY_FILE = 'identity.key'
 const ADDRESSES_FILE = 'addresses'
 const PEER_STORE = 'peer'
-const POSITION_STORES = 'durable'
+export const POSITION_STORES = 'durable'
 const OUTBOXES = 'outbox'
 
 /** Reads a file, creating it first if need be. It appears whole, and of two processes that race, one wins. */
@@ -53,7 +54,7 @@ async function explained<Result>(path: string, operation: () => Promise<Result>)
   try {
     return await operation()
   } catch (cause) {
-    if (cause instanceof StoreError) throw cause
+    if (cause instanceof StoreError || cause instanceof DurableInUseError) throw cause
     throw new StoreError(`cannot use the data directory ${path}: ${describeFileFault(cause)}`, { cause })
   }
 }
@@ -65,6 +66,7 @@ export async function openDataDirectory(path: string): Promise<DataDirectory> {
     // Within one process, LevelDB knows a lock by the spelling of its path.
     return realpath(path)
   })
+  const durables = new DurableFolder(join(root, POSITION_STORES))
 
   return {
     path,
@@ -83,11 +85,11 @@ export async function openDataDirectory(path: string): Promise<DataDirectory> {
 
     outbox: (publisher, networkSecret) => new OutboxFolder(join(root, OUTBOXES), publisher, networkSecret),
 
-    openPositionStore(domain, durable) {
-      // The folder is named by a hash, so no name can reach outside it or clash on a disk that ignores case.
-      const folder = hash('sha256', JSON.stringify([domain, durable])).slice(0, 32)
-      const message = `the durable name ${JSON.stringify(durable)} is in use; stop its subscriber, or choose another name`
-      return SlottedStore.open(join(root, POSITION_STORES, folder), () => new DurableInUseError(message))
+    durables: {
+      has: (domain, name) => durables.has(domain, name),
+      open: (domain, name, remedy) => durables.open(domain, name, remedy),
+      list: () => explained(path, () => durables.list()),
+      remove: (domain, name) => explained(path, () => durables.remove(domain, name)),
     },
   }
 }

@@ -35,3 +35,18 @@ export async function tryLock(path: string): Promise<(() => Promise<void>) | und
     throw cause
   }
 }
+
+/** Deletes a LevelDB's files under its lock, without reading them, so they may be damaged. False if the lock is taken. */
+export async function destroyUnlessLocked(path: string): Promise<boolean> {
+  const unclaim = claimInProcess(path)
+  if (unclaim === undefined) return false
+  try {
+    await ClassicLevel.destroy(path)
+    return true
+  } catch (error) {
+    if (codeOf(error) === 'LEVEL_LOCKED') return false
+    throw error
+  } finally {
+    unclaim()
+  }
+}

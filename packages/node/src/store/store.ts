@@ -12,6 +12,23 @@ export interface Store {
   close(): Promise<void>
 }
 
+/** Its domain and name are unknown if only the first release has used it. */
+export interface DurableEntry {
+  readonly domain: string | undefined
+  readonly name: string | undefined
+  readonly path: string
+  readonly usedMs: number
+}
+
+/** A store per durable name. `open` and `remove` throw a `DurableInUseError` for one that is open. */
+export interface DurableStores {
+  has(domain: string, name: string): boolean
+  /** Makes the store if need be. `remedy` ends the message that it is in use. */
+  open(domain: string, name: string, remedy?: string): Promise<Store>
+  list(): Promise<DurableEntry[]>
+  remove(domain: string, name: string): Promise<void>
+}
+
 /** Each store in it is locked while it is open, and the rest of the directory stays free for other processes. */
 export interface DataDirectory {
   readonly path: string
@@ -21,5 +38,5 @@ export interface DataDirectory {
   /** The history, schemas and known peers of a peer that listens. */
   openPeerStore(): Promise<Store>
   outbox(publisher: string, networkSecret: Uint8Array | undefined): OutboxStore
-  openPositionStore(domain: string, durable: string): Promise<Store>
+  readonly durables: DurableStores
 }
