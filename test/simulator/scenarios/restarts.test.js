@@ -22,6 +22,26 @@ describe('simulated: restarts and reconnections', () => {
     })
   }
 
+  it('gives no gap when a root dies with a new segment that no holder has yet', () => {
+    const { trial, full, publisher } = stage({ peers: 3, schema: { replicas: 3 } })
+    trial.publish(publisher)
+    const [root] = trial.holdersOf(publisher)
+    restart(trial, root)
+    const subscriber = full.find((peer) => peer !== root)
+    trial.open([subscriber])
+    const subscription = trial.subscribe(subscriber)
+    trial.settle()
+
+    trial.intercept = (message) => (message.type === 'copy' ? undefined : message)
+    trial.send(publisher)
+    trial.run(1000)
+    root.crash()
+    trial.intercept = undefined
+    trial.settle()
+
+    expect([subscription.ids.at(-1), subscription.gaps]).to.eql([2, []])
+  })
+
   it('delivers to a subscriber that is killed and restarts at once with the same identity', () => {
     const { trial, publisher, subscriber } = stage()
     trial.subscribe(subscriber)

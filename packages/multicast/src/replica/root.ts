@@ -67,12 +67,20 @@ export class Root {
     return tree?.isRoot ? tree : undefined
   }
 
+  /** A reader that heard of a segment which no holder has would take this root's crash for a loss. */
+  private get isOpenUnheld(): boolean {
+    return this.open !== undefined && this.announced === 0 && this.holders.heldLength(this.open) === 0
+  }
+
   heads(shown = this.announced): Head[] {
-    const heads = this.log.segments.map((segment) => ({
-      epoch: segment.epoch,
-      length: segment === this.open ? shown : segment.length,
-      open: segment === this.open,
-    }))
+    const isUnheld = (segment: Segment): boolean => segment === this.open && shown === 0 && this.isOpenUnheld
+    const heads = this.log.segments
+      .filter((segment) => !isUnheld(segment))
+      .map((segment) => ({
+        epoch: segment.epoch,
+        length: segment === this.open ? shown : segment.length,
+        open: segment === this.open,
+      }))
     return heads.slice(-WIRE_LIMITS.segmentsPerLog)
   }
 
@@ -261,7 +269,7 @@ export class Root {
 
   private spread(entries: Entry[], progress: boolean): void {
     if (progress) this.progress = { atMs: this.context.nowMs, entries: 0, bytes: 0 }
-    if (this.open === undefined) return
+    if (this.open === undefined || this.isOpenUnheld) return
     const { tree } = this
     tree?.setHeads([this.heads()])
     const from = this.announced
