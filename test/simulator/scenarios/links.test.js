@@ -56,6 +56,20 @@ describe('simulated: links that break and come back', () => {
     }
   })
 
+  it('does not let a holder drop its copy because it also holds it by a link that has died unnoticed', () => {
+    const { trial, publisher } = stage({ peers: 4, wire: 'direct' })
+    trial.publish(publisher)
+    const [root, holder] = trial.holdersOf(publisher)
+
+    // The holder is the first to notice, and comes back through a relay.
+    trial.network.cut(root, holder, { refuses: true })
+    for (const end of [...holder.process.ends.values()]) if (end.other.process.peer === root) end.drop()
+    const hasDroppedIt = () => !holder.status().logs.some(({ entries }) => entries > 0)
+
+    expect(trial.reaches(hasDroppedIt, { withinMs: 10_000 })).to.equal(false)
+    trial.settle()
+  })
+
   it('counts a peer again when a neighbour says that it has come back', () => {
     const { trial, full } = stage({ peers: 3, schema: { replicas: 3 }, wire: 'direct' })
     const [stayer, witness, leaver] = full

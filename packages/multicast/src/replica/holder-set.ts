@@ -112,7 +112,8 @@ export class HolderSet {
       if (this.chosen.includes(mirror) || !mirror.answered) continue
       mirror.feeds = false
       if (!mirror.expectsMore && this.log.segments.every((segment) => this.isHeldWithout(mirror, segment))) {
-        this.release(mirror, true)
+        // A holder may be chosen by a link that it has given up already, and must not drop its copy.
+        this.release(mirror, !this.peers.includes(mirror.link.peer))
       }
     }
   }
