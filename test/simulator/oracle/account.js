@@ -15,6 +15,7 @@ export class Account {
   /** Events from this id on were published after the subscription was answered. */
   firstOwedId = Infinity
   #cuts
+  #holders
   #publications
   #order
   #beganAtWallMs
@@ -31,6 +32,7 @@ export class Account {
     this.subscription = subscription
     this.beganAtMs = process.world.nowMs
     this.#cuts = cuts
+    this.#holders = holders
     this.#publications = publications
     this.#order = new Order(cuts, holders)
     this.#beganAtWallMs = process.wallMs
@@ -62,11 +64,12 @@ export class Account {
     return this.#isOwed(publication) && this.subscription.filter.matches(data)
   }
 
-  /** A read of what is stored is owed only what it can reach. */
+  /** A read of what is stored is owed only what it can reach, and what the cell's root could. */
   wasCutOffFrom(publication) {
     const holders = this.#stored.get(publication)
     const { peer } = this.subscription.process
-    return holders !== undefined && this.#cuts.part(holders, [peer], this.beganAtMs, this.#readAtMs)
+    const isParted = (others) => this.#cuts.part(holders, others, this.beganAtMs, this.#readAtMs)
+    return holders !== undefined && (isParted([peer]) || isParted(this.#holders.keepersOf(publication.batch)))
   }
 
   /** Nor is it owed what no peer had while it read. */

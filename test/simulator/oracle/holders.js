@@ -1,3 +1,5 @@
+import { homeCellOf } from '@siftcast/schema'
+
 // The part of the oracle that asks the cores what their logs truly hold, whatever their messages claim.
 
 const DEFAULT_REPLICAS = 2
@@ -75,6 +77,12 @@ export class Holders {
     return { holdersOf, witnessesOf }
   }
 
+  /** The peers that keep the log which the batch went to, whether or not they have the batch. */
+  keepersOf({ process }) {
+    const isItsLog = ({ cell }) => cell === homeCellOf(process.peer.signer)
+    return this.#world.livePeers.filter((peer) => peer.status().logs.some(isItsLog))
+  }
+
   /** Whether no live peer, the subscriber included, has so much as a trace of the batch. */
   forgot({ places }, subscription) {
     const segments = this.#world.livePeers.flatMap(({ process }) => process.core.segments())
@@ -101,7 +109,7 @@ export class Holders {
 
   /** A root cannot count a peer that joined while the two were kept apart, until they have met. */
   #wasThereThroughout(process, sinceMs) {
-    const readyAtMs = this.#readyAtMs.get(process)
+    const readyAtMs = Math.max(this.#readyAtMs.get(process), process.lightAtMs)
     if (!process.alive || !process.core.isFull || !(readyAtMs <= sinceMs)) return false
     return !(this.#cuts.touch(process.startedAtMs, readyAtMs) && this.#cuts.touch(sinceMs, Infinity))
   }

@@ -22,7 +22,8 @@ export class Population {
 
   /** Peers whose application can publish and subscribe. */
   get users() {
-    const hasOpened = (process) => this.#opened.has(process) && (!this.#plan.owned || process.schemas.size > 0)
+    const needsSchema = this.#plan.owned || this.#plan.schema?.history
+    const hasOpened = (process) => this.#opened.has(process) && (!needsSchema || process.schemas.size > 0)
     return this.#trial.livePeers.filter((peer) => peer.active && hasOpened(peer.process))
   }
 

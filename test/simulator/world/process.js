@@ -11,6 +11,8 @@ export class Process {
   ready = false
   online = true
   endedAtMs = Infinity
+  /** When it was last seen not to be a full peer. */
+  lightAtMs = -Infinity
   warnings = []
   /** The current schema of each open domain that has one. */
   schemas = new Map()
@@ -98,6 +100,7 @@ export class Process {
   #handle(input) {
     const { world } = this
     world.tracer?.input(this.peer, input)
+    if (!this.core.isFull) this.lightAtMs = world.nowMs
     const effects = this.core.handle(input, { monotonicMs: world.nowMs - this.startedAtMs, wallMs: this.wallMs })
     for (const effect of effects) {
       world.tracer?.effect(this.peer, effect)
