@@ -23,7 +23,7 @@ describe('the service, between apps that cannot dial each other', () => {
       {},
       { transports, addresses: { listen: [`${relay.getMultiaddrs()[0]}/p2p-circuit`] } },
     )
-    const caller = await startApp({ bootstrap: hidden.getMultiaddrs().map(String) }, { transports, addresses: {} })
+    const caller = await startApp({ bootstrap: hidden.services.siftcast.addresses() }, { transports, addresses: {} })
     const limited = []
     hidden.addEventListener('connection:close', ({ detail }) => detail.limits && limited.push(detail))
 

@@ -6,7 +6,8 @@ import { holdBackWindowUpdates, narrowWindow } from './patches.js'
 
 const MiB = 1024 * 1024
 export const MAX_CIRCUITS_PER_PEER = 64
-const MAX_CIRCUITS = 1024
+/** A hub carries about 25 for each of 300 spokes. */
+const MAX_CIRCUITS = 8192
 /** How far a sender may run ahead of the relay. It allows 10 MB/s at a round trip of 100 ms. */
 const WINDOW_BYTES = MiB
 /** For the window that was granted before the circuit stood. */

@@ -41,8 +41,8 @@ export function listens({ addressManager }: SiftcastComponents): boolean {
 export function ownAddresses({ addressManager }: SiftcastComponents): string[] {
   const usable = addressManager
     .getAddressesWithMetadata()
-    .filter(({ type, verified, multiaddr }) => (verified || type === 'transport') && !isRelayed(multiaddr))
-  return spell(usable.map(({ multiaddr }) => multiaddr))
+    .filter(({ type, verified }) => verified || type === 'transport')
+  return spell(usable.map(({ multiaddr }) => multiaddr).sort((a, b) => Number(isRelayed(a)) - Number(isRelayed(b))))
 }
 
 function spell(addresses: readonly Multiaddr[]): string[] {

@@ -190,7 +190,7 @@ describe('relays', () => {
       const caller = await start(app([]))
       const circuit = { id: hidden.id, addresses: hidden.node.getMultiaddrs().map(String) }
       expect(circuit.addresses).to.have.length(1)
-      expect(hidden.addresses).to.eql([])
+      expect(hidden.addresses).to.eql([`${relay.node.getMultiaddrs()[0]}/p2p-circuit`])
       expect(await caller.probe(circuit)).to.be.false
       expect(await caller.dial(circuit, { directOnly: true })).to.include({ type: 'dialFailed' })
 
@@ -203,7 +203,7 @@ describe('relays', () => {
       // The relay's limit ends the connection, and the core knows no address to dial again.
       await caller.input('discovered')
       await Promise.all([once(connection, 'close'), connection.abort(new Error('the limit is reached'))])
-      expect(await caller.dial(hidden)).to.include({ type: 'linkUp', relay: relay.id })
+      expect(await caller.dial({ id: hidden.id, addresses: [] })).to.include({ type: 'linkUp', relay: relay.id })
     })
   })
 })
