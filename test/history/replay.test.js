@@ -147,6 +147,15 @@ describe('history: since and latest', () => {
     expect(archive.fetch().ids).to.eql([3])
   })
 
+  it('keeps a latest value for each of two ids that round to the same double', async () => {
+    const orders = await (await net.full()).domain({ name: 'orders', history: { latestBy: ['id'] } })
+    const events = ['{"id":1.0}', '{"id":1234567890123456789}', '{"id":1234567890123456788}', '{"id":1e0}']
+    for (const json of events) await orders.publish(json)
+
+    const latest = await fetchAll(await (await net.light()).domain('orders'), '', { latest: true })
+    expect(latest.map(({ json }) => json)).to.eql(events.slice(1))
+  })
+
   it('warns a publisher once whose events lack a latestBy attribute, and suggests the name', async () => {
     const peer = await net.full()
     const { warnings } = watch(peer)

@@ -9,8 +9,8 @@ export { closestName } from './base/spelling.js'
 export { utf8, utf8Length } from './base/utf8.js'
 
 export { ATTRIBUTE_TYPES, type Attribute, type AttributeType } from './event/attribute.js'
-export type { Path } from './event/path.js'
-export { endOfString, endOfValue } from './event/splice.js'
+export { readPath, type Path } from './event/path.js'
+export { endOfString, endOfValue, findMember } from './event/splice.js'
 export { normaliseTimestamp, parseTimestamp, YEAR_LAST_DATE } from './event/timestamp.js'
 
 export { compileFilter, EVERYTHING, parseFilter, readsOnly, type CompiledFilter, type Filter } from './filter/filter.js'

@@ -1,6 +1,7 @@
-import { latestKey, type Schema } from '@siftcast/schema'
+import { pathOfName, type Schema } from '@siftcast/schema'
 import type { Batch } from './batch.js'
 import type { BatchEvent } from './event.js'
+import { keyOfEvent, KeyPart } from './latest-key.js'
 
 interface Stamp {
   timeMs: number
@@ -11,11 +12,14 @@ interface Stamp {
 /** The newest event per `latestBy` value: by its publisher's clock, with ties broken alike at every peer. */
 export class LatestValues<T> {
   private readonly newest = new Map<string, Stamp & { value: T }>()
+  private readonly parts: KeyPart[]
 
-  constructor(private readonly schema: Pick<Schema, 'history'>) {}
+  constructor({ history }: Pick<Schema, 'history'>) {
+    this.parts = history?.latestBy.map((name) => new KeyPart(pathOfName(name))) ?? []
+  }
 
-  keyOf({ data }: BatchEvent): string | undefined {
-    return data && latestKey(this.schema, data)
+  keyOf({ json, data }: BatchEvent): string | undefined {
+    return data && keyOfEvent(this.parts, json, data)
   }
 
   /** Keeps `value` if the event is the newest of its key so far. Returns the value that loses, if there were two. */

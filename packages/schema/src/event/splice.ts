@@ -9,7 +9,7 @@ export function spliceValue(json: string, path: Path, replacement: string): stri
 }
 
 /** Where a member's value starts. Of repeated names the last counts, as in `JSON.parse`. */
-function findMember(json: string, container: number, step: string | number): number {
+export function findMember(json: string, container: number, step: string | number): number {
   let found = container
   let at = skipSeparators(json, container + 1)
   for (let position = 0; at < json.length && json[at] !== '}' && json[at] !== ']'; position++) {
