@@ -1,5 +1,10 @@
+import { existsSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
 import { ClassicLevel } from 'classic-level'
 import { codeOf } from '../base/input-errors.js'
+
+const STAND_IN = 'reopening'
 
 const claimed = new Set<string>()
 
@@ -36,11 +41,38 @@ export async function tryLock(path: string): Promise<(() => Promise<void>) | und
   }
 }
 
+/** A LevelDB lets go of its lock while it is closed and opened again, so a second lock stands in for that moment. */
+export async function reopenLocked(level: ClassicLevel<string, Buffer>): Promise<void> {
+  const path = join(level.location, STAND_IN)
+  const unlock = await tryLock(path)
+  if (unlock === undefined) return
+  try {
+    await level.close()
+    await level.open()
+  } finally {
+    await unlock()
+    await rm(path, { recursive: true, force: true })
+  }
+}
+
+/** Whether another process is in `reopenLocked`. What a crash left of that is cleared away. */
+export async function isReopening(store: string): Promise<boolean> {
+  const path = join(store, STAND_IN)
+  if (!existsSync(path)) return false
+  // If it is too damaged to lock, nobody holds it.
+  const unlock = await tryLock(path).catch(() => () => Promise.resolve())
+  if (unlock === undefined) return true
+  await unlock()
+  await rm(path, { recursive: true, force: true })
+  return false
+}
+
 /** Deletes a LevelDB's files under its lock, without reading them, so they may be damaged. False if the lock is taken. */
 export async function destroyUnlessLocked(path: string): Promise<boolean> {
   const unclaim = claimInProcess(path)
   if (unclaim === undefined) return false
   try {
+    if (await isReopening(path)) return false
     await ClassicLevel.destroy(path)
     return true
   } catch (error) {

@@ -7,7 +7,7 @@ import { StoreError } from '../api/errors.js'
 import { describeFileFault } from '../base/file-faults.js'
 import { codeOf } from '../base/input-errors.js'
 import { isStoreSound } from './level-inspection.js'
-import { claimInProcess } from './level-lock.js'
+import { claimInProcess, isReopening, reopenLocked } from './level-lock.js'
 
 const CHECKSUM_BYTES = 4
 const PAGE_RECORDS = 256
@@ -48,11 +48,13 @@ export class LevelStore {
     try {
       await mkdir(path, { recursive: true })
       if (!(await isStoreSound(path))) throw damagedStore(path)
+      if (await isReopening(path)) throw inUse()
       const level = new ClassicLevel<string, Buffer>(path, { valueEncoding: 'buffer', maxFileSize: TABLE_BYTES })
       await level.open()
       return new LevelStore(path, level, unclaim)
     } catch (error) {
       unclaim()
+      if (codeOf(error) === 'ERR_DURABLE_IN_USE') throw error
       throw error instanceof Error && codeOf(error.cause) === 'LEVEL_LOCKED' ? inUse() : storeFailure(path, error)
     }
   }
@@ -118,8 +120,7 @@ export class LevelStore {
     this.openedManifestBytes ??= size
     if (size < 2 * this.openedManifestBytes + MAX_MANIFEST_GROWTH_BYTES) return
     this.openedManifestBytes = undefined
-    await this.level.close()
-    await this.level.open()
+    await reopenLocked(this.level)
   }
 
   async close(): Promise<void> {
