@@ -2,24 +2,25 @@ import { expect } from 'chai'
 import { DOMAIN, where } from '../domain.js'
 import { stage } from './stage.js'
 
-describe('simulated: a fetch on the larger side of a partition, with all holders on the other', () => {
-  function fetchAfter(cutMs) {
-    const { trial, publisher, subscriber } = stage({ peers: 7, schema: { history: true }, beyond: true })
+describe('simulated: a fetch on one side of a partition, with all holders on the other', () => {
+  function fetchAfter(cutMs, peers = 7) {
+    const { trial, publisher, subscriber } = stage({ peers, schema: { history: true }, beyond: true })
     trial.publish(publisher)
     trial.network.partition(trial.holdersOf(publisher))
     trial.run(cutMs)
     return { trial, fetch: subscriber.subscribe(DOMAIN, where.anything, { fetch: true }) }
   }
 
-  it('waits for them within the recovery window, and is whole', () => {
-    const { trial, fetch } = fetchAfter(10_000)
+  for (const peers of [7, 3]) {
+    it(`waits for them to the very end of the recovery window, and is whole, among ${peers} peers`, () => {
+      const { trial, fetch } = fetchAfter(59_900, peers)
 
-    trial.run(30_000)
-    trial.network.heal()
-    trial.settle()
+      trial.network.heal()
+      trial.settle()
 
-    expect([fetch.ids, fetch.gaps]).to.eql([[1], []])
-  })
+      expect([fetch.ids, fetch.gaps]).to.eql([[1], []])
+    })
+  }
 
   it('ends with a gap after that', () => {
     const { trial, fetch } = fetchAfter(70_000)

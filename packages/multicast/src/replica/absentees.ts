@@ -53,7 +53,7 @@ export class Absentees {
     const hasBeenGivenUp = Math.max(...silencesMs) >= settings.recoveryWindowMs
     if (count < (hasBeenGivenUp ? log.minReplicas : log.replicas) && !log.isShort) return 'whole'
     // Within the recovery window, a peer that was cut off from several waits to be whole again.
-    if (count > 1 && !hasBeenGivenUp) return 'waiting'
+    if (count > 1 && this.mayStillHeal(Math.max(...silencesMs))) return 'waiting'
     // So does one that has restarted into company, though it cannot tell how long the others have been away.
     if (view.size > 0 && nowMs - this.startedMs < settings.recoveryWindowMs) return 'waiting'
     return Math.min(...silencesMs, nowMs - this.startedMs, nowMs - this.sleep.toMs) < PATIENCE_MS
@@ -77,7 +77,12 @@ export class Absentees {
     if (nowMs - reunion.atMs < PATIENCE_MS && tookAllHolders(reunion.heardMs)) return 'waiting'
     const silenceMs = nowMs - Math.max(...closerMs.filter(tookAllHolders))
     if (silenceMs >= REPORT_MS) return undefined
-    return silenceMs < settings.recoveryWindowMs || nowMs - this.sleep.toMs < PATIENCE_MS ? 'waiting' : 'lacking'
+    return this.mayStillHeal(silenceMs) || nowMs - this.sleep.toMs < PATIENCE_MS ? 'waiting' : 'lacking'
+  }
+
+  /** A cut that ends within the window is followed by a few more seconds of silence, until the next dial. */
+  private mayStillHeal(silenceMs: number): boolean {
+    return silenceMs < this.context.settings.recoveryWindowMs + PATIENCE_MS
   }
 
   private noteReturns(): void {
