@@ -27,6 +27,10 @@ export class Cuts {
     return this.#split !== undefined
   }
 
+  get wasSplit() {
+    return this.#cuts.some((cut) => cut.side === undefined)
+  }
+
   /** The cuts that overlap this time, each with the reunion after it. */
   during(fromMs, toMs) {
     return this.#cuts.filter((cut) => cut.fromMs <= toMs && cut.toMs + REUNION_MS >= fromMs)

@@ -92,6 +92,15 @@ export class Holders {
     return places.length > 0 && !places.some(isKnown)
   }
 
+  /** Whether no row of links through full peers leads from `reader` to a peer that has had the batch. */
+  isOnAnIsland(reader, { places }) {
+    const reached = new Set([reader])
+    for (const { process } of reached) {
+      for (const { other } of process.ends.values()) if (other.process.core.isFull) reached.add(other.process.peer)
+    }
+    return !places.some(({ peer }) => reached.has(peer))
+  }
+
   #note(batch, places) {
     for (const { epoch } of places) {
       if (batch.sightings.has(epoch)) continue

@@ -19,7 +19,7 @@ export class Record {
   gaps = 0
   /** Events lost in silence together with every peer that knew of them. */
   forgotten = 0
-  /** Stored events that a fetch or `latest` left out, while a cut kept their holders away. */
+  /** Events across a cut: stored ones that a fetch or `latest` left out, or any if the cut never ends. */
   unreached = 0
   #world
   #beyond
@@ -81,6 +81,9 @@ export class Record {
     if (this.#beyond && this.#holders.forgot(publication.batch, subscription)) return 'forgotten'
     const account = this.accounts.get(subscription)
     if (account.foundNoHolderOf(publication)) return 'forgotten'
+    // A layout can leave a partition that never heals, and the gap for a partition comes when it does.
+    const mayLast = this.#beyond && this.#cuts.wasSplit && this.#world.network.layout !== undefined
+    if (mayLast && this.#holders.isOnAnIsland(subscription.process.peer, publication.batch)) return 'unreached'
     return account.wasCutOffFrom(publication) ? 'unreached' : undefined
   }
 
