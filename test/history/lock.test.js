@@ -1,7 +1,9 @@
 import { execFile } from 'node:child_process'
+import { once } from 'node:events'
 import { readdir, symlink } from 'node:fs/promises'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
+import { Worker } from 'node:worker_threads'
 import { expect } from 'chai'
 import { ClassicLevel } from 'classic-level'
 import { openDataDirectory } from '../../packages/node/dist/store/data-directory.js'
@@ -9,7 +11,7 @@ import { failureOf, useTestnet } from '../support/testnet.js'
 
 const DIRECTORY_MODULE = new URL('../../packages/node/dist/store/data-directory.js', import.meta.url)
 const OPENER = `const { openDataDirectory } = await import('${DIRECTORY_MODULE}')
-  const opening = (await openDataDirectory(process.argv[1])).openPeerStore()
+  const opening = (await openDataDirectory(process.argv.at(-1))).openPeerStore()
   console.log(await opening.then((store) => store.close().then(() => 'free'), ({ message }) => /in use/.exec(message)?.[0] ?? message))`
 
 /** What another process finds as it opens the store: 'free', or 'in use'. */
@@ -30,7 +32,7 @@ describe('history: the lock of a data directory', () => {
     net.afterStop(() => (ClassicLevel.prototype[method] = original))
   }
 
-  it('holds until the last write of stop, after this process was refused it by any path', async () => {
+  it('holds until the last write of stop, after this process was refused it by any path or thread', async () => {
     const dataDir = await net.folder()
     const alias = join(await net.folder(), 'alias')
     await symlink(dataDir, alias, 'junction')
@@ -38,6 +40,11 @@ describe('history: the lock of a data directory', () => {
     const jobs = await peer.domain({ name: 'jobs', history: { age: '1h' } })
     for (const path of [dataDir, alias])
       expect((await failureOf(net.full({ dataDir: path }))).message).to.include('in use')
+    const thread = new Worker(new URL(`data:text/javascript,${encodeURIComponent(OPENER)}`), {
+      argv: [dataDir],
+      stdout: true,
+    })
+    expect(String(await once(thread.stdout, 'data'))).to.equal('in use\n')
 
     const seen = []
     pauseBefore('_batch', async () => seen.push(await seenFromOutside(dataDir)))

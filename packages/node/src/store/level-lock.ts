@@ -1,9 +1,10 @@
-import { existsSync } from 'node:fs'
+import { existsSync, fstatSync, readdirSync, statSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { ClassicLevel } from 'classic-level'
 import { codeOf } from '../base/input-errors.js'
 
+const OPEN_FILES = '/dev/fd'
 const STAND_IN = 'reopening'
 
 const claimed = new Set<string>()
@@ -20,6 +21,21 @@ export function claimInProcess(path: string): (() => void) | undefined {
     if (!isOver) claimed.delete(path)
     isOver = true
   }
+}
+
+/** Another thread, or another copy of this module, has claims of its own. Its lock file shows among the open files. */
+export function isOpenInProcess(path: string): boolean {
+  const identityOf = (stat: () => { dev: bigint; ino: bigint }): string | undefined => {
+    try {
+      const { dev, ino } = stat()
+      return `${dev}/${ino}`
+    } catch {
+      return undefined
+    }
+  }
+  const lock = identityOf(() => statSync(join(path, 'LOCK'), { bigint: true }))
+  if (lock === undefined || !existsSync(OPEN_FILES)) return false
+  return readdirSync(OPEN_FILES).some((fd) => identityOf(() => fstatSync(Number(fd), { bigint: true })) === lock)
 }
 
 /**

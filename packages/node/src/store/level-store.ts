@@ -7,7 +7,7 @@ import { StoreError } from '../api/errors.js'
 import { describeFileFault } from '../base/file-faults.js'
 import { codeOf } from '../base/input-errors.js'
 import { isStoreSound } from './level-inspection.js'
-import { claimInProcess, isReopening, reopenLocked } from './level-lock.js'
+import { claimInProcess, isOpenInProcess, isReopening, reopenLocked } from './level-lock.js'
 
 const CHECKSUM_BYTES = 4
 const PAGE_RECORDS = 256
@@ -48,7 +48,7 @@ export class LevelStore {
     try {
       await mkdir(path, { recursive: true })
       if (!(await isStoreSound(path))) throw damagedStore(path)
-      if (await isReopening(path)) throw inUse()
+      if ((await isReopening(path)) || isOpenInProcess(path)) throw inUse()
       const level = new ClassicLevel<string, Buffer>(path, { valueEncoding: 'buffer', maxFileSize: TABLE_BYTES })
       await level.open()
       return new LevelStore(path, level, unclaim)
