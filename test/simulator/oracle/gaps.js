@@ -12,6 +12,8 @@ export class Gaps {
   #publications
   #settings
   #lostEveryHolder = false
+  /** When machines were off: `{ peer, fromMs, toMs }`. */
+  #outages = []
 
   constructor(world, cuts, holders, publications) {
     this.#world = world
@@ -19,6 +21,10 @@ export class Gaps {
     this.#holders = holders
     this.#publications = publications
     this.#settings = { ...DEFAULT_SETTINGS, ...world.settings }
+    world.on('exit', ({ peer }) => peer.powered || this.#outages.push({ peer, fromMs: world.nowMs, toMs: Infinity }))
+    world.on('start', ({ peer }) => {
+      for (const outage of this.#outages) if (outage.peer === peer) outage.toMs = Math.min(outage.toMs, world.nowMs)
+    })
   }
 
   /** Enough has been published to reach `maxLogBytes`, which cuts the window short. */
@@ -40,7 +46,9 @@ export class Gaps {
   /** Whether the conditions for repair have been broken so far, for all or for this subscription. */
   hasGrounds(subscription) {
     if (this.#lostEveryHolder || this.#cuts.wasChain || this.mayHaveFilledLogs) return true
-    const faults = [...this.#cuts.during(0, Infinity), ...(subscription?.stalls ?? [])]
+    // A fetch also has a gap for peers that have been silent for longer than the window.
+    const outages = subscription.options.fetch ? this.#outages : []
+    const faults = [...this.#cuts.during(0, Infinity), ...outages, ...subscription.stalls]
     return longestSpellMs(faults, this.#world.nowMs) > this.#settings.recoveryWindowMs
   }
 

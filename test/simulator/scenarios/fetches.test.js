@@ -22,6 +22,23 @@ describe('simulated: a fetch on one side of a partition, with all holders on the
     })
   }
 
+  it('waits too on a peer that is cut off alone, and has lost another long before', () => {
+    const { trial, full, publisher } = stage({ peers: 4, schema: { history: true } })
+    full[3].crash({ silent: true })
+    trial.run(90_000)
+    trial.open([full[2]])
+    trial.publish(publisher)
+
+    trial.network.partition([full[2]])
+    trial.run(10_000)
+    const fetch = full[2].subscribe(DOMAIN, where.anything, { fetch: true })
+    trial.run(10_000)
+    trial.network.heal()
+    trial.settle()
+
+    expect([fetch.ids, fetch.gaps]).to.eql([[1], []])
+  })
+
   it('ends with a gap after that', () => {
     const { trial, fetch } = fetchAfter(70_000)
 

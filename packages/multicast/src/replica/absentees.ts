@@ -53,7 +53,8 @@ export class Absentees {
     const hasBeenGivenUp = Math.max(...silencesMs) >= settings.recoveryWindowMs
     if (count < (hasBeenGivenUp ? log.minReplicas : log.replicas) && !log.isShort) return 'whole'
     // Within the recovery window, a peer that was cut off from several waits to be whole again.
-    if (count > 1 && this.mayStillHeal(Math.max(...silencesMs))) return 'waiting'
+    const longGone = silencesMs.filter((silenceMs) => !this.mayStillHeal(silenceMs)).length
+    if (count - longGone > 1 && longGone < silent.length) return 'waiting'
     // So does one that has restarted into company, though it cannot tell how long the others have been away.
     if (view.size > 0 && nowMs - this.startedMs < settings.recoveryWindowMs) return 'waiting'
     return Math.min(...silencesMs, nowMs - this.startedMs, nowMs - this.sleep.toMs) < PATIENCE_MS
