@@ -9,7 +9,7 @@ describe('guards: what others can ask of a relay', () => {
 
   it('passes on one call a second from a full peer, and none from a light one', () => {
     const lone = new LoneCore()
-    const [sought, full] = ['sought', 'full'].map((peer) => lone.link(peer, { full: true }))
+    const [sought, full] = ['sought', 'full'].map((peer) => lone.link(peer, { full: true, revision: 1 }))
     const light = lone.link('light')
 
     light.send(seek)
@@ -29,6 +29,17 @@ describe('guards: what others can ask of a relay', () => {
     lone.link('full', { full: true }).send(call('b'), call('c'))
 
     expect(dialledBy(lone)).to.eql(['b'])
+  })
+
+  it('dials the relays that a neighbour names once a second at most', () => {
+    const lone = new LoneCore()
+    const link = lone.link('full', { full: true })
+    lone.link('lost', { full: true }).close()
+    const hello = { type: 'hello', incarnation: 'mock', addresses: ['full'], full: true, leaving: false }
+
+    for (const relay of ['a', 'b', 'c']) link.send({ ...hello, relays: [contactOf(relay)] })
+
+    expect(dialledBy(lone)).to.eql(['lost', 'a'])
   })
 
   it('ignores a vouch for a peer that it does not seek', () => {

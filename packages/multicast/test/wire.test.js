@@ -38,6 +38,22 @@ describe('the wire', () => {
     return chunks.flatMap((chunk) => deframer.push(chunk)).flatMap((frame) => codec.decode(frame))
   }
 
+  it('sends a link’s first hello before all else, and the later ones in order', () => {
+    const hello = (leaving) => ({
+      type: 'hello',
+      incarnation: 'ab',
+      addresses: [],
+      full: !leaving,
+      leaving,
+      relays: [],
+    })
+    const heartbeat = { type: 'heartbeat', needed: true }
+
+    const arrived = receive(framesOf([hello(true), heartbeat, hello(true), hello(false), heartbeat]))
+
+    expect(arrived.map(({ type, leaving }) => leaving ?? type)).to.eql([true, 'heartbeat', 'heartbeat', true, false])
+  })
+
   it('carries every kind of message unchanged', () => {
     const contact = { peer, addresses: ['/ip4/127.0.0.1/tcp/4710'] }
     const want = parseFilter("mag >= 4.5 AND net = 'ü'")
@@ -76,7 +92,7 @@ describe('the wire', () => {
       },
       { type: 'seek', peers: [peer], stuck: true },
       { type: 'call', caller: contact },
-      { type: 'vouch', contact, relays: true },
+      { type: 'vouch', contact, revision: 1, relays: true },
       { type: 'split', one: peer, other: peer },
       { type: 'heartbeat', needed: false },
       { type: 'goodbye', cause: 'crowded' },

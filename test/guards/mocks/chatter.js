@@ -105,7 +105,7 @@ export class Chatter {
       dialBack: () => ({ reached: flag() }),
       seek: () => ({ peers: this.#some(3, () => this.#contact().peer), stuck: flag() }),
       call: () => ({ caller: this.#contact() }),
-      vouch: () => ({ contact: this.#contact(), relays: flag() }),
+      vouch: () => ({ contact: this.#contact(), revision: random.integer(0, 2), relays: flag() }),
       split: () => ({ one: this.#contact().peer, other: this.#contact().peer }),
       join: () => ({ cell, step: this.#number(), fresh: flag(0.7), added: this.#wants(), removed: this.#wants() }),
       joined: () => ({ cell, step: this.#near(cue.step), heads: inLog((cue.heads = this.#heads(cue))) }),

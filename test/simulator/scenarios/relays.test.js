@@ -19,6 +19,12 @@ function network(count, meet, { refuses, ...options } = {}) {
   return { trial, full }
 }
 
+function keysWithoutOneRoot(full) {
+  const { positionOf } = full[0].process.core.context.cryptography
+  const rootsOf = (key) => full.filter((peer) => peer.process.core.overlay.route(key) === 'root')
+  return Array.from({ length: 512 }, (_, i) => positionOf(`key${i}`)).filter((key) => rootsOf(key).length !== 1)
+}
+
 /** Each publishes and subscribes, as do light peers behind them, so that all the home cells are in use. */
 function converse(trial, full, { durationMs = 10_000, schema } = {}) {
   const light = Array.from({ length: 9 }, (_, i) => trial.join({ light: true, bootstrap: [full[i % full.length]] }))
@@ -81,25 +87,78 @@ describe('simulated: peers that cannot all dial each other', () => {
     expect(full.filter((peer) => relayedOf(peer).length > 0)).to.have.length.above(40)
   })
 
-  it('finds the only common neighbour of two peers, though it is in the view of neither', () => {
-    const { trial, full } = network(24, () => true, { settings: { bucketSize: 2 } })
+  it('finds the only common neighbour of two peers, though it is in neither view and only one of them wants the link', () => {
+    const { trial, full } = network(32, () => true, { settings: { bucketSize: 2 } })
     trial.run(20_000)
     const viewOf = (peer) => peer.process.core.overlay.view
-    const [one, other, between] = full
-      .flatMap((peer) => {
-        const closest = trial.peers.get(viewOf(peer).neighbours()[0].peer)
-        const isStranger = (third) => [peer, closest].every((end) => end !== third && !viewOf(end).linkTo(third.name))
-        return full.filter(isStranger).map((third) => [peer, closest, third])
-      })
-      .at(0)
+    const [[one, other, between]] = full.flatMap((peer) =>
+      viewOf(peer)
+        .links()
+        .map(({ bucket, peer: name }) => [bucket, trial.peers.get(name)])
+        .filter(([bucket, far]) => viewOf(peer).countIn(bucket) <= 2 && viewOf(far).countIn(bucket) > 3)
+        .filter(([bucket, far]) => viewOf(far).deepestBucket > bucket)
+        .flatMap(([, far]) => {
+          const isStranger = (third) => [peer, far].every((end) => end !== third && !viewOf(end).linkTo(third.name))
+          return full.filter(isStranger).map((third) => [peer, far, third])
+        }),
+    )
     const rest = full.filter((peer) => ![one, other, between].includes(peer))
 
     trial.network.cut(one, other)
-    for (const [at, peer] of rest.entries()) trial.network.cut(peer, at % 2 === 0 ? one : other)
+    for (const peer of rest) trial.network.cut(peer, viewOf(other).linkTo(peer.name) ? one : other)
     trial.run(60_000)
 
     expect(viewOf(one).linkTo(other.name).relay).to.equal(between.name)
     expect(full.flatMap((peer) => warningsOf(peer, 'unreachable'))).to.be.empty
+  })
+
+  it('learns of the only relay from its neighbours, when many sites lose each other at once', () => {
+    const { trial, full } = network(41, () => true, { settings: { bucketSize: 2 } })
+    trial.run(20_000)
+
+    for (let j = 1; j < full.length; j++)
+      for (let i = 1; i < j; i++) if (i % 8 !== j % 8) trial.network.cut(full[i], full[j])
+    trial.run(12_000)
+
+    expect(keysWithoutOneRoot(full)).to.be.empty
+  })
+
+  it('gives no gap for a first-release peer that nobody can dial any more, while routes lead around it', () => {
+    const { trial, full } = network(12, () => true)
+    const old = full[5]
+    trial.intercept = (message, end) =>
+      message.type === 'hello' && end.process.peer === old ? { ...message, revision: 0 } : message
+    old.process.input({ type: 'addresses', addresses: [old.address] })
+    trial.run(1000)
+    const { bucket } = full[0].status().links.find(({ peer }) => peer === old.name)
+    expect(full[0].process.core.overlay.view.countIn(bucket)).to.be.within(2, 8)
+
+    old.process.core.overlay.search.add = () => undefined
+    trial.network.cut(full[0], old)
+    trial.run(60_000)
+
+    expect(full.flatMap((peer) => warningsOf(peer, 'unreachable'))).to.be.empty
+  })
+
+  it('is not ready before it has sought a peer that refused its dial', () => {
+    for (let seed = 1; seed <= 12; seed++) {
+      const trial = new Trial({ seed, wire: 'direct' })
+      trial.join()
+      const pair = [trial.add(), trial.add()]
+      trial.network.cut(...pair, { refuses: true })
+
+      trial.until(() => pair.every((peer) => peer.process.ready))
+
+      expect(pair.flatMap(relayedOf), `seed ${seed}`).not.to.be.empty
+    }
+  })
+
+  it('is ready within 15 s over a slow link, though most of its dials meet silence', () => {
+    const { trial, full } = network(27, throughHub, { settings: { bucketSize: 2 } })
+    const newcomer = trial.add({ latencyMs: 250 })
+    for (const spoke of full.slice(1)) trial.network.cut(newcomer, spoke)
+
+    trial.until(() => newcomer.process.ready, { withinMs: 15_000 })
   })
 
   it('resumes within 10 s of a cut, and goes direct again once it is mended', () => {
@@ -189,16 +248,16 @@ describe('simulated: a chain, which relays cannot mend', () => {
   it('lets no peer be the root of a key while it knows of a closer one', () => {
     const { trial, full } = network(4, inChain, { beyond: true })
     trial.run(10_000)
-    const overlays = full.map((peer) => peer.process.core.overlay)
-    const keys = Array.from({ length: 64 }, (_, i) => full[0].process.core.context.cryptography.positionOf(`key${i}`))
 
-    for (const key of keys) expect(overlays.filter((overlay) => overlay.route(key) === 'root')).to.have.length(1)
-    expect(keys.filter((key) => overlays.some((overlay) => overlay.route(key) === 'none'))).not.to.be.empty
+    expect(keysWithoutOneRoot(full)).to.be.empty
+    const isStuck = ({ process: { core } }) =>
+      [...core.overlay.search.sought.values()].some(({ position }) => core.overlay.route(position) === 'none')
+    expect(full.some(isStuck)).to.equal(true)
   })
 
   it('gives a later subscription its gap at once, and no more gaps when the chain has been mended', () => {
     const { trial, full, subscriptions } = chain()
-    expect(full[3].subscribe(DOMAIN).gaps).to.have.length(1)
+    for (const peer of [full[3], trial.join({ light: true })]) expect(peer.subscribe(DOMAIN).gaps).to.have.length(1)
 
     for (const one of full) for (const other of full) trial.network.mend(one, other)
     trial.run(60_000)
@@ -232,6 +291,70 @@ describe('simulated: a full peer that can no longer be dialled', () => {
     hidden.dialable = true
     trial.until(() => hidden.status().full, { withinMs: 90_000, everyMs: 1000 })
     trial.settle()
+  })
+
+  it('hands its logs over if it is stopped just after', () => {
+    const { trial, full } = network(3, () => true)
+    converse(trial, full, { schema: { replicas: 1, history: true } })
+    trial.run(11_000)
+    const hidden = full.find((peer, i) => i > 0 && peer.status().logs.some(({ entries }) => entries > 0))
+    const countEntries = () =>
+      trial.livePeers.flatMap((peer) => peer.status().logs).reduce((sum, log) => sum + log.entries, 0)
+    const entries = countEntries()
+    hidden.dialable = false
+    trial.until(() => !hidden.process.core.isFull, { withinMs: 120_000 })
+
+    trial.wait(hidden.stop())
+
+    expect(countEntries()).to.equal(entries)
+  })
+
+  it('offers the history on its disk when it comes back as a light peer', () => {
+    const trial = new Trial({ beyond: true })
+    const [other, holder] = [trial.join(), trial.join({ disk: true })]
+    trial.open([other, holder], schemaOf({ history: true }))
+    trial.publish(other)
+    holder.crash().dialable = false
+    other.crash().start([])
+
+    holder.start([other])
+    trial.run(30_000)
+
+    expect(holder.status().full).to.equal(false)
+    expect(other.status().logs.map(({ entries }) => entries)).to.eql([1])
+  })
+
+  it('turns light soon after a newcomer has needed a relay to reach it', () => {
+    const { trial, full } = network(3, () => true)
+    full[1].dialable = false
+
+    trial.join()
+
+    trial.until(() => !full[1].status().full, { withinMs: 30_000, everyMs: 1000 })
+  })
+
+  it('turns full again when any neighbour can dial it', () => {
+    for (const first of [0, 1, 2]) {
+      const { trial, full } = network(4, () => true)
+      const [hidden, ...others] = full
+      for (const other of others) trial.network.block(other, hidden)
+      trial.until(() => !hidden.status().full, { withinMs: 120_000, everyMs: 1000 })
+
+      trial.network.mend(others[first], hidden)
+
+      trial.until(() => hidden.status().full, { withinMs: 180_000, everyMs: 1000 })
+    }
+  })
+
+  it('is no longer waited for, though a neighbour’s late view still names it', () => {
+    const { trial, full } = network(2, () => true)
+    const [stayer, hidden] = full
+    hidden.dialable = false
+    trial.until(() => stayer.status().links.every((link) => !link.full), { withinMs: 120_000, everyMs: 1000 })
+
+    stayer.process.core.overlay.hear([{ peer: hidden.name, addresses: [hidden.address] }], true)
+
+    expect(stayer.process.core.overlay.countPeers(1)).to.equal(0)
   })
 
   it('stays full without the check', () => {

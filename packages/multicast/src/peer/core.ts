@@ -49,6 +49,7 @@ export class Core {
       routesChanged: this.reroute,
       linkEnded: (link) => this.onLinkEnded(link),
       split: (reason) => this.subscriptions.onSplit(reason),
+      hasLogs: () => this.logs.all().length > 0,
     }))
     const requests = (this.requests = new Requests(context, overlay, (...asked) => this.answerAsRoot(...asked)))
     const trees = (this.trees = new Trees(context, overlay, requests, (cell) => this.logs.headsAsRoot(cell)))

@@ -10,7 +10,7 @@ const MAX_MS = 60_000
 
 /** A graceful stop: stop routing, let the new roots take the logs over, and say goodbye. */
 export function handOver(context: Context, overlay: Overlay, logs: Logs, onDone: () => void): void {
-  const wasFull = overlay.role === 'full'
+  const wasFull = overlay.role === 'full' || overlay.demoted
   const startedMs = context.nowMs
   let progress = { atMs: startedMs, mark: '' }
   for (const keeper of logs.all()) keeper.resign()

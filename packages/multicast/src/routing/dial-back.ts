@@ -13,6 +13,7 @@ const MIN_PROBE_INTERVAL_MS = 1000
 export class DialBack {
   verdict: 'unknown' | 'dialable' | 'undialable' = 'unknown'
   private asked: Link | undefined
+  private turn = 0
   private nextAskMs = -Infinity
   private retryMs = FIRST_RETRY_MS
   private readonly probes = new Map<number, (reached: boolean) => void>()
@@ -23,10 +24,13 @@ export class DialBack {
     private readonly addressesOf: (link: Link) => string[],
   ) {}
 
-  askIfDue(link: Link): void {
+  /** Asks one of the `witnesses`, and the next one next time. */
+  askIfDue(witnesses: Link[]): void {
     const { nowMs, addresses } = this.context
-    if (this.verdict === 'dialable' || addresses.length === 0) return
+    const link = witnesses[this.turn % witnesses.length]
+    if (link === undefined || this.verdict === 'dialable' || addresses.length === 0) return
     if (nowMs < this.nextAskMs && this.asked?.open !== false) return
+    this.turn++
     this.asked = link
     this.nextAskMs = nowMs + ANSWER_TIMEOUT_MS
     link.send({ type: 'askDialBack' })

@@ -41,7 +41,7 @@ export class DialCheck {
     const { round } = this
     if (round?.waiting.delete(link) !== true) return
     // The first release tries only the addresses that a peer names, which a bootstrap peer may not know.
-    if (reached || !link.knowsRelays) return this.pass()
+    if (reached || link.isFirstRelease) return this.pass()
     if (round.waiting.size > 0) return
     this.round = undefined
     this.nextMs = this.context.nowMs + PAUSE_MS

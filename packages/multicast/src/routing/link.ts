@@ -53,12 +53,9 @@ export class Link {
     this.heardMs = this.neededMs = this.neededByPeerMs = context.nowMs
   }
 
-  get knowsTaps(): boolean {
-    return this.revision > 0
-  }
-
-  get knowsRelays(): boolean {
-    return this.revision > 0
+  /** It knows no tapped trees, relays or `minReplicas`. */
+  get isFirstRelease(): boolean {
+    return this.revision === 0
   }
 
   get isDirect(): boolean {
@@ -67,7 +64,7 @@ export class Link {
 
   /** Whether this can be one of the two legs of a relayed link. */
   get canRelay(): boolean {
-    return this.isDirect && this.knowsRelays
+    return this.isDirect && !this.isFirstRelease
   }
 
   get contact(): Contact {

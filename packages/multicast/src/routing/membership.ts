@@ -39,6 +39,7 @@ export class Membership {
     const { view, book, search } = this.overlay
     if (first) this.swap.settle(link)
     if (link.full) search.tryRelaysOf(link)
+    else book.missed(link.peer, link.leaving)
     const known = view.linkTo(link.peer)
     const isSpare = !link.isDirect && known?.isDirect === true && known.incarnation === link.incarnation
     if (link.full && known !== link && !isSpare) this.admit(link)

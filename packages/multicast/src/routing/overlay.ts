@@ -19,6 +19,8 @@ import { View } from './view.js'
 const SEARCH_INTERVAL_MS = 250
 /** How long a restarted peer looks for the peers that it knew, before it serves what it holds alone. */
 const ALONE_AFTER_MS = 3000
+/** How long a newcomer fills its view at most: before it turns full, and again before it is ready. */
+const MAX_FILLING_MS = 4000
 
 /** Where a key's messages go: over a link, to this peer as the root, or for now nowhere. */
 export type Route = Link | 'root' | 'none'
@@ -27,6 +29,7 @@ export interface OverlayListener {
   routesChanged: () => void
   linkEnded: (link: Link) => void
   split: (reason: string) => void
+  hasLogs: () => boolean
 }
 
 /**
@@ -38,7 +41,7 @@ export class Overlay {
   role: 'light' | 'full' | 'leaving' = 'light'
   ready = false
   online = true
-  /** It is light and was full, so it may have logs to hand over. */
+  /** It is light and was full, perhaps before a restart, so it may have logs to hand over. */
   demoted = false
   readonly links: Links
   readonly view: View
@@ -53,6 +56,7 @@ export class Overlay {
   private readonly membership: Membership
   private gateway: Link | undefined
   private startedMs = 0
+  private fillingSinceMs: number | undefined
   private hasStoredPeers = false
 
   constructor(
@@ -64,6 +68,7 @@ export class Overlay {
     this.links = new Links(context, schemas, {
       greeted: (link, first) => {
         this.membership.greeted(link, first)
+        if (first) this.splits.inform(link)
         this.reconsider()
       },
       ended: (link, ending) => {
@@ -135,7 +140,7 @@ export class Overlay {
   }
 
   hear(contacts: Contact[], alive: boolean): void {
-    for (const contact of contacts) if (this.view.linkTo(contact.peer) === undefined) this.book.hear(contact, alive)
+    for (const contact of contacts) if (this.links.to(contact.peer).length === 0) this.book.hear(contact, alive)
     this.reconsider()
   }
 
@@ -173,12 +178,12 @@ export class Overlay {
         if (link.full) this.search.onVouch(link, message)
         return this.reconsider()
       case 'split':
-        return link.full ? this.splits.onMessage(link, message, this.role === 'full') : undefined
+        return link.full ? this.splits.onMessage(message, this.role === 'full') : undefined
     }
   }
 
   tick(): void {
-    const kept = this.routes ? this.view.neighbours() : this.gateway === undefined ? [] : [this.gateway]
+    const kept = this.routes || this.demoted ? this.view.neighbours() : this.gateway === undefined ? [] : [this.gateway]
     for (const link of kept) link.keep()
     if (this.ready) this.swap.askInTurn(kept)
     if (this.search.isWide) this.widen()
@@ -224,17 +229,15 @@ export class Overlay {
   }
 
   private readonly advance = (): void => {
-    if (this.seeks) this.search.advance()
-    else this.search.clear()
+    if (!this.seeks) this.search.clear()
+    // A seek has no answer of its own, so a newcomer waits for that of a later question.
+    else if (this.search.advance() && !this.ready) for (const link of this.view.links()) this.swap.ask(link)
     if (this.role === 'leaving') return
     if (this.routes) this.dialler.fillView()
     else if (this.gateway === undefined) this.dialler.findGateway()
 
-    if (this.context.listens && !this.routes) {
-      // A bootstrap peer that is still joining can dial back too. Peers that bootstrap from each other need that.
-      const witness = this.gateway ?? this.links.all().find((link) => link.outbound && link.incarnation !== undefined)
-      if (witness !== undefined) this.dialBack.askIfDue(witness)
-    }
+    if (this.context.listens && !this.routes) this.dialBack.askIfDue(this.witnesses())
+    if (this.staysLight && !this.demoted && this.listener.hasLogs()) this.demote()
     if (this.role === 'light' && this.routes && this.isViewComplete()) this.turnFull()
     if (!this.ready && this.hasJoined()) {
       this.ready = true
@@ -242,6 +245,27 @@ export class Overlay {
     }
     this.reportConnection()
     if (!this.ready || !this.online) this.context.onceAfter('searchForPeers', SEARCH_INTERVAL_MS, this.reconsider)
+  }
+
+  /** A bootstrap peer that is still joining can dial back too. Peers that bootstrap from each other need that. */
+  private witnesses(): Link[] {
+    if (this.view.size > 0) return this.view.links()
+    return this.links.all().filter((link) => link.outbound && link.incarnation !== undefined)
+  }
+
+  private get staysLight(): boolean {
+    const { listens, addresses } = this.context
+    return (
+      this.role === 'light' &&
+      (!listens || this.dialBack.verdict === 'undialable' || (addresses.length === 0 && this.gateway !== undefined))
+    )
+  }
+
+  /** Where most dials fail slowly, one follows another for longer than a caller would wait. */
+  private isFilling(): boolean {
+    const { nowMs } = this.context
+    if (this.view.size > 0) this.fillingSinceMs ??= nowMs
+    return (this.dialler.busy || this.swap.busy) && nowMs - (this.fillingSinceMs ?? nowMs) < MAX_FILLING_MS
   }
 
   private widen(): void {
@@ -252,7 +276,7 @@ export class Overlay {
   }
 
   private isViewComplete(): boolean {
-    if (this.dialler.busy || this.swap.busy) return false
+    if (this.isFilling()) return false
     if (this.view.size > 0 || this.startsUnaided) return true
     // The bootstrap peer knows no full peer either, so someone has to be the first.
     const { reachedBootstrapMs } = this.dialler
@@ -262,10 +286,8 @@ export class Overlay {
   }
 
   private hasJoined(): boolean {
-    if (this.role === 'full') return !this.dialler.busy && !this.swap.busy
-    const staysLight =
-      !this.context.listens || this.dialBack.verdict === 'undialable' || this.context.addresses.length === 0
-    return staysLight && this.gateway !== undefined && !this.swap.busy
+    if (this.role === 'full') return !this.isFilling()
+    return this.staysLight && this.gateway !== undefined && !this.swap.busy
   }
 
   private turnFull(): void {
@@ -275,7 +297,7 @@ export class Overlay {
     if (this.view.size === 0 && this.dialler.hasBootstrap) this.dialCheck.hasten()
     this.role = 'full'
     this.demoted = false
-    this.gateway = undefined
+    this.gateway = this.fillingSinceMs = undefined
     this.links.greetAll({ full: true, leaving: false })
     // The answers show that the neighbours have heard, and name the peers that joined at the same time.
     for (const link of this.view.neighbours()) this.swap.ask(link)
@@ -285,9 +307,14 @@ export class Overlay {
   /** A peer that relays for others stays, since they would lose each other with it. */
   private turnLight(): void {
     if (this.role !== 'full' || this.relays.servesOthers) return
+    this.dialBack.deny()
+    this.demote()
+  }
+
+  private demote(): void {
     this.role = 'light'
     this.demoted = true
-    this.dialBack.deny()
+    this.fillingSinceMs = undefined
     this.links.greetAll({ full: false, leaving: true })
     this.viewChanged()
   }

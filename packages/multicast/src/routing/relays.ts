@@ -39,8 +39,9 @@ export class Relays {
       if (sought === undefined || peer === seeker.peer || nowMs - sought.heardMs > 2 * settings.heartbeatMs) continue
       seeker.keep()
       sought.keep()
-      seeker.send({ type: 'vouch', contact: sought.contact, relays: seeker.canRelay && sought.canRelay })
-      if (calls) sought.send({ type: 'call', caller: seeker.contact })
+      const { contact, revision } = sought
+      seeker.send({ type: 'vouch', contact, revision, relays: seeker.canRelay && sought.canRelay })
+      if (calls && !sought.isFirstRelease) sought.send({ type: 'call', caller: seeker.contact })
     }
   }
 

@@ -104,8 +104,9 @@ export class Requests {
   private route(cell: Cell, question: Question, respond: Respond, asker: Link | undefined): void {
     const route = this.overlay.route(this.context.keyOf(cell))
     if (route === 'none') return respond(RETRY_ROUTE)
-    if (route === 'root' || (cell.tapped && !route.knowsTaps)) return this.answerAsRoot(cell, question, respond, asker)
-    if (question.type === 'publish' && question.minReplicas !== undefined && route.revision === 0) {
+    if (route === 'root' || (cell.tapped && route.isFirstRelease))
+      return this.answerAsRoot(cell, question, respond, asker)
+    if (question.type === 'publish' && question.minReplicas !== undefined && route.isFirstRelease) {
       const reason = `the way to the holders of ${cell.domain} leads to ${route.peer}, whose release does not know minReplicas; upgrade it`
       return respond({ type: 'retry', cause: 'route', reason })
     }

@@ -1,5 +1,6 @@
 import type { Digest } from '../base/cryptography.js'
 import { WIRE_LIMITS } from '../base/settings.js'
+import { Throttle } from '../base/throttle.js'
 import type { Context } from '../runtime/context.js'
 import type { Contact, RelayMessage } from '../wire/messages.js'
 import { VOUCH_LASTS_MS, type AddressBook } from './address-book.js'
@@ -38,6 +39,7 @@ interface Sought {
 /** Looks among the neighbours for a way to the full peers that this one cannot dial. */
 export class Search {
   private readonly sought = new Map<string, Sought>()
+  private readonly hintsTaken = new Throttle<Link>(FIRST_BACKOFF_MS)
 
   constructor(
     private readonly context: Context,
@@ -79,9 +81,10 @@ export class Search {
     this.seek([link], [...this.sought.values()])
   }
 
-  onVouch(voucher: Link, { contact, relays }: Extract<RelayMessage, { type: 'vouch' }>): void {
+  onVouch(voucher: Link, { contact, revision, relays }: Extract<RelayMessage, { type: 'vouch' }>): void {
     const sought = this.sought.get(contact.peer)
-    if (sought === undefined) return
+    // The first release stays full when nobody can dial it any more. That does no harm while others route around it.
+    if (sought === undefined || (revision === 0 && this.view.countIn(sought.bucket) > 0)) return
     const { nowMs } = this.context
     sought.contact = contact
     sought.backoffMs = Math.min(sought.backoffMs, EAGER_BACKOFF_MS)
@@ -95,12 +98,15 @@ export class Search {
 
   /** A peer that relays for a neighbour may well do so for this one. */
   tryRelaysOf(neighbour: Link): void {
-    if (this.sought.size > 0) for (const relay of neighbour.relays) this.dialler.dialDirectly(relay)
+    const { relays } = neighbour
+    if (this.sought.size === 0 || relays.length === 0 || !this.hintsTaken.allows(neighbour, this.context.nowMs)) return
+    for (const relay of relays) this.dialler.dialDirectly(relay)
   }
 
-  advance(): void {
+  /** Returns whether it has asked the neighbours. */
+  advance(): boolean {
     for (const { contact, needed } of this.dialler.slowDials()) this.add(contact, needed)
-    if (this.sought.size === 0) return
+    if (this.sought.size === 0) return false
     const { nowMs } = this.context
     const due: Sought[] = []
     for (const [peer, sought] of this.sought) {
@@ -115,7 +121,7 @@ export class Search {
       this.takeOffer(sought)
       if (nowMs - sought.soughtMs >= sought.backoffMs) due.push(sought)
     }
-    if (due.length === 0) return
+    if (due.length === 0) return false
     for (const link of this.view.links()) this.tryRelaysOf(link)
     for (const sought of due) {
       sought.soughtMs = nowMs
@@ -123,6 +129,7 @@ export class Search {
       sought.backoffMs = Math.min(Math.max(2 * sought.backoffMs, FIRST_BACKOFF_MS), limitMs)
     }
     this.seek(this.view.links(), due)
+    return true
   }
 
   clear(): void {
@@ -143,7 +150,7 @@ export class Search {
       const peers = sought.filter(({ lives }) => lives === stuck).map(({ contact }) => contact.peer)
       for (let from = 0; from < peers.length; from += WIRE_LIMITS.peersPerSeek) {
         const some = peers.slice(from, from + WIRE_LIMITS.peersPerSeek)
-        for (const link of links) if (link.knowsRelays) link.send({ type: 'seek', peers: some, stuck })
+        for (const link of links) if (!link.isFirstRelease) link.send({ type: 'seek', peers: some, stuck })
       }
     }
   }

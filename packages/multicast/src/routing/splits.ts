@@ -15,7 +15,7 @@ type Split = Extract<RelayMessage, { type: 'split' }>
  * subscriber could tell. So the news goes to every peer, again and again while it lasts.
  */
 export class Splits {
-  private last: { atMs: number; reason: string } | undefined
+  private last: { atMs: number; split: Split; isPassedOn: boolean } | undefined
   private own: string[] = []
 
   constructor(
@@ -26,7 +26,7 @@ export class Splits {
 
   /** Why events may go missing now, if the network is split. */
   get reason(): string | undefined {
-    return this.sinceLastMs < OVER_AFTER_MS ? this.last?.reason : undefined
+    return this.last !== undefined && this.sinceLastMs < OVER_AFTER_MS ? describe(this.last.split) : undefined
   }
 
   /** `unreachable` are the peers from which this one is split. */
@@ -34,23 +34,33 @@ export class Splits {
     const splits = unreachable.map((other): Split => ({ type: 'split', one: this.context.peer, other }))
     for (const split of splits) if (!this.own.includes(split.other)) this.warn(split)
     this.own = unreachable
-    if (splits[0] !== undefined && this.sinceLastMs >= REPEAT_MS) this.spread(splits[0], this.links.all())
+    if (splits[0] !== undefined && this.sinceLastMs >= REPEAT_MS) this.spread(splits[0], true)
   }
 
-  onMessage(link: Link, split: Split, passOn: boolean): void {
+  onMessage(split: Split, passOn: boolean): void {
     if (this.sinceLastMs < DEAF_MS) return
     if (this.reason === undefined && this.own.length === 0) this.warn(split)
-    this.spread(split, passOn ? this.links.all().filter((other) => other !== link) : [])
+    this.spread(split, passOn)
+  }
+
+  /** A full newcomer is left to the next round, since it would pass old news on as new. */
+  inform(newcomer: Link): void {
+    if (this.last?.isPassedOn === true && this.reason !== undefined && !newcomer.full)
+      this.tell(newcomer, this.last.split)
   }
 
   private get sinceLastMs(): number {
     return this.context.nowMs - (this.last?.atMs ?? -Infinity)
   }
 
-  private spread(split: Split, links: Link[]): void {
-    this.last = { atMs: this.context.nowMs, reason: describe(split) }
-    for (const link of links) if (link.knowsRelays) link.send(split)
-    this.onSplit(this.last.reason)
+  private spread(split: Split, isPassedOn: boolean): void {
+    this.last = { atMs: this.context.nowMs, split, isPassedOn }
+    if (isPassedOn) for (const link of this.links.all()) this.tell(link, split)
+    this.onSplit(describe(split))
+  }
+
+  private tell(link: Link, split: Split): void {
+    if (!link.isFirstRelease) link.send(split)
   }
 
   private warn(split: Split): void {

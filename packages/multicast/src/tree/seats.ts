@@ -43,7 +43,7 @@ export class Seats {
     if (seat < ownSeats) return context.contact
     const deputies = this.view
       .byDistance(context.keyOf(cell))
-      .filter((link) => link.knowsTaps)
+      .filter((link) => !link.isFirstRelease)
       .slice(0, this.deputyCount)
     return deputies[Math.floor((seat - ownSeats) / maxFullChildren) % deputies.length]?.contact ?? context.contact
   }

@@ -162,7 +162,7 @@ export class Trees implements Forest {
     if (overlay.role !== 'full' || place.detour?.insteadOf?.includes(nextHop) === false) place.detour = undefined
     const route = (place.detour && overlay.view.linkTo(place.detour.peer)) ?? nextHop
     // Short of a peer that has no tapped trees, this one taps the home trees itself.
-    return cell.tapped && typeof route === 'object' && !route.knowsTaps ? 'root' : route
+    return cell.tapped && typeof route === 'object' && route.isFirstRelease ? 'root' : route
   }
 
   private attach(place: Place): void {

@@ -73,7 +73,7 @@ export class Codec {
   private relayMessage({ seek, call, vouch, split }: wire.Envelope): Message | undefined {
     if (seek) return { type: 'seek', peers: seek.peers.map((peer) => this.peer(peer)), stuck: seek.stuck }
     if (call) return { type: 'call', caller: this.contact(present(call.caller)) }
-    if (vouch) return { type: 'vouch', contact: this.contact(present(vouch.contact)), relays: vouch.relays }
+    if (vouch) return { type: 'vouch', ...vouch, contact: this.contact(present(vouch.contact)) }
     if (split) return { type: 'split', one: this.peer(split.one), other: this.peer(split.other) }
     return undefined
   }

@@ -31,9 +31,14 @@ export class FairLane {
     return this.queued.values().next().value
   }
 
+  /** Whether a message with no domain is waiting. */
+  get hasBarrier(): boolean {
+    return this.flows.has(undefined)
+  }
+
   /** The next message of a domain that has little waiting. */
   get overtaker(): Queued | undefined {
-    return this.flows.has(undefined) ? undefined : this.light.values().next().value?.first
+    return this.hasBarrier ? undefined : this.light.values().next().value?.first
   }
 
   /** The domains that have much waiting, each with how much. */

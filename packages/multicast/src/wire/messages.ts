@@ -111,7 +111,7 @@ export type RelayMessage =
   /** A `seek`, passed on to a peer that it names. */
   | { type: 'call'; caller: Contact }
   /** Answers a `seek`: the sender has just heard from this peer, and if it `relays`, both its links are direct. */
-  | { type: 'vouch'; contact: Contact; relays: boolean }
+  | { type: 'vouch'; contact: Contact; revision: number; relays: boolean }
   /** These two full peers live, and have neither a link nor a relay. It goes on to every peer. */
   | { type: 'split'; one: string; other: string }
 

@@ -3,7 +3,7 @@ import { WIRE_LIMITS } from '../base/settings.js'
 import { FRAME_PREFIX_BYTES } from './deframer.js'
 import { encodeMessage } from './encode.js'
 import { FairLane, LIGHT_BYTES, MESSAGE_OVERHEAD_BYTES } from './fair-lane.js'
-import type { Message } from './messages.js'
+import type { Hello, Message } from './messages.js'
 
 const CONGESTED_BYTES = 8 * 1024 * 1024
 const RELIEVED_BYTES = CONGESTED_BYTES / 4
@@ -28,9 +28,6 @@ function laneOf(message: Message): Lane {
     case 'release':
     case 'goodbye':
       return 'live'
-    case 'hello':
-      // A root's last word to its trees must come before the news that makes its children leave.
-      return message.leaving ? 'live' : 'control'
     case 'request':
       return message.question.type === 'publish' ? 'live' : 'control'
     case 'reply':
@@ -48,6 +45,7 @@ export class SendQueue {
   queuedBytes = 0
   congested = false
   private count = 0
+  private hasGreeted = false
   private readonly control: Uint8Array[] = []
   private readonly live = new FairLane()
   private readonly pages: Uint8Array[] = []
@@ -73,7 +71,7 @@ export class SendQueue {
 
   push(message: Message): void {
     const bytes = encodeMessage(message)
-    const lane = laneOf(message)
+    const lane = message.type === 'hello' ? this.laneOfHello(message) : laneOf(message)
     if (lane === 'live') this.live.push(bytes, 'cell' in message ? message.cell.domain : undefined)
     else this[lane].push(bytes)
     this.count++
@@ -105,6 +103,16 @@ export class SendQueue {
     const prefix = new Uint8Array(FRAME_PREFIX_BYTES)
     new DataView(prefix.buffer).setUint32(0, size)
     return concat([prefix, ...parts])
+  }
+
+  /**
+   * A root's last word to its trees must come before the news that makes its children leave. Nothing may pass the first
+   * hello, and no hello an earlier one.
+   */
+  private laneOfHello({ leaving }: Hello): Lane {
+    const waits = this.hasGreeted && (leaving || this.live.hasBarrier)
+    this.hasGreeted = true
+    return waits ? 'live' : 'control'
   }
 
   /** Whether the frame took the message, or undefined if none may overtake. */
