@@ -153,14 +153,6 @@ describe('simulated: peers that cannot all dial each other', () => {
     }
   })
 
-  it('is ready within 15 s over a slow link, though most of its dials meet silence', () => {
-    const { trial, full } = network(27, throughHub, { settings: { bucketSize: 2 } })
-    const newcomer = trial.add({ latencyMs: 250 })
-    for (const spoke of full.slice(1)) trial.network.cut(newcomer, spoke)
-
-    trial.until(() => newcomer.process.ready, { withinMs: 15_000 })
-  })
-
   it('resumes within 10 s of a cut, and goes direct again once it is mended', () => {
     const { trial, full } = network(3, () => true)
     const talk = converse(trial, full, { durationMs: 80_000 })

@@ -80,6 +80,19 @@ describe('simulated: starting with no peer at hand', () => {
     expect(call).to.include({ done: true, failure: undefined })
   })
 
+  it('is ready within 10 s, though one silent dial follows another', () => {
+    const trial = new Trial()
+    trial.grow(3)
+    const { process } = trial.add()
+
+    for (let at = 0; at < 40; at++) {
+      const contacts = [{ peer: `silent${at}`, addresses: ['nowhere'] }]
+      trial.clock.after(500 * at, () => process.input({ type: 'discovered', contacts }))
+    }
+
+    trial.until(() => process.ready, { withinMs: 10_000 })
+  })
+
   it('does not start a network of its own if it has never been in one', () => {
     const trial = new Trial()
     const sleeper = trial.join()
