@@ -96,7 +96,8 @@ export class Holders {
   isOnAnIsland(reader, { places }) {
     const reached = new Set([reader])
     for (const { process } of reached) {
-      for (const { other } of process.ends.values()) if (other.process.core.isFull) reached.add(other.process.peer)
+      if (process.peer !== reader && !process.core.isFull) continue
+      for (const { other } of process.ends.values()) reached.add(other.process.peer)
     }
     return !places.some(({ peer }) => reached.has(peer))
   }
