@@ -12,7 +12,7 @@ export class Gaps {
   #publications
   #settings
   #lostEveryHolder = false
-  /** When machines were off: `{ peer, fromMs, toMs }`. */
+  /** When peers were gone without a word: `{ peer, fromMs, toMs }`. */
   #outages = []
 
   constructor(world, cuts, holders, publications) {
@@ -21,7 +21,10 @@ export class Gaps {
     this.#holders = holders
     this.#publications = publications
     this.#settings = { ...DEFAULT_SETTINGS, ...world.settings }
-    world.on('exit', ({ peer }) => peer.powered || this.#outages.push({ peer, fromMs: world.nowMs, toMs: Infinity }))
+    world.on('exit', ({ peer }) => {
+      const isUnheard = !peer.powered || cuts.part([peer], world.livePeers, world.nowMs, world.nowMs)
+      if (isUnheard) this.#outages.push({ peer, fromMs: world.nowMs, toMs: Infinity })
+    })
     world.on('start', ({ peer }) => {
       for (const outage of this.#outages) if (outage.peer === peer) outage.toMs = Math.min(outage.toMs, world.nowMs)
     })
@@ -46,8 +49,9 @@ export class Gaps {
   /** Whether the conditions for repair have been broken so far, for all or for this subscription. */
   hasGrounds(subscription) {
     if (this.#lostEveryHolder || this.#cuts.wasChain || this.mayHaveFilledLogs) return true
-    // A fetch also has a gap for peers that have been silent for longer than the window.
-    const outages = subscription.options.fetch ? this.#outages : []
+    // A read of what is stored also has a gap for peers that have been silent for longer than the window.
+    const { fetch, replay } = subscription.options
+    const outages = fetch || replay?.type === 'latest' ? this.#outages : []
     const faults = [...this.#cuts.during(0, Infinity), ...outages, ...subscription.stalls]
     return longestSpellMs(faults, this.#world.nowMs) > this.#settings.recoveryWindowMs
   }
