@@ -199,6 +199,31 @@ describe('the outbox', () => {
     expect(await filesIn(join(folder, 'refused'))).to.have.length(3)
   })
 
+  it("sets aside a stranger's schema for an owned domain", async () => {
+    await enter([0], { schema: defineSchema({ name: `d@${(await net.key('identity')).id}` }) })
+    await net.full()
+    expect((await send())[0].message).to.match(/^1 event for d@\w+ set aside: only the identity/)
+  })
+
+  for (const [limit, settings] of Object.entries({ maxLogs: { maxLogs: 0 }, maxReplicas: { maxReplicas: 1 } })) {
+    it(`keeps what a root refuses for its own ${limit}, says why, and sends it to one that has room`, async () => {
+      await enter([0, 1], { schema: defineSchema({ name: 'd', minReplicas: 2, history }) })
+      await net.full({ settings })
+      const peer = await net.launch({ dataDir, bootstrap: net.peers[0].addresses() })
+      const { warnings } = watch(peer)
+      const flushed = await peer.outbox().flush({ patienceMs: 45_000 })
+      await peer.stop()
+      expect(flushed).to.include({ sent: 0, setAside: 0, left: 2 })
+      expect(flushed.fault).to.include(limit)
+      expect(warnings.map(({ message }) => message)).to.eql([`the outbox is not being sent: ${flushed.fault}`])
+
+      net.peers = []
+      await net.grow(2)
+      await send()
+      expect((await fetchAll()).numbers).to.eql([0, 1])
+    })
+  }
+
   it('says when it is full, counts what other runs left, and has room again once that is sent', async () => {
     const limits = { maxOutboxBytes: 3 * 4096 }
     await enter([0, 1], { schema: SCHEMA, limits })

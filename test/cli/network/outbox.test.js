@@ -1,7 +1,7 @@
 import { expect } from 'chai'
 import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { runCli, startCli, stopAllClis } from '../../support/cli.js'
+import { runCli, stopAllClis } from '../../support/cli.js'
 import { range, useTestnet } from '../../support/testnet.js'
 import { crashOutbox } from './outbox-crashes.js'
 import { eventsOf, ndjson, startNode, startSub } from './processes.js'
@@ -24,8 +24,10 @@ describe('pub --outbox and flush', () => {
     const sub = await startSub(['quakes', '--count', '3'], { env })
     const flush = await run(['flush'])
     expect(flush.code).to.equal(1)
-    expect(flush.stderr).to.match(/^flushed 3 events\nerror: 1 event for quakes set aside: .*mag.*\n$/)
-    expect((await run(['flush'])).code).to.equal(0)
+    expect(flush.stderr).to.match(/^flushed 2 events, and set 1 aside\nerror: 1 event for quakes set aside: .*mag.*\n$/)
+    const later = await run(['flush'])
+    expect(later.code).to.equal(0)
+    expect(later.stderr).to.match(/^flushed 0 events\nnote: 1 event set aside earlier, still in .*refused\n$/)
 
     // With a network, its schema types the event, and it goes at once.
     expect(await run(['pub', 'quakes', 'id=7', 'mag=4', '--outbox'])).to.include({ code: 0, stderr: '' })
@@ -36,10 +38,18 @@ describe('pub --outbox and flush', () => {
     await run(['pub', 'd', 'n=1', '--history', '1h', '--outbox'])
     env.SIFTCAST_BOOTSTRAP = (await net.full()).addresses()[0]
     const NODE_OPTIONS = '--import=data:text/javascript,const{now}=Date;Date.now=()=>now()-864e5'
-    const early = startCli(['flush'], { env: { ...env, NODE_OPTIONS } })
-    await early.waitForLine('stderr', /^warning: the outbox is not being sent: .*clock/)
-    await early.stop()
+    const early = await runCli(['flush'], { env: { ...env, NODE_OPTIONS } })
+    expect(early.code).to.equal(3)
+    expect(early.stderr).to.match(/^error: the publisher's clock .*; the outbox keeps 1 event$/m)
     expect(await run(['flush'])).to.include({ code: 0, stderr: 'flushed 1 event\n' })
+  })
+
+  it('do not flush to a network of their own', async () => {
+    await run(['pub', 'd', 'n=1', '--outbox'])
+    env.SIFTCAST_LISTEN = env.SIFTCAST_BOOTSTRAP
+    const flush = await run(['flush', '--connect-timeout', '1s'])
+    expect([flush.code, flush.stderr]).to.match(/^3,error: no network/)
+    expect((await run(['flush', '--listen', env.SIFTCAST_LISTEN])).code).to.equal(2)
   })
 
   it('run at once and beside a node on the same directory', async () => {

@@ -85,9 +85,20 @@ export interface FlushOptions extends AbortOptions {
   whileOnline?: boolean | undefined
 }
 
+/** What became of the events that waited. */
+export interface Flushed {
+  sent: number
+  setAside: number
+  left: number
+  /** Why the last attempt to send some of those left has failed. */
+  fault: string | undefined
+}
+
 export interface OutboxControl {
-  /** Waits for the `events` that are in the outbox now to leave it, whichever process sends them. */
-  flush(options: FlushOptions): Promise<{ events: number; left: number }>
+  /** Waits until each event that is in the outbox now has left it, by any process, or has just failed to. */
+  flush(options: FlushOptions): Promise<Flushed>
+  /** All that was ever set aside, and is still kept. */
+  refused(): Promise<{ path: string; events: number }>
   /** Tells of the events that any process has set aside. Each notice is given once. */
   takeNotices(): AsyncIterable<string>
   /** What waits in the data directory for another identity or network key. */

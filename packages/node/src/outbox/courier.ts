@@ -7,12 +7,13 @@ import { sizeOf } from '../domain/publish-queue.js'
 import type { OutboxFile, OutboxStore, Parcel, ParcelEvent } from '../store/outbox-store.js'
 import { cutIntoBatches } from './batches.js'
 
-const REFUSALS = [EventError, SchemaError, SchemaConflictError, RefusedError]
-/** How the roots of every release refuse a batch's `time`. A machine that has just booted may not have set its clock yet. */
-const CLOCK_REFUSAL = "the publisher's clock"
+const SCHEMA_FAULTS = [EventError, SchemaError, SchemaConflictError]
+/** How every release says that a publisher lacks the right. A refusal has no code on the wire, only these words. */
+const NOT_ALLOWED = /^(?:\S+ is not among the publishers of|only the identity \S+ can announce the schema of) /
 
-const isRefusalOfEvents = (error: unknown): boolean =>
-  REFUSALS.some((kind) => error instanceof kind) && !messageOf(error).startsWith(CLOCK_REFUSAL)
+/** Any other fault, such as a root's full disk or a clock that is not set yet, may pass, so the events stay. */
+const isFaultOfEvents = (error: unknown): boolean =>
+  error instanceof RefusedError ? NOT_ALLOWED.test(error.message) : SCHEMA_FAULTS.some((kind) => error instanceof kind)
 
 export interface CourierParts {
   readonly store: OutboxStore
@@ -58,7 +59,7 @@ export class Courier {
   private async send({ domain, run }: Parcel, parcels: readonly Parcel[]): Promise<ParcelEvent[]> {
     const refused: ParcelEvent[] = []
     const refuse = (events: readonly ParcelEvent[], error: unknown): void => {
-      if (!isRefusalOfEvents(error)) throw error
+      if (!isFaultOfEvents(error)) throw error
       refused.push(...events.map((event) => ({ ...event, refusal: messageOf(error) })))
     }
     const admitted: (ParcelEvent & NewEvent)[] = []

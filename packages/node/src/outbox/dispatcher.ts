@@ -19,8 +19,8 @@ const REST_MS = 5000
 export class Dispatcher {
   isOnline = false
   private readonly couriers = new Map<string, Promise<void>>()
-  /** The domains that failed a moment ago, and when. */
-  private readonly resting = new Map<string, number>()
+  /** The domains that failed a moment ago, when and why. */
+  private readonly resting = new Map<string, { sinceMs: number; fault: string }>()
   private readonly stopped = new AbortController()
   private woken = Promise.withResolvers<undefined>()
   private unlock: (() => Promise<void>) | undefined
@@ -38,6 +38,11 @@ export class Dispatcher {
   /** There is more to send. A courier that is at work looks for that when it is done. */
   wake(): void {
     if (this.couriers.size === 0) this.woken.resolve(undefined)
+  }
+
+  /** Why the file's domain has just failed, if it has. */
+  faultOf({ domainHash }: OutboxFile): string | undefined {
+    return this.resting.get(domainHash)?.fault
   }
 
   /** It ends once the calls that it has made of the core have. What was under way stays on disk. */
@@ -63,7 +68,8 @@ export class Dispatcher {
   /** Starts couriers, and gives the number of files. */
   private async look(): Promise<number> {
     const { store } = this.parts
-    for (const [domain, sinceMs] of this.resting) if (performance.now() - sinceMs > REST_MS) this.resting.delete(domain)
+    for (const [domain, { sinceMs }] of this.resting)
+      if (performance.now() - sinceMs > REST_MS) this.resting.delete(domain)
     const busy = new Set([...this.couriers.keys(), ...this.resting.keys()])
     const isDue = ({ domainHash }: OutboxFile): boolean => !busy.has(domainHash)
     const first = await store.list()
@@ -98,7 +104,7 @@ export class Dispatcher {
         this.lastFault = ''
       }
     } catch (error) {
-      this.resting.set(domain, performance.now())
+      this.resting.set(domain, { sinceMs: performance.now(), fault: messageOf(error) })
       this.report(error)
     }
   }

@@ -2,7 +2,7 @@ import { bytesToHex, randomBytes } from '@noble/hashes/utils.js'
 import { formatBytes, obtain } from '@siftcast/schema'
 import delay from 'delay'
 import { QueueFullError } from '../api/errors.js'
-import type { FlushOptions, OutboxControl } from '../api/internal.js'
+import type { Flushed, FlushOptions, OutboxControl } from '../api/internal.js'
 import type { AllLimits } from '../base/limits.js'
 import { withDeadline } from '../base/waiting.js'
 import type { OutboxEntry } from '../domain/open-domain.js'
@@ -63,21 +63,32 @@ export class Outbox implements OutboxControl {
     return group.written
   }
 
-  async flush({ patienceMs, whileOnline = false, signal }: FlushOptions): Promise<{ events: number; left: number }> {
+  async flush({ patienceMs, whileOnline = false, signal }: FlushOptions): Promise<Flushed> {
     this.hasUnflushed = false
     await this.lastWrite
-    let files = await this.listSurely()
-    const events = eventsIn(files)
-    const lastStamp = files.at(-1)?.stamp ?? 0
-    let progress = { left: events, atMs: performance.now() }
-    while (progress.left > 0 && performance.now() - progress.atMs < patienceMs) {
+    const awaited = await this.listSurely()
+    const lastStamp = awaited.at(-1)?.stamp ?? 0
+    const faultOf = (file: OutboxFile): string | undefined => this.dispatcher.faultOf(file)
+    let files = awaited
+    let progress = { left: eventsIn(files), atMs: performance.now() }
+    while (files.some((file) => faultOf(file) === undefined) && performance.now() - progress.atMs < patienceMs) {
       if (whileOnline && !this.dispatcher.isOnline) break
       await delay(FLUSH_CHECK_MS + files.length * LOOK_MS_PER_FILE, { signal }).catch(() => signal?.throwIfAborted())
-      files = await this.listSurely()
-      const left = eventsIn(files.filter(({ stamp }) => stamp <= lastStamp))
-      if (left < progress.left) progress = { left, atMs: performance.now() }
+      files = (await this.listSurely()).filter(({ stamp }) => stamp <= lastStamp)
+      if (eventsIn(files) < progress.left) progress = { left: eventsIn(files), atMs: performance.now() }
     }
-    return { events, left: progress.left }
+    const fault = files.map(faultOf).find((each) => each !== undefined)
+    const left = eventsIn(files)
+    // What is set aside keeps the stamp of a file that it came from, whichever process did it.
+    const stamps = new Set(awaited.map(({ stamp }) => stamp))
+    for (const { stamp } of files) stamps.delete(stamp)
+    const setAside = eventsIn((await this.parts.store.listRefused()).files.filter(({ stamp }) => stamps.has(stamp)))
+    return { sent: Math.max(0, eventsIn(awaited) - left - setAside), setAside, left, fault }
+  }
+
+  async refused(): Promise<{ path: string; events: number }> {
+    const { path, files } = await this.parts.store.listRefused()
+    return { path, events: eventsIn(files) }
   }
 
   takeNotices(): AsyncIterable<string> {

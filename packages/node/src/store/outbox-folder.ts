@@ -128,6 +128,10 @@ export class OutboxFolder implements OutboxStore {
     })
   }
 
+  listRefused(): Promise<{ path: string; files: OutboxFile[] }> {
+    return this.explained(async () => ({ path: this.refused, files: await filesIn(this.refused) }))
+  }
+
   async *takeNotices(): AsyncIterable<string> {
     for (const file of await this.explained(() => filesIn(this.path))) {
       if (file.state !== 'notice') continue

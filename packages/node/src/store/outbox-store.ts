@@ -48,6 +48,8 @@ export interface OutboxStore {
   /** Keeps events that were refused. This and the next give the notice that they leave. */
   setAside(refused: Parcel, stamp: number): Promise<string>
   setAsideDamaged(file: OutboxFile): Promise<string>
+  /** The folder of what was set aside, and its files. */
+  listRefused(): Promise<{ path: string; files: OutboxFile[] }>
   /** Each notice is given once. */
   takeNotices(): AsyncIterable<string>
   /** The data directory's other outboxes in which events wait. */

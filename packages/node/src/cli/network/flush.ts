@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import { formatDuration } from '@siftcast/schema'
 import { NotAcknowledgedError, UsageError } from '../../api/errors.js'
 import type { LaunchedPeer } from '../../api/internal.js'
-import { counted } from '../../base/printable.js'
+import { counted, grouped } from '../../base/printable.js'
 import { EXIT } from '../failure.js'
 import { withExamples } from '../flags.js'
 import { printError, printStatus } from '../status-lines.js'
@@ -18,7 +18,12 @@ export function addFlushCommand(program: Command): void {
     .summary('send the events that wait in the outbox')
     .description('send the events that pub --outbox has left on this disk, and wait until all are acknowledged')
     .action((flags: NetworkFlags) => withPeer(flags, { usesOutbox: true, omitsWarning: 'refused', work: flush }))
-  withExamples(addNetworkOptions(command), 'siftcast flush', 'siftcast flush --data-dir ./sensor --discover')
+  // As a listener it could start a network of its own, and acknowledge every event to itself.
+  withExamples(
+    addNetworkOptions(command, { mayListen: false }),
+    'siftcast flush',
+    'siftcast flush --data-dir ./sensor --discover',
+  )
 }
 
 async function flush(peer: LaunchedPeer, signal: AbortSignal): Promise<void> {
@@ -27,14 +32,16 @@ async function flush(peer: LaunchedPeer, signal: AbortSignal): Promise<void> {
   try {
     // It needs no network of its own if nothing waits, or if another process does the sending.
     const flushing = outbox.flush({ patienceMs: PATIENCE_MS, signal: AbortSignal.any([signal, done.signal]) })
-    const { events, left } = await Promise.race([flushing, peer.ready({ signal }).then(() => flushing)])
+    const { sent, setAside, left, fault } = await Promise.race([flushing, peer.ready({ signal }).then(() => flushing)])
+    if (left === 0 || sent + setAside > 0)
+      printStatus(`flushed ${counted(sent, 'event')}${setAside > 0 ? `, and set ${grouped(setAside)} aside` : ''}`)
+    const refused = await outbox.refused()
+    if (refused.events > setAside)
+      printStatus(`note: ${counted(refused.events - setAside, 'event')} set aside earlier, still in ${refused.path}`)
     if (left > 0) {
-      const wait = formatDuration(PATIENCE_MS)
-      throw new NotAcknowledgedError(
-        `no acknowledgement came within ${wait}; the outbox keeps ${counted(left, 'event')}`,
-      )
+      const cause = fault ?? `no acknowledgement came within ${formatDuration(PATIENCE_MS)}`
+      throw new NotAcknowledgedError(`${cause}; the outbox keeps ${counted(left, 'event')}`)
     }
-    printStatus(`flushed ${counted(events, 'event')}`)
   } finally {
     done.abort()
     for await (const notice of outbox.takeNotices()) {

@@ -56,11 +56,14 @@ export function addDialOptions(
     .optionsGroup('Options:')
 }
 
-export function addNetworkOptions(command: Command, { timeout = '10s' } = {}): Command {
-  return addDialOptions(command, { timeout })
-    .optionsGroup('Network:')
-    .addOption(addressOption('--listen <addr>', 'be a full peer at this address; port 0 picks a free one'))
-    .addOption(addressOption('--announce <addr>', 'have others dial this address, as with port forwarding'))
+export function addNetworkOptions(command: Command, { timeout = '10s', mayListen = true } = {}): Command {
+  addDialOptions(command, { timeout }).optionsGroup('Network:')
+  if (mayListen) {
+    command
+      .addOption(addressOption('--listen <addr>', 'be a full peer at this address; port 0 picks a free one'))
+      .addOption(addressOption('--announce <addr>', 'have others dial this address, as with port forwarding'))
+  }
+  return command
     .addOption(optionWithVariable('--data-dir <dir>', 'keep the identity, known peers, history and positions here'))
     .addOption(optionWithVariable('--identity <file>', 'sign with this key'))
     .addOption(optionWithVariable('--payload-key <file>', 'encrypt and decrypt payloads with this key'))
