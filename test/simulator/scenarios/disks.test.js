@@ -60,7 +60,10 @@ describe('simulated: disks', () => {
     full[0].crash().start([])
     trial.run(5000)
 
-    expect([runBriefly(), runBriefly(), runBriefly(), runBriefly()]).to.eql([0, 0, 1, 0])
+    const gaps = Array.from({ length: 13 }, () => runBriefly())
+
+    expect(gaps.indexOf(1)).to.be.within(8, 10)
+    expect(gaps.filter(Boolean)).to.eql([1])
   })
 
   it('keeps every acknowledged event when all peers lose power in mid-stream, with slow disks', () => {

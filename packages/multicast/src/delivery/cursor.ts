@@ -7,8 +7,6 @@ import type { Head } from '../wire/messages.js'
 const MAX_ABSENT = 64
 /** No honest root leaves this many in doubt, so past it they are given up at once. */
 const MAX_MARKS = 4 * WIRE_LIMITS.segmentsPerLog
-/** A segment that earlier runs have waited out still gets this long, for a root that is only just taking over. */
-const LAST_CHANCE_MS = 3000
 
 export interface Mark {
   readonly epoch: string
@@ -28,7 +26,7 @@ export interface Mark {
   /** A trim up to here has been reported as a gap. */
   gapTo: number
   doubtSinceMs: number | undefined
-  /** How long it had been in doubt when this run of a durable subscription began. */
+  /** How long it was in doubt in the earlier runs of a durable subscription. */
   earlierDoubtMs: number
 }
 
@@ -44,11 +42,11 @@ export class Cursor {
   }
 
   /** Goes on from a `snapshot`. */
-  static resume(kept: KeptMark[], wallMs: number): Cursor {
+  static resume(kept: KeptMark[]): Cursor {
     const cursor = new Cursor(kept)
-    for (const { epoch, missingSinceMs = wallMs } of kept) {
+    for (const { epoch, waitedMs = 0 } of kept) {
       const mark = cursor.find(epoch)
-      if (mark !== undefined) mark.earlierDoubtMs = Math.max(0, wallMs - missingSinceMs)
+      if (mark !== undefined) mark.earlierDoubtMs = waitedMs
     }
     return cursor
   }
@@ -62,6 +60,10 @@ export class Cursor {
 
   get lag(): number {
     return this.marks.reduce((sum, mark) => sum + Math.max(0, mark.known - mark.position), 0)
+  }
+
+  get hasDoubts(): boolean {
+    return this.marks.some((mark) => mark.doubtSinceMs !== undefined)
   }
 
   /** The first segment that has more to read. */
@@ -108,8 +110,7 @@ export class Cursor {
         mark.earlierDoubtMs = 0
         continue
       }
-      const untilMs =
-        mark.doubtSinceMs + Math.max(patienceMs - mark.earlierDoubtMs, Math.min(patienceMs, LAST_CHANCE_MS))
+      const untilMs = mark.doubtSinceMs + patienceMs - mark.earlierDoubtMs
       if (nowMs < untilMs && this.marks.length <= MAX_MARKS) {
         dueMs = Math.min(dueMs, untilMs)
       } else {
@@ -121,15 +122,12 @@ export class Cursor {
   }
 
   /** What `resume` takes to go on from here. A segment not read to its end counts as open, so its loss is noticed. */
-  snapshot(nowMs: number, wallMs: number): KeptMark[] {
+  snapshot(nowMs: number): KeptMark[] {
     return this.marks.map(({ epoch, position, known, open, doubtSinceMs, earlierDoubtMs }) => ({
       epoch,
       length: position,
       open: open || position < known,
-      missingSinceMs:
-        doubtSinceMs === undefined
-          ? undefined
-          : Math.max(0, Math.round(wallMs - (nowMs - doubtSinceMs) - earlierDoubtMs)),
+      waitedMs: doubtSinceMs === undefined ? undefined : Math.floor(earlierDoubtMs + nowMs - doubtSinceMs),
     }))
   }
 

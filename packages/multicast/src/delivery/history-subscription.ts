@@ -53,6 +53,12 @@ export class HistorySubscription extends Subscription {
     if (this.start.latestPending) this.confirm()
   }
 
+  override tick(): void {
+    // The time spent waiting for a lost log is part of the position, or short runs would never see it out.
+    for (const reader of this.feed?.readers ?? []) if (reader.cursor?.hasDoubts === true) this.notePosition(reader)
+    super.tick()
+  }
+
   override onRefused(limit: string): void {
     if (this.terms.phase === 'live') super.onRefused(limit)
     else this.end({ kind: 'refused', message: limit })
@@ -71,13 +77,15 @@ export class HistorySubscription extends Subscription {
     super.resume()
   }
 
-  private readonly onAdvanced = ({ cell, cursor, hasDelivered }: Reader): void => {
-    const isLive = this.terms.phase === 'live'
-    const { nowMs, wallMs } = this.context
-    this.advancedMs = nowMs
-    if (isLive && cursor !== undefined)
-      this.outlet.durable?.noteCursor(cell.number, cursor.snapshot(nowMs, wallMs), hasDelivered)
-    if (!this.subscribed || !isLive) this.context.defer('checkReplay', this.checkProgress)
+  private readonly onAdvanced = (reader: Reader): void => {
+    this.advancedMs = this.context.nowMs
+    this.notePosition(reader)
+    if (!this.subscribed || this.terms.phase !== 'live') this.context.defer('checkReplay', this.checkProgress)
+  }
+
+  private notePosition({ cell, cursor, hasDelivered }: Reader): void {
+    if (this.terms.phase !== 'live' || cursor === undefined) return
+    this.outlet.durable?.noteCursor(cell.number, cursor.snapshot(this.context.nowMs), hasDelivered)
   }
 
   private readonly checkProgress = (): void => {
@@ -115,7 +123,7 @@ export class HistorySubscription extends Subscription {
     const kept = this.start.cells.find(({ number }) => number === home)
     // A resumed subscription with no cursor yet reads from the start, where the entries' ages tell what it is owed.
     const readsFromStart = this.start.sinceMs !== undefined || this.terms.isResumed
-    return kept !== undefined || readsFromStart ? Cursor.resume(kept?.cursors ?? [], this.context.wallMs) : undefined
+    return kept !== undefined || readsFromStart ? Cursor.resume(kept?.cursors ?? []) : undefined
   }
 }
 

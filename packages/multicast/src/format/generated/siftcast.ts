@@ -9641,8 +9641,8 @@ export namespace Position {
     index: number
   }
 
-  export interface PositionCellsCursorsMissingSinceMsFieldEvent {
-    field: '$.cells[].cursors[].missingSinceMs'
+  export interface PositionCellsCursorsWaitedMsFieldEvent {
+    field: '$.cells[].cursors[].waitedMs'
     value: number
     index: number
   }
@@ -9667,7 +9667,7 @@ export namespace Position {
     return decodeMessage(buf, Position.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Position>): Generator<PositionStartedAtMsFieldEvent | PositionSinceMsFieldEvent | PositionLatestPendingFieldEvent | PositionCellsNumberFieldEvent | PositionCellsCursorsEpochFieldEvent | PositionCellsCursorsLengthFieldEvent | PositionCellsCursorsOpenFieldEvent | PositionCellsCursorsMissingSinceMsFieldEvent | PositionSeenSourceFieldEvent | PositionSeenWordsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Position>): Generator<PositionStartedAtMsFieldEvent | PositionSinceMsFieldEvent | PositionLatestPendingFieldEvent | PositionCellsNumberFieldEvent | PositionCellsCursorsEpochFieldEvent | PositionCellsCursorsLengthFieldEvent | PositionCellsCursorsOpenFieldEvent | PositionCellsCursorsWaitedMsFieldEvent | PositionSeenSourceFieldEvent | PositionSeenWordsFieldEvent> {
     return streamMessage(buf, Position.codec(), opts)
   }
 }
@@ -9807,8 +9807,8 @@ export namespace CellPosition {
     index: number
   }
 
-  export interface CellPositionCursorsMissingSinceMsFieldEvent {
-    field: '$.cursors[].missingSinceMs'
+  export interface CellPositionCursorsWaitedMsFieldEvent {
+    field: '$.cursors[].waitedMs'
     value: number
     index: number
   }
@@ -9821,7 +9821,7 @@ export namespace CellPosition {
     return decodeMessage(buf, CellPosition.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<CellPosition>): Generator<CellPositionNumberFieldEvent | CellPositionCursorsEpochFieldEvent | CellPositionCursorsLengthFieldEvent | CellPositionCursorsOpenFieldEvent | CellPositionCursorsMissingSinceMsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<CellPosition>): Generator<CellPositionNumberFieldEvent | CellPositionCursorsEpochFieldEvent | CellPositionCursorsLengthFieldEvent | CellPositionCursorsOpenFieldEvent | CellPositionCursorsWaitedMsFieldEvent> {
     return streamMessage(buf, CellPosition.codec(), opts)
   }
 }
@@ -9830,7 +9830,7 @@ export interface KeptMark {
   epoch: string
   length: number
   open: boolean
-  missingSinceMs?: number
+  waitedMs?: number
 }
 
 export namespace KeptMark {
@@ -9858,9 +9858,9 @@ export namespace KeptMark {
           w.bool(obj.open)
         }
 
-        if (obj.missingSinceMs != null) {
+        if (obj.waitedMs != null) {
           w.uint32(32)
-          w.uint64Number(obj.missingSinceMs)
+          w.uint64Number(obj.waitedMs)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -9892,7 +9892,7 @@ export namespace KeptMark {
               break
             }
             case 4: {
-              obj.missingSinceMs = reader.uint64Number()
+              obj.waitedMs = reader.uint64Number()
               break
             }
             default: {
@@ -9933,7 +9933,7 @@ export namespace KeptMark {
             }
             case 4: {
               yield {
-                field: `${prefix}.missingSinceMs`,
+                field: `${prefix}.waitedMs`,
                 value: reader.uint64Number()
               }
               break
@@ -9965,8 +9965,8 @@ export namespace KeptMark {
     value: boolean
   }
 
-  export interface KeptMarkMissingSinceMsFieldEvent {
-    field: '$.missingSinceMs'
+  export interface KeptMarkWaitedMsFieldEvent {
+    field: '$.waitedMs'
     value: number
   }
 
@@ -9978,7 +9978,7 @@ export namespace KeptMark {
     return decodeMessage(buf, KeptMark.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<KeptMark>): Generator<KeptMarkEpochFieldEvent | KeptMarkLengthFieldEvent | KeptMarkOpenFieldEvent | KeptMarkMissingSinceMsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<KeptMark>): Generator<KeptMarkEpochFieldEvent | KeptMarkLengthFieldEvent | KeptMarkOpenFieldEvent | KeptMarkWaitedMsFieldEvent> {
     return streamMessage(buf, KeptMark.codec(), opts)
   }
 }
