@@ -48,3 +48,25 @@ describe('simulated: a fetch on one side of a partition, with all holders on the
     expect(fetch.gaps).not.to.be.empty
   })
 })
+
+describe('simulated: a fetch just after half the peers have crashed', () => {
+  it('waits for the holder that is left, though its root has no link to that one yet', () => {
+    for (let seed = 1; seed <= 6; seed++) {
+      const options = { seed, wire: 'direct', settings: { bucketSize: 2 }, beyond: true }
+      const { trial, full, publisher } = stage({ peers: 20, schema: { history: true }, ...options })
+      trial.run(15_000)
+      trial.publish(publisher)
+      const [root, holder] = trial.holdersOf(publisher)
+      const isNeighbour = (peer) => holder.status().links.some((link) => link.peer === peer.name)
+      const strangers = full.filter((peer) => peer !== holder && peer !== root && !isNeighbour(peer))
+      const spared = full.filter((peer) => peer !== root && isNeighbour(peer)).at(-1)
+      trial.open(strangers)
+
+      for (const peer of full) if (![holder, spared, ...strangers].includes(peer)) peer.crash()
+      const fetches = strangers.map((peer) => peer.subscribe(DOMAIN, where.anything, { fetch: true }))
+      trial.run(10_000)
+
+      for (const { ids } of fetches) expect(ids, `seed ${seed}`).to.eql([1])
+    }
+  })
+})

@@ -1,4 +1,5 @@
 import type { Log } from '../log/log.js'
+import type { Cell } from '../model/cell.js'
 import { compareDistance } from '../routing/distance.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
@@ -6,6 +7,8 @@ import type { Context } from '../runtime/context.js'
 
 /** A fetch that would have a gap waits until the absent peers have been silent, or this one awake, for so long. */
 const PATIENCE_MS = 7000
+/** Time for a view to fill again, and for a holder to find its new root. */
+const REGROUPING_MS = 1500
 /** A peer that never comes back must not put a gap into every fetch for good. */
 const REPORT_MS = 24 * 60 * 60_000
 
@@ -42,6 +45,7 @@ export class Absentees {
   standingOf(log: Log): Standing | undefined {
     const { nowMs, settings } = this.context
     const { view, book } = this.overlay
+    if (this.isRegrouping(log.cell)) return 'waiting'
     if (view.size >= Math.max(1, log.replicas - 1)) return this.standingInCompany(log)
     const silent = [...book.lost.values()].filter(
       ({ gone, missingSinceMs = nowMs }) => !gone && nowMs - missingSinceMs < REPORT_MS,
@@ -67,11 +71,7 @@ export class Absentees {
     this.noteReturns()
     const { context, reunion } = this
     const { nowMs, settings } = context
-    const closerMs = [...this.heardMs]
-      .filter(
-        ([peer]) => compareDistance(context.keyOf(cell), context.cryptography.positionOf(peer), context.position) < 0,
-      )
-      .map(([, heardMs]) => heardMs)
+    const closerMs = [...this.heardMs].filter(([peer]) => this.isCloser(peer, cell)).map(([, heardMs]) => heardMs)
     const tookAllHolders = (cutMs: number): boolean =>
       closerMs.filter((heardMs) => Math.abs(heardMs - cutMs) < settings.linkTimeoutMs).length >= replicas
     // When a cut heals, the first peer to be back may not be one that has the log.
@@ -79,6 +79,19 @@ export class Absentees {
     const silenceMs = nowMs - Math.max(...closerMs.filter(tookAllHolders))
     if (silenceMs >= REPORT_MS) return undefined
     return this.mayStillHeal(silenceMs) || nowMs - this.sleep.toMs < PATIENCE_MS ? 'waiting' : 'lacking'
+  }
+
+  /** After several closer peers went at once, the holder that is left may be one that this peer has no link to yet. */
+  private isRegrouping(cell: Cell): boolean {
+    const justLost = [...this.overlay.book.lost.values()].filter(
+      ({ missingSinceMs = -Infinity }) => this.context.nowMs - missingSinceMs < REGROUPING_MS,
+    )
+    return justLost.filter(({ peer }) => this.isCloser(peer, cell)).length > 1
+  }
+
+  private isCloser(peer: string, cell: Cell): boolean {
+    const { context } = this
+    return compareDistance(context.keyOf(cell), context.cryptography.positionOf(peer), context.position) < 0
   }
 
   /** A cut that ends within the window is followed by a few more seconds of silence, until the next dial. */
