@@ -75,6 +75,11 @@ describe('misspelt and misplaced options', () => {
     await until(() => warnings.length === 2)
   })
 
+  it('leave a program alone whose own settings only resemble a key option', async () => {
+    const { warnings } = watch(await start({ entity: 'x', identify: 'x', density: 'x', networkKeyId: 'x' }))
+    await until(() => warnings.length === 4)
+  })
+
   it('are named in the error when no peer comes of them', async () => {
     const error = await failureOf(createPeer({ bootstap: ['127.0.0.1:1'] }))
     expect(error.message).to.include('did you mean bootstrap?')

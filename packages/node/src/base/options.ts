@@ -60,8 +60,9 @@ export function ignoredOptions(call: Call, options: unknown): string[] {
 function misspeltKey(name: string, given: Record<string, unknown>): string | undefined {
   const value = given[name]
   if (ALL_NAMES.includes(name) || !(typeof value === 'string' || value instanceof Uint8Array)) return undefined
-  const meant = closestName(name, ALL_NAMES) ?? /^(network|payload)(?=[_-]?key)/i.exec(name)?.[0].concat('Key')
-  return KEY_OPTIONS.find((key) => key.toLowerCase() === meant?.toLowerCase() && given[key] === undefined)
+  // A program may pass its whole configuration, so `entity`, `identify` or `networkKeyId` must not count.
+  const key = closestName(name.replace(/(?<=key)[_-]?(?:file|path)$/i, ''), KEY_OPTIONS, 1)
+  return key !== undefined && name.toLowerCase() !== 'identify' && given[key] === undefined ? key : undefined
 }
 
 /** `connectTimeout` for `connectTimeoutMs`, or `bootstrapPeers` for `bootstrap`. */
