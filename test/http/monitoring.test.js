@@ -99,6 +99,14 @@ describe('relayed links, relayed bytes and unreachable peers', () => {
     expect(groups.siftcast_activity_total).to.include({ bytesRelayed: 2_500_000 })
   })
 
+  it('are listed with an address that is not loopback, if they have one', () => {
+    const status = peer.status()
+    const reportOf = (...addresses) => statusReport({ ...status, links: [{ ...status.links[0], addresses }] })
+    const local = ['/ip4/127.0.0.1/tcp/1', '/ip6/::1/tcp/1']
+    expect(reportOf(...local, '/ip4/192.0.2.7/tcp/1')).to.match(/^….* \/ip4\/192\.0\.2\.7\/tcp\/1$/m)
+    expect(reportOf(...local)).to.match(/^….* \/ip4\/127\.0\.0\.1\/tcp\/1$/m)
+  })
+
   it('are listed by `siftcast status`', () => {
     expect(statusReport(peer.status()))
       .to.match(/^…behind +neighbour +0 +through …middle *$/m)

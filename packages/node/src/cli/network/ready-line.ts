@@ -1,7 +1,7 @@
 import type { LaunchedPeer } from '../../api/internal.js'
 import { printStatus } from '../status-lines.js'
 
-const LOOPBACK = /^\/(?:ip4\/127\.|ip6\/::1\/|dns[46]?\/localhost\/)/
+export const LOOPBACK = /^\/(?:ip4\/127\.|ip6\/::1\/|dns[46]?\/localhost\/)/
 const PLAIN_TCP = /^\/(?:(?:ip4|dns)\/(?<host>[^/]+)|ip6\/(?<ip6>[^/]+))\/tcp\/(?<port>\d+)$/
 
 /** Says that a listener has joined, and how others can join it. */

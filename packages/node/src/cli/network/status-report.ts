@@ -1,6 +1,7 @@
 import type { RemoteStatus } from '../../api/internal.js'
 import { counted, grouped } from '../../base/printable.js'
 import { alignRows } from '../../output/table.js'
+import { LOOPBACK } from './ready-line.js'
 
 type Rows = string[][]
 
@@ -48,7 +49,7 @@ function links(status: RemoteStatus): Rows {
       neighbour ? 'neighbour' : full ? 'full' : 'light',
       full ? String(bucket) : '',
       relay === undefined ? 'direct' : `through ${shortId(relay)}`,
-      addresses[0] ?? '',
+      addresses.find((address) => !LOOPBACK.test(address)) ?? addresses[0] ?? '',
     ])
 }
 
