@@ -26,7 +26,7 @@ export type { AttributeDefinition, DefinedSchema, EventOf, InputOf, SchemaDefini
 export { schemaDifference } from './schema/difference.js'
 export { checkDomainName } from './schema/domain-name.js'
 export { loadSchema, parseSchema } from './schema/load.js'
-export { DEFAULT_REPLICAS, latestKey, type History, type Schema } from './schema/schema.js'
+export { DEFAULT_REPLICAS, type History, type Schema } from './schema/schema.js'
 
 export { admitEvent, hasLineBreak, parseEvent, type AdmittedEvent } from './admission/admit.js'
 

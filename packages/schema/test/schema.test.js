@@ -1,14 +1,6 @@
 import { expect } from 'chai'
 import fc from 'fast-check'
-import {
-  checkDomainName,
-  defineSchema,
-  latestKey,
-  LIMITS,
-  loadSchema,
-  parseBytes,
-  parseDuration,
-} from '../dist/index.js'
+import { checkDomainName, defineSchema, LIMITS, loadSchema, parseBytes, parseDuration } from '../dist/index.js'
 import { nameOfPath, parseSchema, pathOfName, schemaDifference, SchemaError, schemaOf } from '../dist/index.js'
 import { joinSchema, splitSchema } from '../dist/index.js'
 import { anySchema, check } from './support/arbitraries.js'
@@ -199,11 +191,6 @@ describe('schemas', () => {
     const other = loadSchema(QUAKES.replace('24h', '2h').replace(', required: true', ''))
     expect(schemaDifference(quakes, other)).to.equal('attributes.id.required: true vs none; history.age: "1d" vs "2h"')
     expect(schemaDifference(quakes, loadSchema(quakes.text))).to.equal('')
-  })
-
-  it('tell events apart by latestBy', () => {
-    const keys = [{ id: '1', mag: 2 }, { id: '1' }, { id: 1 }, { id: null }, {}].map((data) => latestKey(quakes, data))
-    expect(keys).to.eql(['["1"]', '["1"]', '[1]', undefined, undefined])
   })
 })
 

@@ -1,7 +1,6 @@
 import {
   closestName,
   describeValue,
-  latestKey,
   nameOfPath,
   pathOfName,
   type Json,
@@ -12,7 +11,6 @@ import {
 
 /** Warnings about the `latestBy` attributes that an event lacks, since a slip in their names would go unnoticed. */
 export function missingKeyWarnings(schema: Schema, data: JsonObject): string[] {
-  if (latestKey(schema, data) !== undefined) return []
   return (schema.history?.latestBy ?? []).flatMap((name) => {
     const nearest = nearestPath(data, pathOfName(name))
     const meant = nearest && nameOfPath(nearest)

@@ -1,6 +1,5 @@
 import { createCache } from '../base/cache.js'
-import type { Json, JsonObject } from '../base/json.js'
-import { readPath, type Path } from '../event/path.js'
+import type { Path } from '../event/path.js'
 import type { Reference } from './syntax.js'
 
 /** MATCHES is not reserved: it is an operator only where an operator can stand, so JMS selectors may use the name. */
@@ -57,9 +56,4 @@ export function pathOfName(name: string): Path {
 export function nameOfPath(path: Path): string {
   const [key] = path
   return path.length === 1 && key !== '' && pathOfName(key)[0] === key ? key : spellPath(path)
-}
-
-/** The value of an attribute, named as in a schema: `mag`, `Speed in knots` or `geometry.coordinates[1]`. */
-export function readAttribute(data: JsonObject, name: string): Json | undefined {
-  return readPath(data, pathOfName(name))
 }

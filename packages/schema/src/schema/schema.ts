@@ -6,7 +6,7 @@ import { formatBytes, formatDuration, parseBytes, parseDuration } from '../base/
 import { fitsBytes, utf8Length } from '../base/utf8.js'
 import { indexOn, type Index } from '../cells/grid.js'
 import type { Attribute } from '../event/attribute.js'
-import { nameOfPath, readAttribute } from '../filter/names.js'
+import { nameOfPath } from '../filter/names.js'
 import { definitionOfAttribute, readAttributeDefinition, readAttributePath } from './attribute-definition.js'
 import { checkDomainName, looksLikePeerId } from './domain-name.js'
 import { suggest, type Field } from './field.js'
@@ -93,12 +93,6 @@ export function definitionOf(schema: Omit<Schema, 'text'>): JsonObject {
     }),
     ...(publishers.length > 0 && { publishers: [...publishers] }),
   }
-}
-
-/** The event's `latestBy` values as one key; `undefined` with no `latestBy`, or if one of them is absent. */
-export function latestKey(schema: Pick<Schema, 'history'> | undefined, data: JsonObject): string | undefined {
-  const values = schema?.history?.latestBy.map((name) => readAttribute(data, name) ?? null) ?? []
-  return values.length === 0 || values.includes(null) ? undefined : JSON.stringify(values)
 }
 
 function readAttributes(field: Field): Map<string, Attribute> {
