@@ -289,6 +289,23 @@ describe('the outbox', () => {
     expect((await fetchAll()).numbers).to.eql([0])
   })
 
+  it("lets another peer have the lock while it streams one domain and leaves that peer's", async () => {
+    await net.full()
+    const streamer = await net.light({ dataDir, outbox: { onlyDomain: 'stream' } })
+    const stream = await streamer.domain('stream')
+    await stream.publish({}, { outbox })
+    await until(() => streamer.status().counters.published > 0)
+    let isFlushed = false
+    const streaming = (async () => {
+      while (!isFlushed) await stream.publish({}, { outbox })
+    })()
+    const other = await net.light({ dataDir, outbox: { onlyDomain: 'd' } })
+    await (await other.domain('d')).publish({}, { outbox })
+    const flushing = other.outbox().flush({ patienceMs: 30_000 })
+    const [flushed] = await Promise.all([flushing.finally(() => (isFlushed = true)), streaming])
+    expect([flushed.left, other.status().counters.published]).to.eql([0, 1])
+  })
+
   it('reads the stored format', async () => {
     const folder = await enter([])
     await cp(new URL('fixtures/outbox', import.meta.url), folder, { recursive: true })

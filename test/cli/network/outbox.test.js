@@ -1,6 +1,8 @@
 import { expect } from 'chai'
+import { execFileSync } from 'node:child_process'
 import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { flushLine } from '../../../packages/node/dist/cli/network/flush-line.js'
 import { runCli, stopAllClis } from '../../support/cli.js'
 import { range, useTestnet } from '../../support/testnet.js'
 import { crashOutbox } from './outbox-crashes.js'
@@ -17,7 +19,7 @@ describe('pub --outbox and flush', () => {
     expect(await run(['flush'])).to.include({ code: 0, stderr: 'flushed 0 events\n' })
     const pub = await run(['pub', 'quakes', '--outbox'], ndjson([1, 11, 3].map((mag) => ({ id: 'q', mag }))))
     expect(pub.code).to.equal(0)
-    expect(pub.stderr).to.match(/^queued 3 events.*\nnote: the outbox keeps 3 events/m)
+    expect(pub.stderr).to.match(/^queued 3 events.*\nnote: the outbox keeps 3 events for quakes;.*\n$/)
     expect((await run(['flush', '--connect-timeout', '50ms'])).code).to.equal(3)
 
     env.SIFTCAST_BOOTSTRAP = (await startNode('--schema', 'examples/quakes.yaml')).address
@@ -42,6 +44,29 @@ describe('pub --outbox and flush', () => {
     expect(early.code).to.equal(3)
     expect(early.stderr).to.match(/^error: the publisher's clock .*; the outbox keeps 1 event$/m)
     expect(await run(['flush'])).to.include({ code: 0, stderr: 'flushed 1 event\n' })
+  })
+
+  it("leave other domains' events in the user's own directory, and tell of older ones and of no audience", async () => {
+    await run(['pub', 'office', '--outbox'], ndjson([{ n: 1 }, { n: 2 }]))
+    await run(['pub', 'scratch', 'n=0', '--outbox'])
+    env.SIFTCAST_BOOTSTRAP = (await net.full()).addresses()[0]
+    const nobody = (domain) => `note: ${domain} has no subscribers and no history, so these events reach nobody\n`
+    expect(await run(['pub', 'scratch', 'n=1', '--outbox'])).to.include({
+      code: 0,
+      stderr: `${nobody('scratch')}note: also sent 1 older event from the outbox\n`,
+    })
+    expect(await run(['flush'])).to.include({ code: 0, stderr: `${nobody('office')}flushed 2 events\n` })
+  })
+
+  it('advise a flush with the same flags, which a shell reads back as they were', async () => {
+    const flags = [
+      ...['--bootstrap', env.SIFTCAST_BOOTSTRAP, '--data-dir', join(await net.folder(), `it's "$HOME" *`)],
+      ...['--identity', (await net.key('identity')).path, '--network-key', (await net.key('network')).path],
+    ]
+    const [, line] = /run: (.*)\n$/.exec((await run(['pub', 'd', 'n=1', '--outbox', ...flags])).stderr)
+    const words = execFileSync('sh', ['-c', `printf '%s\\n' ${line}`], { encoding: 'utf8' })
+    expect(words.trimEnd().split('\n')).to.eql(['siftcast', 'flush', ...flags])
+    expect(flushLine({ discover: true })).to.equal('siftcast flush --discover')
   })
 
   it('do not flush to a network of their own', async () => {

@@ -11,7 +11,24 @@ import type {
 } from './domain.js'
 import type { Peer, PeerOptions } from './peer.js'
 
+/** A batch of the outbox that was acknowledged. */
+export interface SentBatch {
+  domain: string
+  events: number
+  /** Another peer, or an earlier run of this one, put it there. */
+  isOlder: boolean
+  /** The domain has subscribers or history. */
+  hasAudience: boolean
+}
+
+export interface OutboxOptions {
+  /** The peer sends and awaits this domain's events, and leaves the rest. */
+  onlyDomain?: string | undefined
+  onSent?: ((batch: SentBatch) => void) | undefined
+}
+
 export interface LaunchOptions extends PeerOptions {
+  outbox?: OutboxOptions | undefined
   /** Any of the core's settings. They win over `limits`. */
   settings?: Partial<Settings> | undefined
   /** A data directory that is used for durable positions alone, when there is no `dataDir`. */

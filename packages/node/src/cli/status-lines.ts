@@ -21,6 +21,10 @@ export function printError(text: string): void {
   writeLine(`${paint('red', 'error:', process.stderr)} ${printable(text)}`)
 }
 
+export function noteNoAudience(domain: string): void {
+  printStatus(`note: ${domain} has no subscribers and no history, so these events reach nobody`)
+}
+
 /** On a terminal, shows a line that the next one replaces. */
 export function printTransient(text: string): void {
   if (!process.stderr.isTTY || process.env.TERM === 'dumb') return

@@ -17,7 +17,7 @@ export class Domains {
   /** Of a peer that does not wait for its network, by name and schema. */
   readonly lateOpenings = new Map<string, Opening>()
   private readonly schemas = new Map<string, Schema>()
-  private readonly calls = new Map<number, PromiseWithResolvers<undefined>>()
+  private readonly calls = new Map<number, PromiseWithResolvers<boolean>>()
   private readonly subscriptions = new Map<number, SubscriptionReader>()
   private lastCall = 0
   private lastSubscription = 0
@@ -30,12 +30,12 @@ export class Domains {
     return this.schemas.get(domain)
   }
 
-  open(domain: string, schema: Schema | undefined): Promise<undefined> {
-    return this.ask((call) => ({ type: 'open', call, domain, schema }))
+  async open(domain: string, schema: Schema | undefined): Promise<undefined> {
+    await this.ask((call) => ({ type: 'open', call, domain, schema }))
   }
 
-  /** Sends one batch of events that have their ids already. */
-  publishAs(id: BatchId, domain: string, events: NewEvent[]): Promise<undefined> {
+  /** Sends one batch of events that have their ids already, and gives whether the domain had subscribers. */
+  publishAs(id: BatchId, domain: string, events: NewEvent[]): Promise<boolean> {
     return this.ask((call) => ({ type: 'publish', call, domain, events, id }))
   }
 
@@ -56,7 +56,8 @@ export class Domains {
       case 'published': {
         const call = this.calls.get(effect.call)
         this.calls.delete(effect.call)
-        return effect.failure === undefined ? call?.resolve(undefined) : call?.reject(errorOf(effect.failure))
+        if (effect.failure !== undefined) return call?.reject(errorOf(effect.failure))
+        return call?.resolve(effect.type === 'published' && effect.subscribers)
       }
       default:
         return this.subscriptions.get(effect.subscription)?.perform(effect)
@@ -70,8 +71,8 @@ export class Domains {
     await Promise.allSettled([...this.subscriptions.values()].map((subscription) => subscription.interrupt(error)))
   }
 
-  private ask(inputOf: (call: number) => Input): Promise<undefined> {
-    const answer = Promise.withResolvers<undefined>()
+  private ask(inputOf: (call: number) => Input): Promise<boolean> {
+    const answer = Promise.withResolvers<boolean>()
     // Negative, so that they never collide with the publish queue's call ids.
     this.calls.set(--this.lastCall, answer)
     this.driver.input(inputOf(this.lastCall))

@@ -1,6 +1,7 @@
 import type { NewEvent } from '@siftcast/multicast'
 import { admitEvent, EventError, messageOf, SchemaError, schemaOf } from '@siftcast/schema'
 import { RefusedError, SchemaConflictError } from '../api/errors.js'
+import type { OutboxOptions } from '../api/internal.js'
 import type { Warning } from '../api/peer.js'
 import type { Domains } from '../domain/domains.js'
 import { sizeOf } from '../domain/publish-queue.js'
@@ -15,7 +16,9 @@ const NOT_ALLOWED = /^(?:\S+ is not among the publishers of|only the identity \S
 const isFaultOfEvents = (error: unknown): boolean =>
   error instanceof RefusedError ? NOT_ALLOWED.test(error.message) : SCHEMA_FAULTS.some((kind) => error instanceof kind)
 
-export interface CourierParts {
+export interface CourierParts extends OutboxOptions {
+  /** That of the events which this peer adds. */
+  readonly run: string
   readonly store: OutboxStore
   readonly domains: Domains
   readonly warn: (warning: Warning) => void
@@ -57,6 +60,7 @@ export class Courier {
 
   /** Gives the events that were refused. */
   private async send({ domain, run }: Parcel, parcels: readonly Parcel[]): Promise<ParcelEvent[]> {
+    const { domains, onSent } = this.parts
     const refused: ParcelEvent[] = []
     const refuse = (events: readonly ParcelEvent[], error: unknown): void => {
       if (!isFaultOfEvents(error)) throw error
@@ -80,7 +84,13 @@ export class Courier {
     for (const events of cutIntoBatches(admitted, measure, (event, { sequence }) => event.sequence === sequence + 1)) {
       this.stopped.throwIfAborted()
       const id = { run, first: events[0].sequence }
-      await this.parts.domains.publishAs(id, domain, events).catch((error: unknown) => refuse(events, error))
+      await domains.publishAs(id, domain, events).then(
+        (hasSubscribers) => {
+          const hasAudience = hasSubscribers || domains.schemaOf(domain)?.history !== undefined
+          onSent?.({ domain, events: events.length, isOlder: run !== this.parts.run, hasAudience })
+        },
+        (error: unknown) => refuse(events, error),
+      )
     }
     return refused.sort((a, b) => a.sequence - b.sequence)
   }

@@ -1,4 +1,5 @@
 import { messageOf, obtain } from '@siftcast/schema'
+import delay from 'delay'
 import { StoppedError, StoreError } from '../api/errors.js'
 import { resolvesWithin } from '../base/waiting.js'
 import type { OutboxFile } from '../store/outbox-store.js'
@@ -11,6 +12,9 @@ const LOOK_MS = 500
 export const LOOK_MS_PER_FILE = 0.05
 const MAX_COURIERS = 8
 const REST_MS = 5000
+/** A peer that leaves other domains' events waiting keeps the lock for a turn, and then lets their senders have a look. */
+const TURN_MS = 3000
+const GIVE_WAY_MS = 1.5 * LOOK_MS
 
 /**
  * Sends what waits in an outbox whenever this peer is online and no other has the lock. Domains go side by side, so
@@ -26,8 +30,15 @@ export class Dispatcher {
   private unlock: (() => Promise<void>) | undefined
   private running: Promise<void> | undefined
   private lastFault = ''
+  /** Since when it has held the lock while events wait that it will not send. */
+  private inTheWaySinceMs: number | undefined
+  private readonly onlyHash: string | undefined
 
-  constructor(private readonly parts: CourierParts) {}
+  constructor(private readonly parts: CourierParts) {
+    this.onlyHash = parts.onlyDomain === undefined ? undefined : parts.store.hashOf(parts.onlyDomain)
+  }
+
+  readonly isInScope = ({ domainHash }: OutboxFile): boolean => (this.onlyHash ?? domainHash) === domainHash
 
   setOnline(isOnline: boolean): void {
     this.isOnline = isOnline
@@ -55,6 +66,7 @@ export class Dispatcher {
   private async run(): Promise<void> {
     let wasWoken = true
     while (!this.stopped.signal.aborted) {
+      if (this.couriers.size === 0) await this.giveWayAfterTurn()
       this.woken = Promise.withResolvers()
       const listed = this.isOnline ? await this.look().catch(this.report) : 0
       // The lock is kept from one of a publisher's events to the next.
@@ -65,15 +77,22 @@ export class Dispatcher {
     await this.release()
   }
 
+  private async giveWayAfterTurn(): Promise<void> {
+    if (performance.now() - (this.inTheWaySinceMs ?? Infinity) < TURN_MS) return
+    await this.release()
+    await delay(GIVE_WAY_MS, { signal: this.stopped.signal }).catch(() => undefined)
+  }
+
   /** Starts couriers, and gives the number of files. */
   private async look(): Promise<number> {
     const { store } = this.parts
     for (const [domain, { sinceMs }] of this.resting)
       if (performance.now() - sinceMs > REST_MS) this.resting.delete(domain)
     const busy = new Set([...this.couriers.keys(), ...this.resting.keys()])
-    const isDue = ({ domainHash }: OutboxFile): boolean => !busy.has(domainHash)
+    const isDue = (file: OutboxFile): boolean => this.isInScope(file) && !busy.has(file.domainHash)
     const first = await store.list()
     if (!first.some(isDue) || (this.unlock ??= await store.lock()) === undefined) return first.length
+    if (!first.every(this.isInScope)) this.inTheWaySinceMs ??= performance.now()
 
     // A listing can show a new file and miss the one before it. A second listing has all that came before the first.
     const seen = new Set(first.map(({ stem }) => stem))
@@ -112,6 +131,7 @@ export class Dispatcher {
   private async release(): Promise<void> {
     await this.unlock?.().catch(this.report)
     this.unlock = undefined
+    this.inTheWaySinceMs = undefined
   }
 
   private readonly report = (error: unknown): undefined => {

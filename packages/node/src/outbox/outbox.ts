@@ -36,10 +36,10 @@ export class Outbox implements OutboxControl {
   private hasUnflushed = false
 
   constructor(
-    private readonly parts: CourierParts,
+    private readonly parts: Omit<CourierParts, 'run'>,
     private readonly limits: AllLimits,
   ) {
-    this.dispatcher = new Dispatcher(parts)
+    this.dispatcher = new Dispatcher({ ...parts, run: this.run })
   }
 
   /** Resolves once the events are on disk. */
@@ -111,7 +111,7 @@ export class Outbox implements OutboxControl {
   /** A listing can miss the file that a courier renames meanwhile, but two in a row only one that is sent. */
   private async listSurely(): Promise<OutboxFile[]> {
     const { store } = this.parts
-    const both = [...(await store.list()), ...(await store.list())]
+    const both = [...(await store.list()), ...(await store.list())].filter(this.dispatcher.isInScope)
     return [...new Map(both.map((file) => [file.stem, file])).values()].sort((a, b) => a.stamp - b.stamp)
   }
 

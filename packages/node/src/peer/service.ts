@@ -23,7 +23,7 @@ import { OptionWarnings } from './option-warnings.js'
 import { Session, type SessionConfig } from './session.js'
 
 export interface ServiceInit
-  extends SiftcastInit, Pick<LaunchOptions, 'settings' | 'positionsDir' | 'discover' | 'networkKey'> {
+  extends SiftcastInit, Pick<LaunchOptions, 'settings' | 'outbox' | 'positionsDir' | 'discover' | 'networkKey'> {
   /** Signs in place of the node's own key. */
   signer?: Ed25519PrivateKey
   ownsNode?: boolean
@@ -54,6 +54,7 @@ export class Service extends TypedEventEmitter<SiftcastEvents> implements Starta
       connectTimeoutMs: waitsForNetwork ? resolveConnectTimeout(init.connectTimeoutMs) : Infinity,
       limits: resolveLimits(init.limits),
       settings: init.settings,
+      outbox: init.outbox,
       dataDir: init.dataDir,
       positionsDir: init.positionsDir,
       networkKey: init.networkKey,

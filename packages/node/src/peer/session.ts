@@ -6,7 +6,7 @@ import { Codec, Core, StoreFormatError, type Settings, type StoreRecord } from '
 import { raceSignal } from 'race-signal'
 import type { KeySource } from '../api/domain.js'
 import { NotAcknowledgedError, StoppedError, StoreError, UsageError } from '../api/errors.js'
-import type { NodeCounters, PeerStatus } from '../api/internal.js'
+import type { NodeCounters, OutboxOptions, PeerStatus } from '../api/internal.js'
 import type { SiftcastEvents, Warning } from '../api/peer.js'
 import { settingsOf, type AllLimits } from '../base/limits.js'
 import type { OptionCheck } from '../base/options.js'
@@ -36,6 +36,7 @@ export interface SessionConfig {
   settings: Partial<Settings> | undefined
   dataDir: string | undefined
   positionsDir: string | undefined
+  outbox: OutboxOptions | undefined
   ownsNode: boolean
   networkKey: KeySource | undefined
   discover: NetworkContext['discover']
@@ -113,7 +114,8 @@ export class Session {
     this.publishQueue = new PublishQueue(this.driver.input, config.limits)
     this.domains = new Domains(this.driver)
     this.ownOutbox =
-      outboxStore && new Outbox({ store: outboxStore, domains: this.domains, warn: this.warn }, config.limits)
+      outboxStore &&
+      new Outbox({ ...config.outbox, store: outboxStore, domains: this.domains, warn: this.warn }, config.limits)
     this.commits = store === undefined ? undefined : new GroupCommit(store)
     this.network = new Network(components, {
       codec: new Codec(cryptography),

@@ -84,6 +84,10 @@ export class OutboxFolder implements OutboxStore {
     return this.explained(async () => (await filesIn(this.path)).filter(hasEvents))
   }
 
+  hashOf(domain: string): string {
+    return shortHash(domain)
+  }
+
   lock(): Promise<(() => Promise<void>) | undefined> {
     return this.explained(() => tryLock(join(this.path, LOCK)))
   }

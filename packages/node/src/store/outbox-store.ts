@@ -39,6 +39,8 @@ export interface OutboxStore {
   add(parcels: readonly Parcel[], maxBytes: number): Promise<void>
   /** The files with events, in order. One that is being added or renamed may be missing. */
   list(): Promise<OutboxFile[]>
+  /** The `domainHash` of its files. */
+  hashOf(domain: string): string
   /** Gives what unlocks it, or undefined if another peer has the lock. */
   lock(): Promise<(() => Promise<void>) | undefined>
   /** Undefined if the file is damaged. */

@@ -9,6 +9,7 @@ import { addInputOptions, goodEvents, type InputFlags, openInput } from '../inpu
 import type { Progress } from '../progress.js'
 import { printStatus } from '../status-lines.js'
 import { addDomainOptions, type DomainFlags, schemaOfFlags } from './domain-options.js'
+import { flushLine } from './flush-line.js'
 import { addNetworkOptions, type NetworkFlags } from './network-options.js'
 import { readPayloadFile } from './payload-file.js'
 import { Sender } from './sender.js'
@@ -60,10 +61,14 @@ async function pub(name: string, words: readonly string[], flags: PubFlags): Pro
 
   let progress: Progress | undefined
   let waiting = 0
+  let older = 0
   const { outbox = false } = flags
+  // The user's own directory serves every network, so other domains' events may be meant for another.
+  const onlyDomain = flags.dataDir === undefined ? name : undefined
   await withPeer(flags, {
     // A conflict is the command's error, or the reason for setting events aside.
     ...(outbox && { usesOutbox: true, waitForNetwork: false, omitsWarning: 'schemaConflict' }),
+    outbox: { onlyDomain, onSent: ({ events, isOlder }) => void (older += isOlder ? events : 0) },
     async work(peer, signal) {
       const domain = await peer.domain(schema ?? name, { payloadKey: flags.payloadKey, signal })
       // If a network is there, its schema types and checks the input.
@@ -85,7 +90,10 @@ async function pub(name: string, words: readonly string[], flags: PubFlags): Pro
   })
   // After a Ctrl-C, the count is final only now that the peer has drained.
   if (progress !== undefined && (words.length === 0 || process.stderr.isTTY)) printStatus(progress.summary())
-  if (waiting > 0) printStatus(`note: the outbox keeps ${counted(waiting, 'event')}; siftcast flush sends what waits`)
+  if (older > 0) printStatus(`note: also sent ${counted(older, 'older event')} from the outbox`)
+  if (waiting === 0) return
+  const kept = counted(waiting, 'event') + (onlyDomain === undefined ? '' : ` for ${onlyDomain}`)
+  printStatus(`note: the outbox keeps ${kept}; to send what waits, run: ${flushLine(flags)}`)
 }
 
 async function checkSource(words: readonly string[], { file, payload, meta }: PubFlags): Promise<void> {

@@ -7,7 +7,7 @@ import type { InputEvent } from '../../input/read-events.js'
 import { counted } from '../../base/printable.js'
 import { reportBadRow } from '../input-options.js'
 import { Progress } from '../progress.js'
-import { printStatus } from '../status-lines.js'
+import { noteNoAudience } from '../status-lines.js'
 import { Pace } from './pace.js'
 
 /** The most events that are published between two waits for room, so that the peer's queue never overflows. */
@@ -104,7 +104,7 @@ export class Sender {
   #noteNoAudience(): void {
     const { name, schema } = this.#domain
     if (this.progress.count > 0 || schema?.history !== undefined) return
-    printStatus(`note: ${name} has no subscribers and no history, so these events reach nobody`)
+    noteNoAudience(name)
   }
 
   #withAccount(error: unknown): unknown {

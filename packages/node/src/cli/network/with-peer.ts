@@ -1,9 +1,9 @@
 import delay from 'delay'
 import type { Schema } from '@siftcast/schema'
-import type { LaunchedPeer, LaunchOptions } from '../../api/internal.js'
+import type { LaunchedPeer, LaunchOptions, OutboxOptions } from '../../api/internal.js'
 import type { Warning } from '../../api/peer.js'
 import { codeOf } from '../../base/input-errors.js'
-import { printStatus, printWarning } from '../status-lines.js'
+import { noteNoAudience, printStatus, printWarning } from '../status-lines.js'
 import { writableUserDirectory } from '../user-directory.js'
 import { interruptible, type InterruptionOptions } from './interruption.js'
 import { DEFAULT_ADDRESS, type NetworkFlags } from './network-options.js'
@@ -19,6 +19,7 @@ export interface PeerCommand extends InterruptionOptions {
   readonly schema?: Schema | undefined
   /** It has this user's data directory by default, and its work begins without a wait for the network. */
   readonly usesOutbox?: boolean | undefined
+  readonly outbox?: OutboxOptions | undefined
   /** It keeps a position in this user's data directory by default. */
   readonly isDurable?: boolean | undefined
   readonly waitForNetwork?: boolean | undefined
@@ -76,6 +77,7 @@ async function launchOptions(flags: NetworkFlags, command: PeerCommand): Promise
     listen,
     announce,
     dataDir: dataDir ?? (usesOutbox ? await writableUserDirectory() : undefined),
+    outbox: notingNoAudience(command.outbox),
     waitForNetwork,
     identity,
     networkKey,
@@ -83,6 +85,20 @@ async function launchOptions(flags: NetworkFlags, command: PeerCommand): Promise
     bootstrap: flags.bootstrap ?? (listen === undefined && !discover ? [DEFAULT_ADDRESS] : []),
     connectTimeoutMs: flags.connectTimeout,
     positionsDir: isDurable && dataDir === undefined ? await writableUserDirectory() : undefined,
+  }
+}
+
+/** Any command with a data directory sends its outbox. */
+function notingNoAudience(options: OutboxOptions | undefined): OutboxOptions {
+  const noted = new Set<string>()
+  return {
+    ...options,
+    onSent(batch) {
+      options?.onSent?.(batch)
+      if (batch.hasAudience || noted.has(batch.domain)) return
+      noted.add(batch.domain)
+      noteNoAudience(batch.domain)
+    },
   }
 }
 
@@ -94,12 +110,14 @@ async function serve(peer: LaunchedPeer, flags: NetworkFlags): Promise<{ close()
   return server
 }
 
-function printPeerEvents(peer: LaunchedPeer, { omitsWarning }: PeerCommand): void {
+function printPeerEvents(peer: LaunchedPeer, { omitsWarning, usesOutbox }: PeerCommand): void {
   peer.addEventListener('offline', () => {
     printStatus('offline: no full peer is in reach; redialling')
     peer.addEventListener('online', () => printStatus('online again'), { once: true })
   })
   peer.addEventListener('warning', ({ detail }) => {
+    // To have no network yet is the outbox's normal case.
+    if (usesOutbox && detail.kind === 'connect' && !peer.status().ready) return
     // `stop` also throws this one, and it is printed as the command's error.
     if (detail.kind !== 'unacknowledged' && detail.kind !== omitsWarning) printWarning(detail.message)
   })
