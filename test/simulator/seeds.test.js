@@ -23,6 +23,13 @@ describe('simulated: seeded faults', function () {
     for (const [name, count] of Object.entries(work)) expect(count, name).to.be.above(30)
   })
 
+  const RARE_RACES = {
+    2462: 'counts a peer whose firewall refuses it as a holder, while a relay is found',
+    3739: 'has a replay wait for the one neighbour that relayed to all the others',
+    12410: 'refuses a batch that a holder with a newer list of publishers has left out',
+  }
+  for (const [seed, behaviour] of Object.entries(RARE_RACES)) it(behaviour, () => void expectSound([Number(seed)], {}))
+
   it('loses nothing in silence beyond those conditions', () => {
     expect(expectSound(upTo(12), { beyond: true }).gapsReported).to.be.above(0)
   })

@@ -56,6 +56,16 @@ export class Gaps {
     return longestSpellMs(faults, this.#world.nowMs) > this.#settings.recoveryWindowMs
   }
 
+  /** Too few are left to hold a log, and others have been silent for so long that they may have gone on by themselves. */
+  isShortOfHolders({ options: { fetch, replay }, process, domain }) {
+    const left = this.#world.livePeers.filter((peer) => peer.process.core.isFull).length
+    const isLong = ({ fromMs, toMs }) =>
+      toMs === Infinity && this.#world.nowMs - fromMs > this.#settings.recoveryWindowMs
+    return (
+      (fetch || replay?.type === 'latest') && left < process.schemas.get(domain)?.replicas && this.#outages.some(isLong)
+    )
+  }
+
   /**
    * The events that a gap speaks for as it is taken: those that the subscription has not read past in silence, and that
    * a holder has let go or no peer within its reach has.

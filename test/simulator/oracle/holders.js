@@ -45,7 +45,7 @@ export class Holders {
     // A peer that refuses connections need not be waited for, unless a neighbour can say that it lives.
     const seemsGone = ({ peer: { name } }) =>
       places.some(({ peer }) => this.#rejections.has(`${peer.name} ${name}`)) &&
-      this.#cuts.touch(publishedAtMs, Infinity)
+      (this.#cuts.touch(publishedAtMs, Infinity) || places.every(({ peer }) => isAlone(peer)))
     const steady = this.#processes.filter(
       (process) => this.#wasThereThroughout(process, publishedAtMs) && !seemsGone(process),
     )
@@ -123,6 +123,10 @@ export class Holders {
     if (!process.alive || !process.core.isFull || !(readyAtMs <= sinceMs)) return false
     return !(this.#cuts.touch(process.startedAtMs, readyAtMs) && this.#cuts.touch(sinceMs, Infinity))
   }
+}
+
+function isAlone(peer) {
+  return !peer.status().links.some(({ full }) => full)
 }
 
 function reaches(segment, { epoch, position }) {

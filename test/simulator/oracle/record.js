@@ -39,6 +39,7 @@ export class Record {
     this.#gaps = new Gaps(world, this.#cuts, this.#holders, this.publications)
     this.#permissions = new Permissions(world, this.#cuts)
     if (beyond) world.on('exit', () => this.#gaps.onExit())
+    world.on('mended', (cause) => cause === world.network && this.#locateUnanswered())
     world.on('publish', (call) => this.#onPublish(call))
     world.on('published', (call) => this.#onPublished(call))
     world.on('subscribe', (subscription) => this.#onSubscribe(subscription))
@@ -169,6 +170,12 @@ export class Record {
     if (shortfall !== undefined && !this.#beyond) this.breach('underheld', `${describe(publications[0])} ${shortfall}`)
   }
 
+  /** As a partition heals, while it can still be seen which side took them. */
+  #locateUnanswered() {
+    const waiting = [...this.publications.values()].filter(({ acknowledged }) => !acknowledged)
+    for (const batch of new Set(waiting.map(({ batch }) => batch))) this.#holders.locate(batch)
+  }
+
   #onFailure({ failure, process }, what) {
     if (process.stopping || (failure.kind === 'unanswered' && this.#beyond)) return
     if (['unanswered', 'refused'].includes(failure.kind) && this.#cuts.wasChain) return
@@ -217,7 +224,9 @@ export class Record {
     this.gaps++
     const account = this.accounts.get(subscription)
     for (const { id } of this.#gaps.coveredFor(account)) account.covered.add(id)
-    const hasGrounds = this.#beyond ? this.#gaps.hasGrounds(subscription) : this.#cuts.wasChain
+    const hasGrounds = this.#beyond
+      ? this.#gaps.hasGrounds(subscription)
+      : this.#cuts.wasChain || this.#gaps.isShortOfHolders(subscription)
     if (!hasGrounds) this.breach('gaps', `${subscription.name} got a gap: ${reason}`)
   }
 }

@@ -58,7 +58,9 @@ export class Absentees {
     if (count < (hasBeenGivenUp ? log.minReplicas : log.replicas) && !log.isShort) return 'whole'
     // Within the recovery window, a peer that was cut off from several waits to be whole again.
     const longGone = silencesMs.filter((silenceMs) => !this.mayStillHeal(silenceMs)).length
-    if (count - longGone > 1 && longGone < silent.length) return 'waiting'
+    // A firewall that refuses makes a live peer look gone.
+    const wereSeveral = count - longGone > 1 || this.lostWithin(settings.recoveryWindowMs).length > 1
+    if (wereSeveral && longGone < silent.length) return 'waiting'
     // So does one that has restarted into company, though it cannot tell how long the others have been away.
     if (view.size > 0 && nowMs - this.startedMs < settings.recoveryWindowMs) return 'waiting'
     return Math.min(...silencesMs, nowMs - this.startedMs, nowMs - this.sleep.toMs) < PATIENCE_MS
@@ -83,10 +85,13 @@ export class Absentees {
 
   /** After several closer peers went at once, the holder that is left may be one that this peer has no link to yet. */
   private isRegrouping(cell: Cell): boolean {
-    const justLost = [...this.overlay.book.lost.values()].filter(
-      ({ missingSinceMs = -Infinity }) => this.context.nowMs - missingSinceMs < REGROUPING_MS,
-    )
-    return justLost.filter(({ peer }) => this.isCloser(peer, cell)).length > 1
+    return this.lostWithin(REGROUPING_MS).filter((peer) => this.isCloser(peer, cell)).length > 1
+  }
+
+  private lostWithin(durationMs: number): string[] {
+    return [...this.overlay.book.lost.values()]
+      .filter(({ missingSinceMs = -Infinity }) => this.context.nowMs - missingSinceMs < durationMs)
+      .map(({ peer }) => peer)
   }
 
   private isCloser(peer: string, cell: Cell): boolean {

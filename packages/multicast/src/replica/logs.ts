@@ -4,7 +4,7 @@ import { LogUsage, type Log } from '../log/log.js'
 import { Retention } from '../log/retention.js'
 import type { Batch } from '../model/batch.js'
 import { homeCells, SCHEMA_INDEX, type Cell } from '../model/cell.js'
-import { mayPublish, ownerOf } from '../model/schema-record.js'
+import { mayHavePublished, mayPublish, ownerOf } from '../model/schema-record.js'
 import type { Link } from '../routing/link.js'
 import { RETRY_BUSY, type Respond } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
@@ -84,7 +84,14 @@ export class Logs {
     if (root === undefined) return respond(RETRY_BUSY)
     if (question.type === 'survey') return root.survey(() => this.standingOf(keeper.log), respond)
     if (ownerOf(cell.domain) !== undefined) this.schemas.watch(cell.domain)
-    root.publish(question, () => this.judge(question.batch), respond)
+    const { batch } = question
+    // A holder with a newer schema may have left the batch out. That schema came ahead of its confirmation.
+    const isDisowned = (): boolean => !mayHavePublished(this.schemas.known.get(cell.domain), batch.header)
+    root.publish(
+      question,
+      () => this.judge(batch),
+      (answer) => respond(answer.type === 'held' && isDisowned() ? this.refuseStranger(batch) : answer),
+    )
   }
 
   onMessage(link: Link, message: HolderMessage): void {
@@ -140,18 +147,22 @@ export class Logs {
   }
 
   /** Whether a root may append the batch: true, a refusal, or undefined until it knows the owner's latest schema. */
-  private judge({ header }: Batch): Answer | true | undefined {
-    const { domain, publisher, timeMs } = header
-    const { wallMs, counters } = this.context
+  private judge(batch: Batch): Answer | true | undefined {
+    const { domain, publisher, timeMs } = batch.header
+    const { wallMs } = this.context
     const refusal = (reason: string): Answer => ({ type: 'refused', reason })
     if (Math.abs(timeMs - wallMs) > LIMITS.clockSkewMs) {
       const limit = formatDuration(LIMITS.clockSkewMs)
       return refusal(`the publisher's clock and the root's differ by more than the limit of ${limit}; set both right`)
     }
     if (ownerOf(domain) !== undefined && !this.schemas.isCurrent(domain)) return undefined
-    if (mayPublish(domain, this.schemas.known.get(domain), publisher)) return true
-    counters.unauthorised++
-    return refusal(`${publisher} is not among the publishers of ${domain}; its owner can add it to the schema`)
+    return mayPublish(domain, this.schemas.known.get(domain), publisher) || this.refuseStranger(batch)
+  }
+
+  private refuseStranger({ header: { domain, publisher } }: Batch): Answer {
+    this.context.counters.unauthorised++
+    const reason = `${publisher} is not among the publishers of ${domain}; its owner can add it to the schema`
+    return { type: 'refused', reason }
   }
 
   /** A new log counts against the quota of its `sponsor`, if it has one. */

@@ -106,7 +106,7 @@ export class Overlay {
 
   /** How many other full peers there are, up to `limit`. A peer that was just cut off still counts those it lost. */
   countPeers(limit: number): number {
-    if (this.view.size >= limit || this.swap.isRefilling) return limit
+    if (this.view.size >= limit || this.swap.isCounting || this.search.isRelaying) return limit
     return Math.min(limit, this.view.size + this.book.suspects().length)
   }
 
@@ -126,9 +126,9 @@ export class Overlay {
   onDialFailed(dial: number, cause: 'refused' | 'unreachable' | 'self'): void {
     const miss = this.dialler.failed(dial, cause)
     if (miss !== undefined && this.seeks) this.search.add(miss.contact, miss.needed)
-    // One suspect fewer may let a root acknowledge.
-    if (cause === 'refused') this.reroute()
     this.reconsider()
+    // One suspect fewer may let a root acknowledge, once the neighbours have been asked for it.
+    if (cause === 'refused') this.reroute()
   }
 
   onAddresses(addresses: string[]): void {
@@ -230,8 +230,7 @@ export class Overlay {
 
   private readonly advance = (): void => {
     if (!this.seeks) this.search.clear()
-    // A seek has no answer of its own, so a newcomer waits for that of a later question.
-    else if (this.search.advance() && !this.ready) for (const link of this.view.links()) this.swap.ask(link)
+    else if (this.search.advance()) this.awaitVouches()
     if (this.role === 'leaving') return
     if (this.routes) this.dialler.fillView()
     else if (this.gateway === undefined) this.dialler.findGateway()
@@ -245,6 +244,15 @@ export class Overlay {
     }
     this.reportConnection()
     if (!this.ready || !this.online) this.context.onceAfter('searchForPeers', SEARCH_INTERVAL_MS, this.reconsider)
+  }
+
+  /**
+   * A peer that refuses a dial may only be behind a firewall. That matters to a newcomer, and where holders are few. A
+   * seek has no answer of its own, so they wait for that of a later question.
+   */
+  private awaitVouches(): void {
+    const isSmall = this.view.size < this.context.settings.maxReplicas
+    if (isSmall || !this.ready) for (const link of this.view.links()) this.swap.count(link)
   }
 
   /** A bootstrap peer that is still joining can dial back too. Peers that bootstrap from each other need that. */

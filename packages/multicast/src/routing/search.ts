@@ -59,6 +59,11 @@ export class Search {
     return this.sought.size > 0 && this.vouchedFor(WIDEN_AFTER_MS).length > 0
   }
 
+  /** Whether a link through a relay is on its way. */
+  get isRelaying(): boolean {
+    return [...this.sought.values()].some(({ contact, vouched }) => vouched && this.dialler.isRelaying(contact.peer))
+  }
+
   /** Whether a peer lives that is closer to `key` than this one, which is then not the root. */
   knowsCloser(key: Digest): boolean {
     for (const { lives, position } of this.sought.values()) {
@@ -103,7 +108,7 @@ export class Search {
     for (const relay of relays) this.dialler.dialDirectly(relay)
   }
 
-  /** Returns whether it has asked the neighbours. */
+  /** Returns whether it has asked the neighbours for a peer that it had not sought before. */
   advance(): boolean {
     for (const { contact, needed } of this.dialler.slowDials()) this.add(contact, needed)
     if (this.sought.size === 0) return false
@@ -122,6 +127,7 @@ export class Search {
       if (nowMs - sought.soughtMs >= sought.backoffMs) due.push(sought)
     }
     if (due.length === 0) return false
+    const isNews = due.some(({ soughtMs }) => soughtMs === -Infinity)
     for (const link of this.view.links()) this.tryRelaysOf(link)
     for (const sought of due) {
       sought.soughtMs = nowMs
@@ -129,7 +135,7 @@ export class Search {
       sought.backoffMs = Math.min(Math.max(2 * sought.backoffMs, FIRST_BACKOFF_MS), limitMs)
     }
     this.seek(this.view.links(), due)
-    return true
+    return isNews
   }
 
   clear(): void {

@@ -14,8 +14,8 @@ const CONTACTS_PER_BUCKET = 16
 export class ViewSwap {
   /** Links that owe us a hello or a view, and since when. */
   private readonly awaited = new Map<Link, number>()
-  /** Links that were asked for the peers of a bucket that had been full. */
-  private readonly refills = new Set<Link>()
+  /** Links whose answer may show that there are more peers than this one counts. */
+  private readonly counting = new Set<Link>()
   private nextSwapMs = -Infinity
   private turn = 0
 
@@ -24,16 +24,15 @@ export class ViewSwap {
     private readonly schemas: KnownSchemas,
     private readonly view: View,
     private readonly book: AddressBook,
-    private readonly onRefilled: () => void,
+    private readonly onCounted: () => void,
   ) {}
 
   get busy(): boolean {
     return [...this.awaited.values()].some((sinceMs) => this.context.nowMs - sinceMs < PATIENCE_MS)
   }
 
-  /** Nobody names the peers beyond a full bucket, so until an answer comes there may be any number of them. */
-  get isRefilling(): boolean {
-    return this.refills.size > 0
+  get isCounting(): boolean {
+    return this.counting.size > 0
   }
 
   await(link: Link): void {
@@ -42,7 +41,13 @@ export class ViewSwap {
 
   settle(link: Link): void {
     this.awaited.delete(link)
-    if (this.refills.delete(link)) this.onRefilled()
+    if (this.counting.delete(link)) this.onCounted()
+  }
+
+  /** Until the answer comes, the size of the network is in doubt. */
+  count(link: Link): void {
+    this.ask(link)
+    this.counting.add(link)
   }
 
   /** A peer has left the bucket. */
@@ -53,8 +58,9 @@ export class ViewSwap {
     const neighbours = this.view.neighbours()
     const nearer = neighbours.filter((link) => link.bucket >= bucket)
     for (const informant of wasFull && nearer.length === 0 ? neighbours.slice(0, 2) : nearer.slice(-2)) {
-      this.ask(informant)
-      if (wasFull) this.refills.add(informant)
+      // Nobody names the peers beyond a full bucket, so until an answer comes there may be any number of them.
+      if (wasFull) this.count(informant)
+      else this.ask(informant)
     }
   }
 
