@@ -58,6 +58,15 @@ function keepFirstValue(offer) {
   }
 }
 
+/** A root takes any publisher's batch, and acknowledges it. */
+function askNoPermission(answer) {
+  return function (cell, question, respond, asker) {
+    this.judge = () => true
+    this.refuseStranger = () => ({ type: 'held', subscribers: true })
+    answer.call(this, cell, question, respond, asker)
+  }
+}
+
 const PATCHES = {
   'catch-up': [Reader, 'pull', skipAhead],
   covering: [Tree, 'acknowledge', answerCoveredJoinsAtOnce],
@@ -77,7 +86,7 @@ const PATCHES = {
   seats: [Seats, 'isNeededIn', () => () => false],
   resumption: [Reader, 'onTrim', skipPastTrim],
   picking: [LatestValues, 'offer', keepFirstValue],
-  permission: [Logs, 'judge', () => () => true],
+  permission: [Logs, 'answer', askNoPermission],
   predecessor: [Root, 'hasPredecessor', () => () => true],
 }
 
