@@ -46,8 +46,14 @@ export class Holders {
     const seemsGone = ({ peer: { name } }) =>
       places.some(({ peer }) => this.#rejections.has(`${peer.name} ${name}`)) &&
       (this.#cuts.touch(publishedAtMs, Infinity) || places.every(({ peer }) => isAlone(peer)))
+    // Nor need one that it has never heard of, while no neighbour leads to it.
+    const isUnknown = ({ peer: { name } }) =>
+      this.#cuts.isSplit &&
+      places.every(
+        ({ peer }) => peer.name !== name && isAlone(peer) && peer.process.core.overlay.book.get(name) === undefined,
+      )
     const steady = this.#processes.filter(
-      (process) => this.#wasThereThroughout(process, publishedAtMs) && !seemsGone(process),
+      (process) => this.#wasThereThroughout(process, publishedAtMs) && !seemsGone(process) && !isUnknown(process),
     )
     const required = Math.min(schema?.replicas ?? DEFAULT_REPLICAS, steady.length)
     const holders = new Set(places.map(({ peer }) => peer.name))
