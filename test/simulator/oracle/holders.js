@@ -46,12 +46,9 @@ export class Holders {
     const seemsGone = ({ peer: { name } }) =>
       places.some(({ peer }) => this.#rejections.has(`${peer.name} ${name}`)) &&
       (this.#cuts.touch(publishedAtMs, Infinity) || places.every(({ peer }) => isAlone(peer)))
-    // Nor need one that it has never heard of, while no neighbour leads to it.
+    // Nor need one that it has never heard of, when all that it does know of have refused it during a cut.
     const isUnknown = ({ peer: { name } }) =>
-      this.#cuts.isSplit &&
-      places.every(
-        ({ peer }) => peer.name !== name && isAlone(peer) && peer.process.core.overlay.book.get(name) === undefined,
-      )
+      this.#cuts.touch(publishedAtMs, Infinity) && places.some(({ peer }) => this.#knowsOnlyRefusers(peer, name))
     const steady = this.#processes.filter(
       (process) => this.#wasThereThroughout(process, publishedAtMs) && !seemsGone(process) && !isUnknown(process),
     )
@@ -106,6 +103,18 @@ export class Holders {
       for (const { other } of process.ends.values()) reached.add(other.process.peer)
     }
     return !places.some(({ peer }) => reached.has(peer))
+  }
+
+  #knowsOnlyRefusers(root, stranger) {
+    const { book, view } = root.process.core.overlay
+    const lost = [...book.lost.keys()]
+    const isKnown = root.name === stranger || (book.get(stranger) ?? view.linkTo(stranger)) !== undefined
+    const refuses = (name) => this.#rejections.has(`${root.name} ${name}`)
+    return (
+      !isKnown &&
+      lost.some(refuses) &&
+      lost.every((name) => refuses(name) || !this.#world.peers.get(name).alive || book.get(name).gone)
+    )
   }
 
   #note(batch, places) {
