@@ -1,5 +1,6 @@
 import type { Log } from '../log/log.js'
 import type { Cell } from '../model/cell.js'
+import type { KnownPeer } from '../routing/address-book.js'
 import { compareDistance } from '../routing/distance.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
@@ -52,7 +53,7 @@ export class Absentees {
     )
     if (silent.length === 0) return undefined
     const count = new Set([...silent, ...book.suspects()]).size
-    const silencesMs = silent.map(({ peer }) => nowMs - (this.heardMs.get(peer) ?? -Infinity))
+    const silencesMs = silent.map((known) => nowMs - this.lastSignOf(known))
     // Until they give this peer up, too few of them to be all the holders acknowledge nothing without it.
     const hasBeenGivenUp = Math.max(...silencesMs) >= settings.recoveryWindowMs
     if (count < (hasBeenGivenUp ? log.minReplicas : log.replicas) && !log.isShort) return 'whole'
@@ -86,6 +87,11 @@ export class Absentees {
   /** After several closer peers went at once, the holder that is left may be one that this peer has no link to yet. */
   private isRegrouping(cell: Cell): boolean {
     return this.lostWithin(REGROUPING_MS).filter((peer) => this.isCloser(peer, cell)).length > 1
+  }
+
+  /** One that refused a dial has no time here, and is back in doubt only because a neighbour has named it since. */
+  private lastSignOf({ peer, missingSinceMs = this.context.nowMs }: KnownPeer): number {
+    return this.heardMs.get(peer) ?? (missingSinceMs > this.startedMs ? missingSinceMs : -Infinity)
   }
 
   private lostWithin(durationMs: number): string[] {
