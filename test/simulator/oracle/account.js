@@ -137,8 +137,8 @@ export class Account {
     const datedLater = event.timeMs >= Math.min(this.#beganAtWallMs, this.#sinceMs ?? Infinity)
     const keepsHistory = process.schemas.get(domain)?.history !== undefined
     if (datedLater && keepsHistory) return false
-    // Nor can a holder that has since come back from its disk vouch for the age of what it has.
-    const cameBack = (peer) => peer.restoredAtMs > this.beganAtMs
+    // Nor can a holder that has since come back from its disk vouch for the age of what it has, nor one that was still joining.
+    const cameBack = (peer) => peer.restoredAtMs > this.beganAtMs - HEAD_START_MS
     if (keepsHistory && [...process.world.peers.values()].some(cameBack)) return false
     return !this.#cuts.touch(publication.publishedAtMs, nowMs)
   }
