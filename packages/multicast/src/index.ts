@@ -3,7 +3,7 @@ export { Core } from './peer/core.js'
 export type { Cryptography, Digest } from './base/cryptography.js'
 export type { DeliveredEvent, Effect, Failure, Warning } from './runtime/effects.js'
 export { ProtocolError, StoreFormatError } from './base/errors.js'
-export type { Input, Now, Replay, StoreRecord } from './runtime/inputs.js'
+export type { FileChange, FoundFile, Input, Now, Replay, StoreRecord } from './runtime/inputs.js'
 export { DEFAULT_SETTINGS, WIRE_LIMITS, type Settings } from './base/settings.js'
 export type {
   CellStatus,

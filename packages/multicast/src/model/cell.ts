@@ -43,6 +43,11 @@ export function homeCells(domain: string): Cell[] {
   return Array.from({ length: HOME_CELLS }, (_, number) => cellAt(domain, HOME_INDEX, number))
 }
 
+/** Where latest values live, by their key. There are as many as home cells. */
+export function keyCells(domain: string, keyIndex: string): Cell[] {
+  return Array.from({ length: HOME_CELLS }, (_, number) => cellAt(domain, keyIndex, number))
+}
+
 export function indexIdOf(hasher: Hasher, index: Index): string {
   return shortHash(hasher, index.definition)
 }

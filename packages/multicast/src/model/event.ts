@@ -9,6 +9,8 @@ const PREFIX_BYTES = 11
 const SEAL_BYTES = 64
 /** Room for a full batch of small events. A new buffer for each would cost more in garbage collection than the writing. */
 const SCRATCH_BYTES = 1024 * 1024
+/** A removal is this, and then the key's attributes as JSON. */
+export const REMOVAL_MARK = '-'
 let scratch: Uint8Array | undefined
 const encoder = new TextEncoder()
 const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
@@ -68,6 +70,14 @@ export class BatchEvent implements Leaf {
   /** Undefined if the publisher signed something other than one line of JSON. Such an event reaches no one. */
   get data(): JsonObject | undefined {
     return (this.parsed ??= parseEvent(this.json))
+  }
+
+  /** The key that it removes, if it is a removal. Those are no JSON, so they reach no subscriber of any release. */
+  get removed(): { json: string; data: JsonObject } | undefined {
+    if (!this.json.startsWith(REMOVAL_MARK)) return undefined
+    const json = this.json.slice(REMOVAL_MARK.length)
+    const data = parseEvent(json)
+    return data && { json, data }
   }
 
   /** Gives the parsed object away, so that an application that changes it affects no one else. */

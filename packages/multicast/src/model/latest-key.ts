@@ -1,4 +1,5 @@
-import { endOfString, endOfValue, findMember, readPath, type JsonObject, type Path } from '@siftcast/schema'
+import { endOfString, endOfValue, findMember, pathOfName, readPath, type JsonObject, type Path } from '@siftcast/schema'
+import type { BatchEvent } from './event.js'
 
 const NUMBER = /^(-?)(\d+)(?:\.(\d+))?(?:e([-+]?\d+))?$/i
 
@@ -73,4 +74,13 @@ function exactDecimal(number: string): string {
   const exponent = Number(written) - fraction.length + (digits.length - end)
   // Arithmetic on an exponent of any length would let one event stall a holder.
   return Math.abs(Number(written)) < 1e15 ? `${sign}${digits.slice(0, end)}e${exponent}` : number
+}
+
+/** Gives the key that an event writes or removes, if it has one. */
+export function keyReaderOf(latestBy: readonly string[]): (event: BatchEvent) => string | undefined {
+  const parts = latestBy.map((name) => new KeyPart(pathOfName(name)))
+  return (event) => {
+    const { json, data } = event.data === undefined ? (event.removed ?? event) : event
+    return data && keyOfEvent(parts, json, data)
+  }
 }

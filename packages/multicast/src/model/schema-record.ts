@@ -1,6 +1,15 @@
-import { checkDomainName, joinSchema, LIMITS, splitSchema, type Index, type Schema, utf8 } from '@siftcast/schema'
+import {
+  checkDomainName,
+  joinSchema,
+  LIMITS,
+  splitSchema,
+  type History,
+  type Index,
+  type Schema,
+  utf8,
+} from '@siftcast/schema'
 import { concat } from 'uint8arrays/concat'
-import type { Cryptography, Digest } from '../base/cryptography.js'
+import { shortHash, type Cryptography, type Digest } from '../base/cryptography.js'
 import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import { SchemaBody, type FormerPublisher, type SignedSchema } from '../format/generated/siftcast.js'
@@ -18,9 +27,10 @@ export class SchemaRecord {
   readonly indices: ReadonlyMap<string, Index>
   private readonly publishers: ReadonlySet<string>
   private readonly former: readonly FormerPublisher[]
+  private knownKeyIndex: string | undefined
 
   private constructor(
-    cryptography: Cryptography,
+    private readonly cryptography: Cryptography,
     readonly signed: SignedSchema,
   ) {
     const body = SchemaBody.decode(signed.body)
@@ -70,6 +80,18 @@ export class SchemaRecord {
 
   get size(): number {
     return this.signed.body.length
+  }
+
+  /** The history that holders keep at this time. */
+  keptHistory(_wallMs: number): History | undefined {
+    return this.schema.history
+  }
+
+  /** The index id of the key cells, if the history has `latestBy`. */
+  get keyIndex(): string | undefined {
+    const latestBy = this.schema.history?.latestBy ?? []
+    if (latestBy.length === 0) return undefined
+    return (this.knownKeyIndex ??= shortHash(this.cryptography, `latestBy ${JSON.stringify(latestBy)}`))
   }
 
   /** Every peer ranks records alike, so all end up with the same one. */

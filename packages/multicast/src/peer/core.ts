@@ -75,6 +75,7 @@ export class Core {
     context.setTime(now)
     if (paused) this.overlay.links.excuseSilence()
     this.apply(input)
+    if (input.type === 'recover') return [{ type: 'recovered' }]
     return this.state === 'new' ? [] : this.settle()
   }
 
@@ -138,6 +139,9 @@ export class Core {
         const { journal, schemas, logs, knownPeers } = this
         return restore({ context, journal, schemas, logs, knownPeers }, input.records)
       }
+      case 'recover':
+      case 'read':
+        return
       case 'start':
         this.state = 'running'
         overlay.start()

@@ -1,6 +1,6 @@
 import type { JsonObject, Schema } from '@siftcast/schema'
 import type { Message } from '../wire/messages.js'
-import type { StoreRecord } from './inputs.js'
+import type { FileChange, StoreRecord } from './inputs.js'
 
 export interface DeliveredEvent {
   publisher: string
@@ -54,8 +54,14 @@ export type Effect =
   | { type: 'send'; link: number; message: Message }
   /** Flush what was sent, then close. `violation` is set when the peer broke the protocol and is to be backed off. */
   | { type: 'close'; link: number; violation?: string | undefined }
-  /** One atomic, synced write. Only a core made with `stores` asks for it. */
-  | { type: 'store'; write: number; records: StoreRecord[] }
+  /**
+   * One synced write. The `records` are atomic, and a crash may keep them without the `files`, or any part of those
+   * without them. Only a core made with `stores` asks for it.
+   */
+  | { type: 'store'; write: number; records: StoreRecord[]; files: FileChange[] }
+  /** Of bytes that have been synced. Ends in `read`, in any order. */
+  | { type: 'read'; read: number; file: string; offset: number; length: number }
+  | { type: 'recovered' }
   /** This peer has joined, or is the first. Comes once. */
   | { type: 'ready' }
   /** After `ready`: the peer has lost, or regained, its last link to a full peer. */

@@ -19,6 +19,17 @@ export interface StoreRecord {
   value: Uint8Array | undefined
 }
 
+/** Bytes for the end of a file, which is made if need be. Empty bytes only sync it, and none delete it. */
+export interface FileChange {
+  name: string
+  bytes: Uint8Array | undefined
+}
+
+export interface FoundFile {
+  name: string
+  size: number
+}
+
 /**
  * All that can happen to a peer. The caller numbers links, calls and subscriptions, and never uses a number twice.
  * An input about a link or subscription that is gone is ignored.
@@ -26,6 +37,8 @@ export interface StoreRecord {
 export type Input =
   /** Records from the store, in key order, in any number of inputs before `start`. */
   | { type: 'restore'; records: StoreRecord[] }
+  /** The store's files, after the last `restore`. Ends in `recovered`, after which `start` may come. */
+  | { type: 'recover'; files: FoundFile[] }
   | { type: 'start' }
   /** The time of the last `wake` effect has come. */
   | { type: 'wake' }
@@ -48,6 +61,8 @@ export type Input =
   | { type: 'congestion'; link: number; congested: boolean; by?: string[] | undefined }
   /** The `store` effect with this number is on disk, or failed with `error`. Writes finish in order. */
   | { type: 'stored'; write: number; error?: string | undefined }
+  /** `bytes` is short if the file is short, gone or unreadable. With `error`, a later attempt may do better. */
+  | { type: 'read'; read: number; bytes: Uint8Array; error?: string | undefined }
   /** Announces `schema`, or finds the announced one, and follows the domain from then on. Ends in `opened`. */
   | { type: 'open'; call: number; domain: string; schema?: Schema | undefined }
   /**

@@ -100,6 +100,6 @@ export class Journal {
     const bytes = records.reduce((sum, { value }) => sum + RECORD_OVERHEAD_BYTES + (value?.length ?? 0), 0)
     this.unsyncedBytes += bytes
     this.writes.set(write, { callbacks, bytes })
-    this.context.emit({ type: 'store', write, records })
+    this.context.emit({ type: 'store', write, records, files: [] })
   }
 }

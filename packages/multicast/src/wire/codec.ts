@@ -150,13 +150,14 @@ export class Codec {
       epoch: epochOf(epoch),
       from,
       to,
-      entries: entries.map(({ position, ageMs, batch: bytes }) => {
+      entries: entries.map(({ position, ageMs, batch: bytes, stamp }) => {
         check(position >= next && position < to, 'an entry lies outside its span')
         next = position + 1
         const batch = this.batch(bytes, cell)
         reach += batch.reach
         check(reach <= WIRE_LIMITS.spanReach, 'a span is too large')
-        return { position, ageMs: Math.min(ageMs, MAX_AGE_MS), batch }
+        const ranked = stamp !== undefined && { stamp: Math.min(stamp, MAX_AGE_MS) }
+        return { position, ageMs: Math.min(ageMs, MAX_AGE_MS), batch, ...ranked }
       }),
     }
   }
@@ -248,9 +249,13 @@ function headsOf(heads: wire.Head[]): Head[] {
 }
 
 function trimOf(field: wire.Trim | undefined): Trim {
-  const { to, ageMs, restoredAgeMs, quietMs } = present(field)
+  const { ageMs, restoredAgeMs, quietMs, ...rest } = present(field)
+  check(
+    rest.fed === undefined || (INDEX_ID.test(rest.fed.index) && Number.isSafeInteger(rest.fed.to)),
+    'a trim is malformed',
+  )
   return {
-    to,
+    ...rest,
     ageMs: Math.min(ageMs, MAX_AGE_MS),
     restoredAgeMs: restoredAgeMs && Math.min(restoredAgeMs, MAX_AGE_MS),
     quietMs: quietMs && Math.min(quietMs, MAX_AGE_MS),

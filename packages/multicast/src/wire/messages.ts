@@ -31,6 +31,8 @@ export interface Entry {
   /** Time since a root appended it. Holders add their own elapsed time, so no clocks are compared. */
   ageMs: number
   batch: Batch
+  /** In a key cell: it ranks as if this were its batch's time. */
+  stamp?: number | undefined
 }
 
 /** The positions of a segment from `from` up to `to`, with all their entries that the receiver wants. */
@@ -49,6 +51,15 @@ export interface Trim {
   restoredAgeMs?: number | undefined
   /** No entry has left the segment for at least this long. */
   quietMs?: number | undefined
+  /** The sender's disk has lost the span that this comes with. */
+  damaged?: boolean | undefined
+  fed?: Fed | undefined
+}
+
+/** The key cells of this `index` hold a segment's latest values below the position `to`. */
+export interface Fed {
+  index: string
+  to: number
 }
 
 /** What a peer asks of a cell's root. */

@@ -187,6 +187,9 @@ export class Session {
         return effect.call < 0 ? this.domains.perform(effect) : this.publishQueue.settle(effect)
       case 'store':
         return this.store(effect.write, effect.records)
+      case 'read':
+      case 'recovered':
+        return
       case 'ready':
         this.joining.succeed()
         return this.setOnline(true, !this.config.waitsForNetwork)

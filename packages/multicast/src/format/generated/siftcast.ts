@@ -353,6 +353,12 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesSpanSpanEntriesStampFieldEvent {
+    field: '$.messages[].span.span.entries[].stamp'
+    value: number
+    index: number
+  }
+
   export interface FrameMessagesSpanProgressFieldEvent {
     field: '$.messages[].span.progress'
     value: boolean
@@ -521,6 +527,12 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesReplyPageSpanEntriesStampFieldEvent {
+    field: '$.messages[].reply.page.span.entries[].stamp'
+    value: number
+    index: number
+  }
+
   export interface FrameMessagesReplyPageTrimToFieldEvent {
     field: '$.messages[].reply.page.trim.to'
     value: number
@@ -541,6 +553,24 @@ export namespace Frame {
 
   export interface FrameMessagesReplyPageTrimQuietMsFieldEvent {
     field: '$.messages[].reply.page.trim.quietMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyPageTrimDamagedFieldEvent {
+    field: '$.messages[].reply.page.trim.damaged'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesReplyPageTrimFedIndexFieldEvent {
+    field: '$.messages[].reply.page.trim.fed.index'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesReplyPageTrimFedToFieldEvent {
+    field: '$.messages[].reply.page.trim.fed.to'
     value: number
     index: number
   }
@@ -689,6 +719,12 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesCopySpanEntriesStampFieldEvent {
+    field: '$.messages[].copy.span.entries[].stamp'
+    value: number
+    index: number
+  }
+
   export interface FrameMessagesCopyTrimToFieldEvent {
     field: '$.messages[].copy.trim.to'
     value: number
@@ -709,6 +745,24 @@ export namespace Frame {
 
   export interface FrameMessagesCopyTrimQuietMsFieldEvent {
     field: '$.messages[].copy.trim.quietMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesCopyTrimDamagedFieldEvent {
+    field: '$.messages[].copy.trim.damaged'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesCopyTrimFedIndexFieldEvent {
+    field: '$.messages[].copy.trim.fed.index'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesCopyTrimFedToFieldEvent {
+    field: '$.messages[].copy.trim.fed.to'
     value: number
     index: number
   }
@@ -797,6 +851,12 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesProgressSpansSpanEntriesStampFieldEvent {
+    field: '$.messages[].progress.spans[].span.entries[].stamp'
+    value: number
+    index: number
+  }
+
   export interface FrameMessagesProgressSpansProgressFieldEvent {
     field: '$.messages[].progress.spans[].progress'
     value: boolean
@@ -877,7 +937,7 @@ export namespace Frame {
     return decodeMessage(buf, Frame.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesCellTappedFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHelloRevisionFieldEvent | FrameMessagesHelloRelaysPeerFieldEvent | FrameMessagesHelloRelaysAddressesFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesJoinedHomesHomeFieldEvent | FrameMessagesJoinedHomesHeadsEpochFieldEvent | FrameMessagesJoinedHomesHeadsLengthFieldEvent | FrameMessagesJoinedHomesHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesRedirectLimitFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesSpanHomeFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPublishMinReplicasFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRetryReasonFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent | FrameMessagesDeclineLimitFieldEvent | FrameMessagesProgressSpansSpanEpochFieldEvent | FrameMessagesProgressSpansSpanFromFieldEvent | FrameMessagesProgressSpansSpanToFieldEvent | FrameMessagesProgressSpansSpanEntriesPositionFieldEvent | FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent | FrameMessagesProgressSpansSpanEntriesBatchFieldEvent | FrameMessagesProgressSpansProgressFieldEvent | FrameMessagesProgressSpansHomeFieldEvent | FrameMessagesSeekPeersFieldEvent | FrameMessagesSeekStuckFieldEvent | FrameMessagesCallCallerPeerFieldEvent | FrameMessagesCallCallerAddressesFieldEvent | FrameMessagesVouchContactPeerFieldEvent | FrameMessagesVouchContactAddressesFieldEvent | FrameMessagesVouchRelaysFieldEvent | FrameMessagesVouchRevisionFieldEvent | FrameMessagesSplitOneFieldEvent | FrameMessagesSplitOtherFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesCellTappedFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHelloRevisionFieldEvent | FrameMessagesHelloRelaysPeerFieldEvent | FrameMessagesHelloRelaysAddressesFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesJoinedHomesHomeFieldEvent | FrameMessagesJoinedHomesHeadsEpochFieldEvent | FrameMessagesJoinedHomesHeadsLengthFieldEvent | FrameMessagesJoinedHomesHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesRedirectLimitFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanSpanEntriesStampFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesSpanHomeFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPublishMinReplicasFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRetryReasonFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageSpanEntriesStampFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplyPageTrimDamagedFieldEvent | FrameMessagesReplyPageTrimFedIndexFieldEvent | FrameMessagesReplyPageTrimFedToFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopySpanEntriesStampFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopyTrimDamagedFieldEvent | FrameMessagesCopyTrimFedIndexFieldEvent | FrameMessagesCopyTrimFedToFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent | FrameMessagesDeclineLimitFieldEvent | FrameMessagesProgressSpansSpanEpochFieldEvent | FrameMessagesProgressSpansSpanFromFieldEvent | FrameMessagesProgressSpansSpanToFieldEvent | FrameMessagesProgressSpansSpanEntriesPositionFieldEvent | FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent | FrameMessagesProgressSpansSpanEntriesBatchFieldEvent | FrameMessagesProgressSpansSpanEntriesStampFieldEvent | FrameMessagesProgressSpansProgressFieldEvent | FrameMessagesProgressSpansHomeFieldEvent | FrameMessagesSeekPeersFieldEvent | FrameMessagesSeekStuckFieldEvent | FrameMessagesCallCallerPeerFieldEvent | FrameMessagesCallCallerAddressesFieldEvent | FrameMessagesVouchContactPeerFieldEvent | FrameMessagesVouchContactAddressesFieldEvent | FrameMessagesVouchRelaysFieldEvent | FrameMessagesVouchRevisionFieldEvent | FrameMessagesSplitOneFieldEvent | FrameMessagesSplitOtherFieldEvent> {
     return streamMessage(buf, Frame.codec(), opts)
   }
 }
@@ -1691,6 +1751,12 @@ export namespace Envelope {
     index: number
   }
 
+  export interface EnvelopeSpanSpanEntriesStampFieldEvent {
+    field: '$.span.span.entries[].stamp'
+    value: number
+    index: number
+  }
+
   export interface EnvelopeSpanProgressFieldEvent {
     field: '$.span.progress'
     value: boolean
@@ -1834,6 +1900,12 @@ export namespace Envelope {
     index: number
   }
 
+  export interface EnvelopeReplyPageSpanEntriesStampFieldEvent {
+    field: '$.reply.page.span.entries[].stamp'
+    value: number
+    index: number
+  }
+
   export interface EnvelopeReplyPageTrimToFieldEvent {
     field: '$.reply.page.trim.to'
     value: number
@@ -1851,6 +1923,21 @@ export namespace Envelope {
 
   export interface EnvelopeReplyPageTrimQuietMsFieldEvent {
     field: '$.reply.page.trim.quietMs'
+    value: number
+  }
+
+  export interface EnvelopeReplyPageTrimDamagedFieldEvent {
+    field: '$.reply.page.trim.damaged'
+    value: boolean
+  }
+
+  export interface EnvelopeReplyPageTrimFedIndexFieldEvent {
+    field: '$.reply.page.trim.fed.index'
+    value: string
+  }
+
+  export interface EnvelopeReplyPageTrimFedToFieldEvent {
+    field: '$.reply.page.trim.fed.to'
     value: number
   }
 
@@ -1987,6 +2074,12 @@ export namespace Envelope {
     index: number
   }
 
+  export interface EnvelopeCopySpanEntriesStampFieldEvent {
+    field: '$.copy.span.entries[].stamp'
+    value: number
+    index: number
+  }
+
   export interface EnvelopeCopyTrimToFieldEvent {
     field: '$.copy.trim.to'
     value: number
@@ -2004,6 +2097,21 @@ export namespace Envelope {
 
   export interface EnvelopeCopyTrimQuietMsFieldEvent {
     field: '$.copy.trim.quietMs'
+    value: number
+  }
+
+  export interface EnvelopeCopyTrimDamagedFieldEvent {
+    field: '$.copy.trim.damaged'
+    value: boolean
+  }
+
+  export interface EnvelopeCopyTrimFedIndexFieldEvent {
+    field: '$.copy.trim.fed.index'
+    value: string
+  }
+
+  export interface EnvelopeCopyTrimFedToFieldEvent {
+    field: '$.copy.trim.fed.to'
     value: number
   }
 
@@ -2083,6 +2191,12 @@ export namespace Envelope {
     index: number
   }
 
+  export interface EnvelopeProgressSpansSpanEntriesStampFieldEvent {
+    field: '$.progress.spans[].span.entries[].stamp'
+    value: number
+    index: number
+  }
+
   export interface EnvelopeProgressSpansProgressFieldEvent {
     field: '$.progress.spans[].progress'
     value: boolean
@@ -2156,7 +2270,7 @@ export namespace Envelope {
     return decodeMessage(buf, Envelope.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeCellTappedFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHelloRevisionFieldEvent | EnvelopeHelloRelaysPeerFieldEvent | EnvelopeHelloRelaysAddressesFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeJoinedHomesHomeFieldEvent | EnvelopeJoinedHomesHeadsEpochFieldEvent | EnvelopeJoinedHomesHeadsLengthFieldEvent | EnvelopeJoinedHomesHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeRedirectLimitFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeSpanHomeFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPublishMinReplicasFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRetryReasonFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent | EnvelopeDeclineLimitFieldEvent | EnvelopeProgressSpansSpanEpochFieldEvent | EnvelopeProgressSpansSpanFromFieldEvent | EnvelopeProgressSpansSpanToFieldEvent | EnvelopeProgressSpansSpanEntriesPositionFieldEvent | EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent | EnvelopeProgressSpansSpanEntriesBatchFieldEvent | EnvelopeProgressSpansProgressFieldEvent | EnvelopeProgressSpansHomeFieldEvent | EnvelopeSeekPeersFieldEvent | EnvelopeSeekStuckFieldEvent | EnvelopeCallCallerPeerFieldEvent | EnvelopeCallCallerAddressesFieldEvent | EnvelopeVouchContactPeerFieldEvent | EnvelopeVouchContactAddressesFieldEvent | EnvelopeVouchRelaysFieldEvent | EnvelopeVouchRevisionFieldEvent | EnvelopeSplitOneFieldEvent | EnvelopeSplitOtherFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeCellTappedFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHelloRevisionFieldEvent | EnvelopeHelloRelaysPeerFieldEvent | EnvelopeHelloRelaysAddressesFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeJoinedHomesHomeFieldEvent | EnvelopeJoinedHomesHeadsEpochFieldEvent | EnvelopeJoinedHomesHeadsLengthFieldEvent | EnvelopeJoinedHomesHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeRedirectLimitFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanSpanEntriesStampFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeSpanHomeFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPublishMinReplicasFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRetryReasonFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageSpanEntriesStampFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplyPageTrimDamagedFieldEvent | EnvelopeReplyPageTrimFedIndexFieldEvent | EnvelopeReplyPageTrimFedToFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopySpanEntriesStampFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopyTrimDamagedFieldEvent | EnvelopeCopyTrimFedIndexFieldEvent | EnvelopeCopyTrimFedToFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent | EnvelopeDeclineLimitFieldEvent | EnvelopeProgressSpansSpanEpochFieldEvent | EnvelopeProgressSpansSpanFromFieldEvent | EnvelopeProgressSpansSpanToFieldEvent | EnvelopeProgressSpansSpanEntriesPositionFieldEvent | EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent | EnvelopeProgressSpansSpanEntriesBatchFieldEvent | EnvelopeProgressSpansSpanEntriesStampFieldEvent | EnvelopeProgressSpansProgressFieldEvent | EnvelopeProgressSpansHomeFieldEvent | EnvelopeSeekPeersFieldEvent | EnvelopeSeekStuckFieldEvent | EnvelopeCallCallerPeerFieldEvent | EnvelopeCallCallerAddressesFieldEvent | EnvelopeVouchContactPeerFieldEvent | EnvelopeVouchContactAddressesFieldEvent | EnvelopeVouchRelaysFieldEvent | EnvelopeVouchRevisionFieldEvent | EnvelopeSplitOneFieldEvent | EnvelopeSplitOtherFieldEvent> {
     return streamMessage(buf, Envelope.codec(), opts)
   }
 }
@@ -4033,6 +4147,7 @@ export interface Entry {
   position: number
   ageMs: number
   batch: Uint8Array<ArrayBuffer>
+  stamp?: number
 }
 
 export namespace Entry {
@@ -4058,6 +4173,11 @@ export namespace Entry {
         if ((obj.batch != null && obj.batch.byteLength > 0)) {
           w.uint32(26)
           w.bytes(obj.batch)
+        }
+
+        if (obj.stamp != null) {
+          w.uint32(32)
+          w.uint64Number(obj.stamp)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -4086,6 +4206,10 @@ export namespace Entry {
             }
             case 3: {
               obj.batch = reader.bytes()
+              break
+            }
+            case 4: {
+              obj.stamp = reader.uint64Number()
               break
             }
             default: {
@@ -4124,6 +4248,13 @@ export namespace Entry {
               }
               break
             }
+            case 4: {
+              yield {
+                field: `${prefix}.stamp`,
+                value: reader.uint64Number()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -4151,6 +4282,11 @@ export namespace Entry {
     value: Uint8Array<ArrayBuffer>
   }
 
+  export interface EntryStampFieldEvent {
+    field: '$.stamp'
+    value: number
+  }
+
   export function encode (obj: Partial<Entry>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Entry.codec())
   }
@@ -4159,7 +4295,7 @@ export namespace Entry {
     return decodeMessage(buf, Entry.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Entry>): Generator<EntryPositionFieldEvent | EntryAgeMsFieldEvent | EntryBatchFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Entry>): Generator<EntryPositionFieldEvent | EntryAgeMsFieldEvent | EntryBatchFieldEvent | EntryStampFieldEvent> {
     return streamMessage(buf, Entry.codec(), opts)
   }
 }
@@ -4353,6 +4489,12 @@ export namespace Span {
     index: number
   }
 
+  export interface SpanEntriesStampFieldEvent {
+    field: '$.entries[].stamp'
+    value: number
+    index: number
+  }
+
   export function encode (obj: Partial<Span>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Span.codec())
   }
@@ -4361,7 +4503,7 @@ export namespace Span {
     return decodeMessage(buf, Span.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Span>): Generator<SpanEpochFieldEvent | SpanFromFieldEvent | SpanToFieldEvent | SpanEntriesPositionFieldEvent | SpanEntriesAgeMsFieldEvent | SpanEntriesBatchFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Span>): Generator<SpanEpochFieldEvent | SpanFromFieldEvent | SpanToFieldEvent | SpanEntriesPositionFieldEvent | SpanEntriesAgeMsFieldEvent | SpanEntriesBatchFieldEvent | SpanEntriesStampFieldEvent> {
     return streamMessage(buf, Span.codec(), opts)
   }
 }
@@ -4371,6 +4513,8 @@ export interface Trim {
   ageMs: number
   restoredAgeMs?: number
   quietMs?: number
+  damaged?: boolean
+  fed?: Fed
 }
 
 export namespace Trim {
@@ -4403,6 +4547,16 @@ export namespace Trim {
           w.uint64Number(obj.quietMs)
         }
 
+        if (obj.damaged != null) {
+          w.uint32(40)
+          w.bool(obj.damaged)
+        }
+
+        if (obj.fed != null) {
+          w.uint32(50)
+          Fed.codec().encode(obj.fed, w)
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
@@ -4432,6 +4586,16 @@ export namespace Trim {
             }
             case 4: {
               obj.quietMs = reader.uint64Number()
+              break
+            }
+            case 5: {
+              obj.damaged = reader.bool()
+              break
+            }
+            case 6: {
+              obj.fed = Fed.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.fed
+              })
               break
             }
             default: {
@@ -4477,6 +4641,20 @@ export namespace Trim {
               }
               break
             }
+            case 5: {
+              yield {
+                field: `${prefix}.damaged`,
+                value: reader.bool()
+              }
+              break
+            }
+            case 6: {
+              yield * Fed.codec().stream(reader, reader.uint32(), `${prefix}.fed`, {
+                limits: opts.limits?.fed
+              })
+
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -4509,6 +4687,21 @@ export namespace Trim {
     value: number
   }
 
+  export interface TrimDamagedFieldEvent {
+    field: '$.damaged'
+    value: boolean
+  }
+
+  export interface TrimFedIndexFieldEvent {
+    field: '$.fed.index'
+    value: string
+  }
+
+  export interface TrimFedToFieldEvent {
+    field: '$.fed.to'
+    value: number
+  }
+
   export function encode (obj: Partial<Trim>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Trim.codec())
   }
@@ -4517,8 +4710,120 @@ export namespace Trim {
     return decodeMessage(buf, Trim.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Trim>): Generator<TrimToFieldEvent | TrimAgeMsFieldEvent | TrimRestoredAgeMsFieldEvent | TrimQuietMsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Trim>): Generator<TrimToFieldEvent | TrimAgeMsFieldEvent | TrimRestoredAgeMsFieldEvent | TrimQuietMsFieldEvent | TrimDamagedFieldEvent | TrimFedIndexFieldEvent | TrimFedToFieldEvent> {
     return streamMessage(buf, Trim.codec(), opts)
+  }
+}
+
+export interface Fed {
+  index: string
+  to: number
+}
+
+export namespace Fed {
+  let _codec: Codec<Fed>
+
+  export const codec = (): Codec<Fed> => {
+    if (_codec == null) {
+      _codec = message<Fed>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.index != null && obj.index !== '')) {
+          w.uint32(10)
+          w.string(obj.index)
+        }
+
+        if ((obj.to != null && obj.to !== 0)) {
+          w.uint32(16)
+          w.uint64Number(obj.to)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          index: '',
+          to: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.index = reader.string()
+              break
+            }
+            case 2: {
+              obj.to = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.index`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.to`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface FedIndexFieldEvent {
+    field: '$.index'
+    value: string
+  }
+
+  export interface FedToFieldEvent {
+    field: '$.to'
+    value: number
+  }
+
+  export function encode (obj: Partial<Fed>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Fed.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Fed>): Fed {
+    return decodeMessage(buf, Fed.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Fed>): Generator<FedIndexFieldEvent | FedToFieldEvent> {
+    return streamMessage(buf, Fed.codec(), opts)
   }
 }
 
@@ -5393,6 +5698,12 @@ export namespace TreeSpan {
     index: number
   }
 
+  export interface TreeSpanSpanEntriesStampFieldEvent {
+    field: '$.span.entries[].stamp'
+    value: number
+    index: number
+  }
+
   export interface TreeSpanProgressFieldEvent {
     field: '$.progress'
     value: boolean
@@ -5411,7 +5722,7 @@ export namespace TreeSpan {
     return decodeMessage(buf, TreeSpan.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<TreeSpan>): Generator<TreeSpanSpanEpochFieldEvent | TreeSpanSpanFromFieldEvent | TreeSpanSpanToFieldEvent | TreeSpanSpanEntriesPositionFieldEvent | TreeSpanSpanEntriesAgeMsFieldEvent | TreeSpanSpanEntriesBatchFieldEvent | TreeSpanProgressFieldEvent | TreeSpanHomeFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<TreeSpan>): Generator<TreeSpanSpanEpochFieldEvent | TreeSpanSpanFromFieldEvent | TreeSpanSpanToFieldEvent | TreeSpanSpanEntriesPositionFieldEvent | TreeSpanSpanEntriesAgeMsFieldEvent | TreeSpanSpanEntriesBatchFieldEvent | TreeSpanSpanEntriesStampFieldEvent | TreeSpanProgressFieldEvent | TreeSpanHomeFieldEvent> {
     return streamMessage(buf, TreeSpan.codec(), opts)
   }
 }
@@ -5554,6 +5865,12 @@ export namespace Progress {
     index: number
   }
 
+  export interface ProgressSpansSpanEntriesStampFieldEvent {
+    field: '$.spans[].span.entries[].stamp'
+    value: number
+    index: number
+  }
+
   export interface ProgressSpansProgressFieldEvent {
     field: '$.spans[].progress'
     value: boolean
@@ -5574,7 +5891,7 @@ export namespace Progress {
     return decodeMessage(buf, Progress.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Progress>): Generator<ProgressSpansSpanEpochFieldEvent | ProgressSpansSpanFromFieldEvent | ProgressSpansSpanToFieldEvent | ProgressSpansSpanEntriesPositionFieldEvent | ProgressSpansSpanEntriesAgeMsFieldEvent | ProgressSpansSpanEntriesBatchFieldEvent | ProgressSpansProgressFieldEvent | ProgressSpansHomeFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Progress>): Generator<ProgressSpansSpanEpochFieldEvent | ProgressSpansSpanFromFieldEvent | ProgressSpansSpanToFieldEvent | ProgressSpansSpanEntriesPositionFieldEvent | ProgressSpansSpanEntriesAgeMsFieldEvent | ProgressSpansSpanEntriesBatchFieldEvent | ProgressSpansSpanEntriesStampFieldEvent | ProgressSpansProgressFieldEvent | ProgressSpansHomeFieldEvent> {
     return streamMessage(buf, Progress.codec(), opts)
   }
 }
@@ -6576,6 +6893,12 @@ export namespace Reply {
     index: number
   }
 
+  export interface ReplyPageSpanEntriesStampFieldEvent {
+    field: '$.page.span.entries[].stamp'
+    value: number
+    index: number
+  }
+
   export interface ReplyPageTrimToFieldEvent {
     field: '$.page.trim.to'
     value: number
@@ -6593,6 +6916,21 @@ export namespace Reply {
 
   export interface ReplyPageTrimQuietMsFieldEvent {
     field: '$.page.trim.quietMs'
+    value: number
+  }
+
+  export interface ReplyPageTrimDamagedFieldEvent {
+    field: '$.page.trim.damaged'
+    value: boolean
+  }
+
+  export interface ReplyPageTrimFedIndexFieldEvent {
+    field: '$.page.trim.fed.index'
+    value: string
+  }
+
+  export interface ReplyPageTrimFedToFieldEvent {
+    field: '$.page.trim.fed.to'
     value: number
   }
 
@@ -6638,7 +6976,7 @@ export namespace Reply {
     return decodeMessage(buf, Reply.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Reply>): Generator<ReplyIdFieldEvent | ReplyRetryCauseFieldEvent | ReplyRetryReasonFieldEvent | ReplyRefusedReasonFieldEvent | ReplyHeldSubscribersFieldEvent | ReplyPageSpanEpochFieldEvent | ReplyPageSpanFromFieldEvent | ReplyPageSpanToFieldEvent | ReplyPageSpanEntriesPositionFieldEvent | ReplyPageSpanEntriesAgeMsFieldEvent | ReplyPageSpanEntriesBatchFieldEvent | ReplyPageTrimToFieldEvent | ReplyPageTrimAgeMsFieldEvent | ReplyPageTrimRestoredAgeMsFieldEvent | ReplyPageTrimQuietMsFieldEvent | ReplySurveyedHeadsEpochFieldEvent | ReplySurveyedHeadsLengthFieldEvent | ReplySurveyedHeadsOpenFieldEvent | ReplySurveyedHoldersAbsentFieldEvent | ReplyLocatedPeerFieldEvent | ReplyLocatedAddressesFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Reply>): Generator<ReplyIdFieldEvent | ReplyRetryCauseFieldEvent | ReplyRetryReasonFieldEvent | ReplyRefusedReasonFieldEvent | ReplyHeldSubscribersFieldEvent | ReplyPageSpanEpochFieldEvent | ReplyPageSpanFromFieldEvent | ReplyPageSpanToFieldEvent | ReplyPageSpanEntriesPositionFieldEvent | ReplyPageSpanEntriesAgeMsFieldEvent | ReplyPageSpanEntriesBatchFieldEvent | ReplyPageSpanEntriesStampFieldEvent | ReplyPageTrimToFieldEvent | ReplyPageTrimAgeMsFieldEvent | ReplyPageTrimRestoredAgeMsFieldEvent | ReplyPageTrimQuietMsFieldEvent | ReplyPageTrimDamagedFieldEvent | ReplyPageTrimFedIndexFieldEvent | ReplyPageTrimFedToFieldEvent | ReplySurveyedHeadsEpochFieldEvent | ReplySurveyedHeadsLengthFieldEvent | ReplySurveyedHeadsOpenFieldEvent | ReplySurveyedHoldersAbsentFieldEvent | ReplyLocatedPeerFieldEvent | ReplyLocatedAddressesFieldEvent> {
     return streamMessage(buf, Reply.codec(), opts)
   }
 }
@@ -7055,6 +7393,12 @@ export namespace Page {
     index: number
   }
 
+  export interface PageSpanEntriesStampFieldEvent {
+    field: '$.span.entries[].stamp'
+    value: number
+    index: number
+  }
+
   export interface PageTrimToFieldEvent {
     field: '$.trim.to'
     value: number
@@ -7075,6 +7419,21 @@ export namespace Page {
     value: number
   }
 
+  export interface PageTrimDamagedFieldEvent {
+    field: '$.trim.damaged'
+    value: boolean
+  }
+
+  export interface PageTrimFedIndexFieldEvent {
+    field: '$.trim.fed.index'
+    value: string
+  }
+
+  export interface PageTrimFedToFieldEvent {
+    field: '$.trim.fed.to'
+    value: number
+  }
+
   export function encode (obj: Partial<Page>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Page.codec())
   }
@@ -7083,7 +7442,7 @@ export namespace Page {
     return decodeMessage(buf, Page.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Page>): Generator<PageSpanEpochFieldEvent | PageSpanFromFieldEvent | PageSpanToFieldEvent | PageSpanEntriesPositionFieldEvent | PageSpanEntriesAgeMsFieldEvent | PageSpanEntriesBatchFieldEvent | PageTrimToFieldEvent | PageTrimAgeMsFieldEvent | PageTrimRestoredAgeMsFieldEvent | PageTrimQuietMsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Page>): Generator<PageSpanEpochFieldEvent | PageSpanFromFieldEvent | PageSpanToFieldEvent | PageSpanEntriesPositionFieldEvent | PageSpanEntriesAgeMsFieldEvent | PageSpanEntriesBatchFieldEvent | PageSpanEntriesStampFieldEvent | PageTrimToFieldEvent | PageTrimAgeMsFieldEvent | PageTrimRestoredAgeMsFieldEvent | PageTrimQuietMsFieldEvent | PageTrimDamagedFieldEvent | PageTrimFedIndexFieldEvent | PageTrimFedToFieldEvent> {
     return streamMessage(buf, Page.codec(), opts)
   }
 }
@@ -7570,6 +7929,12 @@ export namespace Copy {
     index: number
   }
 
+  export interface CopySpanEntriesStampFieldEvent {
+    field: '$.span.entries[].stamp'
+    value: number
+    index: number
+  }
+
   export interface CopyTrimToFieldEvent {
     field: '$.trim.to'
     value: number
@@ -7590,6 +7955,21 @@ export namespace Copy {
     value: number
   }
 
+  export interface CopyTrimDamagedFieldEvent {
+    field: '$.trim.damaged'
+    value: boolean
+  }
+
+  export interface CopyTrimFedIndexFieldEvent {
+    field: '$.trim.fed.index'
+    value: string
+  }
+
+  export interface CopyTrimFedToFieldEvent {
+    field: '$.trim.fed.to'
+    value: number
+  }
+
   export function encode (obj: Partial<Copy>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Copy.codec())
   }
@@ -7598,7 +7978,7 @@ export namespace Copy {
     return decodeMessage(buf, Copy.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Copy>): Generator<CopySessionFieldEvent | CopyToRootFieldEvent | CopySpanEpochFieldEvent | CopySpanFromFieldEvent | CopySpanToFieldEvent | CopySpanEntriesPositionFieldEvent | CopySpanEntriesAgeMsFieldEvent | CopySpanEntriesBatchFieldEvent | CopyTrimToFieldEvent | CopyTrimAgeMsFieldEvent | CopyTrimRestoredAgeMsFieldEvent | CopyTrimQuietMsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Copy>): Generator<CopySessionFieldEvent | CopyToRootFieldEvent | CopySpanEpochFieldEvent | CopySpanFromFieldEvent | CopySpanToFieldEvent | CopySpanEntriesPositionFieldEvent | CopySpanEntriesAgeMsFieldEvent | CopySpanEntriesBatchFieldEvent | CopySpanEntriesStampFieldEvent | CopyTrimToFieldEvent | CopyTrimAgeMsFieldEvent | CopyTrimRestoredAgeMsFieldEvent | CopyTrimQuietMsFieldEvent | CopyTrimDamagedFieldEvent | CopyTrimFedIndexFieldEvent | CopyTrimFedToFieldEvent> {
     return streamMessage(buf, Copy.codec(), opts)
   }
 }
@@ -8174,6 +8554,7 @@ export interface BatchHeader {
   schemaVersion: number
   indices: string[]
   digest?: Uint8Array<ArrayBuffer>
+  ttlMs?: number
 }
 
 export namespace BatchHeader {
@@ -8231,6 +8612,11 @@ export namespace BatchHeader {
         if (obj.digest != null) {
           w.uint32(74)
           w.bytes(obj.digest)
+        }
+
+        if (obj.ttlMs != null) {
+          w.uint32(80)
+          w.uint64Number(obj.ttlMs)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -8296,6 +8682,10 @@ export namespace BatchHeader {
             }
             case 9: {
               obj.digest = reader.bytes()
+              break
+            }
+            case 10: {
+              obj.ttlMs = reader.uint64Number()
               break
             }
             default: {
@@ -8392,6 +8782,13 @@ export namespace BatchHeader {
               }
               break
             }
+            case 10: {
+              yield {
+                field: `${prefix}.ttlMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -8450,6 +8847,11 @@ export namespace BatchHeader {
     value: Uint8Array<ArrayBuffer>
   }
 
+  export interface BatchHeaderTtlMsFieldEvent {
+    field: '$.ttlMs'
+    value: number
+  }
+
   export function encode (obj: Partial<BatchHeader>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, BatchHeader.codec())
   }
@@ -8458,7 +8860,7 @@ export namespace BatchHeader {
     return decodeMessage(buf, BatchHeader.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<BatchHeader>): Generator<BatchHeaderDomainFieldEvent | BatchHeaderPublisherFieldEvent | BatchHeaderRunFieldEvent | BatchHeaderFirstFieldEvent | BatchHeaderCountFieldEvent | BatchHeaderTimeMsFieldEvent | BatchHeaderSchemaVersionFieldEvent | BatchHeaderIndicesFieldEvent | BatchHeaderDigestFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<BatchHeader>): Generator<BatchHeaderDomainFieldEvent | BatchHeaderPublisherFieldEvent | BatchHeaderRunFieldEvent | BatchHeaderFirstFieldEvent | BatchHeaderCountFieldEvent | BatchHeaderTimeMsFieldEvent | BatchHeaderSchemaVersionFieldEvent | BatchHeaderIndicesFieldEvent | BatchHeaderDigestFieldEvent | BatchHeaderTtlMsFieldEvent> {
     return streamMessage(buf, BatchHeader.codec(), opts)
   }
 }
@@ -8893,6 +9295,7 @@ export interface StoredSegment {
   length: number
   trimmedTo: number
   trimmedAtMs: number
+  fed?: Fed
 }
 
 export namespace StoredSegment {
@@ -8918,6 +9321,11 @@ export namespace StoredSegment {
         if ((obj.trimmedAtMs != null && obj.trimmedAtMs !== 0)) {
           w.uint32(24)
           w.uint64Number(obj.trimmedAtMs)
+        }
+
+        if (obj.fed != null) {
+          w.uint32(34)
+          Fed.codec().encode(obj.fed, w)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -8946,6 +9354,12 @@ export namespace StoredSegment {
             }
             case 3: {
               obj.trimmedAtMs = reader.uint64Number()
+              break
+            }
+            case 4: {
+              obj.fed = Fed.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.fed
+              })
               break
             }
             default: {
@@ -8984,6 +9398,13 @@ export namespace StoredSegment {
               }
               break
             }
+            case 4: {
+              yield * Fed.codec().stream(reader, reader.uint32(), `${prefix}.fed`, {
+                limits: opts.limits?.fed
+              })
+
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -9011,6 +9432,16 @@ export namespace StoredSegment {
     value: number
   }
 
+  export interface StoredSegmentFedIndexFieldEvent {
+    field: '$.fed.index'
+    value: string
+  }
+
+  export interface StoredSegmentFedToFieldEvent {
+    field: '$.fed.to'
+    value: number
+  }
+
   export function encode (obj: Partial<StoredSegment>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, StoredSegment.codec())
   }
@@ -9019,7 +9450,7 @@ export namespace StoredSegment {
     return decodeMessage(buf, StoredSegment.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredSegment>): Generator<StoredSegmentLengthFieldEvent | StoredSegmentTrimmedToFieldEvent | StoredSegmentTrimmedAtMsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredSegment>): Generator<StoredSegmentLengthFieldEvent | StoredSegmentTrimmedToFieldEvent | StoredSegmentTrimmedAtMsFieldEvent | StoredSegmentFedIndexFieldEvent | StoredSegmentFedToFieldEvent> {
     return streamMessage(buf, StoredSegment.codec(), opts)
   }
 }
@@ -9027,6 +9458,8 @@ export namespace StoredSegment {
 export interface StoredEntry {
   appendedAtMs: number
   batch: Uint8Array<ArrayBuffer>
+  position: number
+  stamp?: number
 }
 
 export namespace StoredEntry {
@@ -9049,13 +9482,24 @@ export namespace StoredEntry {
           w.bytes(obj.batch)
         }
 
+        if ((obj.position != null && obj.position !== 0)) {
+          w.uint32(24)
+          w.uint64Number(obj.position)
+        }
+
+        if (obj.stamp != null) {
+          w.uint32(32)
+          w.uint64Number(obj.stamp)
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
       }, (reader, length, opts = {}) => {
         const obj: any = {
           appendedAtMs: 0,
-          batch: uint8ArrayAlloc(0)
+          batch: uint8ArrayAlloc(0),
+          position: 0
         }
 
         const end = length == null ? reader.len : reader.pos + length
@@ -9070,6 +9514,14 @@ export namespace StoredEntry {
             }
             case 2: {
               obj.batch = reader.bytes()
+              break
+            }
+            case 3: {
+              obj.position = reader.uint64Number()
+              break
+            }
+            case 4: {
+              obj.stamp = reader.uint64Number()
               break
             }
             default: {
@@ -9101,6 +9553,20 @@ export namespace StoredEntry {
               }
               break
             }
+            case 3: {
+              yield {
+                field: `${prefix}.position`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.stamp`,
+                value: reader.uint64Number()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -9123,6 +9589,16 @@ export namespace StoredEntry {
     value: Uint8Array<ArrayBuffer>
   }
 
+  export interface StoredEntryPositionFieldEvent {
+    field: '$.position'
+    value: number
+  }
+
+  export interface StoredEntryStampFieldEvent {
+    field: '$.stamp'
+    value: number
+  }
+
   export function encode (obj: Partial<StoredEntry>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, StoredEntry.codec())
   }
@@ -9131,8 +9607,143 @@ export namespace StoredEntry {
     return decodeMessage(buf, StoredEntry.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredEntry>): Generator<StoredEntryAppendedAtMsFieldEvent | StoredEntryBatchFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredEntry>): Generator<StoredEntryAppendedAtMsFieldEvent | StoredEntryBatchFieldEvent | StoredEntryPositionFieldEvent | StoredEntryStampFieldEvent> {
     return streamMessage(buf, StoredEntry.codec(), opts)
+  }
+}
+
+export interface StoredSummary {
+  events: number
+  leastTimeMs: number
+  greatestTimeMs: number
+}
+
+export namespace StoredSummary {
+  let _codec: Codec<StoredSummary>
+
+  export const codec = (): Codec<StoredSummary> => {
+    if (_codec == null) {
+      _codec = message<StoredSummary>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.events != null && obj.events !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.events)
+        }
+
+        if ((obj.leastTimeMs != null && obj.leastTimeMs !== 0)) {
+          w.uint32(16)
+          w.uint64Number(obj.leastTimeMs)
+        }
+
+        if ((obj.greatestTimeMs != null && obj.greatestTimeMs !== 0)) {
+          w.uint32(24)
+          w.uint64Number(obj.greatestTimeMs)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          events: 0,
+          leastTimeMs: 0,
+          greatestTimeMs: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.events = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.leastTimeMs = reader.uint64Number()
+              break
+            }
+            case 3: {
+              obj.greatestTimeMs = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.events`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.leastTimeMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.greatestTimeMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface StoredSummaryEventsFieldEvent {
+    field: '$.events'
+    value: number
+  }
+
+  export interface StoredSummaryLeastTimeMsFieldEvent {
+    field: '$.leastTimeMs'
+    value: number
+  }
+
+  export interface StoredSummaryGreatestTimeMsFieldEvent {
+    field: '$.greatestTimeMs'
+    value: number
+  }
+
+  export function encode (obj: Partial<StoredSummary>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, StoredSummary.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredSummary>): StoredSummary {
+    return decodeMessage(buf, StoredSummary.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredSummary>): Generator<StoredSummaryEventsFieldEvent | StoredSummaryLeastTimeMsFieldEvent | StoredSummaryGreatestTimeMsFieldEvent> {
+    return streamMessage(buf, StoredSummary.codec(), opts)
   }
 }
 
