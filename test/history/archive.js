@@ -69,5 +69,6 @@ export class Archive extends World {
 }
 
 export function storedBytes(peer) {
-  return peer.disk.records().reduce((sum, { key, value }) => sum + key.length + value.length, 0)
+  const inFiles = peer.disk.listing().reduce((sum, { size }) => sum + size, 0)
+  return peer.disk.records().reduce((sum, { key, value }) => sum + key.length + value.length, inFiles)
 }

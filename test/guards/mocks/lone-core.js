@@ -3,6 +3,7 @@ import { parseFilter } from '@siftcast/schema'
 import { compareDistance } from '../../../packages/multicast/dist/routing/distance.js'
 import { keyOf } from '../../../packages/multicast/dist/model/cell.js'
 import { cryptographyOf } from '../../simulator/world/cryptography.js'
+import { Disk } from '../../simulator/world/disk.js'
 import { Author } from './author.js'
 
 const START_MS = Date.UTC(2030, 0, 1)
@@ -56,6 +57,8 @@ export class LoneCore {
   links = new Map()
   /** All effects but those about links and time. */
   effects = []
+  /** Takes each write at once, but the test says when it is `stored`. */
+  #disk = new Disk()
   #wakeMs = Infinity
   #numbers = 0
 
@@ -65,7 +68,7 @@ export class LoneCore {
     this.codec = new Codec(this.cryptography)
     const defaults = { peer: 'self', entropy: '0'.repeat(32), addresses: ['self'], listens: true, bootstrap: [] }
     this.core = new Core({ ...defaults, cryptography: this.cryptography, settings, ...init })
-    this.input({ type: 'start' })
+    this.input(init.stores ? { type: 'recover', files: [] } : { type: 'start' })
   }
 
   get wallMs() {
@@ -125,6 +128,7 @@ export class LoneCore {
   }
 
   input(input) {
+    const answers = []
     for (const effect of this.core.handle(input, { monotonicMs: this.nowMs, wallMs: this.wallMs })) {
       const link = this.links.get(effect.link)
       if (effect.type === 'wake') this.#wakeMs = effect.atMs
@@ -133,7 +137,13 @@ export class LoneCore {
       } else if (effect.type === 'close') {
         Object.assign(link, { open: false, violation: effect.violation })
         this.links.delete(link.id)
-      } else this.effects.push(effect)
+      } else if (effect.type === 'recovered') answers.push({ type: 'start' })
+      else if (effect.type === 'read') answers.push({ type: 'read', read: effect.read, ...this.#disk.readNow(effect) })
+      else {
+        if (effect.type === 'store') this.#disk.writeNow(effect)
+        this.effects.push(effect)
+      }
     }
+    for (const answer of answers) this.input(answer)
   }
 }

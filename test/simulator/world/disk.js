@@ -1,36 +1,121 @@
-/** A store that outlives its peer's processes. Writes are atomic and finish in order. */
+import { StoredFile } from './stored-file.js'
+
+const FULL = 'no space left on device'
+
+/** Records and files that outlive a peer's processes. Writes finish in order, and reads in any. */
 export class Disk {
   latencyMs = 2
+  readLatencyMs = 0.5
+  /** It is full: a write that adds anything fails, some way into its files. */
   failing = false
+  /** Reads fail for now. */
+  unreadable = false
+  /** By name. */
+  files = new Map()
+  values = new Map()
   #clock
-  #values = new Map()
+  #random
+  #unfinished = []
+  /** Files whose deletion is not synced. */
+  #unlinked = new Map()
   #busyUntilMs = 0
-  #crashes = 0
+  #exits = 0
+  /** After a failed write, a store takes no more until it is opened again. */
+  #error
 
-  constructor(clock) {
+  constructor(clock, random) {
     this.#clock = clock
+    this.#random = random
   }
 
   records() {
-    return [...this.#values.keys()].sort().map((key) => ({ key, value: this.#values.get(key) }))
+    return [...this.values.keys()].sort().map((key) => ({ key, value: this.values.get(key) }))
   }
 
-  write(records, done) {
-    const crashes = this.#crashes
+  listing() {
+    return Array.from(this.files, ([name, { size }]) => ({ name, size }))
+  }
+
+  write(write, done) {
+    this.#unfinished.push(write)
     this.#busyUntilMs = Math.max(this.#busyUntilMs, this.#clock.nowMs + this.latencyMs)
-    this.#clock.at(this.#busyUntilMs, () => {
-      if (crashes !== this.#crashes) return
-      if (this.failing) return done('no space left on device')
-      for (const { key, value } of records) {
-        if (value === undefined) this.#values.delete(key)
-        else this.#values.set(key, value)
-      }
-      done(undefined)
-    })
+    this.#at(this.#busyUntilMs, () => done(this.writeNow(this.#unfinished.shift())))
   }
 
-  loseUnfinishedWrites() {
-    this.#crashes++
-    this.#busyUntilMs = 0
+  /** Returns the error, if there is one. */
+  writeNow(write) {
+    if (this.#error !== undefined) return this.#error
+    if (this.failing && adds(write)) {
+      this.#applyInPart(write)
+      return (this.#error = FULL)
+    }
+    this.#applyRecords(write.records)
+    for (const { name, bytes } of write.files) {
+      this.#change(name, bytes)
+      this.files.get(name)?.sync()
+      this.#unlinked.delete(name)
+    }
+    return undefined
   }
+
+  read(read, done) {
+    this.#at(this.#clock.nowMs + this.#random.between(0, 2 * this.readLatencyMs), () =>
+      done(this.unreadable ? { bytes: new Uint8Array(), error: 'too many open files' } : this.readNow(read)),
+    )
+  }
+
+  readNow({ file, offset, length }) {
+    return { bytes: this.files.get(file)?.bytes.slice(offset, offset + length) ?? new Uint8Array() }
+  }
+
+  /** The process is gone. What it wrote and did not sync is still there, until the power fails. */
+  onExit() {
+    const [begun] = this.#unfinished.splice(0)
+    if (begun !== undefined && this.#error === undefined) this.#applyInPart(begun)
+    this.#exits++
+    this.#busyUntilMs = 0
+    this.#error = undefined
+  }
+
+  losePower() {
+    for (const [name, file] of this.#unlinked) if (this.#random.chance(0.5)) this.files.set(name, file)
+    this.#unlinked.clear()
+    for (const [name, file] of this.files) if (!file.losePower(this.#random)) this.files.delete(name)
+  }
+
+  #at(atMs, task) {
+    const exits = this.#exits
+    this.#clock.at(atMs, () => exits === this.#exits && task())
+  }
+
+  #applyInPart({ records, files }) {
+    const random = this.#random
+    if (random.chance(0.5)) this.#applyRecords(records)
+    for (const { name, bytes } of files) {
+      if (random.chance(0.25)) continue
+      this.#change(name, random.chance(0.5) ? bytes : bytes?.subarray(0, random.integer(0, bytes.length)))
+    }
+  }
+
+  #applyRecords(records) {
+    for (const { key, value } of records) {
+      if (value === undefined) this.values.delete(key)
+      else this.values.set(key, value)
+    }
+  }
+
+  #change(name, bytes) {
+    const file = this.files.get(name)
+    if (bytes !== undefined) {
+      if (file === undefined) this.files.set(name, new StoredFile())
+      this.#unlinked.delete(name)
+      this.files.get(name).append(bytes)
+    } else if (this.files.delete(name)) {
+      this.#unlinked.set(name, file)
+    }
+  }
+}
+
+function adds({ records, files }) {
+  return records.some(({ value }) => value !== undefined) || files.some(({ bytes }) => bytes?.length > 0)
 }

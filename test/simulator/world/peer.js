@@ -1,6 +1,7 @@
 import { parseFilter } from '@siftcast/schema'
 import { Disk } from './disk.js'
 import { Process } from './process.js'
+import { Random } from './random.js'
 import { Subscription } from './subscription.js'
 
 /** An identity and its machine, which outlive any one process. Calls return an object whose `done` turns true. */
@@ -17,7 +18,7 @@ export class Peer {
     this.address = name
     this.light = light
     this.dialable = dialable
-    this.disk = disk ? new Disk(world.clock) : undefined
+    this.disk = disk ? new Disk(world.clock, new Random(`disk ${world.seed} ${name}`)) : undefined
     this.skewMs = skewMs
     this.latencyMs = latencyMs ?? world.random.spread(0.5, 30)
     this.bytesPerMs = options.bytesPerMs ?? 12_500
@@ -53,12 +54,8 @@ export class Peer {
       bootstrap.map((peer) => peer.address),
     )
     this.world.emit('start', this.process)
-    const records = this.disk?.records() ?? []
-    if (records.length > 0) {
-      this.restoredAtMs = this.process.startedAtMs
-      this.process.input({ type: 'restore', records })
-    }
-    this.process.input({ type: 'start' })
+    if (this.disk?.values.size > 0) this.restoredAtMs = this.process.startedAtMs
+    this.process.start()
     return this
   }
 

@@ -24,6 +24,8 @@ export class Process {
   #unflushed = new Set()
   #backlog = []
   #wakeAtMs = Infinity
+  /** Until it has, its disk answers at once. */
+  #hasRecovered = false
 
   constructor(peer, bootstrap) {
     const { world, name } = peer
@@ -64,6 +66,15 @@ export class Process {
     this.#handling = false
   }
 
+  /** Gives the core what the disk holds, and starts it. */
+  start() {
+    const { disk } = this.peer
+    if (disk === undefined) return this.input({ type: 'start' })
+    const records = disk.records()
+    if (records.length > 0) this.input({ type: 'restore', records })
+    this.input({ type: 'recover', files: disk.listing() })
+  }
+
   /** Runs `task` now or, during a pause, after it. */
   whenAwake(task) {
     if (this.paused) this.#backlog.push(task)
@@ -93,7 +104,8 @@ export class Process {
     this.endedAtMs = this.world.nowMs
     // Newest first, so that a relayed link ends before the leg that carries it.
     for (const end of [...this.ends.values()].reverse()) end[parting]()
-    this.peer.disk?.loseUnfinishedWrites()
+    this.peer.disk?.onExit()
+    if (!this.peer.powered) this.peer.disk?.losePower()
     this.world.emit('exit', this)
   }
 
@@ -129,9 +141,12 @@ export class Process {
         if (effect.violation !== undefined) world.emit('violation', this, effect.violation)
         return this.ends.get(effect.link)?.close()
       case 'store':
-        return this.peer.disk.write(effect.records, (error) => {
-          this.input({ type: 'stored', write: effect.write, error })
-        })
+        return this.#write(effect)
+      case 'read':
+        return this.#read(effect)
+      case 'recovered':
+        this.#hasRecovered = true
+        return this.input({ type: 'start' })
       case 'ready':
         this.ready = true
         return world.emit('ready', this)
@@ -157,6 +172,20 @@ export class Process {
       default:
         throw new Error(`The simulator knows no effect "${effect.type}".`)
     }
+  }
+
+  #write(effect) {
+    const { disk } = this.peer
+    const done = (error) => this.input({ type: 'stored', write: effect.write, error })
+    if (this.#hasRecovered) disk.write(effect, done)
+    else done(disk.writeNow(effect))
+  }
+
+  #read(effect) {
+    const { disk } = this.peer
+    const done = (result) => this.input({ type: 'read', read: effect.read, ...result })
+    if (this.#hasRecovered) disk.read(effect, done)
+    else done(disk.readNow(effect))
   }
 
   #send(end, message) {
