@@ -29,11 +29,18 @@ describe('delivery on real peers', () => {
       await (await peer.domain('first')).publish({ who: "O'Hare", n: 1 })
       await (await peer.domain('unheard')).publish({ n: 2 })
       await reader.numbers(1)
-      const [{ id, time, ...rest }] = reader.events
+      const [{ id, time, cursor, ...rest }] = reader.events
       expect(id).to.be.a('string')
+      expect(cursor).to.be.a('string')
       expect(time).to.be.within(before, Date.now())
       const json = `{"who":"O'Hare","n":1}`
-      expect(rest).to.eql({ publisher: peer.id, json, data: JSON.parse(json), payload: undefined })
+      expect(rest).to.eql({
+        publisher: peer.id,
+        json,
+        data: JSON.parse(json),
+        payload: undefined,
+        schemaVersion: undefined,
+      })
     } finally {
       await peer.stop()
     }

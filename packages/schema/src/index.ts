@@ -1,6 +1,7 @@
 export { createCache, obtain, type Cache } from './base/cache.js'
 export { describeValue, printable } from './base/display.js'
 export { EventError, FilterError, messageOf, SchemaError, SiftcastError } from './base/errors.js'
+export { hashText } from './base/hash.js'
 export type { Json, JsonObject } from './base/json.js'
 export { LIMITS } from './base/limits.js'
 export { formatBytes, formatDuration, parseBytes, parseDuration } from './base/quantity.js'
@@ -16,6 +17,8 @@ export { normaliseTimestamp, parseTimestamp, YEAR_LAST_DATE } from './event/time
 export { compileFilter, EVERYTHING, parseFilter, readsOnly, type CompiledFilter, type Filter } from './filter/filter.js'
 export { nameOfPath, pathOfName } from './filter/names.js'
 export { filter, type FilterValue } from './filter/template.js'
+
+export { joinRanges, mayMatchWithin, rangesOf, type Ranges } from './region/ranges.js'
 
 export type { Index } from './cells/grid.js'
 export { HOME_CELLS, HOME_DEFINITION, homeCellOf, keyMaterial } from './cells/keys.js'

@@ -1,6 +1,7 @@
 import { formatDuration, LIMITS } from '@siftcast/schema'
 import type { Batch } from '../model/batch.js'
 import { BatchEvent } from '../model/event.js'
+import { cursorsOf } from '../model/place.js'
 import type { Context } from '../runtime/context.js'
 import type { DeliveredEvent } from '../runtime/effects.js'
 import type { DurablePosition } from './durable-position.js'
@@ -42,6 +43,8 @@ export class Outlet {
       )
     }
     const seen = (this.seen ??= new SeenEvents(SEEN_WORDS))
+    const schemaVersion = batch.header.schemaVersion || undefined
+    const cursorOf = cursorsOf(batch.header)
     BatchEvent.decodeAhead(events)
     for (const event of events) {
       const sequence = first + event.place
@@ -51,7 +54,17 @@ export class Outlet {
       if (data === undefined) continue
       if (this.events === undefined) this.context.defer('deliverEvents', () => this.flush())
       this.events ??= []
-      this.events.push({ publisher, run, sequence, timeMs, json: event.json, data, payload: event.copyPayload() })
+      this.events.push({
+        publisher,
+        run,
+        sequence,
+        timeMs,
+        cursor: cursorOf(event.place),
+        schemaVersion,
+        json: event.json,
+        data,
+        payload: event.copyPayload(),
+      })
       this.eventBytes += EVENT_OVERHEAD_BYTES + 2 * event.size
       this.durable?.noteEvent(source, sequence)
     }

@@ -7,6 +7,7 @@ import type { Requests } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import type { Failure } from '../runtime/effects.js'
 import { Lane } from './lane.js'
+import { SetBack } from './set-back.js'
 
 /** Signs batches, and sends each to this peer's home cell. */
 export class Publisher {
@@ -16,6 +17,8 @@ export class Publisher {
   private lastTimeMs = 0
   /** Per domain, the last batch that came with its id. */
   private readonly lastNumbered = new Map<string, { run: string; timeMs: number }>()
+  /** By domain, for the outbox's batches and for the others. */
+  private readonly setBacks = new Map<string, SetBack>()
   /** By run and domain. */
   private readonly lanes = new Map<string, Lane>()
   /** When each unanswered call began, and why it was last put off. */
@@ -38,12 +41,14 @@ export class Publisher {
     const { context } = this
     const { run, first } = given ?? this.number(domain, events.length)
     context.counters.published += events.length
+    const timeMs = given === undefined ? this.stamp() : this.stampNumbered(domain, run)
     const fields = {
       domain,
       publisher: context.signer,
       run,
       first,
-      timeMs: given === undefined ? this.stamp() : this.stampNumbered(domain, run),
+      timeMs,
+      setBackMs: obtain(this.setBacks, `${given === undefined}/${domain}`, () => new SetBack()).of(run, timeMs),
       schemaVersion: this.schemas.get(domain)?.schema.version ?? 0,
       // With none listed, the first release's subscribers on an index take the batch from the home cell.
       indices: [],

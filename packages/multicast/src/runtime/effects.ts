@@ -8,6 +8,9 @@ export interface DeliveredEvent {
   run: string
   sequence: number
   timeMs: number
+  cursor: string
+  /** Undefined if the domain had no schema. */
+  schemaVersion: number | undefined
   json: string
   /** This and `payload` are the delivery's own copies. */
   data: JsonObject

@@ -19,6 +19,10 @@ export interface SiftcastEvent<Data = JsonObject> {
   /** The text that was signed. */
   readonly json: string
   readonly payload: Uint8Array | undefined
+  /** Opaque: its place in the order of `fetch`, for `before` and `after` on any peer. Every delivered event has one. */
+  readonly cursor?: string | undefined
+  /** The version of the schema that it was published under, if there was one. */
+  readonly schemaVersion?: number | undefined
 }
 
 /** A notice that a subscription may have missed events. */

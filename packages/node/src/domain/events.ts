@@ -9,11 +9,11 @@ const THREE_DIGITS = Array.from({ length: 1000 }, (_, number) => `${number}`.pad
  */
 export function eventsOf(delivered: readonly DeliveredEvent[]): SiftcastEvent[] {
   let shared = { publisher: '', run: '', thousands: 0, prefix: '' }
-  return delivered.map(({ publisher, run, sequence, timeMs, data, json, payload }) => {
+  return delivered.map(({ publisher, run, sequence, timeMs, cursor, schemaVersion, data, json, payload }) => {
     const thousands = Math.floor(sequence / 1000)
     if (thousands !== shared.thousands || run !== shared.run || publisher !== shared.publisher)
       shared = { publisher, run, thousands, prefix: `${publisher}.${run}.${thousands === 0 ? '' : thousands}` }
     const id = `${shared.prefix}${thousands === 0 ? sequence : (THREE_DIGITS[sequence % 1000] ?? '')}`
-    return { id, publisher, time: timeMs, data, json, payload }
+    return { id, publisher, time: timeMs, data, json, payload, cursor, schemaVersion }
   })
 }

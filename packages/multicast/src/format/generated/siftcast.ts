@@ -8555,6 +8555,7 @@ export interface BatchHeader {
   indices: string[]
   digest?: Uint8Array<ArrayBuffer>
   ttlMs?: number
+  setBackMs?: number
 }
 
 export namespace BatchHeader {
@@ -8617,6 +8618,11 @@ export namespace BatchHeader {
         if (obj.ttlMs != null) {
           w.uint32(80)
           w.uint64Number(obj.ttlMs)
+        }
+
+        if (obj.setBackMs != null) {
+          w.uint32(88)
+          w.uint32(obj.setBackMs)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -8686,6 +8692,10 @@ export namespace BatchHeader {
             }
             case 10: {
               obj.ttlMs = reader.uint64Number()
+              break
+            }
+            case 11: {
+              obj.setBackMs = reader.uint32()
               break
             }
             default: {
@@ -8789,6 +8799,13 @@ export namespace BatchHeader {
               }
               break
             }
+            case 11: {
+              yield {
+                field: `${prefix}.setBackMs`,
+                value: reader.uint32()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -8852,6 +8869,11 @@ export namespace BatchHeader {
     value: number
   }
 
+  export interface BatchHeaderSetBackMsFieldEvent {
+    field: '$.setBackMs'
+    value: number
+  }
+
   export function encode (obj: Partial<BatchHeader>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, BatchHeader.codec())
   }
@@ -8860,7 +8882,7 @@ export namespace BatchHeader {
     return decodeMessage(buf, BatchHeader.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<BatchHeader>): Generator<BatchHeaderDomainFieldEvent | BatchHeaderPublisherFieldEvent | BatchHeaderRunFieldEvent | BatchHeaderFirstFieldEvent | BatchHeaderCountFieldEvent | BatchHeaderTimeMsFieldEvent | BatchHeaderSchemaVersionFieldEvent | BatchHeaderIndicesFieldEvent | BatchHeaderDigestFieldEvent | BatchHeaderTtlMsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<BatchHeader>): Generator<BatchHeaderDomainFieldEvent | BatchHeaderPublisherFieldEvent | BatchHeaderRunFieldEvent | BatchHeaderFirstFieldEvent | BatchHeaderCountFieldEvent | BatchHeaderTimeMsFieldEvent | BatchHeaderSchemaVersionFieldEvent | BatchHeaderIndicesFieldEvent | BatchHeaderDigestFieldEvent | BatchHeaderTtlMsFieldEvent | BatchHeaderSetBackMsFieldEvent> {
     return streamMessage(buf, BatchHeader.codec(), opts)
   }
 }
@@ -9616,6 +9638,8 @@ export interface StoredSummary {
   events: number
   leastTimeMs: number
   greatestTimeMs: number
+  stretches: Places[]
+  ranges: string
 }
 
 export namespace StoredSummary {
@@ -9643,6 +9667,18 @@ export namespace StoredSummary {
           w.uint64Number(obj.greatestTimeMs)
         }
 
+        if (obj.stretches != null && obj.stretches.length > 0) {
+          for (const value of obj.stretches) {
+            w.uint32(34)
+            Places.codec().encode(value, w)
+          }
+        }
+
+        if ((obj.ranges != null && obj.ranges !== '')) {
+          w.uint32(42)
+          w.string(obj.ranges)
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
@@ -9650,7 +9686,9 @@ export namespace StoredSummary {
         const obj: any = {
           events: 0,
           leastTimeMs: 0,
-          greatestTimeMs: 0
+          greatestTimeMs: 0,
+          stretches: [],
+          ranges: ''
         }
 
         const end = length == null ? reader.len : reader.pos + length
@@ -9671,6 +9709,20 @@ export namespace StoredSummary {
               obj.greatestTimeMs = reader.uint64Number()
               break
             }
+            case 4: {
+              if (opts.limits?.stretches != null && obj.stretches.length === opts.limits.stretches) {
+                throw new MaxLengthError('Decode error - repeated field "stretches" had too many elements')
+              }
+
+              obj.stretches.push(Places.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.stretches$
+              }))
+              break
+            }
+            case 5: {
+              obj.ranges = reader.string()
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -9680,6 +9732,10 @@ export namespace StoredSummary {
 
         return obj
       }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          stretches: 0
+        }
+
         const end = length == null ? reader.len : reader.pos + length
 
         while (reader.pos < end) {
@@ -9704,6 +9760,31 @@ export namespace StoredSummary {
               yield {
                 field: `${prefix}.greatestTimeMs`,
                 value: reader.uint64Number()
+              }
+              break
+            }
+            case 4: {
+              if (opts.limits?.stretches != null && obj.stretches === opts.limits.stretches) {
+                throw new MaxLengthError('Streaming decode error - repeated field "stretches" had too many elements')
+              }
+
+              for (const evt of Places.codec().stream(reader, reader.uint32(), `${prefix}.stretches[]`, {
+                limits: opts.limits?.stretches$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.stretches
+                }
+              }
+
+              obj.stretches++
+
+              break
+            }
+            case 5: {
+              yield {
+                field: `${prefix}.ranges`,
+                value: reader.string()
               }
               break
             }
@@ -9734,6 +9815,23 @@ export namespace StoredSummary {
     value: number
   }
 
+  export interface StoredSummaryStretchesFromFieldEvent {
+    field: '$.stretches[].from'
+    value: string
+    index: number
+  }
+
+  export interface StoredSummaryStretchesToFieldEvent {
+    field: '$.stretches[].to'
+    value: string
+    index: number
+  }
+
+  export interface StoredSummaryRangesFieldEvent {
+    field: '$.ranges'
+    value: string
+  }
+
   export function encode (obj: Partial<StoredSummary>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, StoredSummary.codec())
   }
@@ -9742,8 +9840,120 @@ export namespace StoredSummary {
     return decodeMessage(buf, StoredSummary.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredSummary>): Generator<StoredSummaryEventsFieldEvent | StoredSummaryLeastTimeMsFieldEvent | StoredSummaryGreatestTimeMsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredSummary>): Generator<StoredSummaryEventsFieldEvent | StoredSummaryLeastTimeMsFieldEvent | StoredSummaryGreatestTimeMsFieldEvent | StoredSummaryStretchesFromFieldEvent | StoredSummaryStretchesToFieldEvent | StoredSummaryRangesFieldEvent> {
     return streamMessage(buf, StoredSummary.codec(), opts)
+  }
+}
+
+export interface Places {
+  from: string
+  to: string
+}
+
+export namespace Places {
+  let _codec: Codec<Places>
+
+  export const codec = (): Codec<Places> => {
+    if (_codec == null) {
+      _codec = message<Places>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.from != null && obj.from !== '')) {
+          w.uint32(10)
+          w.string(obj.from)
+        }
+
+        if ((obj.to != null && obj.to !== '')) {
+          w.uint32(18)
+          w.string(obj.to)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          from: '',
+          to: ''
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.from = reader.string()
+              break
+            }
+            case 2: {
+              obj.to = reader.string()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.from`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.to`,
+                value: reader.string()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface PlacesFromFieldEvent {
+    field: '$.from'
+    value: string
+  }
+
+  export interface PlacesToFieldEvent {
+    field: '$.to'
+    value: string
+  }
+
+  export function encode (obj: Partial<Places>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Places.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Places>): Places {
+    return decodeMessage(buf, Places.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Places>): Generator<PlacesFromFieldEvent | PlacesToFieldEvent> {
+    return streamMessage(buf, Places.codec(), opts)
   }
 }
 

@@ -1,0 +1,80 @@
+import { hashText, LIMITS, obtain } from '@siftcast/schema'
+import type { BatchHeader } from './batch.js'
+
+/**
+ * Where a batch stands in the order of a fetch: its time, run, first sequence number and publisher, as text that sorts
+ * in that order. Any other text is a point between places, and serves as a bound.
+ */
+export type Place = string
+
+/** The places from `from` up to, not including, `to`. */
+export interface Places {
+  readonly from: Place
+  readonly to: Place
+}
+
+/** What an event's cursor names: its batch, and its own place among that batch's leaves. */
+export interface EventPlace {
+  readonly batch: Place
+  readonly leaf: number
+}
+
+/** Of two clocks that a root accepts, one is at most this far ahead of the other. */
+export const MAX_SET_BACK_MS = 2 * LIMITS.clockSkewMs
+export const ALL_PLACES: Places = { from: '', to: '~' }
+
+const RADIX = 36
+const NUMBER_DIGITS = 11
+const CHECK_DIGITS = 7
+const CURSOR = /^1([0-9a-z]{7})([0-9a-z]{38}[!-}]{1,128})\.([0-9a-z]{2})$/
+const LEAVES = Array.from({ length: 1024 }, (_, leaf) => digitsOf(leaf, 2))
+const cursorStarts = new WeakMap<BatchHeader, string>()
+
+function digitsOf(number: number, count: number): string {
+  return number.toString(RADIX).padStart(count, '0')
+}
+
+/** The point before every batch of this millisecond. */
+export function placeAt(timeMs: number): Place {
+  return digitsOf(Math.min(timeMs, Number.MAX_SAFE_INTEGER), NUMBER_DIGITS)
+}
+
+export function timeAt(place: Place): number {
+  return parseInt(place.slice(0, NUMBER_DIGITS), RADIX)
+}
+
+/** The point just before a batch. It leaves out the publisher, which as a rule the run implies. */
+export function placeBefore({ timeMs, setBackMs = 0, run, first }: BatchHeader): Place {
+  // Joined, so that a summary keeps one flat text.
+  return [placeAt(timeMs + Math.min(setBackMs, MAX_SET_BACK_MS)), run, digitsOf(first, NUMBER_DIGITS)].join('')
+}
+
+export function placeOf(header: BatchHeader): Place {
+  return placeBefore(header) + header.publisher
+}
+
+/** The point just after a batch. */
+export function placeAfter(place: Place): Place {
+  return `${place}!`
+}
+
+/** Gives the cursors of a batch's events. They share all but their ends, so one that is never read costs next to nothing. */
+export function cursorsOf(header: BatchHeader): (leaf: number) => string {
+  const start = obtain(cursorStarts, header, () => {
+    const place = placeOf(header)
+    return `1${checkOf(header.domain, place)}${place}.`
+  })
+  return (leaf) => start + (LEAVES[leaf] ?? '')
+}
+
+/** Undefined unless it is the cursor of an event of this domain. */
+export function readCursor(domain: string, cursor: string): EventPlace | undefined {
+  const [, check, batch = '', digits = ''] = CURSOR.exec(cursor) ?? []
+  const leaf = parseInt(digits, RADIX)
+  return check === checkOf(domain, batch) && leaf < LEAVES.length ? { batch, leaf } : undefined
+}
+
+/** It catches mistakes, and protects nothing. */
+function checkOf(domain: string, place: Place): string {
+  return digitsOf(hashText(`${domain}\n${place}`), CHECK_DIGITS)
+}
