@@ -102,15 +102,4 @@ describe('simulated: disks', () => {
 
     expect(subscription.ids).to.eql([1, 2])
   })
-
-  it('refuses a publish, with the cause, when the root has a failing disk', () => {
-    const { trial, publisher } = stage({ peers: 4, disk: true, schema: { history: true } })
-    trial.publish(publisher)
-    const [root] = trial.holdersOf(publisher)
-
-    root.disk.failing = true
-
-    expect(() => trial.publish(publisher)).to.throw('no space left on device')
-    expect(root.process.warnings.map(({ kind }) => kind)).to.eql(['store'])
-  })
 })

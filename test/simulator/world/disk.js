@@ -28,6 +28,10 @@ export class Disk {
     this.#random = random
   }
 
+  get hasFailed() {
+    return this.#error !== undefined
+  }
+
   records() {
     return [...this.values.keys()].sort().map((key) => ({ key, value: this.values.get(key) }))
   }

@@ -37,7 +37,7 @@ export class Peer {
 
   /** It is a full peer, or will be once it has joined. */
   get routes() {
-    return !this.light && this.dialable
+    return !this.light && this.dialable && this.disk?.hasFailed !== true
   }
 
   status() {

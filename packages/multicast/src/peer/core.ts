@@ -168,7 +168,9 @@ export class Core {
         return link && !input.congested ? this.trees.onRelieved(link) : undefined
       case 'stored':
         this.journal.onStored(input.write, input.error)
-        return input.error === undefined ? undefined : this.logs.reroute()
+        if (input.error === undefined) return
+        overlay.onStoreFailed()
+        return this.logs.reroute()
       case 'consumed':
         return this.subscriptions.get(input.subscription)?.consume(input.items)
       case 'unsubscribe':

@@ -1,6 +1,7 @@
 import type { Quota } from '../base/quota.js'
 import type { Log } from '../log/log.js'
 import type { Segment } from '../log/segment.js'
+import { compareDistance } from '../routing/distance.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
 import type { Context } from '../runtime/context.js'
@@ -25,6 +26,11 @@ export class HolderSet {
     private readonly sessionHeads: Quota,
   ) {
     for (const link of this.candidates().slice(0, PEERS_ASKED)) this.open(link)
+    // A former root that is handing over may have the only copy.
+    const key = context.keyOf(log.cell)
+    for (const link of overlay.links.all()) {
+      if (link.leaving && compareDistance(key, link.position, context.position) < 0) this.open(link)
+    }
     this.choose()
   }
 

@@ -27,6 +27,8 @@ export class Logs {
   private readonly keepers = new Map<string, Keeper>()
   private readonly countsByDomain = new Map<string, number>()
   private sweptInVainMs = -Infinity
+  /** It gave logs away when its disk failed. If it is a root after that, it is because their holders are gone. */
+  private hasGivenAway = false
   private readonly usage = new LogUsage()
   private readonly absentees: Absentees
   private readonly context: Context
@@ -48,7 +50,10 @@ export class Logs {
       sessionHeads: this.sessionHeads,
       usage: this.usage,
       onGrown: (log) => this.bound(log),
-      onReleased: (keeper) => this.drop(keeper),
+      onReleased: (keeper) => {
+        this.hasGivenAway ||= keeper.log.failure !== undefined
+        this.drop(keeper)
+      },
     }
   }
 
@@ -141,6 +146,7 @@ export class Logs {
   }
 
   private standingOf(log: Log): Standing | undefined {
+    if (this.hasGivenAway) return 'lacking'
     const standing = this.absentees.standingOf(log)
     if (standing === 'lacking' || !this.knownPeers.awaitsHoldersOf(log.cell)) return standing
     return this.knownPeers.isPatient || standing === 'waiting' ? 'waiting' : 'lacking'

@@ -127,7 +127,9 @@ export class Root {
     this.park(respond, () => {
       if (holders.limit !== undefined) return { type: 'refused', reason: holders.limit }
       const verdict = standing()
-      if (verdict === 'waiting' || !holders.answered || holders.expectsMore) return undefined
+      // With a failed disk it waits for no copies, since it cannot take them.
+      const awaitsCopies = holders.expectsMore && log.failure === undefined
+      if (verdict === 'waiting' || !holders.answered || awaitsCopies) return undefined
       if (!holders.complete) {
         if (verdict === undefined) return undefined
         // These entries will not be announced until the holders are back.
@@ -137,7 +139,7 @@ export class Root {
       return {
         type: 'surveyed',
         heads: this.heads(this.readableLength(this.open)),
-        holdersAbsent: verdict === 'lacking',
+        holdersAbsent: verdict === 'lacking' || holders.expectsMore,
       }
     })
   }

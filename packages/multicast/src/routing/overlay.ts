@@ -35,7 +35,7 @@ export interface OverlayListener {
 /**
  * This peer's place among the others. A listening peer starts `light`, routing through one full peer, its gateway.
  * Once it has been dialled back and has filled its view it turns `full`, and once its neighbours know that, it is ready.
- * It turns light again if no neighbour can dial it any more.
+ * It turns light again if no neighbour can dial it any more, or if its disk fails.
  */
 export class Overlay {
   role: 'light' | 'full' | 'leaving' = 'light'
@@ -58,6 +58,8 @@ export class Overlay {
   private startedMs = 0
   private fillingSinceMs: number | undefined
   private hasStoredPeers = false
+  private cannotStore = false
+  private viewChangedMs = 0
 
   constructor(
     private readonly context: Context,
@@ -139,6 +141,12 @@ export class Overlay {
     this.reconsider()
   }
 
+  /** At once, so that the publishes which wait here are sent on, and not refused. */
+  onStoreFailed(): void {
+    this.cannotStore = true
+    this.giveWayIfDue()
+  }
+
   hear(contacts: Contact[], alive: boolean): void {
     for (const contact of contacts) if (this.links.to(contact.peer).length === 0) this.book.hear(contact, alive)
     this.reconsider()
@@ -203,6 +211,7 @@ export class Overlay {
   }
 
   viewChanged(): void {
+    this.viewChangedMs = this.context.nowMs
     const hasGateway = this.gateway !== undefined && this.view.linkTo(this.gateway.peer) === this.gateway
     if (this.role !== 'full' && !hasGateway) this.gateway = preferDirect(this.view.neighbours())
     this.reroute()
@@ -213,25 +222,37 @@ export class Overlay {
   /** Whether this peer is full, or on its way there. */
   private get routes(): boolean {
     if (this.role !== 'light') return this.role === 'full'
-    return this.context.listens && (this.startsUnaided || this.dialBack.verdict === 'dialable')
+    return this.context.listens && !this.givesWay && (this.startsUnaided || this.dialBack.verdict === 'dialable')
+  }
+
+  /** A peer that cannot store is full only if there is no other, so that publishers hear the cause. */
+  private get givesWay(): boolean {
+    if (!this.cannotStore) return false
+    if (this.view.size > 0 || (this.ready && this.book.suspects().length > 0)) return true
+    return this.demoted && this.context.nowMs - this.viewChangedMs < this.yieldMs
+  }
+
+  /** Of listeners that find no full peer, the one with the lowest id goes first, and the others join it. */
+  private get yieldMs(): number {
+    const yields = this.links.all().some(({ peer, addresses }) => addresses.length > 0 && peer < this.context.peer)
+    return yields ? PATIENCE_MS : 0
   }
 
   /** It is the first peer of its network, or the only one that is back, so nobody can dial it back. */
   private get startsUnaided(): boolean {
     const { lookAroundMs = 0 } = this.init
-    if (this.demoted) return false
+    if (this.demoted) return this.cannotStore && this.dialBack.verdict !== 'undialable'
     if (!this.dialler.hasBootstrap && lookAroundMs === 0) return true
     const waitMs = !this.dialler.hasBootstrap ? lookAroundMs : this.hasStoredPeers ? ALONE_AFTER_MS : Infinity
     if (this.ready || this.view.size > 0) return false
-    // Of listeners that start together, the one with the lowest id goes first, and the others join it.
-    const yields = this.links.all().some(({ peer, addresses }) => addresses.length > 0 && peer < this.context.peer)
-    return this.context.nowMs - this.startedMs >= waitMs + (yields ? PATIENCE_MS : 0)
+    return this.context.nowMs - this.startedMs >= waitMs + this.yieldMs
   }
 
   private readonly advance = (): void => {
     if (!this.seeks) this.search.clear()
     else if (this.search.advance()) this.awaitVouches()
     if (this.role === 'leaving') return
+    this.giveWayIfDue()
     if (this.routes) this.dialler.fillView()
     else if (this.gateway === undefined) this.dialler.findGateway()
 
@@ -263,10 +284,9 @@ export class Overlay {
 
   private get staysLight(): boolean {
     const { listens, addresses } = this.context
-    return (
-      this.role === 'light' &&
-      (!listens || this.dialBack.verdict === 'undialable' || (addresses.length === 0 && this.gateway !== undefined))
-    )
+    if (this.role !== 'light') return false
+    const isHidden = addresses.length === 0 && this.gateway !== undefined
+    return !listens || this.dialBack.verdict === 'undialable' || isHidden || this.givesWay
   }
 
   /** Where most dials fail slowly, one follows another for longer than a caller would wait. */
@@ -317,6 +337,10 @@ export class Overlay {
     if (this.role !== 'full' || this.relays.servesOthers) return
     this.dialBack.deny()
     this.demote()
+  }
+
+  private giveWayIfDue(): void {
+    if (this.role === 'full' && this.givesWay && !this.relays.servesOthers) this.demote()
   }
 
   private demote(): void {
