@@ -225,7 +225,7 @@ describe('what one peer can make the core keep', () => {
     link.send(joinOf(CELL, [wantOf('')]))
     link.ask(CELL, publishOf(author.batch('d', [{}])))
     link.send(
-      ...range(600, 2).map((rank) => copy(spanOf(epochOf(rank), 0, [lone.author(`p${rank}`).batch('d', [{}])]))),
+      ...range(600, 2 ** 31).map((rank) => copy(spanOf(epochOf(rank), 0, [lone.author(`p${rank}`).batch('d', [{}])]))),
     )
     link.ask(CELL, publishOf(author.batch('d', [{ n: 1 }])))
     const { epoch, to } = link.all('copy').at(-1).span

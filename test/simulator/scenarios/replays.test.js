@@ -13,28 +13,4 @@ describe('simulated: replays', () => {
 
     expect(subscription.ids).to.eql([0, 1, 2, 3])
   })
-
-  it('tells a durable subscriber when its events left with the oldest of 512 segments', () => {
-    const archive = new Archive({ age: '7d' }, { peers: 1 })
-    const [root] = archive.full
-    archive.publisher.crash()
-    archive.wait(root.open(DOMAIN))
-    const resume = (position) => {
-      const subscription = archive.wait(root.subscribe(DOMAIN, '', { durable: { position } }))
-      archive.run(5000)
-      return subscription
-    }
-    const atStart = resume(undefined).position()
-    for (let restart = 0; restart < 513; restart++) {
-      archive.publish([{}], root)
-      root.crash().start()
-      archive.wait(root.open(DOMAIN))
-    }
-    archive.run(5000)
-
-    const late = resume(atStart)
-    expect([late.ids.length, late.gaps.length]).to.eql([512, 1])
-    const again = resume(late.position())
-    expect([again.ids, again.gaps]).to.eql([[], []])
-  })
 })

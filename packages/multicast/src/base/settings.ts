@@ -103,7 +103,9 @@ export const WIRE_LIMITS = {
   wantsPerJoin: 16_384,
   /** The text of the filters that a join adds, and of those that it removes. */
   filterBytesPerJoin: 512 * KiB,
-  segmentsPerLog: 512,
+  headsPerMessage: 512,
+  /** A log with no history keeps only `headsPerMessage`. */
+  segmentsPerHistory: 32_768,
   contactsPerView: 256,
   addressesPerContact: 16,
   addressLength: 512,

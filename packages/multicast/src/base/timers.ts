@@ -15,6 +15,7 @@ export type TimerName =
   | 'narrowWants'
   | 'gatherProgress'
   | 'surveyAgain'
+  | 'listOlderHeads'
   | 'readPage'
   | 'readKeptSpans'
   | 'pullAgain'

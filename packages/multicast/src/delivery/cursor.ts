@@ -1,12 +1,14 @@
 import { firstWhere, insertBefore } from '@siftcast/schema'
 import { WIRE_LIMITS } from '../base/settings.js'
-import type { KeptMark } from '../format/generated/siftcast.js'
+import type { CellPosition } from '../format/generated/siftcast.js'
 import type { Head } from '../wire/messages.js'
 
 /** Segments that the root no longer names are remembered for a while, in case a returning holder brings them back. */
 const MAX_ABSENT = 64
 /** No honest root leaves this many in doubt, so past it they are given up at once. */
-const MAX_MARKS = 4 * WIRE_LIMITS.segmentsPerLog
+const MAX_MARKS = 4 * WIRE_LIMITS.headsPerMessage
+
+export type KeptCursor = Omit<CellPosition, 'number'>
 
 export interface Mark {
   readonly epoch: string
@@ -30,32 +32,36 @@ export interface Mark {
   earlierDoubtMs: number
 }
 
-/** How far a reader has come in each segment of a log. */
+/**
+ * How far a reader has come in each segment of a log. A root names only the newest heads unasked. Older ones are
+ * listed a page at a time and forgotten once they are read, so a cursor's size does not grow with the log.
+ */
 export class Cursor {
   /** In order of epoch, which is the order to read them in. */
   private marks: Mark[] = []
+  /** The segments before this epoch have been read, and have no marks. */
+  private floor = ''
+  /** The heads are known up to `listedTo`, and again from `newestFrom` on. */
+  private listedTo = ''
+  private newestFrom = ''
 
-  /** A cursor that has read up to `heads`. */
-  constructor(heads: Head[] = []) {
-    for (const { epoch, length, open } of heads)
-      Object.assign(this.add(epoch, open), { position: length, known: length })
+  /** A cursor that has read up to a root's newest `heads`. */
+  static after(heads: Head[]): Cursor {
+    return Cursor.resume({ cursors: heads, floor: startOf(heads) })
   }
 
   /** Goes on from a `snapshot`. */
-  static resume(kept: KeptMark[]): Cursor {
-    const cursor = new Cursor(kept)
-    for (const { epoch, waitedMs = 0 } of kept) {
-      const mark = cursor.find(epoch)
-      if (mark !== undefined) mark.earlierDoubtMs = waitedMs
-    }
+  static resume({ cursors, floor = '' }: KeptCursor): Cursor {
+    const cursor = new Cursor()
+    cursor.floor = cursor.listedTo = floor
+    for (const { epoch, length, open, waitedMs = 0 } of cursors)
+      Object.assign(cursor.add(epoch, open), { position: length, known: length, earlierDoubtMs: waitedMs })
     return cursor
   }
 
   /** A cursor of its own for a reader that goes on from here, once a root has named the heads to it. */
   copy(): Cursor {
-    const copy = new Cursor()
-    copy.marks = this.marks.map((mark) => ({ ...mark, supplied: undefined }))
-    return copy
+    return Object.assign(new Cursor(), this, { marks: this.marks.map((mark) => ({ ...mark, supplied: undefined })) })
   }
 
   get lag(): number {
@@ -66,9 +72,15 @@ export class Cursor {
     return this.marks.some((mark) => mark.doubtSinceMs !== undefined)
   }
 
+  /** The epochs whose heads must be asked for before any later segment is read. */
+  get unlisted(): { from: string; to: string } | undefined {
+    return this.listedTo < this.newestFrom ? { from: this.listedTo, to: this.newestFrom } : undefined
+  }
+
   /** The first segment that has more to read. */
   next(): Mark | undefined {
-    return this.marks.find((mark) => mark.position < (mark.supplied ?? 0))
+    const mark = this.marks.find(({ position, supplied = 0 }) => position < supplied)
+    return mark === undefined || this.isBeyondListing(mark) ? undefined : mark
   }
 
   find(epoch: string): Mark | undefined {
@@ -78,23 +90,47 @@ export class Cursor {
 
   /** The open segment has grown to `length`. */
   reach(epoch: string, length: number): void {
+    if (epoch < this.floor) return
     const mark = this.find(epoch) ?? this.add(epoch, true)
     mark.supplied = length
     mark.known = Math.max(mark.known, length)
   }
 
+  /** Takes in a root's newest heads. */
   learn(heads: Head[], nowMs: number): void {
-    for (const mark of this.marks) mark.supplied = undefined
-    for (const { epoch, length, open } of heads) {
-      const mark = this.find(epoch) ?? this.add(epoch, open)
-      mark.supplied = length
-      mark.known = Math.max(mark.known, length)
-      mark.open &&= open
-      if (open && length < mark.liveFrom) Object.assign(mark, { liveFrom: length, liveSinceMs: nowMs })
-    }
-    const absent = this.marks.filter((mark) => mark.supplied === undefined && !isInDoubt(mark))
-    const forgotten = new Set(absent.slice(0, -MAX_ABSENT))
-    if (forgotten.size > 0) this.marks = this.marks.filter((mark) => !forgotten.has(mark))
+    const start = startOf(heads)
+    const followsOn = this.unlisted === undefined && this.find(start) !== undefined
+    if (followsOn || start < this.listedTo) this.listedTo = start > this.floor ? start : this.floor
+    this.newestFrom = start
+    this.raiseFloor()
+    if (this.marks.some((mark) => mark.epoch < start && (mark.open || isInDoubt(mark)))) this.listedTo = this.floor
+    for (const mark of this.marks) if (mark.epoch >= this.listedTo) mark.supplied = undefined
+    this.supply(heads, nowMs)
+    this.forgetAbsent(heads)
+  }
+
+  /** Takes in the first page of the heads that were `unlisted` up to `askedTo`. */
+  learnOlder(heads: Head[], askedTo: string, nowMs: number): void {
+    const to = askedTo < this.newestFrom ? askedTo : this.newestFrom
+    const last = heads[WIRE_LIMITS.headsPerMessage - 1]?.epoch ?? to
+    const end = last > this.listedTo && last < to ? last : to
+    const listed = heads.filter(({ epoch }) => epoch >= this.listedTo && epoch < end)
+    this.supply(listed, nowMs)
+    this.listedTo = end
+    this.raiseFloor()
+  }
+
+  /** The root has nothing more of this segment. If it is an older one, nobody will say so unasked. */
+  doubt(epoch: string): void {
+    if (epoch >= this.newestFrom) return
+    this.listedTo = this.floor
+    for (const mark of this.marks) if (this.isUnlisted(mark)) mark.supplied = undefined
+  }
+
+  /** Gives up on the segments before `epoch`. */
+  skipTo(epoch: string): void {
+    this.marks = this.marks.filter((mark) => mark.epoch >= epoch)
+    this.floor = this.listedTo = epoch
   }
 
   /**
@@ -105,6 +141,7 @@ export class Cursor {
     let lostSinceMs: number | undefined
     let dueMs = Infinity
     for (const mark of this.marks) {
+      if (this.isUnlisted(mark) && this.marks.length <= MAX_MARKS) continue
       mark.doubtSinceMs = isInDoubt(mark) ? (mark.doubtSinceMs ?? nowMs) : undefined
       if (mark.doubtSinceMs === undefined) {
         mark.earlierDoubtMs = 0
@@ -122,13 +159,59 @@ export class Cursor {
   }
 
   /** What `resume` takes to go on from here. A segment not read to its end counts as open, so its loss is noticed. */
-  snapshot(nowMs: number): KeptMark[] {
-    return this.marks.map(({ epoch, position, known, open, doubtSinceMs, earlierDoubtMs }) => ({
-      epoch,
-      length: position,
-      open: open || position < known,
-      waitedMs: doubtSinceMs === undefined ? undefined : Math.floor(earlierDoubtMs + nowMs - doubtSinceMs),
-    }))
+  snapshot(nowMs: number): KeptCursor {
+    // A mark beyond the listing would pass for proof that all before it is known.
+    const last = this.marks.findLastIndex((mark) => mark.position > 0 || !this.isBeyondListing(mark))
+    const cursors = this.marks
+      .slice(0, last + 1)
+      .map(({ epoch, position, known, open, doubtSinceMs, earlierDoubtMs }) => ({
+        epoch,
+        length: position,
+        open: open || position < known,
+        waitedMs: doubtSinceMs === undefined ? undefined : Math.floor(earlierDoubtMs + nowMs - doubtSinceMs),
+      }))
+    return { cursors, floor: this.floor === '' ? undefined : this.floor }
+  }
+
+  private isBeyondListing({ epoch }: Mark): boolean {
+    return epoch >= this.listedTo && this.listedTo < this.newestFrom
+  }
+
+  private isUnlisted({ epoch }: Mark): boolean {
+    return epoch >= this.listedTo && epoch < this.newestFrom
+  }
+
+  private supply(heads: Head[], nowMs: number): void {
+    for (const { epoch, length, open } of heads) {
+      if (epoch < this.floor) continue
+      const mark = this.find(epoch) ?? this.add(epoch, open)
+      mark.supplied = length
+      mark.known = Math.max(mark.known, length)
+      mark.open &&= open
+      if (open && length < mark.liveFrom) Object.assign(mark, { liveFrom: length, liveSinceMs: nowMs })
+    }
+  }
+
+  private raiseFloor(): void {
+    const { listedTo } = this
+    const unread = this.marks.find(({ open, position, known }) => open || position < known)?.epoch ?? listedTo
+    const floor = unread < listedTo ? unread : listedTo
+    if (floor <= this.floor) return
+    this.floor = floor
+    this.marks = this.marks.filter(({ epoch }) => epoch >= floor)
+  }
+
+  private forgetAbsent(heads: Head[]): void {
+    const absent = this.marks.filter(
+      (mark) => mark.supplied === undefined && !isInDoubt(mark) && (mark.position === 0 || !this.isUnlisted(mark)),
+    )
+    // A new root is given the segments in order, so those after its last may be on their way.
+    const copiedTo = heads.findLast(({ open }) => !open)?.epoch ?? ''
+    const forgotten = new Set([
+      ...absent.filter(({ epoch }) => epoch < copiedTo).slice(0, -MAX_ABSENT),
+      ...absent.slice(0, -MAX_ABSENT - WIRE_LIMITS.headsPerMessage),
+    ])
+    if (forgotten.size > 0) this.marks = this.marks.filter((mark) => !forgotten.has(mark))
   }
 
   private add(epoch: string, open: boolean): Mark {
@@ -146,6 +229,11 @@ export class Cursor {
       earlierDoubtMs: 0,
     })
   }
+}
+
+/** Where a root's newest heads begin, if there may be older ones. */
+function startOf(heads: Head[]): string {
+  return heads.at(-WIRE_LIMITS.headsPerMessage)?.epoch ?? ''
 }
 
 function isInDoubt({ position, known, supplied, open }: Mark): boolean {

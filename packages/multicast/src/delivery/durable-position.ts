@@ -1,4 +1,5 @@
-import { Position, type KeptMark } from '../format/generated/siftcast.js'
+import { Position } from '../format/generated/siftcast.js'
+import type { KeptCursor } from './cursor.js'
 import { SeenEvents } from './seen-events.js'
 
 /** Enough for the events of the pages that were part consumed, and for a publisher's resends. */
@@ -7,18 +8,18 @@ const SEEN_WORDS = 16_384
 type Item =
   | { type: 'event'; source: string; sequence: number }
   | { type: 'gap' }
-  | { type: 'cursor'; cell: number; cursors: KeptMark[] }
+  | { type: 'cursor'; cell: number; cursors: KeptCursor }
   | { type: 'latestDone' }
 
 /** Where a durable subscription would resume. It follows what the application has consumed, not what was delivered. */
 export class DurablePosition {
   private queue: Item[] = []
-  private readonly cursors: Map<number, KeptMark[]>
+  private readonly cursors: Map<number, KeptCursor>
   private readonly consumed = new SeenEvents(SEEN_WORDS)
   private latestPending: boolean
 
   constructor(readonly start: Position) {
-    this.cursors = new Map(start.cells.map(({ number, cursors }) => [number, cursors]))
+    this.cursors = new Map(start.cells.map(({ number, ...kept }) => [number, kept]))
     this.latestPending = start.latestPending
     this.consumed.load(start.seen)
   }
@@ -32,7 +33,7 @@ export class DurablePosition {
   }
 
   /** The cursor holds once all that was delivered before it has been consumed. */
-  noteCursor(cell: number, cursors: KeptMark[], hasDelivered: boolean): void {
+  noteCursor(cell: number, cursors: KeptCursor, hasDelivered: boolean): void {
     // A cell's first cursors say where it began, and none of its events comes before that.
     if (!this.latestPending && !(hasDelivered && this.cursors.has(cell))) return void this.cursors.set(cell, cursors)
     for (let index = this.queue.length - 1; index >= 0; index--) {
@@ -62,7 +63,7 @@ export class DurablePosition {
   }
 
   encode(): Uint8Array {
-    const cells = Array.from(this.cursors, ([number, cursors]) => ({ number, cursors }))
+    const cells = Array.from(this.cursors, ([number, kept]) => ({ number, ...kept }))
     return Position.encode({ ...this.start, latestPending: this.latestPending, cells, seen: this.consumed.save() })
   }
 }

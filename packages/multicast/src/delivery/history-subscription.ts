@@ -123,7 +123,7 @@ export class HistorySubscription extends Subscription {
     const kept = this.start.cells.find(({ number }) => number === home)
     // A resumed subscription with no cursor yet reads from the start, where the entries' ages tell what it is owed.
     const readsFromStart = this.start.sinceMs !== undefined || this.terms.isResumed
-    return kept !== undefined || readsFromStart ? Cursor.resume(kept?.cursors ?? []) : undefined
+    return kept !== undefined || readsFromStart ? Cursor.resume(kept ?? { cursors: [] }) : undefined
   }
 }
 

@@ -1,6 +1,5 @@
 import type { Filter } from '@siftcast/schema'
 import { Backoff } from '../base/backoff.js'
-import { WIRE_LIMITS } from '../base/settings.js'
 import type { Batch } from '../model/batch.js'
 import type { Cell } from '../model/cell.js'
 import { eventsIn } from '../routing/link.js'
@@ -58,6 +57,7 @@ export class Reader {
   private isUnderWay: boolean
   private closed = false
   private isResting = false
+  private isListing = false
   private reviewDueMs = Infinity
   private readonly backoff = new Backoff()
 
@@ -73,7 +73,7 @@ export class Reader {
   }
 
   get caughtUp(): boolean {
-    return this.started && this.cursor?.next() === undefined
+    return this.started && this.cursor?.next() === undefined && this.cursor?.unlisted === undefined
   }
 
   get hasFoundStart(): boolean {
@@ -96,15 +96,9 @@ export class Reader {
   onHeads(heads: Head[]): void {
     if (this.closed) return
     this.started = true
-    this.cursor ??= new Cursor(heads)
-    // A log that is full of segments drops the oldest, and leaves no stub to tell by.
-    const oldest = heads.at(-WIRE_LIMITS.segmentsPerLog)
-    if (oldest !== undefined && this.cursor.find(oldest.epoch) === undefined)
-      this.gap('the log has changed its root so often that its oldest events may have been dropped')
+    this.cursor ??= Cursor.after(heads)
     this.cursor.learn(heads, this.context.nowMs)
-    this.review()
-    this.catchUp()
-    this.owner.onAdvanced(this)
+    this.onLearned()
   }
 
   onSpan(span: Span): void {
@@ -139,11 +133,38 @@ export class Reader {
       this.owner.onAdvanced(this)
     }
     this.dropEarly(this.early.length)
+    this.listOlderHeads(cursor)
   }
 
   close(): void {
     this.closed = true
     this.dropEarly(this.early.length)
+  }
+
+  private onLearned(): void {
+    this.review()
+    this.catchUp()
+    this.owner.onAdvanced(this)
+  }
+
+  private listOlderHeads(cursor: Cursor): void {
+    const { unlisted } = cursor
+    if (unlisted === undefined || this.isListing) return
+    this.isListing = true
+    this.requests.ask(this.cell, { type: 'survey', from: unlisted.from }, (answer) => {
+      this.context.after('listOlderHeads', answer.type === 'surveyed' ? 0 : this.backoff.next(), () => {
+        this.isListing = false
+        if (this.closed || answer.type !== 'surveyed' || cursor.unlisted?.from !== unlisted.from) return this.catchUp()
+        // The first release, as the root or on the way to it, knows only the newest heads.
+        const from = answer.from ?? unlisted.to
+        if (from > unlisted.from) {
+          this.gap('the log has changed its root so often that its oldest events may have been dropped')
+          cursor.skipTo(from < unlisted.to ? from : unlisted.to)
+        }
+        cursor.learnOlder(answer.heads, unlisted.to, this.context.nowMs)
+        this.onLearned()
+      })
+    })
   }
 
   private rest(): void {
@@ -208,6 +229,7 @@ export class Reader {
   }
 
   private onPage({ span, trim }: Extract<Answer, { type: 'page' }>): boolean {
+    if (span.to === span.from) this.cursor?.doubt(span.epoch)
     const mark = this.cursor?.next()
     if (mark?.epoch !== span.epoch || span.from > mark.position || span.to <= mark.position) return false
     this.context.counters.catchUps++

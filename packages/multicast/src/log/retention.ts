@@ -40,12 +40,12 @@ export class Retention {
     this.compact([log], 'half')
   }
 
-  /** Drops the oldest stubs, and in the last resort the oldest segments, so that a log's heads fit in a message. */
+  /** Drops the oldest stubs, and in the last resort the oldest segments. */
   boundSegments(log: Log): void {
     const stubs = log.segments.slice(0, -1).filter((segment) => segment.size === 0 && segment.length > 0)
     stubs.sort((a, b) => b.trimmedAtMs - a.trimmedAtMs)
     for (const stub of stubs.slice(MAX_STUBS)) log.dropSegment(stub)
-    for (const segment of log.segments.slice(0, -WIRE_LIMITS.segmentsPerLog)) log.dropSegment(segment)
+    for (const segment of log.segments.slice(0, -maxSegmentsOf(log))) log.dropSegment(segment)
   }
 
   /** For logs of one domain's history: the oldest entries go first, whatever their cell. */
@@ -98,6 +98,10 @@ export class Retention {
   private isRecent(entry: LogEntry): boolean {
     return this.context.nowMs - entry.appendedMs < this.context.retentionMs
   }
+}
+
+export function maxSegmentsOf(log: Log): number {
+  return log.history === undefined ? WIRE_LIMITS.headsPerMessage : WIRE_LIMITS.segmentsPerHistory
 }
 
 /**

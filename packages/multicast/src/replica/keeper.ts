@@ -1,6 +1,7 @@
 import { Backoff } from '../base/backoff.js'
 import { ProtocolError } from '../base/errors.js'
 import type { Quota } from '../base/quota.js'
+import { WIRE_LIMITS } from '../base/settings.js'
 import { Log, type LogUsage } from '../log/log.js'
 import type { Cell } from '../model/cell.js'
 import { mayHavePublished, type KnownSchemas } from '../model/schema-record.js'
@@ -104,9 +105,7 @@ export class Keeper {
     switch (message.type) {
       case 'holding':
         if (mirror.answered) return
-        return this.affords(link, message.heads.length)
-          ? mirror.learn(message.heads)
-          : this.dismiss(mirror, this.headsLimit)
+        return this.affords(link, message.heads.length) ? mirror.learn(message) : this.dismiss(mirror, this.headsLimit)
       case 'copy':
         if (
           this.root?.appendsTo(message.span.epoch) &&
@@ -116,6 +115,8 @@ export class Keeper {
         }
         if (!this.affords(link, 1)) return this.dismiss(mirror, this.headsLimit)
         if (this.parts.journal.overloaded) return this.dismiss(mirror)
+        for (const each of [...this.mirrors.values(), ...(this.root?.holders.all() ?? [])])
+          each.onGrown(message.span.epoch)
         return mirror.onCopy({ ...message, span: this.withoutStrangers(message.span) })
       case 'copied':
         return mirror.onCopied(message.epoch, message.length)
@@ -129,13 +130,17 @@ export class Keeper {
     }
   }
 
-  private onHold(link: Link, { session, heads }: Extract<HolderMessage, { type: 'hold' }>): void {
-    this.mirrors.get(link)?.close()
-    const mirror = new Mirror(this.parts.sessionHeads, this.log, link, session, true)
-    this.mirrors.set(link, mirror)
-    if (!this.affords(link, 1 + heads.length)) return this.decline(mirror, this.headsLimit)
-    this.backoff.reset()
-    mirror.learn(heads)
+  private onHold(link: Link, hold: Extract<HolderMessage, { type: 'hold' }>): void {
+    let mirror = this.mirrors.get(link)
+    if (mirror?.session !== hold.session || mirror.answered) {
+      mirror?.close()
+      mirror = new Mirror(this.parts.sessionHeads, this.log, link, hold.session, true)
+      this.mirrors.set(link, mirror)
+    }
+    if (!this.affords(link, 1 + hold.heads.length)) return this.decline(mirror, this.headsLimit)
+    mirror.learn(hold)
+    if (hold.more === true) return
+    if (!link.isFirstRelease || this.log.segments.length <= WIRE_LIMITS.headsPerMessage) this.backoff.reset()
     mirror.open('holding')
   }
 

@@ -87,7 +87,7 @@ export class Logs {
     if (keeper === undefined) return respond({ type: 'refused', reason: this.logLimit })
     const { root } = keeper
     if (root === undefined) return respond(RETRY_BUSY)
-    if (question.type === 'survey') return root.survey(() => this.standingOf(keeper.log), respond)
+    if (question.type === 'survey') return root.survey(question.from, () => this.standingOf(keeper.log), respond)
     if (ownerOf(cell.domain) !== undefined) this.schemas.watch(cell.domain)
     const { batch } = question
     // A holder with a newer schema may have left the batch out. That schema came ahead of its confirmation.

@@ -1,7 +1,8 @@
-import { obtain } from '@siftcast/schema'
+import { firstWhere, obtain } from '@siftcast/schema'
 import type { Quota } from '../base/quota.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import type { Log } from '../log/log.js'
+import type { Segment } from '../log/segment.js'
 import type { Link } from '../routing/link.js'
 import type { Head, HolderMessage } from '../wire/messages.js'
 
@@ -34,9 +35,15 @@ const windows = new WeakMap<Link, CopyWindow>()
 export class Mirror {
   /** Whether this side sends. A root sends only to the peers that it has chosen as holders. */
   feeds: boolean
-  /** How much of each segment the other side has, once it has said. */
-  private theirs: Map<string, number> | undefined
+  /** The other side has said all that it has. */
+  answered = false
+  /** How much of each segment it has. */
+  private readonly theirs = new Map<string, number>()
+  /** The segments of which it had more, less those at the end that have come since. */
+  private readonly expected: string[] = []
   private readonly sent = new Map<string, number>()
+  /** The segments before this epoch have been sent, so that an append need not look at them. */
+  private sentBefore = ''
   private inFlight: { epoch: string; to: number; bytes: number }[] = []
   private owed: { epoch: string; length: number }[] = []
   private readonly window: CopyWindow
@@ -54,17 +61,13 @@ export class Mirror {
     this.window = obtain(windows, link, () => new CopyWindow())
   }
 
-  get answered(): boolean {
-    return this.theirs !== undefined
-  }
-
   get epochs(): string[] {
-    return [...(this.theirs?.keys() ?? [])]
+    return [...this.theirs.keys()]
   }
 
   /** The other side has entries that have not arrived yet. */
   get expectsMore(): boolean {
-    return this.epochs.some((epoch) => this.expects(epoch))
+    return this.lastExpected() !== undefined
   }
 
   get copiesInFlight(): number {
@@ -76,10 +79,7 @@ export class Mirror {
   }
 
   get sentAll(): boolean {
-    return (
-      this.answered &&
-      this.log.segments.every(({ epoch, length }) => Math.max(this.sentTo(epoch), this.lengthOf(epoch)) >= length)
-    )
+    return this.answered && this.nextToSend() === undefined
   }
 
   get hasAll(): boolean {
@@ -87,22 +87,34 @@ export class Mirror {
   }
 
   lengthOf(epoch: string): number {
-    return this.theirs?.get(epoch) ?? 0
+    return this.theirs.get(epoch) ?? 0
   }
 
   /** Tells the other side what this one has. */
   open(type: 'hold' | 'holding'): void {
-    const heads = this.log.segments
-      .slice(-WIRE_LIMITS.segmentsPerLog)
-      .map(({ epoch, safeLength }) => ({ epoch, length: safeLength, open: false }))
-    this.link.send({ type, cell: this.log.cell, session: this.session, heads })
+    const { cell, segments } = this.log
+    const rest = segments.slice(this.firstShared)
+    do {
+      const page = rest.splice(0, WIRE_LIMITS.headsPerMessage)
+      const heads = page.map(({ epoch, safeLength }) => ({ epoch, length: safeLength, open: false }))
+      this.link.send({ type, cell, session: this.session, heads, ...(rest.length > 0 && { more: true }) })
+    } while (rest.length > 0)
   }
 
-  learn(heads: Head[]): void {
-    this.theirs = new Map(heads.map(({ epoch, length }) => [epoch, length]))
-    // They need not be sent what both have. What only they have counts as sent once it has come.
-    for (const { epoch, length } of heads) this.sent.set(epoch, Math.min(length, this.log.segment(epoch)?.length ?? 0))
-    this.count(1 + heads.length)
+  learn({ heads, more }: { heads: Head[]; more?: boolean | undefined }): void {
+    for (const { epoch, length } of heads) {
+      if (this.theirs.has(epoch)) continue
+      this.theirs.set(epoch, length)
+      // They need not be sent what both have. What only they have counts as sent once it has come.
+      this.sent.set(epoch, Math.min(length, this.log.segment(epoch)?.length ?? 0))
+      if (this.expects(epoch)) this.expected.push(epoch)
+    }
+    this.answered = more !== true
+    this.count(1 + this.sent.size)
+  }
+
+  onGrown(epoch: string): void {
+    if (epoch < this.sentBefore) this.sentBefore = epoch
   }
 
   /** Sends what the other side lacks, and acknowledges what has become safe here. */
@@ -115,7 +127,7 @@ export class Mirror {
       return false
     })
     if (!this.feeds || !this.answered) return
-    for (const segment of this.log.segments) {
+    for (let segment = this.nextToSend(); segment !== undefined; segment = this.nextToSend()) {
       const { epoch, length } = segment
       for (let from = Math.max(this.sentTo(epoch), this.lengthOf(epoch)); from < length; from = this.sentTo(epoch)) {
         const excess = window.bytes - WINDOW_BYTES
@@ -150,7 +162,7 @@ export class Mirror {
   }
 
   close(): void {
-    const missed = this.epochs.findLast((epoch) => this.expects(epoch))
+    const missed = this.lastExpected()
     if (missed !== undefined) this.log.noteMissed(missed, this.lengthOf(missed))
     this.feeds = false
     this.count(0)
@@ -160,6 +172,28 @@ export class Mirror {
 
   private get isQuiet(): boolean {
     return this.inFlight.reduce((sum, copy) => sum + copy.bytes, 0) < QUIET_BYTES
+  }
+
+  /** The first release would drop all but the newest segments, and must not pass for a holder of the others. */
+  private get firstShared(): number {
+    return this.link.isFirstRelease ? Math.max(0, this.log.segments.length - WIRE_LIMITS.headsPerMessage) : 0
+  }
+
+  private nextToSend(): Segment | undefined {
+    const { segments } = this.log
+    const first = firstWhere(segments, ({ epoch }) => epoch >= this.sentBefore)
+    for (let index = Math.max(first, this.firstShared), segment; (segment = segments[index]); index++) {
+      const { epoch, length } = segment
+      this.sentBefore = epoch
+      if (Math.max(this.sentTo(epoch), this.lengthOf(epoch)) < length) return segment
+    }
+    return undefined
+  }
+
+  private lastExpected(): string | undefined {
+    const { expected } = this
+    expected.length = 1 + expected.findLastIndex((epoch) => this.expects(epoch))
+    return expected.at(-1)
   }
 
   private count(heads: number): void {
@@ -176,14 +210,15 @@ export class Mirror {
   }
 
   private noteTheirs(epoch: string, length: number): void {
-    this.theirs?.set(epoch, Math.max(length, this.lengthOf(epoch)))
+    this.theirs.set(epoch, Math.max(length, this.lengthOf(epoch)))
     this.sent.set(epoch, Math.max(length, this.sentTo(epoch)))
     this.count(1 + this.sent.size)
-    if (this.sent.size <= 2 * WIRE_LIMITS.segmentsPerLog) return
+    if (this.sent.size <= this.log.segments.length + this.expected.length + WIRE_LIMITS.headsPerMessage) return
+    const expected = new Set(this.expected)
     for (const known of this.sent.keys()) {
-      if (this.log.segment(known) !== undefined) continue
+      if (this.log.segment(known) !== undefined || expected.has(known)) continue
       this.sent.delete(known)
-      this.theirs?.delete(known)
+      this.theirs.delete(known)
     }
   }
 }

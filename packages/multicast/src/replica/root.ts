@@ -1,5 +1,7 @@
+import { firstWhere } from '@siftcast/schema'
 import { WIRE_LIMITS } from '../base/settings.js'
 import type { Log } from '../log/log.js'
+import { maxSegmentsOf } from '../log/retention.js'
 import type { LogEntry, Segment } from '../log/segment.js'
 import type { Batch } from '../model/batch.js'
 import { epochAfter } from '../model/epoch.js'
@@ -72,16 +74,11 @@ export class Root {
     return this.open !== undefined && this.announced === 0 && this.holders.heldLength(this.open) === 0
   }
 
+  /** The newest, as many as fit in a message. */
   heads(shown = this.announced): Head[] {
-    const isUnheld = (segment: Segment): boolean => segment === this.open && shown === 0 && this.isOpenUnheld
-    const heads = this.log.segments
-      .filter((segment) => !isUnheld(segment))
-      .map((segment) => ({
-        epoch: segment.epoch,
-        length: segment === this.open ? shown : segment.length,
-        open: segment === this.open,
-      }))
-    return heads.slice(-WIRE_LIMITS.segmentsPerLog)
+    return this.headsOf(this.log.segments.slice(-WIRE_LIMITS.headsPerMessage - 1), shown).slice(
+      -WIRE_LIMITS.headsPerMessage,
+    )
   }
 
   appendsTo(epoch: string): boolean {
@@ -120,7 +117,7 @@ export class Root {
   }
 
   /** Answers with the heads once every holder has given what it has, so that a fetch is whole. `standing` speaks for absent ones. */
-  survey(standing: () => Standing | undefined, respond: Respond): void {
+  survey(from: string | undefined, standing: () => Standing | undefined, respond: Respond): void {
     const { holders, open, log } = this
     // An entry supersedes older values from its append on, so the heads must not stop short of it.
     const appended = open?.length ?? 0
@@ -138,7 +135,7 @@ export class Root {
       if (this.readableLength(open) < appended && log.failure === undefined) return undefined
       return {
         type: 'surveyed',
-        heads: this.heads(this.readableLength(this.open)),
+        ...(from === undefined ? { heads: this.heads(this.readableLength(this.open)) } : this.headsFrom(from)),
         holdersAbsent: verdict === 'lacking' || holders.expectsMore,
       }
     })
@@ -191,6 +188,30 @@ export class Root {
     return after === undefined || (this.log.newestOf(batch.source)?.first ?? -1) >= after
   }
 
+  private headsOf(segments: Segment[], shown: number): Head[] {
+    const { open } = this
+    return segments
+      .filter((segment) => !(segment === open && shown === 0 && this.isOpenUnheld))
+      .map((segment) => ({
+        epoch: segment.epoch,
+        length: segment === open ? shown : segment.length,
+        open: segment === open,
+      }))
+  }
+
+  private headsFrom(asked: string): { from: string; heads: Head[] } {
+    const { segments } = this.log
+    // A log that is full of segments drops the oldest, and leaves no stub to tell by.
+    const oldest = segments.at(-maxSegmentsOf(this.log))?.epoch ?? ''
+    const from = oldest > asked ? oldest : asked
+    const first = firstWhere(segments, ({ epoch }) => epoch >= from)
+    const heads = this.headsOf(
+      segments.slice(first, first + WIRE_LIMITS.headsPerMessage + 1),
+      this.readableLength(this.open),
+    )
+    return { from, heads: heads.slice(0, WIRE_LIMITS.headsPerMessage) }
+  }
+
   /** An acknowledgement waits for every chosen holder, so it is enough that there are so many. */
   private shortfallOf(minReplicas: number): Answer | undefined {
     const { peer, settings } = this.context
@@ -213,8 +234,9 @@ export class Root {
     if (this.open !== undefined && (this.log.newestOf(batch.source)?.epoch ?? '') > this.open.epoch) this.close()
     if (this.open === undefined) {
       const known = [...this.log.segments.map((segment) => segment.epoch), ...this.holders.epochs]
-      this.open = this.log.addSegment(epochAfter(known, this.context.draw()))
+      this.open = this.log.addSegment(epochAfter(known, this.context.wallMs, this.context.draw()))
     }
+    for (const mirror of this.holders.all()) mirror.onGrown(this.open.epoch)
     const entry = this.log.append(this.open, batch)
     this.unannounced.push({ position: entry.position, ageMs: 0, batch })
     return entry
@@ -228,7 +250,7 @@ export class Root {
 
   /** Copies from other peers can push the open segment out of the log, or out of its heads. */
   private closeIfCrowdedOut(): void {
-    if (this.open !== undefined && !this.log.segments.includes(this.open, -WIRE_LIMITS.segmentsPerLog)) this.close()
+    if (this.open !== undefined && !this.log.segments.includes(this.open, -WIRE_LIMITS.headsPerMessage)) this.close()
   }
 
   private announce(): void {
@@ -261,7 +283,8 @@ export class Root {
   private revealIfOvertaken(): void {
     const { open } = this
     if (open === undefined) return
-    const later = this.log.segments.reduce((sum, { epoch, length }) => (epoch > open.epoch ? sum + length : sum), 0)
+    const { segments } = this.log
+    const later = segments.slice(segments.lastIndexOf(open) + 1).reduce((sum, { length }) => sum + length, 0)
     if (later > this.laterEntries) {
       this.announced = open.length
       this.unannounced = []

@@ -265,7 +265,7 @@ export class Tree {
 
   private openSegment(log: number, epoch: string): void {
     const before = this.heads[log] ?? []
-    if (epoch <= (before.at(-1)?.epoch ?? '') || before.length >= WIRE_LIMITS.segmentsPerLog) return
+    if (epoch <= (before.at(-1)?.epoch ?? '') || before.length >= WIRE_LIMITS.headsPerMessage) return
     const heads = [...before, { epoch, length: 0, open: true }]
     this.setHeads(this.heads.map((_, each) => (each === log ? heads : undefined)))
   }

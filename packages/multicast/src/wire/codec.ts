@@ -107,8 +107,8 @@ export class Codec {
     }
     const { offer, hold, holding, release, decline } = envelope
     if (offer) return { type: 'offer', cell }
-    if (hold) return { type: 'hold', cell, session: hold.session, heads: headsOf(hold.heads) }
-    if (holding) return { type: 'holding', cell, session: holding.session, heads: headsOf(holding.heads) }
+    if (hold) return { type: 'hold', cell, ...hold, heads: headsOf(hold.heads) }
+    if (holding) return { type: 'holding', cell, ...holding, heads: headsOf(holding.heads) }
     if (release) return { type: 'release', cell, ...release }
     if (decline) return { type: 'decline', cell, ...decline, limit: decline.limit && reasonOf(decline.limit) }
     return undefined
@@ -121,7 +121,7 @@ export class Codec {
       const filter = this.want(present(want))
       return { type: 'pull', ...range, filter, epoch: epochOf(pull.epoch), sinceMs: pull.sinceMs }
     }
-    if (survey) return { type: 'survey' }
+    if (survey) return { type: 'survey', ...fromOf(survey) }
     if (locate) return { type: 'locate' }
     if (!announce) return undefined
     const record = announce.record && SchemaRecord.verify(this.cryptography, announce.record)
@@ -133,7 +133,7 @@ export class Codec {
     if (held) return { type: 'held', subscribers: held.subscribers }
     if (page) return { type: 'page', span: this.span(page.span, undefined), trim: trimOf(page.trim) }
     if (refused) return { type: 'refused', reason: reasonOf(refused.reason) }
-    if (surveyed) return { type: 'surveyed', ...surveyed, heads: headsOf(surveyed.heads) }
+    if (surveyed) return { type: 'surveyed', ...surveyed, ...fromOf(surveyed), heads: headsOf(surveyed.heads) }
     if (located) return { type: 'located', root: this.contact(located) }
     if (announced) return { type: 'announced' }
     const cause = RETRY_CAUSES[retry?.cause ?? 0] ?? 'route'
@@ -237,6 +237,10 @@ function reasonOf(text: string): string {
 function epochOf(epoch: string): string {
   check(isEpoch(epoch), 'an epoch is malformed')
   return epoch
+}
+
+function fromOf({ from }: wire.Survey): wire.Survey {
+  return from === undefined ? {} : { from: from && epochOf(from) }
 }
 
 function headsOf(heads: wire.Head[]): Head[] {

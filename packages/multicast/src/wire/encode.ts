@@ -66,7 +66,7 @@ function requestOf(id: number, question: Question): wire.Request {
       return { id, announce: { record: question.record?.signed } }
     case 'survey':
     case 'locate':
-      return { id, [question.type]: {} }
+      return { id, [question.type]: question }
   }
 }
 

@@ -78,7 +78,8 @@ export type Question =
       latestOnly: boolean
       elapsedMs?: number | undefined
     }
-  | { type: 'survey' }
+  /** The newest heads, or those `from` an epoch on. */
+  | { type: 'survey'; from?: string | undefined }
   /** The root, or in a tapped tree the parent that the root assigns. */
   | { type: 'locate' }
   | { type: 'announce'; record: SchemaRecord | undefined }
@@ -89,7 +90,7 @@ export type Answer =
   | { type: 'refused'; reason: string }
   | { type: 'held'; subscribers: boolean }
   | { type: 'page'; span: Span; trim: Trim }
-  | { type: 'surveyed'; heads: Head[]; holdersAbsent: boolean }
+  | { type: 'surveyed'; heads: Head[]; holdersAbsent: boolean; from?: string | undefined }
   | { type: 'located'; root: Contact }
   /** The root's schema, if it has one, went ahead in a `schema` message. */
   | { type: 'announced' }
@@ -142,9 +143,9 @@ export type TreeMessage =
 export type HolderMessage =
   /** To a root: this peer has a log that no root looks after. */
   | { type: 'offer'; cell: Cell }
-  /** From a root: opens a session in which each side sends what the other lacks. */
-  | { type: 'hold'; cell: Cell; session: number; heads: Head[] }
-  | { type: 'holding'; cell: Cell; session: number; heads: Head[] }
+  /** From a root: opens a session in which each side sends what the other lacks. `more` heads may follow. */
+  | { type: 'hold'; cell: Cell; session: number; heads: Head[]; more?: boolean | undefined }
+  | { type: 'holding'; cell: Cell; session: number; heads: Head[]; more?: boolean | undefined }
   | { type: 'copy'; cell: Cell; session: number; toRoot: boolean; span: Span; trim: Trim }
   | { type: 'copied'; cell: Cell; session: number; toRoot: boolean; epoch: string; length: number }
   /** From a root: ends the session. If `safe`, other peers hold everything and the copy may go. */

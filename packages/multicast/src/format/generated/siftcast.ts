@@ -449,6 +449,12 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesRequestSurveyFromFieldEvent {
+    field: '$.messages[].request.survey.from'
+    value: string
+    index: number
+  }
+
   export interface FrameMessagesRequestAnnounceRecordBodyFieldEvent {
     field: '$.messages[].request.announce.record.body'
     value: Uint8Array<ArrayBuffer>
@@ -599,6 +605,12 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesReplySurveyedFromFieldEvent {
+    field: '$.messages[].reply.surveyed.from'
+    value: string
+    index: number
+  }
+
   export interface FrameMessagesReplyLocatedPeerFieldEvent {
     field: '$.messages[].reply.located.peer'
     value: string
@@ -647,6 +659,12 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesHoldMoreFieldEvent {
+    field: '$.messages[].hold.more'
+    value: boolean
+    index: number
+  }
+
   export interface FrameMessagesHoldingSessionFieldEvent {
     field: '$.messages[].holding.session'
     value: number
@@ -667,6 +685,12 @@ export namespace Frame {
 
   export interface FrameMessagesHoldingHeadsOpenFieldEvent {
     field: '$.messages[].holding.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesHoldingMoreFieldEvent {
+    field: '$.messages[].holding.more'
     value: boolean
     index: number
   }
@@ -937,7 +961,7 @@ export namespace Frame {
     return decodeMessage(buf, Frame.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesCellTappedFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHelloRevisionFieldEvent | FrameMessagesHelloRelaysPeerFieldEvent | FrameMessagesHelloRelaysAddressesFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesJoinedHomesHomeFieldEvent | FrameMessagesJoinedHomesHeadsEpochFieldEvent | FrameMessagesJoinedHomesHeadsLengthFieldEvent | FrameMessagesJoinedHomesHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesRedirectLimitFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanSpanEntriesStampFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesSpanHomeFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPublishMinReplicasFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRetryReasonFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageSpanEntriesStampFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplyPageTrimDamagedFieldEvent | FrameMessagesReplyPageTrimFedIndexFieldEvent | FrameMessagesReplyPageTrimFedToFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopySpanEntriesStampFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopyTrimDamagedFieldEvent | FrameMessagesCopyTrimFedIndexFieldEvent | FrameMessagesCopyTrimFedToFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent | FrameMessagesDeclineLimitFieldEvent | FrameMessagesProgressSpansSpanEpochFieldEvent | FrameMessagesProgressSpansSpanFromFieldEvent | FrameMessagesProgressSpansSpanToFieldEvent | FrameMessagesProgressSpansSpanEntriesPositionFieldEvent | FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent | FrameMessagesProgressSpansSpanEntriesBatchFieldEvent | FrameMessagesProgressSpansSpanEntriesStampFieldEvent | FrameMessagesProgressSpansProgressFieldEvent | FrameMessagesProgressSpansHomeFieldEvent | FrameMessagesSeekPeersFieldEvent | FrameMessagesSeekStuckFieldEvent | FrameMessagesCallCallerPeerFieldEvent | FrameMessagesCallCallerAddressesFieldEvent | FrameMessagesVouchContactPeerFieldEvent | FrameMessagesVouchContactAddressesFieldEvent | FrameMessagesVouchRelaysFieldEvent | FrameMessagesVouchRevisionFieldEvent | FrameMessagesSplitOneFieldEvent | FrameMessagesSplitOtherFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesCellTappedFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHelloRevisionFieldEvent | FrameMessagesHelloRelaysPeerFieldEvent | FrameMessagesHelloRelaysAddressesFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesJoinedHomesHomeFieldEvent | FrameMessagesJoinedHomesHeadsEpochFieldEvent | FrameMessagesJoinedHomesHeadsLengthFieldEvent | FrameMessagesJoinedHomesHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesRedirectLimitFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanSpanEntriesStampFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesSpanHomeFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPublishMinReplicasFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestSurveyFromFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRetryReasonFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageSpanEntriesStampFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplyPageTrimDamagedFieldEvent | FrameMessagesReplyPageTrimFedIndexFieldEvent | FrameMessagesReplyPageTrimFedToFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplySurveyedFromFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldMoreFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesHoldingMoreFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopySpanEntriesStampFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopyTrimDamagedFieldEvent | FrameMessagesCopyTrimFedIndexFieldEvent | FrameMessagesCopyTrimFedToFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent | FrameMessagesDeclineLimitFieldEvent | FrameMessagesProgressSpansSpanEpochFieldEvent | FrameMessagesProgressSpansSpanFromFieldEvent | FrameMessagesProgressSpansSpanToFieldEvent | FrameMessagesProgressSpansSpanEntriesPositionFieldEvent | FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent | FrameMessagesProgressSpansSpanEntriesBatchFieldEvent | FrameMessagesProgressSpansSpanEntriesStampFieldEvent | FrameMessagesProgressSpansProgressFieldEvent | FrameMessagesProgressSpansHomeFieldEvent | FrameMessagesSeekPeersFieldEvent | FrameMessagesSeekStuckFieldEvent | FrameMessagesCallCallerPeerFieldEvent | FrameMessagesCallCallerAddressesFieldEvent | FrameMessagesVouchContactPeerFieldEvent | FrameMessagesVouchContactAddressesFieldEvent | FrameMessagesVouchRelaysFieldEvent | FrameMessagesVouchRevisionFieldEvent | FrameMessagesSplitOneFieldEvent | FrameMessagesSplitOtherFieldEvent> {
     return streamMessage(buf, Frame.codec(), opts)
   }
 }
@@ -1832,6 +1856,11 @@ export namespace Envelope {
     value: number
   }
 
+  export interface EnvelopeRequestSurveyFromFieldEvent {
+    field: '$.request.survey.from'
+    value: string
+  }
+
   export interface EnvelopeRequestAnnounceRecordBodyFieldEvent {
     field: '$.request.announce.record.body'
     value: Uint8Array<ArrayBuffer>
@@ -1964,6 +1993,11 @@ export namespace Envelope {
     value: boolean
   }
 
+  export interface EnvelopeReplySurveyedFromFieldEvent {
+    field: '$.reply.surveyed.from'
+    value: string
+  }
+
   export interface EnvelopeReplyLocatedPeerFieldEvent {
     field: '$.reply.located.peer'
     value: string
@@ -2008,6 +2042,11 @@ export namespace Envelope {
     index: number
   }
 
+  export interface EnvelopeHoldMoreFieldEvent {
+    field: '$.hold.more'
+    value: boolean
+  }
+
   export interface EnvelopeHoldingSessionFieldEvent {
     field: '$.holding.session'
     value: number
@@ -2029,6 +2068,11 @@ export namespace Envelope {
     field: '$.holding.heads[].open'
     value: boolean
     index: number
+  }
+
+  export interface EnvelopeHoldingMoreFieldEvent {
+    field: '$.holding.more'
+    value: boolean
   }
 
   export interface EnvelopeCopySessionFieldEvent {
@@ -2270,7 +2314,7 @@ export namespace Envelope {
     return decodeMessage(buf, Envelope.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeCellTappedFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHelloRevisionFieldEvent | EnvelopeHelloRelaysPeerFieldEvent | EnvelopeHelloRelaysAddressesFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeJoinedHomesHomeFieldEvent | EnvelopeJoinedHomesHeadsEpochFieldEvent | EnvelopeJoinedHomesHeadsLengthFieldEvent | EnvelopeJoinedHomesHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeRedirectLimitFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanSpanEntriesStampFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeSpanHomeFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPublishMinReplicasFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRetryReasonFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageSpanEntriesStampFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplyPageTrimDamagedFieldEvent | EnvelopeReplyPageTrimFedIndexFieldEvent | EnvelopeReplyPageTrimFedToFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopySpanEntriesStampFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopyTrimDamagedFieldEvent | EnvelopeCopyTrimFedIndexFieldEvent | EnvelopeCopyTrimFedToFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent | EnvelopeDeclineLimitFieldEvent | EnvelopeProgressSpansSpanEpochFieldEvent | EnvelopeProgressSpansSpanFromFieldEvent | EnvelopeProgressSpansSpanToFieldEvent | EnvelopeProgressSpansSpanEntriesPositionFieldEvent | EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent | EnvelopeProgressSpansSpanEntriesBatchFieldEvent | EnvelopeProgressSpansSpanEntriesStampFieldEvent | EnvelopeProgressSpansProgressFieldEvent | EnvelopeProgressSpansHomeFieldEvent | EnvelopeSeekPeersFieldEvent | EnvelopeSeekStuckFieldEvent | EnvelopeCallCallerPeerFieldEvent | EnvelopeCallCallerAddressesFieldEvent | EnvelopeVouchContactPeerFieldEvent | EnvelopeVouchContactAddressesFieldEvent | EnvelopeVouchRelaysFieldEvent | EnvelopeVouchRevisionFieldEvent | EnvelopeSplitOneFieldEvent | EnvelopeSplitOtherFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeCellTappedFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHelloRevisionFieldEvent | EnvelopeHelloRelaysPeerFieldEvent | EnvelopeHelloRelaysAddressesFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeJoinedHomesHomeFieldEvent | EnvelopeJoinedHomesHeadsEpochFieldEvent | EnvelopeJoinedHomesHeadsLengthFieldEvent | EnvelopeJoinedHomesHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeRedirectLimitFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanSpanEntriesStampFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeSpanHomeFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPublishMinReplicasFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestSurveyFromFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRetryReasonFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageSpanEntriesStampFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplyPageTrimDamagedFieldEvent | EnvelopeReplyPageTrimFedIndexFieldEvent | EnvelopeReplyPageTrimFedToFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplySurveyedFromFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldMoreFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeHoldingMoreFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopySpanEntriesStampFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopyTrimDamagedFieldEvent | EnvelopeCopyTrimFedIndexFieldEvent | EnvelopeCopyTrimFedToFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent | EnvelopeDeclineLimitFieldEvent | EnvelopeProgressSpansSpanEpochFieldEvent | EnvelopeProgressSpansSpanFromFieldEvent | EnvelopeProgressSpansSpanToFieldEvent | EnvelopeProgressSpansSpanEntriesPositionFieldEvent | EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent | EnvelopeProgressSpansSpanEntriesBatchFieldEvent | EnvelopeProgressSpansSpanEntriesStampFieldEvent | EnvelopeProgressSpansProgressFieldEvent | EnvelopeProgressSpansHomeFieldEvent | EnvelopeSeekPeersFieldEvent | EnvelopeSeekStuckFieldEvent | EnvelopeCallCallerPeerFieldEvent | EnvelopeCallCallerAddressesFieldEvent | EnvelopeVouchContactPeerFieldEvent | EnvelopeVouchContactAddressesFieldEvent | EnvelopeVouchRelaysFieldEvent | EnvelopeVouchRevisionFieldEvent | EnvelopeSplitOneFieldEvent | EnvelopeSplitOtherFieldEvent> {
     return streamMessage(buf, Envelope.codec(), opts)
   }
 }
@@ -5900,7 +5944,7 @@ export interface Request {
   id: number
   publish?: Publish
   pull?: Pull
-  survey?: Nothing
+  survey?: Survey
   locate?: Nothing
   announce?: Announce
 }
@@ -5932,7 +5976,7 @@ export namespace Request {
 
         if (obj.survey != null) {
           w.uint32(34)
-          Nothing.codec().encode(obj.survey, w)
+          Survey.codec().encode(obj.survey, w)
         }
 
         if (obj.locate != null) {
@@ -5976,7 +6020,7 @@ export namespace Request {
               break
             }
             case 4: {
-              obj.survey = Nothing.codec().decode(reader, reader.uint32(), {
+              obj.survey = Survey.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.survey
               })
               break
@@ -6030,7 +6074,7 @@ export namespace Request {
               break
             }
             case 4: {
-              yield * Nothing.codec().stream(reader, reader.uint32(), `${prefix}.survey`, {
+              yield * Survey.codec().stream(reader, reader.uint32(), `${prefix}.survey`, {
                 limits: opts.limits?.survey
               })
 
@@ -6127,6 +6171,11 @@ export namespace Request {
     value: number
   }
 
+  export interface RequestSurveyFromFieldEvent {
+    field: '$.survey.from'
+    value: string
+  }
+
   export interface RequestAnnounceRecordBodyFieldEvent {
     field: '$.announce.record.body'
     value: Uint8Array<ArrayBuffer>
@@ -6145,7 +6194,7 @@ export namespace Request {
     return decodeMessage(buf, Request.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Request>): Generator<RequestIdFieldEvent | RequestPublishBatchFieldEvent | RequestPublishAfterFieldEvent | RequestPublishMinReplicasFieldEvent | RequestPullWantFilterFieldEvent | RequestPullWantLackingFieldEvent | RequestPullEpochFieldEvent | RequestPullFromFieldEvent | RequestPullToFieldEvent | RequestPullMaxAgeMsFieldEvent | RequestPullSinceMsFieldEvent | RequestPullLatestOnlyFieldEvent | RequestPullElapsedMsFieldEvent | RequestAnnounceRecordBodyFieldEvent | RequestAnnounceRecordSignatureFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Request>): Generator<RequestIdFieldEvent | RequestPublishBatchFieldEvent | RequestPublishAfterFieldEvent | RequestPublishMinReplicasFieldEvent | RequestPullWantFilterFieldEvent | RequestPullWantLackingFieldEvent | RequestPullEpochFieldEvent | RequestPullFromFieldEvent | RequestPullToFieldEvent | RequestPullMaxAgeMsFieldEvent | RequestPullSinceMsFieldEvent | RequestPullLatestOnlyFieldEvent | RequestPullElapsedMsFieldEvent | RequestSurveyFromFieldEvent | RequestAnnounceRecordBodyFieldEvent | RequestAnnounceRecordSignatureFieldEvent> {
     return streamMessage(buf, Request.codec(), opts)
   }
 }
@@ -6534,6 +6583,93 @@ export namespace Pull {
 
   export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Pull>): Generator<PullWantFilterFieldEvent | PullWantLackingFieldEvent | PullEpochFieldEvent | PullFromFieldEvent | PullToFieldEvent | PullMaxAgeMsFieldEvent | PullSinceMsFieldEvent | PullLatestOnlyFieldEvent | PullElapsedMsFieldEvent> {
     return streamMessage(buf, Pull.codec(), opts)
+  }
+}
+
+export interface Survey {
+  from?: string
+}
+
+export namespace Survey {
+  let _codec: Codec<Survey>
+
+  export const codec = (): Codec<Survey> => {
+    if (_codec == null) {
+      _codec = message<Survey>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.from != null) {
+          w.uint32(10)
+          w.string(obj.from)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {}
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.from = reader.string()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.from`,
+                value: reader.string()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface SurveyFromFieldEvent {
+    field: '$.from'
+    value: string
+  }
+
+  export function encode (obj: Partial<Survey>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Survey.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Survey>): Survey {
+    return decodeMessage(buf, Survey.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Survey>): Generator<SurveyFromFieldEvent> {
+    return streamMessage(buf, Survey.codec(), opts)
   }
 }
 
@@ -6957,6 +7093,11 @@ export namespace Reply {
     value: boolean
   }
 
+  export interface ReplySurveyedFromFieldEvent {
+    field: '$.surveyed.from'
+    value: string
+  }
+
   export interface ReplyLocatedPeerFieldEvent {
     field: '$.located.peer'
     value: string
@@ -6976,7 +7117,7 @@ export namespace Reply {
     return decodeMessage(buf, Reply.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Reply>): Generator<ReplyIdFieldEvent | ReplyRetryCauseFieldEvent | ReplyRetryReasonFieldEvent | ReplyRefusedReasonFieldEvent | ReplyHeldSubscribersFieldEvent | ReplyPageSpanEpochFieldEvent | ReplyPageSpanFromFieldEvent | ReplyPageSpanToFieldEvent | ReplyPageSpanEntriesPositionFieldEvent | ReplyPageSpanEntriesAgeMsFieldEvent | ReplyPageSpanEntriesBatchFieldEvent | ReplyPageSpanEntriesStampFieldEvent | ReplyPageTrimToFieldEvent | ReplyPageTrimAgeMsFieldEvent | ReplyPageTrimRestoredAgeMsFieldEvent | ReplyPageTrimQuietMsFieldEvent | ReplyPageTrimDamagedFieldEvent | ReplyPageTrimFedIndexFieldEvent | ReplyPageTrimFedToFieldEvent | ReplySurveyedHeadsEpochFieldEvent | ReplySurveyedHeadsLengthFieldEvent | ReplySurveyedHeadsOpenFieldEvent | ReplySurveyedHoldersAbsentFieldEvent | ReplyLocatedPeerFieldEvent | ReplyLocatedAddressesFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Reply>): Generator<ReplyIdFieldEvent | ReplyRetryCauseFieldEvent | ReplyRetryReasonFieldEvent | ReplyRefusedReasonFieldEvent | ReplyHeldSubscribersFieldEvent | ReplyPageSpanEpochFieldEvent | ReplyPageSpanFromFieldEvent | ReplyPageSpanToFieldEvent | ReplyPageSpanEntriesPositionFieldEvent | ReplyPageSpanEntriesAgeMsFieldEvent | ReplyPageSpanEntriesBatchFieldEvent | ReplyPageSpanEntriesStampFieldEvent | ReplyPageTrimToFieldEvent | ReplyPageTrimAgeMsFieldEvent | ReplyPageTrimRestoredAgeMsFieldEvent | ReplyPageTrimQuietMsFieldEvent | ReplyPageTrimDamagedFieldEvent | ReplyPageTrimFedIndexFieldEvent | ReplyPageTrimFedToFieldEvent | ReplySurveyedHeadsEpochFieldEvent | ReplySurveyedHeadsLengthFieldEvent | ReplySurveyedHeadsOpenFieldEvent | ReplySurveyedHoldersAbsentFieldEvent | ReplySurveyedFromFieldEvent | ReplyLocatedPeerFieldEvent | ReplyLocatedAddressesFieldEvent> {
     return streamMessage(buf, Reply.codec(), opts)
   }
 }
@@ -7450,6 +7591,7 @@ export namespace Page {
 export interface Surveyed {
   heads: Head[]
   holdersAbsent: boolean
+  from?: string
 }
 
 export namespace Surveyed {
@@ -7472,6 +7614,11 @@ export namespace Surveyed {
         if ((obj.holdersAbsent != null && obj.holdersAbsent !== false)) {
           w.uint32(16)
           w.bool(obj.holdersAbsent)
+        }
+
+        if (obj.from != null) {
+          w.uint32(26)
+          w.string(obj.from)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -7505,6 +7652,10 @@ export namespace Surveyed {
             }
             case 2: {
               obj.holdersAbsent = reader.bool()
+              break
+            }
+            case 3: {
+              obj.from = reader.string()
               break
             }
             default: {
@@ -7555,6 +7706,13 @@ export namespace Surveyed {
               }
               break
             }
+            case 3: {
+              yield {
+                field: `${prefix}.from`,
+                value: reader.string()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -7590,6 +7748,11 @@ export namespace Surveyed {
     value: boolean
   }
 
+  export interface SurveyedFromFieldEvent {
+    field: '$.from'
+    value: string
+  }
+
   export function encode (obj: Partial<Surveyed>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Surveyed.codec())
   }
@@ -7598,7 +7761,7 @@ export namespace Surveyed {
     return decodeMessage(buf, Surveyed.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Surveyed>): Generator<SurveyedHeadsEpochFieldEvent | SurveyedHeadsLengthFieldEvent | SurveyedHeadsOpenFieldEvent | SurveyedHoldersAbsentFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Surveyed>): Generator<SurveyedHeadsEpochFieldEvent | SurveyedHeadsLengthFieldEvent | SurveyedHeadsOpenFieldEvent | SurveyedHoldersAbsentFieldEvent | SurveyedFromFieldEvent> {
     return streamMessage(buf, Surveyed.codec(), opts)
   }
 }
@@ -7606,6 +7769,7 @@ export namespace Surveyed {
 export interface Hold {
   session: number
   heads: Head[]
+  more?: boolean
 }
 
 export namespace Hold {
@@ -7628,6 +7792,11 @@ export namespace Hold {
             w.uint32(18)
             Head.codec().encode(value, w)
           }
+        }
+
+        if (obj.more != null) {
+          w.uint32(24)
+          w.bool(obj.more)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -7661,6 +7830,10 @@ export namespace Hold {
               obj.heads.push(Head.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.heads$
               }))
+              break
+            }
+            case 3: {
+              obj.more = reader.bool()
               break
             }
             default: {
@@ -7711,6 +7884,13 @@ export namespace Hold {
 
               break
             }
+            case 3: {
+              yield {
+                field: `${prefix}.more`,
+                value: reader.bool()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -7746,6 +7926,11 @@ export namespace Hold {
     index: number
   }
 
+  export interface HoldMoreFieldEvent {
+    field: '$.more'
+    value: boolean
+  }
+
   export function encode (obj: Partial<Hold>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Hold.codec())
   }
@@ -7754,7 +7939,7 @@ export namespace Hold {
     return decodeMessage(buf, Hold.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Hold>): Generator<HoldSessionFieldEvent | HoldHeadsEpochFieldEvent | HoldHeadsLengthFieldEvent | HoldHeadsOpenFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Hold>): Generator<HoldSessionFieldEvent | HoldHeadsEpochFieldEvent | HoldHeadsLengthFieldEvent | HoldHeadsOpenFieldEvent | HoldMoreFieldEvent> {
     return streamMessage(buf, Hold.codec(), opts)
   }
 }
@@ -10468,6 +10653,12 @@ export namespace Position {
     index: number
   }
 
+  export interface PositionCellsFloorFieldEvent {
+    field: '$.cells[].floor'
+    value: string
+    index: number
+  }
+
   export interface PositionSeenSourceFieldEvent {
     field: '$.seen[].source'
     value: string
@@ -10488,7 +10679,7 @@ export namespace Position {
     return decodeMessage(buf, Position.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Position>): Generator<PositionStartedAtMsFieldEvent | PositionSinceMsFieldEvent | PositionLatestPendingFieldEvent | PositionCellsNumberFieldEvent | PositionCellsCursorsEpochFieldEvent | PositionCellsCursorsLengthFieldEvent | PositionCellsCursorsOpenFieldEvent | PositionCellsCursorsWaitedMsFieldEvent | PositionSeenSourceFieldEvent | PositionSeenWordsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Position>): Generator<PositionStartedAtMsFieldEvent | PositionSinceMsFieldEvent | PositionLatestPendingFieldEvent | PositionCellsNumberFieldEvent | PositionCellsCursorsEpochFieldEvent | PositionCellsCursorsLengthFieldEvent | PositionCellsCursorsOpenFieldEvent | PositionCellsCursorsWaitedMsFieldEvent | PositionCellsFloorFieldEvent | PositionSeenSourceFieldEvent | PositionSeenWordsFieldEvent> {
     return streamMessage(buf, Position.codec(), opts)
   }
 }
@@ -10496,6 +10687,7 @@ export namespace Position {
 export interface CellPosition {
   number: number
   cursors: KeptMark[]
+  floor?: string
 }
 
 export namespace CellPosition {
@@ -10518,6 +10710,11 @@ export namespace CellPosition {
             w.uint32(18)
             KeptMark.codec().encode(value, w)
           }
+        }
+
+        if (obj.floor != null) {
+          w.uint32(26)
+          w.string(obj.floor)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -10547,6 +10744,10 @@ export namespace CellPosition {
               obj.cursors.push(KeptMark.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.cursors$
               }))
+              break
+            }
+            case 3: {
+              obj.floor = reader.string()
               break
             }
             default: {
@@ -10593,6 +10794,13 @@ export namespace CellPosition {
 
               break
             }
+            case 3: {
+              yield {
+                field: `${prefix}.floor`,
+                value: reader.string()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -10634,6 +10842,11 @@ export namespace CellPosition {
     index: number
   }
 
+  export interface CellPositionFloorFieldEvent {
+    field: '$.floor'
+    value: string
+  }
+
   export function encode (obj: Partial<CellPosition>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, CellPosition.codec())
   }
@@ -10642,7 +10855,7 @@ export namespace CellPosition {
     return decodeMessage(buf, CellPosition.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<CellPosition>): Generator<CellPositionNumberFieldEvent | CellPositionCursorsEpochFieldEvent | CellPositionCursorsLengthFieldEvent | CellPositionCursorsOpenFieldEvent | CellPositionCursorsWaitedMsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<CellPosition>): Generator<CellPositionNumberFieldEvent | CellPositionCursorsEpochFieldEvent | CellPositionCursorsLengthFieldEvent | CellPositionCursorsOpenFieldEvent | CellPositionCursorsWaitedMsFieldEvent | CellPositionFloorFieldEvent> {
     return streamMessage(buf, CellPosition.codec(), opts)
   }
 }
