@@ -62,7 +62,7 @@ describe('history: the lock of a data directory', () => {
 
     // The list notes the first key of each table, so a long one fills it soon.
     const record = { key: 'k'.repeat(4000), value: new Uint8Array(200_000) }
-    for (let count = 0; count < 40 && seen.length === 0; count++) await store.write([record])
+    for (let count = 0; count < 40 && seen.length === 0; count++) await store.write([record], [])
     await store.close()
 
     expect(seen).to.eql(['in use'])

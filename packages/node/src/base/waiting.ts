@@ -31,3 +31,27 @@ export async function withDeadline<Result>(
   if (!(await resolvesWithin(result, timeoutMs, stopped).catch(() => false))) controller.abort()
   return result
 }
+
+/** As `Promise.all`, but a failure is thrown only once nothing is running any more. */
+export async function allFinished(work: readonly (Promise<unknown> | undefined)[]): Promise<void> {
+  for (const result of await Promise.allSettled(work.filter((each) => each !== undefined))) {
+    if (result.status === 'rejected') throw result.reason
+  }
+}
+
+/** Runs a few operations at once, and the others in the order in which they came. */
+export class Limiter {
+  private readonly waiting: (() => void)[] = []
+
+  constructor(private free: number) {}
+
+  async run<Result>(operation: () => Promise<Result>): Promise<Result> {
+    if (this.free-- <= 0) await new Promise<void>((resolve) => this.waiting.push(resolve))
+    try {
+      return await operation()
+    } finally {
+      this.free++
+      this.waiting.shift()?.()
+    }
+  }
+}

@@ -1,8 +1,7 @@
-import { messageOf } from '@siftcast/schema'
 import { platform } from '#platform'
 import type { Ed25519PrivateKey, Logger } from '@libp2p/interface'
 import { bytesToHex, randomBytes } from '@noble/hashes/utils.js'
-import { Codec, Core, StoreFormatError, type Settings, type StoreRecord } from '@siftcast/multicast'
+import { Codec, Core, StoreFormatError, type Settings } from '@siftcast/multicast'
 import { raceSignal } from 'race-signal'
 import type { KeySource } from '../api/domain.js'
 import { NotAcknowledgedError, StoppedError, StoreError, UsageError } from '../api/errors.js'
@@ -12,6 +11,7 @@ import { settingsOf, type AllLimits } from '../base/limits.js'
 import type { OptionCheck } from '../base/options.js'
 import { Domains } from '../domain/domains.js'
 import { PublishQueue } from '../domain/publish-queue.js'
+import { Disk } from '../driver/disk.js'
 import { Driver, type WorldEffect } from '../driver/driver.js'
 import { cryptographyOf, peerIdOf } from '../keys/identity.js'
 import { loadSecret } from '../keys/key-source.js'
@@ -19,11 +19,9 @@ import type { SiftcastComponents } from '../network/components.js'
 import { Joining } from '../network/joining.js'
 import { listens, Network, ownAddresses, type NetworkContext } from '../network/network.js'
 import { Outbox } from '../outbox/outbox.js'
-import { GroupCommit } from '../store/group-commit.js'
 import type { OutboxStore } from '../store/outbox-store.js'
-import type { DataDirectory, Store } from '../store/store.js'
+import type { DataDirectory, PeerStore, Store } from '../store/store.js'
 
-const CORE_RECORDS = 'core/'
 const ENTROPY_BYTES = 16
 const LOOK_AROUND_MS = 2000
 
@@ -54,7 +52,7 @@ export class Session {
     const store = listens(components) ? await directory?.openPeerStore() : undefined
     const session = new Session(components, config, directory, store, outboxStore)
     try {
-      for await (const records of store?.pages(CORE_RECORDS) ?? []) session.driver.input({ type: 'restore', records })
+      await session.disk?.recover()
       await session.network.start()
     } catch (error) {
       await session.release()
@@ -79,7 +77,7 @@ export class Session {
   readonly publishQueue: PublishQueue
   readonly domains: Domains
   private readonly network: Network
-  private readonly commits: GroupCommit | undefined
+  private readonly disk: Disk | undefined
   private readonly ownOutbox: Outbox | undefined
   private readonly log: Logger
   private readonly coreStopped = Promise.withResolvers<undefined>()
@@ -91,7 +89,7 @@ export class Session {
     private readonly components: SiftcastComponents,
     readonly config: SessionConfig,
     private readonly directory: DataDirectory | undefined,
-    store: Store | undefined,
+    store: PeerStore | undefined,
     outboxStore: OutboxStore | undefined,
   ) {
     const cryptography = cryptographyOf(config.signer)
@@ -116,7 +114,7 @@ export class Session {
     this.ownOutbox =
       outboxStore &&
       new Outbox({ ...config.outbox, store: outboxStore, domains: this.domains, warn: this.warn }, config.limits)
-    this.commits = store === undefined ? undefined : new GroupCommit(store)
+    this.disk = store && new Disk(store, this.driver.input)
     this.network = new Network(components, {
       codec: new Codec(cryptography),
       counters: this.counters,
@@ -186,10 +184,9 @@ export class Session {
       case 'published':
         return effect.call < 0 ? this.domains.perform(effect) : this.publishQueue.settle(effect)
       case 'store':
-        return this.store(effect.write, effect.records)
       case 'read':
       case 'recovered':
-        return
+        return this.disk?.perform(effect)
       case 'ready':
         this.joining.succeed()
         return this.setOnline(true, !this.config.waitsForNetwork)
@@ -209,13 +206,6 @@ export class Session {
     this.publishQueue.isOffline = !isOnline
     this.ownOutbox?.dispatcher.setOnline(isOnline)
     if (isNews) this.config.emit(isOnline ? 'online' : 'offline')
-  }
-
-  private store(write: number, records: StoreRecord[]): void {
-    this.commits?.commit(records).then(
-      () => this.driver.input({ type: 'stored', write }),
-      (error: unknown) => this.driver.input({ type: 'stored', write, error: messageOf(error) }),
-    )
   }
 
   private async shutDown(): Promise<Error | undefined> {
@@ -240,7 +230,7 @@ export class Session {
 
   private async release(): Promise<void> {
     this.driver.halt()
-    for (const result of await Promise.allSettled([this.network.stop(), this.commits?.close()])) {
+    for (const result of await Promise.allSettled([this.network.stop(), this.disk?.close()])) {
       if (result.status === 'rejected') this.log.error('could not stop cleanly - %e', result.reason)
     }
   }

@@ -1,16 +1,19 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
-import { link, mkdir, readFile, realpath, rm, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { link, readFile, realpath, rm, writeFile } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
 import { STORE_FORMAT } from '@siftcast/multicast'
 import { DurableInUseError, StoreError } from '../api/errors.js'
 import { describeFileFault } from '../base/file-faults.js'
 import { codeOf } from '../base/input-errors.js'
 import { decodeKey, encodeKey, newSecret } from '../base/key-format.js'
 import { DurableFolder } from './durable-folder.js'
+import { makeFolder, syncFolder } from './folders.js'
+import { HistoryFolder } from './history-folder.js'
 import { LastPorts } from './last-ports.js'
 import { damagedStore } from './level-store.js'
 import { OutboxFolder } from './outbox-folder.js'
+import { PeerFolders } from './peer-folders.js'
 import { SlottedStore } from './slotted-store.js'
 import type { DataDirectory } from './store.js'
 
@@ -18,6 +21,7 @@ const FORMAT_FILE = 'format'
 const IDENTITY_FILE = 'identity.key'
 const ADDRESSES_FILE = 'addresses'
 const PEER_STORE = 'peer'
+const HISTORY = 'history'
 export const POSITION_STORES = 'durable'
 const OUTBOXES = 'outbox'
 
@@ -34,6 +38,7 @@ async function readOrCreate(path: string, content: string | Uint8Array): Promise
     } finally {
       await rm(draft, { force: true })
     }
+    await syncFolder(dirname(path))
   }
   return readFile(path)
 }
@@ -61,7 +66,7 @@ async function explained<Result>(path: string, operation: () => Promise<Result>)
 
 export async function openDataDirectory(path: string): Promise<DataDirectory> {
   const root = await explained(path, async () => {
-    await mkdir(path, { recursive: true, mode: 0o700 })
+    await makeFolder(path)
     await checkFormat(path)
     // Within one process, LevelDB knows a lock by the spelling of its path.
     return realpath(path)
@@ -78,9 +83,15 @@ export async function openDataDirectory(path: string): Promise<DataDirectory> {
       return decodeKey('identity', bytes, file)
     },
 
-    openPeerStore() {
+    async openPeerStore() {
       const message = `the data directory ${path} is in use by another peer; stop that one, or choose another directory`
-      return SlottedStore.open(join(root, PEER_STORE), () => new StoreError(message))
+      const records = await SlottedStore.open(join(root, PEER_STORE), () => new StoreError(message))
+      try {
+        return new PeerFolders(records, await explained(path, () => HistoryFolder.open(join(root, HISTORY))))
+      } catch (error) {
+        await records.close()
+        throw error
+      }
     },
 
     outbox: (publisher, networkSecret) => new OutboxFolder(join(root, OUTBOXES), publisher, networkSecret),

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { readdir, readFile, rm, rmdir, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { DurableInUseError } from '../api/errors.js'
-import { codeOf } from '../base/input-errors.js'
+import { unlessGone } from './folders.js'
 import { destroyUnlessLocked } from './level-lock.js'
 import { SlottedStore } from './slotted-store.js'
 import type { DurableEntry, DurableStores, Store } from './store.js'
@@ -70,14 +70,4 @@ async function lastWriteMs(path: string): Promise<number | undefined> {
   const journals = (await unlessGone(readdir(path)))?.filter((file) => file.endsWith('.log')).sort()
   const newest = await unlessGone(stat(join(path, journals?.at(-1) ?? '')))
   return (newest ?? (await unlessGone(stat(path))))?.mtimeMs
-}
-
-/** Other processes may be at work in the folder. */
-async function unlessGone<Result>(operation: Promise<Result>): Promise<Result | undefined> {
-  try {
-    return await operation
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return undefined
-    throw error
-  }
 }

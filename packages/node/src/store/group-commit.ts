@@ -1,35 +1,36 @@
-import type { StoreRecord } from '@siftcast/multicast'
-import type { Store } from './store.js'
+import type { FileChange, StoreRecord } from '@siftcast/multicast'
+import type { PeerStore } from './store.js'
 
-/** A larger group would hardly be faster, and the store needs free space of three times its size. */
-const FULL_GROUP_BYTES = 256 * 1024
+/** A larger group would hardly be faster, and its first commit would wait for all the rest. */
+const FULL_GROUP_BYTES = 1024 * 1024
+
+interface Group {
+  readonly records: StoreRecord[]
+  readonly files: FileChange[]
+  bytes: number
+}
 
 /**
  * Writes to a store one group at a time: whatever arrives during one sync shares the next. After a failure every later
  * commit fails too, because records written past a torn one might not be read back.
  */
 export class GroupCommit {
-  private gathering: StoreRecord[] | undefined
-  private gatheredBytes = 0
+  private gathering: Group | undefined
   private lastGroup: Promise<void> = Promise.resolve()
 
-  constructor(private readonly store: Store) {}
+  constructor(private readonly store: Pick<PeerStore, 'write' | 'close'>) {}
 
-  /** Commits settle in the order of their calls. */
-  commit(records: readonly StoreRecord[]): Promise<void> {
-    if (this.gathering === undefined || this.gatheredBytes >= FULL_GROUP_BYTES) {
-      const group: StoreRecord[] = []
-      this.gathering = group
-      this.gatheredBytes = 0
-      this.lastGroup = this.lastGroup
-        .finally(() => {
-          if (this.gathering === group) this.gathering = undefined
-        })
-        .then(() => this.store.write(group))
-    }
+  /** Commits settle in the order of their calls. No bytes are copied, so they must not change until then. */
+  commit(records: readonly StoreRecord[], files: readonly FileChange[] = []): Promise<void> {
+    const group =
+      this.gathering !== undefined && this.gathering.bytes < FULL_GROUP_BYTES ? this.gathering : this.begin()
     for (const record of records) {
-      this.gathering.push(record)
-      this.gatheredBytes += record.value?.length ?? 0
+      group.records.push(record)
+      group.bytes += record.value?.length ?? 0
+    }
+    for (const file of files) {
+      group.files.push(file)
+      group.bytes += file.bytes?.length ?? 0
     }
     return this.lastGroup
   }
@@ -38,5 +39,15 @@ export class GroupCommit {
   async close(): Promise<void> {
     await Promise.allSettled([this.lastGroup])
     await this.store.close()
+  }
+
+  private begin(): Group {
+    const group: Group = { records: [], files: [], bytes: 0 }
+    this.lastGroup = this.lastGroup
+      .finally(() => {
+        if (this.gathering === group) this.gathering = undefined
+      })
+      .then(() => this.store.write(group.records, group.files))
+    return (this.gathering = group)
   }
 }

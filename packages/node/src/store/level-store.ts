@@ -1,4 +1,4 @@
-import { mkdir, readFile, stat, truncate } from 'node:fs/promises'
+import { readFile, stat, truncate } from 'node:fs/promises'
 import { join } from 'node:path'
 import { crc32 } from 'node:zlib'
 import type { StoreRecord } from '@siftcast/multicast'
@@ -6,6 +6,7 @@ import { ClassicLevel } from 'classic-level'
 import { StoreError } from '../api/errors.js'
 import { describeFileFault } from '../base/file-faults.js'
 import { codeOf } from '../base/input-errors.js'
+import { makeFolder, syncFolder } from './folders.js'
 import { isStoreSound } from './level-inspection.js'
 import { claimInProcess, isOpenInProcess, isReopening, reopenLocked } from './level-lock.js'
 
@@ -46,11 +47,12 @@ export class LevelStore {
     const unclaim = claimInProcess(path)
     if (unclaim === undefined) throw inUse()
     try {
-      await mkdir(path, { recursive: true })
+      await makeFolder(path)
       if (!(await isStoreSound(path))) throw damagedStore(path)
       if ((await isReopening(path)) || isOpenInProcess(path)) throw inUse()
       const level = new ClassicLevel<string, Buffer>(path, { valueEncoding: 'buffer', maxFileSize: TABLE_BYTES })
       await level.open()
+      await syncFolder(path)
       return new LevelStore(path, level, unclaim)
     } catch (error) {
       unclaim()

@@ -1,10 +1,11 @@
-import { mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
+import { readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { formatBytes } from '@siftcast/schema'
 import { QueueFullError, StoreError } from '../api/errors.js'
 import { describeFileFault } from '../base/file-faults.js'
 import { codeOf } from '../base/input-errors.js'
 import { counted } from '../base/printable.js'
+import { makeFolder, syncFolder } from './folders.js'
 import { tryLock } from './level-lock.js'
 import { decodeParcel, encodeParcel, parseFileName, shortHash } from './outbox-format.js'
 import { eventsIn, type OutboxFile, type OutboxStore, type Parcel } from './outbox-store.js'
@@ -33,13 +34,6 @@ function unlessMissing(error: unknown): undefined {
 async function filesIn(folder: string): Promise<OutboxFile[]> {
   const names = (await readdir(folder).catch(unlessMissing)) ?? []
   return names.sort().flatMap((name) => parseFileName(name) ?? [])
-}
-
-/** Makes the folder's new names survive a power cut. Windows cannot open a folder to do so. */
-async function syncFolder(path: string): Promise<void> {
-  if (process.platform === 'win32') return
-  const folder = await open(path)
-  await folder.sync().finally(() => folder.close())
 }
 
 /**
@@ -75,7 +69,7 @@ export class OutboxFolder implements OutboxStore {
         )
       }
       this.addedBytes += bytes
-      await this.makeFolder(this.path)
+      await makeFolder(this.path)
       await this.write(files, this.path, 'waiting')
     })
   }
@@ -114,7 +108,7 @@ export class OutboxFolder implements OutboxStore {
       const { stem, content } = encodeParcel(refused, stamp)
       const { domain, events } = refused
       const kept = join(this.refused, `${stem}.waiting`)
-      await this.makeFolder(this.refused)
+      await makeFolder(this.refused)
       await this.write([{ stem, content }], this.refused, 'waiting')
       const cause = events[0]?.refusal ?? ''
       return this.leaveNotice(stem, `${counted(events.length, 'event')} for ${domain} set aside: ${cause}; see ${kept}`)
@@ -125,7 +119,7 @@ export class OutboxFolder implements OutboxStore {
     return this.explained(async () => {
       const kept = join(this.refused, `${file.stem}.waiting`)
       const text = `${counted(file.events, 'event')} set aside: the outbox's file is damaged; see ${kept}`
-      await this.makeFolder(this.refused)
+      await makeFolder(this.refused)
       await this.leaveNotice(file.stem, text)
       await rename(this.pathOf(file), kept)
       return text
@@ -182,14 +176,6 @@ export class OutboxFolder implements OutboxStore {
   private async isStale(draft: OutboxFile): Promise<boolean> {
     const facts = await stat(this.pathOf(draft)).catch(unlessMissing)
     return facts !== undefined && Date.now() - facts.mtimeMs > STALE_DRAFT_MS
-  }
-
-  private async makeFolder(path: string): Promise<void> {
-    if ((await mkdir(path, { recursive: true, mode: 0o700 })) === undefined) return
-    // Up to the data directory's own name, since it may be just as new.
-    const dataDirectory = dirname(dirname(this.path))
-    for (let made = path; made !== dataDirectory; made = dirname(made)) await syncFolder(dirname(made))
-    await syncFolder(dirname(dataDirectory)).catch(() => undefined)
   }
 
   /** All are drafted before any appears, so that a full disk lets none of them in. */

@@ -1,4 +1,4 @@
-import type { StoreRecord } from '@siftcast/multicast'
+import type { FileChange, FoundFile, StoreRecord } from '@siftcast/multicast'
 import type { LastPorts } from './last-ports.js'
 import type { OutboxStore } from './outbox-store.js'
 
@@ -9,6 +9,18 @@ export interface Store {
   pages(prefix: string): AsyncIterable<StoreRecord[]> | Iterable<StoreRecord[]>
   /** Applies all the records or none, in order, and resolves once they would survive a power cut. */
   write(records: readonly StoreRecord[]): Promise<void>
+  close(): Promise<void>
+}
+
+/** The history, schemas and known peers of a peer that listens. Failures are `StoreError`s. */
+export interface PeerStore {
+  /** The small records, in key order. */
+  pages(): AsyncIterable<StoreRecord[]> | Iterable<StoreRecord[]>
+  files(): Promise<FoundFile[]>
+  /** Resolves once all would survive a power cut. The records are atomic. One write runs at a time. */
+  write(records: readonly StoreRecord[], files: readonly FileChange[]): Promise<void>
+  /** Gives fewer bytes if the rest is lost for good. */
+  read(file: string, offset: number, length: number): Promise<Uint8Array>
   close(): Promise<void>
 }
 
@@ -35,8 +47,7 @@ export interface DataDirectory {
   readonly lastPorts: LastPorts
   /** The secret of the identity kept here, which is made on first use. */
   identity(): Promise<Uint8Array>
-  /** The history, schemas and known peers of a peer that listens. */
-  openPeerStore(): Promise<Store>
+  openPeerStore(): Promise<PeerStore>
   outbox(publisher: string, networkSecret: Uint8Array | undefined): OutboxStore
   readonly durables: DurableStores
 }

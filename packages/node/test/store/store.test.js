@@ -31,7 +31,7 @@ describe('stores', () => {
   let folder
   beforeEach(async () => (folder = await mkdtemp(join(tmpdir(), 'siftcast-test-'))))
   afterEach(() => rm(folder, { recursive: true }))
-  const openOnDisk = async () => (await openDataDirectory(folder)).openPeerStore()
+  const openOnDisk = async () => (await (await openDataDirectory(folder)).openPeerStore()).records
 
   for (const [name, open] of [
     ['in memory', () => new MemoryStore()],
@@ -229,7 +229,7 @@ describe('stores', () => {
 
     it('starts another group when one is full', async () => {
       const { writes, commits } = slowStore()
-      const all = Promise.all([...'abc'].map((key) => commits.commit([{ key, value: new Uint8Array(200_000) }])))
+      const all = Promise.all([...'abc'].map((key) => commits.commit([{ key, value: new Uint8Array(600_000) }])))
       for (const at of [0, 1]) {
         await turn()
         writes[at].resolve()
