@@ -16,7 +16,7 @@ export type {
 } from './runtime/status.js'
 export { positionSince } from './delivery/subscriptions.js'
 export type { BatchId } from './model/batch.js'
-export type { NewEvent } from './model/event.js'
+export { areAlike, isRemoval, REMOVAL_MARK, type NewEvent } from './model/event.js'
 export { STORE_FORMAT } from './store/keys.js'
 export { Codec } from './wire/codec.js'
 export { Deframer } from './wire/deframer.js'

@@ -35,7 +35,8 @@ export class Outlet {
   }
 
   put(batch: Batch, events: readonly BatchEvent[] = batch.events): void {
-    const { source } = batch
+    const { source, expiresMs } = batch
+    if (expiresMs !== undefined && expiresMs <= this.context.nowMs) return
     const { publisher, run, first, timeMs } = batch.header
     if (timeMs < this.earliestMs) {
       return this.gap(
@@ -64,6 +65,7 @@ export class Outlet {
         json: event.json,
         data,
         payload: event.copyPayload(),
+        expiresMs,
       })
       this.eventBytes += EVENT_OVERHEAD_BYTES + 2 * event.size
       this.durable?.noteEvent(source, sequence)

@@ -128,7 +128,8 @@ export class Reader {
       if (events >= EVENTS_PER_TURN) return this.rest()
       events += eventsIn(span)
       const hadBegun: Concerns = ({ elapsedMs }) => this.context.nowMs - cameMs < elapsedMs
-      for (const { position, batch } of span.entries) if (position >= mark.position) this.deliver(batch, hadBegun)
+      for (const { position, ageMs, batch } of span.entries)
+        if (position >= mark.position) this.deliver(batch.takenAt(cameMs - ageMs), hadBegun)
       mark.position = span.to
       this.owner.onAdvanced(this)
     }
@@ -239,7 +240,8 @@ export class Reader {
       const isOwed: Concerns = (terms) =>
         ageMs < greatestShownAgeMs(wantedAgeMs(terms, mark, position, trim), trim.restoredAgeMs) ||
         batch.header.timeMs >= (this.wantedSinceMs(terms) ?? Infinity)
-      if (position >= mark.position && isOwed(this.owner.terms)) this.deliver(batch, isOwed)
+      if (position >= mark.position && isOwed(this.owner.terms))
+        this.deliver(batch.takenAt(this.context.nowMs - ageMs), isOwed)
     }
     mark.position = span.to
     this.owner.onAdvanced(this)

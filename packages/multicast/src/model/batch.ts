@@ -44,6 +44,8 @@ export class Batch {
     readonly length: number,
     private decoded: readonly BatchEvent[] | undefined,
     private encoded: Uint8Array | undefined,
+    /** When its `ttlMs` is up, by this peer's monotonic clock. Only `takenAt` sets it. */
+    readonly expiresMs?: number,
   ) {
     this.header = seal.header
     this.source = `${seal.header.publisher}/${seal.header.run}`
@@ -152,7 +154,15 @@ export class Batch {
 
   /** `events` are some of this batch's, in order. */
   subset(events: readonly BatchEvent[]): Batch {
-    return events.length === this.length ? this : new Batch(this.seal, events.length, events, undefined)
+    return events.length === this.length ? this : new Batch(this.seal, events.length, events, undefined, this.expiresMs)
+  }
+
+  /** The same batch, for a reader that has learnt when a root took it. */
+  takenAt(monotonicMs: number): Batch {
+    const { ttlMs } = this.header
+    return ttlMs === undefined
+      ? this
+      : new Batch(this.seal, this.length, this.events, this.encoded, monotonicMs + ttlMs)
   }
 
   private encodeSubset(): Uint8Array {

@@ -20,6 +20,16 @@ export interface NewEvent {
   json: string
   data: JsonObject
   payload?: Uint8Array | undefined
+  ttlMs?: number | undefined
+}
+
+export function isRemoval({ json }: { json: string }): boolean {
+  return json.startsWith(REMOVAL_MARK)
+}
+
+/** Only events that are alike may share a batch: its header has one `ttlMs`, and a root may refuse removals. */
+export function areAlike(a: Pick<NewEvent, 'json' | 'ttlMs'>, b: Pick<NewEvent, 'json' | 'ttlMs'>): boolean {
+  return a.ttlMs === b.ttlMs && isRemoval(a) === isRemoval(b)
 }
 
 /** One event of a batch. It is decoded only if a filter or a subscriber asks, which a mere holder never does. */
@@ -69,12 +79,12 @@ export class BatchEvent implements Leaf {
 
   /** Undefined if the publisher signed something other than one line of JSON. Such an event reaches no one. */
   get data(): JsonObject | undefined {
-    return (this.parsed ??= parseEvent(this.json))
+    return (this.parsed ??= isRemoval(this) ? undefined : parseEvent(this.json))
   }
 
   /** The key that it removes, if it is a removal. Those are no JSON, so they reach no subscriber of any release. */
   get removed(): { json: string; data: JsonObject } | undefined {
-    if (!this.json.startsWith(REMOVAL_MARK)) return undefined
+    if (!isRemoval(this)) return undefined
     const json = this.json.slice(REMOVAL_MARK.length)
     const data = parseEvent(json)
     return data && { json, data }

@@ -1,7 +1,7 @@
-import { pathOfName, type Schema } from '@siftcast/schema'
+import type { Schema } from '@siftcast/schema'
 import type { Batch } from './batch.js'
 import type { BatchEvent } from './event.js'
-import { keyOfEvent, KeyPart } from './latest-key.js'
+import { keyReaderOf } from './latest-key.js'
 
 interface Stamp {
   timeMs: number
@@ -12,14 +12,10 @@ interface Stamp {
 /** The newest event per `latestBy` value: by its publisher's clock, with ties broken alike at every peer. */
 export class LatestValues<T> {
   private readonly newest = new Map<string, Stamp & { value: T }>()
-  private readonly parts: KeyPart[]
+  readonly keyOf: (event: BatchEvent) => string | undefined
 
   constructor({ history }: Pick<Schema, 'history'>) {
-    this.parts = history?.latestBy.map((name) => new KeyPart(pathOfName(name))) ?? []
-  }
-
-  keyOf({ json, data }: BatchEvent): string | undefined {
-    return data && keyOfEvent(this.parts, json, data)
+    this.keyOf = keyReaderOf(history?.latestBy ?? [])
   }
 
   /** Keeps `value` if the event is the newest of its key so far. Returns the value that loses, if there were two. */

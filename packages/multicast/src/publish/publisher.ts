@@ -52,6 +52,7 @@ export class Publisher {
       schemaVersion: this.schemas.get(domain)?.schema.version ?? 0,
       // With none listed, the first release's subscribers on an index take the batch from the home cell.
       indices: [],
+      ttlMs: events[0]?.ttlMs,
     }
     const batch = Batch.sign(context.cryptography, fields, events)
     const startedMs = context.nowMs

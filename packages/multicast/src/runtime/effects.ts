@@ -15,6 +15,8 @@ export interface DeliveredEvent {
   /** This and `payload` are the delivery's own copies. */
   data: JsonObject
   payload: Uint8Array | undefined
+  /** By the monotonic clock. If it is still waiting then, the application is not to get it. */
+  expiresMs: number | undefined
 }
 
 /** Why a call failed. `message` is one line for the user. */

@@ -67,7 +67,7 @@ export type Input =
   | { type: 'open'; call: number; domain: string; schema?: Schema | undefined }
   /**
    * Signs `events` as one batch of an open domain. Ends in `published`. The caller keeps a batch within `WIRE_LIMITS`,
-   * and bounds the bytes that it has in flight. With `id` the events keep the numbers that an outbox gave them.
+   * with events that `areAlike`, and bounds the bytes that it has in flight. With `id` they keep an outbox's numbers.
    */
   | { type: 'publish'; call: number; domain: string; events: NewEvent[]; id?: BatchId | undefined }
   /** On an open domain. Answered by `subscribed`, or by `ended` with a failure. */

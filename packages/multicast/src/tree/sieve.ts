@@ -76,7 +76,8 @@ export class Sieve<Taker> {
 export function select(batch: Batch, filter: Filter, remote: boolean): Batch | undefined {
   if (filter.text === '') return batch
   const events = batch.events.filter((event) => {
-    const { data } = event
+    // A reader that picks the latest values itself needs the removals of the keys that it asks for.
+    const data = event.data ?? event.removed?.data
     return data !== undefined && (remote ? boundedTest(event)(filter, data) : filter.matches(data))
   })
   return events.length === 0 ? undefined : batch.subset(events)

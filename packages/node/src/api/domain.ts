@@ -37,14 +37,19 @@ export interface DomainOptions<Data = JsonObject> extends AbortOptions {
   validator?: ((event: SiftcastEvent<Data>) => boolean | Promise<boolean>) | undefined
 }
 
-export interface PublishOptions extends AbortOptions {
-  /** Bytes that no filter reads. */
-  payload?: Uint8Array | undefined
+export interface RemoveOptions extends AbortOptions {
   /**
    * Resolves once the event is on this peer's own disk. It is sent when there is a network. Needs `dataDir`.
    * @default false
    */
   outbox?: boolean | undefined
+}
+
+export interface PublishOptions extends RemoveOptions {
+  /** Bytes that no filter reads. */
+  payload?: Uint8Array | undefined
+  /** This long after a root took the event, it is no longer delivered, fetched or a latest value. */
+  ttlMs?: number | undefined
 }
 
 export interface FetchOptions extends AbortOptions {
@@ -73,6 +78,8 @@ export interface Domain<Data = JsonObject, Input = object> {
   readonly name: string
   /** Takes an object or its JSON text, and resolves once the event's holders have it. */
   publish(data: Input | string, options?: PublishOptions): Promise<void>
+  /** Takes the `latestBy` attributes, and resolves once that key has no latest value. It erases no events. */
+  remove(key: Partial<Input> | string, options?: RemoveOptions): Promise<void>
   /** Once this resolves, every matching event published from then on is delivered. */
   subscribe(filter?: string, options?: SubscribeOptions): Promise<Subscription<Data>>
   /** The stored events that match; all of them unless `since` or `latest` says otherwise. */

@@ -1,5 +1,12 @@
-import { closestName, printable } from '@siftcast/schema'
-import type { AbortOptions, DomainOptions, FetchOptions, PublishOptions, SubscribeOptions } from '../api/domain.js'
+import { closestName, formatDuration, LIMITS, printable } from '@siftcast/schema'
+import type {
+  AbortOptions,
+  DomainOptions,
+  FetchOptions,
+  PublishOptions,
+  RemoveOptions,
+  SubscribeOptions,
+} from '../api/domain.js'
 import { UsageError } from '../api/errors.js'
 import type { PeerOptions, SiftcastInit } from '../api/peer.js'
 import { LIMIT_NAMES } from './limits.js'
@@ -19,7 +26,8 @@ const OPTIONS = {
   createPeer: namesOf<PeerOptions>({ ...ABORT, ...SERVICE, ...NODE }),
   siftcast: namesOf<SiftcastInit>(SERVICE),
   domain: namesOf<DomainOptions>({ ...ABORT, payloadKey: true, validator: true }),
-  publish: namesOf<PublishOptions>({ ...ABORT, payload: true, outbox: true }),
+  publish: namesOf<PublishOptions>({ ...ABORT, payload: true, outbox: true, ttlMs: true }),
+  remove: namesOf<RemoveOptions>({ ...ABORT, outbox: true }),
   subscribe: namesOf<SubscribeOptions>({ ...FETCH, ordered: true, durable: true }),
   fetch: namesOf<FetchOptions>(FETCH),
   close: namesOf<AbortOptions>(ABORT),
@@ -36,6 +44,12 @@ export function resolveSwitch(name: string, given: unknown, byDefault: boolean):
   const value = given ?? byDefault
   if (typeof value === 'boolean') return value
   throw new UsageError(`${name} must be true or false`)
+}
+
+export function resolveTtl(given: unknown): number | undefined {
+  if (given === undefined) return undefined
+  if (typeof given === 'number' && given > 0 && given <= LIMITS.ttlMs) return Math.ceil(given)
+  throw new UsageError(`ttlMs must be a number of milliseconds above 0, and ${formatDuration(LIMITS.ttlMs)} at most`)
 }
 
 /** A line for each option that `call` ignores. A misspelt key throws, since to carry on would leave things open. */

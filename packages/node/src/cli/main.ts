@@ -15,6 +15,7 @@ import { addKeygenCommand } from './network/keygen.js'
 import { forgetEmptyVariables } from './network/network-options.js'
 import { addNodeCommand } from './network/node.js'
 import { addPubCommand } from './network/pub.js'
+import { addRemoveCommand } from './network/remove.js'
 import { addAnnounceCommand } from './network/schema-announce.js'
 import { addShowCommand } from './network/schema-show.js'
 import { addStatusCommand } from './network/status.js'
@@ -32,6 +33,7 @@ export function createProgram(version: string, examples: URL): Command {
   addDemoCommand(program, examples)
   for (const add of [addNodeCommand, addPubCommand, addFlushCommand, addSubCommand, addFetchCommand, addStatusCommand])
     add(program)
+  addRemoveCommand(program)
   addDurableCommands(program)
   addKeygenCommand(program)
   const schema = program.command('schema').description('infer, check, show or announce a schema')

@@ -9,6 +9,7 @@ export interface EventSource extends Pick<BulkSubscription, 'read' | 'consumed' 
   readonly isClosed: boolean
   /** Resolves once there is something to read. Undefined if there is now. */
   readonly filled: Promise<undefined> | undefined
+  hasExpired(event: SiftcastEvent): boolean
 }
 
 /**
@@ -31,6 +32,8 @@ export class EventIterator implements AsyncIterableIterator<SiftcastEvent> {
     if (this.refilling !== undefined) return this.refilling.then(() => this.next())
     if (this.isEventOut) this.source.consumed(1)
     this.isEventOut = false
+    for (let event = this.events[this.at]; event && this.source.hasExpired(event); event = this.events[++this.at])
+      this.source.consumed(1)
     if (this.at < this.events.length && !this.source.isClosed) return Promise.resolve(this.step())
     this.events = NONE
     this.at = 0

@@ -7,6 +7,14 @@ export type Arrival =
   | { type: 'gap'; reason: string }
   | { type: 'end'; error: Error | undefined }
 
+/** Adds an event to a list of arrivals, or with none, the place of one that is withheld. */
+export function addArrival(arrivals: Arrival[], event: SiftcastEvent | undefined): void {
+  const last = arrivals.at(-1)
+  if (event === undefined) arrivals.push({ type: 'withheld' })
+  else if (last?.type === 'events') last.events.push(event)
+  else arrivals.push({ type: 'events', events: [event] })
+}
+
 /**
  * What has arrived for a subscription, and the account of what its reader is done with. The core counts items in order,
  * so a gap or a withheld event counts only once the reader is done with every event before it.
@@ -42,8 +50,9 @@ export class Inbox {
     return (this.nonEmpty ??= Promise.withResolvers()).promise
   }
 
-  async take(): Promise<Arrival> {
+  async take(isUnwanted?: (event: SiftcastEvent) => boolean): Promise<Arrival> {
     for (;;) {
+      if (isUnwanted !== undefined) this.withholdNext(isUnwanted)
       const arrival = this.arrivals.shift()
       if (arrival?.type === 'events') this.eventsTaken += arrival.events.length
       if (arrival !== undefined) return arrival
@@ -69,5 +78,14 @@ export class Inbox {
     const items = this.itemsUnreported + this.passed.splice(0, firstAhead < 0 ? this.passed.length : firstAhead).length
     this.itemsUnreported = 0
     return items
+  }
+
+  /** Cuts events out of the next arrival. They keep their places as items. */
+  private withholdNext(isUnwanted: (event: SiftcastEvent) => boolean): void {
+    const [next] = this.arrivals
+    if (next?.type !== 'events' || !next.events.some(isUnwanted)) return
+    const parts: Arrival[] = []
+    for (const event of next.events) addArrival(parts, isUnwanted(event) ? undefined : event)
+    this.arrivals = [...parts, ...this.arrivals.slice(1)]
   }
 }

@@ -1,4 +1,4 @@
-import type { NewEvent } from '@siftcast/multicast'
+import { isRemoval, type NewEvent } from '@siftcast/multicast'
 import {
   admitEvent,
   checkDomainName,
@@ -17,6 +17,7 @@ import type {
   DomainOptions,
   FetchOptions,
   PublishOptions,
+  RemoveOptions,
   SiftcastEvent,
   SubscribeOptions,
 } from '../api/domain.js'
@@ -24,7 +25,7 @@ import { NotAcknowledgedError, SchemaConflictError, StoppedError, UsageError } f
 import type { BulkDomain, BulkSubscription, NodeCounters } from '../api/internal.js'
 import type { Warning } from '../api/peer.js'
 import type { AllLimits } from '../base/limits.js'
-import { resolveSwitch, type OptionCheck } from '../base/options.js'
+import { resolveSwitch, resolveTtl, type OptionCheck } from '../base/options.js'
 import { loadSecret } from '../keys/key-source.js'
 import type { PayloadCipher } from '../keys/payload-cipher.js'
 import type { Store } from '../store/store.js'
@@ -32,6 +33,7 @@ import type { Domains } from './domains.js'
 import { missingKeyWarnings } from './missing-keys.js'
 import { Opening } from './opening.js'
 import type { Batch, PublishQueue } from './publish-queue.js'
+import { admitRemoval, draftRemoval, readmitRemoval } from './removal.js'
 import { ALL_HISTORY, replayOf } from './replay.js'
 import { SavedPosition } from './saved-position.js'
 import { Screen } from './screen.js'
@@ -158,18 +160,25 @@ class OpenDomain implements BulkDomain {
   /** Not async, so that all the events of a batch share one promise. */
   publish(data: object | string, options?: PublishOptions): Promise<void> {
     try {
-      if (options !== undefined) this.#peer.config.checkOptions('publish', options)
-      options?.signal?.throwIfAborted()
-      const toOutbox = resolveSwitch('outbox', options?.outbox, false)
-      this.#throwUnlessOpen(toOutbox)
-      const event = this.#admit(data, options?.payload)
+      const toOutbox = this.#checkWrite('publish', options)
+      const event = this.#admit(data, options?.payload, resolveTtl(options?.ttlMs))
       this.#checkKeys(event)
-      return raceSignal(toOutbox ? this.#enter([event]) : this.#enqueue(event).acknowledged.promise, options?.signal)
+      return this.#write(event, toOutbox, options?.signal)
     } catch (error) {
       const { promise, reject } = Promise.withResolvers<never>()
       reject(error)
       return promise
     }
+  }
+
+  async remove(key: object | string, options?: RemoveOptions): Promise<void> {
+    const toOutbox = this.#checkWrite('remove', options)
+    const isKnown = this.schema !== undefined || !this.#opening.isPending
+    return this.#write(
+      isKnown ? admitRemoval(this.name, key, this.schema) : draftRemoval(key),
+      toOutbox,
+      options?.signal,
+    )
   }
 
   async publishAdmitted(events: readonly NewEvent[]): Promise<{ subscribers: boolean }> {
@@ -227,6 +236,19 @@ class OpenDomain implements BulkDomain {
     }
   }
 
+  /** Says whether the write goes to the outbox. */
+  #checkWrite(call: 'publish' | 'remove', options: RemoveOptions | undefined): boolean {
+    if (options !== undefined) this.#peer.config.checkOptions(call, options)
+    options?.signal?.throwIfAborted()
+    const toOutbox = resolveSwitch('outbox', options?.outbox, false)
+    this.#throwUnlessOpen(toOutbox)
+    return toOutbox
+  }
+
+  #write(event: NewEvent, toOutbox: boolean, signal: AbortSignal | undefined): Promise<void> {
+    return raceSignal(toOutbox ? this.#enter([event]) : this.#enqueue(event).acknowledged.promise, signal)
+  }
+
   #throwUnlessOpen(toOutbox: boolean): void {
     this.#peer.throwIfStopped()
     this.#opening.throwIfFailed()
@@ -235,7 +257,7 @@ class OpenDomain implements BulkDomain {
 
   #withPayloadsAdmitted(events: readonly NewEvent[]): NewEvent[] {
     if (events[0] !== undefined) this.#checkKeys(events[0])
-    return events.map((event) => (event.payload === undefined ? event : this.#admit(event.json, event.payload)))
+    return events.map((event) => (event.payload === undefined ? event : this.#readmit(event)))
   }
 
   /** Only the first event under each schema is looked at, so that the others cost nothing. */
@@ -256,16 +278,24 @@ class OpenDomain implements BulkDomain {
   #enqueue(event: NewEvent): Batch {
     const { publishQueue } = this.#peer
     if (!this.#opening.isPending) return publishQueue.add(this.name, this.#seal(event))
-    return publishQueue.hold(this.name, event, this.#opening, () => this.#seal(this.#admit(event.json, event.payload)))
+    return publishQueue.hold(this.name, event, this.#opening, () => this.#seal(this.#readmit(event)))
   }
 
-  #admit(input: object | string, payload: Uint8Array | undefined): NewEvent {
-    if (payload === undefined) return admitEvent(input, this.schema)
+  #readmit(event: NewEvent): NewEvent {
+    const { json, payload, ttlMs } = event
+    return isRemoval(event) ? readmitRemoval(this.name, event, this.schema) : this.#admit(json, payload, ttlMs)
+  }
+
+  #admit(input: object | string, payload: Uint8Array | undefined, ttlMs: number | undefined): NewEvent {
+    if (payload === undefined) {
+      const event = admitEvent(input, this.schema)
+      return ttlMs === undefined ? event : { ...event, ttlMs }
+    }
     if (!(payload instanceof Uint8Array))
       throw new UsageError('a payload must be a Uint8Array; encode text with TextEncoder')
     const { json, data } = admitEvent(input, this.schema, payload.length + (this.#cipher?.overheadBytes ?? 0))
     // Copied, so that the caller may reuse its buffer at once.
-    return { json, data, payload: new Uint8Array(payload) }
+    return { json, data, payload: new Uint8Array(payload), ttlMs }
   }
 
   #seal(event: NewEvent): NewEvent {

@@ -1,5 +1,5 @@
 import { platform } from '#platform'
-import { WIRE_LIMITS, type Effect, type Input, type NewEvent } from '@siftcast/multicast'
+import { areAlike, WIRE_LIMITS, type Effect, type Input, type NewEvent } from '@siftcast/multicast'
 import { formatBytes } from '@siftcast/schema'
 import { NotAcknowledgedError, QueueFullError } from '../api/errors.js'
 import type { AllLimits } from '../base/limits.js'
@@ -75,7 +75,8 @@ export class PublishQueue {
 
   /** Gives the batch that the event joined. */
   add(domain: string, event: NewEvent): Batch {
-    const batch = this.gathering.get(domain) ?? this.beginBatch(domain)
+    let batch = this.gathering.get(domain)
+    if (batch === undefined || !areAlike(event, batch.events[0] ?? event)) batch = this.beginBatch(domain)
     const bytes = sizeOf(event)
     batch.events.push(event)
     batch.bytes += bytes

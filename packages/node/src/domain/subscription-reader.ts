@@ -10,7 +10,7 @@ import type { Driver } from '../driver/driver.js'
 import { EventIterator } from './event-iterator.js'
 import { eventsOf } from './events.js'
 import { errorOf } from './failure.js'
-import { Inbox, type Arrival } from './inbox.js'
+import { addArrival, Inbox, type Arrival } from './inbox.js'
 import type { SavedPosition } from './saved-position.js'
 import type { Screen, Verdict } from './screen.js'
 
@@ -37,6 +37,8 @@ export class SubscriptionReader implements BulkSubscription {
   private accepted: PromiseWithResolvers<undefined> | undefined = Promise.withResolvers()
   private readonly onAbort: (() => void) | undefined
   private readonly saveTimer: ReturnType<typeof setInterval> | undefined
+  /** When the events with a `ttlMs` expire, by their `data`, which a decrypted copy shares. */
+  private expiries: WeakMap<object, number> | undefined
   private screened: Promise<void> | undefined
   private isReportDue = false
   private isSaveDue = false
@@ -79,6 +81,8 @@ export class SubscriptionReader implements BulkSubscription {
         if (this.init.isFetch) this.accepted?.resolve(undefined)
         if (effect.events.length === 0) return
         const events = eventsOf(effect.events)
+        for (const { data, expiresMs } of effect.events)
+          if (expiresMs !== undefined) (this.expiries ??= new WeakMap()).set(data, expiresMs)
         const verdicts = this.init.screen?.judge(events)
         return this.arrive(verdicts?.then((each) => this.arrivalsOf(each)) ?? { type: 'events', events })
       }
@@ -93,6 +97,11 @@ export class SubscriptionReader implements BulkSubscription {
     }
   }
 
+  hasExpired({ data }: SiftcastEvent): boolean {
+    const expiresMs = this.expiries?.get(data)
+    return expiresMs !== undefined && expiresMs <= this.driver.nowMs
+  }
+
   [Symbol.asyncIterator](): AsyncIterableIterator<SiftcastEvent> {
     return this.iterator
   }
@@ -100,7 +109,7 @@ export class SubscriptionReader implements BulkSubscription {
   async read(): Promise<SiftcastEvent[] | undefined> {
     try {
       for (;;) {
-        const arrival = await this.inbox.take()
+        const arrival = await this.inbox.take((event) => this.hasExpired(event))
         switch (arrival.type) {
           case 'events':
             return arrival.events
@@ -180,7 +189,6 @@ export class SubscriptionReader implements BulkSubscription {
   private arrivalsOf(verdicts: readonly Verdict[]): Arrival[] {
     const arrivals: Arrival[] = []
     for (const verdict of verdicts) {
-      const last = arrivals.at(-1)
       if (verdict === 'undecryptable' && this.init.durable !== undefined) {
         // To go on would move the position past events that the right key could still read.
         const remedy = "use the publisher's key, or subscribe without a key to get past it"
@@ -188,9 +196,7 @@ export class SubscriptionReader implements BulkSubscription {
           type: 'end',
           error: new KeyFileError(`the payload key does not open the next event; ${remedy}`),
         })
-      } else if (typeof verdict === 'string') arrivals.push({ type: 'withheld' })
-      else if (last?.type === 'events') last.events.push(verdict)
-      else arrivals.push({ type: 'events', events: [verdict] })
+      } else addArrival(arrivals, typeof verdict === 'string' ? undefined : verdict)
     }
     return arrivals
   }

@@ -36,6 +36,10 @@ export class Driver {
     }
   }
 
+  get nowMs(): number {
+    return this.clock.now().monotonicMs
+  }
+
   halt(): void {
     this.halted = true
     this.inputs.length = 0

@@ -1,14 +1,15 @@
-import type { NewEvent } from '@siftcast/multicast'
+import { areAlike, isRemoval, type NewEvent } from '@siftcast/multicast'
 import { admitEvent, EventError, messageOf, SchemaError, schemaOf } from '@siftcast/schema'
-import { RefusedError, SchemaConflictError } from '../api/errors.js'
+import { NoHistoryError, RefusedError, SchemaConflictError } from '../api/errors.js'
 import type { OutboxOptions } from '../api/internal.js'
 import type { Warning } from '../api/peer.js'
 import type { Domains } from '../domain/domains.js'
 import { sizeOf } from '../domain/publish-queue.js'
+import { readmitRemoval } from '../domain/removal.js'
 import type { OutboxFile, OutboxStore, Parcel, ParcelEvent } from '../store/outbox-store.js'
 import { cutIntoBatches } from './batches.js'
 
-const SCHEMA_FAULTS = [EventError, SchemaError, SchemaConflictError]
+const SCHEMA_FAULTS = [EventError, SchemaError, SchemaConflictError, NoHistoryError]
 /** How every release says that a publisher lacks the right. A refusal has no code on the wire, only these words. */
 const NOT_ALLOWED = /^(?:\S+ is not among the publishers of|only the identity \S+ can announce the schema of) /
 
@@ -81,7 +82,9 @@ export class Courier {
       }
     }
     const measure = (event: ParcelEvent): { events: number; bytes: number } => ({ events: 1, bytes: sizeOf(event) })
-    for (const events of cutIntoBatches(admitted, measure, (event, { sequence }) => event.sequence === sequence + 1)) {
+    const follows = (event: ParcelEvent, previous: ParcelEvent): boolean =>
+      event.sequence === previous.sequence + 1 && areAlike(event, previous)
+    for (const events of cutIntoBatches(admitted, measure, follows)) {
       this.stopped.throwIfAborted()
       const id = { run, first: events[0].sequence }
       await domains.publishAs(id, domain, events).then(
@@ -105,7 +108,9 @@ export class Courier {
   /** The event may have entered under another schema than the one that stands, or under none. */
   private admit(domain: string, event: ParcelEvent): ParcelEvent & NewEvent {
     const { json, payload, isSealed } = event
-    const admitted = admitEvent(json, this.parts.domains.schemaOf(domain), payload?.length)
+    const schema = this.parts.domains.schemaOf(domain)
+    if (isRemoval(event)) return { ...event, ...readmitRemoval(domain, event, schema), payload }
+    const admitted = admitEvent(json, schema, payload?.length)
     return { ...event, ...(isSealed ? admitEvent(json, undefined) : admitted) }
   }
 }

@@ -53,9 +53,9 @@ export class Outbox implements OutboxControl {
     const group = (this.gathering ??= this.beginGroup())
     const entered = obtain(group.byDomain, domain, () => [])
     let sequence = this.nextSequence.get(domain) ?? 0
-    for (const { json, payload } of events) {
+    for (const { json, payload, ttlMs } of events) {
       const bytes = sizeOf({ json, payload }) + EVENT_OVERHEAD_BYTES
-      entered.push({ sequence: sequence++, json, payload, isSealed: isSealed && payload !== undefined, schema })
+      entered.push({ sequence: sequence++, json, payload, isSealed: isSealed && payload !== undefined, ttlMs, schema })
       group.bytes += bytes
       this.unwrittenBytes += bytes
     }

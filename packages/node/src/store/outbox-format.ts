@@ -8,7 +8,7 @@ const STATES = ['draft', 'waiting', 'sending', 'sent', 'notice'] as const
 
 /** The first line. Each further line is one event's JSON, so that a person can read them and publish them anew. */
 interface Header extends Omit<Parcel, 'events'> {
-  events: { sequence: number; payload?: string; sealed?: string; refusal?: string }[]
+  events: { sequence: number; payload?: string; sealed?: string; ttlMs?: number; refusal?: string }[]
 }
 
 export const shortHash = (content: string | Uint8Array): string => hash('sha256', content).slice(0, 16)
@@ -24,9 +24,10 @@ export function parseFileName(name: string): OutboxFile | undefined {
 
 export function encodeParcel(parcel: Parcel, stamp: number): { stem: string; content: Buffer } {
   const { domain, schema, run, events } = parcel
-  const described = events.map(({ sequence, payload, isSealed, refusal }) => ({
+  const described = events.map(({ sequence, payload, isSealed, ttlMs, refusal }) => ({
     sequence,
     [isSealed ? 'sealed' : 'payload']: payload && Buffer.from(payload).toString('base64'),
+    ttlMs,
     refusal,
   }))
   const lines = [JSON.stringify({ domain, schema, run, events: described }), ...events.map(({ json }) => json)]
@@ -42,10 +43,10 @@ export function decodeParcel(stem: string, content: Buffer): Parcel | undefined 
   if (!stem.endsWith(`-${content.length}-${checksumOf(content)}`)) return undefined
   const [firstLine = '', ...lines] = content.toString().split('\n')
   const header = JSON.parse(firstLine) as Header
-  const events = header.events.map(({ sequence, payload, sealed }, at): ParcelEvent => {
+  const events = header.events.map(({ sequence, payload, sealed, ttlMs }, at): ParcelEvent => {
     const base64 = sealed ?? payload
     const bytes = base64 === undefined ? undefined : Buffer.from(base64, 'base64')
-    return { sequence, json: lines[at] ?? '', payload: bytes, isSealed: sealed !== undefined }
+    return { sequence, json: lines[at] ?? '', payload: bytes, isSealed: sealed !== undefined, ttlMs }
   })
   return { ...header, events }
 }

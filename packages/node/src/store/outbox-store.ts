@@ -5,6 +5,7 @@ export interface ParcelEvent {
   readonly payload: Uint8Array | undefined
   /** The payload is encrypted, and opens only beside this very `json`. */
   readonly isSealed: boolean
+  readonly ttlMs?: number | undefined
   /** Why it was set aside. */
   readonly refusal?: string | undefined
 }

@@ -10,6 +10,7 @@ export const LIMITS = Object.freeze({
   schemaBytes: 256 * 1024,
   indices: 8,
   clockSkewMs: 10 * 60 * 1000,
+  ttlMs: 3650 * 24 * 60 * 60 * 1000,
   domainNameBytes: 256,
   /** The cells of one index. */
   indexCells: 65_536,

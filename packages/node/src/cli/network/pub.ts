@@ -1,3 +1,4 @@
+import { formatDuration, LIMITS } from '@siftcast/schema'
 import { type Command, InvalidArgumentError } from 'commander'
 import { pipe } from 'it-pipe'
 import { access, constants } from 'node:fs/promises'
@@ -10,14 +11,20 @@ import type { Progress } from '../progress.js'
 import { printStatus } from '../status-lines.js'
 import { addDomainOptions, type DomainFlags, schemaOfFlags } from './domain-options.js'
 import { flushLine } from './flush-line.js'
-import { addNetworkOptions, type NetworkFlags } from './network-options.js'
+import { addNetworkOptions, type NetworkFlags, parsePositiveDuration } from './network-options.js'
 import { readPayloadFile } from './payload-file.js'
 import { Sender } from './sender.js'
 import { withPeer } from './with-peer.js'
 
 type PubFlags = NetworkFlags &
   DomainFlags &
-  InputFlags & { readonly payload?: string; readonly rate?: number; readonly outbox?: boolean; readonly meta?: boolean }
+  InputFlags & {
+    readonly payload?: string
+    readonly rate?: number
+    readonly ttl?: number
+    readonly outbox?: boolean
+    readonly meta?: boolean
+  }
 
 /** How long `--outbox` waits for a network to answer, and for each acknowledgement, before it does without. */
 const OUTBOX_CONNECT_MS = 3000
@@ -33,6 +40,7 @@ export function addPubCommand(program: Command): void {
     .option('--payload <file>', "attach this file's bytes to each event; - is stdin")
     .option('--meta', 'read what fetch --meta wrote, and publish its data and payloads')
     .option('--rate <n>', 'send at most this many events a second', parseRate)
+    .option('--ttl <time>', 'let each event expire this long after the network took it', parseTtl)
     .option('--outbox', 'keep the events on this disk until there is a network')
     .action(pub)
   withExamples(
@@ -50,6 +58,12 @@ function parseRate(text: string): number {
   const rate = Number(text)
   if (rate > 0 && Number.isFinite(rate)) return rate
   throw new InvalidArgumentError('Give a number of events a second, such as 500 or 0.5')
+}
+
+function parseTtl(text: string): number {
+  const ttlMs = Math.ceil(parsePositiveDuration(text))
+  if (ttlMs <= LIMITS.ttlMs) return ttlMs
+  throw new InvalidArgumentError(`Give ${formatDuration(LIMITS.ttlMs)} at most`)
 }
 
 async function pub(name: string, words: readonly string[], flags: PubFlags): Promise<void> {
@@ -73,7 +87,7 @@ async function pub(name: string, words: readonly string[], flags: PubFlags): Pro
       const domain = await peer.domain(schema ?? name, { payloadKey: flags.payloadKey, signal })
       // If a network is there, its schema types and checks the input.
       if (outbox) await domain.tryToOpen(flags.connectTimeout ?? OUTBOX_CONNECT_MS, { signal })
-      const sender = new Sender(domain, { payload, rate: flags.rate, outbox, signal })
+      const sender = new Sender(domain, { payload, rate: flags.rate, ttlMs: flags.ttl, outbox, signal })
       progress = sender.progress
       const input =
         words.length > 0

@@ -20,6 +20,7 @@ const isNearLimit = ({ json, payload }: InputEvent): boolean =>
 export interface SenderInit {
   readonly payload: Uint8Array | undefined
   readonly rate: number | undefined
+  readonly ttlMs: number | undefined
   readonly outbox: boolean
   readonly signal: AbortSignal
 }
@@ -33,19 +34,21 @@ export class Sender {
   readonly signal: AbortSignal
   readonly #domain: BulkDomain
   readonly #payload: Uint8Array | undefined
+  readonly #ttlMs: number | undefined
   readonly #pace: Pace | undefined
   readonly #toOutbox: boolean
   readonly #step: number
   readonly #failure = new AbortController()
   readonly #unacknowledged = new Set<Promise<void>>()
 
-  constructor(domain: BulkDomain, { payload, rate, outbox, signal }: SenderInit) {
+  constructor(domain: BulkDomain, { payload, rate, ttlMs, outbox, signal }: SenderInit) {
     this.progress = new Progress(outbox ? 'queued' : 'sent')
     this.#toOutbox = outbox
     this.schema = domain.schema
     this.signal = AbortSignal.any([signal, this.#failure.signal])
     this.#domain = domain
     this.#payload = payload
+    this.#ttlMs = ttlMs
     this.#pace = rate === undefined ? undefined : new Pace(rate)
     // With a payload, events go one by one: one that it makes too large must not fail a whole batch.
     this.#step = payload === undefined ? Math.min(this.#pace?.step ?? Infinity, MAX_STEP_EVENTS) : 1
@@ -90,8 +93,10 @@ export class Sender {
     const [first] = events
     if (first === undefined) return
     const payload = this.#payload
+    const ttlMs = this.#ttlMs
     try {
-      const outgoing = payload ? [{ ...first, payload }] : events
+      const loaded = payload ? [{ ...first, payload }] : events
+      const outgoing = ttlMs === undefined ? loaded : loaded.map((event) => ({ ...event, ttlMs }))
       if (this.#toOutbox) await this.#domain.enterAdmitted(outgoing)
       else if (!(await this.#domain.publishAdmitted(outgoing)).subscribers) this.#noteNoAudience()
       this.progress.add(events.length)
