@@ -21,7 +21,6 @@ describe('a trim past a reader is', () => {
     [false, 'a replay has seen it before, and nothing left since', FETCH, { trimSeenTo: 10 }, {}],
     [true, 'a replay has seen it before, and latest values left since', FETCH, { trimSeenTo: 10 }, { quietMs: 999 }],
     [true, 'a replay has seen it before, and the root cannot tell', FETCH, { trimSeenTo: 10 }, { quietMs: undefined }],
-    [false, 'only the latest values are read', { ...FETCH, latestOnly: true }, {}, { ageMs: 0, quietMs: 0 }],
   ]) {
     it(`${isGap ? 'a' : 'no'} gap if ${when}`, () => {
       expect(trimIsGap(terms, { ...MARK, ...mark }, { ...OLD_TRIM, ...trim }, isUnderWay)).to.equal(isGap)

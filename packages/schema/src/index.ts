@@ -37,6 +37,8 @@ export { bindFilter } from './planning/bind.js'
 export { planFilter, rendezvousOf, type Plan } from './planning/planner.js'
 export { filterWarnings } from './planning/warnings.js'
 
+export { valuesFixedBy } from './region/fixed.js'
+
 export { createMatcher, type FilterTest, type Matcher } from './matching/matcher.js'
 export { lookUpOf } from './matching/route.js'
 

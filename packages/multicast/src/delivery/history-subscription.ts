@@ -1,8 +1,5 @@
-import { EVERYTHING, HOME_CELLS, LIMITS, readsOnly } from '@siftcast/schema'
+import { HOME_CELLS, LIMITS } from '@siftcast/schema'
 import type { Position } from '../format/generated/siftcast.js'
-import type { Batch } from '../model/batch.js'
-import type { BatchEvent } from '../model/event.js'
-import { LatestValues } from '../model/latest-values.js'
 import { Cursor } from './cursor.js'
 import { DurablePosition } from './durable-position.js'
 import { Feed } from './feed.js'
@@ -13,9 +10,8 @@ import { Terms } from './terms.js'
 
 /** A fetch, or a subscription with `since`, `latest` or `durable`. It starts in the past, so it has a feed of its own. */
 export class HistorySubscription extends Subscription {
-  private readonly isFetch: boolean
-  private latest: LatestValues<{ batch: Batch; event: BatchEvent }> | undefined
-  private advancedMs: number
+  protected readonly isFetch: boolean
+  protected advancedMs: number
 
   constructor(
     feeds: Feeds,
@@ -38,19 +34,14 @@ export class HistorySubscription extends Subscription {
 
   override begin(): void {
     const { feeds, domain, terms } = this
-    const feed = new Feed(feeds.parts, domain, terms, (home) => this.cursorAtStart(home), this.onAdvanced)
-    if (terms.phase === 'live') return this.goLive(feed)
-    const schema = this.record?.schema
-    if (this.start.latestPending && schema !== undefined) this.latest = new LatestValues(schema)
-    // The latest event is picked first and filtered second, so a holder may filter only by the value it is picked by.
-    const mayFilter = this.latest === undefined || readsOnly(this.filter, schema?.history?.latestBy ?? [])
-    feed.set(this, mayFilter ? this.filter : EVERYTHING)
+    if (terms.phase === 'live') return void this.goLive((home) => this.cursorAtStart(home))
+    const feed = new Feed(feeds.parts, domain, terms, () => new Cursor(), this.onAdvanced)
+    feed.set(this, this.filter)
     for (const reader of feed.readers) reader.survey()
   }
 
-  /** For all but the latest values, its readers say when it has begun. */
   override onInForce(): void {
-    if (this.start.latestPending) this.confirm()
+    // Its readers say when it has begun.
   }
 
   override tick(): void {
@@ -64,12 +55,12 @@ export class HistorySubscription extends Subscription {
     else this.end({ kind: 'refused', message: limit })
   }
 
-  protected override take(batch: Batch): void {
-    if (this.latest === undefined) return super.take(batch)
-    for (const event of batch.events) {
-      const key = this.latest.keyOf(event)
-      if (key !== undefined) this.latest.offer(key, batch, event, { batch, event })
-    }
+  protected goLive(cursorOf: (home: number) => Cursor | undefined): Feed {
+    const { feeds, domain, filter } = this
+    const feed = new Feed(feeds.parts, domain, this.terms, cursorOf, this.onAdvanced)
+    feed.set(this, filter)
+    feed.follow(feeds.cellFor(domain, filter))
+    return feed
   }
 
   protected override resume(): void {
@@ -93,33 +84,11 @@ export class HistorySubscription extends Subscription {
     if (!feed?.readers.every((reader) => reader.started)) return
     // A first position that lacked a replay's start would take what had left before it for a gap.
     if (outlet.durable !== undefined && !feed.readers.every((reader) => reader.hasFoundStart)) return
-    // Until the latest values are picked, a new event could be dropped in favour of a newer one.
-    if (!this.start.latestPending || this.isFetch) this.confirm()
-    if (terms.phase === 'live' || !feed.readers.every((reader) => reader.caughtUp)) return
-    if (terms.phase === 'latest') {
-      terms.phase = 'changes'
-      return feed.readers.forEach((reader) => reader.survey())
-    }
-
-    for (const { batch, event } of this.latest?.oldestFirst() ?? []) {
-      if (event.data !== undefined && this.filter.matches(event.data)) outlet.put(batch, [event])
-    }
-    this.latest = undefined
-    if (this.isFetch) return this.end()
-    // The same readers go on from where they stopped, so there is no hole and no repeat.
-    terms.phase = 'live'
-    this.goLive(feed)
-    feed.readers.forEach(this.onAdvanced)
-    outlet.durable?.noteLatestDone()
-  }
-
-  private goLive(feed: Feed): void {
-    feed.set(this, this.filter)
-    feed.follow(this.feeds.cellFor(this.domain, this.filter))
+    if (!this.start.latestPending) this.confirm()
+    if (terms.phase === 'stored' && feed.readers.every((reader) => reader.caughtUp)) this.end()
   }
 
   private cursorAtStart(home: number): Cursor | undefined {
-    if (this.terms.phase !== 'live') return new Cursor()
     const kept = this.start.cells.find(({ number }) => number === home)
     // A resumed subscription with no cursor yet reads from the start, where the entries' ages tell what it is owed.
     const readsFromStart = this.start.sinceMs !== undefined || this.terms.isResumed

@@ -18,7 +18,7 @@ export function wantedAgeMs(terms: Terms, mark: Mark, position: number, { restor
 export function trimIsGap(terms: Terms, mark: Mark, trim: Trim, isUnderWay: boolean): boolean {
   if (trim.ageMs < wantedAgeMs(terms, mark, trim.to - 1, trim)) return true
   // What had left before a replay began is not owed to it.
-  if (terms.sinceMs === undefined || terms.latestOnly) return false
+  if (terms.sinceMs === undefined) return false
   if (trim.to > mark.trimSeenTo && mark.position > 0) return true
   // Latest values are kept below the trim, and can leave without moving it.
   return isUnderWay && (trim.quietMs ?? 0) < terms.elapsedMs

@@ -87,8 +87,7 @@ export class Reader {
     this.requests.ask(this.cell, { type: 'survey' }, (answer) => {
       if (answer.type === 'refused') return this.owner.onRefused(answer.reason)
       if (answer.type !== 'surveyed') return this.context.after('surveyAgain', this.backoff.next(), () => this.survey())
-      if (answer.holdersAbsent && !this.closed && !this.owner.terms.latestOnly)
-        this.gap('peers that may hold some of the history have not come back')
+      if (answer.holdersAbsent && !this.closed) this.gap('peers that may hold some of the history have not come back')
       this.onHeads(answer.heads)
     })
   }
@@ -206,7 +205,7 @@ export class Reader {
       to: Math.min(supplied, until, from < liveFrom ? liveFrom : Infinity),
       maxAgeMs,
       sinceMs: this.wantedSinceMs(terms),
-      latestOnly: terms.latestOnly,
+      latestOnly: false,
       elapsedMs: terms.sinceMs === undefined ? undefined : Math.ceil(terms.elapsedMs),
     } as const
     this.requests.ask(this.cell, pull, (answer) => {

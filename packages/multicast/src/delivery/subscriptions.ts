@@ -7,6 +7,7 @@ import type { Replay } from '../runtime/inputs.js'
 import type { FeedParts } from './feed.js'
 import { Feeds } from './feeds.js'
 import { HistorySubscription } from './history-subscription.js'
+import { LatestSubscription } from './latest-subscription.js'
 import { Subscription, type SubscribeInput } from './subscription.js'
 import { Terms } from './terms.js'
 
@@ -82,7 +83,8 @@ export class Subscriptions {
     if (input.replay === undefined && input.fetch !== true && input.durable === undefined)
       return new Subscription(this.feeds, input, new Terms(context, Math.floor(context.wallMs)))
     const start = this.lackOfHistory(input) ?? this.startOf(input)
-    return 'kind' in start ? start : new HistorySubscription(this.feeds, input, start)
+    if ('kind' in start) return start
+    return new (start.latestPending ? LatestSubscription : HistorySubscription)(this.feeds, input, start)
   }
 
   private lackOfHistory({ domain, replay }: SubscribeInput): Failure | undefined {

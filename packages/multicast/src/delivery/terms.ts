@@ -1,11 +1,8 @@
 /** Clocks run at slightly different rates, which adds up over a long subscription. */
 const DRIFT = 1.001
 
-/**
- * A fetch reads `stored` events and ends. The latest values are read in two rounds: first each cell's `latest`, and then
- * all `changes` since that began, because a holder leaves out a value that is superseded while it is being read.
- */
-export type Phase = 'stored' | 'latest' | 'changes' | 'live'
+/** A fetch reads `stored` events and ends. A subscription may read the `latest` values before it goes `live`. */
+export type Phase = 'stored' | 'latest' | 'live'
 
 /** Which stretch of the logs a subscription is owed. */
 export class Terms {
@@ -33,11 +30,6 @@ export class Terms {
     return this.replaysSinceMs ?? (this.phase === 'live' ? undefined : 0)
   }
 
-  /** Of the stored events, only the latest values are wanted. */
-  get latestOnly(): boolean {
-    return this.phase === 'latest'
-  }
-
   /** No less than the time since the subscription began. */
   get elapsedMs(): number {
     return 1 + DRIFT * (this.clock.nowMs - this.startedMs)
@@ -45,6 +37,6 @@ export class Terms {
 
   /** What was appended less than this long ago is wanted as live events. */
   get ageMs(): number {
-    return this.phase === 'stored' || this.phase === 'latest' ? 0 : this.elapsedMs
+    return this.phase === 'live' ? this.elapsedMs : 0
   }
 }

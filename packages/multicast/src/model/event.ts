@@ -34,6 +34,9 @@ export function areAlike(a: Pick<NewEvent, 'json' | 'ttlMs'>, b: Pick<NewEvent, 
 
 /** One event of a batch. It is decoded only if a filter or a subscriber asks, which a mere holder never does. */
 export class BatchEvent implements Leaf {
+  /** Its key under that `latestBy`. One peer may need it as a home root, as a key cell's root and as a holder. */
+  key: string | undefined
+  keyedBy: string | undefined
   private text: string | undefined
   private parsed: JsonObject | undefined
 

@@ -1,4 +1,16 @@
-import { endOfString, endOfValue, findMember, pathOfName, readPath, type JsonObject, type Path } from '@siftcast/schema'
+import {
+  endOfString,
+  endOfValue,
+  findMember,
+  hashText,
+  HOME_CELLS,
+  pathOfName,
+  readPath,
+  valuesFixedBy,
+  type Filter,
+  type JsonObject,
+  type Path,
+} from '@siftcast/schema'
 import type { BatchEvent } from './event.js'
 
 const NUMBER = /^(-?)(\d+)(?:\.(\d+))?(?:e([-+]?\d+))?$/i
@@ -79,8 +91,22 @@ function exactDecimal(number: string): string {
 /** Gives the key that an event writes or removes, if it has one. */
 export function keyReaderOf(latestBy: readonly string[]): (event: BatchEvent) => string | undefined {
   const parts = latestBy.map((name) => new KeyPart(pathOfName(name)))
+  const keyedBy = JSON.stringify(latestBy)
   return (event) => {
+    if (event.keyedBy === keyedBy) return event.key
     const { json, data } = event.data === undefined ? (event.removed ?? event) : event
-    return data && keyOfEvent(parts, json, data)
+    event.keyedBy = keyedBy
+    return (event.key = data && keyOfEvent(parts, json, data))
   }
+}
+
+/** The only key that the filter can match, if it names one. A fraction or a huge number is equal to many, once rounded. */
+export function keyFixedBy(filter: Filter, latestBy: readonly string[]): string | undefined {
+  const values = valuesFixedBy(filter, latestBy)
+  if (values?.some((value) => typeof value === 'number' && !Number.isSafeInteger(value)) !== false) return undefined
+  return values.map((value) => JSON.stringify(value)).join()
+}
+
+export function keyCellOf(key: string): number {
+  return hashText(key) % HOME_CELLS
 }

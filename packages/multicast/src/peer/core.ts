@@ -258,6 +258,9 @@ export class Core {
       case 'publish':
       case 'pull':
       case 'survey':
+      case 'feedKeys':
+      case 'feedAgain':
+      case 'lookUp':
         return this.logs.answer(cell, question, respond, asker)
     }
   }

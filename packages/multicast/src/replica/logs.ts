@@ -17,7 +17,7 @@ import { readPage } from './pages.js'
 
 const VACANT_MS = 10_000
 
-type LogQuestion = Extract<Question, { type: 'publish' | 'pull' | 'survey' }>
+type LogQuestion = Extract<Question, { type: 'publish' | 'pull' | 'survey' | 'feedKeys' | 'feedAgain' | 'lookUp' }>
 
 /** All the logs that this peer keeps, within its bounds. */
 export class Logs {
@@ -88,6 +88,7 @@ export class Logs {
     const { root } = keeper
     if (root === undefined) return respond(RETRY_BUSY)
     if (question.type === 'survey') return root.survey(question.from, () => this.standingOf(keeper.log), respond)
+    if (question.type !== 'publish') return root.survey(undefined, () => this.standingOf(keeper.log), respond)
     if (ownerOf(cell.domain) !== undefined) this.schemas.watch(cell.domain)
     const { batch } = question
     // A holder with a newer schema may have left the batch out. That schema came ahead of its confirmation.

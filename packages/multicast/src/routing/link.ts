@@ -1,4 +1,5 @@
 import type { Digest } from '../base/cryptography.js'
+import type { Cell } from '../model/cell.js'
 import type { KnownSchemas } from '../model/schema-record.js'
 import type { Context } from '../runtime/context.js'
 import type { Contact, Message, Span } from '../wire/messages.js'
@@ -81,6 +82,11 @@ export class Link {
     return this.affinity ^ other.affinity
   }
 
+  /** The first release would take a key cell for one of an index, and drop its values after two minutes. */
+  canKeep({ domain, index }: Cell): boolean {
+    return !this.isFirstRelease || this.schemas.get(domain)?.keyIndex !== index
+  }
+
   isCongestedFor(domain: string): boolean {
     return this.congested && (this.congestedBy?.includes(domain) ?? true)
   }
@@ -116,6 +122,8 @@ export class Link {
     else if (message.type === 'copy') counters.copiesToHolder += eventsIn(message.span)
     else if (message.type === 'request' && message.question.type === 'publish') {
       counters.copiesToRoot += message.question.batch.length
+    } else if (message.type === 'request' && message.question.type === 'feedKeys') {
+      for (const { batch } of message.question.writes) counters.copiesToRoot += batch.length
     } else if (message.type === 'reply' && message.answer.type === 'page') {
       counters.copiesPulled += eventsIn(message.answer.span)
     }

@@ -1,8 +1,9 @@
 import { ProtocolError } from '../base/errors.js'
 import { Quota } from '../base/quota.js'
 import type { Cell } from '../model/cell.js'
+import { isRemoval } from '../model/event.js'
 import type { Context } from '../runtime/context.js'
-import type { Answer, Question } from '../wire/messages.js'
+import { carriesEvents, type Answer, type Question } from '../wire/messages.js'
 import { eventsIn, type Link } from './link.js'
 import type { Overlay } from './overlay.js'
 
@@ -63,6 +64,8 @@ export class Requests {
     }
     const size = sizeOf(question)
     if (this.overlay.role !== 'full') return reply(RETRY_ROUTE)
+    // Only roots ask these, and a light peer's writes must pass a home root's checks.
+    if (!asker.full && (question.type === 'feedKeys' || question.type === 'feedAgain')) return reply(RETRY_ROUTE)
     if (!quota.allows(asker.peer, size)) return reply(RETRY_BUSY)
     quota.add(asker.peer, size)
     const respond: Respond = (answer) => {
@@ -110,7 +113,9 @@ export class Requests {
       const reason = `the way to the holders of ${cell.domain} leads to ${route.peer}, whose release does not know minReplicas; upgrade it`
       return respond({ type: 'retry', cause: 'route', reason })
     }
-    if (question.type === 'publish' && route.isCongestedFor(cell.domain)) return respond(RETRY_BUSY)
+    const obstacle = route.isFirstRelease ? obstacleToKeys(route, cell, question) : undefined
+    if (obstacle !== undefined) return respond(obstacle)
+    if (carriesEvents(question) && route.isCongestedFor(cell.domain)) return respond(RETRY_BUSY)
     const id = this.context.nextId()
     this.pending.set(id, { link: route, cell, waitingSinceMs: this.context.nowMs, respond })
     route.send({ type: 'request', id, cell, question })
@@ -125,15 +130,35 @@ export class Requests {
   }
 }
 
+/** The answer in place of a peer of the first release, if the question needs key cells. */
+function obstacleToKeys(route: Link, cell: Cell, question: Question): Answer | undefined {
+  const isForKeys = ['feedKeys', 'feedAgain', 'lookUp'].includes(question.type) || !route.canKeep(cell)
+  if (isForKeys) return firstReleaseInTheWay(route.peer, cell)
+  const removes = question.type === 'publish' && question.batch.events.slice(0, 1).some(isRemoval)
+  return removes ? { type: 'refused', reason: firstReleaseInTheWay(route.peer, cell).reason } : undefined
+}
+
+/** Only a removal fails for this, so the reason speaks of that. */
+export function firstReleaseInTheWay(peer: string, { domain }: Cell): Answer & { reason: string } {
+  const reason = `the latest values of ${domain} would be kept by or through ${peer}, whose release does not know removals; upgrade it`
+  return { type: 'retry', cause: 'firstRelease', reason }
+}
+
 function sizeOf(question: Question): number {
   switch (question.type) {
     case 'publish':
       return REQUEST_OVERHEAD_BYTES + question.batch.footprint
     case 'pull':
       return PULL_BYTES + question.filter.text.length
+    case 'feedKeys':
+      return question.writes.reduce((sum, { batch }) => sum + batch.footprint, REQUEST_OVERHEAD_BYTES)
+    case 'lookUp':
+      return PULL_BYTES + question.key.length
     case 'announce':
       return REQUEST_OVERHEAD_BYTES + (question.record?.size ?? 0)
     case 'survey':
+      return REQUEST_OVERHEAD_BYTES + (question.keyIndex?.length ?? 0)
+    case 'feedAgain':
     case 'locate':
       return REQUEST_OVERHEAD_BYTES
   }

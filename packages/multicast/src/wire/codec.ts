@@ -85,7 +85,7 @@ export class Codec {
       return { type: 'span', cell, log, span: this.span(span.span, cell), progress: span.progress }
     }
     if (request) {
-      const question = this.question(request, cell)
+      const question = this.question(request, cell) ?? this.keyQuestion(request, cell)
       return question && { type: 'request', id: request.id, cell, question }
     }
     if (copy) return { type: 'copy', cell, ...copy, span: this.span(copy.span, cell), trim: trimOf(copy.trim) }
@@ -121,12 +121,25 @@ export class Codec {
       const filter = this.want(present(want))
       return { type: 'pull', ...range, filter, epoch: epochOf(pull.epoch), sinceMs: pull.sinceMs }
     }
-    if (survey) return { type: 'survey', ...fromOf(survey) }
+    if (survey) return { type: 'survey', ...survey, ...fromOf(survey) }
     if (locate) return { type: 'locate' }
     if (!announce) return undefined
     const record = announce.record && SchemaRecord.verify(this.cryptography, announce.record)
     check(record === undefined || record.domain === cell.domain, 'a schema is for another domain')
     return { type: 'announce', record }
+  }
+
+  private keyQuestion({ feedKeys, feedAgain, lookUp }: wire.Request, cell: Cell): Question | undefined {
+    if (feedAgain) return { type: 'feedAgain' }
+    if (lookUp) return { type: 'lookUp', key: lookUp.key }
+    let reach = 0
+    const writes = feedKeys?.writes.map(({ batch: bytes, ageMs, live }) => {
+      const batch = this.batch(bytes, cell)
+      reach += batch.reach
+      check(reach <= WIRE_LIMITS.spanReach, 'the writes to a key cell are too large')
+      return { batch, ageMs: Math.min(ageMs, MAX_AGE_MS), live }
+    })
+    return writes && { type: 'feedKeys', writes }
   }
 
   private answer({ retry, refused, held, page, surveyed, located, announced }: wire.Reply): Answer {

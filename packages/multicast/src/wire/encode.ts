@@ -64,8 +64,12 @@ function requestOf(id: number, question: Question): wire.Request {
       return { id, pull: { ...question, want: wantOf(question.filter) } }
     case 'announce':
       return { id, announce: { record: question.record?.signed } }
+    case 'feedKeys':
+      return { id, feedKeys: { writes: question.writes.map((write) => ({ ...write, batch: own(write.batch.bytes) })) } }
     case 'survey':
     case 'locate':
+    case 'feedAgain':
+    case 'lookUp':
       return { id, [question.type]: question }
   }
 }

@@ -5,7 +5,7 @@ import type { SchemaRecord } from '../model/schema-record.js'
 
 /** In the order of their numbers on the wire. */
 export const GOODBYE_CAUSES = ['stopping', 'unneeded', 'crowded'] as const
-export const RETRY_CAUSES = ['route', 'busy', 'predecessor'] as const
+export const RETRY_CAUSES = ['route', 'busy', 'predecessor', 'firstRelease'] as const
 
 /** What this release understands, as its `hello` says. Revision 0 is the first release, with no taps or relays. */
 export const REVISION = 1
@@ -62,6 +62,13 @@ export interface Fed {
   to: number
 }
 
+/** The part of a home cell's entry that belongs in one key cell. It is `live` while its publisher waits for it. */
+export interface KeyWrite {
+  batch: Batch
+  ageMs: number
+  live: boolean
+}
+
 /** What a peer asks of a cell's root. */
 export type Question =
   /** `after` is the first sequence number of this run's previous batch in the cell. */
@@ -78,11 +85,20 @@ export type Question =
       latestOnly: boolean
       elapsedMs?: number | undefined
     }
-  /** The newest heads, or those `from` an epoch on. */
-  | { type: 'survey'; from?: string | undefined }
+  /** The newest heads, or those `from` an epoch on. With `keyIndex`, also whether a home log is fed to those key cells. */
+  | { type: 'survey'; from?: string | undefined; keyIndex?: string | undefined }
+  | { type: 'feedKeys'; writes: KeyWrite[] }
+  /** From a key cell that starts from nothing, to each home cell. */
+  | { type: 'feedAgain' }
+  /** One key's latest value, as a `page`. A root that cannot vouch for it answers `surveyed`. */
+  | { type: 'lookUp'; key: string }
   /** The root, or in a tapped tree the parent that the root assigns. */
   | { type: 'locate' }
   | { type: 'announce'; record: SchemaRecord | undefined }
+
+export function carriesEvents({ type }: Question): boolean {
+  return type === 'publish' || type === 'feedKeys'
+}
 
 export type Answer =
   /** The `reason` is for the user, should the asker give up. */
@@ -90,7 +106,8 @@ export type Answer =
   | { type: 'refused'; reason: string }
   | { type: 'held'; subscribers: boolean }
   | { type: 'page'; span: Span; trim: Trim }
-  | { type: 'surveyed'; heads: Head[]; holdersAbsent: boolean; from?: string | undefined }
+  /** With `fedMs`, the key cells hold all up to the heads, and have lacked nothing acknowledged for that long. */
+  | { type: 'surveyed'; heads: Head[]; holdersAbsent: boolean; from?: string | undefined; fedMs?: number | undefined }
   | { type: 'located'; root: Contact }
   /** The root's schema, if it has one, went ahead in a `schema` message. */
   | { type: 'announced' }

@@ -455,6 +455,12 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesRequestSurveyKeyIndexFieldEvent {
+    field: '$.messages[].request.survey.keyIndex'
+    value: string
+    index: number
+  }
+
   export interface FrameMessagesRequestAnnounceRecordBodyFieldEvent {
     field: '$.messages[].request.announce.record.body'
     value: Uint8Array<ArrayBuffer>
@@ -464,6 +470,30 @@ export namespace Frame {
   export interface FrameMessagesRequestAnnounceRecordSignatureFieldEvent {
     field: '$.messages[].request.announce.record.signature'
     value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesRequestFeedKeysWritesBatchFieldEvent {
+    field: '$.messages[].request.feedKeys.writes[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesRequestFeedKeysWritesAgeMsFieldEvent {
+    field: '$.messages[].request.feedKeys.writes[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestFeedKeysWritesLiveFieldEvent {
+    field: '$.messages[].request.feedKeys.writes[].live'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesRequestLookUpKeyFieldEvent {
+    field: '$.messages[].request.lookUp.key'
+    value: string
     index: number
   }
 
@@ -608,6 +638,12 @@ export namespace Frame {
   export interface FrameMessagesReplySurveyedFromFieldEvent {
     field: '$.messages[].reply.surveyed.from'
     value: string
+    index: number
+  }
+
+  export interface FrameMessagesReplySurveyedFedMsFieldEvent {
+    field: '$.messages[].reply.surveyed.fedMs'
+    value: number
     index: number
   }
 
@@ -961,7 +997,7 @@ export namespace Frame {
     return decodeMessage(buf, Frame.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesCellTappedFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHelloRevisionFieldEvent | FrameMessagesHelloRelaysPeerFieldEvent | FrameMessagesHelloRelaysAddressesFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesJoinedHomesHomeFieldEvent | FrameMessagesJoinedHomesHeadsEpochFieldEvent | FrameMessagesJoinedHomesHeadsLengthFieldEvent | FrameMessagesJoinedHomesHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesRedirectLimitFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanSpanEntriesStampFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesSpanHomeFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPublishMinReplicasFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestSurveyFromFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRetryReasonFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageSpanEntriesStampFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplyPageTrimDamagedFieldEvent | FrameMessagesReplyPageTrimFedIndexFieldEvent | FrameMessagesReplyPageTrimFedToFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplySurveyedFromFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldMoreFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesHoldingMoreFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopySpanEntriesStampFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopyTrimDamagedFieldEvent | FrameMessagesCopyTrimFedIndexFieldEvent | FrameMessagesCopyTrimFedToFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent | FrameMessagesDeclineLimitFieldEvent | FrameMessagesProgressSpansSpanEpochFieldEvent | FrameMessagesProgressSpansSpanFromFieldEvent | FrameMessagesProgressSpansSpanToFieldEvent | FrameMessagesProgressSpansSpanEntriesPositionFieldEvent | FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent | FrameMessagesProgressSpansSpanEntriesBatchFieldEvent | FrameMessagesProgressSpansSpanEntriesStampFieldEvent | FrameMessagesProgressSpansProgressFieldEvent | FrameMessagesProgressSpansHomeFieldEvent | FrameMessagesSeekPeersFieldEvent | FrameMessagesSeekStuckFieldEvent | FrameMessagesCallCallerPeerFieldEvent | FrameMessagesCallCallerAddressesFieldEvent | FrameMessagesVouchContactPeerFieldEvent | FrameMessagesVouchContactAddressesFieldEvent | FrameMessagesVouchRelaysFieldEvent | FrameMessagesVouchRevisionFieldEvent | FrameMessagesSplitOneFieldEvent | FrameMessagesSplitOtherFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesCellTappedFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHelloRevisionFieldEvent | FrameMessagesHelloRelaysPeerFieldEvent | FrameMessagesHelloRelaysAddressesFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesJoinedHomesHomeFieldEvent | FrameMessagesJoinedHomesHeadsEpochFieldEvent | FrameMessagesJoinedHomesHeadsLengthFieldEvent | FrameMessagesJoinedHomesHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesRedirectLimitFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanSpanEntriesStampFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesSpanHomeFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPublishMinReplicasFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestSurveyFromFieldEvent | FrameMessagesRequestSurveyKeyIndexFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesRequestFeedKeysWritesBatchFieldEvent | FrameMessagesRequestFeedKeysWritesAgeMsFieldEvent | FrameMessagesRequestFeedKeysWritesLiveFieldEvent | FrameMessagesRequestLookUpKeyFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRetryReasonFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageSpanEntriesStampFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplyPageTrimDamagedFieldEvent | FrameMessagesReplyPageTrimFedIndexFieldEvent | FrameMessagesReplyPageTrimFedToFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplySurveyedFromFieldEvent | FrameMessagesReplySurveyedFedMsFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldMoreFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesHoldingMoreFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopySpanEntriesStampFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopyTrimDamagedFieldEvent | FrameMessagesCopyTrimFedIndexFieldEvent | FrameMessagesCopyTrimFedToFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent | FrameMessagesDeclineLimitFieldEvent | FrameMessagesProgressSpansSpanEpochFieldEvent | FrameMessagesProgressSpansSpanFromFieldEvent | FrameMessagesProgressSpansSpanToFieldEvent | FrameMessagesProgressSpansSpanEntriesPositionFieldEvent | FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent | FrameMessagesProgressSpansSpanEntriesBatchFieldEvent | FrameMessagesProgressSpansSpanEntriesStampFieldEvent | FrameMessagesProgressSpansProgressFieldEvent | FrameMessagesProgressSpansHomeFieldEvent | FrameMessagesSeekPeersFieldEvent | FrameMessagesSeekStuckFieldEvent | FrameMessagesCallCallerPeerFieldEvent | FrameMessagesCallCallerAddressesFieldEvent | FrameMessagesVouchContactPeerFieldEvent | FrameMessagesVouchContactAddressesFieldEvent | FrameMessagesVouchRelaysFieldEvent | FrameMessagesVouchRevisionFieldEvent | FrameMessagesSplitOneFieldEvent | FrameMessagesSplitOtherFieldEvent> {
     return streamMessage(buf, Frame.codec(), opts)
   }
 }
@@ -1861,6 +1897,11 @@ export namespace Envelope {
     value: string
   }
 
+  export interface EnvelopeRequestSurveyKeyIndexFieldEvent {
+    field: '$.request.survey.keyIndex'
+    value: string
+  }
+
   export interface EnvelopeRequestAnnounceRecordBodyFieldEvent {
     field: '$.request.announce.record.body'
     value: Uint8Array<ArrayBuffer>
@@ -1869,6 +1910,29 @@ export namespace Envelope {
   export interface EnvelopeRequestAnnounceRecordSignatureFieldEvent {
     field: '$.request.announce.record.signature'
     value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface EnvelopeRequestFeedKeysWritesBatchFieldEvent {
+    field: '$.request.feedKeys.writes[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface EnvelopeRequestFeedKeysWritesAgeMsFieldEvent {
+    field: '$.request.feedKeys.writes[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeRequestFeedKeysWritesLiveFieldEvent {
+    field: '$.request.feedKeys.writes[].live'
+    value: boolean
+    index: number
+  }
+
+  export interface EnvelopeRequestLookUpKeyFieldEvent {
+    field: '$.request.lookUp.key'
+    value: string
   }
 
   export interface EnvelopeReplyIdFieldEvent {
@@ -1996,6 +2060,11 @@ export namespace Envelope {
   export interface EnvelopeReplySurveyedFromFieldEvent {
     field: '$.reply.surveyed.from'
     value: string
+  }
+
+  export interface EnvelopeReplySurveyedFedMsFieldEvent {
+    field: '$.reply.surveyed.fedMs'
+    value: number
   }
 
   export interface EnvelopeReplyLocatedPeerFieldEvent {
@@ -2314,7 +2383,7 @@ export namespace Envelope {
     return decodeMessage(buf, Envelope.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeCellTappedFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHelloRevisionFieldEvent | EnvelopeHelloRelaysPeerFieldEvent | EnvelopeHelloRelaysAddressesFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeJoinedHomesHomeFieldEvent | EnvelopeJoinedHomesHeadsEpochFieldEvent | EnvelopeJoinedHomesHeadsLengthFieldEvent | EnvelopeJoinedHomesHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeRedirectLimitFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanSpanEntriesStampFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeSpanHomeFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPublishMinReplicasFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestSurveyFromFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRetryReasonFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageSpanEntriesStampFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplyPageTrimDamagedFieldEvent | EnvelopeReplyPageTrimFedIndexFieldEvent | EnvelopeReplyPageTrimFedToFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplySurveyedFromFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldMoreFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeHoldingMoreFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopySpanEntriesStampFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopyTrimDamagedFieldEvent | EnvelopeCopyTrimFedIndexFieldEvent | EnvelopeCopyTrimFedToFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent | EnvelopeDeclineLimitFieldEvent | EnvelopeProgressSpansSpanEpochFieldEvent | EnvelopeProgressSpansSpanFromFieldEvent | EnvelopeProgressSpansSpanToFieldEvent | EnvelopeProgressSpansSpanEntriesPositionFieldEvent | EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent | EnvelopeProgressSpansSpanEntriesBatchFieldEvent | EnvelopeProgressSpansSpanEntriesStampFieldEvent | EnvelopeProgressSpansProgressFieldEvent | EnvelopeProgressSpansHomeFieldEvent | EnvelopeSeekPeersFieldEvent | EnvelopeSeekStuckFieldEvent | EnvelopeCallCallerPeerFieldEvent | EnvelopeCallCallerAddressesFieldEvent | EnvelopeVouchContactPeerFieldEvent | EnvelopeVouchContactAddressesFieldEvent | EnvelopeVouchRelaysFieldEvent | EnvelopeVouchRevisionFieldEvent | EnvelopeSplitOneFieldEvent | EnvelopeSplitOtherFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeCellTappedFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHelloRevisionFieldEvent | EnvelopeHelloRelaysPeerFieldEvent | EnvelopeHelloRelaysAddressesFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeJoinedHomesHomeFieldEvent | EnvelopeJoinedHomesHeadsEpochFieldEvent | EnvelopeJoinedHomesHeadsLengthFieldEvent | EnvelopeJoinedHomesHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeRedirectLimitFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanSpanEntriesStampFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeSpanHomeFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPublishMinReplicasFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestSurveyFromFieldEvent | EnvelopeRequestSurveyKeyIndexFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeRequestFeedKeysWritesBatchFieldEvent | EnvelopeRequestFeedKeysWritesAgeMsFieldEvent | EnvelopeRequestFeedKeysWritesLiveFieldEvent | EnvelopeRequestLookUpKeyFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRetryReasonFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageSpanEntriesStampFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplyPageTrimDamagedFieldEvent | EnvelopeReplyPageTrimFedIndexFieldEvent | EnvelopeReplyPageTrimFedToFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplySurveyedFromFieldEvent | EnvelopeReplySurveyedFedMsFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldMoreFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeHoldingMoreFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopySpanEntriesStampFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopyTrimDamagedFieldEvent | EnvelopeCopyTrimFedIndexFieldEvent | EnvelopeCopyTrimFedToFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent | EnvelopeDeclineLimitFieldEvent | EnvelopeProgressSpansSpanEpochFieldEvent | EnvelopeProgressSpansSpanFromFieldEvent | EnvelopeProgressSpansSpanToFieldEvent | EnvelopeProgressSpansSpanEntriesPositionFieldEvent | EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent | EnvelopeProgressSpansSpanEntriesBatchFieldEvent | EnvelopeProgressSpansSpanEntriesStampFieldEvent | EnvelopeProgressSpansProgressFieldEvent | EnvelopeProgressSpansHomeFieldEvent | EnvelopeSeekPeersFieldEvent | EnvelopeSeekStuckFieldEvent | EnvelopeCallCallerPeerFieldEvent | EnvelopeCallCallerAddressesFieldEvent | EnvelopeVouchContactPeerFieldEvent | EnvelopeVouchContactAddressesFieldEvent | EnvelopeVouchRelaysFieldEvent | EnvelopeVouchRevisionFieldEvent | EnvelopeSplitOneFieldEvent | EnvelopeSplitOtherFieldEvent> {
     return streamMessage(buf, Envelope.codec(), opts)
   }
 }
@@ -5947,6 +6016,9 @@ export interface Request {
   survey?: Survey
   locate?: Nothing
   announce?: Announce
+  feedKeys?: FeedKeys
+  feedAgain?: Nothing
+  lookUp?: LookUp
 }
 
 export namespace Request {
@@ -5987,6 +6059,21 @@ export namespace Request {
         if (obj.announce != null) {
           w.uint32(50)
           Announce.codec().encode(obj.announce, w)
+        }
+
+        if (obj.feedKeys != null) {
+          w.uint32(282)
+          FeedKeys.codec().encode(obj.feedKeys, w)
+        }
+
+        if (obj.feedAgain != null) {
+          w.uint32(290)
+          Nothing.codec().encode(obj.feedAgain, w)
+        }
+
+        if (obj.lookUp != null) {
+          w.uint32(298)
+          LookUp.codec().encode(obj.lookUp, w)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -6034,6 +6121,24 @@ export namespace Request {
             case 6: {
               obj.announce = Announce.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.announce
+              })
+              break
+            }
+            case 35: {
+              obj.feedKeys = FeedKeys.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.feedKeys
+              })
+              break
+            }
+            case 36: {
+              obj.feedAgain = Nothing.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.feedAgain
+              })
+              break
+            }
+            case 37: {
+              obj.lookUp = LookUp.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.lookUp
               })
               break
             }
@@ -6090,6 +6195,27 @@ export namespace Request {
             case 6: {
               yield * Announce.codec().stream(reader, reader.uint32(), `${prefix}.announce`, {
                 limits: opts.limits?.announce
+              })
+
+              break
+            }
+            case 35: {
+              yield * FeedKeys.codec().stream(reader, reader.uint32(), `${prefix}.feedKeys`, {
+                limits: opts.limits?.feedKeys
+              })
+
+              break
+            }
+            case 36: {
+              yield * Nothing.codec().stream(reader, reader.uint32(), `${prefix}.feedAgain`, {
+                limits: opts.limits?.feedAgain
+              })
+
+              break
+            }
+            case 37: {
+              yield * LookUp.codec().stream(reader, reader.uint32(), `${prefix}.lookUp`, {
+                limits: opts.limits?.lookUp
               })
 
               break
@@ -6176,6 +6302,11 @@ export namespace Request {
     value: string
   }
 
+  export interface RequestSurveyKeyIndexFieldEvent {
+    field: '$.survey.keyIndex'
+    value: string
+  }
+
   export interface RequestAnnounceRecordBodyFieldEvent {
     field: '$.announce.record.body'
     value: Uint8Array<ArrayBuffer>
@@ -6186,6 +6317,29 @@ export namespace Request {
     value: Uint8Array<ArrayBuffer>
   }
 
+  export interface RequestFeedKeysWritesBatchFieldEvent {
+    field: '$.feedKeys.writes[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface RequestFeedKeysWritesAgeMsFieldEvent {
+    field: '$.feedKeys.writes[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface RequestFeedKeysWritesLiveFieldEvent {
+    field: '$.feedKeys.writes[].live'
+    value: boolean
+    index: number
+  }
+
+  export interface RequestLookUpKeyFieldEvent {
+    field: '$.lookUp.key'
+    value: string
+  }
+
   export function encode (obj: Partial<Request>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Request.codec())
   }
@@ -6194,7 +6348,7 @@ export namespace Request {
     return decodeMessage(buf, Request.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Request>): Generator<RequestIdFieldEvent | RequestPublishBatchFieldEvent | RequestPublishAfterFieldEvent | RequestPublishMinReplicasFieldEvent | RequestPullWantFilterFieldEvent | RequestPullWantLackingFieldEvent | RequestPullEpochFieldEvent | RequestPullFromFieldEvent | RequestPullToFieldEvent | RequestPullMaxAgeMsFieldEvent | RequestPullSinceMsFieldEvent | RequestPullLatestOnlyFieldEvent | RequestPullElapsedMsFieldEvent | RequestSurveyFromFieldEvent | RequestAnnounceRecordBodyFieldEvent | RequestAnnounceRecordSignatureFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Request>): Generator<RequestIdFieldEvent | RequestPublishBatchFieldEvent | RequestPublishAfterFieldEvent | RequestPublishMinReplicasFieldEvent | RequestPullWantFilterFieldEvent | RequestPullWantLackingFieldEvent | RequestPullEpochFieldEvent | RequestPullFromFieldEvent | RequestPullToFieldEvent | RequestPullMaxAgeMsFieldEvent | RequestPullSinceMsFieldEvent | RequestPullLatestOnlyFieldEvent | RequestPullElapsedMsFieldEvent | RequestSurveyFromFieldEvent | RequestSurveyKeyIndexFieldEvent | RequestAnnounceRecordBodyFieldEvent | RequestAnnounceRecordSignatureFieldEvent | RequestFeedKeysWritesBatchFieldEvent | RequestFeedKeysWritesAgeMsFieldEvent | RequestFeedKeysWritesLiveFieldEvent | RequestLookUpKeyFieldEvent> {
     return streamMessage(buf, Request.codec(), opts)
   }
 }
@@ -6588,6 +6742,7 @@ export namespace Pull {
 
 export interface Survey {
   from?: string
+  keyIndex?: string
 }
 
 export namespace Survey {
@@ -6605,6 +6760,11 @@ export namespace Survey {
           w.string(obj.from)
         }
 
+        if (obj.keyIndex != null) {
+          w.uint32(18)
+          w.string(obj.keyIndex)
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
@@ -6619,6 +6779,10 @@ export namespace Survey {
           switch (tag >>> 3) {
             case 1: {
               obj.from = reader.string()
+              break
+            }
+            case 2: {
+              obj.keyIndex = reader.string()
               break
             }
             default: {
@@ -6643,6 +6807,13 @@ export namespace Survey {
               }
               break
             }
+            case 2: {
+              yield {
+                field: `${prefix}.keyIndex`,
+                value: reader.string()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -6660,6 +6831,11 @@ export namespace Survey {
     value: string
   }
 
+  export interface SurveyKeyIndexFieldEvent {
+    field: '$.keyIndex'
+    value: string
+  }
+
   export function encode (obj: Partial<Survey>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Survey.codec())
   }
@@ -6668,8 +6844,365 @@ export namespace Survey {
     return decodeMessage(buf, Survey.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Survey>): Generator<SurveyFromFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Survey>): Generator<SurveyFromFieldEvent | SurveyKeyIndexFieldEvent> {
     return streamMessage(buf, Survey.codec(), opts)
+  }
+}
+
+export interface FeedKeys {
+  writes: KeyWrite[]
+}
+
+export namespace FeedKeys {
+  let _codec: Codec<FeedKeys>
+
+  export const codec = (): Codec<FeedKeys> => {
+    if (_codec == null) {
+      _codec = message<FeedKeys>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.writes != null && obj.writes.length > 0) {
+          for (const value of obj.writes) {
+            w.uint32(10)
+            KeyWrite.codec().encode(value, w)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          writes: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              if (opts.limits?.writes != null && obj.writes.length === opts.limits.writes) {
+                throw new MaxLengthError('Decode error - repeated field "writes" had too many elements')
+              }
+
+              if (obj.writes.length === 1024) {
+                throw new MaxLengthError('Decode error - repeated field "writes" had too many elements')
+              }
+
+              obj.writes.push(KeyWrite.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.writes$
+              }))
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          writes: 1024
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              if (opts.limits?.writes != null && obj.writes === opts.limits.writes) {
+                throw new MaxLengthError('Streaming decode error - repeated field "writes" had too many elements')
+              }
+
+              if (obj.writes === 1024) {
+                throw new MaxLengthError('Streaming decode error - repeated field "writes" had too many elements')
+              }
+
+              for (const evt of KeyWrite.codec().stream(reader, reader.uint32(), `${prefix}.writes[]`, {
+                limits: opts.limits?.writes$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.writes
+                }
+              }
+
+              obj.writes++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface FeedKeysWritesBatchFieldEvent {
+    field: '$.writes[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FeedKeysWritesAgeMsFieldEvent {
+    field: '$.writes[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface FeedKeysWritesLiveFieldEvent {
+    field: '$.writes[].live'
+    value: boolean
+    index: number
+  }
+
+  export function encode (obj: Partial<FeedKeys>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, FeedKeys.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<FeedKeys>): FeedKeys {
+    return decodeMessage(buf, FeedKeys.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<FeedKeys>): Generator<FeedKeysWritesBatchFieldEvent | FeedKeysWritesAgeMsFieldEvent | FeedKeysWritesLiveFieldEvent> {
+    return streamMessage(buf, FeedKeys.codec(), opts)
+  }
+}
+
+export interface KeyWrite {
+  batch: Uint8Array<ArrayBuffer>
+  ageMs: number
+  live: boolean
+}
+
+export namespace KeyWrite {
+  let _codec: Codec<KeyWrite>
+
+  export const codec = (): Codec<KeyWrite> => {
+    if (_codec == null) {
+      _codec = message<KeyWrite>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.batch != null && obj.batch.byteLength > 0)) {
+          w.uint32(10)
+          w.bytes(obj.batch)
+        }
+
+        if ((obj.ageMs != null && obj.ageMs !== 0)) {
+          w.uint32(16)
+          w.uint64Number(obj.ageMs)
+        }
+
+        if ((obj.live != null && obj.live !== false)) {
+          w.uint32(24)
+          w.bool(obj.live)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          batch: uint8ArrayAlloc(0),
+          ageMs: 0,
+          live: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.batch = reader.bytes()
+              break
+            }
+            case 2: {
+              obj.ageMs = reader.uint64Number()
+              break
+            }
+            case 3: {
+              obj.live = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.batch`,
+                value: reader.bytes()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.ageMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.live`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface KeyWriteBatchFieldEvent {
+    field: '$.batch'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface KeyWriteAgeMsFieldEvent {
+    field: '$.ageMs'
+    value: number
+  }
+
+  export interface KeyWriteLiveFieldEvent {
+    field: '$.live'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<KeyWrite>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, KeyWrite.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<KeyWrite>): KeyWrite {
+    return decodeMessage(buf, KeyWrite.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<KeyWrite>): Generator<KeyWriteBatchFieldEvent | KeyWriteAgeMsFieldEvent | KeyWriteLiveFieldEvent> {
+    return streamMessage(buf, KeyWrite.codec(), opts)
+  }
+}
+
+export interface LookUp {
+  key: string
+}
+
+export namespace LookUp {
+  let _codec: Codec<LookUp>
+
+  export const codec = (): Codec<LookUp> => {
+    if (_codec == null) {
+      _codec = message<LookUp>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.key != null && obj.key !== '')) {
+          w.uint32(10)
+          w.string(obj.key)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          key: ''
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.key = reader.string()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.key`,
+                value: reader.string()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface LookUpKeyFieldEvent {
+    field: '$.key'
+    value: string
+  }
+
+  export function encode (obj: Partial<LookUp>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, LookUp.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<LookUp>): LookUp {
+    return decodeMessage(buf, LookUp.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<LookUp>): Generator<LookUpKeyFieldEvent> {
+    return streamMessage(buf, LookUp.codec(), opts)
   }
 }
 
@@ -7098,6 +7631,11 @@ export namespace Reply {
     value: string
   }
 
+  export interface ReplySurveyedFedMsFieldEvent {
+    field: '$.surveyed.fedMs'
+    value: number
+  }
+
   export interface ReplyLocatedPeerFieldEvent {
     field: '$.located.peer'
     value: string
@@ -7117,7 +7655,7 @@ export namespace Reply {
     return decodeMessage(buf, Reply.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Reply>): Generator<ReplyIdFieldEvent | ReplyRetryCauseFieldEvent | ReplyRetryReasonFieldEvent | ReplyRefusedReasonFieldEvent | ReplyHeldSubscribersFieldEvent | ReplyPageSpanEpochFieldEvent | ReplyPageSpanFromFieldEvent | ReplyPageSpanToFieldEvent | ReplyPageSpanEntriesPositionFieldEvent | ReplyPageSpanEntriesAgeMsFieldEvent | ReplyPageSpanEntriesBatchFieldEvent | ReplyPageSpanEntriesStampFieldEvent | ReplyPageTrimToFieldEvent | ReplyPageTrimAgeMsFieldEvent | ReplyPageTrimRestoredAgeMsFieldEvent | ReplyPageTrimQuietMsFieldEvent | ReplyPageTrimDamagedFieldEvent | ReplyPageTrimFedIndexFieldEvent | ReplyPageTrimFedToFieldEvent | ReplySurveyedHeadsEpochFieldEvent | ReplySurveyedHeadsLengthFieldEvent | ReplySurveyedHeadsOpenFieldEvent | ReplySurveyedHoldersAbsentFieldEvent | ReplySurveyedFromFieldEvent | ReplyLocatedPeerFieldEvent | ReplyLocatedAddressesFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Reply>): Generator<ReplyIdFieldEvent | ReplyRetryCauseFieldEvent | ReplyRetryReasonFieldEvent | ReplyRefusedReasonFieldEvent | ReplyHeldSubscribersFieldEvent | ReplyPageSpanEpochFieldEvent | ReplyPageSpanFromFieldEvent | ReplyPageSpanToFieldEvent | ReplyPageSpanEntriesPositionFieldEvent | ReplyPageSpanEntriesAgeMsFieldEvent | ReplyPageSpanEntriesBatchFieldEvent | ReplyPageSpanEntriesStampFieldEvent | ReplyPageTrimToFieldEvent | ReplyPageTrimAgeMsFieldEvent | ReplyPageTrimRestoredAgeMsFieldEvent | ReplyPageTrimQuietMsFieldEvent | ReplyPageTrimDamagedFieldEvent | ReplyPageTrimFedIndexFieldEvent | ReplyPageTrimFedToFieldEvent | ReplySurveyedHeadsEpochFieldEvent | ReplySurveyedHeadsLengthFieldEvent | ReplySurveyedHeadsOpenFieldEvent | ReplySurveyedHoldersAbsentFieldEvent | ReplySurveyedFromFieldEvent | ReplySurveyedFedMsFieldEvent | ReplyLocatedPeerFieldEvent | ReplyLocatedAddressesFieldEvent> {
     return streamMessage(buf, Reply.codec(), opts)
   }
 }
@@ -7592,6 +8130,7 @@ export interface Surveyed {
   heads: Head[]
   holdersAbsent: boolean
   from?: string
+  fedMs?: number
 }
 
 export namespace Surveyed {
@@ -7619,6 +8158,11 @@ export namespace Surveyed {
         if (obj.from != null) {
           w.uint32(26)
           w.string(obj.from)
+        }
+
+        if (obj.fedMs != null) {
+          w.uint32(32)
+          w.uint64Number(obj.fedMs)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -7656,6 +8200,10 @@ export namespace Surveyed {
             }
             case 3: {
               obj.from = reader.string()
+              break
+            }
+            case 4: {
+              obj.fedMs = reader.uint64Number()
               break
             }
             default: {
@@ -7713,6 +8261,13 @@ export namespace Surveyed {
               }
               break
             }
+            case 4: {
+              yield {
+                field: `${prefix}.fedMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -7753,6 +8308,11 @@ export namespace Surveyed {
     value: string
   }
 
+  export interface SurveyedFedMsFieldEvent {
+    field: '$.fedMs'
+    value: number
+  }
+
   export function encode (obj: Partial<Surveyed>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Surveyed.codec())
   }
@@ -7761,7 +8321,7 @@ export namespace Surveyed {
     return decodeMessage(buf, Surveyed.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Surveyed>): Generator<SurveyedHeadsEpochFieldEvent | SurveyedHeadsLengthFieldEvent | SurveyedHeadsOpenFieldEvent | SurveyedHoldersAbsentFieldEvent | SurveyedFromFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Surveyed>): Generator<SurveyedHeadsEpochFieldEvent | SurveyedHeadsLengthFieldEvent | SurveyedHeadsOpenFieldEvent | SurveyedHoldersAbsentFieldEvent | SurveyedFromFieldEvent | SurveyedFedMsFieldEvent> {
     return streamMessage(buf, Surveyed.codec(), opts)
   }
 }

@@ -1,0 +1,77 @@
+import type { Batch } from '../model/batch.js'
+import type { BatchEvent } from '../model/event.js'
+import type { Head } from '../wire/messages.js'
+import { Cursor } from './cursor.js'
+import { HistorySubscription } from './history-subscription.js'
+import { LatestRead } from './latest-read.js'
+
+/** A fetch of the latest values, or a subscription that goes on from them with no hole and no repeat. */
+export class LatestSubscription extends HistorySubscription {
+  private read: LatestRead | undefined
+  private keyIndex: string | undefined
+
+  override get ended(): boolean {
+    return this.read === undefined && super.ended
+  }
+
+  override begin(): void {
+    const { domain, filter, record } = this
+    const keyIndex = (this.keyIndex = record?.keyIndex)
+    this.stopReading()
+    if (keyIndex === undefined)
+      return this.end({
+        kind: 'noHistory',
+        message: `${domain} keeps no latest values any more; its schema has changed`,
+      })
+    this.read = new LatestRead(this.feeds.parts, {
+      domain,
+      filter,
+      keyIndex,
+      latestBy: record?.schema.history?.latestBy ?? [],
+      goesLive: !this.isFetch,
+      onProgress: () => this.onProgress(),
+      onGap: (reason) => this.onGap(reason),
+      onRefused: (message) => this.end({ kind: 'refused', message }),
+      onOutdated: () => this.begin(),
+      onDone: (values, heads) => this.onRead(values, heads),
+    })
+    this.read.begin()
+  }
+
+  override rebind(): void {
+    if (this.read === undefined) super.rebind()
+    else if (this.record?.keyIndex !== this.keyIndex) this.begin()
+  }
+
+  /** No sooner, since until the values are picked a new event could be dropped in favour of a newer one. */
+  override onInForce(): void {
+    this.confirm()
+  }
+
+  override close(): void {
+    this.stopReading()
+    super.close()
+  }
+
+  private onProgress(): void {
+    this.advancedMs = this.context.nowMs
+    if (this.isFetch) this.confirm()
+  }
+
+  private onRead(values: { batch: Batch; events: BatchEvent[] }[], heads: Head[][]): void {
+    const { outlet } = this
+    this.stopReading()
+    for (const { batch, events } of values) outlet.put(batch, events)
+    if (this.isFetch) return this.end()
+    this.terms.phase = 'live'
+    this.rebind()
+    const feed = this.goLive((home) => Cursor.after(heads[home] ?? []))
+    feed.readers.forEach((reader, home) => reader.onHeads(heads[home] ?? []))
+    outlet.durable?.noteLatestDone()
+  }
+
+  private stopReading(): void {
+    if (this.read !== undefined) this.read.isOver = true
+    this.read = undefined
+  }
+}
