@@ -98,7 +98,8 @@ export class LatestSource {
     this.ask({ type: 'survey', from }, done, (answer) => {
       if (answer.type !== 'surveyed') return undefined
       // The first release, as the root or on the way to it, knows only the newest heads.
-      if (answer.from !== from) this.owner.onGap('the log has changed its root so often that its oldest events may have been dropped')
+      if (answer.from !== from)
+        this.owner.onGap('the log has changed its root so often that its oldest events may have been dropped')
       const last = answer.from === undefined ? '' : (answer.heads.at(-1)?.epoch ?? '')
       this.older = { heads: answer.heads, to: last > from ? last : newestFrom }
       return () => this.read('latest', filter, done)
