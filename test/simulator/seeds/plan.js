@@ -94,3 +94,8 @@ export function drawPlan(random, { beyond, peers }) {
     owned: random.chance(0.2),
   }
 }
+
+/** Drawn apart from the rest, so that a seed which once found a rare race still plays it. */
+export function addStorage({ settings }, random) {
+  if (random.chance(0.4)) settings.minBacklogBytes = random.pick([0, 2000])
+}

@@ -3,7 +3,7 @@ import { Trial } from '../trial.js'
 import { Random } from '../world/random.js'
 import { Faults } from './faults.js'
 import { rulesOf } from './layout.js'
-import { drawPlan } from './plan.js'
+import { addStorage, drawPlan } from './plan.js'
 import { Population } from './population.js'
 import { Workload } from './workload.js'
 
@@ -17,6 +17,7 @@ export function runSeed(seed, { beyond = false, peers, trace } = {}) {
   const name = beyond ? `beyond ${seed}` : `within ${seed}`
   const random = new Random(name)
   const plan = drawPlan(random, { beyond, peers })
+  addStorage(plan, new Random(`storage ${name}`))
   const domain = plan.owned ? `${DOMAIN}@${signerOf('p0')}` : DOMAIN
   const trial = new Trial({
     seed: name,

@@ -74,8 +74,10 @@ export class Disk {
 
   /** The process is gone. What it wrote and did not sync is still there, until the power fails. */
   onExit() {
-    const [begun] = this.#unfinished.splice(0)
-    if (begun !== undefined && this.#error === undefined) this.#applyInPart(begun)
+    // Writes that wait together share a sync.
+    const begun = this.#unfinished.splice(0).slice(0, this.#random.pick([1, 2, Infinity]))
+    const [records, files] = [begun.flatMap((write) => write.records), begun.flatMap((write) => write.files)]
+    if (begun.length > 0 && this.#error === undefined) this.#applyInPart({ records, files }, this.#random.chance(0.1))
     this.#exits++
     this.#busyUntilMs = 0
     this.#error = undefined
@@ -92,13 +94,21 @@ export class Disk {
     this.#clock.at(atMs, () => exits === this.#exits && task())
   }
 
-  #applyInPart({ records, files }) {
+  /** Files are deleted last, once all else is synced. */
+  #applyInPart({ records, files }, reachesDeletions = false) {
     const random = this.#random
-    if (random.chance(0.5)) this.#applyRecords(records)
+    if (reachesDeletions || random.chance(0.5)) this.#applyRecords(records)
+    const interrupted = new Set()
     for (const { name, bytes } of files) {
-      if (random.chance(0.25)) continue
-      this.#change(name, random.chance(0.5) ? bytes : bytes?.subarray(0, random.integer(0, bytes.length)))
+      if (bytes === undefined || interrupted.has(name)) continue
+      const isWhole = reachesDeletions || random.chance(0.5)
+      if (!isWhole) interrupted.add(name)
+      if (isWhole || random.chance(0.5))
+        this.#change(name, isWhole ? bytes : bytes.subarray(0, random.integer(0, bytes.length)))
+      if (reachesDeletions) this.files.get(name).sync()
     }
+    for (const { name, bytes } of files)
+      if (reachesDeletions && bytes === undefined && random.chance(0.5)) this.#change(name)
   }
 
   #applyRecords(records) {

@@ -29,6 +29,8 @@ export interface Settings {
   maxLogBytes: number
   /** Bytes of history in all domains, whatever their schemas ask for. */
   maxHistoryBytes: number
+  /** A holder that lacks more of a history than this gets it in the background. */
+  minBacklogBytes: number
   /** Holders per event, whatever a schema asks for. */
   maxReplicas: number
   maxLogs: number
@@ -70,6 +72,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   acknowledgeTimeoutMs: 90_000,
   maxLogBytes: 64 * MiB,
   maxHistoryBytes: 1024 * MiB,
+  minBacklogBytes: 4 * MiB,
   maxReplicas: 8,
   maxLogs: 16_384,
   maxSessionHeads: 524_288,

@@ -8,6 +8,7 @@ export type TimerName =
   | 'resendBatches'
   | 'awaitHolders'
   | 'locateRootAgain'
+  | 'resumeBacklog'
   | 'checkHandOver'
   | 'awaitSeat'
   | 'joinAgain'

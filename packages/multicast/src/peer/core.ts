@@ -50,6 +50,7 @@ export class Core {
       linkEnded: (link) => this.onLinkEnded(link),
       split: (reason) => this.subscriptions.onSplit(reason),
       hasLogs: () => this.logs.all().length > 0,
+      hasLargeLogs: () => this.logs.mayBeLarge,
     }))
     const requests = (this.requests = new Requests(context, overlay, (...asked) => this.answerAsRoot(...asked)))
     const trees = (this.trees = new Trees(context, overlay, requests, (cell) => this.logs.headsAsRoot(cell)))
@@ -220,6 +221,7 @@ export class Core {
       case 'view':
       case 'askDialBack':
       case 'dialBack':
+      case 'prepared':
       case 'seek':
       case 'call':
       case 'vouch':
@@ -240,6 +242,8 @@ export class Core {
       case 'release':
       case 'decline':
         return this.logs.onMessage(link, message)
+      case 'prepare':
+        return this.logs.onPrepare(link)
       case 'schema':
         return this.schemas.onRecord(link, message.record)
       case 'request':

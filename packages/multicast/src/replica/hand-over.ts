@@ -23,7 +23,8 @@ export function handOver(context: Context, overlay: Overlay, logs: Logs, onDone:
     // On a slow link the last copies are sent long before they arrive, so their confirmations are progress too.
     const mark = [left, counters.copiesToHolder, kept.reduce((sum, keeper) => sum + keeper.copiesInFlight, 0)].join()
     if (mark !== progress.mark) progress = { atMs: nowMs, mark }
-    if (left > 0 && wasFull && overlay.view.size > 0) {
+    const hasHeirs = overlay.view.size > 0 || overlay.links.all().some((link) => link.isPreparing)
+    if (left > 0 && wasFull && hasHeirs) {
       const isStalled = nowMs - progress.atMs >= STALLED_MS
       if (!isStalled && nowMs - startedMs < MAX_MS) return context.after('checkHandOver', CHECK_MS, check)
       context.warn('handOver', unfinished(left, isStalled))

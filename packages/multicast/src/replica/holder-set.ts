@@ -89,6 +89,30 @@ export class HolderSet {
     if (!this.mirrors.has(link)) this.open(link)
   }
 
+  /** Feeds a newcomer, if it will be among the holders. Says whether it still lacks much. */
+  prepare(link: Link): boolean {
+    const { context, log } = this
+    const key = context.keyOf(log.cell)
+    const closer = [context, ...this.candidates()].filter(
+      ({ position }) => compareDistance(key, position, link.position) < 0,
+    )
+    if (closer.length >= log.replicas || this.hasDeclined(link)) return false
+    const mirror = this.mirrors.get(link) ?? this.open(link)
+    mirror.feeds = true
+    return !mirror.answered || mirror.hasBacklog
+  }
+
+  isInBacklog(segment: Segment): boolean {
+    return this.all().some((mirror) => mirror.isInBacklog(segment.epoch))
+  }
+
+  /** Whether the end of a segment will be held only once a backlog has been copied. */
+  awaitsBacklog({ epoch }: Segment): boolean {
+    const fed = this.all().filter(({ feeds, link }) => feeds && !link.isPreparing)
+    const prompt = fed.filter((mirror) => !mirror.isInBacklog(epoch))
+    return prompt.length < Math.min(this.required, fed.length)
+  }
+
   onDecline(mirror: Mirror, limit?: string): void {
     this.declines.set(mirror.link, { atMs: this.context.nowMs, limit })
     this.forget(mirror)
@@ -101,7 +125,8 @@ export class HolderSet {
     // By peer, since one that dialled as it was being dialled has two links for a moment.
     const byPeer = new Map<string, number>()
     for (const mirror of this.mirrors.values()) {
-      const { peer } = mirror.link
+      const { peer, isPreparing } = mirror.link
+      if (isPreparing) continue
       byPeer.set(peer, Math.max(mirror.lengthOf(segment.epoch), byPeer.get(peer) ?? 0))
     }
     const lengths = [...byPeer.values()]
@@ -115,7 +140,7 @@ export class HolderSet {
     if (this.mirrors.size === this.chosen.length || !this.complete || !this.chosen.every((mirror) => mirror.sentAll))
       return
     for (const mirror of this.mirrors.values()) {
-      if (this.chosen.includes(mirror) || !mirror.answered) continue
+      if (this.chosen.includes(mirror) || !mirror.answered || mirror.link.isPreparing) continue
       mirror.feeds = false
       if (!mirror.expectsMore && this.log.segments.every((segment) => this.isHeldWithout(mirror, segment))) {
         // A holder may be chosen by a link that it has given up already, and must not drop its copy.
@@ -134,13 +159,15 @@ export class HolderSet {
   }
 
   private candidates(): Link[] {
-    const { nowMs } = this.context
-    const links = this.overlay.view.byDistance(this.context.keyOf(this.log.cell))
-    return links.filter((link) => nowMs - (this.declines.get(link)?.atMs ?? -Infinity) > DECLINED_MS)
+    return this.overlay.view.byDistance(this.context.keyOf(this.log.cell)).filter((link) => !this.hasDeclined(link))
+  }
+
+  private hasDeclined(link: Link): boolean {
+    return this.context.nowMs - (this.declines.get(link)?.atMs ?? -Infinity) <= DECLINED_MS
   }
 
   private open(link: Link): Mirror {
-    const mirror = new Mirror(this.sessionHeads, this.log, link, this.context.nextId(), false)
+    const mirror = new Mirror(this.context, this.sessionHeads, this.log, link, this.context.nextId(), false)
     this.mirrors.set(link, mirror)
     mirror.open('hold')
     return mirror

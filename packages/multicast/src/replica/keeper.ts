@@ -134,7 +134,7 @@ export class Keeper {
     let mirror = this.mirrors.get(link)
     if (mirror?.session !== hold.session || mirror.answered) {
       mirror?.close()
-      mirror = new Mirror(this.parts.sessionHeads, this.log, link, hold.session, true)
+      mirror = new Mirror(this.parts.context, this.parts.sessionHeads, this.log, link, hold.session, true)
       this.mirrors.set(link, mirror)
     }
     if (!this.affords(link, 1 + hold.heads.length)) return this.decline(mirror, this.headsLimit)

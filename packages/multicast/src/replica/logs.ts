@@ -57,6 +57,10 @@ export class Logs {
     }
   }
 
+  get mayBeLarge(): boolean {
+    return this.usage.history > this.context.settings.minBacklogBytes
+  }
+
   all(): Keeper[] {
     return [...this.keepers.values()]
   }
@@ -104,13 +108,25 @@ export class Logs {
     const { cell } = message
     if (message.type !== 'hold' && message.type !== 'offer') return this.keepers.get(cell.id)?.onMessage(link, message)
     const mayOpen = link.full || link.leaving
-    const isFull = this.parts.overlay.role === 'full'
+    const { role, preparation } = this.parts.overlay
+    const takesLogs = role === 'full' || (preparation.hasBegun && message.type === 'hold')
     // A root speaks for all who publish through it, and has held each of them to a quota already.
     const sponsor = message.type === 'hold' ? undefined : link.peer
-    const keeper = mayOpen && (isFull ? this.keeperOf(cell, sponsor) : this.keepers.get(cell.id))
+    const keeper = mayOpen && (takesLogs ? this.keeperOf(cell, sponsor) : this.keepers.get(cell.id))
     if (keeper) return keeper.onMessage(link, message)
-    const limit = mayOpen && isFull ? this.logLimit : undefined
+    const limit = mayOpen && takesLogs ? this.logLimit : undefined
     if (message.type === 'hold') link.send({ type: 'decline', cell, session: message.session, limit })
+  }
+
+  /** Copies to a newcomer the large logs that it will hold, and tells it whether they are still on their way. */
+  onPrepare(link: Link): void {
+    const { nowMs, settings } = this.context
+    // Each question costs a look at all logs, and an honest peer asks once a heartbeat.
+    if (link.full || link.addresses.length === 0 || nowMs - link.preparingMs < settings.heartbeatMs / 2) return
+    link.preparingMs = nowMs
+    const large = this.all().filter(({ log }) => log.history !== undefined && log.bytes > settings.minBacklogBytes)
+    const underWay = large.filter(({ root }) => root?.holders.prepare(link))
+    link.send({ type: 'prepared', hasMore: underWay.length > 0 })
   }
 
   /** A link outside the view changes no route when it ends, and may have carried sessions all the same. */

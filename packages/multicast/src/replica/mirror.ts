@@ -1,38 +1,17 @@
-import { firstWhere, obtain } from '@siftcast/schema'
+import { obtain } from '@siftcast/schema'
 import type { Quota } from '../base/quota.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import type { Log } from '../log/log.js'
-import type { Segment } from '../log/segment.js'
 import type { Link } from '../routing/link.js'
-import type { Head, HolderMessage } from '../wire/messages.js'
+import type { Context } from '../runtime/context.js'
+import type { Head, HolderMessage, Span, Trim } from '../wire/messages.js'
+import { CopyStream, type CopyTarget } from './copy-stream.js'
+import { BacklogWindow, CopyWindow } from './copy-window.js'
 
-/** Unacknowledged copies per link, for all logs together. */
-const WINDOW_BYTES = 4 * 1024 * 1024
-/** Beyond the window, for logs that have little under way, so that they need not wait for a busy one. */
-const RESERVE_BYTES = 1024 * 1024
-const QUIET_BYTES = 64 * 1024
-/** So that copies of stubs, which have no bytes, fill the window too. */
-const COPY_OVERHEAD_BYTES = 128
-
-class CopyWindow {
-  bytes = 0
-  /** Those that found the window full, in turn. */
-  readonly waiting = new Set<Mirror>()
-
-  free(bytes: number): void {
-    this.bytes -= bytes
-    for (const mirror of [...this.waiting]) {
-      if (this.bytes >= WINDOW_BYTES) return
-      this.waiting.delete(mirror)
-      mirror.push()
-    }
-  }
-}
-
-const windows = new WeakMap<Link, CopyWindow>()
+const windows = new WeakMap<Link, { live: CopyWindow; backlog: BacklogWindow }>()
 
 /** One side of a session between a root and a holder, in which each sends what the other's log lacks. */
-export class Mirror {
+export class Mirror implements CopyTarget {
   /** Whether this side sends. A root sends only to the peers that it has chosen as holders. */
   feeds: boolean
   /** The other side has said all that it has. */
@@ -42,15 +21,15 @@ export class Mirror {
   /** The segments of which it had more, less those at the end that have come since. */
   private readonly expected: string[] = []
   private readonly sent = new Map<string, number>()
-  /** The segments before this epoch have been sent, so that an append need not look at them. */
-  private sentBefore = ''
-  private inFlight: { epoch: string; to: number; bytes: number }[] = []
+  private streams: CopyStream[] = []
+  /** If a holder lacks much, that has a stream of its own, so that new entries need not wait for it. */
+  private backlog: CopyStream | undefined
   private owed: { epoch: string; length: number }[] = []
-  private readonly window: CopyWindow
   /** How many of their heads count against the other side's quota. */
   private counted = 0
 
   constructor(
+    private readonly context: Context,
     private readonly sessionHeads: Quota,
     private readonly log: Log,
     readonly link: Link,
@@ -58,7 +37,6 @@ export class Mirror {
     private readonly toRoot: boolean,
   ) {
     this.feeds = toRoot
-    this.window = obtain(windows, link, () => new CopyWindow())
   }
 
   get epochs(): string[] {
@@ -71,7 +49,7 @@ export class Mirror {
   }
 
   get copiesInFlight(): number {
-    return this.inFlight.length
+    return this.streams.reduce((sum, stream) => sum + stream.copiesInFlight, 0)
   }
 
   get awaitsDisk(): boolean {
@@ -79,24 +57,38 @@ export class Mirror {
   }
 
   get sentAll(): boolean {
-    return this.answered && this.nextToSend() === undefined
+    return this.answered && this.streams.every((stream) => stream.sentAll)
+  }
+
+  get hasBacklog(): boolean {
+    const { backlog } = this
+    return this.feeds && backlog !== undefined && (!backlog.sentAll || backlog.copiesInFlight > 0)
   }
 
   get hasAll(): boolean {
     return this.log.segments.every(({ epoch, length }) => this.lengthOf(epoch) >= length)
   }
 
+  isInBacklog(epoch: string): boolean {
+    return this.backlog?.covers(epoch) === true && this.hasBacklog
+  }
+
   lengthOf(epoch: string): number {
     return this.theirs.get(epoch) ?? 0
   }
 
+  reachOf(epoch: string): number {
+    return Math.max(this.sentTo(epoch), this.lengthOf(epoch))
+  }
+
   /** Tells the other side what this one has. */
   open(type: 'hold' | 'holding'): void {
-    const { cell, segments } = this.log
-    const rest = segments.slice(this.firstShared)
+    const { firstShared } = this
+    const rest = this.log.segments.filter(({ epoch }) => epoch >= firstShared)
     do {
       const page = rest.splice(0, WIRE_LIMITS.headsPerMessage)
       const heads = page.map(({ epoch, safeLength }) => ({ epoch, length: safeLength, open: false }))
+      const { cell } = this.log
       this.link.send({ type, cell, session: this.session, heads, ...(rest.length > 0 && { more: true }) })
     } while (rest.length > 0)
   }
@@ -109,85 +101,83 @@ export class Mirror {
       this.sent.set(epoch, Math.min(length, this.log.segment(epoch)?.length ?? 0))
       if (this.expects(epoch)) this.expected.push(epoch)
     }
-    this.answered = more !== true
     this.count(1 + this.sent.size)
+    this.answered = more !== true
+    if (this.answered) this.openStreams()
   }
 
   onGrown(epoch: string): void {
-    if (epoch < this.sentBefore) this.sentBefore = epoch
+    for (const stream of this.streams) stream.onGrown(epoch)
   }
 
   /** Sends what the other side lacks, and acknowledges what has become safe here. */
   push(): void {
-    const { cell } = this.log
-    const { session, toRoot, window } = this
+    const { session, toRoot } = this
     this.owed = this.owed.filter(({ epoch, length }) => {
       if ((this.log.segment(epoch)?.safeLength ?? length) < length) return true
-      this.link.send({ type: 'copied', cell, session, toRoot, epoch, length })
+      this.link.send({ type: 'copied', cell: this.log.cell, session, toRoot, epoch, length })
       return false
     })
-    if (!this.feeds || !this.answered) return
-    for (let segment = this.nextToSend(); segment !== undefined; segment = this.nextToSend()) {
-      const { epoch, length } = segment
-      for (let from = Math.max(this.sentTo(epoch), this.lengthOf(epoch)); from < length; from = this.sentTo(epoch)) {
-        const excess = window.bytes - WINDOW_BYTES
-        if (excess >= RESERVE_BYTES || (excess >= 0 && !this.isQuiet)) return void window.waiting.add(this)
-        const { span, trim, scannedBytes } = this.log.read(segment, {
-          from,
-          to: length,
-          maxBytes: WIRE_LIMITS.batchBytes,
-        })
-        this.sent.set(epoch, span.to)
-        const bytes = COPY_OVERHEAD_BYTES + scannedBytes
-        this.inFlight.push({ epoch, to: span.to, bytes })
-        window.bytes += bytes
-        this.link.send({ type: 'copy', cell, session, toRoot, span, trim })
-      }
-    }
+    for (const stream of this.streams) stream.push()
+  }
+
+  send(span: Span, trim: Trim): void {
+    const { session, toRoot } = this
+    this.sent.set(span.epoch, Math.max(span.to, this.sentTo(span.epoch)))
+    this.link.send({ type: 'copy', cell: this.log.cell, session, toRoot, span, trim })
   }
 
   onCopy({ span, trim }: Extract<HolderMessage, { type: 'copy' }>): void {
     this.log.absorb(span, trim)
     this.noteTheirs(span.epoch, span.to)
     this.owed.push({ epoch: span.epoch, length: span.to })
+    // Should this peer become the root now, it must know that its log has a part missing in the middle.
+    if (span.epoch > (this.lastExpected() ?? span.epoch)) this.noteMissed()
   }
 
   onCopied(epoch: string, length: number): void {
     if (length === 0 || length > this.sentTo(epoch)) return
     this.noteTheirs(epoch, length)
-    const isDone = (copy: { epoch: string; to: number }): boolean => copy.epoch === epoch && copy.to <= length
-    const done = this.inFlight.filter(isDone)
-    this.inFlight = this.inFlight.filter((copy) => !isDone(copy))
-    this.window.free(done.reduce((sum, copy) => sum + copy.bytes, 0))
+    this.streams.find((stream) => stream.covers(epoch))?.onCopied(epoch, length)
   }
 
   close(): void {
-    const missed = this.lastExpected()
-    if (missed !== undefined) this.log.noteMissed(missed, this.lengthOf(missed))
+    this.noteMissed()
     this.feeds = false
     this.count(0)
-    this.window.waiting.delete(this)
-    this.window.free(this.inFlight.splice(0).reduce((sum, copy) => sum + copy.bytes, 0))
-  }
-
-  private get isQuiet(): boolean {
-    return this.inFlight.reduce((sum, copy) => sum + copy.bytes, 0) < QUIET_BYTES
+    for (const stream of this.streams) stream.close()
   }
 
   /** The first release would drop all but the newest segments, and must not pass for a holder of the others. */
-  private get firstShared(): number {
-    return this.link.isFirstRelease ? Math.max(0, this.log.segments.length - WIRE_LIMITS.headsPerMessage) : 0
+  private get firstShared(): string {
+    return (this.link.isFirstRelease ? this.log.segments.at(-WIRE_LIMITS.headsPerMessage)?.epoch : undefined) ?? ''
   }
 
-  private nextToSend(): Segment | undefined {
-    const { segments } = this.log
-    const first = firstWhere(segments, ({ epoch }) => epoch >= this.sentBefore)
-    for (let index = Math.max(first, this.firstShared), segment; (segment = segments[index]); index++) {
-      const { epoch, length } = segment
-      this.sentBefore = epoch
-      if (Math.max(this.sentTo(epoch), this.lengthOf(epoch)) < length) return segment
+  private openStreams(): void {
+    const { context, log, link } = this
+    const window = obtain(windows, link, () => ({ live: new CopyWindow(), backlog: new BacklogWindow(context) }))
+    // A root of the first release would not know that its log has a part missing in the middle.
+    const isFarBehind = !this.toRoot && !link.isFirstRelease && this.lackedBytes() > context.settings.minBacklogBytes
+    const liveFrom = isFarBehind ? `${log.segments.at(-1)?.epoch}+` : this.firstShared
+    this.streams = [new CopyStream(log, this, window.live, liveFrom, undefined)]
+    if (isFarBehind) this.streams.push((this.backlog = new CopyStream(log, this, window.backlog, '', liveFrom)))
+  }
+
+  /** An estimate, as if all entries were of one size. */
+  private lackedBytes(): number {
+    const { history, segments, bytes } = this.log
+    if (history === undefined) return 0
+    let [kept, lacked] = [0, 0]
+    for (const { epoch, length, size } of segments) {
+      kept += size
+      lacked += Math.min(size, Math.max(0, length - this.lengthOf(epoch)))
     }
-    return undefined
+    return (bytes * lacked) / Math.max(1, kept)
+  }
+
+  private noteMissed(): void {
+    const missed = this.lastExpected()
+    if (missed !== undefined) this.log.noteMissed(missed, this.lengthOf(missed))
   }
 
   private lastExpected(): string | undefined {

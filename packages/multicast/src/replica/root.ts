@@ -74,11 +74,18 @@ export class Root {
     return this.open !== undefined && this.announced === 0 && this.holders.heldLength(this.open) === 0
   }
 
+  /** As a holder it was given new entries ahead of old ones, and readers must not take them in that order. */
+  private get awaitsMiddle(): boolean {
+    const { log, holders } = this
+    const mayCome = !this.askedAround || (holders.expectsMore && log.failure === undefined)
+    return this.open === undefined && log.isShort && mayCome
+  }
+
   /** The newest, as many as fit in a message. */
   heads(shown = this.announced): Head[] {
-    return this.headsOf(this.log.segments.slice(-WIRE_LIMITS.headsPerMessage - 1), shown).slice(
-      -WIRE_LIMITS.headsPerMessage,
-    )
+    if (this.awaitsMiddle) return []
+    const { headsPerMessage } = WIRE_LIMITS
+    return this.headsOf(this.log.segments.slice(-headsPerMessage - 1), shown).slice(-headsPerMessage)
   }
 
   appendsTo(epoch: string): boolean {
@@ -103,7 +110,7 @@ export class Root {
       if (shortfall?.type === 'retry' && this.context.nowMs < patientUntilMs) return undefined
       if (shortfall !== undefined) return shortfall
       if (entry === undefined) {
-        const allowed = this.askedAround ? verdict() : undefined
+        const allowed = this.askedAround && !this.awaitsMiddle && !this.isOpenInBacklog() ? verdict() : undefined
         if (allowed !== true) return allowed
         entry = this.log.find(batch)
         if (entry === undefined && !this.hasPredecessor(batch, after)) {
@@ -111,7 +118,11 @@ export class Root {
         }
         entry ??= this.append(batch)
       }
-      if (entry.position >= this.holders.heldLength(entry.segment)) return undefined
+      if (entry.position >= this.holders.heldLength(entry.segment)) {
+        // Readers drop the repeat.
+        if (this.holders.awaitsBacklog(entry.segment) && !this.isOpenInBacklog()) entry = this.append(batch)
+        return undefined
+      }
       return { type: 'held', subscribers: this.tree !== undefined }
     })
   }
@@ -146,6 +157,7 @@ export class Root {
     this.askedAround ||= this.holders.answered
     this.closeIfCrowdedOut()
     this.announce()
+    this.closeIfInBacklog()
     const answered: [Respond, Answer][] = []
     this.parked = this.parked.filter(({ attempt, respond }) => {
       const answer = attempt()
@@ -251,6 +263,17 @@ export class Root {
   /** Copies from other peers can push the open segment out of the log, or out of its heads. */
   private closeIfCrowdedOut(): void {
     if (this.open !== undefined && !this.log.segments.includes(this.open, -WIRE_LIMITS.headsPerMessage)) this.close()
+  }
+
+  private isOpenInBacklog(): boolean {
+    return this.open !== undefined && this.holders.isInBacklog(this.open)
+  }
+
+  /** New entries get a new segment, which a holder that is far behind can take at once. */
+  private closeIfInBacklog(): void {
+    const { open } = this
+    if (open === undefined || !this.isOpenInBacklog()) return
+    if (this.announced === open.length || this.holders.awaitsBacklog(open)) this.close()
   }
 
   private announce(): void {

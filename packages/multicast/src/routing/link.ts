@@ -22,6 +22,9 @@ export class Link {
   leaving = false
   revision = 0
   relays: Contact[] = []
+  hasLargeLogs = false
+  /** When it last sent `prepare`. */
+  preparingMs = -Infinity
   /** How many full peers its last view named. */
   viewSize = 0
 
@@ -57,6 +60,11 @@ export class Link {
   /** It knows no tapped trees, relays or `minReplicas`. */
   get isFirstRelease(): boolean {
     return this.revision === 0
+  }
+
+  /** It is a newcomer that copies logs before it turns full. */
+  get isPreparing(): boolean {
+    return !this.full && this.context.nowMs - this.preparingMs < this.context.settings.linkTimeoutMs
   }
 
   get isDirect(): boolean {

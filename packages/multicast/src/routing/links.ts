@@ -11,6 +11,7 @@ export interface LinkListener {
   /** The peer said hello, for the `first` time or with news. */
   greeted: (link: Link, first: boolean) => void
   ended: (link: Link, ending: Ending) => void
+  hasLargeLogs: () => boolean
 }
 
 /** All open links: their greetings, their heartbeats and their end. */
@@ -66,10 +67,10 @@ export class Links {
     this.greetAll()
   }
 
-  onHello(link: Link, { incarnation, addresses, full, leaving, revision, relays }: Hello): void {
+  onHello(link: Link, { incarnation, addresses, full, leaving, revision, relays, hasLargeLogs = false }: Hello): void {
     const first = link.incarnation === undefined
     if (!first && link.incarnation !== incarnation) throw new ProtocolError('a peer changed its incarnation')
-    Object.assign(link, { incarnation, addresses, full, leaving, revision, relays })
+    Object.assign(link, { incarnation, addresses, full, leaving, revision, relays, hasLargeLogs })
     this.listener.greeted(link, first)
     if (link.open) this.closeDuplicates(link)
   }
@@ -118,7 +119,8 @@ export class Links {
 
   private hello(): Hello {
     const { incarnation, context, role, relays } = this
-    return { type: 'hello', incarnation, addresses: context.addresses, revision: REVISION, relays, ...role }
+    const logs = this.listener.hasLargeLogs() && { hasLargeLogs: true }
+    return { type: 'hello', incarnation, addresses: context.addresses, revision: REVISION, relays, ...role, ...logs }
   }
 
   /**

@@ -9,6 +9,7 @@ import { Dialler, PATIENCE_MS } from './dialler.js'
 import { preferDirect, type Link } from './link.js'
 import { Links } from './links.js'
 import { Membership } from './membership.js'
+import { Preparation } from './preparation.js'
 import { Relays } from './relays.js'
 import { Search } from './search.js'
 import { Splits } from './splits.js'
@@ -30,6 +31,7 @@ export interface OverlayListener {
   linkEnded: (link: Link) => void
   split: (reason: string) => void
   hasLogs: () => boolean
+  hasLargeLogs: () => boolean
 }
 
 /**
@@ -50,6 +52,7 @@ export class Overlay {
   readonly dialBack: DialBack
   readonly search: Search
   readonly splits: Splits
+  readonly preparation: Preparation
   private readonly relays: Relays
   private readonly dialCheck: DialCheck
   private readonly swap: ViewSwap
@@ -78,8 +81,10 @@ export class Overlay {
         listener.linkEnded(link)
         this.reconsider()
       },
+      hasLargeLogs: listener.hasLargeLogs,
     })
     this.view = new View(context)
+    this.preparation = new Preparation(this.view)
     this.book = new AddressBook(context)
     this.dialler = new Dialler(context, this.links, this.view, this.book, init.bootstrap)
     this.dialBack = new DialBack(context, (link) => this.dialler.addressesOf(link))
@@ -178,6 +183,9 @@ export class Overlay {
         this.dialBack.onAnswer(link, message.reached)
         this.dialCheck.onAnswer(link, message.reached)
         return this.reconsider()
+      case 'prepared':
+        this.preparation.onAnswer(link, message.hasMore)
+        return this.reconsider()
       case 'seek':
         return this.role === 'full' ? this.relays.onSeek(link, message) : undefined
       case 'call':
@@ -197,6 +205,7 @@ export class Overlay {
     if (this.search.isWide) this.widen()
     if (this.view.size > 0) this.book.forgetOld()
     if (this.role === 'full') this.dialCheck.tick()
+    this.preparation.tick()
     this.relays.tick()
     this.splits.tick(this.role === 'full' ? this.search.unreachable : [])
     this.links.beat()
@@ -205,8 +214,14 @@ export class Overlay {
 
   /** Stops routing, so that the others route around this peer while it hands its logs over. */
   leave(): void {
+    // No view has named the newcomers that are still preparing, and they may be all that is left.
+    const links = this.links.all()
+    const heirs = links.filter((link) => link.isPreparing).slice(0, this.context.settings.bucketSize)
+    const contacts = heirs.map((link) => link.contact)
+    for (const link of heirs.length > 0 ? links : []) link.send({ type: 'view', contacts, answer: false })
     this.links.greetAll({ full: false, leaving: this.role === 'full' || this.demoted })
     this.role = 'leaving'
+    this.preparation.end()
     this.viewChanged()
   }
 
@@ -258,7 +273,7 @@ export class Overlay {
 
     if (this.context.listens && !this.routes) this.dialBack.askIfDue(this.witnesses())
     if (this.staysLight && !this.demoted && this.listener.hasLogs()) this.demote()
-    if (this.role === 'light' && this.routes && this.isViewComplete()) this.turnFull()
+    if (this.role === 'light' && this.routes && this.isViewComplete() && this.isPrepared()) this.turnFull()
     if (!this.ready && this.hasJoined()) {
       this.ready = true
       this.context.emit({ type: 'ready' })
@@ -305,7 +320,7 @@ export class Overlay {
 
   private isViewComplete(): boolean {
     if (this.isFilling()) return false
-    if (this.view.size > 0 || this.startsUnaided) return true
+    if (this.view.size > 0 || this.startsUnaided || this.preparation.hasBegun) return true
     // The bootstrap peer knows no full peer either, so someone has to be the first.
     const { reachedBootstrapMs } = this.dialler
     return (
@@ -313,9 +328,14 @@ export class Overlay {
     )
   }
 
+  /** One that came with logs of its own does not wait, since it may have the only copy. */
+  private isPrepared(): boolean {
+    return (!this.preparation.hasBegun && this.listener.hasLogs()) || this.preparation.advance()
+  }
+
   private hasJoined(): boolean {
     if (this.role === 'full') return !this.isFilling()
-    return this.staysLight && this.gateway !== undefined && !this.swap.busy
+    return (this.staysLight || this.preparation.isCopying) && this.gateway !== undefined && !this.swap.busy
   }
 
   private turnFull(): void {
@@ -324,6 +344,7 @@ export class Overlay {
     }
     if (this.view.size === 0 && this.dialler.hasBootstrap) this.dialCheck.hasten()
     this.role = 'full'
+    this.preparation.end()
     this.demoted = false
     this.gateway = this.fillingSinceMs = undefined
     this.links.greetAll({ full: true, leaving: false })
@@ -346,6 +367,7 @@ export class Overlay {
   private demote(): void {
     this.role = 'light'
     this.demoted = true
+    this.preparation.end()
     this.fillingSinceMs = undefined
     this.links.greetAll({ full: false, leaving: true })
     this.viewChanged()

@@ -17,6 +17,8 @@ function bodyOf(message: Message): wire.Envelope {
     case 'view':
     case 'askDialBack':
     case 'dialBack':
+    case 'prepare':
+    case 'prepared':
     case 'seek':
     case 'call':
     case 'vouch':

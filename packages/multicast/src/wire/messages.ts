@@ -122,6 +122,7 @@ export interface Hello {
   revision: number
   /** The full peers that relay for the sender. */
   relays: Contact[]
+  hasLargeLogs?: boolean | undefined
 }
 
 export type LinkMessage =
@@ -133,6 +134,8 @@ export type LinkMessage =
   | { type: 'view'; contacts: Contact[]; answer: boolean }
   | { type: 'askDialBack' }
   | { type: 'dialBack'; reached: boolean }
+  /** Answers `prepare`. */
+  | { type: 'prepared'; hasMore: boolean }
 
 export type RelayMessage =
   /** The sender cannot dial these `peers`. If it is `stuck`, they are to be called. */
@@ -175,6 +178,8 @@ export type Message =
   | RelayMessage
   | TreeMessage
   | HolderMessage
+  /** From a newcomer that will turn full once it has the large logs that it is to hold. */
+  | { type: 'prepare' }
   | { type: 'schema'; record: SchemaRecord }
   | { type: 'request'; id: number; cell: Cell; question: Question }
   | { type: 'reply'; id: number; answer: Answer }
