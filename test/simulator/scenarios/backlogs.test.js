@@ -79,6 +79,7 @@ describe('simulated: a large history and a new holder', () => {
     holder.crash()
     trial.run(2000)
 
+    for (const peer of trial.livePeers) if (peer !== root) peer.bytesPerMs = 100 * BYTES_PER_MS
     root.stop()
     const late = trial.subscribe(subscriber, where.anything, ALL)
 
