@@ -54,8 +54,8 @@ export class Cursor {
   static resume({ cursors, floor = '' }: KeptCursor): Cursor {
     const cursor = new Cursor()
     cursor.floor = cursor.listedTo = floor
-    for (const { epoch, length, open, waitedMs = 0 } of cursors)
-      Object.assign(cursor.add(epoch, open), { position: length, known: length, earlierDoubtMs: waitedMs })
+    for (const { epoch, length, open, known = length, waitedMs = 0 } of cursors)
+      Object.assign(cursor.add(epoch, open), { position: length, known, earlierDoubtMs: waitedMs })
     return cursor
   }
 
@@ -168,6 +168,7 @@ export class Cursor {
         epoch,
         length: position,
         open: open || position < known,
+        known: position < known ? known : undefined,
         waitedMs: doubtSinceMs === undefined ? undefined : Math.floor(earlierDoubtMs + nowMs - doubtSinceMs),
       }))
     return { cursors, floor: this.floor === '' ? undefined : this.floor }

@@ -11384,6 +11384,12 @@ export namespace Position {
     index: number
   }
 
+  export interface PositionCellsCursorsKnownFieldEvent {
+    field: '$.cells[].cursors[].known'
+    value: number
+    index: number
+  }
+
   export interface PositionCellsFloorFieldEvent {
     field: '$.cells[].floor'
     value: string
@@ -11410,7 +11416,7 @@ export namespace Position {
     return decodeMessage(buf, Position.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Position>): Generator<PositionStartedAtMsFieldEvent | PositionSinceMsFieldEvent | PositionLatestPendingFieldEvent | PositionCellsNumberFieldEvent | PositionCellsCursorsEpochFieldEvent | PositionCellsCursorsLengthFieldEvent | PositionCellsCursorsOpenFieldEvent | PositionCellsCursorsWaitedMsFieldEvent | PositionCellsFloorFieldEvent | PositionSeenSourceFieldEvent | PositionSeenWordsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Position>): Generator<PositionStartedAtMsFieldEvent | PositionSinceMsFieldEvent | PositionLatestPendingFieldEvent | PositionCellsNumberFieldEvent | PositionCellsCursorsEpochFieldEvent | PositionCellsCursorsLengthFieldEvent | PositionCellsCursorsOpenFieldEvent | PositionCellsCursorsWaitedMsFieldEvent | PositionCellsCursorsKnownFieldEvent | PositionCellsFloorFieldEvent | PositionSeenSourceFieldEvent | PositionSeenWordsFieldEvent> {
     return streamMessage(buf, Position.codec(), opts)
   }
 }
@@ -11573,6 +11579,12 @@ export namespace CellPosition {
     index: number
   }
 
+  export interface CellPositionCursorsKnownFieldEvent {
+    field: '$.cursors[].known'
+    value: number
+    index: number
+  }
+
   export interface CellPositionFloorFieldEvent {
     field: '$.floor'
     value: string
@@ -11586,7 +11598,7 @@ export namespace CellPosition {
     return decodeMessage(buf, CellPosition.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<CellPosition>): Generator<CellPositionNumberFieldEvent | CellPositionCursorsEpochFieldEvent | CellPositionCursorsLengthFieldEvent | CellPositionCursorsOpenFieldEvent | CellPositionCursorsWaitedMsFieldEvent | CellPositionFloorFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<CellPosition>): Generator<CellPositionNumberFieldEvent | CellPositionCursorsEpochFieldEvent | CellPositionCursorsLengthFieldEvent | CellPositionCursorsOpenFieldEvent | CellPositionCursorsWaitedMsFieldEvent | CellPositionCursorsKnownFieldEvent | CellPositionFloorFieldEvent> {
     return streamMessage(buf, CellPosition.codec(), opts)
   }
 }
@@ -11596,6 +11608,7 @@ export interface KeptMark {
   length: number
   open: boolean
   waitedMs?: number
+  known?: number
 }
 
 export namespace KeptMark {
@@ -11628,6 +11641,11 @@ export namespace KeptMark {
           w.uint64Number(obj.waitedMs)
         }
 
+        if (obj.known != null) {
+          w.uint32(40)
+          w.uint64Number(obj.known)
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
@@ -11658,6 +11676,10 @@ export namespace KeptMark {
             }
             case 4: {
               obj.waitedMs = reader.uint64Number()
+              break
+            }
+            case 5: {
+              obj.known = reader.uint64Number()
               break
             }
             default: {
@@ -11703,6 +11725,13 @@ export namespace KeptMark {
               }
               break
             }
+            case 5: {
+              yield {
+                field: `${prefix}.known`,
+                value: reader.uint64Number()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -11735,6 +11764,11 @@ export namespace KeptMark {
     value: number
   }
 
+  export interface KeptMarkKnownFieldEvent {
+    field: '$.known'
+    value: number
+  }
+
   export function encode (obj: Partial<KeptMark>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, KeptMark.codec())
   }
@@ -11743,7 +11777,7 @@ export namespace KeptMark {
     return decodeMessage(buf, KeptMark.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<KeptMark>): Generator<KeptMarkEpochFieldEvent | KeptMarkLengthFieldEvent | KeptMarkOpenFieldEvent | KeptMarkWaitedMsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<KeptMark>): Generator<KeptMarkEpochFieldEvent | KeptMarkLengthFieldEvent | KeptMarkOpenFieldEvent | KeptMarkWaitedMsFieldEvent | KeptMarkKnownFieldEvent> {
     return streamMessage(buf, KeptMark.codec(), opts)
   }
 }
