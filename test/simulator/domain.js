@@ -1,3 +1,4 @@
+import { readCursor } from '@siftcast/multicast'
 import { loadSchema } from '@siftcast/schema'
 
 // The domain that the simulator publishes to. Each filter comes with a plain function of its own, so that the oracle
@@ -75,4 +76,15 @@ export function randomFilter(random) {
     () => where.both(kind(), above()),
     () => where.either(kind(), between()),
   ])()
+}
+
+/** The options of a fetch. `after` and `before` are delivered events, whose ids the oracle goes by. */
+export function fetchOptions({ sinceMs = 0, untilMs, last, after, before }, domain = DOMAIN) {
+  const placeOf = (event) => event && readCursor(domain, event.cursor)
+  return {
+    fetch: true,
+    replay: { type: 'since', sinceMs },
+    window: { untilMs, last, after: placeOf(after), before: placeOf(before) },
+    anchors: { after: after?.data.id, before: before?.data.id },
+  }
 }

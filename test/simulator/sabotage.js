@@ -1,5 +1,8 @@
+import { Fetch } from '../../packages/multicast/dist/delivery/fetch.js'
+import { Newest } from '../../packages/multicast/dist/delivery/newest.js'
 import { Reader } from '../../packages/multicast/dist/delivery/reader.js'
 import { LatestValues } from '../../packages/multicast/dist/model/latest-values.js'
+import { SetBack } from '../../packages/multicast/dist/publish/set-back.js'
 import { Logs } from '../../packages/multicast/dist/replica/logs.js'
 import { Root } from '../../packages/multicast/dist/replica/root.js'
 import { DialCheck } from '../../packages/multicast/dist/routing/dial-check.js'
@@ -67,6 +70,14 @@ function askNoPermission(answer) {
   }
 }
 
+/** `last` stops at the first batch. */
+function stopAtOnce(offer) {
+  return function (batch, events) {
+    offer.call(this, batch, events)
+    this.lacking = 0
+  }
+}
+
 const PATCHES = {
   'catch-up': [Reader, 'pull', skipAhead],
   covering: [Tree, 'acknowledge', answerCoveredJoinsAtOnce],
@@ -87,6 +98,9 @@ const PATCHES = {
   resumption: [Reader, 'onTrim', skipPastTrim],
   picking: [LatestValues, 'offer', keepFirstValue],
   permission: [Logs, 'answer', askNoPermission],
+  'set-back': [SetBack, 'of', () => () => undefined],
+  cursors: [Fetch, 'withinCursors', () => (events) => events],
+  counting: [Newest, 'offer', stopAtOnce],
   predecessor: [Root, 'hasPredecessor', () => () => true],
 }
 

@@ -1,5 +1,5 @@
 import { expect } from 'chai'
-import { DOMAIN, schemaOf, signerOf, where } from './domain.js'
+import { DOMAIN, fetchOptions, schemaOf, signerOf, where } from './domain.js'
 import { sabotage } from './sabotage.js'
 import { stage } from './scenarios/stage.js'
 
@@ -37,6 +37,29 @@ describe('the simulator has teeth', () => {
 
     expect(breaches).to.eql({ whole: [], broken: ['missing'] })
   })
+
+  for (const [mechanism, breach, optionsOf] of [
+    ['set-back', 'disordered', () => ({})],
+    ['cursors', 'unexpected', ({ events }) => ({ before: events[1] })],
+    ['counting', 'missing', () => ({ last: 3 })],
+  ]) {
+    it(`finds a fetch's events ${breach} without ${mechanism}`, () => {
+      const script = ({ trial, publisher, subscriber }) => {
+        const live = trial.subscribe(subscriber)
+        trial.publish(publisher, [{}, {}])
+        publisher.skewMs = -120_000
+        trial.publish(publisher, [{}, {}])
+        trial.run(1000)
+        subscriber.subscribe(DOMAIN, where.anything, fetchOptions(optionsOf(live)))
+        trial.run(1000)
+      }
+
+      expect(breachesWithAndWithout(mechanism, script, { schema: { history: true } })).to.eql({
+        whole: [],
+        broken: [breach],
+      })
+    })
+  }
 
   it('finds events missing without the covering rule', () => {
     const breaches = breachesWithAndWithout('covering', ({ trial, publisher, subscriber }) => {

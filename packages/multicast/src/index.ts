@@ -3,7 +3,7 @@ export { Core } from './peer/core.js'
 export type { Cryptography, Digest } from './base/cryptography.js'
 export type { DeliveredEvent, Effect, Failure, Warning } from './runtime/effects.js'
 export { ProtocolError, StoreFormatError } from './base/errors.js'
-export type { FileChange, FoundFile, Input, Now, Replay, StoreRecord } from './runtime/inputs.js'
+export type { FileChange, FoundFile, Input, Now, Replay, StoreRecord, Window } from './runtime/inputs.js'
 export { DEFAULT_SETTINGS, WIRE_LIMITS, type Settings } from './base/settings.js'
 export type {
   CellStatus,
@@ -17,6 +17,7 @@ export type {
 export { positionSince } from './delivery/subscriptions.js'
 export type { BatchId } from './model/batch.js'
 export { areAlike, isRemoval, REMOVAL_MARK, type NewEvent } from './model/event.js'
+export { readCursor } from './model/place.js'
 export { STORE_FORMAT } from './store/keys.js'
 export { Codec } from './wire/codec.js'
 export { Deframer } from './wire/deframer.js'

@@ -61,11 +61,23 @@ describe('the wire', () => {
     const inHome = (home, item) => Array.from({ length: 8 }, (_, each) => (each === home ? item : undefined))
     const heads = [{ epoch, length: 9, open: true }]
     const trim = { to: 4, ageMs: 120_000 }
+    const unread = { epoch, position: 3, trimmedTo: 4 }
     const questions = [
       { type: 'publish', batch, after: 0 },
       { type: 'publish', batch, after: undefined, minReplicas: 3 },
       { type: 'pull', filter: want, epoch, from: 1, to: 9, maxAgeMs: 5, sinceMs: 0, latestOnly: true },
       { type: 'survey' },
+      {
+        type: 'scan',
+        filter: want,
+        places: { from: '', to: '~' },
+        sinceMs: 1,
+        untilMs: 9,
+        last: 5,
+        elapsedMs: 2,
+        heads,
+        unread,
+      },
       { type: 'locate' },
       { type: 'announce', record: undefined },
     ]
@@ -77,6 +89,16 @@ describe('the wire', () => {
       { type: 'held', subscribers: false },
       { type: 'page', span, trim },
       { type: 'surveyed', holdersAbsent: true, heads },
+      {
+        type: 'scanned',
+        entries: span.entries,
+        rest: 'a',
+        heads,
+        unread,
+        quietMs: 0,
+        holdersAbsent: true,
+        damaged: true,
+      },
       { type: 'located', root: contact },
       { type: 'announced' },
     ]

@@ -16,7 +16,14 @@ export const FILTERS = new Map([
 ])
 const HUGE = [2 ** 32, Number.MAX_SAFE_INTEGER - 1, Number.MAX_SAFE_INTEGER]
 const HISTORIES = [undefined, { age: '1h' }, { bytes: '2KiB' }, { age: '1s', latestBy: ['k'] }]
-const ANSWER_TO = { publish: 'held', pull: 'page', survey: 'surveyed', locate: 'located', announce: 'announced' }
+const ANSWER_TO = {
+  publish: 'held',
+  pull: 'page',
+  scan: 'scanned',
+  survey: 'surveyed',
+  locate: 'located',
+  announce: 'announced',
+}
 
 /**
  * Makes well-formed messages of every kind. Purely random ones would mostly be ignored, so most pick up the cell, the
@@ -129,9 +136,15 @@ export class Chatter {
   #question(cue, cell) {
     const { random } = this
     const maybe = (value) => (random.chance(0.3) ? value : undefined)
-    const type = random.pick(['publish', 'publish', 'publish', 'pull', 'pull', 'survey', 'locate', 'announce'])
+    const type = random.pick(['publish', 'publish', 'publish', 'pull', 'pull', 'scan', 'survey', 'locate', 'announce'])
     if (type === 'publish') return { type, batch: this.#batch(cell), after: maybe(this.#number()) }
     if (type === 'announce') return { type, record: maybe(this.record(cell.domain)) }
+    if (type === 'scan') {
+      const places = { from: random.pick(['', '0']), to: random.pick(['1', '~']) }
+      const times = { sinceMs: this.#near(0), untilMs: maybe(this.#number()), elapsedMs: this.#number() }
+      const since = { heads: maybe(this.#heads(cue)) ?? [], unread: maybe(this.#unread(cue)) }
+      return { type, filter: this.#want(), places, last: maybe(random.integer(1, 3)), ...times, ...since }
+    }
     if (type !== 'pull') return { type }
     const [from, to, maxAgeMs, sinceMs] = [this.#near(0), this.#number(), this.#number(), maybe(this.#number())]
     const { epoch } = this.#head(cue)
@@ -150,10 +163,23 @@ export class Chatter {
       held: () => ({ subscribers: true }),
       page: () => ({ span: this.#span(random.chance(0.98) ? cell : this.cell(), start), trim: this.#trim() }),
       surveyed: () => ({ heads: this.#heads(cue), holdersAbsent: random.chance(0.1) }),
+      scanned: () => ({
+        entries: this.#span(cell).entries,
+        rest: random.pick([undefined, '', '0', '1', '~']),
+        heads: this.#heads(cue),
+        unread: this.#unread(cue),
+        quietMs: this.#number(),
+        holdersAbsent: random.chance(0.1),
+        damaged: random.chance(0.1),
+      }),
       located: () => ({ root: this.#contact() }),
       announced: () => ({}),
     }
     return { type, ...bodies[type]() }
+  }
+
+  #unread(cue) {
+    return { epoch: this.#head(cue).epoch, position: this.#near(0), trimmedTo: this.#near(0) }
   }
 
   /** A new batch, an old one again, or part of either. */

@@ -1,4 +1,5 @@
 import { maySupersede, supersedes } from './latest.js'
+import { Merge } from './merge.js'
 import { Order } from './order.js'
 
 /** A new subscription may also get what was appended just before it. */
@@ -18,6 +19,8 @@ export class Account {
   #holders
   #publications
   #order
+  /** For a fetch that is not of the latest values. */
+  #merge
   #beganAtWallMs
   #sinceMs
   #isFetch
@@ -39,6 +42,7 @@ export class Account {
     this.#sinceMs = options.replay?.sinceMs
     this.#isFetch = options.fetch === true
     this.#isLatest = options.replay?.type === 'latest'
+    if (this.#isFetch && !this.#isLatest) this.#merge = new Merge(options, publications)
     if (options.bookmark !== undefined) this.#resumeFrom(options.bookmark)
     if (!this.#isFetch && !this.#isLatest) return
     const { holdersOf } = holders.census()
@@ -79,6 +83,7 @@ export class Account {
 
   /** Returns a publication that wrongly came before this one, if any did. */
   overtakerOf(publication) {
+    if (this.#merge !== undefined) return this.#merge.take(publication)
     const overtakers = this.#order.overtakersOf(publication)
     if (this.covered.has(publication.id)) return undefined
     // Latest values come by their dates, which a clock that was set back has put out of order.
@@ -92,7 +97,7 @@ export class Account {
     if (event.publisher !== publication.process.peer.signer) return 'names another publisher'
     if (this.#isFetch && event.timeMs < this.#sinceMs) return 'is older than the fetch asked for'
     if (this.#isLatest && this.#isSuperseded(publication)) return 'is not the latest of its kind'
-    if (this.#isFetch || this.#isLatest) return undefined
+    if (this.#isFetch || this.#isLatest) return this.#merge?.objectionTo(publication)
     return this.#isTooOld(publication, event, nowMs) ? 'is older than the subscription' : undefined
   }
 
@@ -106,7 +111,7 @@ export class Account {
     if (!this.#isFetch && publication.id >= this.firstOwedId) return true
     if (!this.#isFetch && !this.#isLatest) return publication.timeMs >= this.#sinceMs
     if (!this.#stored.has(publication)) return false
-    if (!this.#isLatest) return publication.timeMs >= (this.#sinceMs ?? 0)
+    if (!this.#isLatest) return publication.timeMs >= (this.#sinceMs ?? 0) && this.#merge.surelyWants(publication)
     // One that was acknowledged takes its place for sure. Any other may have, if it came or the filter would hide it.
     const { filter } = this.subscription
     const replaces = (other) =>

@@ -2,6 +2,7 @@ import { Account } from './account.js'
 import { Cuts } from './cuts.js'
 import { Gaps } from './gaps.js'
 import { Holders } from './holders.js'
+import { dueMsOf } from './merge.js'
 import { Permissions } from './permissions.js'
 
 export const BREACHES = ['missing', 'repeated', 'unexpected', 'gaps', 'disordered', 'underheld', 'failed', 'stuck']
@@ -28,6 +29,7 @@ export class Record {
   #gaps
   #permissions
   #lastDates = new Map()
+  #lastDues = new Map()
   #lastId = 0
 
   /** With `beyond`, faults may outlast the window or take all holders. A gap is in order once they have. */
@@ -119,6 +121,8 @@ export class Record {
       sightings: new Map(),
     }
     const timeMs = this.#dateFor(process)
+    const dueMs = dueMsOf(timeMs, this.#lastDues.get(process))
+    this.#lastDues.set(process, dueMs)
     for (const { data, json, payload } of events) {
       this.publications.set(data.id, {
         id: data.id,
@@ -128,6 +132,7 @@ export class Record {
         process,
         batch,
         timeMs,
+        dueMs,
         publishedAtMs,
         acknowledged: false,
         acknowledgedAtMs: Infinity,

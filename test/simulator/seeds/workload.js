@@ -1,4 +1,4 @@
-import { randomFilter, randomReading } from '../domain.js'
+import { fetchOptions, randomFilter, randomReading } from '../domain.js'
 
 const MAX_SUBSCRIPTIONS = 12
 
@@ -79,7 +79,8 @@ export class Workload {
     const peer = this.#plan.schema?.history ? this.#random.pick(this.#population.users) : undefined
     if (peer === undefined) return
     const replay = this.#random.chance(0.7) ? this.#replayFor(peer) : undefined
-    this.#start(peer, randomFilter(this.#random), { fetch: true, replay })
+    const isPage = replay?.type !== 'latest' && this.#random.chance(0.5)
+    this.#start(peer, randomFilter(this.#random), isPage ? this.#pageFor(peer) : { fetch: true, replay })
   }
 
   unsubscribe() {
@@ -105,6 +106,15 @@ export class Workload {
     const random = this.#random
     if (this.#plan.schema.latest && random.chance(0.6)) return { type: 'latest' }
     return { type: 'since', sinceMs: random.chance(0.5) ? 0 : process.wallMs - random.integer(0, 20_000) }
+  }
+
+  /** Its cursors are those of the events that some subscriptions had last. */
+  #pageFor({ process }) {
+    const random = this.#random
+    const maybe = (value) => (random.chance(0.4) ? value : undefined)
+    const [after, before] = [0, 1].map(() => maybe(random.pick(this.#subscriptions)?.lastEvent))
+    const untilMs = maybe(process.wallMs - random.integer(0, 20_000))
+    return fetchOptions({ untilMs, last: maybe(random.integer(1, 30)), after, before }, this.#trial.domain)
   }
 
   #start(peer, filter, options) {

@@ -120,7 +120,7 @@ export class Peer {
   /** `filter` is a filter's text, or an object that has it as `text`. `options` are those of the core's input. */
   subscribe(domain, filter = '', options = {}) {
     const subscription = new Subscription(this.process, domain, filter, options)
-    const { replay, fetch, durable } = options
+    const { replay, fetch, window, durable } = options
     this.process.subscriptions.set(subscription.number, subscription)
     this.world.emit('subscribe', subscription)
     this.process.input({
@@ -130,6 +130,7 @@ export class Peer {
       filter: parseFilter(filter.text ?? filter),
       replay,
       fetch,
+      window,
       durable,
     })
     return subscription

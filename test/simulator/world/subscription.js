@@ -5,6 +5,7 @@ export class Subscription {
   failure
   open = true
   events = []
+  lastEvent
   gaps = []
   /** When it did not read: `{ fromMs, toMs }`. */
   stalls = []
@@ -83,6 +84,7 @@ export class Subscription {
         world.emit('gap', this, gap)
       } else {
         if (world.keepsEvents) this.events.push(event)
+        this.lastEvent = event
         world.emit('event', this, event)
       }
     }

@@ -33,6 +33,7 @@ export type StepName =
   | 'writeJournal'
   | 'checkHandOver'
   | 'checkReplay'
+  | 'scanOn'
   | 'deliverEvents'
 
 interface Timer {

@@ -8,7 +8,7 @@ import type { Reader } from './reader.js'
 import { Subscription, type SubscribeInput } from './subscription.js'
 import { Terms } from './terms.js'
 
-/** A fetch, or a subscription with `since`, `latest` or `durable`. It starts in the past, so it has a feed of its own. */
+/** A subscription with `since`, `latest` or `durable`. It starts in the past, so it has a feed of its own. */
 export class HistorySubscription extends Subscription {
   protected readonly isFetch: boolean
   protected advancedMs: number
@@ -21,7 +21,7 @@ export class HistorySubscription extends Subscription {
     const { context } = feeds.parts
     const awayMs = input.durable?.position && timeAwayMs(start, context.wallMs)
     const terms = new Terms(context, start.startedAtMs, start.sinceMs, awayMs)
-    terms.phase = start.latestPending ? 'latest' : input.fetch === true ? 'stored' : 'live'
+    terms.phase = start.latestPending ? 'latest' : 'live'
     super(feeds, input, terms, input.durable && new DurablePosition(start))
     this.isFetch = input.fetch === true
     this.advancedMs = context.nowMs
@@ -33,11 +33,7 @@ export class HistorySubscription extends Subscription {
   }
 
   override begin(): void {
-    const { feeds, domain, terms } = this
-    if (terms.phase === 'live') return void this.goLive((home) => this.cursorAtStart(home))
-    const feed = new Feed(feeds.parts, domain, terms, () => new Cursor(), this.onAdvanced)
-    feed.set(this, this.filter)
-    for (const reader of feed.readers) reader.survey()
+    this.goLive((home) => this.cursorAtStart(home))
   }
 
   override onInForce(): void {
@@ -71,7 +67,7 @@ export class HistorySubscription extends Subscription {
   private readonly onAdvanced = (reader: Reader): void => {
     this.advancedMs = this.context.nowMs
     this.notePosition(reader)
-    if (!this.subscribed || this.terms.phase !== 'live') this.context.defer('checkReplay', this.checkProgress)
+    if (!this.subscribed) this.context.defer('checkReplay', this.checkProgress)
   }
 
   private notePosition({ cell, cursor, hasDelivered }: Reader): void {
@@ -80,12 +76,11 @@ export class HistorySubscription extends Subscription {
   }
 
   private readonly checkProgress = (): void => {
-    const { feed, terms, outlet } = this
+    const { feed, outlet } = this
     if (!feed?.readers.every((reader) => reader.started)) return
     // A first position that lacked a replay's start would take what had left before it for a gap.
     if (outlet.durable !== undefined && !feed.readers.every((reader) => reader.hasFoundStart)) return
     if (!this.start.latestPending) this.confirm()
-    if (terms.phase === 'stored' && feed.readers.every((reader) => reader.caughtUp)) this.end()
   }
 
   private cursorAtStart(home: number): Cursor | undefined {

@@ -7,6 +7,7 @@ import type { Requests } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import type { Answer, Head, Span, Trim } from '../wire/messages.js'
 import { Cursor, type Mark } from './cursor.js'
+import { GAPS } from './gaps.js'
 import { ANY_AGE_MS, trimIsGap, wantedAgeMs } from './owed.js'
 import type { Terms } from './terms.js'
 import { greatestShownAgeMs } from '../log/segment.js'
@@ -87,7 +88,7 @@ export class Reader {
     this.requests.ask(this.cell, { type: 'survey' }, (answer) => {
       if (answer.type === 'refused') return this.owner.onRefused(answer.reason)
       if (answer.type !== 'surveyed') return this.context.after('surveyAgain', this.backoff.next(), () => this.survey())
-      if (answer.holdersAbsent && !this.closed) this.gap('peers that may hold some of the history have not come back')
+      if (answer.holdersAbsent && !this.closed) this.gap(GAPS.holdersAbsent)
       this.onHeads(answer.heads)
     })
   }
@@ -158,7 +159,7 @@ export class Reader {
         // The first release, as the root or on the way to it, knows only the newest heads.
         const from = answer.from ?? unlisted.to
         if (from > unlisted.from) {
-          this.gap('the log has changed its root so often that its oldest events may have been dropped')
+          this.gap(GAPS.tooManyRoots)
           cursor.skipTo(from < unlisted.to ? from : unlisted.to)
         }
         cursor.learnOlder(answer.heads, unlisted.to, this.context.nowMs)
@@ -250,7 +251,7 @@ export class Reader {
   private onTrim(mark: Mark, span: Span, trim: Trim): void {
     const isGap: Concerns = (terms) => trimIsGap(terms, mark, trim, this.isUnderWay)
     if (isGap(this.owner.terms)) {
-      this.gap('events left the log before this subscription could read them', isGap)
+      this.gap(GAPS.overtaken, isGap)
       mark.gapTo = trim.to
     }
     mark.trimSeenTo = trim.to

@@ -6,6 +6,7 @@ import type { Failure } from '../runtime/effects.js'
 import type { Replay } from '../runtime/inputs.js'
 import type { FeedParts } from './feed.js'
 import { Feeds } from './feeds.js'
+import { Fetch } from './fetch.js'
 import { HistorySubscription } from './history-subscription.js'
 import { LatestSubscription } from './latest-subscription.js'
 import { Subscription, type SubscribeInput } from './subscription.js'
@@ -82,6 +83,8 @@ export class Subscriptions {
     const { context } = this
     if (input.replay === undefined && input.fetch !== true && input.durable === undefined)
       return new Subscription(this.feeds, input, new Terms(context, Math.floor(context.wallMs)))
+    if (input.fetch === true && input.replay?.type !== 'latest')
+      return this.lackOfHistory(input) ?? new Fetch(this.feeds, input)
     const start = this.lackOfHistory(input) ?? this.startOf(input)
     if ('kind' in start) return start
     return new (start.latestPending ? LatestSubscription : HistorySubscription)(this.feeds, input, start)

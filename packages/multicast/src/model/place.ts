@@ -78,3 +78,48 @@ export function readCursor(domain: string, cursor: string): EventPlace | undefin
 function checkOf(domain: string, place: Place): string {
   return digitsOf(hashText(`${domain}\n${place}`), CHECK_DIGITS)
 }
+
+/** A way through places: forwards from `from`, or backwards from `to`. */
+export class Course {
+  constructor(readonly isBackward: boolean) {}
+
+  startOf({ from, to }: Places): Place {
+    return this.isBackward ? to : from
+  }
+
+  endOf({ from, to }: Places): Place {
+    return this.isBackward ? from : to
+  }
+
+  precedes(one: Place, other: Place): boolean {
+    return this.isBackward ? one > other : one < other
+  }
+
+  /** The point at which it is about to meet this batch. */
+  pointBefore(place: Place): Place {
+    return this.isBackward ? placeAfter(place) : place
+  }
+
+  /** What is left of the places once it has come to `point`. */
+  beyond({ from, to }: Places, point: Place): Places {
+    return this.isBackward ? { from, to: point } : { from: point, to }
+  }
+
+  /** Where, on its way through the places, it first comes to one of these ascending stretches. */
+  entryInto(stretches: readonly Places[], { from, to }: Places): Place | undefined {
+    const meets = (stretch: Places): boolean => stretch.to > from && stretch.from < to
+    const met = this.isBackward ? stretches.findLast(meets) : stretches.find(meets)
+    if (met === undefined) return undefined
+    return this.isBackward ? (met.to < to ? met.to : to) : met.from > from ? met.from : from
+  }
+
+  /** Whether these steps go its way, and stay within the places. */
+  leadsThrough(places: Places, steps: readonly Place[]): boolean {
+    let previous = this.startOf(places)
+    return [...steps, this.endOf(places)].every((step) => {
+      const goesOn = !this.precedes(step, previous)
+      previous = step
+      return goesOn
+    })
+  }
+}

@@ -261,6 +261,7 @@ export class Core {
         return respond(this.schemas.onAnnounce(question.record, asker?.peer ?? this.context.peer))
       case 'publish':
       case 'pull':
+      case 'scan':
       case 'survey':
       case 'feedKeys':
       case 'feedAgain':

@@ -17,7 +17,10 @@ import { readPage } from './pages.js'
 
 const VACANT_MS = 10_000
 
-type LogQuestion = Extract<Question, { type: 'publish' | 'pull' | 'survey' | 'feedKeys' | 'feedAgain' | 'lookUp' }>
+type LogQuestion = Extract<
+  Question,
+  { type: 'publish' | 'pull' | 'scan' | 'survey' | 'feedKeys' | 'feedAgain' | 'lookUp' }
+>
 
 /** All the logs that this peer keeps, within its bounds. */
 export class Logs {
@@ -92,6 +95,7 @@ export class Logs {
     const { root } = keeper
     if (root === undefined) return respond(RETRY_BUSY)
     if (question.type === 'survey') return root.survey(question.from, () => this.standingOf(keeper.log), respond)
+    if (question.type === 'scan') return respond({ type: 'refused', reason: 'the root keeps no block summaries' })
     if (question.type !== 'publish') return root.survey(undefined, () => this.standingOf(keeper.log), respond)
     if (ownerOf(cell.domain) !== undefined) this.schemas.watch(cell.domain)
     const { batch } = question

@@ -46,7 +46,7 @@ export function readPage(
     const batch = ageMs < maxAgeMs ? log.batchOf(entry) : stored(entry, ageMs)
     return batch && select(batch, pull.filter, asker !== undefined)
   }
-  const costFactor = Math.max(1, pull.filter.cost / ORDINARY_FILTER_COST, pull.filter.scanCost)
+  const costFactor = costFactorOf(pull.filter)
   const range = { from: pull.from, to: Math.min(pull.to, source.length), maxBytes: WIRE_LIMITS.batchBytes / costFactor }
   const { span, trim, scannedBytes } = log.read(segment, range, pick)
   if (asker !== undefined) {
@@ -54,4 +54,8 @@ export function readPage(
     asker.pullsPaidUntilMs = Math.max(asker.pullsPaidUntilMs, nowMs) + priceMs
   }
   return { type: 'page', span, trim }
+}
+
+export function costFactorOf(filter: Pull['filter']): number {
+  return Math.max(1, filter.cost / ORDINARY_FILTER_COST, filter.scanCost)
 }

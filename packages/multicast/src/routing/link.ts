@@ -2,7 +2,7 @@ import type { Digest } from '../base/cryptography.js'
 import type { Cell } from '../model/cell.js'
 import type { KnownSchemas } from '../model/schema-record.js'
 import type { Context } from '../runtime/context.js'
-import type { Contact, Message, Span } from '../wire/messages.js'
+import { pageOf, type Contact, type Message, type Span } from '../wire/messages.js'
 import { affinity, bucketOf } from './distance.js'
 
 /** One stream to one peer. All tree and holder state lives and dies with a link. */
@@ -132,8 +132,8 @@ export class Link {
       counters.copiesToRoot += message.question.batch.length
     } else if (message.type === 'request' && message.question.type === 'feedKeys') {
       for (const { batch } of message.question.writes) counters.copiesToRoot += batch.length
-    } else if (message.type === 'reply' && message.answer.type === 'page') {
-      counters.copiesPulled += eventsIn(message.answer.span)
+    } else if (message.type === 'reply') {
+      for (const { batch } of pageOf(message.answer) ?? []) counters.copiesPulled += batch.length
     }
   }
 }

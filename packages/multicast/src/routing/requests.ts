@@ -3,8 +3,8 @@ import { Quota } from '../base/quota.js'
 import type { Cell } from '../model/cell.js'
 import { isRemoval } from '../model/event.js'
 import type { Context } from '../runtime/context.js'
-import { carriesEvents, type Answer, type Question } from '../wire/messages.js'
-import { eventsIn, type Link } from './link.js'
+import { carriesEvents, pageOf, type Answer, type Question } from '../wire/messages.js'
+import type { Link } from './link.js'
 import type { Overlay } from './overlay.js'
 
 /** A lost link fails its requests at once, so this only catches a peer that swallows one. */
@@ -60,7 +60,7 @@ export class Requests {
     const { quota } = this
     const reply = (answer: Answer): void => {
       asker.shareSchema(cell.domain)
-      asker.send({ type: 'reply', id, answer: answer.type === 'page' && asker.congested ? RETRY_BUSY : answer })
+      asker.send({ type: 'reply', id, answer: pageOf(answer) && asker.congested ? RETRY_BUSY : answer })
     }
     const size = sizeOf(question)
     if (this.overlay.role !== 'full') return reply(RETRY_ROUTE)
@@ -78,11 +78,9 @@ export class Requests {
   onReply(link: Link, id: number, answer: Answer): void {
     const pending = this.pending.get(id)
     if (pending?.link !== link) return
-    if (answer.type === 'page') {
-      if (answer.span.entries.some((entry) => entry.batch.header.domain !== pending.cell.domain)) {
-        throw new ProtocolError('a batch is from another domain')
-      }
-      this.context.counters.copiesReceived += eventsIn(answer.span)
+    for (const { batch } of pageOf(answer) ?? []) {
+      if (batch.header.domain !== pending.cell.domain) throw new ProtocolError('a batch is from another domain')
+      this.context.counters.copiesReceived += batch.length
     }
     this.pending.delete(id)
     this.answered.set(link, Math.min(id, this.answered.get(link) ?? id))
@@ -113,6 +111,8 @@ export class Requests {
       const reason = `the way to the holders of ${cell.domain} leads to ${route.peer}, whose release does not know minReplicas; upgrade it`
       return respond({ type: 'retry', cause: 'route', reason })
     }
+    if (question.type === 'scan' && route.isFirstRelease)
+      return respond({ type: 'refused', reason: `the way leads to ${route.peer}, whose release cannot scan` })
     const obstacle = route.isFirstRelease ? obstacleToKeys(route, cell, question) : undefined
     if (obstacle !== undefined) return respond(obstacle)
     if (carriesEvents(question) && route.isCongestedFor(cell.domain)) return respond(RETRY_BUSY)
@@ -149,6 +149,7 @@ function sizeOf(question: Question): number {
     case 'publish':
       return REQUEST_OVERHEAD_BYTES + question.batch.footprint
     case 'pull':
+    case 'scan':
       return PULL_BYTES + question.filter.text.length
     case 'feedKeys':
       return question.writes.reduce((sum, { batch }) => sum + batch.footprint, REQUEST_OVERHEAD_BYTES)

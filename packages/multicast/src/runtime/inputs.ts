@@ -1,6 +1,7 @@
 import type { Filter, Schema } from '@siftcast/schema'
 import type { BatchId } from '../model/batch.js'
 import type { NewEvent } from '../model/event.js'
+import type { EventPlace } from '../model/place.js'
 import type { Contact, Message } from '../wire/messages.js'
 
 export interface Now {
@@ -12,6 +13,15 @@ export interface Now {
 
 /** Which stored events come before the live ones. */
 export type Replay = { type: 'since'; sinceMs: number } | { type: 'latest' }
+
+/** Narrows a fetch that is not of the latest values. No bound includes itself. */
+export interface Window {
+  untilMs?: number | undefined
+  after?: EventPlace | undefined
+  before?: EventPlace | undefined
+  /** Only the newest so many of those. */
+  last?: number | undefined
+}
 
 /** One key and value of the store. In a write, no value means a deletion. */
 export interface StoreRecord {
@@ -80,6 +90,7 @@ export type Input =
       replay?: Replay | undefined
       /** Only stored events, then `ended`. */
       fetch?: boolean | undefined
+      window?: Window | undefined
       /** Keeps a position for `Core.positionOf`, and resumes from the one given. */
       durable?: { position: Uint8Array | undefined } | undefined
     }

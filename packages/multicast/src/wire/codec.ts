@@ -17,7 +17,7 @@ import { cellAt, HOME_INDEX, logCountOf, SCHEMA_INDEX, type Cell } from '../mode
 import { isEpoch } from '../model/epoch.js'
 import { SchemaRecord } from '../model/schema-record.js'
 import { GOODBYE_CAUSES, RETRY_CAUSES } from './messages.js'
-import type { Answer, Contact, Head, Message, PerLog, Question, Span, Trim } from './messages.js'
+import type { Answer, Contact, Entry, Head, Message, PerLog, Question, Span, Trim } from './messages.js'
 
 const INDEX_ID = /^[0-9a-f]{16}$/
 const MAX_CACHED_FILTER_LENGTH = 256
@@ -116,13 +116,14 @@ export class Codec {
     return undefined
   }
 
-  private question({ publish, pull, survey, locate, announce }: wire.Request, cell: Cell): Question | undefined {
+  private question({ publish, pull, survey, locate, announce, scan }: wire.Request, cell: Cell): Question | undefined {
     if (publish) return { type: 'publish', ...publish, batch: this.batch(publish.batch, cell), after: publish.after }
     if (pull) {
       const { want, ...range } = pull
       const filter = this.want(present(want))
       return { type: 'pull', ...range, filter, epoch: epochOf(pull.epoch), sinceMs: pull.sinceMs }
     }
+    if (scan) return this.scan(scan)
     if (survey) return { type: 'survey', ...survey, ...fromOf(survey) }
     if (locate) return { type: 'locate' }
     if (!announce) return undefined
@@ -144,9 +145,10 @@ export class Codec {
     return writes && { type: 'feedKeys', writes }
   }
 
-  private answer({ retry, refused, held, page, surveyed, located, announced }: wire.Reply): Answer {
+  private answer({ retry, refused, held, page, surveyed, located, announced, scanned }: wire.Reply): Answer {
     if (held) return { type: 'held', subscribers: held.subscribers }
     if (page) return { type: 'page', span: this.span(page.span, undefined), trim: trimOf(page.trim) }
+    if (scanned) return this.scanned(scanned)
     if (refused) return { type: 'refused', reason: reasonOf(refused.reason) }
     if (surveyed) return { type: 'surveyed', ...surveyed, ...fromOf(surveyed), heads: headsOf(surveyed.heads) }
     if (located) return { type: 'located', root: this.contact(located) }
@@ -155,26 +157,39 @@ export class Codec {
     return { type: 'retry', cause, ...(retry?.reason !== undefined && { reason: reasonOf(retry.reason) }) }
   }
 
+  private scan({ want, places, sinceMs, untilMs, last, elapsedMs, heads, unread }: wire.Scan): Question {
+    const { from, to } = present(places)
+    check(placeOf(from) < placeOf(to) && last !== 0, 'a scan asks for nothing')
+    const sought = { filter: this.want(present(want)), places: { from, to }, sinceMs, untilMs, last, elapsedMs }
+    return { type: 'scan', ...sought, heads: headsOf(heads), unread: unreadOf(unread) }
+  }
+
+  private scanned({ entries, rest, heads, unread, quietMs, ...flags }: wire.Scanned): Answer {
+    const ends = { rest: rest && placeOf(rest), heads: headsOf(heads), unread: unreadOf(unread) }
+    return { type: 'scanned', entries: this.entries(entries, undefined), ...ends, quietMs, ...flags }
+  }
+
   /** A reply names no cell, so `Requests` checks the domain of a page. */
   private span(field: wire.Span | undefined, cell: Cell | undefined): Span {
     const { epoch, from, to, entries } = present(field)
     check(from <= to && Number.isSafeInteger(to), 'a span runs backwards')
     let next = from
-    let reach = 0
-    return {
-      epoch: epochOf(epoch),
-      from,
-      to,
-      entries: entries.map(({ position, ageMs, batch: bytes, stamp }) => {
-        check(position >= next && position < to, 'an entry lies outside its span')
-        next = position + 1
-        const batch = this.batch(bytes, cell)
-        reach += batch.reach
-        check(reach <= WIRE_LIMITS.spanReach, 'a span is too large')
-        const ranked = stamp !== undefined && { stamp: Math.min(stamp, MAX_AGE_MS) }
-        return { position, ageMs: Math.min(ageMs, MAX_AGE_MS), batch, ...ranked }
-      }),
+    for (const { position } of entries) {
+      check(position >= next && position < to, 'an entry lies outside its span')
+      next = position + 1
     }
+    return { epoch: epochOf(epoch), from, to, entries: this.entries(entries, cell) }
+  }
+
+  private entries(entries: wire.Entry[], cell: Cell | undefined): Entry[] {
+    let reach = 0
+    return entries.map(({ position, ageMs, batch: bytes, stamp }) => {
+      const batch = this.batch(bytes, cell)
+      reach += batch.reach
+      check(reach <= WIRE_LIMITS.spanReach, 'a span is too large')
+      const ranked = stamp !== undefined && { stamp: Math.min(stamp, MAX_AGE_MS) }
+      return { position, ageMs: Math.min(ageMs, MAX_AGE_MS), batch, ...ranked }
+    })
   }
 
   private batch(bytes: Uint8Array, cell: Cell | undefined): Batch {
@@ -256,6 +271,15 @@ function epochOf(epoch: string): string {
 
 function fromOf({ from }: wire.Survey): wire.Survey {
   return from === undefined ? {} : { from: from && epochOf(from) }
+}
+
+function placeOf(text: string): string {
+  check(/^[!-~]{0,256}$/.test(text), 'a place is malformed')
+  return text
+}
+
+function unreadOf(unread: wire.Unread | undefined): wire.Unread | undefined {
+  return unread && { ...unread, epoch: epochOf(unread.epoch) }
 }
 
 function headsOf(heads: wire.Head[]): Head[] {

@@ -1,6 +1,14 @@
 import type { Filter } from '@siftcast/schema'
 import * as wire from '../format/generated/siftcast.js'
-import { GOODBYE_CAUSES, RETRY_CAUSES, type Answer, type Message, type Question, type Span } from './messages.js'
+import {
+  GOODBYE_CAUSES,
+  RETRY_CAUSES,
+  type Answer,
+  type Entry,
+  type Message,
+  type Question,
+  type Span,
+} from './messages.js'
 import { own } from '../model/batch.js'
 
 /** A frame of one message. Frames put end to end are a frame too, which is how messages coalesce. */
@@ -64,6 +72,8 @@ function requestOf(id: number, question: Question): wire.Request {
       return { id, publish: { ...question, batch: own(question.batch.bytes) } }
     case 'pull':
       return { id, pull: { ...question, want: wantOf(question.filter) } }
+    case 'scan':
+      return { id, scan: { ...question, want: wantOf(question.filter) } }
     case 'announce':
       return { id, announce: { record: question.record?.signed } }
     case 'feedKeys':
@@ -82,6 +92,8 @@ function replyOf(id: number, answer: Answer): wire.Reply {
       return { id, retry: { cause: RETRY_CAUSES.indexOf(answer.cause), reason: answer.reason } }
     case 'page':
       return { id, page: { span: spanOf(answer.span), trim: answer.trim } }
+    case 'scanned':
+      return { id, scanned: { ...answer, entries: answer.entries.map(entryOf) } }
     case 'located':
       return { id, located: answer.root }
     case 'refused':
@@ -102,5 +114,9 @@ function wantOf({ text }: Filter): wire.Want {
 }
 
 function spanOf(span: Span): wire.Span {
-  return { ...span, entries: span.entries.map((entry) => ({ ...entry, batch: own(entry.batch.bytes) })) }
+  return { ...span, entries: span.entries.map(entryOf) }
+}
+
+function entryOf(entry: Entry): wire.Entry {
+  return { ...entry, batch: own(entry.batch.bytes) }
 }

@@ -1,6 +1,7 @@
 import type { Filter } from '@siftcast/schema'
 import type { Batch } from '../model/batch.js'
 import type { Cell } from '../model/cell.js'
+import type { Place, Places } from '../model/place.js'
 import type { SchemaRecord } from '../model/schema-record.js'
 
 /** In the order of their numbers on the wire. */
@@ -69,8 +70,47 @@ export interface KeyWrite {
   live: boolean
 }
 
+/** The first entry of a log that a scan may still need, and how far its segment had been trimmed. */
+export interface Unread {
+  epoch: string
+  position: number
+  trimmedTo: number
+}
+
+/** Asks for the first stored batches among some places, in their order. */
+export interface Scan {
+  type: 'scan'
+  filter: Filter
+  places: Places
+  sinceMs: number
+  untilMs: number | undefined
+  /** Go backwards from the end of the places, for this many events at most. */
+  last: number | undefined
+  /** What was history so long ago is wanted, even if it has since passed its age. */
+  elapsedMs: number
+  /** From the first answer. Later entries are left out. */
+  heads: Head[]
+  /** From the last answer. */
+  unread: Unread | undefined
+}
+
+export interface Scanned {
+  type: 'scanned'
+  /** In order of place, from any segments. */
+  entries: Entry[]
+  /** The point that the page has come to, unless it is the last. */
+  rest: Place | undefined
+  heads: Head[]
+  unread: Unread | undefined
+  /** If entries from the question's `unread` on may have left, none has for this long. */
+  quietMs: number | undefined
+  holdersAbsent: boolean
+  damaged: boolean
+}
+
 /** What a peer asks of a cell's root. */
 export type Question =
+  | Scan
   /** `after` is the first sequence number of this run's previous batch in the cell. */
   | { type: 'publish'; batch: Batch; after: number | undefined; minReplicas?: number | undefined }
   /** Entries younger than `maxAgeMs`, and stored ones published since `sinceMs`. */
@@ -101,6 +141,7 @@ export function carriesEvents({ type }: Question): boolean {
 }
 
 export type Answer =
+  | Scanned
   /** The `reason` is for the user, should the asker give up. */
   | { type: 'retry'; cause: (typeof RETRY_CAUSES)[number]; reason?: string | undefined }
   | { type: 'refused'; reason: string }
@@ -183,3 +224,9 @@ export type Message =
   | { type: 'schema'; record: SchemaRecord }
   | { type: 'request'; id: number; cell: Cell; question: Question }
   | { type: 'reply'; id: number; answer: Answer }
+
+/** The entries that an answer brings, if it is a page of either kind. */
+export function pageOf(answer: Answer): Entry[] | undefined {
+  if (answer.type === 'scanned') return answer.entries
+  return answer.type === 'page' ? answer.span.entries : undefined
+}

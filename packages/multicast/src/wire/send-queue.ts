@@ -3,7 +3,7 @@ import { WIRE_LIMITS } from '../base/settings.js'
 import { FRAME_PREFIX_BYTES } from './deframer.js'
 import { encodeMessage } from './encode.js'
 import { FairLane, LIGHT_BYTES, MESSAGE_OVERHEAD_BYTES } from './fair-lane.js'
-import { carriesEvents, type Hello, type Message } from './messages.js'
+import { carriesEvents, pageOf, type Hello, type Message } from './messages.js'
 
 const CONGESTED_BYTES = 8 * 1024 * 1024
 const RELIEVED_BYTES = CONGESTED_BYTES / 4
@@ -31,7 +31,7 @@ function laneOf(message: Message): Lane {
     case 'request':
       return carriesEvents(message.question) ? 'live' : 'control'
     case 'reply':
-      return message.answer.type === 'page' ? 'pages' : 'control'
+      return pageOf(message.answer) ? 'pages' : 'control'
     default:
       return 'control'
   }

@@ -55,13 +55,21 @@ export interface PublishOptions extends RemoveOptions {
 export interface FetchOptions extends AbortOptions {
   /** Stored events from this time: a date, epoch milliseconds, a date-time, an age such as `'10m'`, or `'all'`. */
   since?: Date | number | string | undefined
+  /** Only events from before this time, which is given as `since` is. */
+  until?: Date | number | string | undefined
+  /** Only events after the one with this `cursor`. */
+  after?: string | undefined
+  /** Only events before the one with this `cursor`. */
+  before?: string | undefined
+  /** Only the newest so many, still oldest first. */
+  last?: number | undefined
   /** The newest stored event per `latestBy` value, if it matches. */
   latest?: boolean | undefined
   /** Called at a gap's place among the events. Without it, the iterator throws a `GapError` there. */
   onGap?: ((gap: Gap) => void) | undefined
 }
 
-export interface SubscribeOptions extends FetchOptions {
+export interface SubscribeOptions extends Omit<FetchOptions, 'until' | 'after' | 'before' | 'last'> {
   /** Has no effect: every subscription keeps each publisher's order. */
   ordered?: boolean | undefined
   /** Resumes where the subscription of this name stopped. Needs `dataDir`. */
@@ -82,6 +90,6 @@ export interface Domain<Data = JsonObject, Input = object> {
   remove(key: Partial<Input> | string, options?: RemoveOptions): Promise<void>
   /** Once this resolves, every matching event published from then on is delivered. */
   subscribe(filter?: string, options?: SubscribeOptions): Promise<Subscription<Data>>
-  /** The stored events that match; all of them unless `since` or `latest` says otherwise. */
+  /** The stored events that match, by time and in each publisher's order; all of them unless the options say otherwise. */
   fetch(filter?: string, options?: FetchOptions): AsyncIterable<SiftcastEvent<Data>>
 }

@@ -29,7 +29,7 @@ const OPTIONS = {
   publish: namesOf<PublishOptions>({ ...ABORT, payload: true, outbox: true, ttlMs: true }),
   remove: namesOf<RemoveOptions>({ ...ABORT, outbox: true }),
   subscribe: namesOf<SubscribeOptions>({ ...FETCH, ordered: true, durable: true }),
-  fetch: namesOf<FetchOptions>(FETCH),
+  fetch: namesOf<FetchOptions>({ ...FETCH, until: true, after: true, before: true, last: true }),
   close: namesOf<AbortOptions>(ABORT),
   stop: namesOf<AbortOptions>(ABORT),
 }

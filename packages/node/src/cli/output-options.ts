@@ -8,6 +8,7 @@ import { printWarning } from './status-lines.js'
 export interface OutputFlags {
   readonly output: keyof typeof LAYOUTS
   readonly meta?: boolean
+  readonly cursor?: boolean
 }
 
 const abandoning = new AbortController()
@@ -40,7 +41,8 @@ export async function openOutput(
 ): Promise<EventWriter> {
   const layout = await LAYOUTS[flags.output]()
   const meta = flags.meta === true
-  return new EventWriter(process.stdout, { ...init, layout, meta, warn: printWarning, signal: outputAbandoned })
+  const cursor = flags.cursor === true
+  return new EventWriter(process.stdout, { ...init, layout, meta, cursor, warn: printWarning, signal: outputAbandoned })
 }
 
 /** The output columns of attributes. An array is one column, whatever is declared inside it. */

@@ -1,4 +1,4 @@
-import { isRemoval, type NewEvent } from '@siftcast/multicast'
+import { isRemoval, type NewEvent, type Window } from '@siftcast/multicast'
 import {
   admitEvent,
   checkDomainName,
@@ -34,7 +34,7 @@ import { missingKeyWarnings } from './missing-keys.js'
 import { Opening } from './opening.js'
 import type { Batch, PublishQueue } from './publish-queue.js'
 import { admitRemoval, draftRemoval, readmitRemoval } from './removal.js'
-import { ALL_HISTORY, replayOf } from './replay.js'
+import { ALL_HISTORY, replayOf, windowOf } from './replay.js'
 import { SavedPosition } from './saved-position.js'
 import { Screen } from './screen.js'
 
@@ -211,13 +211,13 @@ class OpenDomain implements BulkDomain {
 
   async subscribe(filter: string | Filter = '', options: SubscribeOptions = {}): Promise<BulkSubscription> {
     this.#peer.config.checkOptions('subscribe', options)
-    return this.#start(filter, options, false)
+    return this.#start(filter, options)
   }
 
   async openFetch(filter: string | Filter = '', options: FetchOptions = {}): Promise<BulkSubscription> {
     this.#peer.config.checkOptions('fetch', options)
     const { since, latest, onGap, signal } = options
-    return this.#start(filter, { since, latest, onGap, signal }, true)
+    return this.#start(filter, { since, latest, onGap, signal }, windowOf(this.name, options))
   }
 
   /** Each loop over the result starts a new fetch. */
@@ -303,7 +303,9 @@ class OpenDomain implements BulkDomain {
     return { ...event, payload: this.#cipher.seal(this.#peer.signerId, event.json, event.payload) }
   }
 
-  async #start(given: string | Filter, options: SubscribeOptions, fetch: boolean): Promise<BulkSubscription> {
+  /** Only a fetch has a `window`. */
+  async #start(given: string | Filter, options: SubscribeOptions, window?: Window): Promise<BulkSubscription> {
+    const fetch = window !== undefined
     const { onGap, signal } = options
     const filter = given instanceof Object && 'root' in given ? given : parseFilter(given)
     const replay = replayOf(options) ?? (fetch ? ALL_HISTORY : undefined)
@@ -320,7 +322,7 @@ class OpenDomain implements BulkDomain {
     for (const message of filterWarnings(filter, this.schema)) this.#peer.warn({ kind: 'filter', message })
     const { checkOptions } = this.#peer.config
     const subscription = this.#peer.domains.subscribe(
-      { domain: this.name, filter, replay, fetch, durable: durable && { position: durable.position } },
+      { domain: this.name, filter, replay, fetch, window, durable: durable && { position: durable.position } },
       { isFetch: fetch, durable, onGap, screen: this.#screen, signal: fetch ? signal : undefined, checkOptions },
     )
     try {

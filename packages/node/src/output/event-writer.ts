@@ -17,6 +17,8 @@ type OutputEvent = SiftcastEvent | { readonly json: string; readonly line: numbe
 export interface EventWriterInit extends Omit<LayoutOptions, 'isTerminal'> {
   readonly layout: (options: LayoutOptions) => Layout
   readonly meta: boolean
+  /** Adds each event's cursor to what `meta` prints. */
+  readonly cursor?: boolean
   /** Whether events are written as soon as the process is idle. Otherwise they wait for `flush`. */
   readonly live: boolean
   /** Ends any wait for the reader, which then throws the signal's reason. */
@@ -98,7 +100,7 @@ export class EventWriter {
   }
 
   #jsonOf(event: OutputEvent): string {
-    return this.init.meta ? withMeta(event) : event.json
+    return this.init.meta ? withMeta(event, this.init.cursor === true) : event.json
   }
 
   #write(): void {
@@ -150,9 +152,10 @@ function* atomicPieces(records: readonly string[]): Generator<string[]> {
   yield piece
 }
 
-function withMeta(event: OutputEvent): string {
+function withMeta(event: OutputEvent, withCursor: boolean): string {
   if ('line' in event) return `{"line":${event.line},"data":${event.json}}`
   const { id, publisher, time, json, payload } = event
   const base64 = payload === undefined ? null : Buffer.from(payload).toString('base64')
-  return `${JSON.stringify({ id, publisher, time }).slice(0, -1)},"data":${json},"payload":${JSON.stringify(base64)}}`
+  const cursor = withCursor ? event.cursor : undefined
+  return `${JSON.stringify({ id, publisher, time, cursor }).slice(0, -1)},"data":${json},"payload":${JSON.stringify(base64)}}`
 }

@@ -479,6 +479,90 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesRequestScanWantFilterFieldEvent {
+    field: '$.messages[].request.scan.want.filter'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanWantLackingFieldEvent {
+    field: '$.messages[].request.scan.want.lacking'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanPlacesFromFieldEvent {
+    field: '$.messages[].request.scan.places.from'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanPlacesToFieldEvent {
+    field: '$.messages[].request.scan.places.to'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanSinceMsFieldEvent {
+    field: '$.messages[].request.scan.sinceMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanUntilMsFieldEvent {
+    field: '$.messages[].request.scan.untilMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanLastFieldEvent {
+    field: '$.messages[].request.scan.last'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanElapsedMsFieldEvent {
+    field: '$.messages[].request.scan.elapsedMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanHeadsEpochFieldEvent {
+    field: '$.messages[].request.scan.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanHeadsLengthFieldEvent {
+    field: '$.messages[].request.scan.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanHeadsOpenFieldEvent {
+    field: '$.messages[].request.scan.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanUnreadEpochFieldEvent {
+    field: '$.messages[].request.scan.unread.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanUnreadPositionFieldEvent {
+    field: '$.messages[].request.scan.unread.position'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanUnreadTrimmedToFieldEvent {
+    field: '$.messages[].request.scan.unread.trimmedTo'
+    value: number
+    index: number
+  }
+
   export interface FrameMessagesRequestFeedKeysWritesBatchFieldEvent {
     field: '$.messages[].request.feedKeys.writes[].batch'
     value: Uint8Array<ArrayBuffer>
@@ -663,6 +747,90 @@ export namespace Frame {
     field: '$.messages[].reply.located.addresses[]'
     index: number
     value: string
+  }
+
+  export interface FrameMessagesReplyScannedEntriesPositionFieldEvent {
+    field: '$.messages[].reply.scanned.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedEntriesAgeMsFieldEvent {
+    field: '$.messages[].reply.scanned.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedEntriesBatchFieldEvent {
+    field: '$.messages[].reply.scanned.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedEntriesStampFieldEvent {
+    field: '$.messages[].reply.scanned.entries[].stamp'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedRestFieldEvent {
+    field: '$.messages[].reply.scanned.rest'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedHeadsEpochFieldEvent {
+    field: '$.messages[].reply.scanned.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedHeadsLengthFieldEvent {
+    field: '$.messages[].reply.scanned.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedHeadsOpenFieldEvent {
+    field: '$.messages[].reply.scanned.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedUnreadEpochFieldEvent {
+    field: '$.messages[].reply.scanned.unread.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedUnreadPositionFieldEvent {
+    field: '$.messages[].reply.scanned.unread.position'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedUnreadTrimmedToFieldEvent {
+    field: '$.messages[].reply.scanned.unread.trimmedTo'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedQuietMsFieldEvent {
+    field: '$.messages[].reply.scanned.quietMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedHoldersAbsentFieldEvent {
+    field: '$.messages[].reply.scanned.holdersAbsent'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedDamagedFieldEvent {
+    field: '$.messages[].reply.scanned.damaged'
+    value: boolean
+    index: number
   }
 
   export interface FrameMessagesSchemaBodyFieldEvent {
@@ -1009,7 +1177,7 @@ export namespace Frame {
     return decodeMessage(buf, Frame.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesCellTappedFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHelloRevisionFieldEvent | FrameMessagesHelloRelaysPeerFieldEvent | FrameMessagesHelloRelaysAddressesFieldEvent | FrameMessagesHelloHasLargeLogsFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesJoinedHomesHomeFieldEvent | FrameMessagesJoinedHomesHeadsEpochFieldEvent | FrameMessagesJoinedHomesHeadsLengthFieldEvent | FrameMessagesJoinedHomesHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesRedirectLimitFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanSpanEntriesStampFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesSpanHomeFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPublishMinReplicasFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestSurveyFromFieldEvent | FrameMessagesRequestSurveyKeyIndexFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesRequestFeedKeysWritesBatchFieldEvent | FrameMessagesRequestFeedKeysWritesAgeMsFieldEvent | FrameMessagesRequestFeedKeysWritesLiveFieldEvent | FrameMessagesRequestLookUpKeyFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRetryReasonFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageSpanEntriesStampFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplyPageTrimDamagedFieldEvent | FrameMessagesReplyPageTrimFedIndexFieldEvent | FrameMessagesReplyPageTrimFedToFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplySurveyedFromFieldEvent | FrameMessagesReplySurveyedFedMsFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldMoreFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesHoldingMoreFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopySpanEntriesStampFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopyTrimDamagedFieldEvent | FrameMessagesCopyTrimFedIndexFieldEvent | FrameMessagesCopyTrimFedToFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent | FrameMessagesDeclineLimitFieldEvent | FrameMessagesProgressSpansSpanEpochFieldEvent | FrameMessagesProgressSpansSpanFromFieldEvent | FrameMessagesProgressSpansSpanToFieldEvent | FrameMessagesProgressSpansSpanEntriesPositionFieldEvent | FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent | FrameMessagesProgressSpansSpanEntriesBatchFieldEvent | FrameMessagesProgressSpansSpanEntriesStampFieldEvent | FrameMessagesProgressSpansProgressFieldEvent | FrameMessagesProgressSpansHomeFieldEvent | FrameMessagesSeekPeersFieldEvent | FrameMessagesSeekStuckFieldEvent | FrameMessagesCallCallerPeerFieldEvent | FrameMessagesCallCallerAddressesFieldEvent | FrameMessagesVouchContactPeerFieldEvent | FrameMessagesVouchContactAddressesFieldEvent | FrameMessagesVouchRelaysFieldEvent | FrameMessagesVouchRevisionFieldEvent | FrameMessagesSplitOneFieldEvent | FrameMessagesSplitOtherFieldEvent | FrameMessagesPreparedHasMoreFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesCellTappedFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHelloRevisionFieldEvent | FrameMessagesHelloRelaysPeerFieldEvent | FrameMessagesHelloRelaysAddressesFieldEvent | FrameMessagesHelloHasLargeLogsFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesJoinedHomesHomeFieldEvent | FrameMessagesJoinedHomesHeadsEpochFieldEvent | FrameMessagesJoinedHomesHeadsLengthFieldEvent | FrameMessagesJoinedHomesHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesRedirectLimitFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanSpanEntriesStampFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesSpanHomeFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPublishMinReplicasFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestSurveyFromFieldEvent | FrameMessagesRequestSurveyKeyIndexFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesRequestScanWantFilterFieldEvent | FrameMessagesRequestScanWantLackingFieldEvent | FrameMessagesRequestScanPlacesFromFieldEvent | FrameMessagesRequestScanPlacesToFieldEvent | FrameMessagesRequestScanSinceMsFieldEvent | FrameMessagesRequestScanUntilMsFieldEvent | FrameMessagesRequestScanLastFieldEvent | FrameMessagesRequestScanElapsedMsFieldEvent | FrameMessagesRequestScanHeadsEpochFieldEvent | FrameMessagesRequestScanHeadsLengthFieldEvent | FrameMessagesRequestScanHeadsOpenFieldEvent | FrameMessagesRequestScanUnreadEpochFieldEvent | FrameMessagesRequestScanUnreadPositionFieldEvent | FrameMessagesRequestScanUnreadTrimmedToFieldEvent | FrameMessagesRequestFeedKeysWritesBatchFieldEvent | FrameMessagesRequestFeedKeysWritesAgeMsFieldEvent | FrameMessagesRequestFeedKeysWritesLiveFieldEvent | FrameMessagesRequestLookUpKeyFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRetryReasonFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageSpanEntriesStampFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplyPageTrimDamagedFieldEvent | FrameMessagesReplyPageTrimFedIndexFieldEvent | FrameMessagesReplyPageTrimFedToFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplySurveyedFromFieldEvent | FrameMessagesReplySurveyedFedMsFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesReplyScannedEntriesPositionFieldEvent | FrameMessagesReplyScannedEntriesAgeMsFieldEvent | FrameMessagesReplyScannedEntriesBatchFieldEvent | FrameMessagesReplyScannedEntriesStampFieldEvent | FrameMessagesReplyScannedRestFieldEvent | FrameMessagesReplyScannedHeadsEpochFieldEvent | FrameMessagesReplyScannedHeadsLengthFieldEvent | FrameMessagesReplyScannedHeadsOpenFieldEvent | FrameMessagesReplyScannedUnreadEpochFieldEvent | FrameMessagesReplyScannedUnreadPositionFieldEvent | FrameMessagesReplyScannedUnreadTrimmedToFieldEvent | FrameMessagesReplyScannedQuietMsFieldEvent | FrameMessagesReplyScannedHoldersAbsentFieldEvent | FrameMessagesReplyScannedDamagedFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldMoreFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesHoldingMoreFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopySpanEntriesStampFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopyTrimDamagedFieldEvent | FrameMessagesCopyTrimFedIndexFieldEvent | FrameMessagesCopyTrimFedToFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent | FrameMessagesDeclineLimitFieldEvent | FrameMessagesProgressSpansSpanEpochFieldEvent | FrameMessagesProgressSpansSpanFromFieldEvent | FrameMessagesProgressSpansSpanToFieldEvent | FrameMessagesProgressSpansSpanEntriesPositionFieldEvent | FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent | FrameMessagesProgressSpansSpanEntriesBatchFieldEvent | FrameMessagesProgressSpansSpanEntriesStampFieldEvent | FrameMessagesProgressSpansProgressFieldEvent | FrameMessagesProgressSpansHomeFieldEvent | FrameMessagesSeekPeersFieldEvent | FrameMessagesSeekStuckFieldEvent | FrameMessagesCallCallerPeerFieldEvent | FrameMessagesCallCallerAddressesFieldEvent | FrameMessagesVouchContactPeerFieldEvent | FrameMessagesVouchContactAddressesFieldEvent | FrameMessagesVouchRelaysFieldEvent | FrameMessagesVouchRevisionFieldEvent | FrameMessagesSplitOneFieldEvent | FrameMessagesSplitOtherFieldEvent | FrameMessagesPreparedHasMoreFieldEvent> {
     return streamMessage(buf, Frame.codec(), opts)
   }
 }
@@ -1967,6 +2135,79 @@ export namespace Envelope {
     value: Uint8Array<ArrayBuffer>
   }
 
+  export interface EnvelopeRequestScanWantFilterFieldEvent {
+    field: '$.request.scan.want.filter'
+    value: string
+  }
+
+  export interface EnvelopeRequestScanWantLackingFieldEvent {
+    field: '$.request.scan.want.lacking'
+    value: string
+  }
+
+  export interface EnvelopeRequestScanPlacesFromFieldEvent {
+    field: '$.request.scan.places.from'
+    value: string
+  }
+
+  export interface EnvelopeRequestScanPlacesToFieldEvent {
+    field: '$.request.scan.places.to'
+    value: string
+  }
+
+  export interface EnvelopeRequestScanSinceMsFieldEvent {
+    field: '$.request.scan.sinceMs'
+    value: number
+  }
+
+  export interface EnvelopeRequestScanUntilMsFieldEvent {
+    field: '$.request.scan.untilMs'
+    value: number
+  }
+
+  export interface EnvelopeRequestScanLastFieldEvent {
+    field: '$.request.scan.last'
+    value: number
+  }
+
+  export interface EnvelopeRequestScanElapsedMsFieldEvent {
+    field: '$.request.scan.elapsedMs'
+    value: number
+  }
+
+  export interface EnvelopeRequestScanHeadsEpochFieldEvent {
+    field: '$.request.scan.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeRequestScanHeadsLengthFieldEvent {
+    field: '$.request.scan.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeRequestScanHeadsOpenFieldEvent {
+    field: '$.request.scan.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface EnvelopeRequestScanUnreadEpochFieldEvent {
+    field: '$.request.scan.unread.epoch'
+    value: string
+  }
+
+  export interface EnvelopeRequestScanUnreadPositionFieldEvent {
+    field: '$.request.scan.unread.position'
+    value: number
+  }
+
+  export interface EnvelopeRequestScanUnreadTrimmedToFieldEvent {
+    field: '$.request.scan.unread.trimmedTo'
+    value: number
+  }
+
   export interface EnvelopeRequestFeedKeysWritesBatchFieldEvent {
     field: '$.request.feedKeys.writes[].batch'
     value: Uint8Array<ArrayBuffer>
@@ -2131,6 +2372,83 @@ export namespace Envelope {
     field: '$.reply.located.addresses[]'
     index: number
     value: string
+  }
+
+  export interface EnvelopeReplyScannedEntriesPositionFieldEvent {
+    field: '$.reply.scanned.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReplyScannedEntriesAgeMsFieldEvent {
+    field: '$.reply.scanned.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReplyScannedEntriesBatchFieldEvent {
+    field: '$.reply.scanned.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface EnvelopeReplyScannedEntriesStampFieldEvent {
+    field: '$.reply.scanned.entries[].stamp'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReplyScannedRestFieldEvent {
+    field: '$.reply.scanned.rest'
+    value: string
+  }
+
+  export interface EnvelopeReplyScannedHeadsEpochFieldEvent {
+    field: '$.reply.scanned.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeReplyScannedHeadsLengthFieldEvent {
+    field: '$.reply.scanned.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReplyScannedHeadsOpenFieldEvent {
+    field: '$.reply.scanned.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface EnvelopeReplyScannedUnreadEpochFieldEvent {
+    field: '$.reply.scanned.unread.epoch'
+    value: string
+  }
+
+  export interface EnvelopeReplyScannedUnreadPositionFieldEvent {
+    field: '$.reply.scanned.unread.position'
+    value: number
+  }
+
+  export interface EnvelopeReplyScannedUnreadTrimmedToFieldEvent {
+    field: '$.reply.scanned.unread.trimmedTo'
+    value: number
+  }
+
+  export interface EnvelopeReplyScannedQuietMsFieldEvent {
+    field: '$.reply.scanned.quietMs'
+    value: number
+  }
+
+  export interface EnvelopeReplyScannedHoldersAbsentFieldEvent {
+    field: '$.reply.scanned.holdersAbsent'
+    value: boolean
+  }
+
+  export interface EnvelopeReplyScannedDamagedFieldEvent {
+    field: '$.reply.scanned.damaged'
+    value: boolean
   }
 
   export interface EnvelopeSchemaBodyFieldEvent {
@@ -2443,7 +2761,7 @@ export namespace Envelope {
     return decodeMessage(buf, Envelope.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeCellTappedFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHelloRevisionFieldEvent | EnvelopeHelloRelaysPeerFieldEvent | EnvelopeHelloRelaysAddressesFieldEvent | EnvelopeHelloHasLargeLogsFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeJoinedHomesHomeFieldEvent | EnvelopeJoinedHomesHeadsEpochFieldEvent | EnvelopeJoinedHomesHeadsLengthFieldEvent | EnvelopeJoinedHomesHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeRedirectLimitFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanSpanEntriesStampFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeSpanHomeFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPublishMinReplicasFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestSurveyFromFieldEvent | EnvelopeRequestSurveyKeyIndexFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeRequestFeedKeysWritesBatchFieldEvent | EnvelopeRequestFeedKeysWritesAgeMsFieldEvent | EnvelopeRequestFeedKeysWritesLiveFieldEvent | EnvelopeRequestLookUpKeyFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRetryReasonFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageSpanEntriesStampFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplyPageTrimDamagedFieldEvent | EnvelopeReplyPageTrimFedIndexFieldEvent | EnvelopeReplyPageTrimFedToFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplySurveyedFromFieldEvent | EnvelopeReplySurveyedFedMsFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldMoreFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeHoldingMoreFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopySpanEntriesStampFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopyTrimDamagedFieldEvent | EnvelopeCopyTrimFedIndexFieldEvent | EnvelopeCopyTrimFedToFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent | EnvelopeDeclineLimitFieldEvent | EnvelopeProgressSpansSpanEpochFieldEvent | EnvelopeProgressSpansSpanFromFieldEvent | EnvelopeProgressSpansSpanToFieldEvent | EnvelopeProgressSpansSpanEntriesPositionFieldEvent | EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent | EnvelopeProgressSpansSpanEntriesBatchFieldEvent | EnvelopeProgressSpansSpanEntriesStampFieldEvent | EnvelopeProgressSpansProgressFieldEvent | EnvelopeProgressSpansHomeFieldEvent | EnvelopeSeekPeersFieldEvent | EnvelopeSeekStuckFieldEvent | EnvelopeCallCallerPeerFieldEvent | EnvelopeCallCallerAddressesFieldEvent | EnvelopeVouchContactPeerFieldEvent | EnvelopeVouchContactAddressesFieldEvent | EnvelopeVouchRelaysFieldEvent | EnvelopeVouchRevisionFieldEvent | EnvelopeSplitOneFieldEvent | EnvelopeSplitOtherFieldEvent | EnvelopePreparedHasMoreFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeCellTappedFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHelloRevisionFieldEvent | EnvelopeHelloRelaysPeerFieldEvent | EnvelopeHelloRelaysAddressesFieldEvent | EnvelopeHelloHasLargeLogsFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeJoinedHomesHomeFieldEvent | EnvelopeJoinedHomesHeadsEpochFieldEvent | EnvelopeJoinedHomesHeadsLengthFieldEvent | EnvelopeJoinedHomesHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeRedirectLimitFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanSpanEntriesStampFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeSpanHomeFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPublishMinReplicasFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestSurveyFromFieldEvent | EnvelopeRequestSurveyKeyIndexFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeRequestScanWantFilterFieldEvent | EnvelopeRequestScanWantLackingFieldEvent | EnvelopeRequestScanPlacesFromFieldEvent | EnvelopeRequestScanPlacesToFieldEvent | EnvelopeRequestScanSinceMsFieldEvent | EnvelopeRequestScanUntilMsFieldEvent | EnvelopeRequestScanLastFieldEvent | EnvelopeRequestScanElapsedMsFieldEvent | EnvelopeRequestScanHeadsEpochFieldEvent | EnvelopeRequestScanHeadsLengthFieldEvent | EnvelopeRequestScanHeadsOpenFieldEvent | EnvelopeRequestScanUnreadEpochFieldEvent | EnvelopeRequestScanUnreadPositionFieldEvent | EnvelopeRequestScanUnreadTrimmedToFieldEvent | EnvelopeRequestFeedKeysWritesBatchFieldEvent | EnvelopeRequestFeedKeysWritesAgeMsFieldEvent | EnvelopeRequestFeedKeysWritesLiveFieldEvent | EnvelopeRequestLookUpKeyFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRetryReasonFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageSpanEntriesStampFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplyPageTrimDamagedFieldEvent | EnvelopeReplyPageTrimFedIndexFieldEvent | EnvelopeReplyPageTrimFedToFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplySurveyedFromFieldEvent | EnvelopeReplySurveyedFedMsFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeReplyScannedEntriesPositionFieldEvent | EnvelopeReplyScannedEntriesAgeMsFieldEvent | EnvelopeReplyScannedEntriesBatchFieldEvent | EnvelopeReplyScannedEntriesStampFieldEvent | EnvelopeReplyScannedRestFieldEvent | EnvelopeReplyScannedHeadsEpochFieldEvent | EnvelopeReplyScannedHeadsLengthFieldEvent | EnvelopeReplyScannedHeadsOpenFieldEvent | EnvelopeReplyScannedUnreadEpochFieldEvent | EnvelopeReplyScannedUnreadPositionFieldEvent | EnvelopeReplyScannedUnreadTrimmedToFieldEvent | EnvelopeReplyScannedQuietMsFieldEvent | EnvelopeReplyScannedHoldersAbsentFieldEvent | EnvelopeReplyScannedDamagedFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldMoreFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeHoldingMoreFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopySpanEntriesStampFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopyTrimDamagedFieldEvent | EnvelopeCopyTrimFedIndexFieldEvent | EnvelopeCopyTrimFedToFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent | EnvelopeDeclineLimitFieldEvent | EnvelopeProgressSpansSpanEpochFieldEvent | EnvelopeProgressSpansSpanFromFieldEvent | EnvelopeProgressSpansSpanToFieldEvent | EnvelopeProgressSpansSpanEntriesPositionFieldEvent | EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent | EnvelopeProgressSpansSpanEntriesBatchFieldEvent | EnvelopeProgressSpansSpanEntriesStampFieldEvent | EnvelopeProgressSpansProgressFieldEvent | EnvelopeProgressSpansHomeFieldEvent | EnvelopeSeekPeersFieldEvent | EnvelopeSeekStuckFieldEvent | EnvelopeCallCallerPeerFieldEvent | EnvelopeCallCallerAddressesFieldEvent | EnvelopeVouchContactPeerFieldEvent | EnvelopeVouchContactAddressesFieldEvent | EnvelopeVouchRelaysFieldEvent | EnvelopeVouchRevisionFieldEvent | EnvelopeSplitOneFieldEvent | EnvelopeSplitOtherFieldEvent | EnvelopePreparedHasMoreFieldEvent> {
     return streamMessage(buf, Envelope.codec(), opts)
   }
 }
@@ -6098,6 +6416,7 @@ export interface Request {
   survey?: Survey
   locate?: Nothing
   announce?: Announce
+  scan?: Scan
   feedKeys?: FeedKeys
   feedAgain?: Nothing
   lookUp?: LookUp
@@ -6141,6 +6460,11 @@ export namespace Request {
         if (obj.announce != null) {
           w.uint32(50)
           Announce.codec().encode(obj.announce, w)
+        }
+
+        if (obj.scan != null) {
+          w.uint32(242)
+          Scan.codec().encode(obj.scan, w)
         }
 
         if (obj.feedKeys != null) {
@@ -6203,6 +6527,12 @@ export namespace Request {
             case 6: {
               obj.announce = Announce.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.announce
+              })
+              break
+            }
+            case 30: {
+              obj.scan = Scan.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.scan
               })
               break
             }
@@ -6277,6 +6607,13 @@ export namespace Request {
             case 6: {
               yield * Announce.codec().stream(reader, reader.uint32(), `${prefix}.announce`, {
                 limits: opts.limits?.announce
+              })
+
+              break
+            }
+            case 30: {
+              yield * Scan.codec().stream(reader, reader.uint32(), `${prefix}.scan`, {
+                limits: opts.limits?.scan
               })
 
               break
@@ -6399,6 +6736,79 @@ export namespace Request {
     value: Uint8Array<ArrayBuffer>
   }
 
+  export interface RequestScanWantFilterFieldEvent {
+    field: '$.scan.want.filter'
+    value: string
+  }
+
+  export interface RequestScanWantLackingFieldEvent {
+    field: '$.scan.want.lacking'
+    value: string
+  }
+
+  export interface RequestScanPlacesFromFieldEvent {
+    field: '$.scan.places.from'
+    value: string
+  }
+
+  export interface RequestScanPlacesToFieldEvent {
+    field: '$.scan.places.to'
+    value: string
+  }
+
+  export interface RequestScanSinceMsFieldEvent {
+    field: '$.scan.sinceMs'
+    value: number
+  }
+
+  export interface RequestScanUntilMsFieldEvent {
+    field: '$.scan.untilMs'
+    value: number
+  }
+
+  export interface RequestScanLastFieldEvent {
+    field: '$.scan.last'
+    value: number
+  }
+
+  export interface RequestScanElapsedMsFieldEvent {
+    field: '$.scan.elapsedMs'
+    value: number
+  }
+
+  export interface RequestScanHeadsEpochFieldEvent {
+    field: '$.scan.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface RequestScanHeadsLengthFieldEvent {
+    field: '$.scan.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface RequestScanHeadsOpenFieldEvent {
+    field: '$.scan.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface RequestScanUnreadEpochFieldEvent {
+    field: '$.scan.unread.epoch'
+    value: string
+  }
+
+  export interface RequestScanUnreadPositionFieldEvent {
+    field: '$.scan.unread.position'
+    value: number
+  }
+
+  export interface RequestScanUnreadTrimmedToFieldEvent {
+    field: '$.scan.unread.trimmedTo'
+    value: number
+  }
+
   export interface RequestFeedKeysWritesBatchFieldEvent {
     field: '$.feedKeys.writes[].batch'
     value: Uint8Array<ArrayBuffer>
@@ -6430,7 +6840,7 @@ export namespace Request {
     return decodeMessage(buf, Request.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Request>): Generator<RequestIdFieldEvent | RequestPublishBatchFieldEvent | RequestPublishAfterFieldEvent | RequestPublishMinReplicasFieldEvent | RequestPullWantFilterFieldEvent | RequestPullWantLackingFieldEvent | RequestPullEpochFieldEvent | RequestPullFromFieldEvent | RequestPullToFieldEvent | RequestPullMaxAgeMsFieldEvent | RequestPullSinceMsFieldEvent | RequestPullLatestOnlyFieldEvent | RequestPullElapsedMsFieldEvent | RequestSurveyFromFieldEvent | RequestSurveyKeyIndexFieldEvent | RequestAnnounceRecordBodyFieldEvent | RequestAnnounceRecordSignatureFieldEvent | RequestFeedKeysWritesBatchFieldEvent | RequestFeedKeysWritesAgeMsFieldEvent | RequestFeedKeysWritesLiveFieldEvent | RequestLookUpKeyFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Request>): Generator<RequestIdFieldEvent | RequestPublishBatchFieldEvent | RequestPublishAfterFieldEvent | RequestPublishMinReplicasFieldEvent | RequestPullWantFilterFieldEvent | RequestPullWantLackingFieldEvent | RequestPullEpochFieldEvent | RequestPullFromFieldEvent | RequestPullToFieldEvent | RequestPullMaxAgeMsFieldEvent | RequestPullSinceMsFieldEvent | RequestPullLatestOnlyFieldEvent | RequestPullElapsedMsFieldEvent | RequestSurveyFromFieldEvent | RequestSurveyKeyIndexFieldEvent | RequestAnnounceRecordBodyFieldEvent | RequestAnnounceRecordSignatureFieldEvent | RequestScanWantFilterFieldEvent | RequestScanWantLackingFieldEvent | RequestScanPlacesFromFieldEvent | RequestScanPlacesToFieldEvent | RequestScanSinceMsFieldEvent | RequestScanUntilMsFieldEvent | RequestScanLastFieldEvent | RequestScanElapsedMsFieldEvent | RequestScanHeadsEpochFieldEvent | RequestScanHeadsLengthFieldEvent | RequestScanHeadsOpenFieldEvent | RequestScanUnreadEpochFieldEvent | RequestScanUnreadPositionFieldEvent | RequestScanUnreadTrimmedToFieldEvent | RequestFeedKeysWritesBatchFieldEvent | RequestFeedKeysWritesAgeMsFieldEvent | RequestFeedKeysWritesLiveFieldEvent | RequestLookUpKeyFieldEvent> {
     return streamMessage(buf, Request.codec(), opts)
   }
 }
@@ -7288,6 +7698,456 @@ export namespace LookUp {
   }
 }
 
+export interface Scan {
+  want?: Want
+  places?: Places
+  sinceMs: number
+  untilMs?: number
+  last?: number
+  elapsedMs: number
+  heads: Head[]
+  unread?: Unread
+}
+
+export namespace Scan {
+  let _codec: Codec<Scan>
+
+  export const codec = (): Codec<Scan> => {
+    if (_codec == null) {
+      _codec = message<Scan>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.want != null) {
+          w.uint32(10)
+          Want.codec().encode(obj.want, w)
+        }
+
+        if (obj.places != null) {
+          w.uint32(18)
+          Places.codec().encode(obj.places, w)
+        }
+
+        if ((obj.sinceMs != null && obj.sinceMs !== 0)) {
+          w.uint32(24)
+          w.uint64Number(obj.sinceMs)
+        }
+
+        if (obj.untilMs != null) {
+          w.uint32(32)
+          w.uint64Number(obj.untilMs)
+        }
+
+        if (obj.last != null) {
+          w.uint32(40)
+          w.uint64Number(obj.last)
+        }
+
+        if ((obj.elapsedMs != null && obj.elapsedMs !== 0)) {
+          w.uint32(48)
+          w.uint64Number(obj.elapsedMs)
+        }
+
+        if (obj.heads != null && obj.heads.length > 0) {
+          for (const value of obj.heads) {
+            w.uint32(58)
+            Head.codec().encode(value, w)
+          }
+        }
+
+        if (obj.unread != null) {
+          w.uint32(66)
+          Unread.codec().encode(obj.unread, w)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          sinceMs: 0,
+          elapsedMs: 0,
+          heads: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.want = Want.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.want
+              })
+              break
+            }
+            case 2: {
+              obj.places = Places.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.places
+              })
+              break
+            }
+            case 3: {
+              obj.sinceMs = reader.uint64Number()
+              break
+            }
+            case 4: {
+              obj.untilMs = reader.uint64Number()
+              break
+            }
+            case 5: {
+              obj.last = reader.uint64Number()
+              break
+            }
+            case 6: {
+              obj.elapsedMs = reader.uint64Number()
+              break
+            }
+            case 7: {
+              if (opts.limits?.heads != null && obj.heads.length === opts.limits.heads) {
+                throw new MaxLengthError('Decode error - repeated field "heads" had too many elements')
+              }
+
+              if (obj.heads.length === 512) {
+                throw new MaxLengthError('Decode error - repeated field "heads" had too many elements')
+              }
+
+              obj.heads.push(Head.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.heads$
+              }))
+              break
+            }
+            case 8: {
+              obj.unread = Unread.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.unread
+              })
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          heads: 512
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield * Want.codec().stream(reader, reader.uint32(), `${prefix}.want`, {
+                limits: opts.limits?.want
+              })
+
+              break
+            }
+            case 2: {
+              yield * Places.codec().stream(reader, reader.uint32(), `${prefix}.places`, {
+                limits: opts.limits?.places
+              })
+
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.sinceMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.untilMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 5: {
+              yield {
+                field: `${prefix}.last`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 6: {
+              yield {
+                field: `${prefix}.elapsedMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 7: {
+              if (opts.limits?.heads != null && obj.heads === opts.limits.heads) {
+                throw new MaxLengthError('Streaming decode error - repeated field "heads" had too many elements')
+              }
+
+              if (obj.heads === 512) {
+                throw new MaxLengthError('Streaming decode error - repeated field "heads" had too many elements')
+              }
+
+              for (const evt of Head.codec().stream(reader, reader.uint32(), `${prefix}.heads[]`, {
+                limits: opts.limits?.heads$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.heads
+                }
+              }
+
+              obj.heads++
+
+              break
+            }
+            case 8: {
+              yield * Unread.codec().stream(reader, reader.uint32(), `${prefix}.unread`, {
+                limits: opts.limits?.unread
+              })
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface ScanWantFilterFieldEvent {
+    field: '$.want.filter'
+    value: string
+  }
+
+  export interface ScanWantLackingFieldEvent {
+    field: '$.want.lacking'
+    value: string
+  }
+
+  export interface ScanPlacesFromFieldEvent {
+    field: '$.places.from'
+    value: string
+  }
+
+  export interface ScanPlacesToFieldEvent {
+    field: '$.places.to'
+    value: string
+  }
+
+  export interface ScanSinceMsFieldEvent {
+    field: '$.sinceMs'
+    value: number
+  }
+
+  export interface ScanUntilMsFieldEvent {
+    field: '$.untilMs'
+    value: number
+  }
+
+  export interface ScanLastFieldEvent {
+    field: '$.last'
+    value: number
+  }
+
+  export interface ScanElapsedMsFieldEvent {
+    field: '$.elapsedMs'
+    value: number
+  }
+
+  export interface ScanHeadsEpochFieldEvent {
+    field: '$.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface ScanHeadsLengthFieldEvent {
+    field: '$.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface ScanHeadsOpenFieldEvent {
+    field: '$.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface ScanUnreadEpochFieldEvent {
+    field: '$.unread.epoch'
+    value: string
+  }
+
+  export interface ScanUnreadPositionFieldEvent {
+    field: '$.unread.position'
+    value: number
+  }
+
+  export interface ScanUnreadTrimmedToFieldEvent {
+    field: '$.unread.trimmedTo'
+    value: number
+  }
+
+  export function encode (obj: Partial<Scan>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Scan.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Scan>): Scan {
+    return decodeMessage(buf, Scan.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Scan>): Generator<ScanWantFilterFieldEvent | ScanWantLackingFieldEvent | ScanPlacesFromFieldEvent | ScanPlacesToFieldEvent | ScanSinceMsFieldEvent | ScanUntilMsFieldEvent | ScanLastFieldEvent | ScanElapsedMsFieldEvent | ScanHeadsEpochFieldEvent | ScanHeadsLengthFieldEvent | ScanHeadsOpenFieldEvent | ScanUnreadEpochFieldEvent | ScanUnreadPositionFieldEvent | ScanUnreadTrimmedToFieldEvent> {
+    return streamMessage(buf, Scan.codec(), opts)
+  }
+}
+
+export interface Unread {
+  epoch: string
+  position: number
+  trimmedTo: number
+}
+
+export namespace Unread {
+  let _codec: Codec<Unread>
+
+  export const codec = (): Codec<Unread> => {
+    if (_codec == null) {
+      _codec = message<Unread>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.epoch != null && obj.epoch !== '')) {
+          w.uint32(10)
+          w.string(obj.epoch)
+        }
+
+        if ((obj.position != null && obj.position !== 0)) {
+          w.uint32(16)
+          w.uint64Number(obj.position)
+        }
+
+        if ((obj.trimmedTo != null && obj.trimmedTo !== 0)) {
+          w.uint32(24)
+          w.uint64Number(obj.trimmedTo)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          epoch: '',
+          position: 0,
+          trimmedTo: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.epoch = reader.string()
+              break
+            }
+            case 2: {
+              obj.position = reader.uint64Number()
+              break
+            }
+            case 3: {
+              obj.trimmedTo = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.epoch`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.position`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.trimmedTo`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface UnreadEpochFieldEvent {
+    field: '$.epoch'
+    value: string
+  }
+
+  export interface UnreadPositionFieldEvent {
+    field: '$.position'
+    value: number
+  }
+
+  export interface UnreadTrimmedToFieldEvent {
+    field: '$.trimmedTo'
+    value: number
+  }
+
+  export function encode (obj: Partial<Unread>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Unread.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Unread>): Unread {
+    return decodeMessage(buf, Unread.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Unread>): Generator<UnreadEpochFieldEvent | UnreadPositionFieldEvent | UnreadTrimmedToFieldEvent> {
+    return streamMessage(buf, Unread.codec(), opts)
+  }
+}
+
 export interface Announce {
   record?: SignedSchema
 }
@@ -7391,6 +8251,7 @@ export interface Reply {
   surveyed?: Surveyed
   located?: Contact
   announced?: Nothing
+  scanned?: Scanned
 }
 
 export namespace Reply {
@@ -7441,6 +8302,11 @@ export namespace Reply {
         if (obj.announced != null) {
           w.uint32(66)
           Nothing.codec().encode(obj.announced, w)
+        }
+
+        if (obj.scanned != null) {
+          w.uint32(242)
+          Scanned.codec().encode(obj.scanned, w)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -7500,6 +8366,12 @@ export namespace Reply {
             case 8: {
               obj.announced = Nothing.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.announced
+              })
+              break
+            }
+            case 30: {
+              obj.scanned = Scanned.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.scanned
               })
               break
             }
@@ -7570,6 +8442,13 @@ export namespace Reply {
             case 8: {
               yield * Nothing.codec().stream(reader, reader.uint32(), `${prefix}.announced`, {
                 limits: opts.limits?.announced
+              })
+
+              break
+            }
+            case 30: {
+              yield * Scanned.codec().stream(reader, reader.uint32(), `${prefix}.scanned`, {
+                limits: opts.limits?.scanned
               })
 
               break
@@ -7729,6 +8608,83 @@ export namespace Reply {
     value: string
   }
 
+  export interface ReplyScannedEntriesPositionFieldEvent {
+    field: '$.scanned.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface ReplyScannedEntriesAgeMsFieldEvent {
+    field: '$.scanned.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface ReplyScannedEntriesBatchFieldEvent {
+    field: '$.scanned.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface ReplyScannedEntriesStampFieldEvent {
+    field: '$.scanned.entries[].stamp'
+    value: number
+    index: number
+  }
+
+  export interface ReplyScannedRestFieldEvent {
+    field: '$.scanned.rest'
+    value: string
+  }
+
+  export interface ReplyScannedHeadsEpochFieldEvent {
+    field: '$.scanned.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface ReplyScannedHeadsLengthFieldEvent {
+    field: '$.scanned.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface ReplyScannedHeadsOpenFieldEvent {
+    field: '$.scanned.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface ReplyScannedUnreadEpochFieldEvent {
+    field: '$.scanned.unread.epoch'
+    value: string
+  }
+
+  export interface ReplyScannedUnreadPositionFieldEvent {
+    field: '$.scanned.unread.position'
+    value: number
+  }
+
+  export interface ReplyScannedUnreadTrimmedToFieldEvent {
+    field: '$.scanned.unread.trimmedTo'
+    value: number
+  }
+
+  export interface ReplyScannedQuietMsFieldEvent {
+    field: '$.scanned.quietMs'
+    value: number
+  }
+
+  export interface ReplyScannedHoldersAbsentFieldEvent {
+    field: '$.scanned.holdersAbsent'
+    value: boolean
+  }
+
+  export interface ReplyScannedDamagedFieldEvent {
+    field: '$.scanned.damaged'
+    value: boolean
+  }
+
   export function encode (obj: Partial<Reply>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Reply.codec())
   }
@@ -7737,7 +8693,7 @@ export namespace Reply {
     return decodeMessage(buf, Reply.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Reply>): Generator<ReplyIdFieldEvent | ReplyRetryCauseFieldEvent | ReplyRetryReasonFieldEvent | ReplyRefusedReasonFieldEvent | ReplyHeldSubscribersFieldEvent | ReplyPageSpanEpochFieldEvent | ReplyPageSpanFromFieldEvent | ReplyPageSpanToFieldEvent | ReplyPageSpanEntriesPositionFieldEvent | ReplyPageSpanEntriesAgeMsFieldEvent | ReplyPageSpanEntriesBatchFieldEvent | ReplyPageSpanEntriesStampFieldEvent | ReplyPageTrimToFieldEvent | ReplyPageTrimAgeMsFieldEvent | ReplyPageTrimRestoredAgeMsFieldEvent | ReplyPageTrimQuietMsFieldEvent | ReplyPageTrimDamagedFieldEvent | ReplyPageTrimFedIndexFieldEvent | ReplyPageTrimFedToFieldEvent | ReplySurveyedHeadsEpochFieldEvent | ReplySurveyedHeadsLengthFieldEvent | ReplySurveyedHeadsOpenFieldEvent | ReplySurveyedHoldersAbsentFieldEvent | ReplySurveyedFromFieldEvent | ReplySurveyedFedMsFieldEvent | ReplyLocatedPeerFieldEvent | ReplyLocatedAddressesFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Reply>): Generator<ReplyIdFieldEvent | ReplyRetryCauseFieldEvent | ReplyRetryReasonFieldEvent | ReplyRefusedReasonFieldEvent | ReplyHeldSubscribersFieldEvent | ReplyPageSpanEpochFieldEvent | ReplyPageSpanFromFieldEvent | ReplyPageSpanToFieldEvent | ReplyPageSpanEntriesPositionFieldEvent | ReplyPageSpanEntriesAgeMsFieldEvent | ReplyPageSpanEntriesBatchFieldEvent | ReplyPageSpanEntriesStampFieldEvent | ReplyPageTrimToFieldEvent | ReplyPageTrimAgeMsFieldEvent | ReplyPageTrimRestoredAgeMsFieldEvent | ReplyPageTrimQuietMsFieldEvent | ReplyPageTrimDamagedFieldEvent | ReplyPageTrimFedIndexFieldEvent | ReplyPageTrimFedToFieldEvent | ReplySurveyedHeadsEpochFieldEvent | ReplySurveyedHeadsLengthFieldEvent | ReplySurveyedHeadsOpenFieldEvent | ReplySurveyedHoldersAbsentFieldEvent | ReplySurveyedFromFieldEvent | ReplySurveyedFedMsFieldEvent | ReplyLocatedPeerFieldEvent | ReplyLocatedAddressesFieldEvent | ReplyScannedEntriesPositionFieldEvent | ReplyScannedEntriesAgeMsFieldEvent | ReplyScannedEntriesBatchFieldEvent | ReplyScannedEntriesStampFieldEvent | ReplyScannedRestFieldEvent | ReplyScannedHeadsEpochFieldEvent | ReplyScannedHeadsLengthFieldEvent | ReplyScannedHeadsOpenFieldEvent | ReplyScannedUnreadEpochFieldEvent | ReplyScannedUnreadPositionFieldEvent | ReplyScannedUnreadTrimmedToFieldEvent | ReplyScannedQuietMsFieldEvent | ReplyScannedHoldersAbsentFieldEvent | ReplyScannedDamagedFieldEvent> {
     return streamMessage(buf, Reply.codec(), opts)
   }
 }
@@ -8205,6 +9161,333 @@ export namespace Page {
 
   export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Page>): Generator<PageSpanEpochFieldEvent | PageSpanFromFieldEvent | PageSpanToFieldEvent | PageSpanEntriesPositionFieldEvent | PageSpanEntriesAgeMsFieldEvent | PageSpanEntriesBatchFieldEvent | PageSpanEntriesStampFieldEvent | PageTrimToFieldEvent | PageTrimAgeMsFieldEvent | PageTrimRestoredAgeMsFieldEvent | PageTrimQuietMsFieldEvent | PageTrimDamagedFieldEvent | PageTrimFedIndexFieldEvent | PageTrimFedToFieldEvent> {
     return streamMessage(buf, Page.codec(), opts)
+  }
+}
+
+export interface Scanned {
+  entries: Entry[]
+  rest?: string
+  heads: Head[]
+  unread?: Unread
+  quietMs?: number
+  holdersAbsent: boolean
+  damaged: boolean
+}
+
+export namespace Scanned {
+  let _codec: Codec<Scanned>
+
+  export const codec = (): Codec<Scanned> => {
+    if (_codec == null) {
+      _codec = message<Scanned>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.entries != null && obj.entries.length > 0) {
+          for (const value of obj.entries) {
+            w.uint32(10)
+            Entry.codec().encode(value, w)
+          }
+        }
+
+        if (obj.rest != null) {
+          w.uint32(18)
+          w.string(obj.rest)
+        }
+
+        if (obj.heads != null && obj.heads.length > 0) {
+          for (const value of obj.heads) {
+            w.uint32(26)
+            Head.codec().encode(value, w)
+          }
+        }
+
+        if (obj.unread != null) {
+          w.uint32(34)
+          Unread.codec().encode(obj.unread, w)
+        }
+
+        if (obj.quietMs != null) {
+          w.uint32(40)
+          w.uint64Number(obj.quietMs)
+        }
+
+        if ((obj.holdersAbsent != null && obj.holdersAbsent !== false)) {
+          w.uint32(48)
+          w.bool(obj.holdersAbsent)
+        }
+
+        if ((obj.damaged != null && obj.damaged !== false)) {
+          w.uint32(56)
+          w.bool(obj.damaged)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          entries: [],
+          heads: [],
+          holdersAbsent: false,
+          damaged: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              if (opts.limits?.entries != null && obj.entries.length === opts.limits.entries) {
+                throw new MaxLengthError('Decode error - repeated field "entries" had too many elements')
+              }
+
+              if (obj.entries.length === 1024) {
+                throw new MaxLengthError('Decode error - repeated field "entries" had too many elements')
+              }
+
+              obj.entries.push(Entry.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.entries$
+              }))
+              break
+            }
+            case 2: {
+              obj.rest = reader.string()
+              break
+            }
+            case 3: {
+              if (opts.limits?.heads != null && obj.heads.length === opts.limits.heads) {
+                throw new MaxLengthError('Decode error - repeated field "heads" had too many elements')
+              }
+
+              if (obj.heads.length === 512) {
+                throw new MaxLengthError('Decode error - repeated field "heads" had too many elements')
+              }
+
+              obj.heads.push(Head.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.heads$
+              }))
+              break
+            }
+            case 4: {
+              obj.unread = Unread.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.unread
+              })
+              break
+            }
+            case 5: {
+              obj.quietMs = reader.uint64Number()
+              break
+            }
+            case 6: {
+              obj.holdersAbsent = reader.bool()
+              break
+            }
+            case 7: {
+              obj.damaged = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          entries: 1024,
+          heads: 512
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              if (opts.limits?.entries != null && obj.entries === opts.limits.entries) {
+                throw new MaxLengthError('Streaming decode error - repeated field "entries" had too many elements')
+              }
+
+              if (obj.entries === 1024) {
+                throw new MaxLengthError('Streaming decode error - repeated field "entries" had too many elements')
+              }
+
+              for (const evt of Entry.codec().stream(reader, reader.uint32(), `${prefix}.entries[]`, {
+                limits: opts.limits?.entries$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.entries
+                }
+              }
+
+              obj.entries++
+
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.rest`,
+                value: reader.string()
+              }
+              break
+            }
+            case 3: {
+              if (opts.limits?.heads != null && obj.heads === opts.limits.heads) {
+                throw new MaxLengthError('Streaming decode error - repeated field "heads" had too many elements')
+              }
+
+              if (obj.heads === 512) {
+                throw new MaxLengthError('Streaming decode error - repeated field "heads" had too many elements')
+              }
+
+              for (const evt of Head.codec().stream(reader, reader.uint32(), `${prefix}.heads[]`, {
+                limits: opts.limits?.heads$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.heads
+                }
+              }
+
+              obj.heads++
+
+              break
+            }
+            case 4: {
+              yield * Unread.codec().stream(reader, reader.uint32(), `${prefix}.unread`, {
+                limits: opts.limits?.unread
+              })
+
+              break
+            }
+            case 5: {
+              yield {
+                field: `${prefix}.quietMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 6: {
+              yield {
+                field: `${prefix}.holdersAbsent`,
+                value: reader.bool()
+              }
+              break
+            }
+            case 7: {
+              yield {
+                field: `${prefix}.damaged`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface ScannedEntriesPositionFieldEvent {
+    field: '$.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface ScannedEntriesAgeMsFieldEvent {
+    field: '$.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface ScannedEntriesBatchFieldEvent {
+    field: '$.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface ScannedEntriesStampFieldEvent {
+    field: '$.entries[].stamp'
+    value: number
+    index: number
+  }
+
+  export interface ScannedRestFieldEvent {
+    field: '$.rest'
+    value: string
+  }
+
+  export interface ScannedHeadsEpochFieldEvent {
+    field: '$.heads[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface ScannedHeadsLengthFieldEvent {
+    field: '$.heads[].length'
+    value: number
+    index: number
+  }
+
+  export interface ScannedHeadsOpenFieldEvent {
+    field: '$.heads[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface ScannedUnreadEpochFieldEvent {
+    field: '$.unread.epoch'
+    value: string
+  }
+
+  export interface ScannedUnreadPositionFieldEvent {
+    field: '$.unread.position'
+    value: number
+  }
+
+  export interface ScannedUnreadTrimmedToFieldEvent {
+    field: '$.unread.trimmedTo'
+    value: number
+  }
+
+  export interface ScannedQuietMsFieldEvent {
+    field: '$.quietMs'
+    value: number
+  }
+
+  export interface ScannedHoldersAbsentFieldEvent {
+    field: '$.holdersAbsent'
+    value: boolean
+  }
+
+  export interface ScannedDamagedFieldEvent {
+    field: '$.damaged'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<Scanned>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Scanned.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Scanned>): Scanned {
+    return decodeMessage(buf, Scanned.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Scanned>): Generator<ScannedEntriesPositionFieldEvent | ScannedEntriesAgeMsFieldEvent | ScannedEntriesBatchFieldEvent | ScannedEntriesStampFieldEvent | ScannedRestFieldEvent | ScannedHeadsEpochFieldEvent | ScannedHeadsLengthFieldEvent | ScannedHeadsOpenFieldEvent | ScannedUnreadEpochFieldEvent | ScannedUnreadPositionFieldEvent | ScannedUnreadTrimmedToFieldEvent | ScannedQuietMsFieldEvent | ScannedHoldersAbsentFieldEvent | ScannedDamagedFieldEvent> {
+    return streamMessage(buf, Scanned.codec(), opts)
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
 import { withExamples } from '../flags.js'
 import { printStatus } from '../status-lines.js'
 import { addReadingOptions, parseCount, planReading, printEvents, type ReadingFlags } from './reading.js'
@@ -13,7 +13,14 @@ export function addFetchCommand(program: Command): void {
     .option('--limit <n>', 'stop after this many events', parseCount)
     .action(fetchStored)
   withExamples(
-    addReadingOptions(command),
+    addReadingOptions(
+      command,
+      new Option('--until <time>', 'only events from before an age such as 10m, or a date-time'),
+      new Option('--last <n>', 'only the newest so many, oldest first').argParser(parseCount),
+      new Option('--before <cursor>', 'only events before the one that --cursor printed this for'),
+      new Option('--after <cursor>', 'only events after that one'),
+    ),
+    'siftcast fetch chat --last 50 --cursor',
     `siftcast fetch logs "level = 'error'" --since 10m`,
     'siftcast fetch sensors "celsius > 30" --latest --output csv',
   )

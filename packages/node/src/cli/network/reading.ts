@@ -1,10 +1,10 @@
 import { clearTimeout, setTimeout } from 'unlimited-timeout'
 import type { Filter } from '@siftcast/schema'
-import { type Command, InvalidArgumentError } from 'commander'
+import { type Command, InvalidArgumentError, Option } from 'commander'
 import { raceSignal } from 'race-signal'
 import type { FetchOptions, SiftcastEvent } from '../../api/domain.js'
 import type { BulkDomain, BulkSubscription, LaunchedPeer } from '../../api/internal.js'
-import { replayOf } from '../../domain/replay.js'
+import { replayOf, windowOf } from '../../domain/replay.js'
 import { EXIT } from '../failure.js'
 import { addFilterOptions, type FilterFlags, openFilter } from '../filter-options.js'
 import { addOutputOptions, columnNames, openOutput, type OutputFlags } from '../output-options.js'
@@ -18,14 +18,17 @@ export interface ReadingFlags extends NetworkFlags, DomainFlags, FilterFlags, Ou
   readonly latest?: boolean
 }
 
-export function addReadingOptions(command: Command): Command {
+export function addReadingOptions(command: Command, ...forHistory: Option[]): Command {
   command
     .argument('<domain>', 'the name of the stream of events')
     .argument('[filter]', 'such as "mag >= 4.5"; without one, everything matches')
     .optionsGroup('History:')
     .option('--since <time>', 'stored events from an age such as 10m, from a date-time, or all')
     .option('--latest', 'the newest stored event per latestBy value, if it matches')
-  return addNetworkOptions(addDomainOptions(addOutputOptions(addFilterOptions(command))))
+  for (const option of forHistory) command.addOption(option)
+  const cursor = new Option('--cursor', "as --meta, and with each event's cursor for fetch --before and --after")
+  addOutputOptions(addFilterOptions(command)).addOption(cursor.implies({ meta: true }).helpGroup('Output:'))
+  return addNetworkOptions(addDomainOptions(command))
 }
 
 export function parseCount(text: string): number {
@@ -43,15 +46,17 @@ export interface Reading {
 export async function planReading(
   name: string,
   filterText: string | undefined,
-  flags: ReadingFlags,
+  flags: ReadingFlags & Pick<FetchOptions, 'until' | 'after' | 'before' | 'last'>,
 ): Promise<(peer: LaunchedPeer, signal: AbortSignal) => Promise<Reading>> {
   const schema = await schemaOfFlags(name, flags)
   const filterFor = await openFilter(filterText, flags)
-  const { since, latest, payloadKey } = flags
-  replayOf({ since, latest })
+  const { since, until, after, before, last, latest, payloadKey } = flags
+  const wanted = { since, until, after, before, last, latest }
+  replayOf(wanted)
+  windowOf(schema?.name ?? name, wanted)
   return async (peer, signal) => {
     const domain = await peer.domain(schema ?? name, { payloadKey, signal })
-    return { domain, filter: filterFor(domain.schema), options: { since, latest, signal, onGap: reportGap } }
+    return { domain, filter: filterFor(domain.schema), options: { ...wanted, signal, onGap: reportGap } }
   }
 }
 

@@ -1,0 +1,20 @@
+import type { Head, Scan } from '../wire/messages.js'
+
+/** A scan names this many of a log's newest segments. Older ones are closed, and are read whole. */
+const MAX_HEADS = 64
+
+/** The heads that say where a log stood when a scan began. */
+export function horizonOf(heads: readonly Head[]): Head[] {
+  return heads.filter(({ open }, at) => open || at >= heads.length - MAX_HEADS)
+}
+
+/** How much of a segment that is now `length` long lies within the horizon. */
+export function lengthWithin(horizon: readonly Head[], epoch: string, length: number): number {
+  if (epoch > (horizon.at(-1)?.epoch ?? '')) return 0
+  return horizon.find((head) => head.epoch === epoch)?.length ?? length
+}
+
+/** Whether a root with these lengths has all that the scan still needs. One that has just taken over may not. */
+export function reachesHorizon({ heads, unread }: Scan, lengthOf: (epoch: string) => number): boolean {
+  return heads.every(({ epoch, length }) => epoch < (unread?.epoch ?? '') || lengthOf(epoch) >= length)
+}

@@ -1,0 +1,173 @@
+import { expect } from 'chai'
+import { homeCellOf, loadSchema } from '@siftcast/schema'
+import { range } from '../../support/testnet.js'
+import { DOMAIN, fetchOptions, randomReading, where } from '../domain.js'
+import { stage } from './stage.js'
+
+const KiB = 1024
+const MINUTE_MS = 60_000
+/** Six of these fill a block. */
+const PAYLOAD = new Uint8Array(44 * KiB)
+
+class Library {
+  /** With `oldRoots`, the reader takes its gateway for the first release, and so cannot scan. */
+  constructor({ oldRoots = false, peers = 3, ...options } = {}) {
+    Object.assign(this, stage({ peers, schema: { history: true }, wire: 'direct', ...options }))
+    const { trial } = this
+    this.reader = trial.join({ name: 'reader', light: true })
+    trial.open([this.reader])
+    if (oldRoots) this.ageGateway()
+  }
+
+  ageGateway() {
+    for (const link of this.reader.process.core.overlay.links.all()) link.revision = 0
+  }
+
+  /** Light peers with these clocks, all in one home cell unless `spread`. */
+  publishers(skewsMs, { spread = false } = {}) {
+    const names = range(1000).map((at) => `writer${at}`)
+    const usable = spread ? names : names.filter((name) => homeCellOf(name) === 0)
+    const peers = skewsMs.map((skewMs, at) => this.trial.join({ name: usable[at], light: true, skewMs }))
+    this.trial.open(peers)
+    return peers
+  }
+
+  /** In each round, all publish in the same instant. */
+  fill(publishers, { rounds, everyMs = 0, payload }) {
+    const { trial } = this
+    for (let round = 0; round < rounds; round++) {
+      const readings = () => range(payload ? 1 : trial.random.integer(1, 4)).map(() => randomReading(trial.random))
+      for (const call of publishers.map((peer) => trial.send(peer, readings(), payload))) trial.wait(call)
+      trial.run(everyMs)
+    }
+  }
+
+  start(options = {}, filter = where.anything) {
+    return this.reader.subscribe(DOMAIN, filter, fetchOptions(options))
+  }
+
+  finish(fetch) {
+    this.trial.until(() => !fetch.open, { what: 'a fetch ends', everyMs: 5 })
+    expect([fetch.failure, fetch.gaps, this.trial.record.breaches]).to.eql([undefined, [], []])
+    return fetch.events
+  }
+
+  fetch(options, filter) {
+    return this.finish(this.start(options, filter))
+  }
+
+  /** All that matches, a page at a time from the newest back. */
+  pageBack(last, filter) {
+    const events = this.fetch({ last }, filter)
+    for (let pages = 0, page = events; page.length === last && pages < 200; pages++)
+      events.unshift(...(page = this.fetch({ last, before: events[0] }, filter)))
+    return events
+  }
+}
+
+const idsOf = (events) => events.map(({ data }) => data.id)
+
+for (const oldRoots of [false, true]) {
+  describe(`simulated: a fetch ${oldRoots ? 'by way of the first release' : 'of many publishers'}`, () => {
+    it('merges clocks that are minutes apart, and pages exactly both ways', () => {
+      const library = new Library({ oldRoots })
+      const publishers = library.publishers([0, 0, -2 * MINUTE_MS, 30_000, 9 * MINUTE_MS, 0], { spread: true })
+      library.fill(publishers, { rounds: 8, everyMs: 20_000 })
+      const all = library.fetch()
+      const middle = all[50]
+
+      expect(all).to.have.length(library.trial.record.publications.size)
+      expect(idsOf(library.pageBack(7))).to.eql(idsOf(all))
+      expect(idsOf(library.pageBack(3, where.kindIs('snow')))).to.eql(
+        idsOf(all.filter(({ data }) => data.kind === 'snow')),
+      )
+      for (const at of range(10, 45)) expect(idsOf(library.fetch({ after: all[at] }))).to.eql(idsOf(all.slice(at + 1)))
+      expect(idsOf(library.fetch({ after: all[3], before: middle }))).to.eql(idsOf(all.slice(4, 50)))
+      expect(idsOf(library.fetch({ after: middle, before: all[3] }))).to.eql([])
+      expect(idsOf(library.fetch({ after: all.at(-3), last: 5 }))).to.eql(idsOf(all.slice(-2)))
+      const [early, late] = [{ untilMs: middle.timeMs }, { sinceMs: middle.timeMs }].map((each) => library.fetch(each))
+      expect(idsOf([...early, ...late])).to.eql(idsOf(all))
+    })
+
+    for (const [what, skewsMs] of [
+      ['whose clocks differ', range(20).map((at) => (at - 10) * 700)],
+      ['of the same milliseconds', range(20).fill(0)],
+    ]) {
+      it(`orders overlapping blocks of publishers ${what}`, () => {
+        const library = new Library({ oldRoots, peers: 1, settings: { maxSubscriptionBytes: 512 * KiB } })
+        library.fill(library.publishers(skewsMs), { rounds: 4, everyMs: 1000, payload: PAYLOAD })
+        const all = library.fetch()
+
+        expect(all).to.have.length(80)
+        // These are more than it may keep, so it reads them twice.
+        expect(idsOf(library.pageBack(33))).to.eql(idsOf(all))
+      })
+    }
+
+    it("keeps a publisher's order when its clock is corrected backwards", () => {
+      const library = new Library({ oldRoots })
+      const [fast, right] = library.publishers([8 * MINUTE_MS, 0])
+      library.fill([fast, right], { rounds: 3, everyMs: 1000 })
+      fast.skewMs = 0
+      library.fill([fast, right], { rounds: 3, everyMs: 1000 })
+      const all = library.fetch()
+      const untilMs = all.at(-1).timeMs + 1
+
+      const own = idsOf(all.filter(({ publisher }) => publisher === fast.name))
+      expect(own).to.eql(own.toSorted((one, other) => one - other))
+      expect(idsOf(library.pageBack(4))).to.eql(idsOf(all))
+      expect(idsOf(library.fetch({ untilMs }))).to.eql(idsOf(all.filter(({ timeMs }) => timeMs < untilMs)))
+    })
+
+    it('gives what was stored when it began, though its root crashes and more is published', () => {
+      const library = new Library({ oldRoots, peers: 4, settings: { maxSubscriptionBytes: 64 * KiB } })
+      const { trial } = library
+      const publishers = library.publishers([0, -MINUTE_MS])
+      library.fill(publishers, { rounds: 20, payload: PAYLOAD })
+      const fetch = library.start()
+      fetch.stall()
+      trial.run(3000)
+      library.fill(publishers, { rounds: 2 })
+      trial.holdersOf(publishers[0])[0].crash()
+      library.fill(publishers, { rounds: 2 })
+      fetch.resume()
+
+      expect(library.finish(fetch)).to.have.length(40)
+    })
+  })
+}
+
+describe('simulated: a fetch', () => {
+  it('goes on where it was when the way to its root comes to lead through the first release', () => {
+    const library = new Library({ settings: { maxSubscriptionBytes: 64 * KiB } })
+    library.fill(library.publishers([0, -MINUTE_MS]), { rounds: 20, payload: PAYLOAD })
+    const fetch = library.start()
+    fetch.stall()
+    library.trial.run(3000)
+    library.ageGateway()
+    fetch.resume()
+
+    expect(library.finish(fetch)).to.have.length(40)
+  })
+
+  it('takes the cursor of a live event', () => {
+    const library = new Library()
+    const live = library.trial.subscribe(library.subscriber)
+    library.fill([library.publisher], { rounds: 4 })
+    library.trial.run(1000)
+
+    expect(idsOf(library.fetch({ after: live.events[1] }))).to.eql(live.ids.slice(2))
+  })
+
+  it('skips no block for an attribute that was declared after some of it was written', () => {
+    const library = new Library({ peers: 1, disk: true })
+    const { trial, publisher } = library
+    trial.publish(publisher, [{ depth: 1 }])
+    const definition = { name: DOMAIN, version: 2, attributes: { depth: 'number' }, history: { age: '24h' } }
+    trial.open([publisher], loadSchema(JSON.stringify(definition)))
+    trial.publish(publisher, [{ depth: 9 }])
+
+    const [shallow] = library.fetch({}, { text: 'depth < 5', matches: ({ depth }) => depth < 5 })
+    expect([shallow.data.id, ...library.fetch().map(({ schemaVersion }) => schemaVersion)]).to.eql([1, 1, 2])
+  })
+})
