@@ -64,7 +64,8 @@ describe('history: peers come and go', () => {
     const peers = [...archive.full, ...archive.grow(6, { disk: true })]
     archive.run(10_000)
 
-    const entries = peers.flatMap((peer) => peer.disk.records()).filter(({ key }) => key.split('/').length === 6)
-    expect(entries).to.have.length(2 * HOME_CELLS)
+    const keys = peers.flatMap((peer) => peer.disk.records()).map(({ key }) => key)
+    expect(peers.flatMap((peer) => peer.disk.listing())).to.have.length(2 * HOME_CELLS)
+    expect(keys.filter((key) => /^core\/(file|log)/.test(key))).to.have.length(4 * HOME_CELLS)
   })
 })

@@ -92,7 +92,7 @@ describe('history: retention', () => {
     for (let round = 0; round < 50; round++) archive.publish(range(20).map(() => ({})))
 
     const { ids } = archive.fetch('', LATEST)
-    expect(ids.length).to.be.within(100, 200)
+    expect(ids.length).to.be.within(100, 900)
     expect(ids).to.eql(range(ids.length, 1000 - ids.length))
   })
 

@@ -31,7 +31,7 @@ export class Holders {
     const places = []
     for (const process of this.#processes) {
       if (process.endedAtMs < batch.publishedAtMs) continue
-      for (const { epoch, entries } of process.core.segments(batch.publishedAtMs - process.startedAtMs - 1)) {
+      for (const { epoch, entries } of process.segments(batch.publishedAtMs - process.startedAtMs - 1)) {
         const entry = entries.find((candidate) => this.#firstIdOf(candidate) === batch.firstId)
         if (entry !== undefined) places.push({ epoch, position: entry.position, peer: process.peer })
       }
@@ -61,7 +61,7 @@ export class Holders {
   census() {
     const copies = new Map()
     const segments = this.#world.livePeers.flatMap((peer) =>
-      peer.process.core.segments(-Infinity).map((segment) => ({ ...segment, peer })),
+      peer.process.segments(-Infinity).map((segment) => ({ ...segment, peer })),
     )
     for (const { epoch, entries, peer } of segments) {
       for (const entry of entries) {

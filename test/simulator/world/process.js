@@ -75,6 +75,13 @@ export class Process {
     this.input({ type: 'recover', files: disk.listing() })
   }
 
+  /** What its logs hold, in memory and on its disk, of the entries that were appended from `sinceMs` on. */
+  segments(sinceMs) {
+    const { disk } = this.peer
+    const read = (file, offset, length, done) => done(disk.readNow({ file, offset, length }).bytes)
+    return this.core.segments(sinceMs, disk && { read })
+  }
+
   /** Runs `task` now or, during a pause, after it. */
   whenAwake(task) {
     if (this.paused) this.#backlog.push(task)

@@ -31,6 +31,8 @@ export interface Settings {
   maxHistoryBytes: number
   /** A holder that lacks more of a history than this gets it in the background. */
   minBacklogBytes: number
+  /** Memory for the indexes that say where each key's latest value lies. */
+  maxKeyIndexBytes: number
   /** Holders per event, whatever a schema asks for. */
   maxReplicas: number
   maxLogs: number
@@ -73,6 +75,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   maxLogBytes: 64 * MiB,
   maxHistoryBytes: 1024 * MiB,
   minBacklogBytes: 4 * MiB,
+  maxKeyIndexBytes: 1024 * MiB,
   maxReplicas: 8,
   maxLogs: 16_384,
   maxSessionHeads: 524_288,

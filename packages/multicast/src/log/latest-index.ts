@@ -1,108 +1,148 @@
-import type { History } from '@siftcast/schema'
+import { obtain } from '@siftcast/schema'
 import type { Batch } from '../model/batch.js'
-import type { BatchEvent } from '../model/event.js'
-import { LatestValues } from '../model/latest-values.js'
-import type { LogEntry } from './segment.js'
+import { BatchEvent } from '../model/event.js'
+import { keyReaderOf } from '../model/latest-key.js'
+import { compareRanks, rankOf, type Rank } from '../model/write-order.js'
+import type { LogEntry, SegmentFile } from './segment-file.js'
+import type { Segment } from './segment.js'
 
-/** What a value costs in memory beside its key. */
-const VALUE_OVERHEAD_BYTES = 160
+/** What a key costs in memory beside its text, and what an entry that holds latest values does. */
+const KEY_OVERHEAD_BYTES = 64
+const HOLDING_BYTES = 256
 
-export type SpentShare = 'eighth' | 'half'
-
-interface Tally {
-  readonly entry: LogEntry
-  events: number
-  /** How many of them are the newest of their value. */
-  latest: number
-  /** Some lack a `latestBy` attribute, so nothing will ever stand in for them. */
-  hasKeyless: boolean
+/** An entry that holds latest values. */
+export interface Holding {
+  readonly rank: Rank
+  readonly segment: Segment
+  readonly position: number
+  /** It has removals, or values that expire. */
+  readonly isMarker: boolean
+  /** For how many keys it stands. At zero, any key that still names it is gone. */
+  values: number
+  stock: Stock
 }
 
-/** Which entries of one log hold latest values. It keeps count, so that most questions need no entry to be parsed. */
+/** The file that an entry has moved to, if it was kept. */
+export type Succession = (holding: Holding) => SegmentFile | undefined
+
+/** What one file holds. */
+export class Stock {
+  readonly holdings = new Map<number, Holding>()
+  values = 0
+  markers = 0
+  /** Some events lack a `latestBy` attribute, so nothing will ever stand in for them. */
+  hasKeyless = false
+
+  count(holding: Holding, values: number): void {
+    this.values += values
+    if (holding.isMarker) this.markers += values
+  }
+}
+
+/** Which entry of one log holds each key's latest value. It keeps count, so that most questions need no entry read. */
 export class LatestIndex {
-  bytes = 0
-  /** Expired entries in which an eighth of the events have since been superseded, and those in which half have. */
-  readonly spent: Record<SpentShare, Set<LogEntry>> = { eighth: new Set(), half: new Set() }
-  private readonly values: LatestValues<Tally>
-  private readonly tallies = new Map<LogEntry, Tally>()
-  private readonly latestBy: string
+  /** It has seen all of the log. */
+  isReady = false
+  private readonly byKey = new Map<string, Holding>()
+  private readonly stocks = new WeakMap<SegmentFile, Stock>()
+  private readonly keyOf: (event: BatchEvent) => string | undefined
+  private goneKeys = 0
+  private keyBytes = 0
+  private holdings = 0
 
-  constructor(history: History) {
-    this.values = new LatestValues({ history })
-    this.latestBy = JSON.stringify(history.latestBy)
+  constructor(readonly latestBy: readonly string[]) {
+    this.keyOf = keyReaderOf(latestBy)
   }
 
-  suits(history: History): boolean {
-    return this.latestBy === JSON.stringify(history.latestBy)
+  get bytes(): number {
+    const { size } = this.byKey
+    return Math.ceil(this.keyBytes * (1 - this.goneKeys / Math.max(1, size))) + this.holdings * HOLDING_BYTES
   }
 
-  add(entry: LogEntry, batch: Batch): void {
-    const tally = { entry, events: batch.length, latest: 0, hasKeyless: false }
-    this.tallies.set(entry, tally)
+  get(key: string): Holding | undefined {
+    const holding = this.byKey.get(key)
+    return holding?.values === 0 ? undefined : holding
+  }
+
+  stockOf(file: SegmentFile): Stock {
+    return obtain(this.stocks, file, () => new Stock())
+  }
+
+  /** Entries may come in any order, and more than once. */
+  add(segment: Segment, file: SegmentFile, { position, stamp }: LogEntry, batch: Batch): void {
+    const stock = this.stockOf(file)
+    if (stock.holdings.has(position)) return
+    const { events } = batch
+    BatchEvent.decodeAhead(events)
+    const isMarker = batch.header.ttlMs !== undefined || events.some((event) => event.removed !== undefined)
+    const holding = { rank: rankOf(batch, stamp), segment, position, isMarker, values: 0, stock }
+    for (const event of events) {
+      const key = this.keyOf(event)
+      if (key === undefined) stock.hasKeyless = true
+      else this.offer(key, holding)
+    }
+    if (holding.values === 0) return
+    stock.holdings.set(position, holding)
+    stock.count(holding, holding.values)
+    this.holdings++
+  }
+
+  /** The part of an entry that is the newest of its keys, if any. Removals and expired values count. */
+  latestOf(holding: Holding | undefined, batch: Batch): Batch | undefined {
+    if (holding === undefined || holding.values === batch.length) return holding && batch
+    BatchEvent.decodeAhead(batch.events)
+    const lastOfKey = new Map<string, BatchEvent>()
     for (const event of batch.events) {
-      const key = this.values.keyOf(event)
-      if (key === undefined) {
-        tally.hasKeyless = true
-        continue
+      const key = this.keyOf(event)
+      if (key !== undefined && this.byKey.get(key) === holding) lastOfKey.set(key, event)
+    }
+    const events = [...lastOfKey.values()].sort((a, b) => a.place - b.place)
+    return events.length === 0 ? undefined : batch.subset(events)
+  }
+
+  remove(file: SegmentFile, successorOf?: Succession): void {
+    for (const holding of this.stockOf(file).holdings.values()) {
+      const successor = successorOf?.(holding)
+      if (successor !== undefined) {
+        const next = this.stockOf(successor)
+        holding.stock = next
+        next.holdings.set(holding.position, holding)
+        next.count(holding, holding.values)
+      } else {
+        this.goneKeys += holding.values
+        holding.values = 0
+        this.holdings--
       }
-      tally.latest++
-      const loser = this.values.offer(key, batch, event, tally)
-      if (loser === undefined) this.bytes += VALUE_OVERHEAD_BYTES + key.length
-      else this.supersedeOneOf(loser)
     }
+    this.stocks.delete(file)
+    if (4 * this.goneKeys > this.byKey.size) this.sweep()
   }
 
-  hasKeyless(entry: LogEntry): boolean {
-    return this.tallies.get(entry)?.hasKeyless ?? false
+  private offer(key: string, holding: Holding): void {
+    const standing = this.byKey.get(key)
+    if (standing === undefined) this.keyBytes += KEY_OVERHEAD_BYTES + key.length
+    else if (standing === holding) return
+    else if (standing.values === 0) this.goneKeys--
+    else if (compareRanks(holding.rank, standing.rank) <= 0) return
+    else this.supersedeOneOf(standing)
+    this.byKey.set(key, holding)
+    holding.values++
   }
 
-  isAllLatest(entry: LogEntry): boolean {
-    const tally = this.tallies.get(entry)
-    return tally !== undefined && tally.latest === tally.events
+  private supersedeOneOf(holding: Holding): void {
+    holding.stock.count(holding, -1)
+    if (--holding.values > 0) return
+    holding.stock.holdings.delete(holding.position)
+    this.holdings--
   }
 
-  /** The part of an entry that is the newest of its values, if any. */
-  latestOf(entry: LogEntry, read: () => Batch): Batch | undefined {
-    const tally = this.tallies.get(entry)
-    if (tally === undefined || tally.latest === 0) return undefined
-    const batch = read()
-    if (tally.latest === tally.events) return batch
-    return batch.subset(batch.events.filter((event) => this.keyIfLatest(tally, batch, event) !== undefined))
-  }
-
-  /** The entry now holds only its latest values. */
-  noteCompacted(entry: LogEntry): void {
-    const tally = this.tallies.get(entry)
-    if (tally !== undefined) Object.assign(tally, { events: tally.latest, hasKeyless: false })
-    this.spent.eighth.delete(entry)
-    this.spent.half.delete(entry)
-  }
-
-  remove(entry: LogEntry, read: () => Batch): void {
-    const tally = this.tallies.get(entry)
-    this.noteCompacted(entry)
-    this.tallies.delete(entry)
-    if (tally === undefined || tally.latest === 0) return
-    const batch = read()
-    for (const event of batch.events) {
-      const key = this.keyIfLatest(tally, batch, event)
-      if (key === undefined) continue
-      this.values.forget(key)
-      this.bytes -= VALUE_OVERHEAD_BYTES + key.length
+  /** A file is deleted unread, so its keys are only found by looking at all. */
+  private sweep(): void {
+    for (const [key, { values }] of this.byKey) {
+      if (values > 0) continue
+      this.byKey.delete(key)
+      this.keyBytes -= KEY_OVERHEAD_BYTES + key.length
     }
-  }
-
-  private keyIfLatest(tally: Tally, batch: Batch, event: BatchEvent): string | undefined {
-    const key = this.values.keyOf(event)
-    return key !== undefined && this.values.valueOf(key, batch, event) === tally ? key : undefined
-  }
-
-  private supersedeOneOf(tally: Tally): void {
-    const { entry } = tally
-    tally.latest--
-    if (entry.position >= entry.segment.expiredTo) return
-    const superseded = tally.events - tally.latest
-    if (8 * superseded >= tally.events) this.spent.eighth.add(entry)
-    if (2 * superseded >= tally.events) this.spent.half.add(entry)
+    this.goneKeys = 0
   }
 }

@@ -1,28 +1,40 @@
-import { createCache, DEFAULT_REPLICAS, insertBefore, type History, type Schema } from '@siftcast/schema'
-import { WIRE_LIMITS } from '../base/settings.js'
+import { createCache, DEFAULT_REPLICAS, firstWhere, insertBefore, type History, type Schema } from '@siftcast/schema'
 import { Batch } from '../model/batch.js'
 import { HOME_INDEX, type Cell } from '../model/cell.js'
 import type { KnownSchemas } from '../model/schema-record.js'
 import type { Context } from '../runtime/context.js'
+import type { Files } from '../store/files.js'
 import type { Journal } from '../store/journal.js'
-import type { Entry, Span, Trim } from '../wire/messages.js'
-import { LatestIndex, type SpentShare } from './latest-index.js'
+import type { Fed, Span, Trim } from '../wire/messages.js'
+import { Archive, type ArchiveUsage } from './archive.js'
 import { LogStore } from './log-store.js'
-import { Segment, type LogEntry } from './segment.js'
+import { readSpan, type Page, type Reading } from './reading.js'
+import type { LatestIndex } from './latest-index.js'
+import type { LogEntry } from './segment-file.js'
+import { Segment } from './segment.js'
 
 /** What an entry costs in memory beside its bytes. */
 const ENTRY_OVERHEAD_BYTES = 512
-/** Sets the rest between two indexings of a log, so that they take about a tenth of the time at most. */
-const INDEXED_BYTES_PER_MS = 1024
 const MAX_RUNS = 262_144
 
 /** What all of a peer's logs hold together. */
-export class LogUsage {
+export class LogUsage implements ArchiveUsage {
   logs = 0
+  /** In memory, for logs with no history, and for those with one. */
   recent = 0
+  cached = 0
   history = 0
+  keyIndexes = 0
   /** By log and run. These outlive their entries, so the bounds on bytes do not limit them. */
   readonly runs = createCache<RunMark>(MAX_RUNS)
+}
+
+export interface LogParts {
+  context: Context
+  schemas: KnownSchemas
+  journal: Journal
+  files: Files
+  usage: LogUsage
 }
 
 /** The newest batch of one publisher's run. */
@@ -31,46 +43,74 @@ interface RunMark {
   epoch: string
 }
 
+export interface EntryPlace {
+  readonly segment: Segment
+  readonly position: number
+}
+
 /** What this peer has of one cell's events, as the root or as a holder. */
 export class Log {
   /** In order of epoch. */
   readonly segments: Segment[] = []
-  bytes = 0
-  history: History | undefined
+  /** Those with entries in memory, and what these take. */
+  readonly tailed = new Set<Segment>()
+  tailBytes = 0
+  /** Its files, if it has history. */
+  archive: Archive | undefined
   /** The end of what another peer has shown to have, if their session ended before that came. */
   private missed: { epoch: string; length: number } | undefined
-  private latest: LatestIndex | undefined
-  private nextIndexMs = -Infinity
-  private schema: Schema | undefined
-  private store: LogStore | undefined
-  private readonly byId = new Map<string, LogEntry>()
+  private readonly byId = new Map<string, EntryPlace>()
+  private readonly context: Context
   private readonly id: number
 
   constructor(
-    private readonly context: Context,
-    private readonly schemas: KnownSchemas,
-    private readonly journal: Journal,
-    private readonly usage: LogUsage,
+    private readonly parts: LogParts,
     readonly cell: Cell,
-    /** Called at the end of an input in which the log grew, or more of it became safe. */
+    /** Called at the end of an input in which the log changed, or more of it became safe. */
     private readonly onGrown: () => void,
   ) {
-    this.id = context.nextId()
+    this.context = parts.context
+    this.id = parts.context.nextId()
     this.followSchema()
+  }
+
+  get history(): History | undefined {
+    return this.archive?.history
+  }
+
+  get latest(): LatestIndex | undefined {
+    return this.archive?.latest
   }
 
   get keepsLatest(): boolean {
     return this.latest !== undefined
   }
 
+  get isKeyCell(): boolean {
+    return this.cell.index !== HOME_INDEX && this.archive !== undefined
+  }
+
+  get bytes(): number {
+    return this.archive?.bytes ?? this.tailBytes
+  }
+
+  /** The age up to which all events are history. With `latestBy` and no age, only the latest values are for long. */
+  get historyAgeMs(): number {
+    if (this.history === undefined || this.isKeyCell) return 0
+    return this.history.ageMs ?? (this.keepsLatest ? this.context.retentionMs : Infinity)
+  }
+
   /** About how large it can grow before a bound on bytes trims it. The largest log gives way, so each has its share. */
   get assuredBytes(): number {
-    return Math.max(this.bytes, this.history === undefined ? this.context.settings.maxLogBytes / this.usage.logs : 0)
+    return this.archive?.bytes ?? Math.max(this.tailBytes, this.context.settings.maxLogBytes / this.parts.usage.logs)
+  }
+
+  get schema(): Schema | undefined {
+    return this.parts.schemas.get(this.cell.domain)?.schema
   }
 
   get replicas(): number {
-    const asked = this.schemas.get(this.cell.domain)?.schema.replicas ?? DEFAULT_REPLICAS
-    return Math.min(asked, this.context.settings.maxReplicas)
+    return Math.min(this.schema?.replicas ?? DEFAULT_REPLICAS, this.context.settings.maxReplicas)
   }
 
   get isShort(): boolean {
@@ -78,75 +118,75 @@ export class Log {
   }
 
   get minReplicas(): number {
-    return this.schemas.get(this.cell.domain)?.schema.minReplicas ?? 1
+    return this.schema?.minReplicas ?? 1
   }
 
   /** Why this log can take no more entries, if so. */
   get failure(): string | undefined {
-    return this.store && this.history && this.journal.failure
+    return this.archive?.store.failure
   }
 
-  /** Takes up the history that the domain's schema asks for now. */
+  /** Takes up the history that the domain's schema asks for now. If the disk has lost that, the files stay as they are. */
   followSchema(): void {
-    const schema = this.schemas.get(this.cell.domain)?.schema
-    if (schema === undefined || schema === this.schema || this.cell.index !== HOME_INDEX) return
-    const { bytes } = this
-    this.account(-bytes)
-    this.schema = schema
-    this.history = schema.history
-    this.account(bytes)
-    for (const segment of this.segments) segment.expiredTo = 0
-    this.followLatestBy()
-
-    if (schema.history === undefined || !this.journal.enabled || this.store !== undefined) return
-    const store = (this.store = new LogStore(this.context, this.journal, this.cell))
-    for (const segment of this.segments) {
-      store.saveSegment(segment)
-      for (const entry of segment.from(0)) store.saveEntry(entry)
-    }
+    const record = this.parts.schemas.get(this.cell.domain)
+    if (record === undefined) return
+    const mayKeep = this.cell.index === HOME_INDEX || this.cell.index === record.keyIndex
+    const history = mayKeep ? record.keptHistory(this.context.wallMs) : undefined
+    if (history !== undefined) this.openArchive(history).follow(history)
+    else if (this.archive !== undefined) this.closeArchive(this.archive)
   }
 
-  /** A new index reads the whole log, and anyone can change an open domain's schema, so each is followed by a rest. */
-  followLatestBy(): void {
-    const { history, context } = this
-    const wanted = history !== undefined && history.latestBy.length > 0
-    if (wanted && (this.latest?.suits(history) === true || context.nowMs < this.nextIndexMs)) return
-    this.account(-(this.latest?.bytes ?? 0))
-    this.latest = wanted ? new LatestIndex(history) : undefined
-    if (!wanted) return
-    this.nextIndexMs = context.nowMs + this.bytes / INDEXED_BYTES_PER_MS
+  openArchive(history?: History): Archive {
+    if (this.archive !== undefined) return this.archive
+    const { context, journal, files, usage } = this.parts
+    const archive = new Archive(context, new LogStore(context, journal, files, this.cell), usage, this)
+    if (history !== undefined) archive.history = history
+    this.setArchive(archive)
     for (const segment of this.segments) {
-      segment.expiredTo = 0
-      for (const entry of segment.from(0)) this.updateLatest((latest) => latest.add(entry, this.batchOf(entry)))
+      for (const entry of segment.tail.entriesFrom(0)) archive.write(segment, entry, this.batchOf(entry))
+      this.grow(segment, segment.length, true)
     }
+    return archive
   }
 
   segment(epoch: string): Segment | undefined {
-    return this.segments.findLast((segment) => segment.epoch === epoch)
+    const segment = this.segments[firstWhere(this.segments, (other) => other.epoch >= epoch)]
+    return segment?.epoch === epoch ? segment : undefined
   }
 
   addSegment(epoch: string): Segment {
     return insertBefore(this.segments, (other) => other.epoch > epoch, new Segment(epoch))
   }
 
-  /** The entry that holds this very batch, if it is a resend. */
-  find(batch: Batch): LogEntry | undefined {
+  /** Where this very batch lies, if it is a resend of a recent one. */
+  find(batch: Batch): EntryPlace | undefined {
     return this.byId.get(idOf(batch))
   }
 
   newestOf(source: string): RunMark | undefined {
-    return this.usage.runs.get(`${this.id}/${source}`)
+    return this.parts.usage.runs.get(`${this.id}/${source}`)
   }
 
-  append(segment: Segment, batch: Batch): LogEntry {
-    const entry = this.insert(segment, segment.length, batch, this.context.nowMs)
-    this.store?.saveEntry(entry)
-    this.grow(segment, segment.length + 1)
-    return entry
+  append(segment: Segment, batch: Batch, { ageMs = 0, stamp }: { ageMs?: number; stamp?: number } = {}): EntryPlace {
+    const position = segment.length
+    this.insert(segment, { position, appendedMs: this.context.nowMs - ageMs, stamp, bytes: batch.bytes }, batch)
+    this.grow(segment, position + 1, false)
+    return { segment, position }
   }
 
   noteMissed(epoch: string, length: number): void {
     this.missed = { epoch, length }
+  }
+
+  /** Below this position, the present key cells hold the segment's latest values. */
+  fedTo({ fed }: Segment): number {
+    return fed !== undefined && fed.index === this.parts.schemas.get(this.cell.domain)?.keyIndex ? fed.to : 0
+  }
+
+  noteFed(segment: Segment, fed: Fed | undefined): void {
+    if (fed === undefined || (fed.to === segment.fed?.to && fed.index === segment.fed.index)) return
+    segment.fed = fed
+    this.archive?.store.saveSegment(segment)
   }
 
   /** Takes in another peer's copy of part of a segment. */
@@ -154,153 +194,113 @@ export class Log {
     const { nowMs } = this.context
     if (to <= (this.segment(epoch)?.length ?? 0)) return
     const segment = this.segment(epoch) ?? this.addSegment(epoch)
+    const { length } = segment
     segment.restoredAtMs = Math.max(segment.restoredAtMs, nowMs - (trim.restoredAgeMs ?? Infinity))
-    if (from > segment.length) segment.noteTrim(from, nowMs, nowMs)
-    if (trim.to > segment.length) segment.noteTrim(trim.to, nowMs - trim.ageMs, nowMs - (trim.quietMs ?? 0))
-    for (const { position, batch, ageMs } of entries) {
-      if (position < segment.length) continue
-      const entry = this.insert(segment, position, batch, nowMs - ageMs)
-      this.store?.saveEntry(entry)
-    }
+    if (from > length) segment.noteTrim(from, nowMs, nowMs)
+    if (trim.damaged === true) segment.noteHole({ from: Math.max(from, length), to, newestMs: nowMs - trim.ageMs })
+    else if (trim.to > length) this.missTrim(segment, trim)
+    const news = entries.filter(({ position }) => position >= length)
+    for (const { position, batch, ageMs, stamp } of news)
+      this.insert(segment, { position, appendedMs: nowMs - ageMs, stamp, bytes: batch.bytes }, batch)
+    segment.fed = trim.fed ?? segment.fed
     if (epoch === this.missed?.epoch && to >= this.missed.length) this.missed = undefined
-    this.grow(segment, to)
+    this.grow(segment, to, news.length < to - length)
   }
 
-  /** Reads on from `from` until `to`, or until `maxBytes` have been looked at. `pick` says what to take of each entry. */
-  read(
-    segment: Segment,
-    range: { from: number; to: number; maxBytes: number },
-    pick: (entry: LogEntry) => Batch | undefined = (entry) => this.batchOf(entry),
-  ): { span: Span; trim: Trim; scannedBytes: number } {
-    const ageOf = (sinceMs: number): number => Math.max(0, Math.floor(this.context.nowMs - sinceMs))
-    const entries: Entry[] = []
-    let scannedBytes = 0
-    let { to } = range
-    for (const entry of segment.from(range.from)) {
-      if (entry.position >= to) break
-      if (scannedBytes >= range.maxBytes || entries.length === WIRE_LIMITS.entriesPerMessage) {
-        to = entry.position
-        break
-      }
-      scannedBytes += entry.bytes?.length ?? 0
-      const batch = pick(entry)
-      if (batch !== undefined) entries.push({ position: entry.position, ageMs: ageOf(entry.appendedMs), batch })
-    }
-    const trim = {
-      to: segment.trimmedTo,
-      ageMs: segment.trimmedTo === 0 ? 0 : ageOf(segment.trimmedAtMs),
-      restoredAgeMs: segment.restoredAtMs === -Infinity ? undefined : ageOf(segment.restoredAtMs),
-      quietMs: segment.trimmedTo === 0 ? undefined : ageOf(segment.quietSinceMs),
-    }
-    return { span: { epoch: segment.epoch, from: range.from, to, entries }, trim, scannedBytes }
+  /** Gives a page of at most one block, at once if memory has it. */
+  read(segment: Segment, reading: Reading, done: (page: Page) => void): void {
+    readSpan(this.context, this, segment, reading, done)
   }
 
   batchOf({ bytes }: LogEntry): Batch {
-    if (bytes === undefined) throw new Error('read an entry that was dropped')
     return Batch.readTrusted(this.context.cryptography, bytes)
   }
 
-  /** The part of an entry that is the newest of its `latestBy` values, if any. */
-  latestOf(entry: LogEntry): Batch | undefined {
-    return this.latest?.latestOf(entry, () => this.batchOf(entry))
+  /** The part of an entry that is the newest of its keys, if any. */
+  latestOf(segment: Segment, position: number, batch: Batch): Batch | undefined {
+    const file = segment.fileFrom(position)
+    return file && this.latest?.latestOf(this.latest.stockOf(file).holdings.get(position), batch)
   }
 
-  /** Expired entries that compacting would shrink by at least this share. */
-  spent(share: SpentShare): Iterable<LogEntry> {
-    return this.latest?.spent[share] ?? []
+  /** Keeps an entry in memory. */
+  remember(segment: Segment, entry: LogEntry, batch: Batch): void {
+    const id = idOf(batch)
+    segment.tail.push({ ...entry, id })
+    this.tailed.add(segment)
+    this.byId.set(id, { segment, position: entry.position })
+    this.account(ENTRY_OVERHEAD_BYTES + entry.bytes.length)
+    const { first } = batch.header
+    if (first > (this.newestOf(batch.source)?.first ?? -1)) {
+      this.parts.usage.runs.set(`${this.id}/${batch.source}`, { first, epoch: segment.epoch })
+    }
   }
 
-  /** Keeps only the latest values of an entry. A reader that misses the rest has a gap only if `isGap`. */
-  compact(entry: LogEntry, isGap: boolean): void {
-    if (this.latest === undefined || this.latest.isAllLatest(entry)) return
-    if (isGap || this.latest.hasKeyless(entry)) this.noteLoss(entry)
-    this.replace(entry, this.latestOf(entry))
-  }
-
-  trim(entry: LogEntry): void {
-    this.noteLoss(entry)
-    this.replace(entry, undefined)
+  /** Takes the entries below `to` out of memory. With no history, that is the end of them. */
+  forget(segment: Segment, to: number): void {
+    for (const { id, position, appendedMs, bytes } of segment.tail.cut(to)) {
+      const place = this.byId.get(id)
+      if (place?.segment === segment && place.position === position) this.byId.delete(id)
+      this.account(-ENTRY_OVERHEAD_BYTES - bytes.length)
+      if (this.archive === undefined) segment.noteTrim(position + 1, appendedMs, this.context.nowMs)
+    }
+    if (segment.tail.size === 0) this.tailed.delete(segment)
   }
 
   dropSegment(segment: Segment): void {
-    for (const entry of segment.from(0)) this.replace(entry, undefined)
-    this.segments.splice(this.segments.indexOf(segment), 1)
-    this.store?.deleteSegment(segment)
+    this.archive?.dropSegment(segment)
+    this.forget(segment, Infinity)
+    this.segments.splice(this.segments.lastIndexOf(segment), 1)
   }
 
-  restoreSegment(epoch: string, length: number, trimmedTo: number, trimmedAtMs: number): void {
-    this.store ??= new LogStore(this.context, this.journal, this.cell)
-    const segment = this.addSegment(epoch)
-    segment.length = segment.safeLength = length
-    segment.noteTrim(trimmedTo, trimmedAtMs, this.context.nowMs)
-    segment.restoredAtMs = this.context.nowMs
-  }
-
-  restoreEntry(epoch: string, position: number, batch: Batch, appendedMs: number): void {
-    const segment = this.segment(epoch)
-    if (segment === undefined || position >= segment.length) throw new Error('it lies outside any segment')
-    this.insert(segment, position, batch, appendedMs)
-  }
-
-  private insert(segment: Segment, position: number, batch: Batch, appendedMs: number): LogEntry {
-    // A copy, so that the entry does not pin the frame that it came in.
-    const bytes = new Uint8Array(batch.bytes)
-    const entry = { segment, position, id: idOf(batch), appendedMs, bytes }
-    segment.push(entry)
-    this.byId.set(entry.id, entry)
-    this.account(ENTRY_OVERHEAD_BYTES + bytes.length)
-    const { first } = batch.header
-    if (first > (this.newestOf(batch.source)?.first ?? -1)) {
-      this.usage.runs.set(`${this.id}/${batch.source}`, { first, epoch: segment.epoch })
-    }
-    this.updateLatest((latest) => latest.add(entry, batch))
-    return entry
-  }
-
-  private updateLatest(change: (latest: LatestIndex) => void): void {
-    if (this.latest === undefined) return
-    const before = this.latest.bytes
-    change(this.latest)
-    this.account(this.latest.bytes - before)
-  }
-
-  private grow(segment: Segment, length: number): void {
+  /** If it `leaps`, some of the new positions have no entry. */
+  grow(segment: Segment, length: number, leaps: boolean): void {
     segment.length = length
     const markSafe = (): void => {
       segment.safeLength = Math.max(segment.safeLength, length)
-      this.context.defer('advanceLog', this.onGrown)
+      this.changed()
     }
-    this.store?.saveSegment(segment)
-    if (this.store === undefined || this.history === undefined) markSafe()
-    else this.journal.whenSynced(markSafe)
+    if (this.archive === undefined) markSafe()
+    else this.archive.whenKept(segment, leaps, markSafe)
+    this.changed()
+  }
+
+  changed(): void {
     this.context.defer('advanceLog', this.onGrown)
   }
 
-  private noteLoss({ segment, position, appendedMs }: LogEntry): void {
-    segment.noteTrim(position + 1, appendedMs, this.context.nowMs)
-    this.store?.saveSegment(segment)
+  private insert(segment: Segment, entry: LogEntry, batch: Batch): void {
+    // A copy either way, so that the entry does not pin the frame that it came in.
+    const bytes = this.archive?.write(segment, entry, batch) ?? new Uint8Array(entry.bytes)
+    this.remember(segment, { ...entry, bytes }, batch)
   }
 
-  private replace(entry: LogEntry, batch: Batch | undefined): void {
-    const before = entry.bytes?.length ?? 0
-    if (batch === undefined) {
-      this.updateLatest((latest) => latest.remove(entry, () => this.batchOf(entry)))
-      entry.segment.drop(entry)
-      if (this.byId.get(entry.id) === entry) this.byId.delete(entry.id)
-    } else {
-      entry.bytes = new Uint8Array(batch.bytes)
-      this.latest?.noteCompacted(entry)
-    }
-    this.account((entry.bytes?.length ?? -ENTRY_OVERHEAD_BYTES) - before)
-    this.store?.saveEntry(entry, 'shrink')
+  /** Entries have left another holder before this one had them. In a key cell, they may have replaced any older value. */
+  private missTrim(segment: Segment, { to, ageMs, quietMs = 0 }: Trim): void {
+    const { nowMs } = this.context
+    if (this.isKeyCell && to > segment.trimmedTo)
+      for (const each of this.segments) this.archive?.trimUpTo(each, nowMs - ageMs)
+    segment.noteTrim(to, nowMs - ageMs, nowMs - quietMs)
+  }
+
+  private closeArchive(archive: Archive): void {
+    archive.close()
+    this.setArchive(undefined)
+    for (const segment of this.segments) this.grow(segment, segment.length, false)
+  }
+
+  private setArchive(archive: Archive | undefined): void {
+    const { tailBytes } = this
+    this.account(-tailBytes)
+    this.archive = archive
+    this.account(tailBytes)
   }
 
   private account(bytes: number): void {
-    this.bytes += bytes
-    this.usage[this.history === undefined ? 'recent' : 'history'] += bytes
+    this.tailBytes += bytes
+    this.parts.usage[this.archive === undefined ? 'recent' : 'cached'] += bytes
   }
 }
 
-function idOf({ source, header, length }: Batch): string {
+export function idOf({ source, header, length }: Batch): string {
   return `${source}/${header.first}/${length}`
 }

@@ -1,13 +1,19 @@
-import { firstWhere, LIMITS } from '@siftcast/schema'
+import { firstWhere, insertBefore, LIMITS } from '@siftcast/schema'
+import type { Fed } from '../wire/messages.js'
+import type { Block, Positions, SegmentFile } from './segment-file.js'
+import { Tail } from './tail.js'
 
-export interface LogEntry {
-  readonly segment: Segment
-  readonly position: number
-  /** A resend of its batch has the same id. */
-  readonly id: string
-  readonly appendedMs: number
-  /** The encoded batch: far smaller than the objects that it decodes to. Undefined once the entry is dropped. */
-  bytes: Uint8Array | undefined
+/** Past this many, a new hole swallows the entries between it and its neighbour. */
+const MAX_HOLES = 64
+
+/** Positions whose entries the disk has lost. None was appended after `newestMs`. */
+export interface Hole extends Positions {
+  readonly newestMs: number
+}
+
+export interface FiledBlock {
+  readonly file: SegmentFile
+  readonly block: Block
 }
 
 /** What one root appended in one epoch. Entries are never renumbered, and with none left the segment is a stub. */
@@ -15,6 +21,10 @@ export class Segment {
   length = 0
   /** How much of it this peer may vouch for: all of it, or in a stored log what is on disk. */
   safeLength = 0
+  /** How much of it has been synced. A start would find as much, up to the first position that has no entry. */
+  syncedLength = 0
+  /** The end of the last copy that had no entry at some position. */
+  leapsTo = 0
   /** Entries below this may have been dropped, the youngest of them appended at `trimmedAtMs`. */
   trimmedTo = 0
   trimmedAtMs = -Infinity
@@ -22,51 +32,74 @@ export class Segment {
   quietSinceMs = -Infinity
   /** When a holder last read these entries back from its disk. */
   restoredAtMs = -Infinity
-  /** The entries below this have expired. Those that remain hold latest values. */
-  expiredTo = 0
-  private entries: LogEntry[] = []
-  private dropped = 0
-  private firstKept = 0
+  fed: Fed | undefined
+  isDropped = false
+  /** In order, and only in a log with history. */
+  readonly files: SegmentFile[] = []
+  holes: Hole[] = []
+  readonly tail = new Tail()
 
   constructor(readonly epoch: string) {}
 
+  /** The number of its entries. */
   get size(): number {
-    return this.entries.length - this.dropped
+    return this.files.length === 0 ? this.tail.size : this.blocks().reduce((sum, { entries }) => sum + entries, 0)
   }
 
-  push(entry: LogEntry): void {
-    this.entries.push(entry)
+  get isEmpty(): boolean {
+    return this.files.length + this.holes.length + this.tail.size === 0
   }
 
-  drop(entry: LogEntry): void {
-    entry.bytes = undefined
-    this.dropped++
-    while (this.firstKept < this.entries.length && this.entries[this.firstKept]?.bytes === undefined) this.firstKept++
-    if (2 * this.dropped < this.entries.length) return
-    this.entries = this.entries.filter((kept) => kept.bytes !== undefined)
-    this.dropped = this.firstKept = 0
+  blocks(): Block[] {
+    return this.files.flatMap((file) => file.blocks)
   }
 
-  /** The kept entries from `position` on. It is safe to drop them on the way. */
-  *from(position: number): Generator<LogEntry, undefined> {
-    const { entries } = this
-    const start = firstWhere(entries, (entry) => entry.position >= position)
-    for (let index = Math.max(this.firstKept, start); index < entries.length; index++) {
-      const entry = entries[index]
-      if (entry?.bytes !== undefined) yield entry
+  /** The first file that reaches past `position`. */
+  fileFrom(position: number): SegmentFile | undefined {
+    return this.files[firstWhere(this.files, (file) => file.to > position)]
+  }
+
+  filesIn({ from, to }: Positions): SegmentFile[] {
+    return this.files.filter((file) => file.from < to && file.to > from)
+  }
+
+  *blocksFrom(position: number): Generator<FiledBlock, undefined> {
+    for (let file = this.fileFrom(position); file !== undefined; file = this.fileFrom(file.to)) {
+      for (const block of file.blocks) if (block.to > position) yield { file, block }
     }
-  }
-
-  /** The kept entries at its end that were appended from `sinceMs` on. */
-  since(sinceMs: number): LogEntry[] {
-    const older = this.entries.findLastIndex((entry) => entry.appendedMs < sinceMs)
-    return this.entries.slice(older + 1).filter((entry) => entry.bytes !== undefined)
   }
 
   noteTrim(to: number, appendedMs: number, droppedMs: number): void {
     this.quietSinceMs = Math.max(this.quietSinceMs, droppedMs)
     this.trimmedTo = Math.max(this.trimmedTo, to)
     this.trimmedAtMs = Math.max(this.trimmedAtMs, appendedMs)
+  }
+
+  /** Returns whether any of it is news. */
+  noteHole(hole: Hole): boolean {
+    if (hole.from >= hole.to || this.holes.some(({ from, to }) => from <= hole.from && to >= hole.to)) return false
+    const touching = this.holes.filter(({ from, to }) => from <= hole.to && to >= hole.from)
+    if (touching.length === 0 && this.holes.length === MAX_HOLES)
+      touching.push(this.holes.find(({ from }) => from > hole.to) ?? this.holes.at(-1) ?? hole)
+    const all = [hole, ...touching]
+    const from = Math.min(...all.map((each) => each.from))
+    const to = Math.max(...all.map((each) => each.to))
+    this.holes = this.holes.filter((other) => !touching.includes(other))
+    insertBefore(this.holes, (other) => other.from > from, {
+      from,
+      to,
+      newestMs: Math.max(...all.map((each) => each.newestMs)),
+    })
+    return true
+  }
+
+  fillHoles({ from, to }: Positions): void {
+    this.holes = this.holes
+      .flatMap((hole) => [
+        { ...hole, to: Math.min(hole.to, from) },
+        { ...hole, from: Math.max(hole.from, to) },
+      ])
+      .filter((hole) => hole.from < hole.to)
   }
 }
 

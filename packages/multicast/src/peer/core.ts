@@ -1,4 +1,5 @@
 import { ProtocolError } from '../base/errors.js'
+import { run } from '../base/steps.js'
 import { Subscriptions } from '../delivery/subscriptions.js'
 import type { Cell } from '../model/cell.js'
 import type { SchemaRecord } from '../model/schema-record.js'
@@ -14,6 +15,7 @@ import type { Input, Now } from '../runtime/inputs.js'
 import type { SegmentAudit, Status } from '../runtime/status.js'
 import { OpenDomains } from '../schemas/open-domains.js'
 import { Schemas } from '../schemas/schemas.js'
+import { DiskFiles, MemoryFiles, type Files } from '../store/files.js'
 import { Journal } from '../store/journal.js'
 import { KnownPeers } from '../store/known-peers.js'
 import { Trees } from '../tree/trees.js'
@@ -33,6 +35,7 @@ export class Core {
   private readonly requests: Requests
   private readonly trees: Trees
   private readonly journal: Journal
+  private readonly files: DiskFiles | MemoryFiles
   private readonly knownPeers: KnownPeers
   private readonly schemas: Schemas
   private readonly domains: OpenDomains
@@ -55,6 +58,7 @@ export class Core {
     const requests = (this.requests = new Requests(context, overlay, (...asked) => this.answerAsRoot(...asked)))
     const trees = (this.trees = new Trees(context, overlay, requests, (cell) => this.logs.headsAsRoot(cell)))
     const journal = (this.journal = new Journal(context, init.stores ?? false))
+    const files = (this.files = journal.enabled ? new DiskFiles(context, journal) : new MemoryFiles())
     this.knownPeers = new KnownPeers(context, known, journal, overlay)
     this.schemas = new Schemas(context, known, overlay, trees, journal, {
       isOpen: (domain) => this.domains.has(domain),
@@ -63,7 +67,7 @@ export class Core {
       confirmed: () => this.logs.reroute(),
     })
     this.domains = new OpenDomains(context, requests, this.schemas)
-    this.logs = new Logs({ context, overlay, requests, trees, journal }, this.schemas, this.knownPeers)
+    this.logs = new Logs({ context, overlay, requests, trees, journal, files }, this.schemas, this.knownPeers)
     this.publisher = new Publisher(context, known, requests)
     this.subscriptions = new Subscriptions({ context, schemas: known, requests, trees }, overlay)
   }
@@ -76,8 +80,8 @@ export class Core {
     context.setTime(now)
     if (paused) this.overlay.links.excuseSilence()
     this.apply(input)
-    if (input.type === 'recover') return [{ type: 'recovered' }]
-    return this.state === 'new' ? [] : this.settle()
+    // Until the start, all that is put off waits, writes included.
+    return this.state === 'new' ? context.takeEffects() : this.settle()
   }
 
   status(): Status {
@@ -99,8 +103,8 @@ export class Core {
   }
 
   /** The entries of each segment that were appended from `sinceMs` on. For audits, since it reads them all. */
-  segments(sinceMs = Infinity): SegmentAudit[] {
-    return this.logs.all().flatMap(({ log }) => auditOf(log, sinceMs))
+  segments(sinceMs = Infinity, disk?: Pick<Files, 'read'>): SegmentAudit[] {
+    return this.logs.all().flatMap(({ log }) => auditOf(this.context, log, sinceMs, disk ?? this.files))
   }
 
   /** The greatest length that a subscription has heard of for a segment. */
@@ -138,11 +142,12 @@ export class Core {
     switch (input.type) {
       case 'restore': {
         const { journal, schemas, logs, knownPeers } = this
-        return restore({ context, journal, schemas, logs, knownPeers }, input.records)
+        return restore({ context, journal, schemas, recovery: logs.recovery, knownPeers }, input.records)
       }
       case 'recover':
+        return run(this.logs.recovery.recover(input.files))
       case 'read':
-        return
+        return this.files instanceof DiskFiles ? this.files.onRead(input) : undefined
       case 'start':
         this.state = 'running'
         overlay.start()

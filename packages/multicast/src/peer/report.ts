@@ -1,6 +1,7 @@
 import { hex } from '../base/cryptography.js'
 import type { Subscriptions } from '../delivery/subscriptions.js'
-import type { Log } from '../log/log.js'
+import { idOf, type Log } from '../log/log.js'
+import type { LogEntry } from '../log/segment-file.js'
 import { HOME_INDEX, homeCells, isAllHomes, SCHEMA_INDEX, type Cell } from '../model/cell.js'
 import type { KnownSchemas } from '../model/schema-record.js'
 import type { Logs } from '../replica/logs.js'
@@ -8,6 +9,8 @@ import type { Overlay } from '../routing/overlay.js'
 import type { Requests } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import type { CellStatus, SegmentAudit, Status, TreeStatus } from '../runtime/status.js'
+import { findRecords } from '../store/file-records.js'
+import type { Files } from '../store/files.js'
 import type { Trees } from '../tree/trees.js'
 
 interface Reported {
@@ -28,7 +31,7 @@ export function report(reported: Reported, rest: { openDomains: string[]; lanes:
     full: overlay.role === 'full',
     ready: overlay.ready,
     online: overlay.online,
-    recoveryWindowMs: logs.retention.effectiveWindowMs,
+    recoveryWindowMs: logs.bounds.effectiveWindowMs,
     links: overlay.links.all().map((link) => ({
       link: link.id,
       ...link.contact,
@@ -63,16 +66,30 @@ export function report(reported: Reported, rest: { openDomains: string[]; lanes:
   }
 }
 
-export function auditOf(log: Log, sinceMs: number): SegmentAudit[] {
-  return log.segments.map((segment) => ({
-    epoch: segment.epoch,
-    length: segment.length,
-    entries: segment.since(sinceMs).map((entry) => ({
-      position: entry.position,
-      id: entry.id,
-      events: () => log.batchOf(entry).events.map(({ data }) => data),
-    })),
-  }))
+/** `files` must answer at once. */
+export function auditOf(
+  { cryptography }: Context,
+  log: Log,
+  sinceMs: number,
+  files: Pick<Files, 'read'>,
+): SegmentAudit[] {
+  return log.segments.map(({ epoch, length, tail, files: stored }) => {
+    const entries: LogEntry[] = []
+    for (const file of stored.filter(({ from, newestMs }) => from < tail.from && newestMs >= sinceMs)) {
+      files.read(file.name, 0, file.size, (bytes) => {
+        const records = findRecords(cryptography, file.name, bytes).filter(({ position }) => position >= file.from)
+        const older = records.filter(({ position }) => position < Math.min(file.to, tail.from))
+        entries.push(...older.map((record) => file.entryOf(record)).filter(({ appendedMs }) => appendedMs >= sinceMs))
+      })
+    }
+    const audited = [...entries.map((entry) => ({ ...entry, id: idOf(log.batchOf(entry)) })), ...tail.since(sinceMs)]
+    const eventsOf = (entry: LogEntry) => () => log.batchOf(entry).events.map(({ data }) => data)
+    return {
+      epoch,
+      length,
+      entries: audited.map((entry) => ({ position: entry.position, id: entry.id, events: eventsOf(entry) })),
+    }
+  })
 }
 
 /** The tree of all home logs is shown as the eight home trees that it stands for. */

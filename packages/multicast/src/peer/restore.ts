@@ -1,12 +1,12 @@
 import { messageOf } from '@siftcast/schema'
 import { StoreFormatError } from '../base/errors.js'
-import { SignedSchema, StoredEntry, StoredSegment } from '../format/generated/siftcast.js'
-import { Batch } from '../model/batch.js'
+import { SignedSchema, StoredFile, StoredSegment } from '../format/generated/siftcast.js'
+import type { Recovery } from '../log/recovery.js'
 import { SchemaRecord } from '../model/schema-record.js'
-import type { Logs } from '../replica/logs.js'
 import type { Context } from '../runtime/context.js'
 import type { StoreRecord } from '../runtime/inputs.js'
 import type { Schemas } from '../schemas/schemas.js'
+import { checkedBody } from '../store/checksum.js'
 import type { Journal } from '../store/journal.js'
 import { parseKey } from '../store/keys.js'
 import type { KnownPeers } from '../store/known-peers.js'
@@ -15,38 +15,36 @@ interface Restored {
   context: Context
   journal: Journal
   schemas: Schemas
-  logs: Logs
+  recovery: Recovery
   knownPeers: KnownPeers
 }
 
-/** Puts stored records back where they came from. It writes nothing, so a damaged store is left as it was. */
+/** Puts stored records back where they came from. The files, or other peers, make up for one that is damaged. */
 export function restore(peer: Restored, records: StoreRecord[]): void {
-  for (const { key, value } of records) {
+  for (const { key, value = new Uint8Array() } of records) {
     try {
-      restoreRecord(peer, key, peer.journal.open(value ?? new Uint8Array()))
+      restoreRecord(peer, key, value)
     } catch (error) {
-      throw new StoreFormatError(`the stored record ${key} is damaged: ${messageOf(error)}`, { cause: error })
+      peer.context.warn('store', `the stored record ${key} is damaged, and was dropped: ${messageOf(error)}`)
+      peer.journal.delete(key)
     }
   }
 }
 
-function restoreRecord({ context, schemas, logs, knownPeers }: Restored, key: string, body: Uint8Array): void {
-  // While a peer is down, only its wall clock runs.
-  const monotonicOf = (wallMs: number): number => context.nowMs - Math.max(0, context.wallMs - wallMs)
+function restoreRecord({ context, schemas, recovery, knownPeers }: Restored, key: string, value: Uint8Array): void {
+  const body = checkedBody(context.cryptography, value)
+  if (body === undefined) throw new StoreFormatError('its checksum is wrong')
   const parsed = parseKey(key)
   switch (parsed.type) {
     case 'peers':
       return knownPeers.restore(body)
     case 'schema':
       return schemas.restore(SchemaRecord.verify(context.cryptography, SignedSchema.decode(body)))
-    case 'segment': {
-      const { length, trimmedTo, trimmedAtMs } = StoredSegment.decode(body)
-      return logs.restore(parsed.cell).restoreSegment(parsed.epoch, length, trimmedTo, monotonicOf(trimmedAtMs))
-    }
-    case 'entry': {
-      const { appendedAtMs, batch } = StoredEntry.decode(body)
-      const read = Batch.readTrusted(context.cryptography, batch)
-      return logs.restore(parsed.cell).restoreEntry(parsed.epoch, parsed.position, read, monotonicOf(appendedAtMs))
-    }
+    case 'file':
+      return recovery.noteFile(parsed.name, StoredFile.decode(body))
+    case 'segment':
+      return recovery.noteSegment(parsed.cell, parsed.epoch, StoredSegment.decode(body))
+    case 'entry':
+      throw new StoreFormatError('it belongs to format 1')
   }
 }

@@ -1,6 +1,7 @@
 import { firstWhere } from '@siftcast/schema'
 import { WIRE_LIMITS } from '../base/settings.js'
 import type { Log } from '../log/log.js'
+import type { Page } from '../log/reading.js'
 import type { Segment } from '../log/segment.js'
 import type { Span, Trim } from '../wire/messages.js'
 import type { CopyWindow, Sender } from './copy-window.js'
@@ -90,7 +91,7 @@ export class CopyStream implements Sender {
   private copy(segment: Segment): void {
     const range = { from: this.target.reachOf(segment.epoch), to: segment.length, maxBytes: WIRE_LIMITS.batchBytes }
     let hasWaited = false
-    const done = ({ span, trim, scannedBytes }: { span: Span; trim: Trim; scannedBytes: number }): void => {
+    const done = ({ span, trim, scannedBytes }: Page): void => {
       this.isReading = false
       if (!this.target.feeds) return
       const bytes = COPY_OVERHEAD_BYTES + scannedBytes
@@ -101,7 +102,7 @@ export class CopyStream implements Sender {
       if (hasWaited) this.push()
     }
     this.isReading = true
-    done(this.log.read(segment, range))
+    this.log.read(segment, range, done)
     hasWaited = true
   }
 }

@@ -2,28 +2,24 @@ import { Backoff } from '../base/backoff.js'
 import { ProtocolError } from '../base/errors.js'
 import type { Quota } from '../base/quota.js'
 import { WIRE_LIMITS } from '../base/settings.js'
-import { Log, type LogUsage } from '../log/log.js'
+import { Log, type LogParts } from '../log/log.js'
+import type { Rewriter } from '../log/rewriter.js'
 import type { Cell } from '../model/cell.js'
-import { mayHavePublished, type KnownSchemas } from '../model/schema-record.js'
+import { mayHavePublished } from '../model/schema-record.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
 import type { Requests } from '../routing/requests.js'
-import type { Context } from '../runtime/context.js'
-import type { Journal } from '../store/journal.js'
 import type { Trees } from '../tree/trees.js'
 import type { HolderMessage, Span } from '../wire/messages.js'
 import { HolderSet } from './holder-set.js'
 import { Mirror } from './mirror.js'
 import { Root } from './root.js'
 
-export interface KeeperParts {
-  context: Context
+export interface KeeperParts extends LogParts {
   overlay: Overlay
   requests: Requests
   trees: Trees
-  journal: Journal
-  schemas: KnownSchemas
-  usage: LogUsage
+  rewriter: Rewriter
   sessionHeads: Quota
   onGrown: (log: Log) => void
   onReleased: (keeper: Keeper) => void
@@ -50,7 +46,7 @@ export class Keeper {
     /** The peer whose quota the log counts against. */
     readonly sponsor: string,
   ) {
-    this.log = new Log(parts.context, parts.schemas, parts.journal, parts.usage, cell, () => {
+    this.log = new Log(parts, cell, () => {
       this.advance()
       parts.onGrown(this.log)
     })

@@ -1,9 +1,12 @@
-import { formatDuration, HOME_CELLS, LIMITS } from '@siftcast/schema'
+import { formatDuration, HOME_CELLS, LIMITS, obtain } from '@siftcast/schema'
 import { Quota } from '../base/quota.js'
+import { Bounds } from '../log/bounds.js'
 import { LogUsage, type Log } from '../log/log.js'
-import { Retention } from '../log/retention.js'
+import { Recovery } from '../log/recovery.js'
+import { maxSegmentsOf, Retention } from '../log/retention.js'
+import { Rewriter } from '../log/rewriter.js'
 import type { Batch } from '../model/batch.js'
-import { homeCells, SCHEMA_INDEX, type Cell } from '../model/cell.js'
+import { SCHEMA_INDEX, type Cell } from '../model/cell.js'
 import { mayHavePublished, mayPublish, ownerOf } from '../model/schema-record.js'
 import type { Link } from '../routing/link.js'
 import { RETRY_BUSY, type Respond } from '../routing/requests.js'
@@ -24,11 +27,13 @@ type LogQuestion = Extract<
 
 /** All the logs that this peer keeps, within its bounds. */
 export class Logs {
-  readonly retention: Retention
+  readonly bounds: Bounds
+  readonly recovery: Recovery
   readonly sessionHeads: Quota
+  private readonly retention: Retention
   private readonly quota: Quota
   private readonly keepers = new Map<string, Keeper>()
-  private readonly countsByDomain = new Map<string, number>()
+  private readonly byDomain = new Map<string, Set<Keeper>>()
   private sweptInVainMs = -Infinity
   /** It gave logs away when its disk failed. If it is a root after that, it is because their holders are gone. */
   private hasGivenAway = false
@@ -38,13 +43,17 @@ export class Logs {
   private readonly parts: KeeperParts
 
   constructor(
-    parts: Pick<KeeperParts, 'context' | 'overlay' | 'requests' | 'trees' | 'journal'>,
+    parts: Pick<KeeperParts, 'context' | 'overlay' | 'requests' | 'trees' | 'journal' | 'files'>,
     private readonly schemas: Schemas,
     private readonly knownPeers: KnownPeers,
   ) {
     this.context = parts.context
     this.absentees = new Absentees(parts.context, parts.overlay)
-    this.retention = new Retention(parts.context)
+    const rewriter = new Rewriter(parts.context)
+    this.retention = new Retention(parts.context, rewriter)
+    this.bounds = new Bounds(parts.context, this.usage, rewriter, (domain) =>
+      domain === undefined ? this.all().map(({ log }) => log) : this.logsOf(domain).filter((log) => log.archive),
+    )
     this.sessionHeads = new Quota(parts.context.settings.maxSessionHeads)
     this.quota = new Quota(parts.context.settings.maxLogs)
     this.parts = {
@@ -52,12 +61,17 @@ export class Logs {
       schemas: schemas.known,
       sessionHeads: this.sessionHeads,
       usage: this.usage,
+      rewriter,
       onGrown: (log) => this.bound(log),
       onReleased: (keeper) => {
         this.hasGivenAway ||= keeper.log.failure !== undefined
         this.drop(keeper)
       },
     }
+    this.recovery = new Recovery(
+      this.parts,
+      (cell) => (this.keepers.get(cell.id) ?? this.add(cell, this.context.peer)).log,
+    )
   }
 
   get mayBeLarge(): boolean {
@@ -69,15 +83,11 @@ export class Logs {
   }
 
   holds(domain: string): boolean {
-    return this.countsByDomain.has(domain)
+    return this.byDomain.has(domain)
   }
 
   headsAsRoot(cell: Cell): Head[] {
     return this.keepers.get(cell.id)?.root?.heads() ?? []
-  }
-
-  restore(cell: Cell): Log {
-    return (this.keepers.get(cell.id) ?? this.add(cell, this.context.peer)).log
   }
 
   answer(cell: Cell, question: LogQuestion, respond: Respond, asker: Link | undefined): void {
@@ -86,9 +96,8 @@ export class Logs {
       const source = keeper?.root && {
         log: keeper.log,
         length: keeper.root.readableLength(keeper.log.segment(question.epoch)),
-        historyAgeMs: this.retention.historyAgeMs(keeper.log),
       }
-      return respond(readPage(this.context, source, question, asker))
+      return readPage(this.context, source, question, asker, respond)
     }
     const keeper = this.keeperOf(cell, asker?.peer)
     if (keeper === undefined) return respond({ type: 'refused', reason: this.logLimit })
@@ -141,7 +150,7 @@ export class Logs {
 
   onSchema(domain: string): void {
     if (!this.holds(domain)) return
-    for (const cell of homeCells(domain)) this.keepers.get(cell.id)?.log.followSchema()
+    for (const log of this.logsOf(domain)) log.followSchema()
     // The number of holders may have changed too.
     this.context.defer('reroute', this.reroute)
   }
@@ -153,9 +162,10 @@ export class Logs {
   tick(): void {
     this.absentees.tick()
     for (const keeper of this.keepers.values()) {
-      keeper.log.followLatestBy()
+      keeper.log.followSchema()
       this.retention.expire(keeper.log)
-      this.bound(keeper.log)
+      this.retention.boundSegments(keeper.log)
+      this.bounds.enforce(keeper.log)
       keeper.tick()
       if (keeper.vacant && this.context.nowMs - keeper.usedMs > VACANT_MS) this.drop(keeper)
     }
@@ -214,13 +224,13 @@ export class Logs {
     return keeper
   }
 
-  private count({ log, sponsor }: Keeper, change: 1 | -1): void {
-    const { domain } = log.cell
-    const count = (this.countsByDomain.get(domain) ?? 0) + change
-    if (count === 0) this.countsByDomain.delete(domain)
-    else this.countsByDomain.set(domain, count)
+  private count(keeper: Keeper, change: 1 | -1): void {
+    const { domain } = keeper.log.cell
+    const keepers = obtain(this.byDomain, domain, () => new Set())
+    keepers[change === 1 ? 'add' : 'delete'](keeper)
+    if (keepers.size === 0) this.byDomain.delete(domain)
     this.usage.logs += change
-    this.quota.add(sponsor, change)
+    this.quota.add(keeper.sponsor, change)
   }
 
   /** At the bound, empty logs make way, and then those that are only stubs: the ones unused the longest first. */
@@ -239,17 +249,13 @@ export class Logs {
   }
 
   private bound(log: Log): void {
-    const { usage, retention } = this
-    const { maxLogBytes, maxHistoryBytes } = this.context.settings
-    const logsWith = (history: boolean): Log[] =>
-      this.all().flatMap((keeper) => ((keeper.log.history !== undefined) === history ? [keeper.log] : []))
-    retention.boundSegments(log)
-    if (log.history?.bytes !== undefined) {
-      const logs = homeCells(log.cell.domain).flatMap((cell) => this.keepers.get(cell.id)?.log ?? [])
-      retention.trimOldest(logs, log.history.bytes)
-    }
-    if (usage.recent > maxLogBytes) retention.trimLargest(logsWith(false), () => usage.recent, maxLogBytes)
-    if (usage.history > maxHistoryBytes) retention.trimLargest(logsWith(true), () => usage.history, maxHistoryBytes)
+    if (log.history === undefined || log.segments.length > maxSegmentsOf(log)) this.retention.boundSegments(log)
+    this.bounds.enforce(log)
+    this.context.defer('reviewBounds', this.bounds.review)
+  }
+
+  private logsOf(domain: string): Log[] {
+    return Array.from(this.byDomain.get(domain) ?? [], ({ log }) => log)
   }
 
   private drop(keeper: Keeper): void {
@@ -258,6 +264,6 @@ export class Logs {
     this.keepers.delete(log.cell.id)
     this.count(keeper, -1)
     // A peer that is stopping keeps what it has on disk: it may be the first of its network to come back.
-    if (this.parts.overlay.role !== 'leaving') for (const segment of [...log.segments]) log.dropSegment(segment)
+    if (this.parts.overlay.role !== 'leaving') for (const segment of log.segments.toReversed()) log.dropSegment(segment)
   }
 }

@@ -1,12 +1,13 @@
 import { WIRE_LIMITS } from '../base/settings.js'
 import type { Log } from '../log/log.js'
-import { greatestShownAgeMs, type LogEntry } from '../log/segment.js'
+import type { Block, LogEntry } from '../log/segment-file.js'
+import { greatestShownAgeMs } from '../log/segment.js'
 import type { Batch } from '../model/batch.js'
 import type { Link } from '../routing/link.js'
-import { RETRY_BUSY } from '../routing/requests.js'
+import { RETRY_BUSY, type Respond } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import { select } from '../tree/sieve.js'
-import type { Answer, Question } from '../wire/messages.js'
+import type { Question } from '../wire/messages.js'
 
 export type Pull = Extract<Question, { type: 'pull' }>
 
@@ -17,43 +18,48 @@ const BURST_MS = 250
 /** Reads one page of a log for a subscriber that is behind. `length` is how much of the segment may be shown. */
 export function readPage(
   context: Context,
-  source: { log: Log; length: number; historyAgeMs: number } | undefined,
+  source: { log: Log; length: number } | undefined,
   pull: Pull,
   asker: Link | undefined,
-): Answer {
-  const { nowMs, settings } = context
-  const segment = source?.log.segment(pull.epoch)
-  if (source === undefined || segment === undefined || pull.from >= Math.min(pull.to, source.length)) {
-    return {
-      type: 'page',
-      span: { epoch: pull.epoch, from: pull.from, to: pull.from, entries: [] },
-      trim: { to: 0, ageMs: 0 },
-    }
-  }
-  if (asker !== undefined && (asker.congested || asker.pullsPaidUntilMs > nowMs + BURST_MS)) return RETRY_BUSY
+  respond: Respond,
+): void {
+  const { epoch, from, filter, sinceMs, latestOnly } = pull
+  const segment = source?.log.segment(epoch)
+  const to = Math.min(pull.to, source?.length ?? 0)
+  if (source === undefined || segment === undefined || from >= to)
+    return respond({ type: 'page', span: { epoch, from, to: from, entries: [] }, trim: { to: 0, ageMs: 0 } })
+  if (asker !== undefined && (asker.congested || asker.pullsPaidUntilMs > context.nowMs + BURST_MS))
+    return respond(RETRY_BUSY)
 
-  const { log, historyAgeMs } = source
-  const stored = (entry: LogEntry, ageMs: number): Batch | undefined => {
-    if (pull.sinceMs === undefined) return undefined
+  const { log } = source
+  const maxAgeMs = greatestShownAgeMs(pull.maxAgeMs, context.nowMs - segment.restoredAtMs)
+  const owed = ({ position, appendedMs }: LogEntry, batch: Batch): Batch | undefined => {
+    const ageMs = context.nowMs - appendedMs
+    if (ageMs < maxAgeMs) return batch
+    if (batch.header.timeMs < (sinceMs ?? Infinity)) return undefined
     // Past its age an entry may be here only for repairs, but its latest values are still history.
-    const isWhole = ageMs - (pull.elapsedMs ?? 0) <= historyAgeMs && !(pull.latestOnly && log.keepsLatest)
-    const batch = isWhole ? log.batchOf(entry) : log.latestOf(entry)
-    return batch !== undefined && batch.header.timeMs >= pull.sinceMs ? batch : undefined
+    const isWhole = ageMs - (pull.elapsedMs ?? 0) <= log.historyAgeMs && !(latestOnly && log.keepsLatest)
+    return isWhole ? batch : log.latestOf(segment, position, batch)
   }
-  const maxAgeMs = greatestShownAgeMs(pull.maxAgeMs, nowMs - segment.restoredAtMs)
-  const pick = (entry: LogEntry): Batch | undefined => {
-    const ageMs = nowMs - entry.appendedMs
-    const batch = ageMs < maxAgeMs ? log.batchOf(entry) : stored(entry, ageMs)
-    return batch && select(batch, pull.filter, asker !== undefined)
+  const pick = (entry: LogEntry, whole: Batch): Batch | undefined => {
+    const batch = owed(entry, whole)
+    return batch && select(batch, filter, asker !== undefined)
   }
-  const costFactor = costFactorOf(pull.filter)
-  const range = { from: pull.from, to: Math.min(pull.to, source.length), maxBytes: WIRE_LIMITS.batchBytes / costFactor }
-  const { span, trim, scannedBytes } = log.read(segment, range, pick)
-  if (asker !== undefined) {
-    const priceMs = (1000 * scannedBytes * costFactor) / settings.maxPullBytesPerSecond
-    asker.pullsPaidUntilMs = Math.max(asker.pullsPaidUntilMs, nowMs) + priceMs
-  }
-  return { type: 'page', span, trim }
+  const skips = ({ summary, newestMs }: Block): boolean =>
+    summary.rulesOut({ filter, sinceMs: context.nowMs - newestMs < maxAgeMs ? 0 : (sinceMs ?? Infinity) })
+  const costFactor = costFactorOf(filter)
+  const maxBytes = WIRE_LIMITS.batchBytes / costFactor
+  // Paid in advance, since more pulls may come before the disk has answered.
+  charge(context, asker, WIRE_LIMITS.batchBytes)
+  log.read(segment, { from, to, maxBytes, pick, latestOnly, skips }, ({ span, trim, scannedBytes }) => {
+    charge(context, asker, scannedBytes * costFactor - WIRE_LIMITS.batchBytes)
+    respond({ type: 'page', span, trim })
+  })
+}
+
+function charge({ nowMs, settings }: Context, asker: Link | undefined, bytes: number): void {
+  if (asker === undefined) return
+  asker.pullsPaidUntilMs = Math.max(asker.pullsPaidUntilMs, nowMs) + (1000 * bytes) / settings.maxPullBytesPerSecond
 }
 
 export function costFactorOf(filter: Pull['filter']): number {

@@ -1,8 +1,8 @@
 import { firstWhere } from '@siftcast/schema'
 import { WIRE_LIMITS } from '../base/settings.js'
-import type { Log } from '../log/log.js'
+import type { EntryPlace, Log } from '../log/log.js'
 import { maxSegmentsOf } from '../log/retention.js'
-import type { LogEntry, Segment } from '../log/segment.js'
+import type { Segment } from '../log/segment.js'
 import type { Batch } from '../model/batch.js'
 import { epochAfter } from '../model/epoch.js'
 import { REQUEST_TIMEOUT_MS, RETRY_BUSY, RETRY_ROUTE, type Respond } from '../routing/requests.js'
@@ -100,7 +100,7 @@ export class Root {
   publish(question: Publish, verdict: () => Answer | true | undefined, respond: Respond): void {
     const { batch, after, minReplicas = 1 } = question
     const patientUntilMs = this.context.nowMs + SHORTFALL_PATIENCE_MS
-    let entry: LogEntry | undefined
+    let entry: EntryPlace | undefined
     this.park(respond, () => {
       const { failure } = this.log
       if (failure !== undefined) return { type: 'refused', reason: `the root cannot store history: ${failure}` }
@@ -183,7 +183,7 @@ export class Root {
     this.closeIfCrowdedOut()
     if (this.progress.entries > 0 && nowMs - this.progress.atMs >= settings.progressMs) this.spread([], true)
     // Once it is closed, the subscribers know that they have all of it, and need no gap should its holders be lost.
-    if (this.open?.size === 0 && this.unannounced.length === 0) this.close()
+    if (this.open?.isEmpty === true && this.unannounced.length === 0) this.close()
     this.holders.choose()
     this.advance()
   }
@@ -241,7 +241,7 @@ export class Root {
     this.context.defer('advanceLog', this.advance)
   }
 
-  private append(batch: Batch): LogEntry {
+  private append(batch: Batch): EntryPlace {
     // Readers take segments in order of epoch, so a batch must not land in an earlier one than its predecessor.
     if (this.open !== undefined && (this.log.newestOf(batch.source)?.epoch ?? '') > this.open.epoch) this.close()
     if (this.open === undefined) {

@@ -111,6 +111,10 @@ export class Context {
       this.deferred.delete(task)
       task()
     }
+    return this.takeEffects()
+  }
+
+  takeEffects(): Effect[] {
     const effects = this.effects
     this.effects = []
     return effects

@@ -4,12 +4,14 @@ import { isEpoch } from '../model/epoch.js'
 
 export const STORE_FORMAT = 1
 
-/** In key order a schema comes before its logs, and a segment before its entries. */
+/** In key order a schema comes before its logs. */
 export const PEERS_KEY = 'core/peers'
 
 export type StoreKey =
   | { type: 'schema' }
+  | { type: 'file'; name: string }
   | { type: 'segment'; cell: Cell; epoch: string }
+  /** Only format 1 has these. */
   | { type: 'entry'; cell: Cell; epoch: string; position: number }
   | { type: 'peers' }
 
@@ -17,21 +19,23 @@ export function schemaKey(domain: string): string {
   return `core/domain/${encodeURIComponent(domain)}`
 }
 
-/** Only home cells hold history, so the key names no index. */
-export function segmentKey(cell: Cell, epoch: string): string {
-  return `core/log/${encodeURIComponent(cell.domain)}/${cell.number}/${epoch}`
+export function fileKey(name: string): string {
+  return `core/file/${name}`
 }
 
-export function entryKey(cell: Cell, epoch: string, position: number): string {
-  return `${segmentKey(cell, epoch)}/${position.toString(16).padStart(14, '0')}`
+/** A home cell's key names no index, as in format 1. */
+export function segmentKey({ domain, index, number }: Cell, epoch: string): string {
+  return `core/log/${encodeURIComponent(domain)}/${index === HOME_INDEX ? number : `${number}.${index}`}/${epoch}`
 }
 
 export function parseKey(key: string): StoreKey {
   if (key === PEERS_KEY) return { type: 'peers' }
-  const [, kind, domain = '', number, epoch = '', position] = key.split('/')
+  const [, kind, name = '', place = '', epoch = '', position] = key.split('/')
   if (kind === 'domain') return { type: 'schema' }
+  if (kind === 'file') return { type: 'file', name }
   if (kind !== 'log' || !isEpoch(epoch)) throw new StoreFormatError('its key is of no known kind')
-  const cell = cellAt(decodeURIComponent(domain), HOME_INDEX, Number(number))
+  const [number, index = HOME_INDEX] = place.split('.')
+  const cell = cellAt(decodeURIComponent(name), index, Number(number))
   return position === undefined
     ? { type: 'segment', cell, epoch }
     : { type: 'entry', cell, epoch, position: parseInt(position, 16) }

@@ -11517,6 +11517,8 @@ export interface StoredSegment {
   trimmedTo: number
   trimmedAtMs: number
   fed?: Fed
+  filledTo?: number
+  holes: StoredHole[]
 }
 
 export namespace StoredSegment {
@@ -11549,6 +11551,18 @@ export namespace StoredSegment {
           Fed.codec().encode(obj.fed, w)
         }
 
+        if (obj.filledTo != null) {
+          w.uint32(40)
+          w.uint64Number(obj.filledTo)
+        }
+
+        if (obj.holes != null && obj.holes.length > 0) {
+          for (const value of obj.holes) {
+            w.uint32(50)
+            StoredHole.codec().encode(value, w)
+          }
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
@@ -11556,7 +11570,8 @@ export namespace StoredSegment {
         const obj: any = {
           length: 0,
           trimmedTo: 0,
-          trimmedAtMs: 0
+          trimmedAtMs: 0,
+          holes: []
         }
 
         const end = length == null ? reader.len : reader.pos + length
@@ -11583,6 +11598,20 @@ export namespace StoredSegment {
               })
               break
             }
+            case 5: {
+              obj.filledTo = reader.uint64Number()
+              break
+            }
+            case 6: {
+              if (opts.limits?.holes != null && obj.holes.length === opts.limits.holes) {
+                throw new MaxLengthError('Decode error - repeated field "holes" had too many elements')
+              }
+
+              obj.holes.push(StoredHole.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.holes$
+              }))
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -11592,6 +11621,10 @@ export namespace StoredSegment {
 
         return obj
       }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          holes: 0
+        }
+
         const end = length == null ? reader.len : reader.pos + length
 
         while (reader.pos < end) {
@@ -11623,6 +11656,31 @@ export namespace StoredSegment {
               yield * Fed.codec().stream(reader, reader.uint32(), `${prefix}.fed`, {
                 limits: opts.limits?.fed
               })
+
+              break
+            }
+            case 5: {
+              yield {
+                field: `${prefix}.filledTo`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 6: {
+              if (opts.limits?.holes != null && obj.holes === opts.limits.holes) {
+                throw new MaxLengthError('Streaming decode error - repeated field "holes" had too many elements')
+              }
+
+              for (const evt of StoredHole.codec().stream(reader, reader.uint32(), `${prefix}.holes[]`, {
+                limits: opts.limits?.holes$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.holes
+                }
+              }
+
+              obj.holes++
 
               break
             }
@@ -11663,6 +11721,29 @@ export namespace StoredSegment {
     value: number
   }
 
+  export interface StoredSegmentFilledToFieldEvent {
+    field: '$.filledTo'
+    value: number
+  }
+
+  export interface StoredSegmentHolesFromFieldEvent {
+    field: '$.holes[].from'
+    value: number
+    index: number
+  }
+
+  export interface StoredSegmentHolesToFieldEvent {
+    field: '$.holes[].to'
+    value: number
+    index: number
+  }
+
+  export interface StoredSegmentHolesNewestAtMsFieldEvent {
+    field: '$.holes[].newestAtMs'
+    value: number
+    index: number
+  }
+
   export function encode (obj: Partial<StoredSegment>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, StoredSegment.codec())
   }
@@ -11671,16 +11752,149 @@ export namespace StoredSegment {
     return decodeMessage(buf, StoredSegment.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredSegment>): Generator<StoredSegmentLengthFieldEvent | StoredSegmentTrimmedToFieldEvent | StoredSegmentTrimmedAtMsFieldEvent | StoredSegmentFedIndexFieldEvent | StoredSegmentFedToFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredSegment>): Generator<StoredSegmentLengthFieldEvent | StoredSegmentTrimmedToFieldEvent | StoredSegmentTrimmedAtMsFieldEvent | StoredSegmentFedIndexFieldEvent | StoredSegmentFedToFieldEvent | StoredSegmentFilledToFieldEvent | StoredSegmentHolesFromFieldEvent | StoredSegmentHolesToFieldEvent | StoredSegmentHolesNewestAtMsFieldEvent> {
     return streamMessage(buf, StoredSegment.codec(), opts)
+  }
+}
+
+export interface StoredHole {
+  from: number
+  to: number
+  newestAtMs: number
+}
+
+export namespace StoredHole {
+  let _codec: Codec<StoredHole>
+
+  export const codec = (): Codec<StoredHole> => {
+    if (_codec == null) {
+      _codec = message<StoredHole>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.from != null && obj.from !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.from)
+        }
+
+        if ((obj.to != null && obj.to !== 0)) {
+          w.uint32(16)
+          w.uint64Number(obj.to)
+        }
+
+        if ((obj.newestAtMs != null && obj.newestAtMs !== 0)) {
+          w.uint32(24)
+          w.uint64Number(obj.newestAtMs)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          from: 0,
+          to: 0,
+          newestAtMs: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.from = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.to = reader.uint64Number()
+              break
+            }
+            case 3: {
+              obj.newestAtMs = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.from`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.to`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.newestAtMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface StoredHoleFromFieldEvent {
+    field: '$.from'
+    value: number
+  }
+
+  export interface StoredHoleToFieldEvent {
+    field: '$.to'
+    value: number
+  }
+
+  export interface StoredHoleNewestAtMsFieldEvent {
+    field: '$.newestAtMs'
+    value: number
+  }
+
+  export function encode (obj: Partial<StoredHole>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, StoredHole.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredHole>): StoredHole {
+    return decodeMessage(buf, StoredHole.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredHole>): Generator<StoredHoleFromFieldEvent | StoredHoleToFieldEvent | StoredHoleNewestAtMsFieldEvent> {
+    return streamMessage(buf, StoredHole.codec(), opts)
   }
 }
 
 export interface StoredEntry {
   appendedAtMs: number
   batch: Uint8Array<ArrayBuffer>
-  position: number
-  stamp?: number
 }
 
 export namespace StoredEntry {
@@ -11703,24 +11917,13 @@ export namespace StoredEntry {
           w.bytes(obj.batch)
         }
 
-        if ((obj.position != null && obj.position !== 0)) {
-          w.uint32(24)
-          w.uint64Number(obj.position)
-        }
-
-        if (obj.stamp != null) {
-          w.uint32(32)
-          w.uint64Number(obj.stamp)
-        }
-
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
       }, (reader, length, opts = {}) => {
         const obj: any = {
           appendedAtMs: 0,
-          batch: uint8ArrayAlloc(0),
-          position: 0
+          batch: uint8ArrayAlloc(0)
         }
 
         const end = length == null ? reader.len : reader.pos + length
@@ -11735,14 +11938,6 @@ export namespace StoredEntry {
             }
             case 2: {
               obj.batch = reader.bytes()
-              break
-            }
-            case 3: {
-              obj.position = reader.uint64Number()
-              break
-            }
-            case 4: {
-              obj.stamp = reader.uint64Number()
               break
             }
             default: {
@@ -11774,20 +11969,6 @@ export namespace StoredEntry {
               }
               break
             }
-            case 3: {
-              yield {
-                field: `${prefix}.position`,
-                value: reader.uint64Number()
-              }
-              break
-            }
-            case 4: {
-              yield {
-                field: `${prefix}.stamp`,
-                value: reader.uint64Number()
-              }
-              break
-            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -11810,16 +11991,6 @@ export namespace StoredEntry {
     value: Uint8Array<ArrayBuffer>
   }
 
-  export interface StoredEntryPositionFieldEvent {
-    field: '$.position'
-    value: number
-  }
-
-  export interface StoredEntryStampFieldEvent {
-    field: '$.stamp'
-    value: number
-  }
-
   export function encode (obj: Partial<StoredEntry>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, StoredEntry.codec())
   }
@@ -11828,8 +11999,603 @@ export namespace StoredEntry {
     return decodeMessage(buf, StoredEntry.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredEntry>): Generator<StoredEntryAppendedAtMsFieldEvent | StoredEntryBatchFieldEvent | StoredEntryPositionFieldEvent | StoredEntryStampFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredEntry>): Generator<StoredEntryAppendedAtMsFieldEvent | StoredEntryBatchFieldEvent> {
     return streamMessage(buf, StoredEntry.codec(), opts)
+  }
+}
+
+export interface StoredFile {
+  domain: string
+  index: string
+  number: number
+  epoch: string
+  blocks: StoredBlock[]
+  sealed: boolean
+  retired: boolean
+  oldestAtMs: number
+}
+
+export namespace StoredFile {
+  let _codec: Codec<StoredFile>
+
+  export const codec = (): Codec<StoredFile> => {
+    if (_codec == null) {
+      _codec = message<StoredFile>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.domain != null && obj.domain !== '')) {
+          w.uint32(10)
+          w.string(obj.domain)
+        }
+
+        if ((obj.index != null && obj.index !== '')) {
+          w.uint32(18)
+          w.string(obj.index)
+        }
+
+        if ((obj.number != null && obj.number !== 0)) {
+          w.uint32(24)
+          w.uint32(obj.number)
+        }
+
+        if ((obj.epoch != null && obj.epoch !== '')) {
+          w.uint32(34)
+          w.string(obj.epoch)
+        }
+
+        if (obj.blocks != null && obj.blocks.length > 0) {
+          for (const value of obj.blocks) {
+            w.uint32(42)
+            StoredBlock.codec().encode(value, w)
+          }
+        }
+
+        if ((obj.sealed != null && obj.sealed !== false)) {
+          w.uint32(48)
+          w.bool(obj.sealed)
+        }
+
+        if ((obj.retired != null && obj.retired !== false)) {
+          w.uint32(56)
+          w.bool(obj.retired)
+        }
+
+        if ((obj.oldestAtMs != null && obj.oldestAtMs !== 0)) {
+          w.uint32(64)
+          w.uint64Number(obj.oldestAtMs)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          domain: '',
+          index: '',
+          number: 0,
+          epoch: '',
+          blocks: [],
+          sealed: false,
+          retired: false,
+          oldestAtMs: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.domain = reader.string()
+              break
+            }
+            case 2: {
+              obj.index = reader.string()
+              break
+            }
+            case 3: {
+              obj.number = reader.uint32()
+              break
+            }
+            case 4: {
+              obj.epoch = reader.string()
+              break
+            }
+            case 5: {
+              if (opts.limits?.blocks != null && obj.blocks.length === opts.limits.blocks) {
+                throw new MaxLengthError('Decode error - repeated field "blocks" had too many elements')
+              }
+
+              obj.blocks.push(StoredBlock.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.blocks$
+              }))
+              break
+            }
+            case 6: {
+              obj.sealed = reader.bool()
+              break
+            }
+            case 7: {
+              obj.retired = reader.bool()
+              break
+            }
+            case 8: {
+              obj.oldestAtMs = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          blocks: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.domain`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.index`,
+                value: reader.string()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.number`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.epoch`,
+                value: reader.string()
+              }
+              break
+            }
+            case 5: {
+              if (opts.limits?.blocks != null && obj.blocks === opts.limits.blocks) {
+                throw new MaxLengthError('Streaming decode error - repeated field "blocks" had too many elements')
+              }
+
+              for (const evt of StoredBlock.codec().stream(reader, reader.uint32(), `${prefix}.blocks[]`, {
+                limits: opts.limits?.blocks$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.blocks
+                }
+              }
+
+              obj.blocks++
+
+              break
+            }
+            case 6: {
+              yield {
+                field: `${prefix}.sealed`,
+                value: reader.bool()
+              }
+              break
+            }
+            case 7: {
+              yield {
+                field: `${prefix}.retired`,
+                value: reader.bool()
+              }
+              break
+            }
+            case 8: {
+              yield {
+                field: `${prefix}.oldestAtMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface StoredFileDomainFieldEvent {
+    field: '$.domain'
+    value: string
+  }
+
+  export interface StoredFileIndexFieldEvent {
+    field: '$.index'
+    value: string
+  }
+
+  export interface StoredFileNumberFieldEvent {
+    field: '$.number'
+    value: number
+  }
+
+  export interface StoredFileEpochFieldEvent {
+    field: '$.epoch'
+    value: string
+  }
+
+  export interface StoredFileBlocksFromFieldEvent {
+    field: '$.blocks[].from'
+    value: number
+    index: number
+  }
+
+  export interface StoredFileBlocksToFieldEvent {
+    field: '$.blocks[].to'
+    value: number
+    index: number
+  }
+
+  export interface StoredFileBlocksOffsetFieldEvent {
+    field: '$.blocks[].offset'
+    value: number
+    index: number
+  }
+
+  export interface StoredFileBlocksBytesFieldEvent {
+    field: '$.blocks[].bytes'
+    value: number
+    index: number
+  }
+
+  export interface StoredFileBlocksEntriesFieldEvent {
+    field: '$.blocks[].entries'
+    value: number
+    index: number
+  }
+
+  export interface StoredFileBlocksNewestAtMsFieldEvent {
+    field: '$.blocks[].newestAtMs'
+    value: number
+    index: number
+  }
+
+  export interface StoredFileBlocksSummaryEventsFieldEvent {
+    field: '$.blocks[].summary.events'
+    value: number
+    index: number
+  }
+
+  export interface StoredFileBlocksSummaryLeastTimeMsFieldEvent {
+    field: '$.blocks[].summary.leastTimeMs'
+    value: number
+    index: number
+  }
+
+  export interface StoredFileBlocksSummaryGreatestTimeMsFieldEvent {
+    field: '$.blocks[].summary.greatestTimeMs'
+    value: number
+    index: number
+  }
+
+  export interface StoredFileBlocksSummaryStretchesFromFieldEvent {
+    field: '$.blocks[].summary.stretches[].from'
+    value: string
+    index: number
+  }
+
+  export interface StoredFileBlocksSummaryStretchesToFieldEvent {
+    field: '$.blocks[].summary.stretches[].to'
+    value: string
+    index: number
+  }
+
+  export interface StoredFileBlocksSummaryRangesFieldEvent {
+    field: '$.blocks[].summary.ranges'
+    value: string
+    index: number
+  }
+
+  export interface StoredFileSealedFieldEvent {
+    field: '$.sealed'
+    value: boolean
+  }
+
+  export interface StoredFileRetiredFieldEvent {
+    field: '$.retired'
+    value: boolean
+  }
+
+  export interface StoredFileOldestAtMsFieldEvent {
+    field: '$.oldestAtMs'
+    value: number
+  }
+
+  export function encode (obj: Partial<StoredFile>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, StoredFile.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredFile>): StoredFile {
+    return decodeMessage(buf, StoredFile.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredFile>): Generator<StoredFileDomainFieldEvent | StoredFileIndexFieldEvent | StoredFileNumberFieldEvent | StoredFileEpochFieldEvent | StoredFileBlocksFromFieldEvent | StoredFileBlocksToFieldEvent | StoredFileBlocksOffsetFieldEvent | StoredFileBlocksBytesFieldEvent | StoredFileBlocksEntriesFieldEvent | StoredFileBlocksNewestAtMsFieldEvent | StoredFileBlocksSummaryEventsFieldEvent | StoredFileBlocksSummaryLeastTimeMsFieldEvent | StoredFileBlocksSummaryGreatestTimeMsFieldEvent | StoredFileBlocksSummaryStretchesFromFieldEvent | StoredFileBlocksSummaryStretchesToFieldEvent | StoredFileBlocksSummaryRangesFieldEvent | StoredFileSealedFieldEvent | StoredFileRetiredFieldEvent | StoredFileOldestAtMsFieldEvent> {
+    return streamMessage(buf, StoredFile.codec(), opts)
+  }
+}
+
+export interface StoredBlock {
+  from: number
+  to: number
+  offset: number
+  bytes: number
+  entries: number
+  newestAtMs: number
+  summary?: StoredSummary
+}
+
+export namespace StoredBlock {
+  let _codec: Codec<StoredBlock>
+
+  export const codec = (): Codec<StoredBlock> => {
+    if (_codec == null) {
+      _codec = message<StoredBlock>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.from != null && obj.from !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.from)
+        }
+
+        if ((obj.to != null && obj.to !== 0)) {
+          w.uint32(16)
+          w.uint64Number(obj.to)
+        }
+
+        if ((obj.offset != null && obj.offset !== 0)) {
+          w.uint32(24)
+          w.uint64Number(obj.offset)
+        }
+
+        if ((obj.bytes != null && obj.bytes !== 0)) {
+          w.uint32(32)
+          w.uint64Number(obj.bytes)
+        }
+
+        if ((obj.entries != null && obj.entries !== 0)) {
+          w.uint32(40)
+          w.uint32(obj.entries)
+        }
+
+        if ((obj.newestAtMs != null && obj.newestAtMs !== 0)) {
+          w.uint32(48)
+          w.uint64Number(obj.newestAtMs)
+        }
+
+        if (obj.summary != null) {
+          w.uint32(58)
+          StoredSummary.codec().encode(obj.summary, w)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          from: 0,
+          to: 0,
+          offset: 0,
+          bytes: 0,
+          entries: 0,
+          newestAtMs: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.from = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.to = reader.uint64Number()
+              break
+            }
+            case 3: {
+              obj.offset = reader.uint64Number()
+              break
+            }
+            case 4: {
+              obj.bytes = reader.uint64Number()
+              break
+            }
+            case 5: {
+              obj.entries = reader.uint32()
+              break
+            }
+            case 6: {
+              obj.newestAtMs = reader.uint64Number()
+              break
+            }
+            case 7: {
+              obj.summary = StoredSummary.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.summary
+              })
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.from`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.to`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.offset`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.bytes`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 5: {
+              yield {
+                field: `${prefix}.entries`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 6: {
+              yield {
+                field: `${prefix}.newestAtMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 7: {
+              yield * StoredSummary.codec().stream(reader, reader.uint32(), `${prefix}.summary`, {
+                limits: opts.limits?.summary
+              })
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface StoredBlockFromFieldEvent {
+    field: '$.from'
+    value: number
+  }
+
+  export interface StoredBlockToFieldEvent {
+    field: '$.to'
+    value: number
+  }
+
+  export interface StoredBlockOffsetFieldEvent {
+    field: '$.offset'
+    value: number
+  }
+
+  export interface StoredBlockBytesFieldEvent {
+    field: '$.bytes'
+    value: number
+  }
+
+  export interface StoredBlockEntriesFieldEvent {
+    field: '$.entries'
+    value: number
+  }
+
+  export interface StoredBlockNewestAtMsFieldEvent {
+    field: '$.newestAtMs'
+    value: number
+  }
+
+  export interface StoredBlockSummaryEventsFieldEvent {
+    field: '$.summary.events'
+    value: number
+  }
+
+  export interface StoredBlockSummaryLeastTimeMsFieldEvent {
+    field: '$.summary.leastTimeMs'
+    value: number
+  }
+
+  export interface StoredBlockSummaryGreatestTimeMsFieldEvent {
+    field: '$.summary.greatestTimeMs'
+    value: number
+  }
+
+  export interface StoredBlockSummaryStretchesFromFieldEvent {
+    field: '$.summary.stretches[].from'
+    value: string
+    index: number
+  }
+
+  export interface StoredBlockSummaryStretchesToFieldEvent {
+    field: '$.summary.stretches[].to'
+    value: string
+    index: number
+  }
+
+  export interface StoredBlockSummaryRangesFieldEvent {
+    field: '$.summary.ranges'
+    value: string
+  }
+
+  export function encode (obj: Partial<StoredBlock>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, StoredBlock.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredBlock>): StoredBlock {
+    return decodeMessage(buf, StoredBlock.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredBlock>): Generator<StoredBlockFromFieldEvent | StoredBlockToFieldEvent | StoredBlockOffsetFieldEvent | StoredBlockBytesFieldEvent | StoredBlockEntriesFieldEvent | StoredBlockNewestAtMsFieldEvent | StoredBlockSummaryEventsFieldEvent | StoredBlockSummaryLeastTimeMsFieldEvent | StoredBlockSummaryGreatestTimeMsFieldEvent | StoredBlockSummaryStretchesFromFieldEvent | StoredBlockSummaryStretchesToFieldEvent | StoredBlockSummaryRangesFieldEvent> {
+    return streamMessage(buf, StoredBlock.codec(), opts)
   }
 }
 
