@@ -3,6 +3,10 @@ import { Newest } from '../../packages/multicast/dist/delivery/newest.js'
 import { Reader } from '../../packages/multicast/dist/delivery/reader.js'
 import { LatestValues } from '../../packages/multicast/dist/model/latest-values.js'
 import { SetBack } from '../../packages/multicast/dist/publish/set-back.js'
+import { Archive } from '../../packages/multicast/dist/log/archive.js'
+import { FileCheck } from '../../packages/multicast/dist/replica/file-check.js'
+import { Mender } from '../../packages/multicast/dist/replica/mender.js'
+import { Overlay } from '../../packages/multicast/dist/routing/overlay.js'
 import { Logs } from '../../packages/multicast/dist/replica/logs.js'
 import { Root } from '../../packages/multicast/dist/replica/root.js'
 import { DialCheck } from '../../packages/multicast/dist/routing/dial-check.js'
@@ -78,7 +82,19 @@ function stopAtOnce(offer) {
   }
 }
 
+/** A holder vouches for an entry as soon as it has asked its disk to write it. */
+function acknowledgeUnsynced(whenKept) {
+  return function (segment, leaps, done) {
+    whenKept.call(this, segment, leaps, () => undefined)
+    done()
+  }
+}
+
 const PATCHES = {
+  mending: [Mender, 'wantedOf', () => () => undefined],
+  'giving-way': [Overlay, 'onStoreFailed', () => () => undefined],
+  'file-check': [FileCheck, 'tick', () => () => undefined],
+  sync: [Archive, 'whenKept', acknowledgeUnsynced],
   'catch-up': [Reader, 'pull', skipAhead],
   covering: [Tree, 'acknowledge', answerCoveredJoinsAtOnce],
   quenching: [Tap, 'send', answerBeforeHomeRoots],

@@ -230,4 +230,42 @@ describe('the simulator has teeth', () => {
       broken: ['unexpected', 'underheld'],
     })
   })
+
+  const ON_DISK = { disk: true, schema: { history: true } }
+
+  it('finds too few holders if they do not wait for their disks', () => {
+    const script = ({ trial, full, publisher }) => {
+      for (const { disk } of full) disk.latencyMs = 1000
+      trial.publish(publisher)
+    }
+
+    expect(breachesWithAndWithout('sync', script, ON_DISK)).to.eql({ whole: [], broken: ['underheld'] })
+  })
+
+  it('finds a failed publish if a peer with a full disk keeps its cells', () => {
+    const script = ({ trial, publisher }) => {
+      trial.publish(publisher)
+      trial.holdersOf(publisher)[0].disk.failing = true
+      trial.send(publisher)
+    }
+
+    expect(breachesWithAndWithout('giving-way', script, ON_DISK)).to.eql({ whole: [], broken: ['failed'] })
+  })
+
+  for (const mechanism of ['mending', 'file-check']) {
+    it(`finds a gap without ${mechanism}, when one copy is damaged and the other goes later`, () => {
+      const script = ({ trial, publisher, subscriber }) => {
+        trial.publish(publisher)
+        const [root, holder] = trial.holdersOf(publisher)
+        trial.run(130_000)
+        root.disk.damage('loseFile')
+        trial.run(10_000)
+        holder.crash()
+        trial.subscribe(subscriber, where.anything, { replay: { type: 'since', sinceMs: 0 } })
+      }
+      const setUp = { ...ON_DISK, settings: { checkFilesEveryMs: 5000 } }
+
+      expect(breachesWithAndWithout(mechanism, script, setUp)).to.eql({ whole: [], broken: ['gaps'] })
+    })
+  }
 })

@@ -41,7 +41,7 @@ export class Holders {
   }
 
   /** At an acknowledgement: says in words if these are too few holders. */
-  shortfallOf({ schema, publishedAtMs }, places) {
+  shortfallOf({ schema, publishedAtMs }, places, json) {
     // A peer that refuses connections need not be waited for, unless a neighbour can say that it lives.
     const seemsGone = ({ peer: { name } }) =>
       places.some(({ peer }) => this.#rejections.has(`${peer.name} ${name}`)) &&
@@ -53,7 +53,15 @@ export class Holders {
       (process) => this.#wasThereThroughout(process, publishedAtMs) && !seemsGone(process) && !isUnknown(process),
     )
     const required = Math.min(schema?.replicas ?? DEFAULT_REPLICAS, steady.length)
-    const holders = new Set(places.map(({ peer }) => peer.name))
+    // The disk is asked, not the core. One that has been through a restart or damage since says nothing.
+    const isKept = ({ peer: { disk, process } }) =>
+      schema?.history === undefined ||
+      disk === undefined ||
+      disk.wasDamaged ||
+      !process.alive ||
+      process.startedAtMs > publishedAtMs ||
+      disk.hasSynced(json)
+    const holders = new Set(places.filter(isKept).map(({ peer }) => peer.name))
     return holders.size < Math.max(1, required) ? `is held by [${[...holders]}], not by ${required}` : undefined
   }
 

@@ -170,7 +170,7 @@ export class Record {
       if (wasNowhere && places.length > 0)
         for (const { covered } of this.accounts.values()) covered.delete(publication.id)
     }
-    const shortfall = this.#holders.shortfallOf(batch, places)
+    const shortfall = this.#holders.shortfallOf(batch, places, publications[0].json)
     // Past the window, peers that stay silent no longer count toward the size of the network.
     if (shortfall !== undefined && !this.#beyond) this.breach('underheld', `${describe(publications[0])} ${shortfall}`)
   }
@@ -183,6 +183,7 @@ export class Record {
 
   #onFailure({ failure, process }, what) {
     if (process.stopping || (failure.kind === 'unanswered' && this.#beyond)) return
+    if (this.#beyond && failure.message.includes('cannot store history')) return
     if (['unanswered', 'refused'].includes(failure.kind) && this.#cuts.wasChain) return
     this.breach('failed', `${what} failed: ${failure.message}`)
   }

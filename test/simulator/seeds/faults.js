@@ -1,9 +1,22 @@
 import { randomFilter } from '../domain.js'
+import { DAMAGES } from '../world/damage.js'
 import { CrashBudget } from './crash-budget.js'
 import { drawIndices } from './plan.js'
 
 /** Faults that can keep a stopping peer from handing over, which makes its stop as bad as a crash. */
-const OBSTACLES = ['powerCut', 'pause', 'partition', 'slowLink', 'slowDisk', 'resetLink', 'cutLink', 'move']
+const OBSTACLES = [
+  'slowReads',
+  'fullDisk',
+  'damage',
+  'powerCut',
+  'pause',
+  'partition',
+  'slowLink',
+  'slowDisk',
+  'resetLink',
+  'cutLink',
+  'move',
+]
 /** Time to notice that a link has fallen silent, and to find another way. */
 const DETOUR_MS = 10_000
 
@@ -86,6 +99,40 @@ export class Faults {
     this.#degrade(this.#random.pick(this.#trial.livePeers).disk, { latencyMs: this.#random.spread(50, 3000) })
   }
 
+  slowReads() {
+    const changes = this.#random.chance(0.3) ? { unreadable: true } : { readLatencyMs: this.#random.spread(20, 1000) }
+    this.#degrade(this.#pickHolder()?.disk, changes)
+  }
+
+  /** Once there is room again, some operators restart the peer, and others never notice. */
+  fullDisk() {
+    const peer = this.#pickHolder()
+    const roomy = this.#population.fullPeers.filter(({ disk }) => disk?.failing !== true)
+    if (peer === undefined || peer.disk.failing || roomy.length < 3 || !this.#mayLose(peer)) return
+    this.#trial.note(`${peer.name}'s disk is full`)
+    peer.disk.failing = true
+    this.#disturbFor(() => {
+      peer.disk.failing = false
+      if (!peer.active || peer.process.core.isFull || this.#random.chance(0.5)) return
+      peer.stop()
+      this.#restartLater(peer)
+    })
+  }
+
+  /** It counts as the loss of a holder. */
+  damage() {
+    const peer = this.#pickHolder()
+    if (peer !== undefined && this.#mayLose(peer)) this.#damage(peer, ['flipBit', 'flipBit', 'zeroTail'])
+  }
+
+  damageWhileDown() {
+    const peer = this.#pickHolder()
+    if (peer === undefined || !this.#mayLose(peer)) return
+    peer.crash({ silent: this.#random.chance(0.5) })
+    for (let count = this.#random.integer(1, 3); count > 0; count--) this.#damage(peer, Object.keys(DAMAGES))
+    this.#restartLater(peer)
+  }
+
   resetLink() {
     const peer = this.#random.pick(this.#trial.livePeers)
     const ends = this.#random.sample(peer.process.ends.values(), this.#random.pick([1, 2, Infinity]))
@@ -159,6 +206,16 @@ export class Faults {
 
   schemaRace() {
     this.upgrade(2)
+  }
+
+  #pickHolder() {
+    return this.#random.pick(this.#population.fullPeers.filter(({ disk }) => disk?.files.size > 0))
+  }
+
+  #damage(peer, kinds) {
+    const kind = this.#random.pick(kinds)
+    this.#trial.note(`${peer.name}'s disk is damaged: ${kind}`)
+    peer.disk.damage(kind)
   }
 
   #mayLose(peer) {

@@ -20,6 +20,8 @@ const FAULT_NAMES = [
   'schemaRace',
 ]
 
+const DISK_FAULT_NAMES = ['fullDisk', 'slowReads', 'damage', 'damageWhileDown']
+
 /** Half are over 20 peers, for deep trees and views that leave peers out. The largest are rare, since they are slow. */
 function drawSize(random) {
   const draw = random.fraction()
@@ -96,6 +98,13 @@ export function drawPlan(random, { beyond, peers }) {
 }
 
 /** Drawn apart from the rest, so that a seed which once found a rare race still plays it. */
-export function addStorage({ settings }, random) {
+export function addStorage(plan, random) {
+  const { settings, faults, schema, diskShare } = plan
   if (random.chance(0.4)) settings.minBacklogBytes = random.pick([0, 2000])
+  if (schema?.history !== true || diskShare === 0 || random.chance(0.25)) return
+  // A peer that relays keeps its cells, and refuses what it cannot store.
+  const names = plan.hasHub ? DISK_FAULT_NAMES.filter((name) => name !== 'fullDisk') : DISK_FAULT_NAMES
+  for (const name of random.sample(names, random.integer(1, names.length))) faults.push(name, name)
+  // Within the conditions, damage must be found before the other copy goes.
+  if (!plan.beyond || random.chance(0.5)) settings.checkFilesEveryMs = 2000
 }

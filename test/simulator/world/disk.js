@@ -1,3 +1,4 @@
+import { DAMAGES } from './damage.js'
 import { StoredFile } from './stored-file.js'
 
 const FULL = 'no space left on device'
@@ -10,6 +11,7 @@ export class Disk {
   failing = false
   /** Reads fail for now. */
   unreadable = false
+  wasDamaged = false
   /** By name. */
   files = new Map()
   values = new Map()
@@ -38,6 +40,19 @@ export class Disk {
 
   listing() {
     return Array.from(this.files, ([name, { size }]) => ({ name, size }))
+  }
+
+  /** Whether a power cut would leave this text in some file. */
+  hasSynced(text) {
+    return [...this.files.values()].some((file) => file.hasSynced(text))
+  }
+
+  /** Does one of `DAMAGES` to the file that has `text` in it, or else to any. */
+  damage(kind, text = '') {
+    const names = [...this.files].flatMap(([name, file]) => (file.size > 0 && file.hasSynced(text) ? name : []))
+    if (names.length === 0) return
+    this.wasDamaged = true
+    DAMAGES[kind](this, this.#random.pick(names), this.#random)
   }
 
   write(write, done) {

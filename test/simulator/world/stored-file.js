@@ -14,6 +14,10 @@ export class StoredFile {
     return this.#buffer.subarray(0, this.size)
   }
 
+  hasSynced(text) {
+    return this.#isListed && Buffer.from(this.#buffer.buffer, 0, this.#syncedSize).lastIndexOf(text) >= 0
+  }
+
   append(bytes) {
     if (this.size + bytes.length > this.#buffer.length) {
       const grown = new Uint8Array(2 * this.size + bytes.length)

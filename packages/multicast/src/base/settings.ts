@@ -33,6 +33,8 @@ export interface Settings {
   minBacklogBytes: number
   /** Memory for the indexes that say where each key's latest value lies. */
   maxKeyIndexBytes: number
+  /** The rest before each background read of all stored history. */
+  checkFilesEveryMs: number
   /** Holders per event, whatever a schema asks for. */
   maxReplicas: number
   maxLogs: number
@@ -76,6 +78,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   maxHistoryBytes: 1024 * MiB,
   minBacklogBytes: 4 * MiB,
   maxKeyIndexBytes: 1024 * MiB,
+  checkFilesEveryMs: 3_600_000,
   maxReplicas: 8,
   maxLogs: 16_384,
   maxSessionHeads: 524_288,

@@ -1,3 +1,4 @@
+import { LIMITS } from '@siftcast/schema'
 import { restartedWithin } from '../log/segment.js'
 import type { Trim } from '../wire/messages.js'
 import type { Mark } from './cursor.js'
@@ -17,6 +18,10 @@ export function wantedAgeMs(terms: Terms, mark: Mark, position: number, { restor
 /** Whether a trim past the reader's position took what a subscription is owed. */
 export function trimIsGap(terms: Terms, mark: Mark, trim: Trim, isUnderWay: boolean): boolean {
   if (trim.ageMs < wantedAgeMs(terms, mark, trim.to - 1, trim)) return true
+  if (trim.damaged === true && terms.sinceMs !== undefined) {
+    // Their dates are lost with them, and were by clocks that may have been ahead.
+    return terms.startedAtMs + terms.elapsedMs - trim.ageMs + 2 * LIMITS.clockSkewMs >= terms.sinceMs
+  }
   // What had left before a replay began is not owed to it.
   if (terms.sinceMs === undefined) return false
   if (trim.to > mark.trimSeenTo && mark.position > 0) return true

@@ -150,6 +150,7 @@ export class PulledScan {
 
   private noteTrim({ epoch, from, to, entries }: Span, trim: Trim): void {
     const { nowMs } = this.context
+    if (trim.damaged === true) return void (this.news.damaged = true)
     const known = this.trims.get(epoch)
     // Latest values are kept below the trim, and can leave without moving it.
     const hasLeftSince = (trim.quietMs ?? 0) < nowMs - (known?.atMs ?? this.owner.terms.startedMs)
@@ -157,7 +158,6 @@ export class PulledScan {
     if (isLoss || known === undefined) this.trims.set(epoch, { to: trim.to, atMs: nowMs })
     this.isUnderWay ||= to > trim.to || entries.length > 0
     this.news.overtaken ||= isLoss
-    this.news.damaged ||= trim.damaged === true
   }
 }
 

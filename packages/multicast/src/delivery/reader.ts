@@ -251,7 +251,7 @@ export class Reader {
   private onTrim(mark: Mark, span: Span, trim: Trim): void {
     const isGap: Concerns = (terms) => trimIsGap(terms, mark, trim, this.isUnderWay)
     if (isGap(this.owner.terms)) {
-      this.gap(GAPS.overtaken, isGap)
+      this.gap(trim.damaged === true ? GAPS.damaged : GAPS.overtaken, isGap)
       mark.gapTo = trim.to
     }
     mark.trimSeenTo = trim.to

@@ -98,9 +98,13 @@ export class LogStore {
    * Gives a block's intact entries from `position` on, and the position up to which it has given all. What is damaged
    * becomes a hole in the segment.
    */
-  read(segment: Segment, { file, block }: FiledBlock, position: number, done: (found: Found) => void): void {
-    if (Math.max(position, block.from) >= segment.tail.from)
-      return done({ entries: segment.tail.entriesFrom(position), to: block.to })
+  read(segment: Segment, filed: FiledBlock, position: number, done: (found: Found) => void): void {
+    if (Math.max(position, filed.block.from) < segment.tail.from) return this.readFile(segment, filed, position, done)
+    done({ entries: segment.tail.entriesFrom(position), to: filed.block.to })
+  }
+
+  /** As `read`, even if memory has the entries. */
+  readFile(segment: Segment, { file, block }: FiledBlock, position: number, done: (found: Found) => void): void {
     const length = Math.min(block.bytes, file.synced.size - block.offset)
     const to = Math.min(block.to, file.synced.to)
     this.files.read(file.name, block.offset, length, (bytes) => {

@@ -244,6 +244,8 @@ export class Core {
       case 'holding':
       case 'copy':
       case 'copied':
+      case 'mend':
+      case 'mended':
       case 'release':
       case 'decline':
         return this.logs.onMessage(link, message)

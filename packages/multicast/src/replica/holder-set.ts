@@ -1,11 +1,11 @@
-import type { Quota } from '../base/quota.js'
+import type { Digest } from '../base/cryptography.js'
 import type { Log } from '../log/log.js'
 import type { Segment } from '../log/segment.js'
 import { compareDistance } from '../routing/distance.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
 import type { Context } from '../runtime/context.js'
-import { Mirror } from './mirror.js'
+import { Mirror, type MirrorParts } from './mirror.js'
 
 /** A new root asks at least this many of its closest peers what they have: the old root and its holder are among them. */
 const PEERS_ASKED = 2
@@ -15,16 +15,17 @@ const DECLINED_MS = 10_000
 export class HolderSet {
   /** How many holders beside the root an acknowledgement needs. */
   private required = 0
+  private readonly context: Context
   private chosen: Mirror[] = []
   private readonly mirrors = new Map<Link, Mirror>()
   private readonly declines = new WeakMap<Link, { atMs: number; limit: string | undefined }>()
 
   constructor(
-    private readonly context: Context,
+    private readonly parts: MirrorParts,
     private readonly overlay: Overlay,
     private readonly log: Log,
-    private readonly sessionHeads: Quota,
   ) {
+    const context = (this.context = parts.context)
     for (const link of this.candidates().slice(0, PEERS_ASKED)) this.open(link)
     // A former root that is handing over may have the only copy.
     const key = context.keyOf(log.cell)
@@ -91,15 +92,17 @@ export class HolderSet {
 
   /** Feeds a newcomer, if it will be among the holders. Says whether it still lacks much. */
   prepare(link: Link): boolean {
-    const { context, log } = this
-    const key = context.keyOf(log.cell)
-    const closer = [context, ...this.candidates()].filter(
-      ({ position }) => compareDistance(key, position, link.position) < 0,
-    )
-    if (closer.length >= log.replicas || this.hasDeclined(link)) return false
+    if (!this.wouldHold(link.position) || this.hasDeclined(link)) return false
     const mirror = this.mirrors.get(link) ?? this.open(link)
     mirror.feeds = true
     return !mirror.answered || mirror.hasBacklog
+  }
+
+  /** Whether a reader should wait for a position that the disk has lost. */
+  mayMend(epoch: string, position: number): boolean {
+    if (this.log.failure !== undefined) return false
+    for (const { mender } of this.all()) mender.advance()
+    return this.all().some(({ mender }) => mender.mayGive(epoch, position)) || this.missesHolder()
   }
 
   isInBacklog(segment: Segment): boolean {
@@ -142,7 +145,7 @@ export class HolderSet {
     for (const mirror of this.mirrors.values()) {
       if (this.chosen.includes(mirror) || !mirror.answered || mirror.link.isPreparing) continue
       mirror.feeds = false
-      if (!mirror.expectsMore && this.log.segments.every((segment) => this.isHeldWithout(mirror, segment))) {
+      if (this.canSpare(mirror)) {
         // A holder may be chosen by a link that it has given up already, and must not drop its copy.
         this.release(mirror, !this.peers.includes(mirror.link.peer))
       }
@@ -151,6 +154,27 @@ export class HolderSet {
 
   releaseAll(): void {
     for (const mirror of this.mirrors.values()) this.release(mirror, false)
+  }
+
+  private wouldHold(theirs: Digest): boolean {
+    const { context, log } = this
+    const key = context.keyOf(log.cell)
+    const closer = [context, ...this.candidates()].filter(({ position }) => compareDistance(key, position, theirs) < 0)
+    return closer.length < log.replicas
+  }
+
+  /** A peer that would hold the log was lost so lately that it may be back in time. */
+  private missesHolder(): boolean {
+    const { nowMs, settings, cryptography } = this.context
+    return [...this.overlay.book.lost.values()].some(
+      ({ peer, missingSinceMs = nowMs }) =>
+        nowMs - missingSinceMs < settings.recoveryWindowMs && this.wouldHold(cryptography.positionOf(peer)),
+    )
+  }
+
+  private canSpare(mirror: Mirror): boolean {
+    if (mirror.expectsMore || !this.log.segments.every((segment) => this.isHeldWithout(mirror, segment))) return false
+    return !mirror.mender.mayGiveAny
   }
 
   private isHeldWithout(mirror: Mirror, { epoch, safeLength }: Segment): boolean {
@@ -167,7 +191,7 @@ export class HolderSet {
   }
 
   private open(link: Link): Mirror {
-    const mirror = new Mirror(this.context, this.sessionHeads, this.log, link, this.context.nextId(), false)
+    const mirror = new Mirror(this.parts, this.log, link, this.context.nextId(), false)
     this.mirrors.set(link, mirror)
     mirror.open('hold')
     return mirror

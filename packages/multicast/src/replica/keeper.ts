@@ -1,9 +1,7 @@
 import { Backoff } from '../base/backoff.js'
 import { ProtocolError } from '../base/errors.js'
-import type { Quota } from '../base/quota.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import { Log, type LogParts } from '../log/log.js'
-import type { Rewriter } from '../log/rewriter.js'
 import type { Cell } from '../model/cell.js'
 import { mayHavePublished } from '../model/schema-record.js'
 import type { Link } from '../routing/link.js'
@@ -12,15 +10,13 @@ import type { Requests } from '../routing/requests.js'
 import type { Trees } from '../tree/trees.js'
 import type { HolderMessage, Span } from '../wire/messages.js'
 import { HolderSet } from './holder-set.js'
-import { Mirror } from './mirror.js'
+import { Mirror, type MirrorParts } from './mirror.js'
 import { Root } from './root.js'
 
-export interface KeeperParts extends LogParts {
+export interface KeeperParts extends LogParts, MirrorParts {
   overlay: Overlay
   requests: Requests
   trees: Trees
-  rewriter: Rewriter
-  sessionHeads: Quota
   onGrown: (log: Log) => void
   onReleased: (keeper: Keeper) => void
 }
@@ -63,13 +59,17 @@ export class Keeper {
     return [...this.mirrors.values()].reduce((sum, mirror) => sum + mirror.copiesInFlight, 0)
   }
 
+  private get sessions(): Mirror[] {
+    return [...this.mirrors.values(), ...(this.root?.holders.all() ?? [])]
+  }
+
   /** Takes up, or gives up, being the root, as the routes now say. */
   reroute(): void {
-    const { context, overlay, trees, sessionHeads } = this.parts
+    const { context, overlay, trees } = this.parts
     for (const mirror of this.mirrors.values()) if (!mirror.link.open) this.endSession(mirror)
     if (overlay.route(context.keyOf(this.log.cell)) !== 'root') this.resign()
     else if (this.root === undefined)
-      this.root = new Root(context, trees, this.log, new HolderSet(context, overlay, this.log, sessionHeads))
+      this.root = new Root(context, trees, this.log, new HolderSet(this.parts, overlay, this.log))
     else this.root.holders.choose()
     context.defer('advanceLog', this.advance)
   }
@@ -81,6 +81,7 @@ export class Keeper {
 
   tick(): void {
     this.root?.tick()
+    for (const mirror of this.sessions) mirror.mender.advance()
     this.advance()
   }
 
@@ -111,11 +112,14 @@ export class Keeper {
         }
         if (!this.affords(link, 1)) return this.dismiss(mirror, this.headsLimit)
         if (this.parts.journal.overloaded) return this.dismiss(mirror)
-        for (const each of [...this.mirrors.values(), ...(this.root?.holders.all() ?? [])])
-          each.onGrown(message.span.epoch)
+        for (const each of this.sessions) each.onGrown(message.span.epoch)
         return mirror.onCopy({ ...message, span: this.withoutStrangers(message.span) })
       case 'copied':
         return mirror.onCopied(message.epoch, message.length)
+      case 'mend':
+        return mirror.mender.onMend(message)
+      case 'mended':
+        return mirror.mender.onMended(this.withoutStrangers(message.span), message.trim)
       case 'decline':
         return this.root?.holders.onDecline(mirror, message.limit)
       case 'release':
@@ -130,7 +134,7 @@ export class Keeper {
     let mirror = this.mirrors.get(link)
     if (mirror?.session !== hold.session || mirror.answered) {
       mirror?.close()
-      mirror = new Mirror(this.parts.context, this.parts.sessionHeads, this.log, link, hold.session, true)
+      mirror = new Mirror(this.parts, this.log, link, hold.session, true)
       this.mirrors.set(link, mirror)
     }
     if (!this.affords(link, 1 + hold.heads.length)) return this.decline(mirror, this.headsLimit)

@@ -15,6 +15,7 @@ import type { Schemas } from '../schemas/schemas.js'
 import type { KnownPeers } from '../store/known-peers.js'
 import type { Answer, Head, HolderMessage, Question } from '../wire/messages.js'
 import { Absentees, type Standing } from './absentees.js'
+import { FileCheck } from './file-check.js'
 import { Keeper, type KeeperParts } from './keeper.js'
 import { readPage } from './pages.js'
 
@@ -39,6 +40,7 @@ export class Logs {
   private hasGivenAway = false
   private readonly usage = new LogUsage()
   private readonly absentees: Absentees
+  private readonly fileCheck: FileCheck
   private readonly context: Context
   private readonly parts: KeeperParts
 
@@ -49,6 +51,7 @@ export class Logs {
   ) {
     this.context = parts.context
     this.absentees = new Absentees(parts.context, parts.overlay)
+    this.fileCheck = new FileCheck(parts.context, () => this.all().map(({ log }) => log))
     const rewriter = new Rewriter(parts.context)
     this.retention = new Retention(parts.context, rewriter)
     this.bounds = new Bounds(parts.context, this.usage, rewriter, (domain) =>
@@ -97,7 +100,11 @@ export class Logs {
         log: keeper.log,
         length: keeper.root.readableLength(keeper.log.segment(question.epoch)),
       }
-      return readPage(this.context, source, question, asker, respond)
+      return readPage(this.context, source, question, asker, (answer) => {
+        const isDamaged = answer.type === 'page' && answer.trim.damaged === true
+        const mayWait = isDamaged && keeper?.root?.holders.mayMend(question.epoch, question.from) !== false
+        respond(mayWait ? RETRY_BUSY : answer)
+      })
     }
     const keeper = this.keeperOf(cell, asker?.peer)
     if (keeper === undefined) return respond({ type: 'refused', reason: this.logLimit })
@@ -161,6 +168,7 @@ export class Logs {
 
   tick(): void {
     this.absentees.tick()
+    if (this.parts.journal.enabled) this.fileCheck.tick()
     for (const keeper of this.keepers.values()) {
       keeper.log.followSchema()
       this.retention.expire(keeper.log)

@@ -2,16 +2,25 @@ import { obtain } from '@siftcast/schema'
 import type { Quota } from '../base/quota.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import type { Log } from '../log/log.js'
+import type { Rewriter } from '../log/rewriter.js'
 import type { Link } from '../routing/link.js'
 import type { Context } from '../runtime/context.js'
 import type { Head, HolderMessage, Span, Trim } from '../wire/messages.js'
 import { CopyStream, type CopyTarget } from './copy-stream.js'
 import { BacklogWindow, CopyWindow } from './copy-window.js'
+import { Mender, type MendTarget } from './mender.js'
+
+export interface MirrorParts {
+  context: Context
+  rewriter: Rewriter
+  sessionHeads: Quota
+}
 
 const windows = new WeakMap<Link, { live: CopyWindow; backlog: BacklogWindow }>()
 
 /** One side of a session between a root and a holder, in which each sends what the other's log lacks. */
-export class Mirror implements CopyTarget {
+export class Mirror implements CopyTarget, MendTarget {
+  readonly mender: Mender
   /** Whether this side sends. A root sends only to the peers that it has chosen as holders. */
   feeds: boolean
   /** The other side has said all that it has. */
@@ -29,13 +38,13 @@ export class Mirror implements CopyTarget {
   private counted = 0
 
   constructor(
-    private readonly context: Context,
-    private readonly sessionHeads: Quota,
+    private readonly parts: MirrorParts,
     private readonly log: Log,
     readonly link: Link,
     readonly session: number,
-    private readonly toRoot: boolean,
+    readonly toRoot: boolean,
   ) {
+    this.mender = new Mender(parts.context, parts.rewriter, log, this)
     this.feeds = toRoot
   }
 
@@ -154,7 +163,8 @@ export class Mirror implements CopyTarget {
   }
 
   private openStreams(): void {
-    const { context, log, link } = this
+    const { log, link } = this
+    const { context } = this.parts
     const window = obtain(windows, link, () => ({ live: new CopyWindow(), backlog: new BacklogWindow(context) }))
     // A root of the first release would not know that its log has a part missing in the middle.
     const isFarBehind = !this.toRoot && !link.isFirstRelease && this.lackedBytes() > context.settings.minBacklogBytes
@@ -187,7 +197,7 @@ export class Mirror implements CopyTarget {
   }
 
   private count(heads: number): void {
-    this.sessionHeads.add(this.link.peer, heads - this.counted)
+    this.parts.sessionHeads.add(this.link.peer, heads - this.counted)
     this.counted = heads
   }
 

@@ -107,7 +107,13 @@ export class Codec {
       const { sibling, limit } = redirect
       return { type: 'redirect', cell, sibling: sibling && this.contact(sibling), limit: limit && reasonOf(limit) }
     }
-    const { offer, hold, holding, release, decline } = envelope
+    const { offer, hold, holding, release, decline, mend, mended } = envelope
+    if (mend) {
+      check(mend.from < mend.to && Number.isSafeInteger(mend.to), 'a span runs backwards')
+      return { type: 'mend', cell, ...mend, epoch: epochOf(mend.epoch) }
+    }
+    if (mended)
+      return { type: 'mended', cell, ...mended, span: this.span(mended.span, cell), trim: trimOf(mended.trim) }
     if (offer) return { type: 'offer', cell }
     if (hold) return { type: 'hold', cell, ...hold, heads: headsOf(hold.heads) }
     if (holding) return { type: 'holding', cell, ...holding, heads: headsOf(holding.heads) }

@@ -37,6 +37,7 @@ function bodyOf(message: Message): wire.Envelope {
     case 'hold':
     case 'holding':
     case 'copied':
+    case 'mend':
     case 'release':
     case 'decline':
       // These have the same fields in memory and on the wire.
@@ -56,7 +57,8 @@ function bodyOf(message: Message): wire.Envelope {
       return { progress: { spans } }
     }
     case 'copy':
-      return { copy: { ...message, span: spanOf(message.span) } }
+    case 'mended':
+      return { [message.type]: { ...message, span: spanOf(message.span) } }
     case 'schema':
       return { schema: message.record.signed }
     case 'request':

@@ -209,6 +209,9 @@ export type HolderMessage =
   | { type: 'holding'; cell: Cell; session: number; heads: Head[]; more?: boolean | undefined }
   | { type: 'copy'; cell: Cell; session: number; toRoot: boolean; span: Span; trim: Trim }
   | { type: 'copied'; cell: Cell; session: number; toRoot: boolean; epoch: string; length: number }
+  /** The sender's disk has lost these positions. The answer is their first page. */
+  | { type: 'mend'; cell: Cell; session: number; toRoot: boolean; epoch: string; from: number; to: number }
+  | { type: 'mended'; cell: Cell; session: number; toRoot: boolean; span: Span; trim: Trim }
   /** From a root: ends the session. If `safe`, other peers hold everything and the copy may go. */
   | { type: 'release'; cell: Cell; session: number; safe: boolean }
   /** To a root: this peer cannot hold the log. */

@@ -25,6 +25,8 @@ function laneOf(message: Message): Lane {
     case 'hold':
     case 'holding':
     case 'copy':
+    case 'mend':
+    case 'mended':
     case 'release':
     case 'goodbye':
       return 'live'

@@ -1169,6 +1169,132 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesMendSessionFieldEvent {
+    field: '$.messages[].mend.session'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesMendToRootFieldEvent {
+    field: '$.messages[].mend.toRoot'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesMendEpochFieldEvent {
+    field: '$.messages[].mend.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesMendFromFieldEvent {
+    field: '$.messages[].mend.from'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesMendToFieldEvent {
+    field: '$.messages[].mend.to'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesMendedSessionFieldEvent {
+    field: '$.messages[].mended.session'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesMendedToRootFieldEvent {
+    field: '$.messages[].mended.toRoot'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesMendedSpanEpochFieldEvent {
+    field: '$.messages[].mended.span.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesMendedSpanFromFieldEvent {
+    field: '$.messages[].mended.span.from'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesMendedSpanToFieldEvent {
+    field: '$.messages[].mended.span.to'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesMendedSpanEntriesPositionFieldEvent {
+    field: '$.messages[].mended.span.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesMendedSpanEntriesAgeMsFieldEvent {
+    field: '$.messages[].mended.span.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesMendedSpanEntriesBatchFieldEvent {
+    field: '$.messages[].mended.span.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesMendedSpanEntriesStampFieldEvent {
+    field: '$.messages[].mended.span.entries[].stamp'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesMendedTrimToFieldEvent {
+    field: '$.messages[].mended.trim.to'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesMendedTrimAgeMsFieldEvent {
+    field: '$.messages[].mended.trim.ageMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesMendedTrimRestoredAgeMsFieldEvent {
+    field: '$.messages[].mended.trim.restoredAgeMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesMendedTrimQuietMsFieldEvent {
+    field: '$.messages[].mended.trim.quietMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesMendedTrimDamagedFieldEvent {
+    field: '$.messages[].mended.trim.damaged'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesMendedTrimFedIndexFieldEvent {
+    field: '$.messages[].mended.trim.fed.index'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesMendedTrimFedToFieldEvent {
+    field: '$.messages[].mended.trim.fed.to'
+    value: number
+    index: number
+  }
+
   export function encode (obj: Partial<Frame>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Frame.codec())
   }
@@ -1177,7 +1303,7 @@ export namespace Frame {
     return decodeMessage(buf, Frame.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesCellTappedFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHelloRevisionFieldEvent | FrameMessagesHelloRelaysPeerFieldEvent | FrameMessagesHelloRelaysAddressesFieldEvent | FrameMessagesHelloHasLargeLogsFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesJoinedHomesHomeFieldEvent | FrameMessagesJoinedHomesHeadsEpochFieldEvent | FrameMessagesJoinedHomesHeadsLengthFieldEvent | FrameMessagesJoinedHomesHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesRedirectLimitFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanSpanEntriesStampFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesSpanHomeFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPublishMinReplicasFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestSurveyFromFieldEvent | FrameMessagesRequestSurveyKeyIndexFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesRequestScanWantFilterFieldEvent | FrameMessagesRequestScanWantLackingFieldEvent | FrameMessagesRequestScanPlacesFromFieldEvent | FrameMessagesRequestScanPlacesToFieldEvent | FrameMessagesRequestScanSinceMsFieldEvent | FrameMessagesRequestScanUntilMsFieldEvent | FrameMessagesRequestScanLastFieldEvent | FrameMessagesRequestScanElapsedMsFieldEvent | FrameMessagesRequestScanHeadsEpochFieldEvent | FrameMessagesRequestScanHeadsLengthFieldEvent | FrameMessagesRequestScanHeadsOpenFieldEvent | FrameMessagesRequestScanUnreadEpochFieldEvent | FrameMessagesRequestScanUnreadPositionFieldEvent | FrameMessagesRequestScanUnreadTrimmedToFieldEvent | FrameMessagesRequestFeedKeysWritesBatchFieldEvent | FrameMessagesRequestFeedKeysWritesAgeMsFieldEvent | FrameMessagesRequestFeedKeysWritesLiveFieldEvent | FrameMessagesRequestLookUpKeyFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRetryReasonFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageSpanEntriesStampFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplyPageTrimDamagedFieldEvent | FrameMessagesReplyPageTrimFedIndexFieldEvent | FrameMessagesReplyPageTrimFedToFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplySurveyedFromFieldEvent | FrameMessagesReplySurveyedFedMsFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesReplyScannedEntriesPositionFieldEvent | FrameMessagesReplyScannedEntriesAgeMsFieldEvent | FrameMessagesReplyScannedEntriesBatchFieldEvent | FrameMessagesReplyScannedEntriesStampFieldEvent | FrameMessagesReplyScannedRestFieldEvent | FrameMessagesReplyScannedHeadsEpochFieldEvent | FrameMessagesReplyScannedHeadsLengthFieldEvent | FrameMessagesReplyScannedHeadsOpenFieldEvent | FrameMessagesReplyScannedUnreadEpochFieldEvent | FrameMessagesReplyScannedUnreadPositionFieldEvent | FrameMessagesReplyScannedUnreadTrimmedToFieldEvent | FrameMessagesReplyScannedQuietMsFieldEvent | FrameMessagesReplyScannedHoldersAbsentFieldEvent | FrameMessagesReplyScannedDamagedFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldMoreFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesHoldingMoreFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopySpanEntriesStampFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopyTrimDamagedFieldEvent | FrameMessagesCopyTrimFedIndexFieldEvent | FrameMessagesCopyTrimFedToFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent | FrameMessagesDeclineLimitFieldEvent | FrameMessagesProgressSpansSpanEpochFieldEvent | FrameMessagesProgressSpansSpanFromFieldEvent | FrameMessagesProgressSpansSpanToFieldEvent | FrameMessagesProgressSpansSpanEntriesPositionFieldEvent | FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent | FrameMessagesProgressSpansSpanEntriesBatchFieldEvent | FrameMessagesProgressSpansSpanEntriesStampFieldEvent | FrameMessagesProgressSpansProgressFieldEvent | FrameMessagesProgressSpansHomeFieldEvent | FrameMessagesSeekPeersFieldEvent | FrameMessagesSeekStuckFieldEvent | FrameMessagesCallCallerPeerFieldEvent | FrameMessagesCallCallerAddressesFieldEvent | FrameMessagesVouchContactPeerFieldEvent | FrameMessagesVouchContactAddressesFieldEvent | FrameMessagesVouchRelaysFieldEvent | FrameMessagesVouchRevisionFieldEvent | FrameMessagesSplitOneFieldEvent | FrameMessagesSplitOtherFieldEvent | FrameMessagesPreparedHasMoreFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesCellTappedFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHelloRevisionFieldEvent | FrameMessagesHelloRelaysPeerFieldEvent | FrameMessagesHelloRelaysAddressesFieldEvent | FrameMessagesHelloHasLargeLogsFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesJoinedHomesHomeFieldEvent | FrameMessagesJoinedHomesHeadsEpochFieldEvent | FrameMessagesJoinedHomesHeadsLengthFieldEvent | FrameMessagesJoinedHomesHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesRedirectLimitFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanSpanEntriesStampFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesSpanHomeFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPublishMinReplicasFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestSurveyFromFieldEvent | FrameMessagesRequestSurveyKeyIndexFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesRequestScanWantFilterFieldEvent | FrameMessagesRequestScanWantLackingFieldEvent | FrameMessagesRequestScanPlacesFromFieldEvent | FrameMessagesRequestScanPlacesToFieldEvent | FrameMessagesRequestScanSinceMsFieldEvent | FrameMessagesRequestScanUntilMsFieldEvent | FrameMessagesRequestScanLastFieldEvent | FrameMessagesRequestScanElapsedMsFieldEvent | FrameMessagesRequestScanHeadsEpochFieldEvent | FrameMessagesRequestScanHeadsLengthFieldEvent | FrameMessagesRequestScanHeadsOpenFieldEvent | FrameMessagesRequestScanUnreadEpochFieldEvent | FrameMessagesRequestScanUnreadPositionFieldEvent | FrameMessagesRequestScanUnreadTrimmedToFieldEvent | FrameMessagesRequestFeedKeysWritesBatchFieldEvent | FrameMessagesRequestFeedKeysWritesAgeMsFieldEvent | FrameMessagesRequestFeedKeysWritesLiveFieldEvent | FrameMessagesRequestLookUpKeyFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRetryReasonFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageSpanEntriesStampFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplyPageTrimDamagedFieldEvent | FrameMessagesReplyPageTrimFedIndexFieldEvent | FrameMessagesReplyPageTrimFedToFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplySurveyedFromFieldEvent | FrameMessagesReplySurveyedFedMsFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesReplyScannedEntriesPositionFieldEvent | FrameMessagesReplyScannedEntriesAgeMsFieldEvent | FrameMessagesReplyScannedEntriesBatchFieldEvent | FrameMessagesReplyScannedEntriesStampFieldEvent | FrameMessagesReplyScannedRestFieldEvent | FrameMessagesReplyScannedHeadsEpochFieldEvent | FrameMessagesReplyScannedHeadsLengthFieldEvent | FrameMessagesReplyScannedHeadsOpenFieldEvent | FrameMessagesReplyScannedUnreadEpochFieldEvent | FrameMessagesReplyScannedUnreadPositionFieldEvent | FrameMessagesReplyScannedUnreadTrimmedToFieldEvent | FrameMessagesReplyScannedQuietMsFieldEvent | FrameMessagesReplyScannedHoldersAbsentFieldEvent | FrameMessagesReplyScannedDamagedFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldMoreFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesHoldingMoreFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopySpanEntriesStampFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopyTrimDamagedFieldEvent | FrameMessagesCopyTrimFedIndexFieldEvent | FrameMessagesCopyTrimFedToFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent | FrameMessagesDeclineLimitFieldEvent | FrameMessagesProgressSpansSpanEpochFieldEvent | FrameMessagesProgressSpansSpanFromFieldEvent | FrameMessagesProgressSpansSpanToFieldEvent | FrameMessagesProgressSpansSpanEntriesPositionFieldEvent | FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent | FrameMessagesProgressSpansSpanEntriesBatchFieldEvent | FrameMessagesProgressSpansSpanEntriesStampFieldEvent | FrameMessagesProgressSpansProgressFieldEvent | FrameMessagesProgressSpansHomeFieldEvent | FrameMessagesSeekPeersFieldEvent | FrameMessagesSeekStuckFieldEvent | FrameMessagesCallCallerPeerFieldEvent | FrameMessagesCallCallerAddressesFieldEvent | FrameMessagesVouchContactPeerFieldEvent | FrameMessagesVouchContactAddressesFieldEvent | FrameMessagesVouchRelaysFieldEvent | FrameMessagesVouchRevisionFieldEvent | FrameMessagesSplitOneFieldEvent | FrameMessagesSplitOtherFieldEvent | FrameMessagesPreparedHasMoreFieldEvent | FrameMessagesMendSessionFieldEvent | FrameMessagesMendToRootFieldEvent | FrameMessagesMendEpochFieldEvent | FrameMessagesMendFromFieldEvent | FrameMessagesMendToFieldEvent | FrameMessagesMendedSessionFieldEvent | FrameMessagesMendedToRootFieldEvent | FrameMessagesMendedSpanEpochFieldEvent | FrameMessagesMendedSpanFromFieldEvent | FrameMessagesMendedSpanToFieldEvent | FrameMessagesMendedSpanEntriesPositionFieldEvent | FrameMessagesMendedSpanEntriesAgeMsFieldEvent | FrameMessagesMendedSpanEntriesBatchFieldEvent | FrameMessagesMendedSpanEntriesStampFieldEvent | FrameMessagesMendedTrimToFieldEvent | FrameMessagesMendedTrimAgeMsFieldEvent | FrameMessagesMendedTrimRestoredAgeMsFieldEvent | FrameMessagesMendedTrimQuietMsFieldEvent | FrameMessagesMendedTrimDamagedFieldEvent | FrameMessagesMendedTrimFedIndexFieldEvent | FrameMessagesMendedTrimFedToFieldEvent> {
     return streamMessage(buf, Frame.codec(), opts)
   }
 }
@@ -1213,6 +1339,8 @@ export interface Envelope {
   split?: Split
   prepare?: Nothing
   prepared?: Prepared
+  mend?: Mend
+  mended?: Copy
 }
 
 export namespace Envelope {
@@ -1373,6 +1501,16 @@ export namespace Envelope {
         if (obj.prepared != null) {
           w.uint32(330)
           Prepared.codec().encode(obj.prepared, w)
+        }
+
+        if (obj.mend != null) {
+          w.uint32(338)
+          Mend.codec().encode(obj.mend, w)
+        }
+
+        if (obj.mended != null) {
+          w.uint32(346)
+          Copy.codec().encode(obj.mended, w)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -1564,6 +1702,18 @@ export namespace Envelope {
             case 41: {
               obj.prepared = Prepared.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.prepared
+              })
+              break
+            }
+            case 42: {
+              obj.mend = Mend.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.mend
+              })
+              break
+            }
+            case 43: {
+              obj.mended = Copy.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.mended
               })
               break
             }
@@ -1788,6 +1938,20 @@ export namespace Envelope {
             case 41: {
               yield * Prepared.codec().stream(reader, reader.uint32(), `${prefix}.prepared`, {
                 limits: opts.limits?.prepared
+              })
+
+              break
+            }
+            case 42: {
+              yield * Mend.codec().stream(reader, reader.uint32(), `${prefix}.mend`, {
+                limits: opts.limits?.mend
+              })
+
+              break
+            }
+            case 43: {
+              yield * Copy.codec().stream(reader, reader.uint32(), `${prefix}.mended`, {
+                limits: opts.limits?.mended
               })
 
               break
@@ -2753,6 +2917,115 @@ export namespace Envelope {
     value: boolean
   }
 
+  export interface EnvelopeMendSessionFieldEvent {
+    field: '$.mend.session'
+    value: number
+  }
+
+  export interface EnvelopeMendToRootFieldEvent {
+    field: '$.mend.toRoot'
+    value: boolean
+  }
+
+  export interface EnvelopeMendEpochFieldEvent {
+    field: '$.mend.epoch'
+    value: string
+  }
+
+  export interface EnvelopeMendFromFieldEvent {
+    field: '$.mend.from'
+    value: number
+  }
+
+  export interface EnvelopeMendToFieldEvent {
+    field: '$.mend.to'
+    value: number
+  }
+
+  export interface EnvelopeMendedSessionFieldEvent {
+    field: '$.mended.session'
+    value: number
+  }
+
+  export interface EnvelopeMendedToRootFieldEvent {
+    field: '$.mended.toRoot'
+    value: boolean
+  }
+
+  export interface EnvelopeMendedSpanEpochFieldEvent {
+    field: '$.mended.span.epoch'
+    value: string
+  }
+
+  export interface EnvelopeMendedSpanFromFieldEvent {
+    field: '$.mended.span.from'
+    value: number
+  }
+
+  export interface EnvelopeMendedSpanToFieldEvent {
+    field: '$.mended.span.to'
+    value: number
+  }
+
+  export interface EnvelopeMendedSpanEntriesPositionFieldEvent {
+    field: '$.mended.span.entries[].position'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeMendedSpanEntriesAgeMsFieldEvent {
+    field: '$.mended.span.entries[].ageMs'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeMendedSpanEntriesBatchFieldEvent {
+    field: '$.mended.span.entries[].batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface EnvelopeMendedSpanEntriesStampFieldEvent {
+    field: '$.mended.span.entries[].stamp'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeMendedTrimToFieldEvent {
+    field: '$.mended.trim.to'
+    value: number
+  }
+
+  export interface EnvelopeMendedTrimAgeMsFieldEvent {
+    field: '$.mended.trim.ageMs'
+    value: number
+  }
+
+  export interface EnvelopeMendedTrimRestoredAgeMsFieldEvent {
+    field: '$.mended.trim.restoredAgeMs'
+    value: number
+  }
+
+  export interface EnvelopeMendedTrimQuietMsFieldEvent {
+    field: '$.mended.trim.quietMs'
+    value: number
+  }
+
+  export interface EnvelopeMendedTrimDamagedFieldEvent {
+    field: '$.mended.trim.damaged'
+    value: boolean
+  }
+
+  export interface EnvelopeMendedTrimFedIndexFieldEvent {
+    field: '$.mended.trim.fed.index'
+    value: string
+  }
+
+  export interface EnvelopeMendedTrimFedToFieldEvent {
+    field: '$.mended.trim.fed.to'
+    value: number
+  }
+
   export function encode (obj: Partial<Envelope>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Envelope.codec())
   }
@@ -2761,7 +3034,7 @@ export namespace Envelope {
     return decodeMessage(buf, Envelope.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeCellTappedFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHelloRevisionFieldEvent | EnvelopeHelloRelaysPeerFieldEvent | EnvelopeHelloRelaysAddressesFieldEvent | EnvelopeHelloHasLargeLogsFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeJoinedHomesHomeFieldEvent | EnvelopeJoinedHomesHeadsEpochFieldEvent | EnvelopeJoinedHomesHeadsLengthFieldEvent | EnvelopeJoinedHomesHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeRedirectLimitFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanSpanEntriesStampFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeSpanHomeFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPublishMinReplicasFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestSurveyFromFieldEvent | EnvelopeRequestSurveyKeyIndexFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeRequestScanWantFilterFieldEvent | EnvelopeRequestScanWantLackingFieldEvent | EnvelopeRequestScanPlacesFromFieldEvent | EnvelopeRequestScanPlacesToFieldEvent | EnvelopeRequestScanSinceMsFieldEvent | EnvelopeRequestScanUntilMsFieldEvent | EnvelopeRequestScanLastFieldEvent | EnvelopeRequestScanElapsedMsFieldEvent | EnvelopeRequestScanHeadsEpochFieldEvent | EnvelopeRequestScanHeadsLengthFieldEvent | EnvelopeRequestScanHeadsOpenFieldEvent | EnvelopeRequestScanUnreadEpochFieldEvent | EnvelopeRequestScanUnreadPositionFieldEvent | EnvelopeRequestScanUnreadTrimmedToFieldEvent | EnvelopeRequestFeedKeysWritesBatchFieldEvent | EnvelopeRequestFeedKeysWritesAgeMsFieldEvent | EnvelopeRequestFeedKeysWritesLiveFieldEvent | EnvelopeRequestLookUpKeyFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRetryReasonFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageSpanEntriesStampFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplyPageTrimDamagedFieldEvent | EnvelopeReplyPageTrimFedIndexFieldEvent | EnvelopeReplyPageTrimFedToFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplySurveyedFromFieldEvent | EnvelopeReplySurveyedFedMsFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeReplyScannedEntriesPositionFieldEvent | EnvelopeReplyScannedEntriesAgeMsFieldEvent | EnvelopeReplyScannedEntriesBatchFieldEvent | EnvelopeReplyScannedEntriesStampFieldEvent | EnvelopeReplyScannedRestFieldEvent | EnvelopeReplyScannedHeadsEpochFieldEvent | EnvelopeReplyScannedHeadsLengthFieldEvent | EnvelopeReplyScannedHeadsOpenFieldEvent | EnvelopeReplyScannedUnreadEpochFieldEvent | EnvelopeReplyScannedUnreadPositionFieldEvent | EnvelopeReplyScannedUnreadTrimmedToFieldEvent | EnvelopeReplyScannedQuietMsFieldEvent | EnvelopeReplyScannedHoldersAbsentFieldEvent | EnvelopeReplyScannedDamagedFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldMoreFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeHoldingMoreFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopySpanEntriesStampFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopyTrimDamagedFieldEvent | EnvelopeCopyTrimFedIndexFieldEvent | EnvelopeCopyTrimFedToFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent | EnvelopeDeclineLimitFieldEvent | EnvelopeProgressSpansSpanEpochFieldEvent | EnvelopeProgressSpansSpanFromFieldEvent | EnvelopeProgressSpansSpanToFieldEvent | EnvelopeProgressSpansSpanEntriesPositionFieldEvent | EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent | EnvelopeProgressSpansSpanEntriesBatchFieldEvent | EnvelopeProgressSpansSpanEntriesStampFieldEvent | EnvelopeProgressSpansProgressFieldEvent | EnvelopeProgressSpansHomeFieldEvent | EnvelopeSeekPeersFieldEvent | EnvelopeSeekStuckFieldEvent | EnvelopeCallCallerPeerFieldEvent | EnvelopeCallCallerAddressesFieldEvent | EnvelopeVouchContactPeerFieldEvent | EnvelopeVouchContactAddressesFieldEvent | EnvelopeVouchRelaysFieldEvent | EnvelopeVouchRevisionFieldEvent | EnvelopeSplitOneFieldEvent | EnvelopeSplitOtherFieldEvent | EnvelopePreparedHasMoreFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeCellTappedFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHelloRevisionFieldEvent | EnvelopeHelloRelaysPeerFieldEvent | EnvelopeHelloRelaysAddressesFieldEvent | EnvelopeHelloHasLargeLogsFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeJoinedHomesHomeFieldEvent | EnvelopeJoinedHomesHeadsEpochFieldEvent | EnvelopeJoinedHomesHeadsLengthFieldEvent | EnvelopeJoinedHomesHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeRedirectLimitFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanSpanEntriesStampFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeSpanHomeFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPublishMinReplicasFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestSurveyFromFieldEvent | EnvelopeRequestSurveyKeyIndexFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeRequestScanWantFilterFieldEvent | EnvelopeRequestScanWantLackingFieldEvent | EnvelopeRequestScanPlacesFromFieldEvent | EnvelopeRequestScanPlacesToFieldEvent | EnvelopeRequestScanSinceMsFieldEvent | EnvelopeRequestScanUntilMsFieldEvent | EnvelopeRequestScanLastFieldEvent | EnvelopeRequestScanElapsedMsFieldEvent | EnvelopeRequestScanHeadsEpochFieldEvent | EnvelopeRequestScanHeadsLengthFieldEvent | EnvelopeRequestScanHeadsOpenFieldEvent | EnvelopeRequestScanUnreadEpochFieldEvent | EnvelopeRequestScanUnreadPositionFieldEvent | EnvelopeRequestScanUnreadTrimmedToFieldEvent | EnvelopeRequestFeedKeysWritesBatchFieldEvent | EnvelopeRequestFeedKeysWritesAgeMsFieldEvent | EnvelopeRequestFeedKeysWritesLiveFieldEvent | EnvelopeRequestLookUpKeyFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRetryReasonFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageSpanEntriesStampFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplyPageTrimDamagedFieldEvent | EnvelopeReplyPageTrimFedIndexFieldEvent | EnvelopeReplyPageTrimFedToFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplySurveyedFromFieldEvent | EnvelopeReplySurveyedFedMsFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeReplyScannedEntriesPositionFieldEvent | EnvelopeReplyScannedEntriesAgeMsFieldEvent | EnvelopeReplyScannedEntriesBatchFieldEvent | EnvelopeReplyScannedEntriesStampFieldEvent | EnvelopeReplyScannedRestFieldEvent | EnvelopeReplyScannedHeadsEpochFieldEvent | EnvelopeReplyScannedHeadsLengthFieldEvent | EnvelopeReplyScannedHeadsOpenFieldEvent | EnvelopeReplyScannedUnreadEpochFieldEvent | EnvelopeReplyScannedUnreadPositionFieldEvent | EnvelopeReplyScannedUnreadTrimmedToFieldEvent | EnvelopeReplyScannedQuietMsFieldEvent | EnvelopeReplyScannedHoldersAbsentFieldEvent | EnvelopeReplyScannedDamagedFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldMoreFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeHoldingMoreFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopySpanEntriesStampFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopyTrimDamagedFieldEvent | EnvelopeCopyTrimFedIndexFieldEvent | EnvelopeCopyTrimFedToFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent | EnvelopeDeclineLimitFieldEvent | EnvelopeProgressSpansSpanEpochFieldEvent | EnvelopeProgressSpansSpanFromFieldEvent | EnvelopeProgressSpansSpanToFieldEvent | EnvelopeProgressSpansSpanEntriesPositionFieldEvent | EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent | EnvelopeProgressSpansSpanEntriesBatchFieldEvent | EnvelopeProgressSpansSpanEntriesStampFieldEvent | EnvelopeProgressSpansProgressFieldEvent | EnvelopeProgressSpansHomeFieldEvent | EnvelopeSeekPeersFieldEvent | EnvelopeSeekStuckFieldEvent | EnvelopeCallCallerPeerFieldEvent | EnvelopeCallCallerAddressesFieldEvent | EnvelopeVouchContactPeerFieldEvent | EnvelopeVouchContactAddressesFieldEvent | EnvelopeVouchRelaysFieldEvent | EnvelopeVouchRevisionFieldEvent | EnvelopeSplitOneFieldEvent | EnvelopeSplitOtherFieldEvent | EnvelopePreparedHasMoreFieldEvent | EnvelopeMendSessionFieldEvent | EnvelopeMendToRootFieldEvent | EnvelopeMendEpochFieldEvent | EnvelopeMendFromFieldEvent | EnvelopeMendToFieldEvent | EnvelopeMendedSessionFieldEvent | EnvelopeMendedToRootFieldEvent | EnvelopeMendedSpanEpochFieldEvent | EnvelopeMendedSpanFromFieldEvent | EnvelopeMendedSpanToFieldEvent | EnvelopeMendedSpanEntriesPositionFieldEvent | EnvelopeMendedSpanEntriesAgeMsFieldEvent | EnvelopeMendedSpanEntriesBatchFieldEvent | EnvelopeMendedSpanEntriesStampFieldEvent | EnvelopeMendedTrimToFieldEvent | EnvelopeMendedTrimAgeMsFieldEvent | EnvelopeMendedTrimRestoredAgeMsFieldEvent | EnvelopeMendedTrimQuietMsFieldEvent | EnvelopeMendedTrimDamagedFieldEvent | EnvelopeMendedTrimFedIndexFieldEvent | EnvelopeMendedTrimFedToFieldEvent> {
     return streamMessage(buf, Envelope.codec(), opts)
   }
 }
@@ -10337,6 +10610,187 @@ export namespace Copied {
 
   export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Copied>): Generator<CopiedSessionFieldEvent | CopiedToRootFieldEvent | CopiedEpochFieldEvent | CopiedLengthFieldEvent> {
     return streamMessage(buf, Copied.codec(), opts)
+  }
+}
+
+export interface Mend {
+  session: number
+  toRoot: boolean
+  epoch: string
+  from: number
+  to: number
+}
+
+export namespace Mend {
+  let _codec: Codec<Mend>
+
+  export const codec = (): Codec<Mend> => {
+    if (_codec == null) {
+      _codec = message<Mend>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.session != null && obj.session !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.session)
+        }
+
+        if ((obj.toRoot != null && obj.toRoot !== false)) {
+          w.uint32(16)
+          w.bool(obj.toRoot)
+        }
+
+        if ((obj.epoch != null && obj.epoch !== '')) {
+          w.uint32(26)
+          w.string(obj.epoch)
+        }
+
+        if ((obj.from != null && obj.from !== 0)) {
+          w.uint32(32)
+          w.uint64Number(obj.from)
+        }
+
+        if ((obj.to != null && obj.to !== 0)) {
+          w.uint32(40)
+          w.uint64Number(obj.to)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          session: 0,
+          toRoot: false,
+          epoch: '',
+          from: 0,
+          to: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.session = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.toRoot = reader.bool()
+              break
+            }
+            case 3: {
+              obj.epoch = reader.string()
+              break
+            }
+            case 4: {
+              obj.from = reader.uint64Number()
+              break
+            }
+            case 5: {
+              obj.to = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.session`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.toRoot`,
+                value: reader.bool()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.epoch`,
+                value: reader.string()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.from`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 5: {
+              yield {
+                field: `${prefix}.to`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface MendSessionFieldEvent {
+    field: '$.session'
+    value: number
+  }
+
+  export interface MendToRootFieldEvent {
+    field: '$.toRoot'
+    value: boolean
+  }
+
+  export interface MendEpochFieldEvent {
+    field: '$.epoch'
+    value: string
+  }
+
+  export interface MendFromFieldEvent {
+    field: '$.from'
+    value: number
+  }
+
+  export interface MendToFieldEvent {
+    field: '$.to'
+    value: number
+  }
+
+  export function encode (obj: Partial<Mend>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Mend.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Mend>): Mend {
+    return decodeMessage(buf, Mend.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Mend>): Generator<MendSessionFieldEvent | MendToRootFieldEvent | MendEpochFieldEvent | MendFromFieldEvent | MendToFieldEvent> {
+    return streamMessage(buf, Mend.codec(), opts)
   }
 }
 

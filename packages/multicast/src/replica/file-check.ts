@@ -1,0 +1,51 @@
+import type { Log } from '../log/log.js'
+import type { Context } from '../runtime/context.js'
+
+const BYTES_PER_HEARTBEAT = 1024 * 1024
+/** A read has a cost of its own, however small the block. */
+const MIN_READ_BYTES = 16 * 1024
+
+type BlockCheck = (done: (bytes: number) => void) => void
+
+/** Reads all stored history slowly in the background, so that damage is found while another holder has a copy. */
+export class FileCheck {
+  private pass: Iterator<BlockCheck, undefined> | undefined
+  private endedMs: number | undefined
+  private isReading = false
+
+  constructor(
+    private readonly context: Context,
+    private readonly logs: () => Log[],
+  ) {}
+
+  tick(): void {
+    const { nowMs, settings } = this.context
+    if (nowMs - (this.endedMs ??= nowMs) >= settings.checkFilesEveryMs) this.pass ??= checksOf(this.logs())
+    if (!this.isReading) this.readOn(BYTES_PER_HEARTBEAT)
+  }
+
+  private readOn(allowedBytes: number): void {
+    this.isReading = false
+    if (this.pass === undefined || allowedBytes <= 0) return
+    const check = this.pass.next().value
+    if (check === undefined) {
+      this.pass = undefined
+      this.endedMs = this.context.nowMs
+      return
+    }
+    this.isReading = true
+    check((bytes) => this.readOn(allowedBytes - Math.max(bytes, MIN_READ_BYTES)))
+  }
+}
+
+function* checksOf(logs: Log[]): Generator<BlockCheck, undefined> {
+  for (const { archive, segments } of logs) {
+    if (archive === undefined) continue
+    for (const segment of [...segments]) {
+      for (const { file, block } of segment.blocksFrom(0)) {
+        if (file.state === 'retired' || block.offset >= file.synced.size) continue
+        yield (done) => archive.store.readFile(segment, { file, block }, block.to, () => done(block.bytes))
+      }
+    }
+  }
+}
