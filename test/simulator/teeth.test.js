@@ -249,7 +249,7 @@ describe('the simulator has teeth', () => {
       trial.send(publisher)
     }
 
-    expect(breachesWithAndWithout('giving-way', script, ON_DISK)).to.eql({ whole: [], broken: ['failed'] })
+    expect(breachesWithAndWithout('giving-way', script, ON_DISK)).to.eql({ whole: [], broken: ['failed', 'stuck'] })
   })
 
   for (const mechanism of ['mending', 'file-check']) {
