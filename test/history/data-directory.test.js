@@ -79,7 +79,7 @@ describe('history: the data directory', () => {
   })
 
   const harms = {
-    'a newer format': [(folder) => writeFile(join(folder, 'format'), 'siftcast 2\n'), /format 2.*upgrade siftcast/],
+    'a newer format': [(folder) => writeFile(join(folder, 'format'), 'siftcast 3\n'), /format 3.*upgrade siftcast/],
     'a changed byte in the journal': [(folder) => flipByte(join(folder, 'peer/000006.log'), 200), /damaged.*backup/],
     'a missing table': [(folder) => rm(join(folder, 'peer/000005.ldb')), /damaged.*backup/],
     'a missing journal': [(folder) => rm(join(folder, 'peer/000006.log')), /damaged.*backup/],

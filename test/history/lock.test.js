@@ -1,17 +1,17 @@
 import { execFile } from 'node:child_process'
 import { once } from 'node:events'
-import { readdir, symlink } from 'node:fs/promises'
+import { cp, readdir, symlink } from 'node:fs/promises'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { Worker } from 'node:worker_threads'
 import { expect } from 'chai'
 import { ClassicLevel } from 'classic-level'
-import { openDataDirectory } from '../../packages/node/dist/store/data-directory.js'
+import { openPeerStore } from '../../packages/node/test/store/open-peer-store.js'
 import { failureOf, useTestnet } from '../support/testnet.js'
 
-const DIRECTORY_MODULE = new URL('../../packages/node/dist/store/data-directory.js', import.meta.url)
-const OPENER = `const { openDataDirectory } = await import('${DIRECTORY_MODULE}')
-  const opening = (await openDataDirectory(process.argv.at(-1))).openPeerStore()
+const STORE_MODULE = new URL('../../packages/node/test/store/open-peer-store.js', import.meta.url)
+const OPENER = `const { openPeerStore } = await import('${STORE_MODULE}')
+  const opening = openPeerStore(process.argv.at(-1))
   console.log(await opening.then((store) => store.close().then(() => 'free'), ({ message }) => /in use/.exec(message)?.[0] ?? message))`
 
 /** What another process finds as it opens the store: 'free', or 'in use'. */
@@ -22,11 +22,11 @@ async function seenFromOutside(dataDir) {
 describe('history: the lock of a data directory', () => {
   const net = useTestnet()
 
-  /** Runs `pause` before each call of this method of a peer's LevelDB. */
-  function pauseBefore(method, pause) {
+  /** Runs `pause` before each call of this method of the LevelDB in `folder`. */
+  function pauseBefore(method, folder, pause) {
     const original = ClassicLevel.prototype[method]
     ClassicLevel.prototype[method] = async function (...args) {
-      if (this.location.endsWith('peer')) await pause()
+      if (this.location.endsWith(folder)) await pause()
       return original.apply(this, args)
     }
     net.afterStop(() => (ClassicLevel.prototype[method] = original))
@@ -47,25 +47,25 @@ describe('history: the lock of a data directory', () => {
     expect(String(await once(thread.stdout, 'data'))).to.equal('in use\n')
 
     const seen = []
-    pauseBefore('_batch', async () => seen.push(await seenFromOutside(dataDir)))
+    pauseBefore('_batch', 'records', async () => seen.push(await seenFromOutside(dataDir)))
     await Promise.all([jobs.publish({ n: 0 }), peer.stop()])
 
     expect([...new Set(seen)]).to.eql(['in use'])
     expect(await seenFromOutside(dataDir)).to.equal('free')
   })
 
-  it('holds while LevelDB is closed and opened again to shorten its list of files', async () => {
+  it('holds all through an upgrade, and while the old store is emptied', async () => {
     const dataDir = await net.folder()
-    const store = await (await openDataDirectory(dataDir)).openPeerStore()
+    await cp(new URL('fixtures/format-1', import.meta.url), dataDir, { recursive: true })
     const seen = []
-    pauseBefore('_open', async () => seen.push(await seenFromOutside(dataDir)))
+    const look = async () => seen.push(await seenFromOutside(dataDir))
+    let openings = 0
+    // The first opening is the one that takes the lock.
+    pauseBefore('_open', 'peer', () => openings++ > 0 && look())
+    pauseBefore('_open', 'records', look)
+    await (await openPeerStore(dataDir)).close()
 
-    // The list notes the first key of each table, so a long one fills it soon.
-    const record = { key: 'k'.repeat(4000), value: new Uint8Array(200_000) }
-    for (let count = 0; count < 40 && seen.length === 0; count++) await store.write([record], [])
-    await store.close()
-
-    expect(seen).to.eql(['in use'])
+    expect(seen).to.eql(['in use', 'in use', 'in use'])
     expect(await readdir(join(dataDir, 'peer'))).to.not.include('reopening')
     expect(await seenFromOutside(dataDir)).to.equal('free')
   })

@@ -2,7 +2,7 @@ import { StoreFormatError } from '../base/errors.js'
 import { cellAt, HOME_INDEX, type Cell } from '../model/cell.js'
 import { isEpoch } from '../model/epoch.js'
 
-export const STORE_FORMAT = 1
+export const STORE_FORMAT = 2
 
 /** In key order a schema comes before its logs. */
 export const PEERS_KEY = 'core/peers'

@@ -70,6 +70,8 @@ export interface SiftcastInit {
   bootstrap?: readonly string[] | undefined
   /** A folder for what must outlive the process. It is made if need be. */
   dataDir?: string | undefined
+  /** Tells how far the upgrade of an earlier release's `dataDir` has come, from 0 to 1. The start waits for it. */
+  onUpgrade?: ((share: number) => void) | undefined
   /**
    * How long to wait for a network before failing with `ERR_NO_NETWORK`. `Infinity` keeps trying.
    * @default 10_000

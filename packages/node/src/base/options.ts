@@ -19,7 +19,14 @@ const namesOf = <Options>(all: Record<keyof Options, true>): string[] => Object.
 
 const ABORT = { signal: true } as const
 const FETCH = { ...ABORT, since: true, latest: true, onGap: true } as const
-const SERVICE = { bootstrap: true, dataDir: true, connectTimeoutMs: true, waitForNetwork: true, limits: true } as const
+const SERVICE = {
+  bootstrap: true,
+  dataDir: true,
+  onUpgrade: true,
+  connectTimeoutMs: true,
+  waitForNetwork: true,
+  limits: true,
+} as const
 const NODE = { listen: true, announce: true, identity: true, networkKey: true, discover: true } as const
 
 const OPTIONS = {
@@ -50,6 +57,11 @@ export function resolveTtl(given: unknown): number | undefined {
   if (given === undefined) return undefined
   if (typeof given === 'number' && given > 0 && given <= LIMITS.ttlMs) return Math.ceil(given)
   throw new UsageError(`ttlMs must be a number of milliseconds above 0, and ${formatDuration(LIMITS.ttlMs)} at most`)
+}
+
+export function resolveCallback<Callback>(name: string, given: Callback): Callback {
+  if (given === undefined || typeof given === 'function') return given
+  throw new UsageError(`${name} must be a function`)
 }
 
 /** A line for each option that `call` ignores. A misspelt key throws, since to carry on would leave things open. */

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { quote, UsageError } from '../base/input-errors.js'
 import { sinceMsOf } from '../domain/replay.js'
+import { NAMES } from '../store/layout.js'
 import type { DurableEntry, DurableStores } from '../store/store.js'
 import { withExamples } from './flags.js'
 import { optionWithVariable } from './network/network-options.js'
@@ -45,10 +46,10 @@ async function openStores({ dataDir }: DurableFlags): Promise<{ path: string; st
   if (dataDir !== undefined && !existsSync(dataDir))
     throw new UsageError(`there is no directory ${dataDir}; check the path`)
   const path = dataDir ?? userDirectory()
-  const { openDataDirectory, POSITION_STORES } = await import('../store/data-directory.js')
+  const { openDataDirectory } = await import('../store/data-directory.js')
   return {
     path,
-    stores: existsSync(join(path, POSITION_STORES)) ? (await openDataDirectory(path)).durables : undefined,
+    stores: existsSync(join(path, NAMES.durable)) ? (await openDataDirectory(path)).durables : undefined,
   }
 }
 

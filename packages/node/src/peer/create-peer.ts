@@ -91,7 +91,7 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
   try {
     const { peer, service } = await launch(options)
     await join(peer, options)
-    service.optionWarnings.add(ignored)
+    service.earlyWarnings.addIgnoredOptions(ignored)
     return peer
   } catch (error) {
     // There is no peer to warn, and an ignored option may well be the cause.
@@ -101,8 +101,10 @@ export async function createPeer(options: PeerOptions = {}): Promise<Peer> {
 }
 
 async function join(peer: LaunchedPeer, options: PeerOptions): Promise<void> {
-  const unheard = new Map<Warning['kind'], Warning>()
-  const keep = ({ detail }: CustomEvent<Warning>): void => void unheard.set(detail.kind, detail)
+  const unheard = new Map<string, Warning>()
+  // The newest of a kind says all, except that each of the store's names other damage.
+  const keep = ({ detail }: CustomEvent<Warning>): void =>
+    void unheard.set(detail.kind === 'store' ? detail.message : detail.kind, detail)
   peer.addEventListener('warning', keep)
   try {
     if (options.waitForNetwork !== false) await peer.ready(options)

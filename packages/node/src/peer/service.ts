@@ -13,17 +13,19 @@ import type { BulkDomain, LaunchOptions, OutboxControl, PeerStatus } from '../ap
 import type { Siftcast, SiftcastEvents, SiftcastInit } from '../api/peer.js'
 import { parseAddresses } from '../base/addresses.js'
 import { resolveConnectTimeout, resolveLimits } from '../base/limits.js'
-import { ignoredOptions, resolveSwitch, type OptionCheck } from '../base/options.js'
+import { ignoredOptions, resolveCallback, resolveSwitch, type OptionCheck } from '../base/options.js'
 import { openDomain } from '../domain/open-domain.js'
 import { peerIdOf } from '../keys/identity.js'
 import type { SiftcastComponents } from '../network/components.js'
 import { ownAddresses } from '../network/network.js'
+import { EarlyWarnings } from './early-warnings.js'
 import { registerMetrics } from './metrics.js'
-import { OptionWarnings } from './option-warnings.js'
 import { Session, type SessionConfig } from './session.js'
 
 export interface ServiceInit
-  extends SiftcastInit, Pick<LaunchOptions, 'settings' | 'outbox' | 'positionsDir' | 'discover' | 'networkKey'> {
+  extends
+    SiftcastInit,
+    Pick<LaunchOptions, 'settings' | 'outbox' | 'positionsDir' | 'discover' | 'networkKey' | 'signal'> {
   /** Signs in place of the node's own key. */
   signer?: Ed25519PrivateKey
   ownsNode?: boolean
@@ -35,7 +37,7 @@ export class Service extends TypedEventEmitter<SiftcastEvents> implements Starta
   readonly [serviceDependencies] = ['@libp2p/identify']
   readonly id: string
   private readonly config: SessionConfig
-  readonly optionWarnings = new OptionWarnings(this)
+  readonly earlyWarnings = new EarlyWarnings(this)
   private session: Session | undefined
 
   constructor(
@@ -56,22 +58,25 @@ export class Service extends TypedEventEmitter<SiftcastEvents> implements Starta
       settings: init.settings,
       outbox: init.outbox,
       dataDir: init.dataDir,
+      upgrade: { signal: init.signal, onUpgrade: resolveCallback('onUpgrade', init.onUpgrade) },
       positionsDir: init.positionsDir,
       networkKey: init.networkKey,
       ownsNode: init.ownsNode ?? false,
       discover: init.discover === true ? { networkKey: init.networkKey } : undefined,
       checkOptions: this.checkOptions,
+      warnEarly: (warning) => this.earlyWarnings.add(warning),
       // Listeners run later, so that none of them finds the peer halfway through a step.
       emit: (type, detail) => queueMicrotask(() => this.safeDispatchEvent(type, { detail })),
     }
     if (components.metrics !== undefined) registerMetrics(components.metrics, () => this.session?.status())
   }
 
-  readonly checkOptions: OptionCheck = (call, options) => this.optionWarnings.add(ignoredOptions(call, options))
+  readonly checkOptions: OptionCheck = (call, options) =>
+    this.earlyWarnings.addIgnoredOptions(ignoredOptions(call, options))
 
   override addEventListener(...listening: Parameters<Siftcast['addEventListener']>): void {
     super.addEventListener(...listening)
-    this.optionWarnings.tellListeners()
+    this.earlyWarnings.tellListeners()
   }
 
   async start(): Promise<void> {
@@ -132,11 +137,11 @@ export class Service extends TypedEventEmitter<SiftcastEvents> implements Starta
 
 /** siftcast as a service of an app's own libp2p node, which needs `identify` beside it. */
 export function siftcast(init: SiftcastInit = {}): (components: SiftcastComponents) => Siftcast {
-  const { bootstrap, dataDir, connectTimeoutMs, waitForNetwork, limits } = init
+  const { bootstrap, dataDir, onUpgrade, connectTimeoutMs, waitForNetwork, limits } = init
   const ignored = ignoredOptions('siftcast', init)
   return (components) => {
-    const service = new Service(components, { bootstrap, dataDir, connectTimeoutMs, waitForNetwork, limits })
-    service.optionWarnings.add(ignored)
+    const service = new Service(components, { bootstrap, dataDir, onUpgrade, connectTimeoutMs, waitForNetwork, limits })
+    service.earlyWarnings.addIgnoredOptions(ignored)
     return service
   }
 }

@@ -1,10 +1,10 @@
 import { platform } from '#platform'
 import type { Ed25519PrivateKey, Logger } from '@libp2p/interface'
 import { bytesToHex, randomBytes } from '@noble/hashes/utils.js'
-import { Codec, Core, StoreFormatError, type Settings } from '@siftcast/multicast'
+import { Codec, Core, type Settings } from '@siftcast/multicast'
 import { raceSignal } from 'race-signal'
 import type { KeySource } from '../api/domain.js'
-import { NotAcknowledgedError, StoppedError, StoreError, UsageError } from '../api/errors.js'
+import { NotAcknowledgedError, StoppedError, UsageError } from '../api/errors.js'
 import type { NodeCounters, OutboxOptions, PeerStatus } from '../api/internal.js'
 import type { SiftcastEvents, Warning } from '../api/peer.js'
 import { settingsOf, type AllLimits } from '../base/limits.js'
@@ -20,7 +20,7 @@ import { Joining } from '../network/joining.js'
 import { listens, Network, ownAddresses, type NetworkContext } from '../network/network.js'
 import { Outbox } from '../outbox/outbox.js'
 import type { OutboxStore } from '../store/outbox-store.js'
-import type { DataDirectory, PeerStore, Store } from '../store/store.js'
+import type { DataDirectory, PeerStore, Store, UpgradeOptions } from '../store/store.js'
 
 const ENTROPY_BYTES = 16
 const LOOK_AROUND_MS = 2000
@@ -33,12 +33,15 @@ export interface SessionConfig {
   limits: AllLimits
   settings: Partial<Settings> | undefined
   dataDir: string | undefined
+  upgrade: UpgradeOptions
   positionsDir: string | undefined
   outbox: OutboxOptions | undefined
   ownsNode: boolean
   networkKey: KeySource | undefined
   discover: NetworkContext['discover']
   checkOptions: OptionCheck
+  /** For what the store has to say as it opens, before anyone can listen. */
+  warnEarly: (warning: Warning) => void
   emit: (type: keyof SiftcastEvents, detail?: Warning) => void
 }
 
@@ -48,17 +51,19 @@ export class Session {
     const directory = config.dataDir === undefined ? undefined : await platform.openDataDirectory(config.dataDir)
     const networkSecret = config.networkKey === undefined ? undefined : await loadSecret('network', config.networkKey)
     const outboxStore = directory?.outbox(peerIdOf(config.signer), networkSecret)
+    const cryptography = cryptographyOf(config.signer)
+    const onDamage = (message: string): void => config.warnEarly({ kind: 'store', message })
     // A light peer holds no history, so it leaves the store and its lock to a peer that listens.
-    const store = listens(components) ? await directory?.openPeerStore() : undefined
+    const store = listens(components)
+      ? await directory?.openPeerStore({ ...config.upgrade, cryptography, onDamage })
+      : undefined
     const session = new Session(components, config, directory, store, outboxStore)
     try {
       await session.disk?.recover()
       await session.network.start()
     } catch (error) {
       await session.release()
-      if (!(error instanceof StoreFormatError)) throw error
-      const remedy = 'restore it from a backup, or move it aside'
-      throw new StoreError(`the store in ${config.dataDir ?? ''} is damaged; ${remedy}`, { cause: error })
+      throw error
     }
     return session
   }
@@ -148,7 +153,8 @@ export class Session {
 
   readonly warn = (warning: Warning): void => {
     this.log('warning: %s', warning.message)
-    this.config.emit('warning', warning)
+    if (warning.kind === 'store' && !this.hasBegun) this.config.warnEarly(warning)
+    else this.config.emit('warning', warning)
   }
 
   status(): PeerStatus {

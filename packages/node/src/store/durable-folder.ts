@@ -3,9 +3,9 @@ import { existsSync } from 'node:fs'
 import { readdir, readFile, rm, rmdir, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { DurableInUseError } from '../api/errors.js'
-import { unlessGone } from './folders.js'
+import { syncFolder, unlessGone } from './folders.js'
 import { destroyUnlessLocked } from './level-lock.js'
-import { SlottedStore } from './slotted-store.js'
+import { PositionStore, SAVED_FILE } from './position-store.js'
 import type { DurableEntry, DurableStores, Store } from './store.js'
 
 /** Holds the text that its folder is the hash of. It lies beside the store, so that it can be read without the lock. */
@@ -29,7 +29,7 @@ export class DurableFolder implements DurableStores {
 
   async open(domain: string, name: string, remedy = 'stop its subscriber, or choose another name'): Promise<Store> {
     const path = this.pathOf(domain, name)
-    const store = await SlottedStore.open(path, () => inUse(name, remedy))
+    const store = await PositionStore.open(path, () => inUse(name, remedy))
     const label = labelOf(domain, name)
     // The label only serves `list`, so a subscription goes on without one.
     if ((await readLabel(path)) !== label) await writeFile(join(path, LABEL_FILE), `${label}\n`).catch(() => undefined)
@@ -52,8 +52,9 @@ export class DurableFolder implements DurableStores {
   async remove(domain: string, name: string): Promise<void> {
     const path = this.pathOf(domain, name)
     if (!(await destroyUnlessLocked(path))) throw inUse(name, 'stop its subscriber first')
-    await rm(join(path, LABEL_FILE), { force: true })
+    for (const file of [SAVED_FILE, LABEL_FILE]) await rm(join(path, file), { force: true })
     await unlessGone(rmdir(path))
+    await syncFolder(this.path)
   }
 
   private pathOf(domain: string, name: string): string {

@@ -4,46 +4,50 @@ import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { reader } from 'protons-runtime'
 import { codeOf } from '../base/input-errors.js'
+import { unlessGone } from './folders.js'
 import { readJournal } from './level-journal.js'
-import { isTableSound } from './level-table.js'
+import { damagedBlocksIn } from './level-table.js'
 
 const NEW_TABLE_TAG = 7
 /** What follows each tag in the list of files, as in LevelDB's db/version_edit.cc: `n`umbers and `t`exts. */
 const FIELDS: Record<number, string> = { 1: 't', 2: 'n', 3: 'n', 4: 'n', 5: 'nt', 6: 'nn', 7: 'nnntt', 9: 'n' }
 
-export async function isStoreSound(path: string): Promise<boolean> {
+/** The names of a LevelDB's files that are damaged, and some that are missing. */
+export async function damagedFilesIn(path: string): Promise<string[]> {
   const files = await readdir(path)
   const named = (pattern: RegExp): string[] => files.filter((file) => pattern.test(file))
   const [journals, tables, manifests] = [named(/\.log$/), named(/\.ldb$/), named(/^MANIFEST-/)]
-  if (journals.length + tables.length > 0 && !files.includes('CURRENT')) return false
+  const damaged: string[] = []
+  async function check(file: string, isSound: (bytes: Buffer) => boolean): Promise<void> {
+    try {
+      // A process that has the store open may have just retired the file. The lock will tell.
+      const bytes = await unlessGone(readFile(join(path, file)))
+      if (bytes === undefined || isSound(bytes)) return
+    } catch (error) {
+      if (codeOf(error) !== 'EIO') throw error
+    }
+    damaged.push(file)
+  }
+
+  if (journals.length + tables.length > 0 && !files.includes('CURRENT')) damaged.push('CURRENT')
   // Only a store that is still being made has a list of files and no journal.
-  if (journals.length === 0 && manifests.some((file) => file !== 'MANIFEST-000001')) return false
-
-  for (const file of journals) {
-    const journal = await readIfThere(path, file)
-    if (journal !== undefined && readJournal(journal) === undefined) return false
+  if (journals.length === 0 && manifests.some((file) => file !== 'MANIFEST-000001')) damaged.push('*.log')
+  for (const file of journals) await check(file, (journal) => readJournal(journal).isSound)
+  let current = ''
+  await check('CURRENT', (text) => (current = text.toString().trim()).startsWith('MANIFEST-'))
+  let listed = new Set<number>()
+  for (const file of manifests.filter((name) => name === current)) {
+    await check(file, (manifest) => {
+      const { contents, isSound } = readJournal(manifest)
+      listed = tablesListedIn(Buffer.concat(contents))
+      return isSound
+    })
   }
-  const current = (await readIfThere(path, 'CURRENT'))?.toString().trim()
-  const manifest = current !== undefined && manifests.includes(current) ? await readIfThere(path, current) : undefined
-  const edits = manifest === undefined ? [] : readJournal(manifest)
-  if (edits === undefined) return false
   // A table is synced before it is listed. Any other is the leftover of a crash.
-  const listed = tablesListedIn(Buffer.concat(edits))
   for (const file of tables.filter((name) => listed.has(Number.parseInt(name)))) {
-    const table = await readIfThere(path, file)
-    if (table !== undefined && !isTableSound(table)) return false
+    await check(file, (table) => damagedBlocksIn(table)?.length === 0)
   }
-  return true
-}
-
-/** A process that has the store open may have just retired the file. The lock will tell. */
-async function readIfThere(path: string, file: string): Promise<Buffer | undefined> {
-  try {
-    return await readFile(join(path, file))
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return undefined
-    throw error
-  }
+  return damaged
 }
 
 function tablesListedIn(edits: Buffer): Set<number> {

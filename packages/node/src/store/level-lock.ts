@@ -1,5 +1,5 @@
 import { existsSync, fstatSync, readdirSync, statSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
+import { readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { ClassicLevel } from 'classic-level'
 import { codeOf } from '../base/input-errors.js'
@@ -57,17 +57,32 @@ export async function tryLock(path: string): Promise<(() => Promise<void>) | und
   }
 }
 
-/** A LevelDB lets go of its lock while it is closed and opened again, so a second lock stands in for that moment. */
-export async function reopenLocked(level: ClassicLevel<string, Buffer>): Promise<void> {
+/**
+ * A LevelDB lets go of its lock while it is closed and opened again, so a second lock stands in for that moment. The
+ * first release heeds it too. False if it was taken, and nothing was done.
+ */
+export async function reopenLocked(
+  level: ClassicLevel<string, Buffer>,
+  whileClosed?: (path: string) => Promise<void>,
+): Promise<boolean> {
   const path = join(level.location, STAND_IN)
   const unlock = await tryLock(path)
-  if (unlock === undefined) return
+  if (unlock === undefined) return false
   try {
     await level.close()
+    await whileClosed?.(level.location)
     await level.open()
+    return true
   } finally {
     await unlock()
     await rm(path, { recursive: true, force: true })
+  }
+}
+
+/** Empties a LevelDB's folder. With a new lock file, two processes could each hold one. */
+export async function deleteAllButLocks(path: string): Promise<void> {
+  for (const name of await readdir(path)) {
+    if (name !== 'LOCK' && name !== STAND_IN) await rm(join(path, name), { recursive: true, force: true })
   }
 }
 

@@ -8,25 +8,35 @@ const MAGIC = 0xdb4775248b80fb57n
 const SNAPPY = 1
 const MAX_INDEX_BYTES = 64 * 1024 * 1024
 
-/** Whether every block matches its checksum. */
-export function isTableSound(table: Buffer): boolean {
+interface Block {
+  bytes: Buffer
+  /** Where the byte lies that names its compression. */
+  typeAt: number
+  isSound: boolean
+}
+
+/** The `typeAt` of each block that fails its checksum, or undefined if the blocks cannot be found. */
+export function damagedBlocksIn(table: Buffer): number[] | undefined {
   try {
     const footer = reader(table.subarray(-FOOTER_BYTES))
-    for (const index of [readBlock(table, footer), readBlock(table, footer)]) {
-      const entries = index.isCompressed ? uncompress(index.bytes, MAX_INDEX_BYTES) : index.bytes
-      for (const handle of valuesOf(entries)) readBlock(table, reader(handle))
-    }
-    return table.readBigUInt64LE(table.length - 8) === MAGIC
+    const indices = [readBlock(table, footer), readBlock(table, footer)]
+    if (table.readBigUInt64LE(table.length - 8) !== MAGIC || !indices.every(({ isSound }) => isSound)) return undefined
+    return indices
+      .flatMap(({ bytes, typeAt }) => [
+        ...valuesOf(table[typeAt] === SNAPPY ? uncompress(bytes, MAX_INDEX_BYTES) : bytes),
+      ])
+      .map((handle) => readBlock(table, reader(handle)))
+      .flatMap(({ typeAt, isSound }) => (isSound ? [] : typeAt))
   } catch {
-    return false
+    return undefined
   }
 }
 
-function readBlock(table: Buffer, handle: Reader): { bytes: Buffer; isCompressed: boolean } {
+function readBlock(table: Buffer, handle: Reader): Block {
   const start = handle.uint32()
   const typeAt = start + handle.uint32()
-  if (table.readUInt32LE(typeAt + 1) !== checksumOf(table, start, typeAt + 1)) throw new Error('a block is damaged')
-  return { bytes: table.subarray(start, typeAt), isCompressed: table[typeAt] === SNAPPY }
+  const isSound = table.readUInt32LE(typeAt + 1) === checksumOf(table, start, typeAt + 1)
+  return { bytes: table.subarray(start, typeAt), typeAt, isSound }
 }
 
 function* valuesOf(block: Buffer): Generator<Uint8Array> {

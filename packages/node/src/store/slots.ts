@@ -1,39 +1,54 @@
-// LevelDB rewrites every table whose keys overlap those of a new one, and history is written to many logs at once. Under
-// their own keys, entries would make it rewrite the whole store again and again, with room for two copies. So a large
-// value lies in a slot, and each new slot sorts between the small records and all older slots.
-import type { KeyRange } from './level-store.js'
+// The first release kept a value of 256 bytes or more under a key of its own, a slot, and pointed to it.
+import { damagedStore, type FoundRecord, type LevelStore } from './level-store.js'
 
-/** It sorts after all printable keys. */
-const HIDDEN = '\x7f'
-const SLOT_BYTES = 16
+const POINTER_MARK = '\0'
+/** The slots, and the records that account for them. */
+const BOOKKEEPING = '\x7f'
+const PAGE_BYTES = 1024 * 1024
 
-/** Where a large value lies. Under `TALLY_KEY` it holds the last slot number used, and the bytes of all live values. */
-export interface Slot {
-  number: number
-  bytes: number
+const isPointer = ({ key }: FoundRecord): boolean => key.endsWith(POINTER_MARK)
+const numberAt = (value: Uint8Array, offset: number): number => Number(Buffer.from(value).readBigUInt64BE(offset))
+const bytesOf = (record: FoundRecord): number => (isPointer(record) ? numberAt(record.value, 8) : 0)
+const slotKeyOf = (pointer: FoundRecord): string =>
+  `${BOOKKEEPING}value/${(Number.MAX_SAFE_INTEGER - numberAt(pointer.value, 0)).toString(16).padStart(14, '0')}`
+
+interface Page {
+  records: FoundRecord[]
+  /** The size of the values that came from slots. */
+  slotBytes: number
 }
 
-export const POINTER_MARK = '\0'
-export const TALLY_KEY = `${HIDDEN}tally`
-export const SMALL_RECORDS: KeyRange = { first: ' ', last: TALLY_KEY }
-
-const digitsOf = (number: number): string => number.toString(16).padStart(14, '0')
-
-export const valueKey = ({ number }: Slot): string => `${HIDDEN}value/${digitsOf(Number.MAX_SAFE_INTEGER - number)}`
-
-/** Marks a slot whose value is no longer wanted. To delete the value at once would overlap all slots in between. */
-export const spentKey = ({ number }: Slot): string => `${HIDDEN}spent/${digitsOf(number)}`
-
-export const SPENT_PREFIX = `${HIDDEN}spent/`
-
-export function encodeSlot({ number, bytes }: Slot): Uint8Array {
-  const view = new DataView(new ArrayBuffer(SLOT_BYTES))
-  view.setBigUint64(0, BigInt(number))
-  view.setBigUint64(8, BigInt(bytes))
-  return new Uint8Array(view.buffer)
+/** The records whose keys start with `prefix`, in key order, each with its value wherever that lies. */
+export async function* slottedPages(store: LevelStore, prefix: string): AsyncIterable<Page> {
+  for await (const page of store.pages(prefix)) {
+    while (page.length > 0) {
+      let slotBytes = 0
+      const last = page.findIndex((record) => (slotBytes += bytesOf(record)) > PAGE_BYTES)
+      yield { records: await followed(store, page.splice(0, last === -1 ? page.length : last + 1)), slotBytes }
+    }
+  }
 }
 
-export function decodeSlot(encoded: Uint8Array): Slot {
-  const view = new DataView(encoded.buffer, encoded.byteOffset, encoded.length)
-  return { number: Number(view.getBigUint64(0)), bytes: Number(view.getBigUint64(8)) }
+export async function bytesInSlots(store: LevelStore): Promise<number> {
+  const [tally] = await store.getMany([`${BOOKKEEPING}tally`])
+  return tally === undefined ? 0 : numberAt(tally, 8)
+}
+
+/** The keys of all pointers and slots, in a store that has few. */
+export async function keysOfSlots(store: LevelStore): Promise<string[]> {
+  const keys: string[] = []
+  for await (const page of store.pages('')) {
+    keys.push(...page.filter((record) => isPointer(record) || record.key.startsWith(BOOKKEEPING)).map(({ key }) => key))
+  }
+  return keys
+}
+
+async function followed(store: LevelStore, records: FoundRecord[]): Promise<FoundRecord[]> {
+  const values = await store.getMany(records.filter(isPointer).map(slotKeyOf))
+  return records.map((record) => {
+    if (!isPointer(record)) return record
+    const value = values.shift()
+    if (value === undefined) throw damagedStore(store.path)
+    return { key: record.key.slice(0, -POINTER_MARK.length), value }
+  })
 }

@@ -1,12 +1,10 @@
-import type { FileChange, FoundFile, StoreRecord } from '@siftcast/multicast'
+import type { Cryptography, FileChange, FoundFile, StoreRecord } from '@siftcast/multicast'
 import type { LastPorts } from './last-ports.js'
 import type { OutboxStore } from './outbox-store.js'
 
-/** Keys and values. Failures are `StoreError`s. */
+/** The keys and values of one durable name. Failures are `StoreError`s. */
 export interface Store {
   get(key: string): Promise<Uint8Array | undefined>
-  /** The records whose keys start with `prefix`, in key order, a page at a time. Keys are printable ASCII. */
-  pages(prefix: string): AsyncIterable<StoreRecord[]> | Iterable<StoreRecord[]>
   /** Applies all the records or none, in order, and resolves once they would survive a power cut. */
   write(records: readonly StoreRecord[]): Promise<void>
   close(): Promise<void>
@@ -15,13 +13,25 @@ export interface Store {
 /** The history, schemas and known peers of a peer that listens. Failures are `StoreError`s. */
 export interface PeerStore {
   /** The small records, in key order. */
-  pages(): AsyncIterable<StoreRecord[]> | Iterable<StoreRecord[]>
+  pages(): AsyncIterable<StoreRecord[]>
   files(): Promise<FoundFile[]>
   /** Resolves once all would survive a power cut. The records are atomic. One write runs at a time. */
   write(records: readonly StoreRecord[], files: readonly FileChange[]): Promise<void>
   /** Gives fewer bytes if the rest is lost for good. */
   read(file: string, offset: number, length: number): Promise<Uint8Array>
   close(): Promise<void>
+}
+
+export interface UpgradeOptions {
+  /** Gives up the upgrade of an older format. */
+  signal?: AbortSignal | undefined
+  onUpgrade?: ((share: number) => void) | undefined
+}
+
+export interface PeerStoreOptions extends UpgradeOptions {
+  /** An upgrade checks the records with it. */
+  cryptography: Cryptography
+  onDamage?: ((message: string) => void) | undefined
 }
 
 /** Its domain and name are unknown if only the first release has used it. */
@@ -47,7 +57,7 @@ export interface DataDirectory {
   readonly lastPorts: LastPorts
   /** The secret of the identity kept here, which is made on first use. */
   identity(): Promise<Uint8Array>
-  openPeerStore(): Promise<PeerStore>
+  openPeerStore(options: PeerStoreOptions): Promise<PeerStore>
   outbox(publisher: string, networkSecret: Uint8Array | undefined): OutboxStore
   readonly durables: DurableStores
 }

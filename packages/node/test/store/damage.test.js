@@ -1,86 +1,220 @@
-import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises'
+import { cp, mkdtemp, readdir, readFile, rm, truncate, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect } from 'chai'
-import { isStoreSound } from '../../dist/store/level-inspection.js'
-import { isTableSound } from '../../dist/store/level-table.js'
-import { SlottedStore } from '../../dist/store/slotted-store.js'
+import { ClassicLevel } from 'classic-level'
+import { openDataDirectory } from '../../dist/store/data-directory.js'
+import { damagedFilesIn } from '../../dist/store/level-inspection.js'
+import { damagedBlocksIn } from '../../dist/store/level-table.js'
+import { openPeerStore } from './open-peer-store.js'
 
 const FOOTER_PADDING = { from: -48 + 4, to: -8 }
-const open = (path) => SlottedStore.open(path, () => new Error('in use'))
+const PAGE_BYTES = 4096
+/** How many places of a file are tried where each try opens the store. */
+const SAMPLES = Number(process.env.DAMAGE_SAMPLES ?? 8)
 
-async function recordsIn(path) {
-  const store = await open(path)
-  const records = []
-  for await (const page of store.pages('k')) records.push(...page)
-  await store.close()
-  return records
+const failureOf = (promise) => promise.then(expect.fail, (error) => error)
+const flipped = (bytes, at) => Buffer.from(bytes).fill(bytes[at] ^ (1 << (at % 8)), at, at + 1)
+const recordsOf = (prefix, count, bytes) =>
+  Array.from({ length: count }, (_, at) => ({
+    key: `core/${prefix}/${100 + at}`,
+    value: new Uint8Array(bytes).fill(at + 1),
+  }))
+
+async function fileIn(folder, pattern) {
+  const name = (await readdir(folder)).find((each) => pattern.test(each))
+  return { name, path: join(folder, name), bytes: await readFile(join(folder, name)) }
 }
 
-describe('a store with one wrong bit', () => {
-  let folder, path, files, records
-  before(async () => {
-    folder = await mkdtemp(join(tmpdir(), 'siftcast-test-'))
-    path = join(folder, 'store')
-    // Each opening turns the journal into a table. The first has enough blocks for its index to be compressed.
-    for (const [round, count] of [12, 2].entries()) {
-      const store = await open(path)
-      const valueOf = (at) => new Uint8Array(round === 0 ? 4096 : 10).fill(at)
-      await store.write(Array.from({ length: count }, (_, at) => ({ key: `k${round}/${at}`, value: valueOf(at) })))
+describe('damage to LevelDB', () => {
+  let root
+  before(async () => (root = await mkdtemp(join(tmpdir(), 'siftcast-test-'))))
+  after(() => rm(root, { recursive: true }))
+
+  describe("in a peer's records", () => {
+    // A table's block has room for three of the first kind. It has enough blocks for its index to be compressed.
+    const [inTable, inJournal] = [recordsOf('a', 36, 400), recordsOf('b', 5, 20)]
+    const all = [...inTable, ...inJournal]
+    let original, dataDir, folder
+
+    async function run(path, ...writes) {
+      const seen = { records: [], warnings: [] }
+      const store = await openPeerStore(path, { onDamage: (text) => seen.warnings.push(text) })
+      for await (const page of store.pages()) seen.records.push(...page)
+      for (const records of writes) await store.write(records, [])
       await store.close()
+      return seen
     }
-    const names = await readdir(path)
-    files = new Map(await Promise.all(names.map(async (name) => [name, await readFile(join(path, name))])))
-    records = await recordsIn(path)
-  })
-  after(() => rm(folder, { recursive: true }))
-  beforeEach(restore)
 
-  async function restore() {
-    await rm(path, { recursive: true })
-    await mkdir(path)
-    for (const [name, bytes] of files) await writeFile(join(path, name), bytes)
-  }
-
-  async function isSoundWith(bytes, name) {
-    await writeFile(join(path, name), bytes)
-    return isStoreSound(path)
-  }
-
-  /** The offsets, from the end of the file, at which the inspection notices nothing. */
-  async function unnoticedIn(pattern, isSound = isSoundWith) {
-    const [name, bytes] = [...files].find(([each]) => pattern.test(each))
-    const unnoticed = []
-    for (let at = 0; at < bytes.length; at++) {
-      const changed = Buffer.from(bytes)
-      changed[at] ^= 1 << (at % 8)
-      if (await isSound(changed, name)) unnoticed.push(at - bytes.length)
+    async function restore() {
+      await rm(dataDir, { recursive: true, force: true })
+      await cp(original, dataDir, { recursive: true })
     }
-    return unnoticed
-  }
 
-  it('is refused if the bit is in its journal', async () => expect(await unnoticedIn(/\.log$/)).to.eql([]))
+    before(async () => {
+      ;[original, dataDir, folder] = ['original', 'data', 'data/records'].map((name) => join(root, name))
+      // Each opening turns the journal into a table.
+      await run(original, inTable)
+      await run(original, ...inJournal.map((record) => [record]))
+    })
+    beforeEach(restore)
 
-  it('is refused if the bit is in its list of files', async () => expect(await unnoticedIn(/^MANIFEST/)).to.eql([]))
+    /** The store opens, alters no record, takes a write, and has nothing to report after that. Gives what was lost. */
+    async function expectUsable(name) {
+      const [added] = recordsOf('c', 1, 1)
+      const { records, warnings } = await run(dataDir, [added])
+      const lost = all.filter(({ key }) => !records.some((record) => record.key === key))
+      expect(records).to.eql(all.filter((record) => !lost.includes(record)))
+      if (name === undefined) expect(warnings).to.eql([])
+      else expect(warnings.join()).to.include(folder).and.include(name)
+      expect(await run(dataDir)).to.eql({ records: [...records, added], warnings: [] })
+      return lost
+    }
 
-  it('is refused if the bit is in a table, outside the padding of its footer', async () => {
-    const [name, table] = [...files].find(([each]) => each.endsWith('.ldb'))
-    expect([await isSoundWith(table, name), await isSoundWith(table.with(0, table[0] ^ 1), name)]).to.eql([true, false])
-    const unnoticed = await unnoticedIn(/\.ldb$/, isTableSound)
-    expect(unnoticed.filter((at) => at < FOOTER_PADDING.from || at >= FOOTER_PADDING.to)).to.eql([])
+    async function lossesByBit(pattern) {
+      const { name, path, bytes } = await fileIn(folder, pattern)
+      const length = bytes.length + (name.endsWith('.ldb') ? -48 : 0)
+      const losses = []
+      for (let at = 0; at < length; at += Math.ceil(length / SAMPLES)) {
+        await restore()
+        await writeFile(path, flipped(bytes, at))
+        losses.push((await expectUsable(name)).length)
+      }
+      return losses
+    }
+
+    for (const [where, pattern, isSound] of [
+      ['its journal', /\.log$/],
+      ['its list of files', /^MANIFEST/],
+      ['a table, outside the padding of its footer', /\.ldb$/, (table) => damagedBlocksIn(table)?.length === 0],
+    ]) {
+      it(`is found if one bit is wrong in ${where}`, async () => {
+        const { name, path, bytes } = await fileIn(folder, pattern)
+        const isUnnoticed =
+          isSound ??
+          ((changed) => writeFile(path, changed).then(async () => !(await damagedFilesIn(folder)).includes(name)))
+        expect(await isUnnoticed(bytes)).to.equal(true)
+        const unnoticed = []
+        for (let at = 0; at < bytes.length; at++)
+          if (await isUnnoticed(flipped(bytes, at))) unnoticed.push(at - bytes.length)
+        expect(unnoticed.filter((at) => !isSound || at < FOOTER_PADDING.from || at >= FOOTER_PADDING.to)).to.eql([])
+      })
+    }
+
+    it('costs one write for a bit in the journal', async () => {
+      expect([...new Set(await lossesByBit(/\.log$/))]).to.eql([1])
+    })
+
+    it('costs one block for a bit in a table, or the table if its index is hit', async () => {
+      const losses = await lossesByBit(/\.ldb$/)
+      expect([0, 3, inTable.length]).to.include.members(losses)
+      expect(losses.filter((count) => count === 3).length).to.be.above(losses.length / 2)
+    })
+
+    it('costs nothing for a bit in the list of files', async () => {
+      expect([...new Set(await lossesByBit(/^MANIFEST/))]).to.eql([0])
+    })
+
+    for (const [pattern, name, lost] of [
+      [/\.ldb$/, '.ldb', inTable],
+      [/\.log$/, '.log', inJournal],
+      [/^MANIFEST/, 'MANIFEST', []],
+      [/^CURRENT/, 'CURRENT', []],
+    ]) {
+      for (const [how, harm] of Object.entries({
+        missing: rm,
+        overwritten: (path) => writeFile(path, 'x'.repeat(99)),
+      })) {
+        it(`costs only what it held if ${name} is ${how}`, async () => {
+          await harm((await fileIn(folder, pattern)).path)
+          expect(await expectUsable(name)).to.eql(lost)
+        })
+      }
+    }
+
+    it('is reported if the whole folder is gone', async () => {
+      await rm(folder, { recursive: true })
+      expect(await expectUsable('the folder')).to.eql(all)
+    })
+
+    it('costs one record if LevelDB has copied a wrong value', async () => {
+      const level = new ClassicLevel(folder, { valueEncoding: 'buffer' })
+      await level.put(all[1].key, await level.get(all[2].key))
+      await level.close()
+      expect(await expectUsable(all[1].key)).to.eql([all[1]])
+    })
+
+    it('costs nothing in the empty store that is only a lock', async () => {
+      await writeFile((await fileIn(join(dataDir, 'peer'), /^MANIFEST/)).path, 'x'.repeat(99))
+      expect(await expectUsable()).to.eql([])
+    })
+
+    it('is none in a table that a crash left unlisted', async () => {
+      await writeFile(join(folder, '000099.ldb'), flipped((await fileIn(folder, /\.ldb$/)).bytes, 0))
+      expect(await expectUsable()).to.eql([])
+    })
+
+    for (const [how, tear] of Object.entries({
+      'its end': (journal) => journal.subarray(0, -5000),
+      'its first page alone': (journal, from) => journal.fill(0, from, PAGE_BYTES),
+      'a page in its middle': (journal) => journal.fill(0, PAGE_BYTES, 2 * PAGE_BYTES),
+      'all of it': (journal, from) => journal.fill(0, from),
+    })) {
+      it(`is none if the last write lacks ${how}, and that write is dropped`, async () => {
+        await run(dataDir, inJournal, recordsOf('unconfirmed', 40, 1000))
+        const { path, bytes } = await fileIn(folder, /\.log$/)
+        await writeFile(path, tear(bytes, 7 + bytes.readUInt16LE(4)))
+        expect(await expectUsable()).to.eql([])
+      })
+    }
   })
 
-  it('opens whole if the bit is in a table that a crash left unlisted', async () => {
-    const [, table] = [...files].find(([name]) => name.endsWith('.ldb'))
-    await writeFile(join(path, '000099.ldb'), table.with(0, table[0] ^ 1))
-    expect(await recordsIn(path))
-      .to.have.length(14)
-      .and.eql(records)
-  })
+  describe('in a durable position', () => {
+    const positionOf = (number) => new Uint8Array(3000).fill(number)
+    let durables, folder
 
-  it('opens with what was confirmed if a power cut left zeros at the end of its journal', async () => {
-    const [name, journal] = [...files].find(([each]) => each.endsWith('.log'))
-    await writeFile(join(path, name), Buffer.concat([journal, Buffer.alloc(4096)]))
-    expect(await recordsIn(path)).to.eql(records)
+    async function resume(...positions) {
+      const store = await durables.open('logs', 'alerts')
+      try {
+        const found = await store.get('position')
+        for (const value of positions) await store.write([{ key: 'position', value }])
+        return found
+      } finally {
+        await store.close()
+      }
+    }
+
+    beforeEach(async () => {
+      ;({ durables } = await openDataDirectory(await mkdtemp(join(root, 'worker-'))))
+      expect(await resume()).to.equal(undefined)
+      expect(await resume(positionOf(1), positionOf(2))).to.equal(undefined)
+      ;[{ path: folder }] = await durables.list()
+    })
+
+    it('is none if a later page of the last write is there without an earlier one', async () => {
+      const { path, bytes } = await fileIn(folder, /\.log$/)
+      await writeFile(path, bytes.fill(0, bytes.length / 2, PAGE_BYTES))
+      expect(await resume()).to.eql(positionOf(1))
+    })
+
+    const withoutNote = (harm) => (journal) => rm(join(folder, 'saved')).then(() => harm(journal))
+    const zero = ({ path, bytes }) => writeFile(path, bytes.fill(0))
+    for (const [how, harm] of Object.entries({
+      'a wrong bit': ({ path, bytes }) => writeFile(path, flipped(bytes, 4000)),
+      'zeros over an earlier write': ({ path, bytes }) => writeFile(path, bytes.fill(0, 512, 1024)),
+      'a journal of zeros': zero,
+      'a journal of zeros from the first release': withoutNote(zero),
+      'an empty journal': ({ path }) => truncate(path),
+      'no files of LevelDB': () => ClassicLevel.destroy(folder),
+    })) {
+      it(`is refused for ${how}, each time, until the name is removed`, async () => {
+        await harm(await fileIn(folder, /\.log$/))
+        for (let attempt = 0; attempt < 2; attempt++) {
+          expect((await failureOf(resume())).message).to.include(`${folder} is damaged`)
+        }
+        await durables.remove('logs', 'alerts')
+        expect(await resume()).to.equal(undefined)
+      })
+    }
   })
 })

@@ -1,14 +1,13 @@
 import { createCipheriv } from 'node:crypto'
-import { mkdtemp, readdir, readFile, rm, stat, truncate, writeFile } from 'node:fs/promises'
+import { mkdtemp, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect } from 'chai'
-import { ClassicLevel } from 'classic-level'
 import fc from 'fast-check'
 import { openDataDirectory } from '../../dist/store/data-directory.js'
 import { describeFileFault } from '../../dist/base/file-faults.js'
 import { GroupCommit } from '../../dist/store/group-commit.js'
-import { MemoryStore } from './memory-store.js'
+import { openPeerStore } from './open-peer-store.js'
 
 const failureOf = (promise) =>
   promise.then(
@@ -21,9 +20,9 @@ const record = (key, ...bytes) => ({ key, value: Uint8Array.from(bytes) })
 const noise = (seed, length) =>
   new Uint8Array(createCipheriv('aes-128-ctr', `${seed}`.padStart(16), Buffer.alloc(16)).update(Buffer.alloc(length)))
 
-async function recordsOf(store, prefix) {
+async function recordsOf(store) {
   const records = []
-  for await (const page of store.pages(prefix)) records.push(...page)
+  for await (const page of store.pages()) records.push(...page)
   return records
 }
 
@@ -31,82 +30,89 @@ describe('stores', () => {
   let folder
   beforeEach(async () => (folder = await mkdtemp(join(tmpdir(), 'siftcast-test-'))))
   afterEach(() => rm(folder, { recursive: true }))
-  const openOnDisk = async () => (await (await openDataDirectory(folder)).openPeerStore()).records
+  const openOnDisk = () => openPeerStore(folder)
 
-  for (const [name, open] of [
-    ['in memory', () => new MemoryStore()],
-    ['on disk', openOnDisk],
-  ]) {
-    describe(name, () => {
-      let store
-      beforeEach(async () => (store = await open()))
-      afterEach(() => store.close())
+  describe("of a peer's records", () => {
+    let store
+    beforeEach(async () => (store = await openOnDisk()))
+    afterEach(() => store.close())
 
-      it('behaves as a sorted map', async () => {
-        const model = new Map()
-        const key = fc.string({ unit: fc.constantFrom('a', 'b', '/', '~'), minLength: 1, maxLength: 3 })
-        const value = fc.oneof(
-          fc.constant(undefined),
-          fc.uint8Array(),
-          fc.uint8Array({ minLength: 250, maxLength: 260 }),
-        )
-        const records = fc.array(fc.record({ key, value }))
-        const property = fc.asyncProperty(records, key, async (written, prefix) => {
-          await store.write(written)
-          for (const { key, value } of written) model.set(key, value)
-          const keys = [...model.keys()].filter((each) => each.startsWith(prefix) && model.get(each)).sort()
-          expect(await recordsOf(store, prefix)).to.eql(keys.map((each) => ({ key: each, value: model.get(each) })))
-          expect(await store.get(prefix)).to.eql(model.get(prefix))
-        })
-        await fc.assert(property, { seed: 1, numRuns: 60 })
-      })
-
-      it('gives many records in order', async () => {
-        const records = Array.from({ length: 1000 }, (_, at) => record(`core/${1000 + at}`, at))
-        await store.write(records.toReversed())
-        expect(await recordsOf(store, 'core/')).to.eql(records)
-      })
-    })
-  }
-
-  describe('in a data directory', () => {
-    /** Fills a store, and gives the path of its journal. */
-    async function fill() {
-      const store = await openOnDisk()
-      for (let at = 0; at < 10; at++) await store.write([{ key: `k${at}`, value: new Uint8Array(10_000).fill(at + 1) }])
-      await store.close()
-      return join(
-        folder,
-        'peer',
-        (await readdir(join(folder, 'peer'))).find((file) => file.endsWith('.log')),
-      )
+    async function bytesOfFiles(pattern) {
+      const files = (await readdir(join(folder, 'records'))).filter((file) => pattern.test(file))
+      const sizes = await Promise.all(files.map(async (file) => (await stat(join(folder, 'records', file))).size))
+      return sizes.reduce((sum, size) => sum + size, 0)
     }
 
-    async function bytesOfFiles(pattern = /\.(ldb|log)$/) {
-      const files = (await readdir(join(folder, 'peer'))).filter((file) => pattern.test(file))
-      const sizes = await Promise.all(files.map(async (file) => (await stat(join(folder, 'peer', file))).size))
-      return sizes.reduce((sum, size) => sum + size, 0)
+    it('behave as a sorted map', async () => {
+      const model = new Map()
+      const name = fc.string({ unit: fc.constantFrom('a', 'b', '/', '~'), minLength: 1, maxLength: 3 })
+      const value = fc.option(fc.uint8Array(), { nil: undefined })
+      const records = fc.array(fc.record({ key: name.map((each) => `core/${each}`), value }))
+      const property = fc.asyncProperty(records, async (written) => {
+        await store.write(written, [])
+        for (const { key, value } of written) model.set(key, value)
+        const keys = [...model.keys()].filter((each) => model.get(each)).sort()
+        expect(await recordsOf(store)).to.eql(keys.map((each) => ({ key: each, value: model.get(each) })))
+      })
+      await fc.assert(property, { seed: 1, numRuns: 60 })
+    })
+
+    it('give many records in order', async () => {
+      const records = Array.from({ length: 1000 }, (_, at) => record(`core/${1000 + at}`, at))
+      await store.write(records.toReversed(), [])
+      expect(await recordsOf(store)).to.eql(records)
+    })
+
+    it('stay small, however often they are rewritten and deleted', async () => {
+      // LevelDB's list of files notes keys, so long ones fill it soon.
+      const keyOf = (number) => `core/${'k'.repeat(1000)}/${number}`
+      const most = { all: 0, bookkeeping: 0 }
+      for (let number = 1; number <= 200; number++) {
+        const value = noise(number, 200_000)
+        await store.write([{ key: keyOf(number), value }, { key: keyOf(number - 1) }], [])
+        most.all = Math.max(most.all, await bytesOfFiles(/./))
+        most.bookkeeping = Math.max(most.bookkeeping, await bytesOfFiles(/^MANIFEST/))
+      }
+      expect(most.all).to.be.below(1.5 * 1024 * 1024)
+      expect(most.bookkeeping).to.be.below(300 * 1024)
+      expect((await recordsOf(store)).map(({ key }) => key)).to.eql([keyOf(200)])
+    })
+
+    it('lose what was deleted when they are closed', async () => {
+      await store.write([{ key: 'core/a', value: noise(1, 100_000) }], [])
+      await store.close()
+      store = await openOnDisk()
+      await store.write([{ key: 'core/a' }], [])
+      await store.close()
+      expect(await bytesOfFiles(/\.(log|ldb)$/)).to.be.below(1000)
+    })
+  })
+
+  describe('in a data directory', () => {
+    async function fill() {
+      const store = await openOnDisk()
+      await store.write([record('core/a', 1)], [{ name: '0123456789abcdef', bytes: noise(1, 100) }])
+      await store.close()
     }
 
     async function snapshot() {
       const entries = await readdir(folder, { recursive: true, withFileTypes: true })
       const paths = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name))
-      return Promise.all(paths.sort().map(async (path) => [path, await readFile(path, 'hex')]))
+      // The store that is only a lock holds no data.
+      const kept = paths.filter((path) => !path.startsWith(join(folder, 'peer')))
+      return Promise.all(kept.sort().map(async (path) => [path, await readFile(path, 'hex')]))
     }
 
     const harms = {
-      'a newer format': [() => writeFile(join(folder, 'format'), 'siftcast 2\n'), 'upgrade siftcast'],
+      'a newer format': [() => writeFile(join(folder, 'format'), 'siftcast 3\n'), 'upgrade siftcast'],
+      'a format that was set back': [() => writeFile(join(folder, 'format'), 'siftcast 1\n'), 'put "siftcast 2" back'],
       'an unreadable format': [() => writeFile(join(folder, 'format'), 'what'), 'damaged'],
       'a missing format': [() => rm(join(folder, 'format')), 'damaged'],
-      'a missing index of files': [() => rm(join(folder, 'peer', 'CURRENT')), 'damaged'],
-      'a changed byte in the journal': [
-        async (journal) => writeFile(journal, (await readFile(journal)).fill(99, 45_000, 45_001)),
-        'damaged',
-      ],
     }
     for (const [name, [harm, words]] of Object.entries(harms)) {
       it(`refuses ${name}, and overwrites nothing`, async () => {
-        await harm(await fill())
+        await fill()
+        await harm()
         const before = await snapshot()
         const error = await failureOf(openOnDisk())
         expect(error.code).to.equal('ERR_STORE')
@@ -115,72 +121,13 @@ describe('stores', () => {
       })
     }
 
-    it('opens after a crash in mid-write, with all that was confirmed', async () => {
-      const journal = await fill()
-      await truncate(journal, (await stat(journal)).size - 5000)
-      const store = await openOnDisk()
-      expect(await recordsOf(store, 'k')).to.have.length(9)
-      await store.close()
-    })
-
-    it('notices a changed value', async () => {
+    it('has format 1 until a peer that listens has used it', async () => {
+      const directory = await openDataDirectory(folder)
+      await directory.identity()
+      await (await directory.durables.open('logs', 'alerts')).close()
+      expect(await readFile(join(folder, 'format'), 'utf8')).to.equal('siftcast 1\n')
       await fill()
-      const level = new ClassicLevel(join(folder, 'peer'), { valueEncoding: 'buffer' })
-      const [one, other] = await level.keys({ gte: '\x7fvalue/' }).all()
-      await level.put(one, await level.get(other))
-      await level.close()
-      const store = await openOnDisk()
-      expect((await failureOf(recordsOf(store, 'k'))).message).to.include('damaged')
-      await store.close()
-    })
-
-    it('notices a value that is missing from its slot', async () => {
-      await fill()
-      const level = new ClassicLevel(join(folder, 'peer'))
-      await level.clear({ gte: '\x7fvalue/', limit: 1 })
-      await level.close()
-      const store = await openOnDisk()
-      expect((await failureOf(recordsOf(store, 'k'))).message).to.include('damaged')
-      await store.close()
-    })
-
-    for (const [order, victimOf] of [
-      ['the oldest', () => 0],
-      ['scattered', (number, count) => (number * 7919) % count],
-    ]) {
-      it(`gives back the space of ${order} records, and keeps the rest, across restarts`, async () => {
-        const [valueBytes, kept] = [32 * 1024, 128]
-        const keyOf = (number) => `log/${number % 3}/${1000 + number}`
-        const live = []
-        let store = await openOnDisk()
-        for (let number = 0; number < 300; number++) {
-          const gone = live.length < kept ? [] : live.splice(victimOf(number, kept), 1)
-          live.push(number)
-          await store.write([
-            { key: keyOf(number), value: noise(number, valueBytes) },
-            ...gone.map((each) => ({ key: keyOf(each) })),
-          ])
-          if (number % 100 !== 99) continue
-          await store.close()
-          expect(await bytesOfFiles()).to.be.below(kept * valueBytes + 768 * 1024)
-          store = await openOnDisk()
-        }
-        const expected = new Map(live.map((number) => [keyOf(number), noise(number, valueBytes)]))
-        const found = await recordsOf(store, 'log/')
-        await store.close()
-        expect(found.map(({ key }) => key)).to.eql([...expected.keys()].sort())
-        expect(found.filter(({ key, value }) => Buffer.compare(value, expected.get(key)) !== 0)).to.be.empty
-      })
-    }
-
-    it("does not let LevelDB's own files grow with the traffic", async () => {
-      const store = await openOnDisk()
-      // The list of tables notes the first key of each, so a long one fills it soon.
-      const [key, value] = ['k'.repeat(4000), new Uint8Array(200_000)]
-      for (let count = 0; count < 40; count++) await store.write([{ key, value }])
-      expect(await store.get(key)).to.have.length(value.length)
-      await store.close()
-      expect(await bytesOfFiles(/^MANIFEST/)).to.be.below(200 * 1024)
+      expect(await readFile(join(folder, 'format'), 'utf8')).to.equal('siftcast 2\n')
     })
 
     it('gives all who race for it one identity, which only its owner can read', async () => {

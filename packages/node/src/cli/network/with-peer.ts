@@ -8,6 +8,7 @@ import { writableUserDirectory } from '../user-directory.js'
 import { interruptible, type InterruptionOptions } from './interruption.js'
 import { DEFAULT_ADDRESS, type NetworkFlags } from './network-options.js'
 import { printReady } from './ready-line.js'
+import { upgradeProgress } from './upgrade-progress.js'
 
 const LINGER_MS = 3000
 const LINGER_CHECK_MS = 50
@@ -77,6 +78,7 @@ async function launchOptions(flags: NetworkFlags, command: PeerCommand): Promise
     listen,
     announce,
     dataDir: dataDir ?? (usesOutbox ? await writableUserDirectory() : undefined),
+    onUpgrade: upgradeProgress(dataDir),
     outbox: notingNoAudience(command.outbox),
     waitForNetwork,
     identity,
