@@ -53,22 +53,33 @@ export class Retention {
     }
   }
 
-  /** Rewriting a file waits until that frees half of it, or joins it to a neighbour of about its size. */
+  /**
+   * A home log's file is rewritten as it passes its age, since no event is to outstay that. From then on, a rewrite waits
+   * until it frees half of a file, or joins it to a neighbour of about its size.
+   */
   private keepLatest(log: Log, archive: Archive, latest: LatestIndex, segment: Segment, oldestMs: number): void {
     const keptBytes = (file: SegmentFile): number => (file.size * latest.stockOf(file).values) / file.events
+    const clean = (files: SegmentFile[]): void => this.rewriter.clean({ log, archive, segment, files }, 'values', false)
     let previous: SegmentFile | undefined
     for (const file of segment.files) {
-      if (file.newestMs <= oldestMs) archive.expire(segment, file)
-      const isFree = file.state === 'expired' && file.remnant === undefined
-      const pair = previous && isFree ? [previous, file] : []
-      const [smaller = 0, larger = Infinity] = pair.map(keptBytes).sort((a, b) => a - b)
-      if (larger <= 2 * Math.max(smaller, SMALL_FILE_BYTES) && smaller + larger <= archive.fileBytes)
-        this.rewriter.clean({ log, archive, segment, files: pair }, 'values', false)
-      else if (isFree && 2 * keptBytes(file) <= file.size)
-        this.rewriter.clean({ log, archive, segment, files: [file] }, 'values', false)
-      previous = isFree && file.remnant === undefined ? file : undefined
+      const isDue = !file.isExpired && file.newestMs <= oldestMs
+      if (isDue) archive.expire(segment, file)
+      const { values } = latest.stockOf(file)
+      const isSpent = isDue && !log.isKeyCell ? values < file.events : 2 * values <= file.events
+      const joins =
+        previous && isFree(previous) && areWorthJoining(keptBytes(previous), keptBytes(file), archive.fileBytes)
+      if (isFree(file) && (joins || isSpent)) clean(previous && joins ? [previous, file] : [file])
+      previous = file
     }
   }
+}
+
+function isFree({ state, remnant }: SegmentFile): boolean {
+  return state === 'expired' && remnant === undefined
+}
+
+function areWorthJoining(one: number, other: number, maxBytes: number): boolean {
+  return one + other <= maxBytes && Math.max(one, other) <= 2 * Math.max(Math.min(one, other), SMALL_FILE_BYTES)
 }
 
 export function maxSegmentsOf(log: Log): number {
