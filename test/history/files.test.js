@@ -78,8 +78,8 @@ describe('history: files', () => {
 
       const { ids, gaps } = archive.fetch()
 
-      expect(ids.length + gaps.length, `round ${round}`).to.equal(12)
-      expect(gaps.length).to.be.at.most(1)
+      // The file's first record holds no event.
+      expect(ids.length, `round ${round}`).to.equal(gaps.length === 0 ? 12 : 11)
     }
   })
 

@@ -34,6 +34,11 @@ export interface Limits {
    */
   maxHistoryBytes?: number | undefined
   /**
+   * Memory for finding each key's latest value. Past it, the oldest values leave.
+   * @default 1 GiB
+   */
+  maxKeyIndexBytes?: number | undefined
+  /**
    * Holders per event, whatever schemas ask for.
    * @default 8
    */

@@ -18,6 +18,7 @@ const DEFAULT_LIMITS: AllLimits = {
   maxSubscriptionBytes: DEFAULT_SETTINGS.maxSubscriptionBytes,
   maxLogBytes: DEFAULT_SETTINGS.maxLogBytes,
   maxHistoryBytes: DEFAULT_SETTINGS.maxHistoryBytes,
+  maxKeyIndexBytes: DEFAULT_SETTINGS.maxKeyIndexBytes,
   maxReplicas: DEFAULT_SETTINGS.maxReplicas,
   maxLightPeers: DEFAULT_SETTINGS.maxLightPeers,
   acknowledgeTimeoutMs: DEFAULT_SETTINGS.acknowledgeTimeoutMs,
