@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { DEFAULT_SETTINGS } from '@siftcast/multicast'
 import { formatDuration } from '@siftcast/schema'
 import { NotAcknowledgedError, UsageError } from '../../api/errors.js'
 import type { LaunchedPeer } from '../../api/internal.js'
@@ -10,7 +11,7 @@ import { addNetworkOptions, type NetworkFlags } from './network-options.js'
 import { withPeer } from './with-peer.js'
 
 /** As long as any other publisher waits for an acknowledgement. */
-const PATIENCE_MS = 90_000
+const PATIENCE_MS = DEFAULT_SETTINGS.acknowledgeTimeoutMs
 
 export function addFlushCommand(program: Command): void {
   const command = program
