@@ -7,6 +7,7 @@ import { Archive } from '../../packages/multicast/dist/log/archive.js'
 import { FileCheck } from '../../packages/multicast/dist/replica/file-check.js'
 import { Mender } from '../../packages/multicast/dist/replica/mender.js'
 import { Overlay } from '../../packages/multicast/dist/routing/overlay.js'
+import { SchemaRecord } from '../../packages/multicast/dist/model/schema-record.js'
 import { Logs } from '../../packages/multicast/dist/replica/logs.js'
 import { Root } from '../../packages/multicast/dist/replica/root.js'
 import { DialCheck } from '../../packages/multicast/dist/routing/dial-check.js'
@@ -117,6 +118,7 @@ const PATCHES = {
   'set-back': [SetBack, 'of', () => () => undefined],
   cursors: [Fetch, 'withinCursors', () => (events) => events],
   counting: [Newest, 'offer', stopAtOnce],
+  hiding: [SchemaRecord, 'hidesHistory', () => () => false],
   predecessor: [Root, 'hasPredecessor', () => () => true],
 }
 

@@ -1,5 +1,5 @@
 export { createCache, obtain, type Cache } from './base/cache.js'
-export { describeValue, printable } from './base/display.js'
+export { counted, describeValue, grouped, printable } from './base/display.js'
 export { EventError, FilterError, messageOf, SchemaError, SiftcastError } from './base/errors.js'
 export { hashText } from './base/hash.js'
 export type { Json, JsonObject } from './base/json.js'
@@ -26,10 +26,12 @@ export { HOME_CELLS, HOME_DEFINITION, homeCellOf, keyMaterial } from './cells/ke
 export { joinSchema, splitSchema } from './schema/additions.js'
 export { defineSchema, schemaOf } from './schema/define.js'
 export type { AttributeDefinition, DefinedSchema, EventOf, InputOf, SchemaDefinition } from './schema/definition.js'
-export { schemaDifference } from './schema/difference.js'
+export { firstFew, schemaChanges, schemaDifference } from './schema/difference.js'
 export { checkDomainName } from './schema/domain-name.js'
+export { historyText, readHistoryText, type History } from './schema/history.js'
 export { loadSchema, parseSchema } from './schema/load.js'
-export { DEFAULT_REPLICAS, type History, type Schema } from './schema/schema.js'
+export { DEFAULT_REPLICAS, type Schema } from './schema/schema.js'
+export { surprisesFor } from './schema/typed-readers.js'
 
 export { admitEvent, hasLineBreak, parseEvent, type AdmittedEvent } from './admission/admit.js'
 

@@ -2,7 +2,7 @@ import { expect } from 'chai'
 import fc from 'fast-check'
 import { checkDomainName, defineSchema, LIMITS, loadSchema, parseBytes, parseDuration } from '../dist/index.js'
 import { nameOfPath, parseSchema, pathOfName, schemaDifference, SchemaError, schemaOf } from '../dist/index.js'
-import { joinSchema, splitSchema } from '../dist/index.js'
+import { joinSchema, splitSchema, surprisesFor } from '../dist/index.js'
 import { anySchema, check } from './support/arbitraries.js'
 
 const OWNER = '12D3KooWD3eckifWpRn9wQpMG9R9hX3sD158z7EqHWmweQAJU5SA'
@@ -191,6 +191,30 @@ describe('schemas', () => {
     const other = loadSchema(QUAKES.replace('24h', '2h').replace(', required: true', ''))
     expect(schemaDifference(quakes, other)).to.equal('attributes.id.required: true vs none; history.age: "1d" vs "2h"')
     expect(schemaDifference(quakes, loadSchema(quakes.text))).to.equal('')
+  })
+
+  it('say what a reader typed by one may meet in the events of another', () => {
+    const versionWith = (version, a) => schemaOf({ name: 'x', version, attributes: a && { a } })
+    const kinds = (...values) => ({ type: 'string', enum: values })
+    const required = { type: 'string', required: true }
+    for (const [expected, written, surprise] of [
+      ['number', 'integer'],
+      ['string', 'timestamp'],
+      ['string', required],
+      [undefined, 'string'],
+      [kinds('p', 'q'), kinds('p')],
+      ['integer', 'number', 'of type number, not integer'],
+      ['timestamp', 'string', 'of type string, not timestamp'],
+      [required, 'string', 'missing'],
+      [required, undefined, 'missing, or of any type'],
+      ['string', undefined, 'of any type'],
+      [kinds('p'), 'string', 'outside its enum'],
+      [kinds('p'), kinds('p', 'q', 'r'), '"q" or "r"'],
+    ]) {
+      const surprises = surprisesFor(versionWith(1, expected), versionWith(2, written))
+      expect(surprises).to.eql(surprise ? [`"a" may be ${surprise}`] : [])
+    }
+    expect(surprisesFor(versionWith(2, 'string'), versionWith(1, undefined))).to.eql([])
   })
 })
 

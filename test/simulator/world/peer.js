@@ -108,6 +108,12 @@ export class Peer {
     return call
   }
 
+  info(domain, next) {
+    const call = this.#newCall({ domain })
+    this.process.input({ type: 'info', call: call.number, domain, next })
+    return call
+  }
+
   /** Publishes one batch, with an event for each object in `records`. */
   publish(domain, records, payload, id) {
     const events = records.map((data) => ({ json: JSON.stringify(data), data, payload }))

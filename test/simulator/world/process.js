@@ -167,6 +167,7 @@ export class Process {
         this.schemas.set(effect.domain, effect.schema)
         return world.emit('schema', this, effect.schema)
       case 'opened':
+      case 'informed':
       case 'published':
         return this.#finish(effect)
       case 'subscribed':
@@ -210,6 +211,7 @@ export class Process {
     call.done = true
     call.failure = effect.failure
     call.subscribers = effect.subscribers
+    call.info = effect.info
     this.world.emit(effect.type, call)
   }
 

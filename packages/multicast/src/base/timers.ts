@@ -5,6 +5,8 @@ export type TimerName =
   | 'heartbeat'
   | 'searchForPeers'
   | 'askForSchemaAgain'
+  | 'countAgain'
+  | 'awaitCounts'
   | 'resendBatches'
   | 'awaitHolders'
   | 'locateRootAgain'

@@ -58,7 +58,12 @@ export class Subscriptions {
 
   onSchema(domain: string): void {
     const subscriptions = this.byDomain.get(domain) ?? []
-    for (const subscription of subscriptions) subscription.rebind()
+    const lack = this.lackOfHistory({ domain })
+    for (const subscription of subscriptions) {
+      // The holders show no more of it, and a fetch must not pass for whole.
+      if (lack !== undefined && subscription.terms.phase !== 'live' && !subscription.ended) subscription.end(lack)
+      else subscription.rebind()
+    }
     this.feeds.regroup(subscriptions)
   }
 
@@ -90,7 +95,7 @@ export class Subscriptions {
     return new (start.latestPending ? LatestSubscription : HistorySubscription)(this.feeds, input, start)
   }
 
-  private lackOfHistory({ domain, replay }: SubscribeInput): Failure | undefined {
+  private lackOfHistory({ domain, replay }: Pick<SubscribeInput, 'domain' | 'replay'>): Failure | undefined {
     const schema = this.feeds.parts.schemas.get(domain)?.schema
     const history = schema?.history
     const lack = (what: string): Failure => ({ kind: 'noHistory', message: `${domain} keeps no ${what}` })

@@ -73,7 +73,8 @@ export class Bounds {
     if (history?.bytes === undefined) return true
     const logs = this.logsOf(cell.domain)
     const maxBytes = history.bytes - workingRoomOf(history.bytes)
-    if (bytesOf(logs) > maxBytes) while (bytesOf(logs) > maxBytes * (1 - SLACK) && this.shed(logs));
+    const target = trimTargetOf(bytesOf(logs), history.bytes)
+    while (bytesOf(logs) > target && this.shed(logs));
     return bytesOf(logs) <= maxBytes || !logs.some(({ archive }) => archive?.isBusy)
   }
 
@@ -178,6 +179,12 @@ export class Bounds {
     const { nowMs } = this.context
     if (nowMs - appendedMs < this.effectiveWindowMs) this.youngestTrim = { ageMs: nowMs - appendedMs, atMs: nowMs }
   }
+}
+
+/** What a history that takes `usedBytes` is cut to under this bound. */
+export function trimTargetOf(usedBytes: number, bound: number): number {
+  const maxBytes = bound - workingRoomOf(bound)
+  return usedBytes > maxBytes ? maxBytes * (1 - SLACK) : usedBytes
 }
 
 /**

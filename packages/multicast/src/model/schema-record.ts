@@ -15,6 +15,7 @@ import { WIRE_LIMITS } from '../base/settings.js'
 import { SchemaBody, type FormerPublisher, type SignedSchema } from '../format/generated/siftcast.js'
 import type { BatchHeader } from './batch.js'
 import { indexIdOf } from './cell.js'
+import { hide, noteOf, readNote, type HiddenHistory } from './hidden-history.js'
 
 const SIGNATURE_PREFIX = utf8('siftcast schema 1\n')
 const MAX_BODY_BYTES = 2 * LIMITS.schemaBytes
@@ -25,6 +26,10 @@ export class SchemaRecord {
   readonly digest: Digest
   /** The schema's indices, by id. */
   readonly indices: ReadonlyMap<string, Index>
+  /** It stays after its time, so that no peer that was away can start that time anew. */
+  readonly hidden: HiddenHistory | undefined
+  /** Differs between any two records of which one has news for the holder of the other. */
+  readonly edition: string
   private readonly publishers: ReadonlySet<string>
   private readonly former: readonly FormerPublisher[]
   private knownKeyIndex: string | undefined
@@ -39,6 +44,9 @@ export class SchemaRecord {
     this.schema = schema
     this.former = body.former
     this.digest = cryptography.sha256(signed.body)
+    this.hidden = signed.hidden && readNote(signed.hidden)
+    if (this.hidden && schema.history) throw new ProtocolError('a schema both keeps and hides history')
+    this.edition = this.hidden === undefined ? this.digest : `${this.digest} hides`
     this.indices = new Map(this.schema.indices.map((index) => [indexIdOf(cryptography, index), index]))
     this.publishers = new Set(this.schema.publishers)
   }
@@ -63,10 +71,12 @@ export class SchemaRecord {
     return new SchemaRecord(cryptography, { body, signature: new Uint8Array(signature) })
   }
 
-  static verify(cryptography: Cryptography, { body, signature }: SignedSchema): SchemaRecord {
-    if (body.length > MAX_BODY_BYTES || signature.length > 64) throw new ProtocolError('a schema is too large')
+  static verify(cryptography: Cryptography, { body, signature, hidden }: SignedSchema): SchemaRecord {
+    if (body.length > MAX_BODY_BYTES || signature.length > 64 || (hidden?.history.length ?? 0) > LIMITS.schemaBytes)
+      throw new ProtocolError('a schema is too large')
     // Copies, so that a kept record does not pin the frame that it came in.
-    const record = new SchemaRecord(cryptography, { body: new Uint8Array(body), signature: new Uint8Array(signature) })
+    const copy = { body: new Uint8Array(body), signature: new Uint8Array(signature), ...(hidden && { hidden }) }
+    const record = new SchemaRecord(cryptography, copy)
     const owner = ownerOf(record.domain)
     if (owner !== undefined && !cryptography.verify(owner, concat([SIGNATURE_PREFIX, body]), signature)) {
       throw new ProtocolError("a schema lacks its owner's signature")
@@ -79,24 +89,43 @@ export class SchemaRecord {
   }
 
   get size(): number {
-    return this.signed.body.length
+    return this.signed.body.length + (this.signed.hidden?.history.length ?? 0)
   }
 
   /** The history that holders keep at this time. */
-  keptHistory(_wallMs: number): History | undefined {
-    return this.schema.history
+  keptHistory(wallMs: number): History | undefined {
+    return this.hidesHistory(wallMs) ? this.hidden?.history : this.schema.history
   }
 
-  /** The index id of the key cells, if the history has `latestBy`. */
+  hidesHistory(wallMs: number): boolean {
+    return this.hidden !== undefined && wallMs < this.hidden.untilMs
+  }
+
+  /** The index id of the key cells, if the history has `latestBy`, or had when it was hidden. */
   get keyIndex(): string | undefined {
-    const latestBy = this.schema.history?.latestBy ?? []
+    const latestBy = (this.schema.history ?? this.hidden?.history)?.latestBy ?? []
     if (latestBy.length === 0) return undefined
     return (this.knownKeyIndex ??= shortHash(this.cryptography, `latestBy ${JSON.stringify(latestBy)}`))
+  }
+
+  /**
+   * This record as a peer keeps it in place of `previous`. What a peer saw dropped itself counts above another's word,
+   * which is not signed. It needs no help from the announcer, whose release may know nothing of this.
+   */
+  succeeding(previous: SchemaRecord | undefined, wallMs: number): SchemaRecord {
+    if (this.schema.history !== undefined) return this
+    const dropped = previous?.schema.history
+    const own = dropped === undefined ? previous?.hidden : hide(dropped, wallMs)
+    const told = this.hidden && hide(this.hidden.history, wallMs, this.hidden.untilMs)
+    // A version that this peer never saw may have had history again.
+    const hidden = own !== undefined && wallMs < own.untilMs ? own : (told ?? own)
+    return hidden === undefined ? this : new SchemaRecord(this.cryptography, { ...this.signed, hidden: noteOf(hidden) })
   }
 
   /** Every peer ranks records alike, so all end up with the same one. */
   beats(other: SchemaRecord | undefined): boolean {
     if (other === undefined) return true
+    if (this.digest === other.digest) return this.hidden !== undefined && other.hidden === undefined
     const lead = this.schema.version - other.schema.version
     return lead === 0 ? this.digest < other.digest : lead > 0
   }

@@ -184,16 +184,19 @@ export class Core {
       case 'stop':
         return this.stop()
       case 'open':
+      case 'info':
       case 'publish':
       case 'subscribe':
         return this.state === 'stopping' ? refusalOf(input).forEach((effect) => context.emit(effect)) : this.call(input)
     }
   }
 
-  private call(input: Extract<Input, { type: 'open' | 'publish' | 'subscribe' }>): void {
+  private call(input: Extract<Input, { type: 'open' | 'info' | 'publish' | 'subscribe' }>): void {
     switch (input.type) {
       case 'open':
         return this.domains.open(input.call, input.domain, input.schema)
+      case 'info':
+        return this.domains.inform(input.call, input.domain, input.next)
       case 'publish':
         return this.publisher.publish(input.call, input.domain, input.events, input.id)
       case 'subscribe':
@@ -267,6 +270,7 @@ export class Core {
       case 'announce':
         return respond(this.schemas.onAnnounce(question.record, asker?.peer ?? this.context.peer))
       case 'publish':
+      case 'count':
       case 'pull':
       case 'scan':
       case 'survey':
@@ -327,6 +331,8 @@ function refusalOf(input: Input): Effect[] {
   switch (input.type) {
     case 'open':
       return [{ type: 'opened', call: input.call, failure: STOPPED }]
+    case 'info':
+      return [{ type: 'informed', call: input.call, failure: STOPPED }]
     case 'publish':
       return [{ type: 'published', call: input.call, subscribers: false, failure: STOPPED }]
     case 'subscribe':

@@ -15,7 +15,9 @@ import type { Schemas } from '../schemas/schemas.js'
 import type { KnownPeers } from '../store/known-peers.js'
 import type { Answer, Head, HolderMessage, Question } from '../wire/messages.js'
 import { Absentees, type Standing } from './absentees.js'
+import { countLog } from './counts.js'
 import { FileCheck } from './file-check.js'
+import { readRecentPage, readsHistory, refuseHidden } from './hiding.js'
 import { Keeper, type KeeperParts } from './keeper.js'
 import { readPage } from './pages.js'
 
@@ -23,7 +25,7 @@ const VACANT_MS = 10_000
 
 type LogQuestion = Extract<
   Question,
-  { type: 'publish' | 'pull' | 'scan' | 'survey' | 'feedKeys' | 'feedAgain' | 'lookUp' }
+  { type: 'publish' | 'pull' | 'scan' | 'survey' | 'feedKeys' | 'feedAgain' | 'lookUp' | 'count' }
 >
 
 /** All the logs that this peer keeps, within its bounds. */
@@ -94,13 +96,16 @@ export class Logs {
   }
 
   answer(cell: Cell, question: LogQuestion, respond: Respond, asker: Link | undefined): void {
+    const isHidden = this.schemas.known.get(cell.domain)?.hidesHistory(this.context.wallMs) === true
+    if (isHidden && readsHistory(question)) return respond(refuseHidden(cell))
     if (question.type === 'pull') {
       const keeper = this.keepers.get(cell.id)
       const source = keeper?.root && {
         log: keeper.log,
         length: keeper.root.readableLength(keeper.log.segment(question.epoch)),
       }
-      return readPage(this.context, source, question, asker, (answer) => {
+      const read = isHidden ? readRecentPage : readPage
+      return read(this.context, source, question, asker, (answer) => {
         const isDamaged = answer.type === 'page' && answer.trim.damaged === true
         const mayWait = isDamaged && keeper?.root?.holders.mayMend(question.epoch, question.from) !== false
         respond(mayWait ? RETRY_BUSY : answer)
@@ -110,6 +115,15 @@ export class Logs {
     if (keeper === undefined) return respond({ type: 'refused', reason: this.logLimit })
     const { root } = keeper
     if (root === undefined) return respond(RETRY_BUSY)
+    if (question.type === 'count') {
+      const source = {
+        log: keeper.log,
+        root,
+        standing: this.standingOf(keeper.log),
+        siblings: this.logsOf(cell.domain),
+      }
+      return respond(countLog(this.context, source, question, asker))
+    }
     if (question.type === 'survey') return root.survey(question.from, () => this.standingOf(keeper.log), respond)
     if (question.type === 'scan') return respond({ type: 'refused', reason: 'the root keeps no block summaries' })
     if (question.type !== 'publish') return root.survey(undefined, () => this.standingOf(keeper.log), respond)

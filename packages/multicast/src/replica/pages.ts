@@ -28,8 +28,7 @@ export function readPage(
   const to = Math.min(pull.to, source?.length ?? 0)
   if (source === undefined || segment === undefined || from >= to)
     return respond({ type: 'page', span: { epoch, from, to: from, entries: [] }, trim: { to: 0, ageMs: 0 } })
-  if (asker !== undefined && (asker.congested || asker.pullsPaidUntilMs > context.nowMs + BURST_MS))
-    return respond(RETRY_BUSY)
+  if (isOverdrawn(context, asker)) return respond(RETRY_BUSY)
 
   const { log } = source
   const maxAgeMs = greatestShownAgeMs(pull.maxAgeMs, context.nowMs - segment.restoredAtMs)
@@ -57,7 +56,11 @@ export function readPage(
   })
 }
 
-function charge({ nowMs, settings }: Context, asker: Link | undefined, bytes: number): void {
+export function isOverdrawn({ nowMs }: Context, asker: Link | undefined): boolean {
+  return asker !== undefined && (asker.congested || asker.pullsPaidUntilMs > nowMs + BURST_MS)
+}
+
+export function charge({ nowMs, settings }: Context, asker: Link | undefined, bytes: number): void {
   if (asker === undefined) return
   asker.pullsPaidUntilMs = Math.max(asker.pullsPaidUntilMs, nowMs) + (1000 * bytes) / settings.maxPullBytesPerSecond
 }

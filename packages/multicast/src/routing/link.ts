@@ -1,6 +1,6 @@
 import type { Digest } from '../base/cryptography.js'
 import type { Cell } from '../model/cell.js'
-import type { KnownSchemas } from '../model/schema-record.js'
+import type { KnownSchemas, SchemaRecord } from '../model/schema-record.js'
 import type { Context } from '../runtime/context.js'
 import { pageOf, type Contact, type Message, type Span } from '../wire/messages.js'
 import { affinity, bucketOf } from './distance.js'
@@ -38,8 +38,8 @@ export class Link {
   /** Until when the peer has used up its share of catch-up. */
   pullsPaidUntilMs = 0
 
-  /** The digest of the schema that the peer is known to have, per domain. */
-  private shared: Map<string, Digest> | undefined
+  /** The edition of the schema that the peer is known to have, per domain. */
+  private shared: Map<string, string> | undefined
 
   constructor(
     private readonly context: Context,
@@ -113,14 +113,14 @@ export class Link {
   /** A domain's schema goes ahead of any message about it, so no peer acts on an older one than its sender had. */
   shareSchema(domain: string): void {
     const record = this.schemas.get(domain)
-    if (record === undefined || this.shared?.get(domain) === record.digest) return
-    this.noteSchema(domain, record.digest)
+    if (record === undefined || this.shared?.get(domain) === record.edition) return
+    this.noteSchema(record)
     this.send({ type: 'schema', record })
   }
 
-  noteSchema(domain: string, digest: Digest): void {
+  noteSchema({ domain, edition }: SchemaRecord): void {
     if (this.shared === undefined || this.shared.size > this.context.settings.maxSchemas) this.shared = new Map()
-    this.shared.set(domain, digest)
+    this.shared.set(domain, edition)
   }
 
   private count(message: Message): void {

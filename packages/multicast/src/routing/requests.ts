@@ -111,8 +111,11 @@ export class Requests {
       const reason = `the way to the holders of ${cell.domain} leads to ${route.peer}, whose release does not know minReplicas; upgrade it`
       return respond({ type: 'retry', cause: 'route', reason })
     }
-    if (question.type === 'scan' && route.isFirstRelease)
-      return respond({ type: 'refused', reason: `the way leads to ${route.peer}, whose release cannot scan` })
+    if ((question.type === 'scan' || question.type === 'count') && route.isFirstRelease)
+      return respond({
+        type: 'refused',
+        reason: `the way leads to ${route.peer}, whose release cannot ${question.type}`,
+      })
     const obstacle = route.isFirstRelease ? obstacleToKeys(route, cell, question) : undefined
     if (obstacle !== undefined) return respond(obstacle)
     if (carriesEvents(question) && route.isCongestedFor(cell.domain)) return respond(RETRY_BUSY)
@@ -159,6 +162,7 @@ function sizeOf(question: Question): number {
       return REQUEST_OVERHEAD_BYTES + (question.record?.size ?? 0)
     case 'survey':
       return REQUEST_OVERHEAD_BYTES + (question.keyIndex?.length ?? 0)
+    case 'count':
     case 'feedAgain':
     case 'locate':
       return REQUEST_OVERHEAD_BYTES

@@ -1,5 +1,6 @@
 import type { JsonObject, Schema } from '@siftcast/schema'
 import type { Message } from '../wire/messages.js'
+import type { DomainInfo } from './info.js'
 import type { FileChange, StoreRecord } from './inputs.js'
 
 export interface DeliveredEvent {
@@ -29,6 +30,7 @@ export interface Warning {
   kind:
     | 'schemaConflict'
     | 'schemaSuperseded'
+    | 'schemaChange'
     | 'undialable'
     | 'unreachable'
     | 'alone'
@@ -74,6 +76,7 @@ export type Effect =
   | { type: 'online' }
   | { type: 'warning'; warning: Warning }
   | { type: 'opened'; call: number; failure?: Failure | undefined }
+  | { type: 'informed'; call: number; info?: DomainInfo | undefined; failure?: Failure | undefined }
   /** An open domain's schema. If it has one, this comes before `opened`, and again whenever it is superseded. */
   | { type: 'schema'; domain: string; schema: Schema }
   /** `subscribers` says whether the domain had any when the batch was acknowledged. */

@@ -75,6 +75,8 @@ export type Input =
   | { type: 'read'; read: number; bytes: Uint8Array; error?: string | undefined }
   /** Announces `schema`, or finds the announced one, and follows the domain from then on. Ends in `opened`. */
   | { type: 'open'; call: number; domain: string; schema?: Schema | undefined }
+  /** Counts what an open domain keeps, and works out what announcing `next` would do. Ends in `informed`. */
+  | { type: 'info'; call: number; domain: string; next?: Schema | undefined }
   /**
    * Signs `events` as one batch of an open domain. Ends in `published`. The caller keeps a batch within `WIRE_LIMITS`,
    * with events that `areAlike`, and bounds the bytes that it has in flight. With `id` they keep an outbox's numbers.

@@ -5,6 +5,9 @@ import { ownerOf, SchemaRecord } from '../model/schema-record.js'
 import type { Requests } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import type { Failure } from '../runtime/effects.js'
+import type { SchemaChange } from '../runtime/info.js'
+import { Census } from './census.js'
+import { changeOf, mayLoseHistory, warningsOf } from './schema-change.js'
 import type { Schemas } from './schemas.js'
 
 interface Opening {
@@ -13,13 +16,18 @@ interface Opening {
   schema: Schema | undefined
   deadlineMs: number
   backoff: Backoff
+  /** What its schema does to the one that stood. */
+  change?: SchemaChange | undefined
 }
+
+const STOPPED: Failure = { kind: 'stopped', message: 'the peer stopped' }
 
 /** The domains that the application has opened: announcing their schemas, and telling it when they change. */
 export class OpenDomains {
   /** Each with the schema that the application brought, as long as that one stands. */
   private readonly brought = new Map<string, Schema | undefined>()
   private readonly openings = new Set<Opening>()
+  private readonly infoCalls = new Set<number>()
 
   constructor(
     private readonly context: Context,
@@ -44,6 +52,16 @@ export class OpenDomains {
     this.ask(opening, undefined)
   }
 
+  inform(call: number, domain: string, next: Schema | undefined): void {
+    const census = new Census(this.context, this.requests, domain, this.schemas.known.get(domain), next)
+    const failure: Failure = { kind: 'unanswered', message: `no peer answered for the history of ${domain}` }
+    this.infoCalls.add(call)
+    census.take((info) => {
+      if (!this.infoCalls.delete(call)) return
+      this.context.emit({ type: 'informed', call, ...(census.wasAnswered ? { info } : { failure }) })
+    })
+  }
+
   onChanged(domain: string): void {
     const schema = this.schemas.known.get(domain)?.schema
     if (schema === undefined || !this.has(domain)) return
@@ -57,7 +75,9 @@ export class OpenDomains {
   }
 
   stop(): void {
-    for (const opening of this.openings) this.finish(opening, { kind: 'stopped', message: 'the peer stopped' })
+    for (const opening of this.openings) this.finish(opening, STOPPED)
+    for (const call of this.infoCalls) this.context.emit({ type: 'informed', call, failure: STOPPED })
+    this.infoCalls.clear()
   }
 
   /** First asks with no record, to learn the schema that stands. Only a newer one is then announced. */
@@ -93,15 +113,30 @@ export class OpenDomains {
     if (owner !== context.signer) return refuse(`only the identity ${owner} can announce the schema of ${domain}`)
     const remedy = 'use fewer domains, or add full peers'
     if (announced) return refuse(`the root of ${domain} has no room for its schema (maxSchemaBytes); ${remedy}`)
-    this.ask(opening, SchemaRecord.create(context.cryptography, mine, record, context.wallMs))
+    this.announce(opening, mine, record)
+  }
+
+  /** History is counted first: afterwards it is gone. */
+  private announce(opening: Opening, mine: Schema, record: SchemaRecord | undefined): void {
+    const { context } = this
+    const send = (change: SchemaChange | undefined): void => {
+      opening.change = change
+      const previous = this.schemas.known.get(opening.domain)
+      this.ask(opening, SchemaRecord.create(context.cryptography, mine, previous, context.wallMs))
+    }
+    if (record === undefined || !mayLoseHistory(context, record, mine)) return send(changeOf(context, record, mine))
+    new Census(context, this.requests, opening.domain, record, mine).take(({ change }) => send(change))
   }
 
   private finish(opening: Opening, failure?: Failure): void {
     if (!this.openings.delete(opening)) return
-    const { call, domain } = opening
+    const { call, domain, change } = opening
     const schema = this.schemas.known.get(domain)?.schema
     if (failure === undefined && schema !== undefined) {
-      if (schema.text === opening.schema?.text) this.brought.set(domain, schema)
+      if (schema.text === opening.schema?.text) {
+        this.brought.set(domain, schema)
+        for (const message of change ? warningsOf(schema, change) : []) this.context.warn('schemaChange', message)
+      }
       this.context.emit({ type: 'schema', domain, schema })
     }
     this.context.emit({ type: 'opened', call, failure })

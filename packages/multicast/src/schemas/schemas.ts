@@ -85,10 +85,9 @@ export class Schemas {
   }
 
   onRecord(link: Link, record: SchemaRecord): void {
-    link.noteSchema(record.domain, record.digest)
+    link.noteSchema(record)
     if (this.context.listens || this.listener.isOpen(record.domain)) this.adopt(record, link.peer)
-    // Its sender may have an older one.
-    link.shareSchema(record.domain)
+    if (this.records.get(record.domain)?.beats(record) === true) link.shareSchema(record.domain)
   }
 
   /** As the root. Within one version the first to arrive stands, so an announcer is not told yes and then no. */
@@ -111,9 +110,11 @@ export class Schemas {
     return watch
   }
 
-  private adopt(record: SchemaRecord, sponsor: string): void {
-    const { domain } = record
-    if (!record.beats(this.records.get(domain))) return
+  private adopt(offered: SchemaRecord, sponsor: string): void {
+    const { domain } = offered
+    const previous = this.records.get(domain)
+    if (!offered.beats(previous)) return
+    const record = offered.succeeding(previous, this.context.wallMs)
     if (!this.listener.isOpen(domain) && !this.makeRoom(record, sponsor)) return
     this.keep(record, sponsor)
     this.journal.put(schemaKey(domain), SignedSchema.encode(record.signed))

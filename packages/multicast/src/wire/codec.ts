@@ -122,7 +122,10 @@ export class Codec {
     return undefined
   }
 
-  private question({ publish, pull, survey, locate, announce, scan }: wire.Request, cell: Cell): Question | undefined {
+  private question(
+    { publish, pull, survey, locate, announce, scan, count }: wire.Request,
+    cell: Cell,
+  ): Question | undefined {
     if (publish) return { type: 'publish', ...publish, batch: this.batch(publish.batch, cell), after: publish.after }
     if (pull) {
       const { want, ...range } = pull
@@ -132,6 +135,7 @@ export class Codec {
     if (scan) return this.scan(scan)
     if (survey) return { type: 'survey', ...survey, ...fromOf(survey) }
     if (locate) return { type: 'locate' }
+    if (count) return { type: 'count', ...count }
     if (!announce) return undefined
     const record = announce.record && SchemaRecord.verify(this.cryptography, announce.record)
     check(record === undefined || record.domain === cell.domain, 'a schema is for another domain')
@@ -151,7 +155,7 @@ export class Codec {
     return writes && { type: 'feedKeys', writes }
   }
 
-  private answer({ retry, refused, held, page, surveyed, located, announced, scanned }: wire.Reply): Answer {
+  private answer({ retry, refused, held, page, surveyed, located, announced, scanned, counted }: wire.Reply): Answer {
     if (held) return { type: 'held', subscribers: held.subscribers }
     if (page) return { type: 'page', span: this.span(page.span, undefined), trim: trimOf(page.trim) }
     if (scanned) return this.scanned(scanned)
@@ -159,6 +163,10 @@ export class Codec {
     if (surveyed) return { type: 'surveyed', ...surveyed, ...fromOf(surveyed), heads: headsOf(surveyed.heads) }
     if (located) return { type: 'located', root: this.contact(located) }
     if (announced) return { type: 'announced' }
+    if (counted) {
+      const { oldestMs, newestMs } = counted
+      return { type: 'counted', ...counted, oldestMs: dateOf(oldestMs), newestMs: dateOf(newestMs) }
+    }
     const cause = RETRY_CAUSES[retry?.cause ?? 0] ?? 'route'
     return { type: 'retry', cause, ...(retry?.reason !== undefined && { reason: reasonOf(retry.reason) }) }
   }
@@ -268,6 +276,11 @@ function perLog<Item extends { home: number }, T>(cell: Cell, items: Item[], rea
 
 function reasonOf(text: string): string {
   return text.slice(0, MAX_REASON_LENGTH).replace(/\p{C}/gu, ' ')
+}
+
+/** Within what a `Date` can show. */
+function dateOf(timeMs: number | undefined): number | undefined {
+  return timeMs && Math.min(timeMs, MAX_AGE_MS)
 }
 
 function epochOf(epoch: string): string {

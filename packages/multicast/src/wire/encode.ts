@@ -80,6 +80,7 @@ function requestOf(id: number, question: Question): wire.Request {
       return { id, announce: { record: question.record?.signed } }
     case 'feedKeys':
       return { id, feedKeys: { writes: question.writes.map((write) => ({ ...write, batch: own(write.batch.bytes) })) } }
+    case 'count':
     case 'survey':
     case 'locate':
     case 'feedAgain':
@@ -102,6 +103,7 @@ function replyOf(id: number, answer: Answer): wire.Reply {
     case 'held':
     case 'surveyed':
     case 'announced':
+    case 'counted':
       return { id, [answer.type]: answer }
   }
 }

@@ -135,6 +135,22 @@ export type Question =
   /** The root, or in a tapped tree the parent that the root assigns. */
   | { type: 'locate' }
   | { type: 'announce'; record: SchemaRecord | undefined }
+  /** What the log holds, and how much of it a history with these limits would lose. */
+  | { type: 'count'; ageMs?: number | undefined; bytes?: number | undefined }
+
+export interface Counted {
+  events: number
+  bytes: number
+  oldestMs?: number | undefined
+  newestMs?: number | undefined
+  /** The events that the limits of the question would take, at most. */
+  leaving: number
+  /** The peers that have all of the log, the root among them. Undefined if there is no log. */
+  holders?: number | undefined
+  /** The root still waits to hear from peers, or for their copies. */
+  gathering: boolean
+  holdersAbsent: boolean
+}
 
 export function carriesEvents({ type }: Question): boolean {
   return type === 'publish' || type === 'feedKeys'
@@ -152,6 +168,7 @@ export type Answer =
   | { type: 'located'; root: Contact }
   /** The root's schema, if it has one, went ahead in a `schema` message. */
   | { type: 'announced' }
+  | ({ type: 'counted' } & Counted)
 
 /** The first message, and again when any of it changes. */
 export interface Hello {

@@ -1,4 +1,4 @@
-import type { JsonObject } from '@siftcast/schema'
+import type { DefinedSchema, JsonObject } from '@siftcast/schema'
 
 export interface AbortOptions {
   /** Ends the wait, and the call rejects with the signal's reason. */
@@ -82,6 +82,40 @@ export interface Subscription<Data = JsonObject> extends AsyncIterable<SiftcastE
   close(options?: AbortOptions): Promise<void>
 }
 
+export interface InfoOptions extends AbortOptions {
+  /** A schema for this domain. It is not announced, and `change` says what that would do. */
+  next?: DefinedSchema | undefined
+}
+
+/** What a domain's holders keep. Times are epoch milliseconds. */
+export interface DomainInfo {
+  readonly schemaVersion?: number | undefined
+  readonly events: number
+  /** Of one copy of the history, latest values included. */
+  readonly bytes: number
+  /** By the publishers' clocks, as is `newest`. */
+  readonly oldest?: number | undefined
+  readonly newest?: number | undefined
+  /** Set while the schema has no history, and holders still keep that of an earlier version. */
+  readonly hiddenUntil?: number | undefined
+  readonly replicas: number
+  /** The cells that have fewer `holders` than `replicas`. */
+  readonly lacking: readonly { readonly cell: string; readonly holders: number }[]
+  /** The cells of which the figures may leave out some, or all. */
+  readonly unknown: readonly { readonly cell: string; readonly reason: string }[]
+  readonly change?: SchemaChange | undefined
+}
+
+/** What announcing a schema would do, in lines for people. */
+export interface SchemaChange {
+  /** From the standing schema. */
+  readonly differences: readonly string[]
+  /** The history that would go. */
+  readonly losses: readonly string[]
+  /** What would break for typed readers. */
+  readonly breaks: readonly string[]
+}
+
 export interface Domain<Data = JsonObject, Input = object> {
   readonly name: string
   /** Takes an object or its JSON text, and resolves once the event's holders have it. */
@@ -92,4 +126,6 @@ export interface Domain<Data = JsonObject, Input = object> {
   subscribe(filter?: string, options?: SubscribeOptions): Promise<Subscription<Data>>
   /** The stored events that match, by time and in each publisher's order; all of them unless the options say otherwise. */
   fetch(filter?: string, options?: FetchOptions): AsyncIterable<SiftcastEvent<Data>>
+  /** Asks the holders what they keep. */
+  info(options?: InfoOptions): Promise<DomainInfo>
 }

@@ -3,6 +3,7 @@ import type { DefinedSchema, Filter, Schema } from '@siftcast/schema'
 import type {
   AbortOptions,
   Domain,
+  DomainInfo,
   DomainOptions,
   FetchOptions,
   SiftcastEvent,
@@ -91,6 +92,7 @@ export interface BulkDomain extends Domain {
   /** Resolves when the events that wait to be sent would no longer fill the window. */
   room(): Promise<void>
   subscribe(filter?: string | Filter, options?: SubscribeOptions): Promise<BulkSubscription>
+  info(options?: AbortOptions & { next?: Schema | DefinedSchema | undefined }): Promise<DomainInfo>
   /** `fetch`, as a subscription that ends after the stored events. */
   openFetch(filter?: string | Filter, options?: FetchOptions): Promise<BulkSubscription>
 }

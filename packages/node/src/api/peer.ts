@@ -117,6 +117,7 @@ export interface Warning {
     | 'violation'
     | 'schemaConflict'
     | 'schemaSuperseded'
+    | 'schemaChange'
     | 'filter'
     | 'latestBy'
     | 'validator'

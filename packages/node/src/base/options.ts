@@ -3,6 +3,7 @@ import type {
   AbortOptions,
   DomainOptions,
   FetchOptions,
+  InfoOptions,
   PublishOptions,
   RemoveOptions,
   SubscribeOptions,
@@ -37,6 +38,7 @@ const OPTIONS = {
   remove: namesOf<RemoveOptions>({ ...ABORT, outbox: true }),
   subscribe: namesOf<SubscribeOptions>({ ...FETCH, ordered: true, durable: true }),
   fetch: namesOf<FetchOptions>({ ...FETCH, until: true, after: true, before: true, last: true }),
+  info: namesOf<InfoOptions>({ ...ABORT, next: true }),
   close: namesOf<AbortOptions>(ABORT),
   stop: namesOf<AbortOptions>(ABORT),
 }

@@ -11,6 +11,7 @@ import { printError } from './status-lines.js'
 import { addDemoCommand } from './network/demo.js'
 import { addFetchCommand } from './network/fetch.js'
 import { addFlushCommand } from './network/flush.js'
+import { addInfoCommand } from './network/info.js'
 import { addKeygenCommand } from './network/keygen.js'
 import { forgetEmptyVariables } from './network/network-options.js'
 import { addNodeCommand } from './network/node.js'
@@ -34,6 +35,7 @@ export function createProgram(version: string, examples: URL): Command {
   for (const add of [addNodeCommand, addPubCommand, addFlushCommand, addSubCommand, addFetchCommand, addStatusCommand])
     add(program)
   addRemoveCommand(program)
+  addInfoCommand(program)
   addDurableCommands(program)
   addKeygenCommand(program)
   const schema = program.command('schema').description('infer, check, show or announce a schema')

@@ -1,4 +1,4 @@
-import type { BatchId, Effect, Input, NewEvent } from '@siftcast/multicast'
+import type { BatchId, DomainInfo, Effect, Input, NewEvent } from '@siftcast/multicast'
 import type { Schema } from '@siftcast/schema'
 import type { Driver } from '../driver/driver.js'
 import { errorOf } from './failure.js'
@@ -7,9 +7,10 @@ import { SubscriptionReader, type SubscriptionInit } from './subscription-reader
 
 export type DomainEffect = Extract<
   Effect,
-  { type: 'opened' | 'published' | 'schema' | 'subscribed' | 'deliver' | 'gap' | 'ended' }
+  { type: 'opened' | 'informed' | 'published' | 'schema' | 'subscribed' | 'deliver' | 'gap' | 'ended' }
 >
 
+type Reply = Extract<Effect, { type: 'opened' | 'informed' | 'published' }>
 type SubscribeRequest = Omit<Extract<Input, { type: 'subscribe' }>, 'type' | 'subscription'>
 
 /** The domains that a peer has open, and their subscriptions, under the numbers that the core knows them by. */
@@ -17,7 +18,7 @@ export class Domains {
   /** Of a peer that does not wait for its network, by name and schema. */
   readonly lateOpenings = new Map<string, Opening>()
   private readonly schemas = new Map<string, Schema>()
-  private readonly calls = new Map<number, PromiseWithResolvers<boolean>>()
+  private readonly calls = new Map<number, PromiseWithResolvers<Reply>>()
   private readonly subscriptions = new Map<number, SubscriptionReader>()
   private lastCall = 0
   private lastSubscription = 0
@@ -35,8 +36,15 @@ export class Domains {
   }
 
   /** Sends one batch of events that have their ids already, and gives whether the domain had subscribers. */
-  publishAs(id: BatchId, domain: string, events: NewEvent[]): Promise<boolean> {
-    return this.ask((call) => ({ type: 'publish', call, domain, events, id }))
+  async publishAs(id: BatchId, domain: string, events: NewEvent[]): Promise<boolean> {
+    const reply = await this.ask((call) => ({ type: 'publish', call, domain, events, id }))
+    return reply.type === 'published' && reply.subscribers
+  }
+
+  async info(domain: string, next: Schema | undefined): Promise<DomainInfo> {
+    const reply = await this.ask((call) => ({ type: 'info', call, domain, next }))
+    if (reply.type !== 'informed' || reply.info === undefined) throw new Error('a call for info got another reply')
+    return reply.info
   }
 
   subscribe(request: SubscribeRequest, init: SubscriptionInit): SubscriptionReader {
@@ -53,11 +61,12 @@ export class Domains {
         this.schemas.set(effect.domain, effect.schema)
         return
       case 'opened':
+      case 'informed':
       case 'published': {
         const call = this.calls.get(effect.call)
         this.calls.delete(effect.call)
         if (effect.failure !== undefined) return call?.reject(errorOf(effect.failure))
-        return call?.resolve(effect.type === 'published' && effect.subscribers)
+        return call?.resolve(effect)
       }
       default:
         return this.subscriptions.get(effect.subscription)?.perform(effect)
@@ -71,8 +80,8 @@ export class Domains {
     await Promise.allSettled([...this.subscriptions.values()].map((subscription) => subscription.interrupt(error)))
   }
 
-  private ask(inputOf: (call: number) => Input): Promise<boolean> {
-    const answer = Promise.withResolvers<boolean>()
+  private ask(inputOf: (call: number) => Input): Promise<Reply> {
+    const answer = Promise.withResolvers<Reply>()
     // Negative, so that they never collide with the publish queue's call ids.
     this.calls.set(--this.lastCall, answer)
     this.driver.input(inputOf(this.lastCall))

@@ -14,8 +14,10 @@ import {
 import { raceSignal } from 'race-signal'
 import type {
   AbortOptions,
+  DomainInfo,
   DomainOptions,
   FetchOptions,
+  InfoOptions,
   PublishOptions,
   RemoveOptions,
   SiftcastEvent,
@@ -234,6 +236,19 @@ class OpenDomain implements BulkDomain {
         }
       },
     }
+  }
+
+  async info(options: InfoOptions = {}): Promise<DomainInfo> {
+    const { config, domains } = this.#peer
+    config.checkOptions('info', options)
+    const { signal } = options
+    const next = options.next === undefined ? undefined : checkedSchema(options.next)
+    if (next !== undefined && next.name !== this.name)
+      throw new UsageError(`next is the schema of ${next.name}, not of ${this.name}; change one of the names`)
+    await this.#opening.wait(config.limits.acknowledgeTimeoutMs, signal)
+    signal?.throwIfAborted()
+    this.#peer.throwIfStopped()
+    return raceSignal(domains.info(this.name, next), signal)
   }
 
   /** Says whether the write goes to the outbox. */

@@ -10,7 +10,7 @@ import type { DefinedSchema, Schema } from '@siftcast/schema'
 import type { AbortOptions, DomainOptions } from '../api/domain.js'
 import { StoppedError, UsageError } from '../api/errors.js'
 import type { BulkDomain, LaunchOptions, OutboxControl, PeerStatus } from '../api/internal.js'
-import type { Siftcast, SiftcastEvents, SiftcastInit } from '../api/peer.js'
+import type { Siftcast, SiftcastEvents, SiftcastInit, Warning } from '../api/peer.js'
 import { parseAddresses } from '../base/addresses.js'
 import { resolveConnectTimeout, resolveLimits } from '../base/limits.js'
 import { ignoredOptions, resolveCallback, resolveSwitch, type OptionCheck } from '../base/options.js'
@@ -66,7 +66,7 @@ export class Service extends TypedEventEmitter<SiftcastEvents> implements Starta
       checkOptions: this.checkOptions,
       warnEarly: (warning) => this.earlyWarnings.add(warning),
       // Listeners run later, so that none of them finds the peer halfway through a step.
-      emit: (type, detail) => queueMicrotask(() => this.safeDispatchEvent(type, { detail })),
+      emit: (type, detail) => queueMicrotask(() => this.tell(type, detail)),
     }
     if (components.metrics !== undefined) registerMetrics(components.metrics, () => this.session?.status())
   }
@@ -127,6 +127,13 @@ export class Service extends TypedEventEmitter<SiftcastEvents> implements Starta
 
   outbox(): OutboxControl {
     return this.running().outbox()
+  }
+
+  private tell(type: keyof SiftcastEvents, detail: Warning | undefined): void {
+    // History may be about to go, so this one must not pass unseen.
+    if (detail?.kind === 'schemaChange' && this.listenerCount('warning') === 0)
+      console.warn(`siftcast: ${detail.message}`)
+    this.safeDispatchEvent(type, { detail })
   }
 
   private running(): Session {

@@ -41,7 +41,7 @@ const TYPE_SYNONYMS: Synonyms = {
   topic: 'path',
 }
 
-export function readAttributePath(name: string, field: Field): Path {
+function readAttributePath(name: string, field: Field): Path {
   const path = name !== '' && name.length <= LONGEST_NAME && name.isWellFormed() ? pathOfName(name) : undefined
   if (path && path.length <= LIMITS.eventDepth) return path
   throw field.refusal(`a name takes 1 to ${LONGEST_NAME} characters, and a path at most ${LIMITS.eventDepth} steps`)
@@ -136,4 +136,8 @@ function equalWidths(field: Field, min?: Bound, max?: Bound): Bound[] {
   const cuts = sequence(1, count - 1).map((step) => low + ((high - low) * step) / count)
   if (!cuts.every(Number.isFinite)) throw field.refusal('min and max are too far apart to divide')
   return typeof min === 'string' ? cuts.map((ms) => normaliseTimestamp(ms)) : cuts
+}
+
+export function readAttributeName(field: Field): string {
+  return nameOfPath(readAttributePath(field.text("an attribute's name"), field))
 }

@@ -5,14 +5,32 @@ import { definitionOf, type Schema } from './schema.js'
 
 const SHOWN_DIFFERENCES = 5
 
-/** One line on how `a` and `b` differ, such as `attributes.mag.max: 10 vs 9`. Empty if they mean the same. */
-export function schemaDifference(a: Schema, b: Schema): string {
-  const found = differences(definitionOf(a), definitionOf(b), [])
-  const more = found.length > SHOWN_DIFFERENCES ? [`and ${found.length - SHOWN_DIFFERENCES} more`] : []
-  return printable([...found.slice(0, SHOWN_DIFFERENCES), ...more].join('; '))
+interface Difference {
+  key: string
+  from: string
+  to: string
 }
 
-function differences(a: Json | undefined, b: Json | undefined, place: readonly string[]): string[] {
+/** One line on how `a` and `b` differ, such as `attributes.mag.max: 10 vs 9`. Empty if they mean the same. */
+export function schemaDifference(a: Schema, b: Schema): string {
+  return firstFew(
+    differences(definitionOf(a), definitionOf(b), []).map(({ key, from, to }) => `${key}: ${from} vs ${to}`),
+  )
+}
+
+/** A line for each key that `next` changes, such as `attributes.mag.max: 10 -> 9`. */
+export function schemaChanges(standing: Schema, next: Schema): string[] {
+  const found = differences(definitionOf(standing), definitionOf(next), [])
+  return found.map(({ key, from, to }) => printable(`${key}: ${from} -> ${to}`))
+}
+
+/** One line with the first of these, and the number of the rest. */
+export function firstFew(items: readonly string[]): string {
+  const more = items.length > SHOWN_DIFFERENCES ? [`and ${items.length - SHOWN_DIFFERENCES} more`] : []
+  return printable([...items.slice(0, SHOWN_DIFFERENCES), ...more].join('; '))
+}
+
+function differences(a: Json | undefined, b: Json | undefined, place: readonly string[]): Difference[] {
   if (isObject(a) && isObject(b)) {
     const keys = new Set([...Object.keys(a), ...Object.keys(b)])
     return [...keys].flatMap((key) => differences(readPath(a, [key]), readPath(b, [key]), [...place, excerpt(key)]))
@@ -23,7 +41,7 @@ function differences(a: Json | undefined, b: Json | undefined, place: readonly s
   let shared = 0
   while (first[shared] === second[shared]) shared++
   const show = (text: string): string => excerpt(shared > 40 ? `…${text.slice(shared - 20)}` : text)
-  return [`${place.join('.')}: ${show(first)} vs ${show(second)}`]
+  return [{ key: place.join('.'), from: show(first), to: show(second) }]
 }
 
 function spell(value: Json | undefined): string {

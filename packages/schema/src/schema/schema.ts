@@ -1,21 +1,14 @@
 import { describeValue } from '../base/display.js'
 import { SchemaError } from '../base/errors.js'
-import { ascending, isObject, type JsonObject } from '../base/json.js'
+import { ascending, type JsonObject } from '../base/json.js'
 import { LIMITS } from '../base/limits.js'
-import { formatBytes, formatDuration, parseBytes, parseDuration } from '../base/quantity.js'
 import { fitsBytes, utf8Length } from '../base/utf8.js'
 import { indexOn, type Index } from '../cells/grid.js'
 import type { Attribute } from '../event/attribute.js'
-import { nameOfPath } from '../filter/names.js'
-import { definitionOfAttribute, readAttributeDefinition, readAttributePath } from './attribute-definition.js'
+import { definitionOfAttribute, readAttributeDefinition, readAttributeName } from './attribute-definition.js'
 import { checkDomainName, looksLikePeerId } from './domain-name.js'
 import { suggest, type Field } from './field.js'
-
-export interface History {
-  readonly ageMs: number | undefined
-  readonly bytes: number | undefined
-  readonly latestBy: readonly string[]
-}
+import { definitionOfHistory, readHistory, type History } from './history.js'
 
 export interface Schema {
   readonly name: string
@@ -34,7 +27,6 @@ export interface Schema {
 
 export const DEFAULT_REPLICAS = 2
 const MAX_VERSION = 2 ** 32 - 1
-const MAX_LATEST_BY = 8
 const KEYS = ['name', 'version', 'attributes', 'indices', 'replicas', 'minReplicas', 'history', 'publishers']
 const SYNONYMS = {
   domain: 'name',
@@ -84,13 +76,7 @@ export function definitionOf(schema: Omit<Schema, 'text'>): JsonObject {
     indices: indices.map((index) => [...index.attributes]),
     replicas,
     ...(minReplicas > 1 && { minReplicas }),
-    ...(history && {
-      history: {
-        ...(history.ageMs !== undefined && { age: formatDuration(history.ageMs) }),
-        ...(history.bytes !== undefined && { bytes: formatBytes(history.bytes) }),
-        ...(history.latestBy.length > 0 && { latestBy: [...history.latestBy] }),
-      },
-    }),
+    ...(history && { history: definitionOfHistory(history) }),
     ...(publishers.length > 0 && { publishers: [...publishers] }),
   }
 }
@@ -111,10 +97,6 @@ function readAttributes(field: Field): Map<string, Attribute> {
   return attributes
 }
 
-function readName(field: Field): string {
-  return nameOfPath(readAttributePath(field.text("an attribute's name"), field))
-}
-
 function readIndices(field: Field, attributes: ReadonlyMap<string, Attribute>): Index[] {
   const items = field.items('a list of indices, as in [[net], [lat, lon]]')
   if (items.length > LIMITS.indices) {
@@ -132,7 +114,7 @@ function readIndices(field: Field, attributes: ReadonlyMap<string, Attribute>): 
 
 function readIndex(field: Field, attributes: ReadonlyMap<string, Attribute>): Index {
   const members = field.oneOrMore().map((item) => {
-    const name = readName(item)
+    const name = readAttributeName(item)
     const attribute = attributes.get(name)
     if (attribute) return attribute
     const remedy = attributes.size > 0 ? suggest(name, [...attributes.keys()]) : 'declare it under attributes'
@@ -152,33 +134,6 @@ function readReplicas(root: Field): Pick<Schema, 'replicas' | 'minReplicas'> {
   const replicas = read('replicas') ?? Math.max(DEFAULT_REPLICAS, minReplicas)
   if (minReplicas <= replicas) return { replicas, minReplicas }
   throw root.get('minReplicas').refusal(`${minReplicas} is more than replicas, which is ${replicas}; raise replicas`)
-}
-
-function readHistory(field: Field): History | undefined {
-  if (field.value === false || field.value === 'none') return undefined
-  if (typeof field.value === 'string') return { ageMs: readAge(field), bytes: undefined, latestBy: [] }
-  if (!isObject(field.value)) throw field.expected('limits such as { age: 24h, bytes: 256MiB }')
-  field.allowKeys(['age', 'bytes', 'latestBy'], { ttl: 'age', maxage: 'age', size: 'bytes', key: 'latestBy' })
-  const latestBy = [...new Set(field.get('latestBy').oneOrMore().map(readName))].sort()
-  if (latestBy.length > MAX_LATEST_BY) throw field.get('latestBy').refusal(`name at most ${MAX_LATEST_BY} attributes`)
-  return { ageMs: field.get('age').optional(readAge), bytes: field.get('bytes').optional(readSize), latestBy }
-}
-
-function readAge(field: Field): number {
-  const { value } = field
-  if (typeof value !== 'string') throw field.expected('a duration with its unit, such as 24h')
-  return positive(field, () => parseDuration(value))
-}
-
-function readSize(field: Field): number {
-  const text = typeof field.value === 'number' ? String(field.value) : field.text('a size such as 256MiB')
-  return positive(field, () => parseBytes(text))
-}
-
-function positive(field: Field, parse: () => number): number {
-  const amount = field.parsed(parse)
-  if (amount === 0) throw field.refusal('0 would keep nothing; for no history, leave history out')
-  return amount
 }
 
 function readPublishers(field: Field, owner: string | undefined): string[] {

@@ -479,6 +479,18 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesRequestAnnounceRecordHiddenHistoryFieldEvent {
+    field: '$.messages[].request.announce.record.hidden.history'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesRequestAnnounceRecordHiddenUntilMsFieldEvent {
+    field: '$.messages[].request.announce.record.hidden.untilMs'
+    value: number
+    index: number
+  }
+
   export interface FrameMessagesRequestScanWantFilterFieldEvent {
     field: '$.messages[].request.scan.want.filter'
     value: string
@@ -584,6 +596,18 @@ export namespace Frame {
   export interface FrameMessagesRequestLookUpKeyFieldEvent {
     field: '$.messages[].request.lookUp.key'
     value: string
+    index: number
+  }
+
+  export interface FrameMessagesRequestCountAgeMsFieldEvent {
+    field: '$.messages[].request.count.ageMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestCountBytesFieldEvent {
+    field: '$.messages[].request.count.bytes'
+    value: number
     index: number
   }
 
@@ -833,6 +857,54 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesReplyCountedEventsFieldEvent {
+    field: '$.messages[].reply.counted.events'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyCountedBytesFieldEvent {
+    field: '$.messages[].reply.counted.bytes'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyCountedOldestMsFieldEvent {
+    field: '$.messages[].reply.counted.oldestMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyCountedNewestMsFieldEvent {
+    field: '$.messages[].reply.counted.newestMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyCountedLeavingFieldEvent {
+    field: '$.messages[].reply.counted.leaving'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyCountedHoldersFieldEvent {
+    field: '$.messages[].reply.counted.holders'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyCountedGatheringFieldEvent {
+    field: '$.messages[].reply.counted.gathering'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesReplyCountedHoldersAbsentFieldEvent {
+    field: '$.messages[].reply.counted.holdersAbsent'
+    value: boolean
+    index: number
+  }
+
   export interface FrameMessagesSchemaBodyFieldEvent {
     field: '$.messages[].schema.body'
     value: Uint8Array<ArrayBuffer>
@@ -842,6 +914,18 @@ export namespace Frame {
   export interface FrameMessagesSchemaSignatureFieldEvent {
     field: '$.messages[].schema.signature'
     value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesSchemaHiddenHistoryFieldEvent {
+    field: '$.messages[].schema.hidden.history'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesSchemaHiddenUntilMsFieldEvent {
+    field: '$.messages[].schema.hidden.untilMs'
+    value: number
     index: number
   }
 
@@ -1303,7 +1387,7 @@ export namespace Frame {
     return decodeMessage(buf, Frame.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesCellTappedFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHelloRevisionFieldEvent | FrameMessagesHelloRelaysPeerFieldEvent | FrameMessagesHelloRelaysAddressesFieldEvent | FrameMessagesHelloHasLargeLogsFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesJoinedHomesHomeFieldEvent | FrameMessagesJoinedHomesHeadsEpochFieldEvent | FrameMessagesJoinedHomesHeadsLengthFieldEvent | FrameMessagesJoinedHomesHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesRedirectLimitFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanSpanEntriesStampFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesSpanHomeFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPublishMinReplicasFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestSurveyFromFieldEvent | FrameMessagesRequestSurveyKeyIndexFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesRequestScanWantFilterFieldEvent | FrameMessagesRequestScanWantLackingFieldEvent | FrameMessagesRequestScanPlacesFromFieldEvent | FrameMessagesRequestScanPlacesToFieldEvent | FrameMessagesRequestScanSinceMsFieldEvent | FrameMessagesRequestScanUntilMsFieldEvent | FrameMessagesRequestScanLastFieldEvent | FrameMessagesRequestScanElapsedMsFieldEvent | FrameMessagesRequestScanHeadsEpochFieldEvent | FrameMessagesRequestScanHeadsLengthFieldEvent | FrameMessagesRequestScanHeadsOpenFieldEvent | FrameMessagesRequestScanUnreadEpochFieldEvent | FrameMessagesRequestScanUnreadPositionFieldEvent | FrameMessagesRequestScanUnreadTrimmedToFieldEvent | FrameMessagesRequestFeedKeysWritesBatchFieldEvent | FrameMessagesRequestFeedKeysWritesAgeMsFieldEvent | FrameMessagesRequestFeedKeysWritesLiveFieldEvent | FrameMessagesRequestLookUpKeyFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRetryReasonFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageSpanEntriesStampFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplyPageTrimDamagedFieldEvent | FrameMessagesReplyPageTrimFedIndexFieldEvent | FrameMessagesReplyPageTrimFedToFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplySurveyedFromFieldEvent | FrameMessagesReplySurveyedFedMsFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesReplyScannedEntriesPositionFieldEvent | FrameMessagesReplyScannedEntriesAgeMsFieldEvent | FrameMessagesReplyScannedEntriesBatchFieldEvent | FrameMessagesReplyScannedEntriesStampFieldEvent | FrameMessagesReplyScannedRestFieldEvent | FrameMessagesReplyScannedHeadsEpochFieldEvent | FrameMessagesReplyScannedHeadsLengthFieldEvent | FrameMessagesReplyScannedHeadsOpenFieldEvent | FrameMessagesReplyScannedUnreadEpochFieldEvent | FrameMessagesReplyScannedUnreadPositionFieldEvent | FrameMessagesReplyScannedUnreadTrimmedToFieldEvent | FrameMessagesReplyScannedQuietMsFieldEvent | FrameMessagesReplyScannedHoldersAbsentFieldEvent | FrameMessagesReplyScannedDamagedFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldMoreFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesHoldingMoreFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopySpanEntriesStampFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopyTrimDamagedFieldEvent | FrameMessagesCopyTrimFedIndexFieldEvent | FrameMessagesCopyTrimFedToFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent | FrameMessagesDeclineLimitFieldEvent | FrameMessagesProgressSpansSpanEpochFieldEvent | FrameMessagesProgressSpansSpanFromFieldEvent | FrameMessagesProgressSpansSpanToFieldEvent | FrameMessagesProgressSpansSpanEntriesPositionFieldEvent | FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent | FrameMessagesProgressSpansSpanEntriesBatchFieldEvent | FrameMessagesProgressSpansSpanEntriesStampFieldEvent | FrameMessagesProgressSpansProgressFieldEvent | FrameMessagesProgressSpansHomeFieldEvent | FrameMessagesSeekPeersFieldEvent | FrameMessagesSeekStuckFieldEvent | FrameMessagesCallCallerPeerFieldEvent | FrameMessagesCallCallerAddressesFieldEvent | FrameMessagesVouchContactPeerFieldEvent | FrameMessagesVouchContactAddressesFieldEvent | FrameMessagesVouchRelaysFieldEvent | FrameMessagesVouchRevisionFieldEvent | FrameMessagesSplitOneFieldEvent | FrameMessagesSplitOtherFieldEvent | FrameMessagesPreparedHasMoreFieldEvent | FrameMessagesMendSessionFieldEvent | FrameMessagesMendToRootFieldEvent | FrameMessagesMendEpochFieldEvent | FrameMessagesMendFromFieldEvent | FrameMessagesMendToFieldEvent | FrameMessagesMendedSessionFieldEvent | FrameMessagesMendedToRootFieldEvent | FrameMessagesMendedSpanEpochFieldEvent | FrameMessagesMendedSpanFromFieldEvent | FrameMessagesMendedSpanToFieldEvent | FrameMessagesMendedSpanEntriesPositionFieldEvent | FrameMessagesMendedSpanEntriesAgeMsFieldEvent | FrameMessagesMendedSpanEntriesBatchFieldEvent | FrameMessagesMendedSpanEntriesStampFieldEvent | FrameMessagesMendedTrimToFieldEvent | FrameMessagesMendedTrimAgeMsFieldEvent | FrameMessagesMendedTrimRestoredAgeMsFieldEvent | FrameMessagesMendedTrimQuietMsFieldEvent | FrameMessagesMendedTrimDamagedFieldEvent | FrameMessagesMendedTrimFedIndexFieldEvent | FrameMessagesMendedTrimFedToFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesCellTappedFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHelloRevisionFieldEvent | FrameMessagesHelloRelaysPeerFieldEvent | FrameMessagesHelloRelaysAddressesFieldEvent | FrameMessagesHelloHasLargeLogsFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesJoinedHomesHomeFieldEvent | FrameMessagesJoinedHomesHeadsEpochFieldEvent | FrameMessagesJoinedHomesHeadsLengthFieldEvent | FrameMessagesJoinedHomesHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesRedirectLimitFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanSpanEntriesStampFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesSpanHomeFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPublishMinReplicasFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestSurveyFromFieldEvent | FrameMessagesRequestSurveyKeyIndexFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesRequestAnnounceRecordHiddenHistoryFieldEvent | FrameMessagesRequestAnnounceRecordHiddenUntilMsFieldEvent | FrameMessagesRequestScanWantFilterFieldEvent | FrameMessagesRequestScanWantLackingFieldEvent | FrameMessagesRequestScanPlacesFromFieldEvent | FrameMessagesRequestScanPlacesToFieldEvent | FrameMessagesRequestScanSinceMsFieldEvent | FrameMessagesRequestScanUntilMsFieldEvent | FrameMessagesRequestScanLastFieldEvent | FrameMessagesRequestScanElapsedMsFieldEvent | FrameMessagesRequestScanHeadsEpochFieldEvent | FrameMessagesRequestScanHeadsLengthFieldEvent | FrameMessagesRequestScanHeadsOpenFieldEvent | FrameMessagesRequestScanUnreadEpochFieldEvent | FrameMessagesRequestScanUnreadPositionFieldEvent | FrameMessagesRequestScanUnreadTrimmedToFieldEvent | FrameMessagesRequestFeedKeysWritesBatchFieldEvent | FrameMessagesRequestFeedKeysWritesAgeMsFieldEvent | FrameMessagesRequestFeedKeysWritesLiveFieldEvent | FrameMessagesRequestLookUpKeyFieldEvent | FrameMessagesRequestCountAgeMsFieldEvent | FrameMessagesRequestCountBytesFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRetryReasonFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageSpanEntriesStampFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplyPageTrimDamagedFieldEvent | FrameMessagesReplyPageTrimFedIndexFieldEvent | FrameMessagesReplyPageTrimFedToFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplySurveyedFromFieldEvent | FrameMessagesReplySurveyedFedMsFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesReplyScannedEntriesPositionFieldEvent | FrameMessagesReplyScannedEntriesAgeMsFieldEvent | FrameMessagesReplyScannedEntriesBatchFieldEvent | FrameMessagesReplyScannedEntriesStampFieldEvent | FrameMessagesReplyScannedRestFieldEvent | FrameMessagesReplyScannedHeadsEpochFieldEvent | FrameMessagesReplyScannedHeadsLengthFieldEvent | FrameMessagesReplyScannedHeadsOpenFieldEvent | FrameMessagesReplyScannedUnreadEpochFieldEvent | FrameMessagesReplyScannedUnreadPositionFieldEvent | FrameMessagesReplyScannedUnreadTrimmedToFieldEvent | FrameMessagesReplyScannedQuietMsFieldEvent | FrameMessagesReplyScannedHoldersAbsentFieldEvent | FrameMessagesReplyScannedDamagedFieldEvent | FrameMessagesReplyCountedEventsFieldEvent | FrameMessagesReplyCountedBytesFieldEvent | FrameMessagesReplyCountedOldestMsFieldEvent | FrameMessagesReplyCountedNewestMsFieldEvent | FrameMessagesReplyCountedLeavingFieldEvent | FrameMessagesReplyCountedHoldersFieldEvent | FrameMessagesReplyCountedGatheringFieldEvent | FrameMessagesReplyCountedHoldersAbsentFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesSchemaHiddenHistoryFieldEvent | FrameMessagesSchemaHiddenUntilMsFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldMoreFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesHoldingMoreFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopySpanEntriesStampFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopyTrimDamagedFieldEvent | FrameMessagesCopyTrimFedIndexFieldEvent | FrameMessagesCopyTrimFedToFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent | FrameMessagesDeclineLimitFieldEvent | FrameMessagesProgressSpansSpanEpochFieldEvent | FrameMessagesProgressSpansSpanFromFieldEvent | FrameMessagesProgressSpansSpanToFieldEvent | FrameMessagesProgressSpansSpanEntriesPositionFieldEvent | FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent | FrameMessagesProgressSpansSpanEntriesBatchFieldEvent | FrameMessagesProgressSpansSpanEntriesStampFieldEvent | FrameMessagesProgressSpansProgressFieldEvent | FrameMessagesProgressSpansHomeFieldEvent | FrameMessagesSeekPeersFieldEvent | FrameMessagesSeekStuckFieldEvent | FrameMessagesCallCallerPeerFieldEvent | FrameMessagesCallCallerAddressesFieldEvent | FrameMessagesVouchContactPeerFieldEvent | FrameMessagesVouchContactAddressesFieldEvent | FrameMessagesVouchRelaysFieldEvent | FrameMessagesVouchRevisionFieldEvent | FrameMessagesSplitOneFieldEvent | FrameMessagesSplitOtherFieldEvent | FrameMessagesPreparedHasMoreFieldEvent | FrameMessagesMendSessionFieldEvent | FrameMessagesMendToRootFieldEvent | FrameMessagesMendEpochFieldEvent | FrameMessagesMendFromFieldEvent | FrameMessagesMendToFieldEvent | FrameMessagesMendedSessionFieldEvent | FrameMessagesMendedToRootFieldEvent | FrameMessagesMendedSpanEpochFieldEvent | FrameMessagesMendedSpanFromFieldEvent | FrameMessagesMendedSpanToFieldEvent | FrameMessagesMendedSpanEntriesPositionFieldEvent | FrameMessagesMendedSpanEntriesAgeMsFieldEvent | FrameMessagesMendedSpanEntriesBatchFieldEvent | FrameMessagesMendedSpanEntriesStampFieldEvent | FrameMessagesMendedTrimToFieldEvent | FrameMessagesMendedTrimAgeMsFieldEvent | FrameMessagesMendedTrimRestoredAgeMsFieldEvent | FrameMessagesMendedTrimQuietMsFieldEvent | FrameMessagesMendedTrimDamagedFieldEvent | FrameMessagesMendedTrimFedIndexFieldEvent | FrameMessagesMendedTrimFedToFieldEvent> {
     return streamMessage(buf, Frame.codec(), opts)
   }
 }
@@ -2299,6 +2383,16 @@ export namespace Envelope {
     value: Uint8Array<ArrayBuffer>
   }
 
+  export interface EnvelopeRequestAnnounceRecordHiddenHistoryFieldEvent {
+    field: '$.request.announce.record.hidden.history'
+    value: string
+  }
+
+  export interface EnvelopeRequestAnnounceRecordHiddenUntilMsFieldEvent {
+    field: '$.request.announce.record.hidden.untilMs'
+    value: number
+  }
+
   export interface EnvelopeRequestScanWantFilterFieldEvent {
     field: '$.request.scan.want.filter'
     value: string
@@ -2393,6 +2487,16 @@ export namespace Envelope {
   export interface EnvelopeRequestLookUpKeyFieldEvent {
     field: '$.request.lookUp.key'
     value: string
+  }
+
+  export interface EnvelopeRequestCountAgeMsFieldEvent {
+    field: '$.request.count.ageMs'
+    value: number
+  }
+
+  export interface EnvelopeRequestCountBytesFieldEvent {
+    field: '$.request.count.bytes'
+    value: number
   }
 
   export interface EnvelopeReplyIdFieldEvent {
@@ -2615,6 +2719,46 @@ export namespace Envelope {
     value: boolean
   }
 
+  export interface EnvelopeReplyCountedEventsFieldEvent {
+    field: '$.reply.counted.events'
+    value: number
+  }
+
+  export interface EnvelopeReplyCountedBytesFieldEvent {
+    field: '$.reply.counted.bytes'
+    value: number
+  }
+
+  export interface EnvelopeReplyCountedOldestMsFieldEvent {
+    field: '$.reply.counted.oldestMs'
+    value: number
+  }
+
+  export interface EnvelopeReplyCountedNewestMsFieldEvent {
+    field: '$.reply.counted.newestMs'
+    value: number
+  }
+
+  export interface EnvelopeReplyCountedLeavingFieldEvent {
+    field: '$.reply.counted.leaving'
+    value: number
+  }
+
+  export interface EnvelopeReplyCountedHoldersFieldEvent {
+    field: '$.reply.counted.holders'
+    value: number
+  }
+
+  export interface EnvelopeReplyCountedGatheringFieldEvent {
+    field: '$.reply.counted.gathering'
+    value: boolean
+  }
+
+  export interface EnvelopeReplyCountedHoldersAbsentFieldEvent {
+    field: '$.reply.counted.holdersAbsent'
+    value: boolean
+  }
+
   export interface EnvelopeSchemaBodyFieldEvent {
     field: '$.schema.body'
     value: Uint8Array<ArrayBuffer>
@@ -2623,6 +2767,16 @@ export namespace Envelope {
   export interface EnvelopeSchemaSignatureFieldEvent {
     field: '$.schema.signature'
     value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface EnvelopeSchemaHiddenHistoryFieldEvent {
+    field: '$.schema.hidden.history'
+    value: string
+  }
+
+  export interface EnvelopeSchemaHiddenUntilMsFieldEvent {
+    field: '$.schema.hidden.untilMs'
+    value: number
   }
 
   export interface EnvelopeHoldSessionFieldEvent {
@@ -3034,7 +3188,7 @@ export namespace Envelope {
     return decodeMessage(buf, Envelope.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeCellTappedFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHelloRevisionFieldEvent | EnvelopeHelloRelaysPeerFieldEvent | EnvelopeHelloRelaysAddressesFieldEvent | EnvelopeHelloHasLargeLogsFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeJoinedHomesHomeFieldEvent | EnvelopeJoinedHomesHeadsEpochFieldEvent | EnvelopeJoinedHomesHeadsLengthFieldEvent | EnvelopeJoinedHomesHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeRedirectLimitFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanSpanEntriesStampFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeSpanHomeFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPublishMinReplicasFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestSurveyFromFieldEvent | EnvelopeRequestSurveyKeyIndexFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeRequestScanWantFilterFieldEvent | EnvelopeRequestScanWantLackingFieldEvent | EnvelopeRequestScanPlacesFromFieldEvent | EnvelopeRequestScanPlacesToFieldEvent | EnvelopeRequestScanSinceMsFieldEvent | EnvelopeRequestScanUntilMsFieldEvent | EnvelopeRequestScanLastFieldEvent | EnvelopeRequestScanElapsedMsFieldEvent | EnvelopeRequestScanHeadsEpochFieldEvent | EnvelopeRequestScanHeadsLengthFieldEvent | EnvelopeRequestScanHeadsOpenFieldEvent | EnvelopeRequestScanUnreadEpochFieldEvent | EnvelopeRequestScanUnreadPositionFieldEvent | EnvelopeRequestScanUnreadTrimmedToFieldEvent | EnvelopeRequestFeedKeysWritesBatchFieldEvent | EnvelopeRequestFeedKeysWritesAgeMsFieldEvent | EnvelopeRequestFeedKeysWritesLiveFieldEvent | EnvelopeRequestLookUpKeyFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRetryReasonFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageSpanEntriesStampFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplyPageTrimDamagedFieldEvent | EnvelopeReplyPageTrimFedIndexFieldEvent | EnvelopeReplyPageTrimFedToFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplySurveyedFromFieldEvent | EnvelopeReplySurveyedFedMsFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeReplyScannedEntriesPositionFieldEvent | EnvelopeReplyScannedEntriesAgeMsFieldEvent | EnvelopeReplyScannedEntriesBatchFieldEvent | EnvelopeReplyScannedEntriesStampFieldEvent | EnvelopeReplyScannedRestFieldEvent | EnvelopeReplyScannedHeadsEpochFieldEvent | EnvelopeReplyScannedHeadsLengthFieldEvent | EnvelopeReplyScannedHeadsOpenFieldEvent | EnvelopeReplyScannedUnreadEpochFieldEvent | EnvelopeReplyScannedUnreadPositionFieldEvent | EnvelopeReplyScannedUnreadTrimmedToFieldEvent | EnvelopeReplyScannedQuietMsFieldEvent | EnvelopeReplyScannedHoldersAbsentFieldEvent | EnvelopeReplyScannedDamagedFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldMoreFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeHoldingMoreFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopySpanEntriesStampFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopyTrimDamagedFieldEvent | EnvelopeCopyTrimFedIndexFieldEvent | EnvelopeCopyTrimFedToFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent | EnvelopeDeclineLimitFieldEvent | EnvelopeProgressSpansSpanEpochFieldEvent | EnvelopeProgressSpansSpanFromFieldEvent | EnvelopeProgressSpansSpanToFieldEvent | EnvelopeProgressSpansSpanEntriesPositionFieldEvent | EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent | EnvelopeProgressSpansSpanEntriesBatchFieldEvent | EnvelopeProgressSpansSpanEntriesStampFieldEvent | EnvelopeProgressSpansProgressFieldEvent | EnvelopeProgressSpansHomeFieldEvent | EnvelopeSeekPeersFieldEvent | EnvelopeSeekStuckFieldEvent | EnvelopeCallCallerPeerFieldEvent | EnvelopeCallCallerAddressesFieldEvent | EnvelopeVouchContactPeerFieldEvent | EnvelopeVouchContactAddressesFieldEvent | EnvelopeVouchRelaysFieldEvent | EnvelopeVouchRevisionFieldEvent | EnvelopeSplitOneFieldEvent | EnvelopeSplitOtherFieldEvent | EnvelopePreparedHasMoreFieldEvent | EnvelopeMendSessionFieldEvent | EnvelopeMendToRootFieldEvent | EnvelopeMendEpochFieldEvent | EnvelopeMendFromFieldEvent | EnvelopeMendToFieldEvent | EnvelopeMendedSessionFieldEvent | EnvelopeMendedToRootFieldEvent | EnvelopeMendedSpanEpochFieldEvent | EnvelopeMendedSpanFromFieldEvent | EnvelopeMendedSpanToFieldEvent | EnvelopeMendedSpanEntriesPositionFieldEvent | EnvelopeMendedSpanEntriesAgeMsFieldEvent | EnvelopeMendedSpanEntriesBatchFieldEvent | EnvelopeMendedSpanEntriesStampFieldEvent | EnvelopeMendedTrimToFieldEvent | EnvelopeMendedTrimAgeMsFieldEvent | EnvelopeMendedTrimRestoredAgeMsFieldEvent | EnvelopeMendedTrimQuietMsFieldEvent | EnvelopeMendedTrimDamagedFieldEvent | EnvelopeMendedTrimFedIndexFieldEvent | EnvelopeMendedTrimFedToFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeCellTappedFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHelloRevisionFieldEvent | EnvelopeHelloRelaysPeerFieldEvent | EnvelopeHelloRelaysAddressesFieldEvent | EnvelopeHelloHasLargeLogsFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeJoinedHomesHomeFieldEvent | EnvelopeJoinedHomesHeadsEpochFieldEvent | EnvelopeJoinedHomesHeadsLengthFieldEvent | EnvelopeJoinedHomesHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeRedirectLimitFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanSpanEntriesStampFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeSpanHomeFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPublishMinReplicasFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestSurveyFromFieldEvent | EnvelopeRequestSurveyKeyIndexFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeRequestAnnounceRecordHiddenHistoryFieldEvent | EnvelopeRequestAnnounceRecordHiddenUntilMsFieldEvent | EnvelopeRequestScanWantFilterFieldEvent | EnvelopeRequestScanWantLackingFieldEvent | EnvelopeRequestScanPlacesFromFieldEvent | EnvelopeRequestScanPlacesToFieldEvent | EnvelopeRequestScanSinceMsFieldEvent | EnvelopeRequestScanUntilMsFieldEvent | EnvelopeRequestScanLastFieldEvent | EnvelopeRequestScanElapsedMsFieldEvent | EnvelopeRequestScanHeadsEpochFieldEvent | EnvelopeRequestScanHeadsLengthFieldEvent | EnvelopeRequestScanHeadsOpenFieldEvent | EnvelopeRequestScanUnreadEpochFieldEvent | EnvelopeRequestScanUnreadPositionFieldEvent | EnvelopeRequestScanUnreadTrimmedToFieldEvent | EnvelopeRequestFeedKeysWritesBatchFieldEvent | EnvelopeRequestFeedKeysWritesAgeMsFieldEvent | EnvelopeRequestFeedKeysWritesLiveFieldEvent | EnvelopeRequestLookUpKeyFieldEvent | EnvelopeRequestCountAgeMsFieldEvent | EnvelopeRequestCountBytesFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRetryReasonFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageSpanEntriesStampFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplyPageTrimDamagedFieldEvent | EnvelopeReplyPageTrimFedIndexFieldEvent | EnvelopeReplyPageTrimFedToFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplySurveyedFromFieldEvent | EnvelopeReplySurveyedFedMsFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeReplyScannedEntriesPositionFieldEvent | EnvelopeReplyScannedEntriesAgeMsFieldEvent | EnvelopeReplyScannedEntriesBatchFieldEvent | EnvelopeReplyScannedEntriesStampFieldEvent | EnvelopeReplyScannedRestFieldEvent | EnvelopeReplyScannedHeadsEpochFieldEvent | EnvelopeReplyScannedHeadsLengthFieldEvent | EnvelopeReplyScannedHeadsOpenFieldEvent | EnvelopeReplyScannedUnreadEpochFieldEvent | EnvelopeReplyScannedUnreadPositionFieldEvent | EnvelopeReplyScannedUnreadTrimmedToFieldEvent | EnvelopeReplyScannedQuietMsFieldEvent | EnvelopeReplyScannedHoldersAbsentFieldEvent | EnvelopeReplyScannedDamagedFieldEvent | EnvelopeReplyCountedEventsFieldEvent | EnvelopeReplyCountedBytesFieldEvent | EnvelopeReplyCountedOldestMsFieldEvent | EnvelopeReplyCountedNewestMsFieldEvent | EnvelopeReplyCountedLeavingFieldEvent | EnvelopeReplyCountedHoldersFieldEvent | EnvelopeReplyCountedGatheringFieldEvent | EnvelopeReplyCountedHoldersAbsentFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeSchemaHiddenHistoryFieldEvent | EnvelopeSchemaHiddenUntilMsFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldMoreFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeHoldingMoreFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopySpanEntriesStampFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopyTrimDamagedFieldEvent | EnvelopeCopyTrimFedIndexFieldEvent | EnvelopeCopyTrimFedToFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent | EnvelopeDeclineLimitFieldEvent | EnvelopeProgressSpansSpanEpochFieldEvent | EnvelopeProgressSpansSpanFromFieldEvent | EnvelopeProgressSpansSpanToFieldEvent | EnvelopeProgressSpansSpanEntriesPositionFieldEvent | EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent | EnvelopeProgressSpansSpanEntriesBatchFieldEvent | EnvelopeProgressSpansSpanEntriesStampFieldEvent | EnvelopeProgressSpansProgressFieldEvent | EnvelopeProgressSpansHomeFieldEvent | EnvelopeSeekPeersFieldEvent | EnvelopeSeekStuckFieldEvent | EnvelopeCallCallerPeerFieldEvent | EnvelopeCallCallerAddressesFieldEvent | EnvelopeVouchContactPeerFieldEvent | EnvelopeVouchContactAddressesFieldEvent | EnvelopeVouchRelaysFieldEvent | EnvelopeVouchRevisionFieldEvent | EnvelopeSplitOneFieldEvent | EnvelopeSplitOtherFieldEvent | EnvelopePreparedHasMoreFieldEvent | EnvelopeMendSessionFieldEvent | EnvelopeMendToRootFieldEvent | EnvelopeMendEpochFieldEvent | EnvelopeMendFromFieldEvent | EnvelopeMendToFieldEvent | EnvelopeMendedSessionFieldEvent | EnvelopeMendedToRootFieldEvent | EnvelopeMendedSpanEpochFieldEvent | EnvelopeMendedSpanFromFieldEvent | EnvelopeMendedSpanToFieldEvent | EnvelopeMendedSpanEntriesPositionFieldEvent | EnvelopeMendedSpanEntriesAgeMsFieldEvent | EnvelopeMendedSpanEntriesBatchFieldEvent | EnvelopeMendedSpanEntriesStampFieldEvent | EnvelopeMendedTrimToFieldEvent | EnvelopeMendedTrimAgeMsFieldEvent | EnvelopeMendedTrimRestoredAgeMsFieldEvent | EnvelopeMendedTrimQuietMsFieldEvent | EnvelopeMendedTrimDamagedFieldEvent | EnvelopeMendedTrimFedIndexFieldEvent | EnvelopeMendedTrimFedToFieldEvent> {
     return streamMessage(buf, Envelope.codec(), opts)
   }
 }
@@ -6693,6 +6847,7 @@ export interface Request {
   feedKeys?: FeedKeys
   feedAgain?: Nothing
   lookUp?: LookUp
+  count?: Count
 }
 
 export namespace Request {
@@ -6753,6 +6908,11 @@ export namespace Request {
         if (obj.lookUp != null) {
           w.uint32(298)
           LookUp.codec().encode(obj.lookUp, w)
+        }
+
+        if (obj.count != null) {
+          w.uint32(362)
+          Count.codec().encode(obj.count, w)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -6824,6 +6984,12 @@ export namespace Request {
             case 37: {
               obj.lookUp = LookUp.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.lookUp
+              })
+              break
+            }
+            case 45: {
+              obj.count = Count.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.count
               })
               break
             }
@@ -6908,6 +7074,13 @@ export namespace Request {
             case 37: {
               yield * LookUp.codec().stream(reader, reader.uint32(), `${prefix}.lookUp`, {
                 limits: opts.limits?.lookUp
+              })
+
+              break
+            }
+            case 45: {
+              yield * Count.codec().stream(reader, reader.uint32(), `${prefix}.count`, {
+                limits: opts.limits?.count
               })
 
               break
@@ -7009,6 +7182,16 @@ export namespace Request {
     value: Uint8Array<ArrayBuffer>
   }
 
+  export interface RequestAnnounceRecordHiddenHistoryFieldEvent {
+    field: '$.announce.record.hidden.history'
+    value: string
+  }
+
+  export interface RequestAnnounceRecordHiddenUntilMsFieldEvent {
+    field: '$.announce.record.hidden.untilMs'
+    value: number
+  }
+
   export interface RequestScanWantFilterFieldEvent {
     field: '$.scan.want.filter'
     value: string
@@ -7105,6 +7288,16 @@ export namespace Request {
     value: string
   }
 
+  export interface RequestCountAgeMsFieldEvent {
+    field: '$.count.ageMs'
+    value: number
+  }
+
+  export interface RequestCountBytesFieldEvent {
+    field: '$.count.bytes'
+    value: number
+  }
+
   export function encode (obj: Partial<Request>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Request.codec())
   }
@@ -7113,7 +7306,7 @@ export namespace Request {
     return decodeMessage(buf, Request.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Request>): Generator<RequestIdFieldEvent | RequestPublishBatchFieldEvent | RequestPublishAfterFieldEvent | RequestPublishMinReplicasFieldEvent | RequestPullWantFilterFieldEvent | RequestPullWantLackingFieldEvent | RequestPullEpochFieldEvent | RequestPullFromFieldEvent | RequestPullToFieldEvent | RequestPullMaxAgeMsFieldEvent | RequestPullSinceMsFieldEvent | RequestPullLatestOnlyFieldEvent | RequestPullElapsedMsFieldEvent | RequestSurveyFromFieldEvent | RequestSurveyKeyIndexFieldEvent | RequestAnnounceRecordBodyFieldEvent | RequestAnnounceRecordSignatureFieldEvent | RequestScanWantFilterFieldEvent | RequestScanWantLackingFieldEvent | RequestScanPlacesFromFieldEvent | RequestScanPlacesToFieldEvent | RequestScanSinceMsFieldEvent | RequestScanUntilMsFieldEvent | RequestScanLastFieldEvent | RequestScanElapsedMsFieldEvent | RequestScanHeadsEpochFieldEvent | RequestScanHeadsLengthFieldEvent | RequestScanHeadsOpenFieldEvent | RequestScanUnreadEpochFieldEvent | RequestScanUnreadPositionFieldEvent | RequestScanUnreadTrimmedToFieldEvent | RequestFeedKeysWritesBatchFieldEvent | RequestFeedKeysWritesAgeMsFieldEvent | RequestFeedKeysWritesLiveFieldEvent | RequestLookUpKeyFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Request>): Generator<RequestIdFieldEvent | RequestPublishBatchFieldEvent | RequestPublishAfterFieldEvent | RequestPublishMinReplicasFieldEvent | RequestPullWantFilterFieldEvent | RequestPullWantLackingFieldEvent | RequestPullEpochFieldEvent | RequestPullFromFieldEvent | RequestPullToFieldEvent | RequestPullMaxAgeMsFieldEvent | RequestPullSinceMsFieldEvent | RequestPullLatestOnlyFieldEvent | RequestPullElapsedMsFieldEvent | RequestSurveyFromFieldEvent | RequestSurveyKeyIndexFieldEvent | RequestAnnounceRecordBodyFieldEvent | RequestAnnounceRecordSignatureFieldEvent | RequestAnnounceRecordHiddenHistoryFieldEvent | RequestAnnounceRecordHiddenUntilMsFieldEvent | RequestScanWantFilterFieldEvent | RequestScanWantLackingFieldEvent | RequestScanPlacesFromFieldEvent | RequestScanPlacesToFieldEvent | RequestScanSinceMsFieldEvent | RequestScanUntilMsFieldEvent | RequestScanLastFieldEvent | RequestScanElapsedMsFieldEvent | RequestScanHeadsEpochFieldEvent | RequestScanHeadsLengthFieldEvent | RequestScanHeadsOpenFieldEvent | RequestScanUnreadEpochFieldEvent | RequestScanUnreadPositionFieldEvent | RequestScanUnreadTrimmedToFieldEvent | RequestFeedKeysWritesBatchFieldEvent | RequestFeedKeysWritesAgeMsFieldEvent | RequestFeedKeysWritesLiveFieldEvent | RequestLookUpKeyFieldEvent | RequestCountAgeMsFieldEvent | RequestCountBytesFieldEvent> {
     return streamMessage(buf, Request.codec(), opts)
   }
 }
@@ -8502,6 +8695,16 @@ export namespace Announce {
     value: Uint8Array<ArrayBuffer>
   }
 
+  export interface AnnounceRecordHiddenHistoryFieldEvent {
+    field: '$.record.hidden.history'
+    value: string
+  }
+
+  export interface AnnounceRecordHiddenUntilMsFieldEvent {
+    field: '$.record.hidden.untilMs'
+    value: number
+  }
+
   export function encode (obj: Partial<Announce>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Announce.codec())
   }
@@ -8510,7 +8713,7 @@ export namespace Announce {
     return decodeMessage(buf, Announce.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Announce>): Generator<AnnounceRecordBodyFieldEvent | AnnounceRecordSignatureFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Announce>): Generator<AnnounceRecordBodyFieldEvent | AnnounceRecordSignatureFieldEvent | AnnounceRecordHiddenHistoryFieldEvent | AnnounceRecordHiddenUntilMsFieldEvent> {
     return streamMessage(buf, Announce.codec(), opts)
   }
 }
@@ -8525,6 +8728,7 @@ export interface Reply {
   located?: Contact
   announced?: Nothing
   scanned?: Scanned
+  counted?: Counted
 }
 
 export namespace Reply {
@@ -8580,6 +8784,11 @@ export namespace Reply {
         if (obj.scanned != null) {
           w.uint32(242)
           Scanned.codec().encode(obj.scanned, w)
+        }
+
+        if (obj.counted != null) {
+          w.uint32(362)
+          Counted.codec().encode(obj.counted, w)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -8645,6 +8854,12 @@ export namespace Reply {
             case 30: {
               obj.scanned = Scanned.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.scanned
+              })
+              break
+            }
+            case 45: {
+              obj.counted = Counted.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.counted
               })
               break
             }
@@ -8722,6 +8937,13 @@ export namespace Reply {
             case 30: {
               yield * Scanned.codec().stream(reader, reader.uint32(), `${prefix}.scanned`, {
                 limits: opts.limits?.scanned
+              })
+
+              break
+            }
+            case 45: {
+              yield * Counted.codec().stream(reader, reader.uint32(), `${prefix}.counted`, {
+                limits: opts.limits?.counted
               })
 
               break
@@ -8958,6 +9180,46 @@ export namespace Reply {
     value: boolean
   }
 
+  export interface ReplyCountedEventsFieldEvent {
+    field: '$.counted.events'
+    value: number
+  }
+
+  export interface ReplyCountedBytesFieldEvent {
+    field: '$.counted.bytes'
+    value: number
+  }
+
+  export interface ReplyCountedOldestMsFieldEvent {
+    field: '$.counted.oldestMs'
+    value: number
+  }
+
+  export interface ReplyCountedNewestMsFieldEvent {
+    field: '$.counted.newestMs'
+    value: number
+  }
+
+  export interface ReplyCountedLeavingFieldEvent {
+    field: '$.counted.leaving'
+    value: number
+  }
+
+  export interface ReplyCountedHoldersFieldEvent {
+    field: '$.counted.holders'
+    value: number
+  }
+
+  export interface ReplyCountedGatheringFieldEvent {
+    field: '$.counted.gathering'
+    value: boolean
+  }
+
+  export interface ReplyCountedHoldersAbsentFieldEvent {
+    field: '$.counted.holdersAbsent'
+    value: boolean
+  }
+
   export function encode (obj: Partial<Reply>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Reply.codec())
   }
@@ -8966,7 +9228,7 @@ export namespace Reply {
     return decodeMessage(buf, Reply.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Reply>): Generator<ReplyIdFieldEvent | ReplyRetryCauseFieldEvent | ReplyRetryReasonFieldEvent | ReplyRefusedReasonFieldEvent | ReplyHeldSubscribersFieldEvent | ReplyPageSpanEpochFieldEvent | ReplyPageSpanFromFieldEvent | ReplyPageSpanToFieldEvent | ReplyPageSpanEntriesPositionFieldEvent | ReplyPageSpanEntriesAgeMsFieldEvent | ReplyPageSpanEntriesBatchFieldEvent | ReplyPageSpanEntriesStampFieldEvent | ReplyPageTrimToFieldEvent | ReplyPageTrimAgeMsFieldEvent | ReplyPageTrimRestoredAgeMsFieldEvent | ReplyPageTrimQuietMsFieldEvent | ReplyPageTrimDamagedFieldEvent | ReplyPageTrimFedIndexFieldEvent | ReplyPageTrimFedToFieldEvent | ReplySurveyedHeadsEpochFieldEvent | ReplySurveyedHeadsLengthFieldEvent | ReplySurveyedHeadsOpenFieldEvent | ReplySurveyedHoldersAbsentFieldEvent | ReplySurveyedFromFieldEvent | ReplySurveyedFedMsFieldEvent | ReplyLocatedPeerFieldEvent | ReplyLocatedAddressesFieldEvent | ReplyScannedEntriesPositionFieldEvent | ReplyScannedEntriesAgeMsFieldEvent | ReplyScannedEntriesBatchFieldEvent | ReplyScannedEntriesStampFieldEvent | ReplyScannedRestFieldEvent | ReplyScannedHeadsEpochFieldEvent | ReplyScannedHeadsLengthFieldEvent | ReplyScannedHeadsOpenFieldEvent | ReplyScannedUnreadEpochFieldEvent | ReplyScannedUnreadPositionFieldEvent | ReplyScannedUnreadTrimmedToFieldEvent | ReplyScannedQuietMsFieldEvent | ReplyScannedHoldersAbsentFieldEvent | ReplyScannedDamagedFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Reply>): Generator<ReplyIdFieldEvent | ReplyRetryCauseFieldEvent | ReplyRetryReasonFieldEvent | ReplyRefusedReasonFieldEvent | ReplyHeldSubscribersFieldEvent | ReplyPageSpanEpochFieldEvent | ReplyPageSpanFromFieldEvent | ReplyPageSpanToFieldEvent | ReplyPageSpanEntriesPositionFieldEvent | ReplyPageSpanEntriesAgeMsFieldEvent | ReplyPageSpanEntriesBatchFieldEvent | ReplyPageSpanEntriesStampFieldEvent | ReplyPageTrimToFieldEvent | ReplyPageTrimAgeMsFieldEvent | ReplyPageTrimRestoredAgeMsFieldEvent | ReplyPageTrimQuietMsFieldEvent | ReplyPageTrimDamagedFieldEvent | ReplyPageTrimFedIndexFieldEvent | ReplyPageTrimFedToFieldEvent | ReplySurveyedHeadsEpochFieldEvent | ReplySurveyedHeadsLengthFieldEvent | ReplySurveyedHeadsOpenFieldEvent | ReplySurveyedHoldersAbsentFieldEvent | ReplySurveyedFromFieldEvent | ReplySurveyedFedMsFieldEvent | ReplyLocatedPeerFieldEvent | ReplyLocatedAddressesFieldEvent | ReplyScannedEntriesPositionFieldEvent | ReplyScannedEntriesAgeMsFieldEvent | ReplyScannedEntriesBatchFieldEvent | ReplyScannedEntriesStampFieldEvent | ReplyScannedRestFieldEvent | ReplyScannedHeadsEpochFieldEvent | ReplyScannedHeadsLengthFieldEvent | ReplyScannedHeadsOpenFieldEvent | ReplyScannedUnreadEpochFieldEvent | ReplyScannedUnreadPositionFieldEvent | ReplyScannedUnreadTrimmedToFieldEvent | ReplyScannedQuietMsFieldEvent | ReplyScannedHoldersAbsentFieldEvent | ReplyScannedDamagedFieldEvent | ReplyCountedEventsFieldEvent | ReplyCountedBytesFieldEvent | ReplyCountedOldestMsFieldEvent | ReplyCountedNewestMsFieldEvent | ReplyCountedLeavingFieldEvent | ReplyCountedHoldersFieldEvent | ReplyCountedGatheringFieldEvent | ReplyCountedHoldersAbsentFieldEvent> {
     return streamMessage(buf, Reply.codec(), opts)
   }
 }
@@ -9961,6 +10223,362 @@ export namespace Surveyed {
 
   export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Surveyed>): Generator<SurveyedHeadsEpochFieldEvent | SurveyedHeadsLengthFieldEvent | SurveyedHeadsOpenFieldEvent | SurveyedHoldersAbsentFieldEvent | SurveyedFromFieldEvent | SurveyedFedMsFieldEvent> {
     return streamMessage(buf, Surveyed.codec(), opts)
+  }
+}
+
+export interface Count {
+  ageMs?: number
+  bytes?: number
+}
+
+export namespace Count {
+  let _codec: Codec<Count>
+
+  export const codec = (): Codec<Count> => {
+    if (_codec == null) {
+      _codec = message<Count>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.ageMs != null) {
+          w.uint32(8)
+          w.uint64Number(obj.ageMs)
+        }
+
+        if (obj.bytes != null) {
+          w.uint32(16)
+          w.uint64Number(obj.bytes)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {}
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.ageMs = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.bytes = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.ageMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.bytes`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface CountAgeMsFieldEvent {
+    field: '$.ageMs'
+    value: number
+  }
+
+  export interface CountBytesFieldEvent {
+    field: '$.bytes'
+    value: number
+  }
+
+  export function encode (obj: Partial<Count>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Count.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Count>): Count {
+    return decodeMessage(buf, Count.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Count>): Generator<CountAgeMsFieldEvent | CountBytesFieldEvent> {
+    return streamMessage(buf, Count.codec(), opts)
+  }
+}
+
+export interface Counted {
+  events: number
+  bytes: number
+  oldestMs?: number
+  newestMs?: number
+  leaving: number
+  holders?: number
+  gathering: boolean
+  holdersAbsent: boolean
+}
+
+export namespace Counted {
+  let _codec: Codec<Counted>
+
+  export const codec = (): Codec<Counted> => {
+    if (_codec == null) {
+      _codec = message<Counted>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.events != null && obj.events !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.events)
+        }
+
+        if ((obj.bytes != null && obj.bytes !== 0)) {
+          w.uint32(16)
+          w.uint64Number(obj.bytes)
+        }
+
+        if (obj.oldestMs != null) {
+          w.uint32(24)
+          w.uint64Number(obj.oldestMs)
+        }
+
+        if (obj.newestMs != null) {
+          w.uint32(32)
+          w.uint64Number(obj.newestMs)
+        }
+
+        if ((obj.leaving != null && obj.leaving !== 0)) {
+          w.uint32(40)
+          w.uint64Number(obj.leaving)
+        }
+
+        if (obj.holders != null) {
+          w.uint32(48)
+          w.uint32(obj.holders)
+        }
+
+        if ((obj.gathering != null && obj.gathering !== false)) {
+          w.uint32(56)
+          w.bool(obj.gathering)
+        }
+
+        if ((obj.holdersAbsent != null && obj.holdersAbsent !== false)) {
+          w.uint32(64)
+          w.bool(obj.holdersAbsent)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          events: 0,
+          bytes: 0,
+          leaving: 0,
+          gathering: false,
+          holdersAbsent: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.events = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.bytes = reader.uint64Number()
+              break
+            }
+            case 3: {
+              obj.oldestMs = reader.uint64Number()
+              break
+            }
+            case 4: {
+              obj.newestMs = reader.uint64Number()
+              break
+            }
+            case 5: {
+              obj.leaving = reader.uint64Number()
+              break
+            }
+            case 6: {
+              obj.holders = reader.uint32()
+              break
+            }
+            case 7: {
+              obj.gathering = reader.bool()
+              break
+            }
+            case 8: {
+              obj.holdersAbsent = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.events`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.bytes`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.oldestMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.newestMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 5: {
+              yield {
+                field: `${prefix}.leaving`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 6: {
+              yield {
+                field: `${prefix}.holders`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 7: {
+              yield {
+                field: `${prefix}.gathering`,
+                value: reader.bool()
+              }
+              break
+            }
+            case 8: {
+              yield {
+                field: `${prefix}.holdersAbsent`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface CountedEventsFieldEvent {
+    field: '$.events'
+    value: number
+  }
+
+  export interface CountedBytesFieldEvent {
+    field: '$.bytes'
+    value: number
+  }
+
+  export interface CountedOldestMsFieldEvent {
+    field: '$.oldestMs'
+    value: number
+  }
+
+  export interface CountedNewestMsFieldEvent {
+    field: '$.newestMs'
+    value: number
+  }
+
+  export interface CountedLeavingFieldEvent {
+    field: '$.leaving'
+    value: number
+  }
+
+  export interface CountedHoldersFieldEvent {
+    field: '$.holders'
+    value: number
+  }
+
+  export interface CountedGatheringFieldEvent {
+    field: '$.gathering'
+    value: boolean
+  }
+
+  export interface CountedHoldersAbsentFieldEvent {
+    field: '$.holdersAbsent'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<Counted>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Counted.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Counted>): Counted {
+    return decodeMessage(buf, Counted.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Counted>): Generator<CountedEventsFieldEvent | CountedBytesFieldEvent | CountedOldestMsFieldEvent | CountedNewestMsFieldEvent | CountedLeavingFieldEvent | CountedHoldersFieldEvent | CountedGatheringFieldEvent | CountedHoldersAbsentFieldEvent> {
+    return streamMessage(buf, Counted.codec(), opts)
   }
 }
 
@@ -11543,6 +12161,7 @@ export namespace BatchHeader {
 export interface SignedSchema {
   body: Uint8Array<ArrayBuffer>
   signature: Uint8Array<ArrayBuffer>
+  hidden?: HiddenHistory
 }
 
 export namespace SignedSchema {
@@ -11563,6 +12182,11 @@ export namespace SignedSchema {
         if ((obj.signature != null && obj.signature.byteLength > 0)) {
           w.uint32(18)
           w.bytes(obj.signature)
+        }
+
+        if (obj.hidden != null) {
+          w.uint32(26)
+          HiddenHistory.codec().encode(obj.hidden, w)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -11586,6 +12210,12 @@ export namespace SignedSchema {
             }
             case 2: {
               obj.signature = reader.bytes()
+              break
+            }
+            case 3: {
+              obj.hidden = HiddenHistory.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.hidden
+              })
               break
             }
             default: {
@@ -11617,6 +12247,13 @@ export namespace SignedSchema {
               }
               break
             }
+            case 3: {
+              yield * HiddenHistory.codec().stream(reader, reader.uint32(), `${prefix}.hidden`, {
+                limits: opts.limits?.hidden
+              })
+
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -11639,6 +12276,16 @@ export namespace SignedSchema {
     value: Uint8Array<ArrayBuffer>
   }
 
+  export interface SignedSchemaHiddenHistoryFieldEvent {
+    field: '$.hidden.history'
+    value: string
+  }
+
+  export interface SignedSchemaHiddenUntilMsFieldEvent {
+    field: '$.hidden.untilMs'
+    value: number
+  }
+
   export function encode (obj: Partial<SignedSchema>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, SignedSchema.codec())
   }
@@ -11647,8 +12294,120 @@ export namespace SignedSchema {
     return decodeMessage(buf, SignedSchema.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<SignedSchema>): Generator<SignedSchemaBodyFieldEvent | SignedSchemaSignatureFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<SignedSchema>): Generator<SignedSchemaBodyFieldEvent | SignedSchemaSignatureFieldEvent | SignedSchemaHiddenHistoryFieldEvent | SignedSchemaHiddenUntilMsFieldEvent> {
     return streamMessage(buf, SignedSchema.codec(), opts)
+  }
+}
+
+export interface HiddenHistory {
+  history: string
+  untilMs: number
+}
+
+export namespace HiddenHistory {
+  let _codec: Codec<HiddenHistory>
+
+  export const codec = (): Codec<HiddenHistory> => {
+    if (_codec == null) {
+      _codec = message<HiddenHistory>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.history != null && obj.history !== '')) {
+          w.uint32(10)
+          w.string(obj.history)
+        }
+
+        if ((obj.untilMs != null && obj.untilMs !== 0)) {
+          w.uint32(16)
+          w.uint64Number(obj.untilMs)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          history: '',
+          untilMs: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.history = reader.string()
+              break
+            }
+            case 2: {
+              obj.untilMs = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.history`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.untilMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface HiddenHistoryHistoryFieldEvent {
+    field: '$.history'
+    value: string
+  }
+
+  export interface HiddenHistoryUntilMsFieldEvent {
+    field: '$.untilMs'
+    value: number
+  }
+
+  export function encode (obj: Partial<HiddenHistory>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, HiddenHistory.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<HiddenHistory>): HiddenHistory {
+    return decodeMessage(buf, HiddenHistory.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<HiddenHistory>): Generator<HiddenHistoryHistoryFieldEvent | HiddenHistoryUntilMsFieldEvent> {
+    return streamMessage(buf, HiddenHistory.codec(), opts)
   }
 }
 

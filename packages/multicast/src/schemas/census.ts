@@ -1,0 +1,101 @@
+import { DEFAULT_REPLICAS, type Schema } from '@siftcast/schema'
+import { Backoff } from '../base/backoff.js'
+import { HOME_INDEX, homeCells, keyCells, type Cell } from '../model/cell.js'
+import type { SchemaRecord } from '../model/schema-record.js'
+import type { Requests } from '../routing/requests.js'
+import type { Context } from '../runtime/context.js'
+import type { DomainInfo } from '../runtime/info.js'
+import type { Answer, Counted, Question } from '../wire/messages.js'
+import { changeOf, limitsOf } from './schema-change.js'
+
+/** Long enough for a frozen root to be given up, and for the next to hear from its holders. */
+const PATIENCE_MS = 10_000
+
+/** Asks the root of each home cell and key cell what it keeps, and adds the answers up. */
+export class Census {
+  private readonly answers = new Map<Cell, Answer>()
+  private readonly cells: Cell[]
+  private readonly open: Set<Cell>
+  private readonly question: Question
+
+  /** With `next`, it also works out what announcing that schema would do. */
+  constructor(
+    private readonly context: Context,
+    private readonly requests: Requests,
+    domain: string,
+    private readonly record: SchemaRecord | undefined,
+    private readonly next: Schema | undefined,
+  ) {
+    const keyIndex = record?.keptHistory(context.wallMs) && record.keyIndex
+    this.cells = [...homeCells(domain), ...(keyIndex === undefined ? [] : keyCells(domain, keyIndex))]
+    this.open = new Set(this.cells)
+    this.question = { type: 'count', ...(next?.history && limitsOf(next.history, context.retentionMs)) }
+  }
+
+  /** Whether any root was reached, or said to be out of reach. */
+  get wasAnswered(): boolean {
+    return this.answers.size > 0
+  }
+
+  take(done: (info: DomainInfo) => void): void {
+    const close = (cells: Cell[]): void => {
+      if (this.open.size === 0) return
+      for (const cell of cells) this.open.delete(cell)
+      if (this.open.size === 0) done(this.result())
+    }
+    for (const cell of this.cells) this.ask(cell, new Backoff(), () => close([cell]))
+    this.context.after('awaitCounts', PATIENCE_MS, () => close(this.cells))
+  }
+
+  private ask(cell: Cell, backoff: Backoff, done: () => void): void {
+    if (!this.open.has(cell)) return
+    this.requests.ask(cell, this.question, (answer) => {
+      if (answer.type === 'counted' || answer.type === 'refused') this.answers.set(cell, answer)
+      if (answer.type === 'refused' || (answer.type === 'counted' && !answer.gathering)) return done()
+      this.context.after('countAgain', backoff.next(), () => this.ask(cell, backoff, done))
+    })
+  }
+
+  private result(): DomainInfo {
+    const { context, record, next } = this
+    const replicas = record?.schema.replicas ?? DEFAULT_REPLICAS
+    const counts = [...this.answers].flatMap(([cell, answer]) => (answer.type === 'counted' ? { cell, ...answer } : []))
+    // Key cells hold second copies of some events.
+    const homes = counts.filter(({ cell }) => cell.index === HOME_INDEX)
+    const times = homes.flatMap(({ oldestMs, newestMs }) => [oldestMs ?? [], newestMs ?? []].flat())
+    const info = {
+      schemaVersion: record?.schema.version,
+      events: sumOf(homes, 'events'),
+      bytes: sumOf(counts, 'bytes'),
+      oldest: times.length === 0 ? undefined : Math.min(...times),
+      newest: times.length === 0 ? undefined : Math.max(...times),
+      hiddenUntil: record?.hidesHistory(context.wallMs) === true ? record.hidden?.untilMs : undefined,
+      replicas,
+      lacking: this.cells.flatMap((cell) => {
+        const { holders = Infinity } = counts.find((count) => count.cell === cell) ?? {}
+        return holders < replicas ? { cell: nameOf(cell), holders } : []
+      }),
+      unknown: this.cells.flatMap((cell) => {
+        const reason = doubtOf(this.answers.get(cell))
+        return reason === undefined ? [] : { cell: nameOf(cell), reason }
+      }),
+    }
+    const stock = { ...info, leaving: sumOf(homes, 'leaving') }
+    return { ...info, change: next && changeOf(context, record, next, stock) }
+  }
+}
+
+function sumOf(counts: Counted[], figure: 'events' | 'bytes' | 'leaving'): number {
+  return counts.reduce((sum, count) => sum + count[figure], 0)
+}
+
+function nameOf({ index, number }: Cell): string {
+  return `${index === HOME_INDEX ? 'home' : 'key'} ${number}`
+}
+
+function doubtOf(answer: Answer | undefined): string | undefined {
+  if (answer?.type === 'refused') return answer.reason
+  if (answer?.type !== 'counted') return 'no root answered'
+  if (answer.holdersAbsent) return 'peers that may hold more have not come back'
+  return answer.gathering ? 'the root is still gathering the log from its holders' : undefined
+}
