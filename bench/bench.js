@@ -1,9 +1,11 @@
 import { Command } from 'commander'
 import { killAll } from './processes.js'
+import { archive } from './real/archive.js'
 import { cli, joining } from './real/commands.js'
 import { domains } from './real/domains.js'
 import { history } from './real/history.js'
 import { latency } from './real/latency.js'
+import { latest } from './real/latest.js'
 import { memory } from './real/memory.js'
 import { narrow } from './real/narrow.js'
 import { relays } from './real/relays.js'
@@ -28,6 +30,8 @@ const GROUPS = {
     narrow,
     cli,
     history,
+    archive,
+    latest,
     matcher,
     memory,
     joining,

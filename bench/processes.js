@@ -11,9 +11,13 @@ const folders = []
 
 process.on('exit', () => {
   for (const child of running) child.kill('SIGKILL')
-  for (const folder of folders) rmSync(folder, { recursive: true, force: true, maxRetries: 3 })
+  for (const folder of folders) removeFolder(folder)
 })
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130))
+
+export function removeFolder(folder) {
+  rmSync(folder, { recursive: true, force: true, maxRetries: 3 })
+}
 
 export function temporaryFolder() {
   folders.push(mkdtempSync(join(tmpdir(), 'siftcast-bench-')))

@@ -10,8 +10,8 @@ const STALL_MS = 30_000
 const PACING_POLL_MS = 10
 const QUIET_MS = 250
 
-const newStation = ({ station = 'station.js', places }, peer) =>
-  host(new URL(station, import.meta.url), [], places?.[peer].launcher)
+const newStation = ({ station = 'station.js', places, nodeFlags }, peer) =>
+  host(new URL(station, import.meta.url), peer === 2 ? nodeFlags : [], places?.[peer].launcher)
 
 /** The processes of one contender, which run rounds of a workload and account for every delivery. */
 export class Crew {
@@ -43,7 +43,7 @@ export class Crew {
       crew.middle = newStation(contender, 2)
       crew.address = await crew.middle.call('add', 2, contender, { listens: true, others: [], folder })
     } else {
-      crew.middle = await startServer(contender.server, folder)
+      crew.middle = await startServer(contender.server, folder, contender)
       crew.address = crew.middle.address
     }
     crew.middleStartMs = nowMs() - startMs

@@ -39,7 +39,7 @@ export const history = {
     ]
     return {
       targets: [
-        atLeast('publishing to disk, against JetStream', rateOf(ours.stores) / rateOf(jetStream.stores), 2, times),
+        atLeast('publishing to disk, against JetStream', rateOf(ours.stores) / rateOf(jetStream.stores), 4, times),
         atLeast('replaying, against JetStream', rateOf(ours.rounds) / rateOf(jetStream.rounds), 2, times),
       ],
       tables: [tableOf(results, head, cellsOf)],

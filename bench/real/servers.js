@@ -5,12 +5,24 @@ import { connect, createServer } from 'node:net'
 import { delimiter, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { start } from '../processes.js'
+import { peakBytesOf } from './resident.js'
 
 const HOST = '127.0.0.1'
 const START_TIMEOUT_MS = 30_000
 
+/** That of a server which takes leaf nodes. */
+export const JETSTREAM_DOMAIN = 'hub'
+
 const ARGUMENTS = {
-  'nats-server': (port, folder) => ['--addr', HOST, '--port', String(port), '--jetstream', '--store_dir', folder],
+  'nats-server'(port, folder, { leafPort, hub }) {
+    const file = join(folder, 'nats.conf')
+    const domain = hub ? 'domain: leaf' : leafPort ? `domain: ${JETSTREAM_DOMAIN}` : ''
+    const lines = [`listen: "${HOST}:${port}"`, `jetstream { store_dir: ${JSON.stringify(folder)}\n${domain} }`]
+    if (leafPort) lines.push(`leafnodes { listen: "${HOST}:${leafPort}" }`)
+    if (hub) lines.push(`leafnodes { remotes: [{ url: "nats-leaf://${HOST}:${hub.leafPort}" }] }`)
+    writeFileSync(file, `${lines.join('\n')}\n`)
+    return ['-c', file]
+  },
   mosquitto(port, folder) {
     const file = join(folder, 'mosquitto.conf')
     const unbounded = ['max_queued_messages 0', 'max_inflight_messages 1024']
@@ -26,15 +38,19 @@ export function findServer(name) {
   return folders.map((folder) => join(folder, name)).find((path) => existsSync(path))
 }
 
-export async function startServer(name, folder) {
+/** A NATS server that `takesLeaves` can be the `hub` of another. */
+export async function startServer(name, folder, { takesLeaves, hub } = {}) {
   const port = await freePort()
-  const { stop } = start(findServer(name), ARGUMENTS[name](port, folder), { stdio: 'ignore' })
+  const leafPort = takesLeaves ? await freePort() : undefined
+  const args = ARGUMENTS[name](port, folder, { leafPort, hub })
+  const { child, exited, stop } = start(findServer(name), args, { stdio: 'ignore' })
   const deadlineMs = performance.now() + START_TIMEOUT_MS
   while (!(await accepts(port))) {
     if (performance.now() > deadlineMs) throw new Error(`${name} did not start`)
-    await sleep(10)
+    await sleep(2)
   }
-  return { address: `${HOST}:${port}`, stop }
+  const kill = () => (child.kill('SIGKILL'), exited)
+  return { address: `${HOST}:${port}`, leafPort, stop, kill, peakBytes: () => peakBytesOf(child.pid) ?? NaN }
 }
 
 async function freePort() {

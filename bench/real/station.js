@@ -1,13 +1,12 @@
 // A process with some clients of one system. A `Crew` calls these functions. Every system goes through the same ones.
-import { readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import { sum } from '../figures.js'
+import { peakBytesOf } from './resident.js'
 import { nowMs, Tally } from './tally.js'
+import { Window } from './window.js'
 import { workloadOf } from './workload.js'
-
-const MAX_BURST_EVENTS = 1024
 
 export const clients = new Map()
 let workload
@@ -63,20 +62,17 @@ export async function publish(round) {
   return Math.max(...(await Promise.all([...clients].map(([peer, client]) => publishAs(peer, client, round)))))
 }
 
-async function publishAs(peer, client, { first, count, window }) {
+async function publishAs(peer, client, { first, count, window: size }) {
   const { rows, publishers, eventOf } = workload
-  const answers = new Array(window)
-  const burst = Math.min(MAX_BURST_EVENTS, window / 4)
-  let sent = 0
+  const window = new Window(size)
   for (let n = first; n < first + count; n++) {
     if (publishers[n % publishers.length] !== peer) continue
     while (n - first >= permit.events) await new Promise((resume) => permit.waiting.push(resume))
-    // Clients join what is published between two awaits into one write, so an await per event would hobble them.
-    if (sent % burst === 0) await Promise.all(new Set(answers.slice(sent % window, (sent % window) + burst)))
-    answers[sent++ % window] = client.publish(eventOf(rows, n))
+    if (window.isAtBurst) await window.room()
+    window.add(client.publish(eventOf(rows, n)))
   }
-  await Promise.all(answers)
-  return sent === 0 ? 0 : nowMs()
+  await window.drain()
+  return window.sent === 0 ? 0 : nowMs()
 }
 
 /** Publishes one event at a time. Gives the time at which each was handed over. */
@@ -95,15 +91,15 @@ export const progress = () => ({ ...tally })
 
 export const copies = () => sum([...clients.values()].map((client) => client.copies?.() ?? 0))
 
+export const heldBytes = () => sum([...clients.values()].map((client) => client.heldBytes()))
+
 export const bytesRelayed = () => sum([...clients.values()].map((client) => client.bytesRelayed()))
 
 /** On Linux a child's `maxRSS` starts at its parent's, which could hide its own growth. */
-function peakKiB() {
-  if (process.platform !== 'linux') return process.resourceUsage().maxRSS
-  return Number(/^VmHWM:\s*(\d+)/m.exec(readFileSync('/proc/self/status', 'utf8'))[1])
-}
-
-export const memory = () => ({ bytes: process.memoryUsage.rss(), peakBytes: 1024 * peakKiB() })
+export const memory = () => ({
+  bytes: process.memoryUsage.rss(),
+  peakBytes: peakBytesOf('self') ?? 1024 * process.resourceUsage().maxRSS,
+})
 
 /** What survives a full garbage collection, which would spoil any later peak. */
 export function liveBytes() {
