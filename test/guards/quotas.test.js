@@ -234,6 +234,29 @@ describe('what one peer can make the core keep', () => {
     expect(lone.core.status().logs[0].segments).to.equal(512)
   })
 
+  it('segments: a root of the first release is given only those that it can keep, and the holder keeps its copy', () => {
+    const lone = new LoneCore()
+    const giver = lone.link(lone.peerNear(CELL, true), { full: true, revision: 1 })
+    const session = { cell: CELL, session: 1 }
+    const spans = range(600, 1).map((rank) => spanOf(epochOf(rank), 0, [lone.author(`p${rank}`).batch('d', [{}])]))
+    giver.send(
+      { type: 'schema', record: lone.author('p').schema({ name: 'd', history: { age: '1h' } }) },
+      { type: 'hold', ...session, heads: [] },
+      ...spans.map((span) => ({ type: 'copy', ...session, toRoot: false, span, trim: NO_TRIM })),
+      { type: 'release', ...session, safe: false },
+    )
+    const root = lone.link(lone.peerNear(CELL, true, 'first'), { full: true })
+
+    root.send({ type: 'hold', ...session, heads: [] })
+    const copied = root.all('copy').map(({ span }) => span.epoch)
+    root.send(...copied.map((epoch) => ({ type: 'copied', ...session, toRoot: false, epoch, length: 1 })))
+    root.send({ type: 'release', ...session, safe: true })
+
+    expect(root.all('holding').map(({ heads }) => heads.length)).to.eql([512])
+    expect(copied).to.eql(spans.slice(-512).map(({ epoch }) => epoch))
+    expect(lone.core.status().logs[0].segments).to.equal(600)
+  })
+
   it("an owned domain's log: nothing of a stranger's, even passed off as a copy", () => {
     const lone = new LoneCore()
     const name = `d@${OWNER}`

@@ -50,7 +50,10 @@ export class Chatter {
       hold: ['holding', 'holding', 'copy', 'decline'],
       holding: ['copy', 'copy', 'release'],
       copy: ['copied', 'copied', 'copy'],
-      copied: ['copy', 'release'],
+      copied: ['copy', 'release', 'mend'],
+      mend: ['mended'],
+      mended: ['mend', 'copy'],
+      prepare: ['prepared', 'hold'],
       joined: ['request', 'join', 'leave'],
       span: ['request'],
     }
@@ -103,6 +106,7 @@ export class Chatter {
         leaving: flag(0.1),
         revision: random.integer(0, 2),
         relays: this.#some(2, () => this.#contact()),
+        hasLargeLogs: flag(0.2),
       }),
       heartbeat: () => ({ needed: flag() }),
       goodbye: () => ({ cause: random.pick(['stopping', 'unneeded', 'crowded']) }),
@@ -121,8 +125,15 @@ export class Chatter {
       span: () => ({ cell, log, span: this.#span(cell, openHead), progress: flag() }),
       progress: () => ({ cell, spans: inLog({ ...this.#span(cell, openHead), entries: [] }) }),
       offer: () => ({ cell }),
-      hold: () => ({ cell, session, heads: this.#heads(cue) }),
-      holding: () => ({ cell, session, heads: this.#heads(cue) }),
+      prepare: () => ({}),
+      prepared: () => ({ hasMore: flag() }),
+      hold: () => ({ cell, session, heads: this.#heads(cue), more: flag(0.1) }),
+      holding: () => ({ cell, session, heads: this.#heads(cue), more: flag(0.1) }),
+      mend: () => ({ cell, session, toRoot, epoch: this.#head(cue).epoch, from: 0, to: random.pick([1, 3, 2 ** 40]) }),
+      mended: () => {
+        const start = cue.type === 'mend' ? { epoch: cue.epoch, length: cue.from } : this.#head(cue)
+        return { cell, session, toRoot, span: this.#span(cell, start), trim: this.#trim() }
+      },
       copy: () => ({ cell, session, toRoot, span: this.#span(cell, this.#head(cue)), trim: this.#trim() }),
       copied: () => ({ cell, session, toRoot, epoch: this.#head(cue).epoch, length: this.#near(cue.span?.to) }),
       release: () => ({ cell, session, safe: flag() }),
@@ -145,6 +156,7 @@ export class Chatter {
       const since = { heads: maybe(this.#heads(cue)) ?? [], unread: maybe(this.#unread(cue)) }
       return { type, filter: this.#want(), places, last: maybe(random.integer(1, 3)), ...times, ...since }
     }
+    if (type === 'survey') return { type, from: maybe(random.pick(['', this.#head(cue).epoch])) }
     if (type !== 'pull') return { type }
     const [from, to, maxAgeMs, sinceMs] = [this.#near(0), this.#number(), this.#number(), maybe(this.#number())]
     const { epoch } = this.#head(cue)
@@ -215,7 +227,7 @@ export class Chatter {
   }
 
   #trim() {
-    return { to: this.#near(0), ageMs: this.#number() }
+    return { damaged: this.random.chance(0.15), to: this.#near(0), ageMs: this.#number() }
   }
 
   #want() {

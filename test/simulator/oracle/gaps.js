@@ -51,7 +51,10 @@ export class Gaps {
     if (this.#lostEveryHolder || this.#cuts.wasChain || this.mayHaveFilledLogs) return true
     // A read of what is stored also has a gap for peers that have been silent for longer than the window.
     const { fetch, replay } = subscription.options
-    const outages = fetch || replay?.type === 'latest' ? this.#outages : []
+    const readsStored = fetch || replay?.type === 'latest'
+    // A peer that has restarted alone cannot tell for how long.
+    if (readsStored && subscription.process.warnings.some(({ kind }) => kind === 'alone')) return true
+    const outages = readsStored ? this.#outages : []
     const faults = [...this.#cuts.during(0, Infinity), ...outages, ...subscription.stalls]
     return longestSpellMs(faults, this.#world.nowMs) > this.#settings.recoveryWindowMs
   }

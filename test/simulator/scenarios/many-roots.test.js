@@ -100,6 +100,20 @@ describe('simulated: a log that has had many roots', () => {
       expect([subscription.ids, subscription.gaps]).to.eql([[20], []])
     })
 
+    it('gives a replay the newest events and a gap, if a peer on the way knows only those', () => {
+      const { archive, publishAndRestart } = stageSolePeer()
+      publishAndRestart(20)
+      archive.intercept = (message) => {
+        const { type } = message.question ?? {}
+        return type === 'survey' ? { ...message, question: { type } } : message
+      }
+
+      const replay = archive.wait(archive.client().subscribe(DOMAIN, '', { replay: ALL }))
+      archive.run(5000)
+
+      expect([replay.ids, replay.gaps.length]).to.eql([range(8, 12), 1])
+    })
+
     it('tells a durable subscriber once if its events left at the bound on segments', () => {
       WIRE_LIMITS.segmentsPerHistory = 30
       const { publishAndRestart, resume } = stageSolePeer()

@@ -105,6 +105,7 @@ export function addStorage(plan, random) {
   // A peer that relays keeps its cells, and refuses what it cannot store.
   const names = plan.hasHub ? DISK_FAULT_NAMES.filter((name) => name !== 'fullDisk') : DISK_FAULT_NAMES
   for (const name of random.sample(names, random.integer(1, names.length))) faults.push(name, name)
+  plan.diskLatencyMs = random.spread(2, 300)
   // Within the conditions, damage must be found before the other copy goes.
   if (!plan.beyond || random.chance(0.5)) settings.checkFilesEveryMs = 2000
 }

@@ -80,6 +80,7 @@ export class Population {
       skewMs: this.#skewMs(),
       bootstrap: this.#bootstrap({ name }),
     })
+    if (peer.disk !== undefined) peer.disk.latencyMs = this.#plan.diskLatencyMs ?? peer.disk.latencyMs
     this.#watchJoin(peer)
   }
 

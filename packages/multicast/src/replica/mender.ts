@@ -7,6 +7,8 @@ import type { HolderMessage, Span, Trim } from '../wire/messages.js'
 
 /** A root may since have had from another holder what it lacked. */
 const ASK_ROOT_AGAIN_MS = 3000
+/** Past this many stretches, the other side is taken to lack all the rest. */
+const MAX_LACKED = 1024
 
 type Stretch = Omit<Span, 'entries'>
 
@@ -101,6 +103,7 @@ export class Mender {
   }
 
   private wantedOf({ epoch, from, to }: Stretch): Stretch | undefined {
+    if (this.lacked.length >= MAX_LACKED) return undefined
     const end = Math.min(to, this.target.lengthOf(epoch))
     let start = from
     const coversStart = (lacked: Stretch): boolean =>
