@@ -1,5 +1,6 @@
 import { expect } from 'chai'
 import { homeCellOf, loadSchema } from '@siftcast/schema'
+import { ALL, Archive } from '../../history/archive.js'
 import { range } from '../../support/testnet.js'
 import { DOMAIN, fetchOptions, randomReading, where } from '../domain.js'
 import { stage } from './stage.js'
@@ -62,6 +63,22 @@ class Library {
     for (let pages = 0, page = events; page.length === last && pages < 200; pages++)
       events.unshift(...(page = this.fetch({ last, before: events[0] }, filter)))
     return events
+  }
+
+  /** The bytes that all holders read in their logs while this runs. */
+  bytesScanned(work) {
+    const logs = this.full.flatMap(({ process }) => process.core.logs.all().map(({ log }) => log))
+    let bytes = 0
+    for (const log of logs) {
+      log.read = (segment, range, done) =>
+        Object.getPrototypeOf(log).read.call(log, segment, range, (read) => {
+          bytes += read.scannedBytes
+          done(read)
+        })
+    }
+    work()
+    for (const log of logs) delete log.read
+    return bytes
   }
 }
 
@@ -159,6 +176,48 @@ describe('simulated: a fetch', () => {
     expect(idsOf(library.fetch({ after: live.events[1] }))).to.eql(live.ids.slice(2))
   })
 
+  it('counts once what is stored twice', () => {
+    const library = new Library({ peers: 1, disk: true })
+    const { trial, publisher, full } = library
+    const records = range(3).map(() => ({ id: trial.record.nextId() }))
+    trial.wait(publisher.publish(DOMAIN, records, undefined, { run: '0'.repeat(16), first: 0 }))
+    const { log } = full[0].process.core.logs.all().find(({ log }) => log.segments.length > 0)
+    log.read(log.segments[0], { from: 0, to: 1, maxBytes: Infinity }, ({ span, trim }) =>
+      log.absorb({ ...span, epoch: `${span.epoch.slice(0, 8)}${'0'.repeat(16)}` }, trim),
+    )
+    trial.publish(publisher)
+
+    expect(log.segments).to.have.length(2)
+    expect([library.fetch(), library.fetch({ last: 4 }), library.pageBack(1)].map(idsOf)).to.eql(
+      Array(3).fill([1, 2, 3, 4]),
+    )
+  })
+
+  it('reads only the blocks that can hold what it asks for', () => {
+    const library = new Library({ peers: 1, disk: true })
+    const { trial } = library
+    library.fill(library.publishers([0, -5 * MINUTE_MS]), { rounds: 90, everyMs: 300, payload: PAYLOAD })
+    // A subscription also reads the last minute, whatever its `since`.
+    trial.run(70_000)
+    let all
+    const whole = library.bytesScanned(() => (all = library.fetch()))
+    const fewIds = { text: 'id BETWEEN 90 AND 92', matches: ({ id }) => id >= 90 && id <= 92 }
+    const replay = { type: 'since', sinceMs: all.at(-1).timeMs }
+
+    expect(whole, 'two clocks cost a few readings').to.be.within(1, 4 * 180 * PAYLOAD.length)
+    for (const work of [
+      () => library.fetch({ last: 2 }),
+      () => library.fetch({ last: 2, before: all[45] }),
+      () => library.fetch(replay),
+      () => library.fetch({ untilMs: all[2].timeMs }),
+      () => library.fetch({}, fewIds),
+      () => (trial.subscribe(library.reader, fewIds, { replay: { ...replay, sinceMs: 0 } }), trial.run(1000)),
+      () => (trial.subscribe(library.reader, where.anything, { replay }), trial.run(1000)),
+    ])
+      expect(library.bytesScanned(work), String(work)).to.be.within(1, 1300 * KiB)
+    trial.settle()
+  })
+
   it('skips no block for an attribute that was declared after some of it was written', () => {
     const library = new Library({ peers: 1, disk: true })
     const { trial, publisher } = library
@@ -170,4 +229,76 @@ describe('simulated: a fetch', () => {
     const [shallow] = library.fetch({}, { text: 'depth < 5', matches: ({ depth }) => depth < 5 })
     expect([shallow.data.id, ...library.fetch().map(({ schemaVersion }) => schemaVersion)]).to.eql([1, 1, 2])
   })
+})
+
+describe('simulated: a fetch of a history that loses events', () => {
+  const TEXT = { text: 'x'.repeat(100 * KiB) }
+  const last = (archive, count) => archive.client().subscribe(DOMAIN, '', fetchOptions({ last: count }))
+
+  it('counts for last neither what is past its age, nor what has expired, nor a removal', () => {
+    const archive = new Archive({ age: '30s', latestBy: ['sensor'] }, { peers: 1 })
+    const send = (data, how) => archive.wait(archive.publisher.publish(DOMAIN, [data], undefined, undefined, how))
+    archive.publish([{ sensor: 'a' }, { sensor: 'b' }, { sensor: 'c' }])
+    archive.run(25_000)
+    archive.publish([{ sensor: 'b' }])
+    send({ id: 9 }, { ttlMs: 2000 })
+    send({ sensor: 'z' }, { removes: true })
+    expect(archive.finish(last(archive, 2)).ids).to.eql([3, 9])
+    archive.run(10_000)
+
+    expect([2, 3, 9].map((count) => archive.finish(last(archive, count)).ids)).to.eql([
+      [2, 3],
+      [0, 2, 3],
+      [0, 2, 3],
+    ])
+  })
+
+  it('has no gap for what leaves behind it', () => {
+    const archive = new Archive({ bytes: '8MiB' }, { peers: 1, settings: { maxSubscriptionBytes: 64 * KiB } })
+    for (let count = 0; count < 100; count++) archive.publish([TEXT])
+    const kept = archive.fetch().ids
+    const fetch = archive.client().subscribe(DOMAIN, '', { fetch: true, replay: ALL })
+    archive.on('event', () => fetch.events.length === 30 && fetch.stall())
+    archive.run(5000)
+    for (let count = 0; count < 15; count++) archive.publish([TEXT])
+    expect(archive.fetch().ids).to.not.include(kept[5])
+    fetch.resume()
+
+    expect([archive.finish(fetch).ids, fetch.gaps]).to.eql([kept, []])
+  })
+
+  it('has a gap if what last has counted leaves before it is read again', () => {
+    const archive = new Archive({ bytes: '4MiB' }, { peers: 1, settings: { maxSubscriptionBytes: 64 * KiB } })
+    for (let count = 0; count < 30; count++) archive.publish([TEXT])
+    const fetch = last(archive, 25)
+    fetch.stall()
+    archive.run(5000)
+    for (let count = 0; count < 30; count++) archive.publish([TEXT])
+    fetch.resume()
+
+    expect(archive.finish(fetch).ids).to.have.length.below(25)
+    expect(fetch.gaps).to.have.length(1)
+  })
+
+  for (const [what, harm] of [
+    ['a damaged record', (file) => (file.bytes[50 * KiB] ^= 1)],
+    ['a lost file', (file, disk) => disk.files.forEach((each, name) => each === file && disk.files.delete(name))],
+  ]) {
+    it(`has one gap for ${what}, unless it asks only for later events`, () => {
+      const archive = new Archive({ bytes: '64MiB' }, { peers: 1 })
+      const [root] = archive.full
+      for (let count = 0; count < 24; count++) {
+        archive.publish([TEXT])
+        if (count === 17) archive.run(45 * MINUTE_MS)
+      }
+      archive.wait(root.stop())
+      harm([...root.disk.files.values()][1], root.disk)
+      root.start()
+      const [newest, all] = [archive.finish(last(archive, 3)), archive.fetch()]
+
+      expect([newest.ids, newest.gaps]).to.eql([[21, 22, 23], []])
+      expect(all.ids).to.have.length.within(18, 23).and.include(0)
+      expect(all.gaps).to.have.length(1)
+    })
+  }
 })

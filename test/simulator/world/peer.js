@@ -114,9 +114,9 @@ export class Peer {
     return call
   }
 
-  /** Publishes one batch, with an event for each object in `records`. */
-  publish(domain, records, payload, id) {
-    const events = records.map((data) => ({ json: JSON.stringify(data), data, payload }))
+  /** Publishes one batch, with an event for each object in `records`. With `removes`, they are keys to remove. */
+  publish(domain, records, payload, id, { ttlMs, removes = false } = {}) {
+    const events = records.map((data) => ({ json: (removes ? '-' : '') + JSON.stringify(data), data, payload, ttlMs }))
     const call = this.#newCall({ domain, events })
     this.world.emit('publish', call)
     this.process.input({ type: 'publish', call: call.number, domain, events, id })

@@ -154,9 +154,11 @@ export class CellScan {
     const steps = [...items.map(({ place }) => place), rest ?? course.endOf(places)]
     if (!course.leadsThrough(places, steps) || rest === places.from || rest === places.to) return false
     this.context.counters.catchUps++
-    this.pages.push({ items: items.reverse(), rest, gaps: this.gapsIn(answer) })
+    const gaps = this.gapsIn(answer)
+    this.pages.push({ items: items.reverse(), rest, gaps })
     this.heads ??= answer.heads
-    this.noteUnread(answer.unread, askedMs)
+    // The next page must not report the same loss.
+    this.noteUnread(answer.unread, gaps.includes(GAPS.overtaken) ? this.context.nowMs : askedMs)
     this.unasked = rest === undefined || this.heads.length === 0 ? undefined : course.beyond(places, rest)
     return true
   }

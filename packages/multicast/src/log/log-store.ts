@@ -99,8 +99,9 @@ export class LogStore {
    * becomes a hole in the segment.
    */
   read(segment: Segment, filed: FiledBlock, position: number, done: (found: Found) => void): void {
-    if (Math.max(position, filed.block.from) < segment.tail.from) return this.readFile(segment, filed, position, done)
-    done({ entries: segment.tail.entriesFrom(position), to: filed.block.to })
+    const from = Math.max(position, filed.block.from)
+    if (from < segment.tail.from) return this.readFile(segment, filed, position, done)
+    done({ entries: segment.tail.entriesFrom(from), to: filed.block.to })
   }
 
   /** As `read`, even if memory has the entries. */

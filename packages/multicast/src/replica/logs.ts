@@ -20,6 +20,7 @@ import { FileCheck } from './file-check.js'
 import { readRecentPage, readsHistory, refuseHidden } from './hiding.js'
 import { Keeper, type KeeperParts } from './keeper.js'
 import { readPage } from './pages.js'
+import { answerScan } from './scans.js'
 
 const VACANT_MS = 10_000
 
@@ -125,7 +126,10 @@ export class Logs {
       return respond(countLog(this.context, source, question, asker))
     }
     if (question.type === 'survey') return root.survey(question.from, () => this.standingOf(keeper.log), respond)
-    if (question.type === 'scan') return respond({ type: 'refused', reason: 'the root keeps no block summaries' })
+    if (question.type === 'scan') {
+      const survey = (surveyed: Respond): void => root.survey(undefined, () => this.standingOf(keeper.log), surveyed)
+      return answerScan(this.context, { log: keeper.log, root, survey }, question, asker, respond)
+    }
     if (question.type !== 'publish') return root.survey(undefined, () => this.standingOf(keeper.log), respond)
     if (ownerOf(cell.domain) !== undefined) this.schemas.watch(cell.domain)
     const { batch } = question

@@ -1,7 +1,7 @@
 import { WIRE_LIMITS } from '../base/settings.js'
 import type { Log } from '../log/log.js'
 import type { Block, LogEntry } from '../log/segment-file.js'
-import { greatestShownAgeMs } from '../log/segment.js'
+import { greatestShownAgeMs, type Segment } from '../log/segment.js'
 import type { Batch } from '../model/batch.js'
 import type { Link } from '../routing/link.js'
 import { RETRY_BUSY, type Respond } from '../routing/requests.js'
@@ -32,13 +32,12 @@ export function readPage(
 
   const { log } = source
   const maxAgeMs = greatestShownAgeMs(pull.maxAgeMs, context.nowMs - segment.restoredAtMs)
-  const owed = ({ position, appendedMs }: LogEntry, batch: Batch): Batch | undefined => {
-    const ageMs = context.nowMs - appendedMs
+  const owed = (entry: LogEntry, batch: Batch): Batch | undefined => {
+    const ageMs = context.nowMs - entry.appendedMs
     if (ageMs < maxAgeMs) return batch
     if (batch.header.timeMs < (sinceMs ?? Infinity)) return undefined
-    // Past its age an entry may be here only for repairs, but its latest values are still history.
-    const isWhole = ageMs - (pull.elapsedMs ?? 0) <= log.historyAgeMs && !(latestOnly && log.keepsLatest)
-    return isWhole ? batch : log.latestOf(segment, position, batch)
+    if (latestOnly && log.keepsLatest) return log.latestOf(segment, entry.position, batch)
+    return historyIn(log, segment, entry, batch, ageMs - (pull.elapsedMs ?? 0))
   }
   const pick = (entry: LogEntry, whole: Batch): Batch | undefined => {
     const batch = owed(entry, whole)
@@ -54,6 +53,11 @@ export function readPage(
     charge(context, asker, scannedBytes * costFactor - WIRE_LIMITS.batchBytes)
     respond({ type: 'page', span, trim })
   })
+}
+
+/** Past its age an entry may be here only for repairs, but its latest values are still history. */
+export function historyIn(log: Log, segment: Segment, entry: LogEntry, batch: Batch, ageMs: number): Batch | undefined {
+  return ageMs <= log.historyAgeMs ? batch : log.latestOf(segment, entry.position, batch)
 }
 
 export function isOverdrawn({ nowMs }: Context, asker: Link | undefined): boolean {

@@ -1,0 +1,45 @@
+import { LIMITS } from '@siftcast/schema'
+import { ALL_PLACES, MAX_SET_BACK_MS, placeAt, type Places } from '../model/place.js'
+import type { Context } from '../runtime/context.js'
+import type { Shelf } from './block-walk.js'
+import type { SegmentFile } from './segment-file.js'
+import type { Segment } from './segment.js'
+import { Summary } from './summary.js'
+
+/** One stretch around all of a file, as of when it had so many events. */
+const hulls = new WeakMap<SegmentFile, { events: number; stretches: Places[] }>()
+
+/** A segment's files, and its holes where no summary says what they held. */
+export function shelvesOf(context: Context, segment: Segment, length: number): Shelf[] {
+  const { epoch, files, holes } = segment
+  const shelves: Shelf[] = files.map((file) => ({ epoch, length, stretches: hullOf(file), blocks: file.blocks }))
+  for (const { from, to, newestMs } of holes) {
+    const next = segment.blocksFrom(to - 1).next().value?.block
+    if (next !== undefined && next.from <= from) continue
+    const summary = summaryOfHole(context, Math.min(newestMs, next?.newestMs ?? Infinity))
+    shelves.push({ epoch, length, stretches: summary.stretches, blocks: [{ from, to, summary }] })
+  }
+  return shelves
+}
+
+function hullOf(file: SegmentFile): Places[] {
+  const known = hulls.get(file)
+  if (known?.events === file.events) return known.stretches
+  let [from, to] = [ALL_PLACES.to, ALL_PLACES.from]
+  for (const { summary } of file.blocks) {
+    for (const stretch of summary.stretches) {
+      if (stretch.from < from) from = stretch.from
+      if (stretch.to > to) to = stretch.to
+    }
+  }
+  const stretches = [{ from, to }]
+  hulls.set(file, { events: file.events, stretches })
+  return stretches
+}
+
+/** It may have held anything that a root could have taken by then, and this peer's clock may be off from that root's. */
+function summaryOfHole({ nowMs, wallMs }: Context, newestMs: number): Summary {
+  const greatestTimeMs = Math.max(0, Math.ceil(wallMs - nowMs + newestMs + 2 * LIMITS.clockSkewMs))
+  const stretches = [{ from: ALL_PLACES.from, to: placeAt(greatestTimeMs + MAX_SET_BACK_MS + 1) }]
+  return Summary.load({ events: 1, leastTimeMs: 0, greatestTimeMs, stretches, ranges: '' })
+}
