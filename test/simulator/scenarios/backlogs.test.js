@@ -61,6 +61,17 @@ describe('simulated: a large history and a new holder', () => {
     expect(staged.measured.slowestMs).to.be.below(1500)
   })
 
+  it('reads many blocks at a time from a slow disk', () => {
+    const { trial, full, publisher } = stage({ peers: 1, disk: true, schema: { history: true } })
+    for (let batch = 0; batch < BATCHES; batch++) trial.publish(publisher, undefined, new Uint8Array(300_000))
+    trial.run(130_000)
+    Object.assign(full[0], { latencyMs: 1 }).disk.readLatencyMs = 200
+
+    const newcomer = trial.join({ disk: true, latencyMs: 1 })
+
+    expect(trial.reaches(() => newcomer.status().full, { withinMs: (BATCHES * 200) / 2, everyMs: 100 })).to.equal(true)
+  })
+
   it('hands all over to a newcomer that is still copying', () => {
     const staged = stageLargeHistory(1)
     const { trial, full } = staged

@@ -8,6 +8,15 @@ import type { CopyWindow, Sender } from './copy-window.js'
 
 /** So that copies of stubs, which have no bytes, fill the window too. */
 const COPY_OVERHEAD_BYTES = 128
+const MAX_READS = 8
+
+interface Read {
+  readonly segment: Segment
+  readonly from: number
+  readonly to: number
+  bytes: number
+  page: Page | undefined
+}
 
 /** The session, as its streams see it. */
 export interface CopyTarget {
@@ -17,13 +26,13 @@ export interface CopyTarget {
   send: (span: Span, trim: Trim) => void
 }
 
-/** Sends what the other side lacks of some of a log's segments, in order. It reads on while earlier copies travel. */
+/** Sends what the other side lacks of some of a log's segments, in order. It reads several blocks at a time. */
 export class CopyStream implements Sender {
   bytesInFlight = 0
   private inFlight: { epoch: string; to: number; bytes: number }[] = []
   /** The segments before this epoch have been sent, so that an append need not look at them. */
   private sentBefore: string
-  private isReading = false
+  private readonly reads: Read[] = []
 
   constructor(
     private readonly log: Log,
@@ -53,10 +62,12 @@ export class CopyStream implements Sender {
   }
 
   push(): void {
-    while (this.target.feeds && !this.isReading) {
-      const segment = this.next()
-      if (segment === undefined || !this.window.admits(this)) return
-      this.copy(segment)
+    while (this.target.feeds) {
+      const spareBytes = this.sendWhatIsRead()
+      if (spareBytes > 0) this.free(spareBytes)
+      const read = this.nextRead()
+      if (read === undefined || !this.window.admits(this)) return
+      this.begin(read)
     }
   }
 
@@ -69,6 +80,7 @@ export class CopyStream implements Sender {
 
   close(): void {
     this.inFlight = []
+    this.reads.length = 0
     this.window.forget(this)
     this.free(this.bytesInFlight)
   }
@@ -88,21 +100,41 @@ export class CopyStream implements Sender {
     }
   }
 
-  private copy(segment: Segment): void {
-    const range = { from: this.target.reachOf(segment.epoch), to: segment.length, maxBytes: WIRE_LIMITS.batchBytes }
+  /** What follows the reads under way, if they end where they should. */
+  private nextRead(): Read | undefined {
+    const last = this.reads.at(-1)
+    const segment = last?.segment ?? this.next()
+    if (segment === undefined || this.reads.length === MAX_READS) return undefined
+    const from = last?.to ?? this.target.reachOf(segment.epoch)
+    if (from >= segment.length) return undefined
+    const block = segment.blocksFrom(from).next().value?.block
+    return { segment, from, to: block?.to ?? segment.length, bytes: block?.bytes ?? 0, page: undefined }
+  }
+
+  private begin(read: Read): void {
+    const { segment, from, to } = read
     let hasWaited = false
-    const done = ({ span, trim, scannedBytes }: Page): void => {
-      this.isReading = false
-      if (!this.target.feeds) return
-      const bytes = COPY_OVERHEAD_BYTES + scannedBytes
-      this.inFlight.push({ epoch: span.epoch, to: span.to, bytes })
-      this.bytesInFlight += bytes
-      this.window.take(bytes)
-      this.target.send(span, trim)
+    this.reads.push(read)
+    this.log.read(segment, { from, to, maxBytes: WIRE_LIMITS.batchBytes }, (page) => {
+      read.page = page
       if (hasWaited) this.push()
-    }
-    this.isReading = true
-    this.log.read(segment, range, done)
+    })
     hasWaited = true
+    // One that waits has its room from now on, or all logs would read at once.
+    read.bytes = COPY_OVERHEAD_BYTES + (read.page?.scannedBytes ?? read.bytes)
+    this.bytesInFlight += read.bytes
+    this.window.take(read.bytes)
+  }
+
+  /** Returns the room of the reads that were in vain. */
+  private sendWhatIsRead(): number {
+    for (let [read] = this.reads; read?.page !== undefined; [read] = this.reads) {
+      const { span, trim } = read.page
+      this.reads.shift()
+      this.inFlight.push({ epoch: span.epoch, to: span.to, bytes: read.bytes })
+      this.target.send(span, trim)
+      if (span.to !== read.to) return this.reads.splice(0).reduce((sum, { bytes }) => sum + bytes, 0)
+    }
+    return 0
   }
 }

@@ -5,8 +5,8 @@ const WINDOW_BYTES = 4 * 1024 * 1024
 const RESERVE_BYTES = 1024 * 1024
 const QUIET_BYTES = 64 * 1024
 const BURST_BYTES = 2 * 1024 * 1024
-/** Beside live events, a backlog rests this many times as long as it worked. That leaves them over half of the time. */
-const REST_FACTOR = 1.5
+/** Beside live events, a backlog rests this many times as long as it worked. That leaves them two thirds of the time. */
+const REST_FACTOR = 2
 const MAX_REST_MS = 1000
 
 export interface Sender {
