@@ -52,8 +52,8 @@ describe('info, simulated', () => {
     archive.run(5000)
 
     const { lacking } = infoOf(archive, publisher)
-    expect(cellsOf(lacking).join()).to.match(/^home 3$/)
-    expect(lacking.map(({ holders }) => holders)).to.eql([1])
+    expect(cellsOf(lacking)).to.eql(['home 3', 'key 7'])
+    expect(lacking.map(({ holders }) => holders)).to.eql([1, 1])
     archive.join({ disk: true })
     archive.run(5000)
     expect(infoOf(archive, publisher).lacking).to.eql([])

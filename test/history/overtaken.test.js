@@ -103,7 +103,7 @@ describe('a replay that retention overtakes', () => {
 
   it('has a gap if latest values leave from below what was trimmed before', () => {
     const settings = { maxSubscriptionBytes: 64 * KiB }
-    const archive = new Archive({ bytes: '4MiB', latestBy: ['sensor'] }, { peers: 1, settings })
+    const archive = new Archive({ bytes: '8MiB', latestBy: ['sensor'] }, { peers: 1, settings })
     const publish = (sensor) => archive.publish([{ sensor, text: 'x'.repeat(128 * KiB) }])
     for (const sensor of [...range(16), ...Array(20).fill('busy'), 16, 17]) publish(sensor)
     const kept = archive.fetch()

@@ -126,7 +126,7 @@ describe('history: since and latest', () => {
 
     expect(eventsMovedBy('round = 3 AND sensor < 7', ALL)).to.equal(7)
     expect(eventsMovedBy('sensor < 7', LATEST)).to.equal(7)
-    expect(eventsMovedBy('round = 3', LATEST)).to.equal(100)
+    expect(eventsMovedBy('round = 3 OR id < 907', LATEST)).to.equal(7)
   })
 
   it('keeps history through schema upgrades, and takes up their indices, limits and latestBy', () => {

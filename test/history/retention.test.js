@@ -65,7 +65,8 @@ describe('history: retention', () => {
     archive.publish(range(3).map((sensor) => ({ site: 'a', sensor })))
     archive.run(5000)
     expect(archive.fetch('', LATEST).ids).to.eql([39, 40, 42, 43, 44])
-    for (const peer of archive.full) expect(storedBytes(peer)).to.be.below(4 * KiB)
+    // Each value is in its home log and in its key cell.
+    for (const peer of archive.full) expect(storedBytes(peer)).to.be.below(2 * 4 * KiB)
   })
 
   it('gives up superseded events before any latest value, under random updates', () => {
@@ -88,12 +89,14 @@ describe('history: retention', () => {
   })
 
   it('gives up the oldest latest values when they alone pass the bound', () => {
-    const archive = new Archive({ bytes: '32KiB', latestBy: 'id' }, { peers: 2 })
+    const archive = new Archive({ bytes: '64KiB', latestBy: 'id' }, { peers: 2 })
     for (let round = 0; round < 50; round++) archive.publish(range(20).map(() => ({})))
 
     const { ids } = archive.fetch('', LATEST)
     expect(ids.length).to.be.within(100, 900)
-    expect(ids).to.eql(range(ids.length, 1000 - ids.length))
+    // The key cells give up a file each in turn, so the edge may be a batch wide on either side.
+    expect(ids.slice(20)).to.eql(range(ids.length - 20, 1020 - ids.length))
+    expect(ids[0]).to.be.at.least(980 - ids.length)
   })
 
   it('keeps a real disk and real memory within bytes, and a long fetch in flat memory', async () => {

@@ -1,13 +1,16 @@
 import { Fetch } from '../../packages/multicast/dist/delivery/fetch.js'
 import { Newest } from '../../packages/multicast/dist/delivery/newest.js'
 import { Reader } from '../../packages/multicast/dist/delivery/reader.js'
-import { LatestValues } from '../../packages/multicast/dist/model/latest-values.js'
+import { LatestIndex } from '../../packages/multicast/dist/log/latest-index.js'
+import { Batch } from '../../packages/multicast/dist/model/batch.js'
 import { SetBack } from '../../packages/multicast/dist/publish/set-back.js'
 import { Archive } from '../../packages/multicast/dist/log/archive.js'
 import { FileCheck } from '../../packages/multicast/dist/replica/file-check.js'
 import { Mender } from '../../packages/multicast/dist/replica/mender.js'
 import { Overlay } from '../../packages/multicast/dist/routing/overlay.js'
 import { SchemaRecord } from '../../packages/multicast/dist/model/schema-record.js'
+import { KeyFeeder } from '../../packages/multicast/dist/replica/key-feeder.js'
+import { KeyRoot } from '../../packages/multicast/dist/replica/key-root.js'
 import { Logs } from '../../packages/multicast/dist/replica/logs.js'
 import { Root } from '../../packages/multicast/dist/replica/root.js'
 import { DialCheck } from '../../packages/multicast/dist/routing/dial-check.js'
@@ -61,8 +64,8 @@ function skipPastTrim(onTrim) {
 
 /** The first value of a key stands. */
 function keepFirstValue(offer) {
-  return function (key, batch, event, value) {
-    return this.newest.has(key) ? value : offer.call(this, key, batch, event, value)
+  return function (key, holding) {
+    if (this.get(key) === undefined) offer.call(this, key, holding)
   }
 }
 
@@ -91,6 +94,20 @@ function acknowledgeUnsynced(whenKept) {
   }
 }
 
+/** Removals stay in the home logs. */
+function feedNoRemovals(split) {
+  return function (batch) {
+    return batch.removes ? new Map() : split.call(this, batch)
+  }
+}
+
+/** A home root says that the key cells have all, and leaves it at that. */
+function claimToBeFed() {
+  return function () {
+    this.hasFed = () => true
+  }
+}
+
 const PATCHES = {
   mending: [Mender, 'wantedOf', () => () => undefined],
   'giving-way': [Overlay, 'onStoreFailed', () => () => undefined],
@@ -113,7 +130,11 @@ const PATCHES = {
   'dial-check': [DialCheck, 'tick', () => () => undefined],
   seats: [Seats, 'isNeededIn', () => () => false],
   resumption: [Reader, 'onTrim', skipPastTrim],
-  picking: [LatestValues, 'offer', keepFirstValue],
+  picking: [LatestIndex, 'offer', keepFirstValue],
+  stamps: [KeyRoot, 'isNew', () => () => false],
+  'back-filling': [KeyFeeder, 'backFill', claimToBeFed],
+  removals: [KeyFeeder, 'split', feedNoRemovals],
+  expiry: [Batch, 'takenAt', () => Object.prototype.valueOf],
   permission: [Logs, 'answer', askNoPermission],
   'set-back': [SetBack, 'of', () => () => undefined],
   cursors: [Fetch, 'withinCursors', () => (events) => events],

@@ -1,3 +1,4 @@
+import { hashText } from '@siftcast/schema'
 import { expect } from 'chai'
 import { DOMAIN, fetchOptions, schemaOf, signerOf, where } from './domain.js'
 import { sabotage } from './sabotage.js'
@@ -215,6 +216,54 @@ describe('the simulator has teeth', () => {
 
       const breaches = breachesWithAndWithout('picking', script, { schema: { history: true, latest: true } })
       expect(breaches).to.eql({ whole: [], broken: ['unexpected', 'missing'] })
+    })
+  }
+
+  const LATEST = { schema: { history: true, latest: true } }
+  const readLatest = ({ trial, subscriber }) =>
+    trial.subscribe(subscriber, where.anything, { fetch: true, replay: { type: 'latest' } })
+
+  it('finds a stale value if a fast clock can beat a later write', () => {
+    const script = (staged) => {
+      const { trial, publisher } = staged
+      const fast = trial.join({ light: true, skewMs: 300_000 })
+      trial.open([fast])
+      for (const peer of [fast, publisher]) trial.publish(peer)
+      readLatest(staged)
+    }
+
+    expect(breachesWithAndWithout('stamps', script, LATEST)).to.eql({ whole: [], broken: ['unexpected', 'missing'] })
+  })
+
+  it('finds a value missing if what came before latestBy is not back-filled', () => {
+    const script = (staged) => {
+      const { trial, publisher, subscriber } = staged
+      trial.publish(publisher, [{ kind: 'heat' }])
+      trial.open([publisher, subscriber], schemaOf({ ...LATEST.schema, version: 2 }))
+      // A key cell is not taken for whole while it is empty.
+      const cellOf = (kind) => hashText(`"${kind}"`) % 8
+      trial.publish(publisher, [
+        { kind: [...'abcdefghijklmnopqrstuvwxyz'].find((kind) => cellOf(kind) === cellOf('heat')) },
+      ])
+      readLatest(staged)
+    }
+
+    expect(breachesWithAndWithout('back-filling', script, { schema: { history: true } })).to.eql({
+      whole: [],
+      broken: ['missing'],
+    })
+  })
+
+  for (const [mechanism, how] of Object.entries({ removals: { removes: true }, expiry: { ttlMs: 1000 } })) {
+    it(`finds a value that should be gone, without ${mechanism}`, () => {
+      const script = (staged) => {
+        const { trial, publisher } = staged
+        for (const each of [undefined, how]) trial.publish(publisher, undefined, undefined, each)
+        trial.run(15_000)
+        readLatest(staged)
+      }
+
+      expect(breachesWithAndWithout(mechanism, script, LATEST)).to.eql({ whole: [], broken: ['unexpected'] })
     })
   }
 

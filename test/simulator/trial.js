@@ -27,15 +27,15 @@ export class Trial extends World {
     return this.wait(peer.subscribe(this.domain, filter, options))
   }
 
-  /** Publishes one batch without waiting, and gives each reading the next id. */
-  send(peer, readings = [{ kind: 'heat', level: 50 }], payload) {
+  /** Publishes one batch without waiting, and gives each reading the next id. `how` may have `ttlMs` or `removes`. */
+  send(peer, readings = [{ kind: 'heat', level: 50 }], payload, how) {
     const records = readings.map((reading) => ({ id: this.record.nextId(), ...reading }))
-    return peer.publish(this.domain, records, payload)
+    return peer.publish(this.domain, records, payload, undefined, how)
   }
 
   /** Publishes one batch, and waits until it is acknowledged. */
-  publish(peer, readings, payload) {
-    return this.wait(this.send(peer, readings, payload), { withinMs: DEADLINE_MS })
+  publish(peer, readings, payload, how) {
+    return this.wait(this.send(peer, readings, payload, how), { withinMs: DEADLINE_MS })
   }
 
   /** Publishes from `peer` at a steady pace for `durationMs`, while the script goes on. */

@@ -1,4 +1,3 @@
-import { maySupersede, supersedes } from './latest.js'
 import { Merge } from './merge.js'
 import { Order } from './order.js'
 
@@ -21,21 +20,24 @@ export class Account {
   #order
   /** For a fetch that is not of the latest values. */
   #merge
+  #latest
   #beganAtWallMs
   #sinceMs
   #isFetch
   #isLatest
   /** For a fetch or `latest`: what was acknowledged when it began, each with its holders then. */
   #stored = new Map()
+  #keyKeepers
   /** When it had read what was stored. */
   #readAtMs = Infinity
 
-  constructor(subscription, { cuts, holders, publications }) {
+  constructor(subscription, { cuts, holders, publications, latest }) {
     const { process, options } = subscription
     this.subscription = subscription
     this.beganAtMs = process.world.nowMs
     this.#cuts = cuts
     this.#holders = holders
+    this.#latest = latest
     this.#publications = publications
     this.#order = new Order(cuts, holders)
     this.#beganAtWallMs = process.wallMs
@@ -45,6 +47,7 @@ export class Account {
     if (this.#isFetch && !this.#isLatest) this.#merge = new Merge(options, publications)
     if (options.bookmark !== undefined) this.#resumeFrom(options.bookmark)
     if (!this.#isFetch && !this.#isLatest) return
+    if (this.#isLatest) this.#keyKeepers = holders.keyKeepers()
     const { holdersOf } = holders.census()
     for (const each of publications.values()) if (each.acknowledged) this.#stored.set(each, holdersOf(each.batch))
   }
@@ -65,6 +68,8 @@ export class Account {
   lacks(publication) {
     const { id, data, acknowledged } = publication
     if (!acknowledged || this.had.has(id) || this.covered.has(id) || this.mayRepeat.has(id)) return false
+    const untilMs = this.#isFetch ? this.#readAtMs : this.subscription.process.world.nowMs
+    if (publication.removes || this.#latest.mayHaveExpired(publication, untilMs)) return false
     return this.#isOwed(publication) && this.subscription.filter.matches(data)
   }
 
@@ -73,7 +78,10 @@ export class Account {
     const holders = this.#stored.get(publication)
     const { peer } = this.subscription.process
     const isParted = (others) => this.#cuts.part(holders, others, this.beganAtMs, this.#readAtMs)
-    return holders !== undefined && (isParted([peer]) || isParted(this.#holders.keepersOf(publication.batch)))
+    if (holders === undefined) return false
+    const keyKeepers = this.#isLatest ? [...this.#keyKeepers, ...this.#holders.keyKeepers()] : []
+    const ofItsKey = keyKeepers.filter(({ kinds }) => kinds.includes(publication.data.kind)).map(({ peer }) => peer)
+    return isParted([peer, ...this.#holders.keepersOf(publication.batch), ...ofItsKey])
   }
 
   /** Nor is it owed what no peer had while it read. */
@@ -95,6 +103,8 @@ export class Account {
     if (!this.subscription.filter.matches(publication.data)) return 'does not match'
     if (event.json !== publication.json || event.payload?.length !== publication.payloadBytes) return 'was altered'
     if (event.publisher !== publication.process.peer.signer) return 'names another publisher'
+    if (publication.removes) return 'is a removal'
+    if (this.#latest.hasExpired(publication, nowMs)) return 'has expired'
     if (this.#isFetch && event.timeMs < this.#sinceMs) return 'is older than the fetch asked for'
     if (this.#isLatest && this.#isSuperseded(publication)) return 'is not the latest of its kind'
     if (this.#isFetch || this.#isLatest) return this.#merge?.objectionTo(publication)
@@ -112,14 +122,16 @@ export class Account {
     if (!this.#isFetch && !this.#isLatest) return publication.timeMs >= this.#sinceMs
     if (!this.#stored.has(publication)) return false
     if (!this.#isLatest) return publication.timeMs >= (this.#sinceMs ?? 0) && this.#merge.surelyWants(publication)
-    // One that was acknowledged takes its place for sure. Any other may have, if it came or the filter would hide it.
+    // One that was acknowledged takes its place for sure. Any other may have, if it came or would not be shown.
     const { filter } = this.subscription
+    const isHidden = (other) =>
+      other.removes || !filter.matches(other.data) || this.#latest.mayHaveExpired(other, this.#readAtMs)
     const replaces = (other) =>
-      this.#stored.has(other) && supersedes(other, publication)
+      this.#stored.has(other) && this.#latest.supersedes(other, publication)
         ? true
         : other.id < this.firstOwedId &&
-          maySupersede(other, publication) &&
-          (this.had.has(other.id) || !filter.matches(other.data))
+          this.#latest.maySupersede(other, publication) &&
+          (this.had.has(other.id) || isHidden(other))
     return ![...this.#publications.values()].some(replaces)
   }
 
@@ -130,7 +142,8 @@ export class Account {
     if (!this.#isFetch && this.subscription.done) return false
     if (!this.#isFetch && !(publication.acknowledgedAtMs < this.beganAtMs - HEAD_START_MS)) return false
     return [...this.#stored].some(
-      ([other, holders]) => supersedes(other, publication) && holders.length > 0 && !this.wasCutOffFrom(other),
+      ([other, holders]) =>
+        this.#latest.supersedes(other, publication) && holders.length > 0 && !this.wasCutOffFrom(other),
     )
   }
 

@@ -1,4 +1,5 @@
-import { homeCellOf } from '@siftcast/schema'
+import { hashText, homeCellOf } from '@siftcast/schema'
+import { KINDS } from '../domain.js'
 
 // The part of the oracle that asks the cores what their logs truly hold, whatever their messages claim.
 
@@ -90,8 +91,16 @@ export class Holders {
 
   /** The peers that keep the log which the batch went to, whether or not they have the batch. */
   keepersOf({ process }) {
-    const isItsLog = ({ cell }) => cell === homeCellOf(process.peer.signer)
+    const isItsLog = ({ index, cell }) => index === 'home' && cell === homeCellOf(process.peer.signer)
     return this.#world.livePeers.filter((peer) => peer.status().logs.some(isItsLog))
+  }
+
+  /** Each log of a key cell, as its `peer` and the `kinds` that belong in it. */
+  keyKeepers() {
+    const kindsIn = (cell) => KINDS.filter((kind) => hashText(`"${kind}"`) % 8 === cell)
+    return this.#world.livePeers.flatMap((peer) =>
+      peer.status().logs.flatMap(({ index, cell }) => (index === 'home' ? [] : { peer, kinds: kindsIn(cell) })),
+    )
   }
 
   /** Whether no live peer, the subscriber included, has so much as a trace of the batch. */

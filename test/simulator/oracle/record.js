@@ -2,6 +2,7 @@ import { Account } from './account.js'
 import { Cuts } from './cuts.js'
 import { Gaps } from './gaps.js'
 import { Holders } from './holders.js'
+import { Latest } from './latest.js'
 import { dueMsOf } from './merge.js'
 import { Permissions } from './permissions.js'
 
@@ -28,6 +29,7 @@ export class Record {
   #holders
   #gaps
   #permissions
+  #latest
   #lastDates = new Map()
   #lastDues = new Map()
   #lastId = 0
@@ -40,6 +42,7 @@ export class Record {
     this.#holders = new Holders(world, this.#cuts)
     this.#gaps = new Gaps(world, this.#cuts, this.#holders, this.publications)
     this.#permissions = new Permissions(world, this.#cuts)
+    this.#latest = new Latest(world, this.#cuts, this.publications, beyond)
     if (beyond) world.on('exit', () => this.#gaps.onExit())
     world.on('mended', (cause) => cause === world.network && this.#locateUnanswered())
     world.on('publish', (call) => this.#onPublish(call))
@@ -123,12 +126,14 @@ export class Record {
     const timeMs = this.#dateFor(process)
     const dueMs = dueMsOf(timeMs, this.#lastDues.get(process))
     this.#lastDues.set(process, dueMs)
-    for (const { data, json, payload } of events) {
+    for (const { data, json, payload, ttlMs } of events) {
       this.publications.set(data.id, {
         id: data.id,
         data,
         json,
         payloadBytes: payload?.length,
+        ttlMs,
+        removes: json.startsWith('-'),
         process,
         batch,
         timeMs,
@@ -189,7 +194,7 @@ export class Record {
   }
 
   #onSubscribe(subscription) {
-    const parts = { cuts: this.#cuts, holders: this.#holders, publications: this.publications }
+    const parts = { cuts: this.#cuts, holders: this.#holders, publications: this.publications, latest: this.#latest }
     this.accounts.set(subscription, new Account(subscription, parts))
   }
 
@@ -201,6 +206,10 @@ export class Record {
     if (subscription.failure !== undefined) return this.#onFailure(subscription, `subscription ${subscription.name}`)
     this.accounts.get(subscription).onAnswered(this.#lastId + 1, this.#world.nowMs)
     this.#collect(this.lackedBy(subscription).map((publication) => ({ subscription, publication })))
+    if (subscription.options.replay?.type !== 'latest') return
+    const dissent = this.#latest.dissentIn(this.accounts.get(subscription))
+    if (dissent !== undefined)
+      this.breach('unexpected', `${subscription.name} got ${describe(dissent)}, unlike another`)
   }
 
   #onEvent(subscription, event) {

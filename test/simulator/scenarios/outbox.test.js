@@ -20,7 +20,8 @@ describe('simulated: events that come with their ids', () => {
     archive
       .holdersOf()[0]
       .status()
-      .logs.reduce((sum, log) => sum + log.entries, 0)
+      .logs.filter(({ index }) => index === 'home')
+      .reduce((sum, log) => sum + log.entries, 0)
 
   it('are given once if they are sent again much later, to another root, in other batches', () => {
     const archive = new Archive({ age: '7d' }, { peers: 3 })

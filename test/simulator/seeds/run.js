@@ -95,6 +95,7 @@ function play(trial, plan, random) {
       workload.fetch()
     })
   }
+  if (plan.schema?.latest && trial.record.breaches.length === 0) trial.converge(() => workload.compareLatest())
   if (trial.record.breaches.length === 0) trial.record.close()
   return struck
 }

@@ -1,4 +1,5 @@
-import { fetchOptions, randomFilter, randomReading } from '../domain.js'
+import { fetchOptions, randomFilter, randomReading, where } from '../domain.js'
+import { Random } from '../world/random.js'
 
 const MAX_SUBSCRIPTIONS = 12
 
@@ -7,6 +8,7 @@ export class Workload {
   #trial
   #plan
   #random
+  #writes
   #population
   #subscriptions = []
   #publishers = []
@@ -18,6 +20,7 @@ export class Workload {
     this.#trial = trial
     this.#plan = plan
     this.#random = random
+    this.#writes = new Random(`${trial.seed} writes`)
     this.#population = population
   }
 
@@ -83,6 +86,12 @@ export class Workload {
     this.#start(peer, randomFilter(this.#random), isPage ? this.#pageFor(peer) : { fetch: true, replay })
   }
 
+  /** Has two peers fetch the latest values, on which they must agree. */
+  compareLatest() {
+    for (const peer of this.#writes.sample(this.#population.users, 2))
+      this.#start(peer, where.anything, { fetch: true, replay: { type: 'latest' } })
+  }
+
   unsubscribe() {
     const subscription = this.#random.pick(this.subscriptions.filter(({ process }) => !process.paused))
     if (subscription === undefined) return
@@ -99,7 +108,14 @@ export class Workload {
     if (!process.alive || !process.peer.active) return
     const random = this.#random
     const readings = Array.from({ length: random.pick([1, 1, 2, 4]) }, () => randomReading(random))
-    this.#trial.send(process.peer, readings, random.chance(0.05) ? new Uint8Array(random.integer(1, 3000)) : undefined)
+    const payload = random.chance(0.05) ? new Uint8Array(random.integer(1, 3000)) : undefined
+    this.#trial.send(process.peer, readings, payload, this.#kindOfWrite())
+  }
+
+  #kindOfWrite() {
+    const random = this.#writes
+    if (this.#plan.schema?.latest && random.chance(0.1)) return { removes: true }
+    return random.chance(0.1) ? { ttlMs: random.pick([2000, 20_000, 3_600_000]) } : undefined
   }
 
   #replayFor({ process }) {

@@ -82,7 +82,7 @@ export class Subscription {
       if (event === undefined) {
         this.gaps.push(gap)
         world.emit('gap', this, gap)
-      } else {
+      } else if (!(event.expiresMs <= world.nowMs - this.process.startedAtMs)) {
         if (world.keepsEvents) this.events.push(event)
         this.lastEvent = event
         world.emit('event', this, event)

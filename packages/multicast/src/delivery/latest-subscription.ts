@@ -16,7 +16,7 @@ export class LatestSubscription extends HistorySubscription {
 
   override begin(): void {
     const { domain, filter, record } = this
-    const keyIndex = (this.keyIndex = record?.keyIndex)
+    const keyIndex = (this.keyIndex = record?.schema.history && record.keyIndex)
     this.stopReading()
     if (keyIndex === undefined)
       return this.end({
@@ -40,7 +40,7 @@ export class LatestSubscription extends HistorySubscription {
 
   override rebind(): void {
     if (this.read === undefined) super.rebind()
-    else if (this.record?.keyIndex !== this.keyIndex) this.begin()
+    else if ((this.record?.schema.history && this.record.keyIndex) !== this.keyIndex) this.begin()
   }
 
   /** No sooner, since until the values are picked a new event could be dropped in favour of a newer one. */

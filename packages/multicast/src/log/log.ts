@@ -10,7 +10,7 @@ import { Archive, type ArchiveUsage } from './archive.js'
 import { LogStore } from './log-store.js'
 import { readSpan, type Page, type Reading } from './reading.js'
 import type { LatestIndex } from './latest-index.js'
-import type { LogEntry } from './segment-file.js'
+import type { LogEntry, Positions } from './segment-file.js'
 import { Segment } from './segment.js'
 
 /** What an entry costs in memory beside its bytes. */
@@ -38,14 +38,18 @@ export interface LogParts {
 }
 
 /** The newest batch of one publisher's run. */
-interface RunMark {
+interface RunMark extends Omit<EntryPlace, 'segment'> {
   first: number
+  length: number
   epoch: string
 }
 
 export interface EntryPlace {
   readonly segment: Segment
   readonly position: number
+  readonly appendedMs: number
+  /** Of its batch. An outbox dates a resend anew. */
+  readonly timeMs: number
 }
 
 /** What this peer has of one cell's events, as the root or as a holder. */
@@ -59,6 +63,8 @@ export class Log {
   archive: Archive | undefined
   /** The end of what another peer has shown to have, if their session ended before that came. */
   private missed: { epoch: string; length: number } | undefined
+  private readonly newlyFed = new Set<Segment>()
+  private keyIndex: string | undefined
   private readonly byId = new Map<string, EntryPlace>()
   private readonly context: Context
   private readonly id: number
@@ -134,6 +140,12 @@ export class Log {
     const history = mayKeep ? record.keptHistory(this.context.wallMs) : undefined
     if (history !== undefined) this.openArchive(history).follow(history)
     else if (this.archive !== undefined) this.closeArchive(this.archive)
+    const keyIndex = history && record.keyIndex
+    if (keyIndex === this.keyIndex) return
+    // The key cells of another `latestBy` are given up, so should that come back, they must be fed anew.
+    for (const segment of this.segments)
+      if (segment.fed && segment.fed.index !== keyIndex) this.noteFed(segment, { ...segment.fed, to: 0 })
+    this.keyIndex = keyIndex
   }
 
   openArchive(history?: History): Archive {
@@ -158,9 +170,15 @@ export class Log {
     return insertBefore(this.segments, (other) => other.epoch > epoch, new Segment(epoch))
   }
 
-  /** Where this very batch lies, if it is a resend of a recent one. */
+  /** Where this very batch lies, if it is a resend of a recent one, or of the last of its run, as an outbox may send much later. */
   find(batch: Batch): EntryPlace | undefined {
-    return this.byId.get(idOf(batch))
+    const recent = this.byId.get(idOf(batch))
+    const last = this.newestOf(batch.source)
+    if (recent !== undefined || last?.first !== batch.header.first || last.length !== batch.length) return recent
+    const segment = this.segment(last.epoch)
+    const isLost = ({ from, to }: Positions): boolean => from <= last.position && last.position < to
+    const isKept = segment !== undefined && segment.trimmedTo <= last.position && last.position < segment.length
+    return isKept && !segment.holes.some(isLost) ? { ...last, segment } : undefined
   }
 
   newestOf(source: string): RunMark | undefined {
@@ -169,9 +187,10 @@ export class Log {
 
   append(segment: Segment, batch: Batch, { ageMs = 0, stamp }: { ageMs?: number; stamp?: number } = {}): EntryPlace {
     const position = segment.length
-    this.insert(segment, { position, appendedMs: this.context.nowMs - ageMs, stamp, bytes: batch.bytes }, batch)
+    const appendedMs = this.context.nowMs - ageMs
+    this.insert(segment, { position, appendedMs, stamp, bytes: batch.bytes }, batch)
     this.grow(segment, position + 1, false)
-    return { segment, position }
+    return { segment, position, appendedMs, timeMs: batch.header.timeMs }
   }
 
   noteMissed(epoch: string, length: number): void {
@@ -183,10 +202,11 @@ export class Log {
     return fed !== undefined && fed.index === this.parts.schemas.get(this.cell.domain)?.keyIndex ? fed.to : 0
   }
 
-  noteFed(segment: Segment, fed: Fed | undefined): void {
-    if (fed === undefined || (fed.to === segment.fed?.to && fed.index === segment.fed.index)) return
+  /** It is saved a moment later, since a sync for it would hold up the next entry. */
+  noteFed(segment: Segment, fed: Fed): void {
     segment.fed = fed
-    this.archive?.store.saveSegment(segment)
+    this.newlyFed.add(segment)
+    this.context.onceAfter('saveFed', this.context.settings.heartbeatMs, this.saveFed)
   }
 
   /** Takes in another peer's copy of part of a segment. */
@@ -227,11 +247,19 @@ export class Log {
     const id = idOf(batch)
     segment.tail.push({ ...entry, id })
     this.tailed.add(segment)
-    this.byId.set(id, { segment, position: entry.position })
+    const { first, timeMs } = batch.header
+    const { position, appendedMs } = entry
+    this.byId.set(id, { segment, position, appendedMs, timeMs })
     this.account(ENTRY_OVERHEAD_BYTES + entry.bytes.length)
-    const { first } = batch.header
     if (first > (this.newestOf(batch.source)?.first ?? -1)) {
-      this.parts.usage.runs.set(`${this.id}/${batch.source}`, { first, epoch: segment.epoch })
+      this.parts.usage.runs.set(`${this.id}/${batch.source}`, {
+        first,
+        length: batch.length,
+        epoch: segment.epoch,
+        position,
+        appendedMs,
+        timeMs,
+      })
     }
   }
 
@@ -268,6 +296,11 @@ export class Log {
     this.context.defer('advanceLog', this.onGrown)
   }
 
+  private readonly saveFed = (): void => {
+    for (const segment of this.newlyFed) if (!segment.isDropped) this.archive?.store.saveSegment(segment)
+    this.newlyFed.clear()
+  }
+
   private insert(segment: Segment, entry: LogEntry, batch: Batch): void {
     // A copy either way, so that the entry does not pin the frame that it came in.
     const bytes = this.archive?.write(segment, entry, batch) ?? new Uint8Array(entry.bytes)
@@ -283,6 +316,8 @@ export class Log {
   }
 
   private closeArchive(archive: Archive): void {
+    // Stubs would let a key cell pass for whole.
+    if (this.isKeyCell) for (const segment of [...this.segments]) this.dropSegment(segment)
     archive.close()
     this.setArchive(undefined)
     for (const segment of this.segments) this.grow(segment, segment.length, false)

@@ -63,7 +63,7 @@ export class Summary {
     const known = this.events === 0 ? undefined : this.readRanges()
     if (attributes.length === 0 || known?.length === 0) return void (this.ranges = '')
     BatchEvent.decodeAhead(batch.events)
-    const objects = batch.events.map(({ data }) => data).filter((data) => data !== undefined)
+    const objects = batch.events.map((event) => event.data ?? event.removed?.data).filter((data) => data !== undefined)
     const ranges = rangesOf(attributes, objects)
     this.ranges = known === undefined ? ranges : joinRanges(known, ranges)
   }

@@ -5,7 +5,7 @@ import type { Cryptography, Digest } from '../base/cryptography.js'
 import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import * as wire from '../format/generated/siftcast.js'
-import { countEvents, readEvents, writeEvents, type BatchEvent, type NewEvent } from './event.js'
+import { countEvents, isRemoval, readEvents, writeEvents, type BatchEvent, type NewEvent } from './event.js'
 import { bytesOfDigest, DIGEST_BYTES, MerkleTree, readDigest, rootOf } from './merkle.js'
 
 export type BatchHeader = Readonly<wire.BatchHeader>
@@ -128,6 +128,11 @@ export class Batch {
   /** A peer that only holds a batch, or passes it on whole, never asks for these. */
   get events(): readonly BatchEvent[] {
     return (this.decoded ??= readEvents(this.seal.fields.leaves, this.header.count))
+  }
+
+  /** Its events are removals. A publisher does not mix those with others. */
+  get removes(): boolean {
+    return this.events.slice(0, 1).some(isRemoval)
   }
 
   get bytes(): Uint8Array {

@@ -4,6 +4,7 @@ import {
   findMember,
   hashText,
   HOME_CELLS,
+  obtain,
   pathOfName,
   readPath,
   valuesFixedBy,
@@ -17,6 +18,10 @@ const NUMBER = /^(-?)(\d+)(?:\.(\d+))?(?:e([-+]?\d+))?$/i
 
 /** A double holds any number of up to 15 digits with no exponent. */
 const LONG_NUMBER = String.raw`[\d.]{16}|[\d.]{1,15}[eE]`
+
+type KeyReader = (event: BatchEvent) => string | undefined
+
+const readers = new WeakMap<readonly string[], KeyReader>()
 
 /** One attribute of a `latestBy` key. */
 export class KeyPart {
@@ -89,7 +94,11 @@ function exactDecimal(number: string): string {
 }
 
 /** Gives the key that an event writes or removes, if it has one. */
-export function keyReaderOf(latestBy: readonly string[]): (event: BatchEvent) => string | undefined {
+export function keyReaderOf(latestBy: readonly string[]): KeyReader {
+  return obtain(readers, latestBy, newKeyReader)
+}
+
+function newKeyReader(latestBy: readonly string[]): KeyReader {
   const parts = latestBy.map((name) => new KeyPart(pathOfName(name)))
   const keyedBy = JSON.stringify(latestBy)
   return (event) => {

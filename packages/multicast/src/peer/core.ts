@@ -102,9 +102,11 @@ export class Core {
     return Object.fromEntries(Object.entries(quotas).map(([name, { used }]) => [name, used]))
   }
 
-  /** The entries of each segment that were appended from `sinceMs` on. For audits, since it reads them all. */
+  /** The entries of each segment, bar the key cells', that were appended from `sinceMs` on. For audits: it reads them all. */
   segments(sinceMs = Infinity, disk?: Pick<Files, 'read'>): SegmentAudit[] {
-    return this.logs.all().flatMap(({ log }) => auditOf(this.context, log, sinceMs, disk ?? this.files))
+    return this.logs
+      .all()
+      .flatMap(({ log }) => (log.isKeyCell ? [] : auditOf(this.context, log, sinceMs, disk ?? this.files)))
   }
 
   /** The greatest length that a subscription has heard of for a segment. */

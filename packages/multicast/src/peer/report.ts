@@ -83,7 +83,8 @@ export function auditOf(
       })
     }
     const audited = [...entries.map((entry) => ({ ...entry, id: idOf(log.batchOf(entry)) })), ...tail.since(sinceMs)]
-    const eventsOf = (entry: LogEntry) => () => log.batchOf(entry).events.map(({ data }) => data)
+    const eventsOf = (entry: LogEntry) => () =>
+      log.batchOf(entry).events.map(({ data, removed }) => data ?? removed?.data)
     return {
       epoch,
       length,
@@ -121,6 +122,8 @@ function describe({ context, schemas }: Reported, cell: Cell, root: boolean): Ce
       ? 'schema'
       : index === HOME_INDEX
         ? `home ${number}`
-        : (schemas.get(domain)?.indices.get(index)?.describeCell(number) ?? `cell ${number} of an earlier index`)
+        : index === schemas.get(domain)?.keyIndex
+          ? `latest values ${number}`
+          : (schemas.get(domain)?.indices.get(index)?.describeCell(number) ?? `cell ${number} of an earlier index`)
   return { domain, index, cell: number, description, key: hex(context.keyOf(cell)), root }
 }

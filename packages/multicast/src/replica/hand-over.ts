@@ -18,7 +18,7 @@ export function handOver(context: Context, overlay: Overlay, logs: Logs, onDone:
 
   const check = (): void => {
     const { nowMs, counters } = context
-    const kept = logs.all().filter((keeper) => keeper.log.segments.length > 0)
+    const kept = logs.all().filter((keeper) => keeper.log.segments.length > 0 && !keeper.isStranded)
     const left = kept.length
     // On a slow link the last copies are sent long before they arrive, so their confirmations are progress too.
     const mark = [left, counters.copiesToHolder, kept.reduce((sum, keeper) => sum + keeper.copiesInFlight, 0)].join()

@@ -30,7 +30,8 @@ export class HolderSet {
     // A former root that is handing over may have the only copy.
     const key = context.keyOf(log.cell)
     for (const link of overlay.links.all()) {
-      if (link.leaving && compareDistance(key, link.position, context.position) < 0) this.open(link)
+      if (link.leaving && link.canKeep(log.cell) && compareDistance(key, link.position, context.position) < 0)
+        this.open(link)
     }
     this.choose()
   }
@@ -62,6 +63,12 @@ export class HolderSet {
     if (this.complete) return undefined
     const others = this.overlay.view.links().filter((link) => !this.mirrors.has(link))
     return others.map((link) => this.declines.get(link)?.limit).find((limit) => limit !== undefined)
+  }
+
+  /** A peer of the first release that would have to be a holder, if this is a key cell. */
+  get firstReleasePeer(): string | undefined {
+    if (this.chosen.length >= Math.max(this.required, this.log.minReplicas - 1)) return undefined
+    return this.overlay.view.links().find((link) => !link.canKeep(this.log.cell))?.peer
   }
 
   get epochs(): string[] {
@@ -183,7 +190,9 @@ export class HolderSet {
   }
 
   private candidates(): Link[] {
-    return this.overlay.view.byDistance(this.context.keyOf(this.log.cell)).filter((link) => !this.hasDeclined(link))
+    return this.overlay.view
+      .byDistance(this.context.keyOf(this.log.cell))
+      .filter((link) => !this.hasDeclined(link) && link.canKeep(this.log.cell))
   }
 
   private hasDeclined(link: Link): boolean {

@@ -1,3 +1,4 @@
+import type { Cache } from '@siftcast/schema'
 import { Backoff } from '../base/backoff.js'
 import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'
@@ -17,6 +18,7 @@ export interface KeeperParts extends LogParts, MirrorParts {
   overlay: Overlay
   requests: Requests
   trees: Trees
+  liveWrites: Cache<number>
   onGrown: (log: Log) => void
   onReleased: (keeper: Keeper) => void
 }
@@ -30,6 +32,8 @@ export class Keeper {
   root: Root | undefined
   /** When it last had work, so that an empty log can be dropped. */
   usedMs: number
+  /** A key cell whose root would be of the first release. Its copy has nowhere to go. */
+  isStranded = false
   /** Sessions with roots. There are two only while the views disagree. */
   private readonly mirrors = new Map<Link, Mirror>()
   private seeking = false
@@ -65,11 +69,11 @@ export class Keeper {
 
   /** Takes up, or gives up, being the root, as the routes now say. */
   reroute(): void {
-    const { context, overlay, trees } = this.parts
+    const { context, overlay } = this.parts
     for (const mirror of this.mirrors.values()) if (!mirror.link.open) this.endSession(mirror)
     if (overlay.route(context.keyOf(this.log.cell)) !== 'root') this.resign()
     else if (this.root === undefined)
-      this.root = new Root(context, trees, this.log, new HolderSet(this.parts, overlay, this.log))
+      this.root = new Root(this.parts, this.log, new HolderSet(this.parts, overlay, this.log))
     else this.root.holders.choose()
     context.defer('advanceLog', this.advance)
   }
@@ -184,6 +188,7 @@ export class Keeper {
     const { context, overlay, requests } = this.parts
     const { cell } = this.log
     requests.ask(cell, { type: 'locate' }, (answer) => {
+      this.isStranded = answer.type === 'retry' && answer.cause === 'firstRelease'
       if (answer.type === 'located' && this.isOrphan()) {
         const link = overlay.view.linkTo(answer.root.peer)
         if (link === undefined) overlay.dialler.reach(answer.root)

@@ -1,4 +1,4 @@
-import { formatDuration, HOME_CELLS, LIMITS, obtain } from '@siftcast/schema'
+import { createCache, formatDuration, HOME_CELLS, LIMITS, obtain } from '@siftcast/schema'
 import { Quota } from '../base/quota.js'
 import { Bounds } from '../log/bounds.js'
 import { LogUsage, type Log } from '../log/log.js'
@@ -22,6 +22,7 @@ import { Keeper, type KeeperParts } from './keeper.js'
 import { readPage } from './pages.js'
 import { answerScan } from './scans.js'
 
+const MAX_LIVE_RUNS = 65_536
 const VACANT_MS = 10_000
 
 type LogQuestion = Extract<
@@ -68,6 +69,7 @@ export class Logs {
       sessionHeads: this.sessionHeads,
       usage: this.usage,
       rewriter,
+      liveWrites: createCache(MAX_LIVE_RUNS),
       onGrown: (log) => this.bound(log),
       onReleased: (keeper) => {
         this.hasGivenAway ||= keeper.log.failure !== undefined
@@ -112,6 +114,10 @@ export class Logs {
         respond(mayWait ? RETRY_BUSY : answer)
       })
     }
+    if (question.type === 'feedAgain') {
+      this.keepers.get(cell.id)?.root?.feeder?.startOver()
+      return respond({ type: 'held', subscribers: false })
+    }
     const keeper = this.keeperOf(cell, asker?.peer)
     if (keeper === undefined) return respond({ type: 'refused', reason: this.logLimit })
     const { root } = keeper
@@ -125,12 +131,15 @@ export class Logs {
       }
       return respond(countLog(this.context, source, question, asker))
     }
-    if (question.type === 'survey') return root.survey(question.from, () => this.standingOf(keeper.log), respond)
     if (question.type === 'scan') {
-      const survey = (surveyed: Respond): void => root.survey(undefined, () => this.standingOf(keeper.log), surveyed)
+      const survey = (surveyed: Respond): void => root.survey({}, () => this.standingOf(keeper.log), surveyed)
       return answerScan(this.context, { log: keeper.log, root, survey }, question, asker, respond)
     }
-    if (question.type !== 'publish') return root.survey(undefined, () => this.standingOf(keeper.log), respond)
+    if (question.type === 'survey') return root.survey(question, () => this.standingOf(keeper.log), respond)
+    if (question.type === 'lookUp') return root.keys.lookUp(question.key, () => this.standingOf(keeper.log), respond)
+    if (question.type === 'feedKeys') return root.keys.feed(question.writes, respond)
+    if (keeper.log.isKeyCell)
+      return respond({ type: 'refused', reason: 'a key cell takes events only from home roots' })
     if (ownerOf(cell.domain) !== undefined) this.schemas.watch(cell.domain)
     const { batch } = question
     // A holder with a newer schema may have left the batch out. That schema came ahead of its confirmation.

@@ -34,6 +34,8 @@ export function readPage(
   const maxAgeMs = greatestShownAgeMs(pull.maxAgeMs, context.nowMs - segment.restoredAtMs)
   const owed = (entry: LogEntry, batch: Batch): Batch | undefined => {
     const ageMs = context.nowMs - entry.appendedMs
+    // A reader of the latest values needs an expired one, or an older value would take its place.
+    if (ageMs >= (batch.header.ttlMs ?? Infinity) && !latestOnly) return undefined
     if (ageMs < maxAgeMs) return batch
     if (batch.header.timeMs < (sinceMs ?? Infinity)) return undefined
     if (latestOnly && log.keepsLatest) return log.latestOf(segment, entry.position, batch)

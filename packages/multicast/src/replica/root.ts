@@ -4,6 +4,7 @@ import type { EntryPlace, Log } from '../log/log.js'
 import { maxSegmentsOf } from '../log/retention.js'
 import type { Segment } from '../log/segment.js'
 import type { Batch } from '../model/batch.js'
+import { HOME_INDEX } from '../model/cell.js'
 import { epochAfter } from '../model/epoch.js'
 import { REQUEST_TIMEOUT_MS, RETRY_BUSY, RETRY_ROUTE, type Respond } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
@@ -12,14 +13,22 @@ import type { Trees } from '../tree/trees.js'
 import type { Answer, Entry, Head, Question } from '../wire/messages.js'
 import type { Standing } from './absentees.js'
 import type { HolderSet } from './holder-set.js'
+import { KeyFeeder } from './key-feeder.js'
+import { KeyRoot, type KeyRootParts } from './key-root.js'
+import { PublishFeeding } from './publish-feeding.js'
 
 /** How long a new root waits for a silent peer to say what it has. */
 const ASK_PATIENCE_MS = 1000
 /** How long a batch waits here for `minReplicas` holders. Told at once, its publisher would resend it without pause. */
 const SHORTFALL_PATIENCE_MS = 3000
+/** How long a survey waits for the key cells to be fed. After that, its reader gathers from the home logs. */
+const FEEDING_PATIENCE_MS = 2000
 const MIN_PROGRESS_BYTES = 64 * 1024
 
 type Publish = Extract<Question, { type: 'publish' }>
+type Survey = Omit<Extract<Question, { type: 'survey' }>, 'type'>
+/** Undefined to wait, and true to go ahead. */
+type Verdict = () => Answer | true | undefined
 
 /** A request that is answered once `attempt` gives an answer. */
 interface Parked {
@@ -33,25 +42,29 @@ interface Parked {
  * acknowledges them. In that order, a subscriber never hears of an entry that a crash of the root could take back.
  */
 export class Root {
+  readonly keys: KeyRoot
+  hasResigned = false
+  private readonly context: Context
+  private knownFeeder: KeyFeeder | undefined
   private open: Segment | undefined
   /** How much of the open segment has gone down the tree. */
   private announced = 0
-  private unannounced: Entry[] = []
+  private unannounced: (Omit<Entry, 'ageMs'> & { appendedMs: number })[] = []
   /** How much of it a fetch has been told of, which is more if that found the holders absent. */
   private surveyed = 0
   /** How many entries the segments after the open one had when it was last announced. */
   private laterEntries = 0
   private parked: Parked[] = []
   private askedAround = false
-  private resigned = false
   private progress = { atMs: -Infinity, entries: 0, bytes: 0 }
 
   constructor(
-    private readonly context: Context,
-    private readonly trees: Trees,
+    private readonly parts: KeyRootParts & { trees: Trees },
     private readonly log: Log,
     readonly holders: HolderSet,
   ) {
+    const context = (this.context = parts.context)
+    this.keys = new KeyRoot(parts, log, this)
     this.progress.atMs = context.nowMs
     if (log.segments.length > 0) context.counters.rootChanges++
     context.after('awaitHolders', ASK_PATIENCE_MS, () => {
@@ -64,8 +77,22 @@ export class Root {
     return this.parked.length === 0 && !this.holders.expectsMore
   }
 
+  /** That of a home log whose domain has `latestBy`. */
+  get feeder(): KeyFeeder | undefined {
+    const { log, holders, context } = this
+    const record = log.cell.index === HOME_INDEX ? this.parts.schemas.get(log.cell.domain) : undefined
+    const keyIndex = record?.schema.history && record.keyIndex
+    if (keyIndex === this.knownFeeder?.keyIndex) return this.knownFeeder
+    this.knownFeeder?.close()
+    const latestBy = record?.schema.history?.latestBy ?? []
+    const onChanged = (): void => context.defer('advanceLog', this.advance)
+    this.knownFeeder =
+      keyIndex === undefined ? undefined : new KeyFeeder({ ...this.parts, log, holders }, keyIndex, latestBy, onChanged)
+    return this.knownFeeder
+  }
+
   private get tree(): Tree | undefined {
-    const tree = this.trees.get(this.log.cell)
+    const tree = this.parts.trees.get(this.log.cell)
     return tree?.isRoot ? tree : undefined
   }
 
@@ -79,6 +106,10 @@ export class Root {
     const { log, holders } = this
     const mayCome = !this.askedAround || (holders.expectsMore && log.failure === undefined)
     return this.open === undefined && log.isShort && mayCome
+  }
+
+  private get takesEntries(): boolean {
+    return this.askedAround && !this.awaitsMiddle && !this.isOpenInBacklog()
   }
 
   /** The newest, as many as fit in a message. */
@@ -96,43 +127,63 @@ export class Root {
     return segment === this.open ? Math.max(this.announced, this.surveyed) : (segment?.length ?? 0)
   }
 
-  /** `verdict` is asked just before the append. It gives undefined to wait, and true to go ahead. */
-  publish(question: Publish, verdict: () => Answer | true | undefined, respond: Respond): void {
+  /** `verdict` is asked just before the append. With `latestBy`, the acknowledgement waits for the key cells too. */
+  publish(question: Publish, verdict: Verdict, respond: Respond): void {
     const { batch, after, minReplicas = 1 } = question
-    const patientUntilMs = this.context.nowMs + SHORTFALL_PATIENCE_MS
+    const feeding = new PublishFeeding(batch, () => this.feeder)
     let entry: EntryPlace | undefined
-    this.park(respond, () => {
-      const { failure } = this.log
-      if (failure !== undefined) return { type: 'refused', reason: `the root cannot store history: ${failure}` }
-      const { limit } = this.holders
-      if (limit !== undefined) return { type: 'refused', reason: limit }
-      const shortfall = this.shortfallOf(Math.max(minReplicas, this.log.minReplicas))
-      if (shortfall?.type === 'retry' && this.context.nowMs < patientUntilMs) return undefined
-      if (shortfall !== undefined) return shortfall
+    const onAnswer: Respond = (answer) => {
+      feeding.abandon()
+      respond(answer)
+    }
+    this.parkWrite(minReplicas, onAnswer, () => {
       if (entry === undefined) {
-        const allowed = this.askedAround && !this.awaitsMiddle && !this.isOpenInBacklog() ? verdict() : undefined
+        let allowed = this.takesEntries ? verdict() : undefined
+        if (allowed === true) allowed = feeding.verdict()
         if (allowed !== true) return allowed
         entry = this.log.find(batch)
         if (entry === undefined && !this.hasPredecessor(batch, after)) {
           return this.holders.expectsMore ? RETRY_BUSY : { type: 'retry', cause: 'predecessor' }
         }
-        entry ??= this.append(batch)
+        if (entry === undefined) feeding.reserve((entry = this.append(batch)))
       }
       if (entry.position >= this.holders.heldLength(entry.segment)) {
         // Readers drop the repeat.
-        if (this.holders.awaitsBacklog(entry.segment) && !this.isOpenInBacklog()) entry = this.append(batch)
+        if (this.holders.awaitsBacklog(entry.segment) && !this.isOpenInBacklog())
+          feeding.reserve((entry = this.append(batch)))
         return undefined
       }
-      return { type: 'held', subscribers: this.tree !== undefined }
+      const fed = feeding.feed(entry)
+      return fed === true ? { type: 'held', subscribers: this.tree !== undefined } : fed
+    })
+  }
+
+  /** For a key cell, which may append any number of entries. It answers once those that they yielded to are held too. */
+  take(verdict: Verdict, appendAll: () => void, respond: Respond): void {
+    let unheld: { segment: Segment; length: number }[] | undefined
+    this.parkWrite(1, respond, () => {
+      if (unheld === undefined) {
+        const allowed = this.takesEntries ? verdict() : undefined
+        if (allowed !== true) return allowed
+        appendAll()
+        unheld = this.log.segments
+          .filter((segment) => !this.holders.awaitsBacklog(segment))
+          .map((segment) => ({ segment, length: segment.length }))
+      }
+      unheld = unheld.filter(({ segment, length }) => this.holders.heldLength(segment) < length)
+      return unheld.length === 0 ? { type: 'held', subscribers: false } : undefined
     })
   }
 
   /** Answers with the heads once every holder has given what it has, so that a fetch is whole. `standing` speaks for absent ones. */
-  survey(from: string | undefined, standing: () => Standing | undefined, respond: Respond): void {
+  survey({ from, keyIndex }: Survey, standing: () => Standing | undefined, respond: Respond): void {
     const { holders, open, log } = this
     // An entry supersedes older values from its append on, so the heads must not stop short of it.
     const appended = open?.length ?? 0
-    this.park(respond, () => {
+    const onward = keyIndex === undefined ? respond : (answer: Answer): void => this.addFedMs(keyIndex, answer, respond)
+    this.park(onward, () => {
+      const { obstacle } = this.keys
+      if (obstacle !== undefined) return obstacle
       if (holders.limit !== undefined) return { type: 'refused', reason: holders.limit }
       const verdict = standing()
       // With a failed disk it waits for no copies, since it cannot take them.
@@ -153,7 +204,7 @@ export class Root {
   }
 
   readonly advance = (): void => {
-    if (this.resigned) return
+    if (this.hasResigned) return
     this.askedAround ||= this.holders.answered
     this.closeIfCrowdedOut()
     this.announce()
@@ -185,6 +236,8 @@ export class Root {
     // Once it is closed, the subscribers know that they have all of it, and need no gap should its holders be lost.
     if (this.open?.isEmpty === true && this.unannounced.length === 0) this.close()
     this.holders.choose()
+    this.knownFeeder?.settle()
+    this.feeder?.backFill()
     this.advance()
   }
 
@@ -192,7 +245,8 @@ export class Root {
     this.tree?.setHeads([this.heads().map((head) => ({ ...head, open: false }))])
     for (const { respond } of this.parked.splice(0)) respond(RETRY_ROUTE)
     this.holders.releaseAll()
-    this.resigned = true
+    this.knownFeeder?.close()
+    this.hasResigned = true
   }
 
   /** The predecessor rule: without it, a change of root between two batches could swap them. */
@@ -236,12 +290,42 @@ export class Root {
     return { type: 'refused', reason }
   }
 
+  /** A write is attempted only while the log could hold it. */
+  private parkWrite(minReplicas: number, respond: Respond, attempt: Parked['attempt']): void {
+    const patientUntilMs = this.context.nowMs + SHORTFALL_PATIENCE_MS
+    this.park(respond, () => {
+      const { failure } = this.log
+      if (failure !== undefined) return { type: 'refused', reason: `the root cannot store history: ${failure}` }
+      const { limit } = this.holders
+      if (limit !== undefined) return { type: 'refused', reason: limit }
+      const obstacle = this.keys.obstacle ?? this.shortfallOf(Math.max(minReplicas, this.log.minReplicas))
+      if (obstacle === undefined) return attempt()
+      return obstacle.type === 'retry' && obstacle.cause === 'busy' && this.context.nowMs < patientUntilMs
+        ? undefined
+        : obstacle
+    })
+  }
+
+  private addFedMs(keyIndex: string, answer: Answer, respond: Respond): void {
+    const { context } = this
+    const feeder = this.hasResigned ? undefined : this.feeder
+    if (answer.type !== 'surveyed' || feeder?.keyIndex !== keyIndex) return respond(answer)
+    const patientUntilMs = context.nowMs + FEEDING_PATIENCE_MS
+    feeder.backFill()
+    this.park(respond, () => {
+      if (feeder !== this.feeder) return answer
+      if (feeder.hasFed(answer.heads))
+        return { ...answer, fedMs: Math.floor(Math.min(context.nowMs - feeder.backFilledMs, 2 ** 32)) }
+      return feeder.isBlocked || context.nowMs >= patientUntilMs ? answer : undefined
+    })
+  }
+
   private park(respond: Respond, attempt: Parked['attempt']): void {
     this.parked.push({ attempt, respond, sinceMs: this.context.nowMs })
     this.context.defer('advanceLog', this.advance)
   }
 
-  private append(batch: Batch): EntryPlace {
+  append(batch: Batch, how: { ageMs?: number; stamp?: number } = {}): EntryPlace {
     // Readers take segments in order of epoch, so a batch must not land in an earlier one than its predecessor.
     if (this.open !== undefined && (this.log.newestOf(batch.source)?.epoch ?? '') > this.open.epoch) this.close()
     if (this.open === undefined) {
@@ -249,8 +333,13 @@ export class Root {
       this.open = this.log.addSegment(epochAfter(known, this.context.wallMs, this.context.draw()))
     }
     for (const mirror of this.holders.all()) mirror.onGrown(this.open.epoch)
-    const entry = this.log.append(this.open, batch)
-    this.unannounced.push({ position: entry.position, ageMs: 0, batch })
+    const entry = this.log.append(this.open, batch, how)
+    this.unannounced.push({
+      position: entry.position,
+      appendedMs: entry.appendedMs,
+      batch,
+      stamp: how.stamp,
+    })
     return entry
   }
 
@@ -286,9 +375,9 @@ export class Root {
       const entries = this.unannounced.slice(0, Math.min(held - this.announced, WIRE_LIMITS.entriesPerMessage))
       const span: Entry[] = []
       // Nothing overtakes a span that has begun to leave, so none is longer than it must be.
-      for (const entry of entries) {
+      for (const { appendedMs, ...entry } of entries) {
         if (bytes > 0 && bytes + entry.batch.size > WIRE_LIMITS.batchBytes) break
-        span.push(entry)
+        span.push({ ...entry, ageMs: Math.max(0, Math.floor(this.context.nowMs - appendedMs)) })
         bytes += entry.batch.size
       }
       this.unannounced.splice(0, span.length)

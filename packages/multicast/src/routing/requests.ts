@@ -1,7 +1,6 @@
 import { ProtocolError } from '../base/errors.js'
 import { Quota } from '../base/quota.js'
 import type { Cell } from '../model/cell.js'
-import { isRemoval } from '../model/event.js'
 import type { Context } from '../runtime/context.js'
 import { carriesEvents, pageOf, type Answer, type Question } from '../wire/messages.js'
 import type { Link } from './link.js'
@@ -137,7 +136,7 @@ export class Requests {
 function obstacleToKeys(route: Link, cell: Cell, question: Question): Answer | undefined {
   const isForKeys = ['feedKeys', 'feedAgain', 'lookUp'].includes(question.type) || !route.canKeep(cell)
   if (isForKeys) return firstReleaseInTheWay(route.peer, cell)
-  const removes = question.type === 'publish' && question.batch.events.slice(0, 1).some(isRemoval)
+  const removes = question.type === 'publish' && question.batch.removes
   return removes ? { type: 'refused', reason: firstReleaseInTheWay(route.peer, cell).reason } : undefined
 }
 
