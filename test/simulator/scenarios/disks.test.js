@@ -26,6 +26,20 @@ describe('simulated: disks', () => {
     trial.settle()
   })
 
+  it('does not count a holder that gives back, in a new session, what it has yet to sync', () => {
+    const { trial, publisher } = stage({ peers: 2, disk: true, schema: { history: true } })
+    trial.publish(publisher)
+    const [root, holder] = trial.holdersOf(publisher)
+    root.disk.latencyMs = 2000
+    holder.disk.latencyMs = 6000
+
+    trial.send(publisher)
+    trial.run(500)
+    trial.network.reset(root, holder)
+
+    trial.settle()
+  })
+
   it('opens all its history after a restart, though it has more domains than it keeps spare schemas', () => {
     const { trial, full } = stage({ peers: 1, disk: true, settings: { maxSchemas: 4 } })
     const [peer] = full

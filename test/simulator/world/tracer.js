@@ -41,6 +41,7 @@ function abridge(key, value) {
       return value.slice(5, 11)
     case 'batch':
     case 'events':
+      if (typeof value === 'string') return value
       return (value.events ?? value).map((event) => `e${event.data?.id}`).join(' ')
     case 'contacts':
       return value.map((contact) => contact.peer).join(' ')

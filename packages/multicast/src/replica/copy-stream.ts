@@ -23,6 +23,8 @@ export interface CopyTarget {
   readonly feeds: boolean
   /** How much of a segment the other side has, or has been sent. */
   reachOf: (epoch: string) => number
+  /** How much of a segment it is to be sent: now, and in the end. */
+  dueOf: (segment: Segment) => { now: number; all: number }
   send: (span: Span, trim: Trim) => void
 }
 
@@ -96,7 +98,7 @@ export class CopyStream implements Sender {
       const segment = segments[index]
       if (segment === undefined || !this.covers(segment.epoch)) return undefined
       this.sentBefore = segment.epoch
-      if (this.target.reachOf(segment.epoch) < segment.length) return segment
+      if (this.target.reachOf(segment.epoch) < this.target.dueOf(segment).all) return segment
     }
   }
 
@@ -106,9 +108,10 @@ export class CopyStream implements Sender {
     const segment = last?.segment ?? this.next()
     if (segment === undefined || this.reads.length === MAX_READS) return undefined
     const from = last?.to ?? this.target.reachOf(segment.epoch)
-    if (from >= segment.length) return undefined
+    const due = this.target.dueOf(segment).now
+    if (from >= due) return undefined
     const block = segment.blocksFrom(from).next().value?.block
-    return { segment, from, to: block?.to ?? segment.length, bytes: block?.bytes ?? 0, page: undefined }
+    return { segment, from, to: Math.min(due, block?.to ?? due), bytes: block?.bytes ?? 0, page: undefined }
   }
 
   private begin(read: Read): void {

@@ -3,6 +3,7 @@ import type { Quota } from '../base/quota.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import type { Log } from '../log/log.js'
 import type { Rewriter } from '../log/rewriter.js'
+import type { Segment } from '../log/segment.js'
 import type { Link } from '../routing/link.js'
 import type { Context } from '../runtime/context.js'
 import type { Head, HolderMessage, Span, Trim } from '../wire/messages.js'
@@ -75,7 +76,7 @@ export class Mirror implements CopyTarget, MendTarget {
   }
 
   get hasAll(): boolean {
-    return this.log.segments.every(({ epoch, length }) => this.lengthOf(epoch) >= length)
+    return this.log.segments.every((segment) => this.lengthOf(segment.epoch) >= this.dueOf(segment).all)
   }
 
   isInBacklog(epoch: string): boolean {
@@ -88,6 +89,12 @@ export class Mirror implements CopyTarget, MendTarget {
 
   reachOf(epoch: string): number {
     return Math.max(this.sentTo(epoch), this.lengthOf(epoch))
+  }
+
+  /** A root counts the sender of a copy as its holder, so it is sent only what is on the disk. */
+  dueOf({ length, safeLength }: Segment): { now: number; all: number } {
+    if (!this.toRoot) return { now: length, all: length }
+    return { now: safeLength, all: this.log.failure === undefined ? length : safeLength }
   }
 
   /** Tells the other side what this one has. */
