@@ -6,6 +6,7 @@ import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { fileURLToPath } from 'node:url'
 import { expect } from 'chai'
+import { ClassicLevel } from 'classic-level'
 import { BIN, cleanEnvironment, runCli } from '../support/cli.js'
 import { ANY_PORT, collect, failureOf, range, until, useTestnet } from '../support/testnet.js'
 import { fetchAll } from './commands.js'
@@ -41,11 +42,13 @@ describe('history: the data directory', () => {
   }
 
   it('opens format 1, with its identity, schema, history and durable position', async () => {
-    const peer = await net.full({ dataDir: await copyOf(FORMAT_1) })
+    const shares = []
+    const peer = await net.full({ dataDir: await copyOf(FORMAT_1), onUpgrade: (share) => shares.push(share) })
     // A light peer checks every signature.
     const tanks = await (await net.light()).domain('tanks')
     const events = await fetchAll(tanks)
 
+    expect(shares).to.eql([0, 1])
     expect(peer.id).to.equal(OWNER)
     expect(tanks.schema.version).to.equal(2)
     expect(events.map(({ json }) => json)).to.eql([
@@ -107,6 +110,29 @@ describe('history: the data directory', () => {
     const peer = await net.full({ dataDir })
     expect(numbersOf(await fetchAll(await peer.domain('tanks')))).to.eql(range(4))
   })
+
+  for (const [name, harm] of Object.entries({
+    'a wrong value in a slot': async (level, [one, other]) => level.put(one, await level.get(other)),
+    'a value that is missing from its slot': (level, [one]) => level.del(one),
+  })) {
+    it(`does not upgrade a store with ${name}, and leaves its records as they were`, async () => {
+      const dataDir = await copyOf(FORMAT_1_SLOTS)
+      const recordsAfter = async (change) => {
+        const level = new ClassicLevel(join(dataDir, 'peer'), { valueEncoding: 'buffer' })
+        await change?.(level, await level.keys({ gte: '\x7fvalue/' }).all())
+        return level
+          .iterator()
+          .all()
+          .finally(() => level.close())
+      }
+      const before = await recordsAfter(harm)
+
+      expect((await failureOf(net.full({ dataDir }))).message).to.match(/damaged.*backup/)
+      expect(await readdir(dataDir)).to.have.members(await readdir(FORMAT_1_SLOTS))
+      expect(await readFile(join(dataDir, 'format'), 'utf8')).to.equal('siftcast 1\n')
+      expect(await recordsAfter()).to.eql(before)
+    })
+  }
 
   it('refuses a second node on a directory in use, and the first goes on', async () => {
     const dataDir = await copyOf(FORMAT_1)

@@ -7,6 +7,7 @@ import fc from 'fast-check'
 import { openDataDirectory } from '../../dist/store/data-directory.js'
 import { describeFileFault } from '../../dist/base/file-faults.js'
 import { GroupCommit } from '../../dist/store/group-commit.js'
+import { LevelStore } from '../../dist/store/level-store.js'
 import { openPeerStore } from './open-peer-store.js'
 
 const failureOf = (promise) =>
@@ -128,6 +129,29 @@ describe('stores', () => {
       expect(await readFile(join(folder, 'format'), 'utf8')).to.equal('siftcast 1\n')
       await fill()
       expect(await readFile(join(folder, 'format'), 'utf8')).to.equal('siftcast 2\n')
+    })
+
+    it("reads a position from the first release's slot, and leaves no pointer to it after a write", async () => {
+      const { durables } = await openDataDirectory(folder)
+      await (await durables.open('logs', 'alerts')).close()
+      const [{ path }] = await durables.list()
+      const slot = Buffer.from('0000000000000001000000000000012c', 'hex')
+      const [old, later] = [noise(1, 300), noise(2, 300)]
+      let level = await LevelStore.open(path)
+      await level.write([
+        { key: 'position\0', value: slot },
+        { key: '\x7ftally', value: slot },
+        { key: '\x7fvalue/1ffffffffffffe', value: old },
+      ])
+      await level.close()
+
+      const store = await durables.open('logs', 'alerts')
+      expect(await store.get('position')).to.eql(old)
+      await store.write([{ key: 'position', value: later }])
+      await store.close()
+      level = await LevelStore.open(path)
+      expect(await recordsOf({ pages: () => level.pages('') })).to.eql([{ key: 'position', value: later }])
+      await level.close()
     })
 
     it('gives all who race for it one identity, which only its owner can read', async () => {
