@@ -1,4 +1,5 @@
 // Checks on real processes that history keeps to its byte bound, and that a long fetch runs in flat memory.
+// How much memory and time a large history takes is for the benchmarks `archive` and `latest` to say.
 // Usage: node scripts/long-history.js [events to fetch] [bound in MiB]
 import { spawn } from 'node:child_process'
 import { randomBytes, randomInt } from 'node:crypto'
@@ -18,13 +19,15 @@ const SAMPLES = 10
 /** A reader keeps up to 8 MiB of events waiting, and a sample may catch that queue empty or full. */
 const FETCH_SLACK_BYTES = 12 * MiB
 const PAYLOAD_BYTES = 1000
+/** A holder keeps 16 MiB of the newest events in memory, however large the history is. */
+const HOLDER_MEMORY_BYTES = 20 * MiB
 
 // Runs inside each command, and answers a message with the memory that survives a garbage collection.
 const PROBE = `data:text/javascript,
   process.on('message', () => {
     gc(); gc();
-    const { heapUsed, arrayBuffers, rss } = process.memoryUsage();
-    process.send({ live: heapUsed + arrayBuffers, rss }, () => {});
+    const { heapUsed, arrayBuffers } = process.memoryUsage();
+    process.send({ live: heapUsed + arrayBuffers }, () => {});
   });
   process.channel.unref()`
 
@@ -104,13 +107,12 @@ async function checkBound({ holder, folder, publishers }, payloadBytes) {
   const publish = await openFeed(publishers, { name: 'bounded', history: { bytes: `${boundMiB}MiB` } }, payloadBytes)
   await publish(PUBLISHERS)
   const idle = await holder.memory()
-  const peak = { live: 0, rss: 0 }
+  const peak = { live: 0 }
   const stopWatching = watchDisk(folder)
   for (let round = 1; round <= SAMPLES; round++) {
     while ((await publish(BURST_EVENTS)) < round * bound);
-    const { live, rss } = await holder.memory()
+    const { live } = await holder.memory()
     peak.live = Math.max(peak.live, live - idle.live)
-    peak.rss = Math.max(peak.rss, rss)
   }
   peak.disk = stopWatching()
 
@@ -122,8 +124,8 @@ async function checkBound({ holder, folder, publishers }, payloadBytes) {
   report(keptBytes > bound / 2 && keptBytes <= bound, `${inMiB(keptBytes)} of events kept`)
   report(peak.disk <= bound, `disk at most ${inMiB(peak.disk)}, and ${inMiB(diskBytes(folder))} at the end`)
   report(
-    peak.live <= bound,
-    `live memory at most ${inMiB(peak.live)} above idle; resident ${inMiB(idle.rss)} idle, at most ${inMiB(peak.rss)}`,
+    peak.live <= Math.min(bound, HOLDER_MEMORY_BYTES),
+    `live memory at most ${inMiB(peak.live)} above idle`,
   )
 }
 
@@ -161,8 +163,7 @@ async function checkFetch({ address, publishers }) {
   report(code === 0 && times.every((count) => count === 1), `${lines} lines, each event once ${stderr}`.trim())
   report(
     memory.length > SAMPLES / 2 && growth <= FETCH_SLACK_BYTES,
-    `live memory after each tenth: ${memory.map(({ live }) => Math.round(live / MiB)).join(', ')} MiB; ` +
-      `resident at most ${inMiB(Math.max(...memory.map(({ rss }) => rss)))}`,
+    `live memory after each tenth: ${memory.map(({ live }) => Math.round(live / MiB)).join(', ')} MiB`,
   )
 }
 
@@ -178,7 +179,6 @@ async function startHolder() {
 }
 
 try {
-  // Random bytes do not compress, and so are the worst case for the disk.
   await checkBound(await startHolder(), PAYLOAD_BYTES)
   await checkLatest(await startHolder())
   const network = await startHolder()

@@ -45,6 +45,7 @@ async function restart(site, how, total, newest) {
 }
 
 async function measureAt(site, events, newest, hasFilters) {
+  console.error(`    ${whole(events)} events`)
   let total = events - 2 * RESTARTS * newest
   await site.client.call('fill', total)
   const peaks = { filling: await site.peakBytes() }
@@ -76,6 +77,7 @@ async function copyFrom(crew, contender, events) {
 }
 
 async function measureCopy(contender, folder, events, liveEvents) {
+  console.error('    the copy')
   const crew = await Crew.line({ ...contender, station: undefined, takesLeaves: true }, folder)
   await crew.subscribe(TOPIC)
   const [, ...alone] = await repeat(1 + LIVE_ROUNDS, () => crew.round(liveEvents))
