@@ -1,6 +1,7 @@
 // One history, measured at a tenth of its size and at all of it, and then copied.
+import pTimeout from 'p-timeout'
 import { atLeast, atMost, median, megabytes, milliseconds, repeat, rounded, sum, times, whole } from '../figures.js'
-import { host, removeFolder, temporaryFolder } from '../processes.js'
+import { host, killAll, removeFolder, temporaryFolder } from '../processes.js'
 import { JETSTREAM, siftcastWith } from './contenders.js'
 import { Crew } from './crew.js'
 import { race, tableOf } from './race.js'
@@ -16,6 +17,7 @@ const SELECTED_SHARE = 0.001
 const LIVE_ROUNDS = 3
 /** The live stream adds to what is being copied, so it does not go on for ever. */
 const MAX_LIVE_MS = 30_000
+const MAX_COPY_MS = 240_000
 const ENDINGS = { kill: 'kill -9', stop: 'a stop' }
 const TIMED = { restartMs: 'restart', lastMs: '`last: 50`', sinceMs: '`since`' }
 
@@ -69,7 +71,7 @@ async function copyFrom(crew, contender, events) {
   const server = contender.server && (await startServer(contender.server, folder, { hub: crew.middle }))
   const station = host(new URL(contender.station, import.meta.url), contender.nodeFlags)
   await station.call('add', 0, contender, { listens: true, others: [(server ?? crew).address], folder })
-  await station.call('copy', TOPIC, events)
+  await pTimeout(station.call('copy', TOPIC, events), { milliseconds: MAX_COPY_MS, message: 'it did not end' })
   return async () => {
     await Promise.all([station.kill(), server?.kill()])
     removeFolder(folder)
@@ -102,7 +104,13 @@ async function measure(contender, scale) {
   for (const size of [events / 10, events])
     sizes.push(await measureAt(site, size, scale(NEWEST_EVENTS), contender.server === undefined))
   await site.end('stop')
-  const copy = await measureCopy(contender, site.folder, events, scale(contender.liveEvents))
+  const copy = await measureCopy(contender, site.folder, events, scale(contender.liveEvents)).catch((error) => {
+    // The other figures took minutes, and are still good.
+    console.error(`the copy failed: ${error.message}`)
+    process.exitCode = 1
+    killAll()
+    return { alone: [], beside: [] }
+  })
   await site.remove()
   return { sizes, copy }
 }
@@ -146,7 +154,7 @@ export const archive = {
       ])
     const copyCells = ({ sizes, copy }) => [
       megabytes(sizes[1].bytes),
-      `${rounded(copy.seconds)} s`,
+      copy.seconds === undefined ? 'failed' : `${rounded(copy.seconds)} s`,
       ...[copy.alone, copy.beside].map((rounds) => rounded(meanRateOf(rounds))),
     ]
     return {

@@ -8,7 +8,7 @@ const cellsOf = (list) => list.map(({ cell }) => cell)
 
 describe('info, simulated', () => {
   it('adds up all cells, counts no copy twice, and reads no file', () => {
-    const archive = new Archive({ age: '1h' })
+    const archive = new Archive({ age: '1h', latestBy: ['id'] })
     const times = range(3).map((cell) => {
       const publisher = archive.publisherIn(cell)
       const { wallMs } = publisher.process
@@ -32,7 +32,8 @@ describe('info, simulated', () => {
       lacking: [],
       unknown: [],
     })
-    expect(info.bytes).to.be.within(30 * KiB, 35 * KiB)
+    // Each event is also the latest value of its key.
+    expect(info.bytes).to.be.within(60 * KiB, 90 * KiB)
     expect(reads).to.eql([])
   })
 
@@ -44,7 +45,7 @@ describe('info, simulated', () => {
     expect(infoOf(archive)).to.include({ events: 0, bytes: 0, oldest: undefined })
   })
 
-  it('names the cells that lack a holder, until they have one', () => {
+  it('names the home cells and key cells that lack a holder, until they have one', () => {
     const archive = new Archive({ age: '1h', latestBy: ['sensor'] }, { peers: 2 })
     const publisher = archive.publisherIn(3)
     archive.publish([{ sensor: 1 }], publisher)
