@@ -123,10 +123,7 @@ async function checkBound({ holder, folder, publishers }, payloadBytes) {
   )
   report(keptBytes > bound / 2 && keptBytes <= bound, `${inMiB(keptBytes)} of events kept`)
   report(peak.disk <= bound, `disk at most ${inMiB(peak.disk)}, and ${inMiB(diskBytes(folder))} at the end`)
-  report(
-    peak.live <= Math.min(bound, HOLDER_MEMORY_BYTES),
-    `live memory at most ${inMiB(peak.live)} above idle`,
-  )
+  report(peak.live <= Math.min(bound, HOLDER_MEMORY_BYTES), `live memory at most ${inMiB(peak.live)} above idle`)
 }
 
 /** Values that are replaced at random leave nearly every stored batch part spent, and so to be rewritten. */

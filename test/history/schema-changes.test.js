@@ -180,6 +180,7 @@ describe('history that a new version drops', () => {
     fetch.resume()
 
     expect(() => archive.finish(fetch)).to.throw('keeps no history')
+    expect(fetch.failure.kind).to.equal('noHistory')
     expect(fetch.ids.length).to.be.below(40)
   })
 })

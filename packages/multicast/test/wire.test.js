@@ -67,6 +67,7 @@ describe('the wire', () => {
       { type: 'publish', batch, after: undefined, minReplicas: 3 },
       { type: 'pull', filter: want, epoch, from: 1, to: 9, maxAgeMs: 5, sinceMs: 0, latestOnly: true },
       { type: 'survey' },
+      { type: 'count', ageMs: 0, bytes: 2 ** 40 },
       {
         type: 'scan',
         filter: want,
@@ -88,6 +89,17 @@ describe('the wire', () => {
       { type: 'refused', reason: 'no' },
       { type: 'held', subscribers: false },
       { type: 'page', span, trim },
+      {
+        type: 'counted',
+        events: 3,
+        bytes: 9,
+        oldestMs: 0,
+        newestMs: 7,
+        leaving: 1,
+        holders: 0,
+        gathering: true,
+        holdersAbsent: true,
+      },
       { type: 'surveyed', holdersAbsent: true, heads },
       {
         type: 'scanned',

@@ -23,6 +23,7 @@ const ANSWER_TO = {
   survey: 'surveyed',
   locate: 'located',
   announce: 'announced',
+  count: 'counted',
 }
 
 /**
@@ -147,8 +148,20 @@ export class Chatter {
   #question(cue, cell) {
     const { random } = this
     const maybe = (value) => (random.chance(0.3) ? value : undefined)
-    const type = random.pick(['publish', 'publish', 'publish', 'pull', 'pull', 'scan', 'survey', 'locate', 'announce'])
+    const type = random.pick([
+      'publish',
+      'publish',
+      'publish',
+      'pull',
+      'pull',
+      'scan',
+      'survey',
+      'locate',
+      'count',
+      'announce',
+    ])
     if (type === 'publish') return { type, batch: this.#batch(cell), after: maybe(this.#number()) }
+    if (type === 'count') return { type, ageMs: maybe(this.#number()), bytes: maybe(this.#number()) }
     if (type === 'announce') return { type, record: maybe(this.record(cell.domain)) }
     if (type === 'scan') {
       const places = { from: random.pick(['', '0']), to: random.pick(['1', '~']) }
@@ -186,6 +199,7 @@ export class Chatter {
       }),
       located: () => ({ root: this.#contact() }),
       announced: () => ({}),
+      counted: () => ({ events: this.#number(), oldestMs: this.#number(), gathering: random.chance(0.5) }),
     }
     return { type, ...bodies[type]() }
   }
