@@ -61,6 +61,27 @@ describe('simulated: a large history and a new holder', () => {
     expect(staged.measured.slowestMs).to.be.below(1500)
   })
 
+  it('does not give a batch that it appends again to a subscriber that began after it', () => {
+    const { trial, publisher, subscriber } = stage({ peers: 3, disk: true, schema: { history: true } })
+    for (let batch = 0; batch < BATCHES; batch++) trial.publish(publisher, undefined, new Uint8Array(200_000))
+    const [root, holder] = trial.holdersOf(publisher)
+    const isAcknowledgement = ({ answer }) => answer?.type === 'held'
+    trial.intercept = (message) => (isAcknowledgement(message) ? undefined : message)
+    trial.send(publisher)
+    trial.run(1000)
+    const subscription = trial.subscribe(subscriber)
+    holder.disk.latencyMs = 1000
+    trial.send(publisher)
+    trial.until(() => holder.status().logs.some(({ entries }) => entries === BATCHES + 2))
+
+    trial.intercept = undefined
+    root.crash()
+
+    trial.run(30_000)
+    trial.settle()
+    expect(subscription.ids).to.eql([BATCHES + 2])
+  })
+
   it('reads many blocks at a time from a slow disk', () => {
     const { trial, full, publisher } = stage({ peers: 1, disk: true, schema: { history: true } })
     for (let batch = 0; batch < BATCHES; batch++) trial.publish(publisher, undefined, new Uint8Array(300_000))

@@ -40,6 +40,26 @@ describe('simulated: disks', () => {
     trial.settle()
   })
 
+  it('skips nothing when a log moves away while a reader waits for the disk', () => {
+    const { trial, full, publisher, subscriber } = stage({
+      peers: 1,
+      disk: true,
+      schema: { history: true, replicas: 1 },
+    })
+    const [root] = full
+    trial.publish(publisher)
+    trial.run(130_000)
+    root.disk.unreadable = true
+    const subscription = trial.subscribe(subscriber, where.anything, ALL)
+    trial.run(100)
+    root.disk.unreadable = false
+
+    for (let count = 0; count < 8; count++) trial.add({ latencyMs: 1 })
+
+    trial.settle()
+    expect([root.status().logs, subscription.ids]).to.eql([[], [1]])
+  })
+
   it('opens all its history after a restart, though it has more domains than it keeps spare schemas', () => {
     const { trial, full } = stage({ peers: 1, disk: true, settings: { maxSchemas: 4 } })
     const [peer] = full

@@ -39,6 +39,8 @@ export function readSpan(
   const { archive } = log
   const { from, to, pick, latestOnly } = reading
   const again = (): void => readSpan(context, log, segment, reading, done)
+  // It went to other peers while the disk was being read, so nothing can be said of it here.
+  if (segment.isDropped) return done(pageOf(context, log, segment, [], { ...reading, to: from }))
   const { next, hole } = lookAhead(segment, reading)
   if (hole !== undefined && hole.from <= from) return done(damagedPage(context, segment, hole, reading))
   const end = Math.min(to, hole?.from ?? Infinity)

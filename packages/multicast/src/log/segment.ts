@@ -34,6 +34,8 @@ export class Segment {
   restoredAtMs = -Infinity
   fed: Fed | undefined
   isDropped = false
+  /** Positions at which this peer appended an earlier segment's batch again, for the holders' sake alone. */
+  repeats: Set<number> | undefined
   /** In order, and only in a log with history. */
   readonly files: SegmentFile[] = []
   holes: Hole[] = []

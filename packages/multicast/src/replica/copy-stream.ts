@@ -133,9 +133,11 @@ export class CopyStream implements Sender {
   private sendWhatIsRead(): number {
     for (let [read] = this.reads; read?.page !== undefined; [read] = this.reads) {
       const { span, trim } = read.page
-      this.reads.shift()
-      this.inFlight.push({ epoch: span.epoch, to: span.to, bytes: read.bytes })
-      this.target.send(span, trim)
+      if (span.to > span.from) {
+        this.reads.shift()
+        this.inFlight.push({ epoch: span.epoch, to: span.to, bytes: read.bytes })
+        this.target.send(span, trim)
+      }
       if (span.to !== read.to) return this.reads.splice(0).reduce((sum, { bytes }) => sum + bytes, 0)
     }
     return 0

@@ -36,6 +36,7 @@ export function readPage(
     const ageMs = context.nowMs - entry.appendedMs
     // A reader of the latest values needs an expired one, or an older value would take its place.
     if (ageMs >= (batch.header.ttlMs ?? Infinity) && !latestOnly) return undefined
+    if (segment.repeats?.has(entry.position) === true && ageMs < maxAgeMs && !latestOnly) return undefined
     if (ageMs < maxAgeMs) return batch
     if (batch.header.timeMs < (sinceMs ?? Infinity)) return undefined
     if (latestOnly && log.keepsLatest) return log.latestOf(segment, entry.position, batch)

@@ -148,9 +148,8 @@ export class Root {
         if (entry === undefined) feeding.reserve((entry = this.append(batch)))
       }
       if (entry.position >= this.holders.heldLength(entry.segment)) {
-        // Readers drop the repeat.
         if (this.holders.awaitsBacklog(entry.segment) && !this.isOpenInBacklog())
-          feeding.reserve((entry = this.append(batch)))
+          feeding.reserve((entry = this.repeat(batch, entry)))
         return undefined
       }
       const fed = feeding.feed(entry)
@@ -343,6 +342,13 @@ export class Root {
     return entry
   }
 
+  /** Live readers are not given it: one that began after the original would get it out of order. */
+  private repeat(batch: Batch, { appendedMs }: EntryPlace): EntryPlace {
+    const entry = this.append(batch, { ageMs: this.context.nowMs - appendedMs })
+    entry.segment.repeats = (entry.segment.repeats ?? new Set<number>()).add(entry.position)
+    return entry
+  }
+
   private close(): void {
     this.open = undefined
     this.announced = this.surveyed = this.laterEntries = 0
@@ -411,6 +417,8 @@ export class Root {
     tree?.setHeads([this.heads()])
     const from = this.announced
     this.announced += entries.length
-    tree?.spread(0, { epoch: this.open.epoch, from, to: this.announced, entries }, progress)
+    const { epoch, repeats } = this.open
+    const news = repeats === undefined ? entries : entries.filter(({ position }) => !repeats.has(position))
+    tree?.spread(0, { epoch, from, to: this.announced, entries: news }, progress)
   }
 }
