@@ -147,7 +147,8 @@ export class HolderSet {
   sync(): void {
     for (const mirror of this.mirrors.values()) mirror.push()
     // A former holder is fed until the new ones have caught up, so that acknowledgements need not wait for them.
-    if (this.mirrors.size === this.chosen.length || !this.complete || !this.chosen.every((mirror) => mirror.sentAll))
+    const awaitsHolder = !this.complete && this.firstReleasePeer === undefined
+    if (this.mirrors.size === this.chosen.length || awaitsHolder || !this.chosen.every((mirror) => mirror.sentAll))
       return
     for (const mirror of this.mirrors.values()) {
       if (this.chosen.includes(mirror) || !mirror.answered || mirror.link.isPreparing) continue
