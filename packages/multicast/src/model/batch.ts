@@ -5,7 +5,7 @@ import type { Cryptography, Digest } from '../base/cryptography.js'
 import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import * as wire from '../format/generated/siftcast.js'
-import { countEvents, isRemoval, readEvents, writeEvents, type BatchEvent, type NewEvent } from './event.js'
+import { countEvents, readEvents, writeEvents, type BatchEvent, type NewEvent } from './event.js'
 import { bytesOfDigest, DIGEST_BYTES, MerkleTree, readDigest, rootOf } from './merkle.js'
 
 export type BatchHeader = Readonly<wire.BatchHeader>
@@ -132,7 +132,7 @@ export class Batch {
 
   /** Its events are removals. A publisher does not mix those with others. */
   get removes(): boolean {
-    return this.events.slice(0, 1).some(isRemoval)
+    return this.events[0]?.isRemoval === true
   }
 
   get bytes(): Uint8Array {

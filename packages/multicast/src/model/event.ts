@@ -71,6 +71,11 @@ export class BatchEvent implements Leaf {
     return this.leaves.subarray(this.start, this.start + this.size)
   }
 
+  /** Told from its first byte, since a text that is decoded alone keeps its neighbours from being decoded together. */
+  get isRemoval(): boolean {
+    return this.jsonBytes > 0 && this.leaves[this.start + PREFIX_BYTES] === REMOVAL_MARK.charCodeAt(0)
+  }
+
   get json(): string {
     const start = this.start + PREFIX_BYTES
     try {
@@ -82,12 +87,12 @@ export class BatchEvent implements Leaf {
 
   /** Undefined if the publisher signed something other than one line of JSON. Such an event reaches no one. */
   get data(): JsonObject | undefined {
-    return (this.parsed ??= isRemoval(this) ? undefined : parseEvent(this.json))
+    return (this.parsed ??= this.isRemoval ? undefined : parseEvent(this.json))
   }
 
   /** The key that it removes, if it is a removal. Those are no JSON, so they reach no subscriber of any release. */
   get removed(): { json: string; data: JsonObject } | undefined {
-    if (!isRemoval(this)) return undefined
+    if (!this.isRemoval) return undefined
     const json = this.json.slice(REMOVAL_MARK.length)
     const data = parseEvent(json)
     return data && { json, data }

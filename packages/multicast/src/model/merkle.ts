@@ -55,10 +55,10 @@ export function rootOf(sha256: Sha256, leaves: readonly Uint8Array[]): Digest {
 export class MerkleTree {
   readonly root: Digest
   private readonly width: number
-  /** The known nodes and their digests. Most trees are never asked for a proof, so the map waits until one is. */
+  /** The known nodes and their digests. Most trees are never asked for a proof, so the table waits until one is. */
   private readonly nodes: number[] = []
   private readonly digests: Digest[] = []
-  private byNode: Map<number, Digest | undefined> | undefined
+  private slots: Uint16Array | undefined
 
   constructor(
     sha256: Sha256,
@@ -94,13 +94,13 @@ export class MerkleTree {
 
   /** The proof for some of the leaves that this tree was made from. */
   proofOf(leaves: readonly Leaf[]): Uint8Array {
-    const byNode = (this.byNode ??= new Map(this.nodes.map((node, at) => [node, this.digests[at]])))
+    const slots = (this.slots ??= this.slotsByNode())
     const digests: Digest[] = []
     let nextLeaf = 0
     const visit = (node: number, start: number, size: number): void => {
       if (start >= this.count) return
       if ((leaves[nextLeaf]?.place ?? Infinity) >= start + size) {
-        const digest = byNode.get(node)
+        const digest = this.digests[(slots[node] ?? 0) - 1]
         if (digest === undefined) throw new Error('asked to prove a leaf that the tree lacks')
         digests.push(digest)
       } else if (size === 1) {
@@ -114,5 +114,12 @@ export class MerkleTree {
     const proof = new Uint8Array(digests.length * DIGEST_BYTES)
     digests.forEach((digest, index) => writeDigest(digest, proof, index * DIGEST_BYTES))
     return proof
+  }
+
+  /** For each node, one more than its place among the known ones, or zero. */
+  private slotsByNode(): Uint16Array {
+    const slots = new Uint16Array(2 * this.width)
+    this.nodes.forEach((node, at) => (slots[node] = at + 1))
+    return slots
   }
 }
