@@ -4,15 +4,16 @@ import type { Context } from '../runtime/context.js'
 import type { Shelf } from './block-walk.js'
 import type { SegmentFile } from './segment-file.js'
 import type { Segment } from './segment.js'
+import { cover, hullOf } from './stretches.js'
 import { Summary } from './summary.js'
 
-/** One stretch around all of a file, as of when it had so many events. */
-const hulls = new WeakMap<SegmentFile, { events: number; stretches: Places[] }>()
+/** The stretches around a file's blocks, as of when it had so many events. */
+const covers = new WeakMap<SegmentFile, { events: number; stretches: Places[] }>()
 
 /** A segment's files, and its holes where no summary says what they held. */
 export function shelvesOf(context: Context, segment: Segment, length: number): Shelf[] {
   const { epoch, files, holes } = segment
-  const shelves: Shelf[] = files.map((file) => ({ epoch, length, stretches: hullOf(file), blocks: file.blocks }))
+  const shelves: Shelf[] = files.map((file) => ({ epoch, length, stretches: stretchesOf(file), blocks: file.blocks }))
   for (const { from, to, newestMs } of holes) {
     const next = segment.blocksFrom(to - 1).next().value?.block
     if (next !== undefined && next.from <= from) continue
@@ -22,18 +23,15 @@ export function shelvesOf(context: Context, segment: Segment, length: number): S
   return shelves
 }
 
-function hullOf(file: SegmentFile): Places[] {
-  const known = hulls.get(file)
+function stretchesOf(file: SegmentFile): Places[] {
+  const known = covers.get(file)
   if (known?.events === file.events) return known.stretches
-  let [from, to] = [ALL_PLACES.to, ALL_PLACES.from]
-  for (const { summary } of file.blocks) {
-    for (const stretch of summary.stretches) {
-      if (stretch.from < from) from = stretch.from
-      if (stretch.to > to) to = stretch.to
-    }
-  }
-  const stretches = [{ from, to }]
-  hulls.set(file, { events: file.events, stretches })
+  const all: Places[] = []
+  for (const { summary } of file.blocks) all.push(...summary.stretches)
+  const stretches: Places[] = []
+  // With one clock, this is far quicker, and the first fetch after a start does it for every file.
+  for (const added of all.length === file.blocks.length ? [hullOf(all)] : all) cover(stretches, added)
+  covers.set(file, { events: file.events, stretches })
   return stretches
 }
 

@@ -1,14 +1,10 @@
-import { firstWhere, joinRanges, mayMatchWithin, rangesOf } from '@siftcast/schema'
+import { joinRanges, mayMatchWithin, rangesOf } from '@siftcast/schema'
 import type { Filter, Ranges, Schema } from '@siftcast/schema'
 import type { StoredSummary } from '../format/generated/siftcast.js'
 import type { Batch } from '../model/batch.js'
 import { BatchEvent } from '../model/event.js'
-import { ALL_PLACES, placeBefore, timeAt, type Place, type Places } from '../model/place.js'
-
-/** So many clocks can be far apart in one block before a fetch has to read it for the times between them. */
-const MAX_STRETCHES = 16
-/** Batches closer in time than this share a stretch. */
-const NEAR_MS = 250
+import { ALL_PLACES, placeBefore, type Places } from '../model/place.js'
+import { cover } from './stretches.js'
 
 /** What a reader is looking for. */
 export interface Sought {
@@ -37,7 +33,8 @@ export class Summary {
     this.events += batch.length
     this.leastTimeMs = Math.min(this.leastTimeMs, batch.header.timeMs)
     this.greatestTimeMs = Math.max(this.greatestTimeMs, batch.header.timeMs)
-    this.cover(placeBefore(batch.header))
+    const from = placeBefore(batch.header)
+    cover(this.stretches, { from, to: [from, ALL_PLACES.to].join('') })
   }
 
   /** True only if no event in the block is sought. */
@@ -66,27 +63,5 @@ export class Summary {
     const objects = batch.events.map((event) => event.data ?? event.removed?.data).filter((data) => data !== undefined)
     const ranges = rangesOf(attributes, objects)
     this.ranges = known === undefined ? ranges : joinRanges(known, ranges)
-  }
-
-  private cover(from: Place): void {
-    const { stretches } = this
-    const at = firstWhere(stretches, ({ to }) => to > from)
-    if ((stretches[at]?.from ?? ALL_PLACES.to) <= from) return
-    stretches.splice(at, 0, { from, to: [from, ALL_PLACES.to].join('') })
-    if (this.gapAfter(at) < NEAR_MS) this.joinNext(at)
-    if (this.gapAfter(at - 1) < NEAR_MS) this.joinNext(at - 1)
-    if (stretches.length <= MAX_STRETCHES) return
-    const gaps = stretches.map((_, each) => this.gapAfter(each))
-    this.joinNext(gaps.indexOf(Math.min(...gaps)))
-  }
-
-  private gapAfter(at: number): number {
-    const [one, next] = [this.stretches[at], this.stretches[at + 1]]
-    return one && next ? timeAt(next.from) - timeAt(one.to) : Infinity
-  }
-
-  private joinNext(at: number): void {
-    const [one, next] = [this.stretches[at], this.stretches[at + 1]]
-    if (one && next) this.stretches.splice(at, 2, { from: one.from, to: next.to })
   }
 }

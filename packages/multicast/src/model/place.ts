@@ -25,6 +25,7 @@ export const ALL_PLACES: Places = { from: '', to: '~' }
 
 const RADIX = 36
 const NUMBER_DIGITS = 11
+const RUN_DIGITS = 16
 const CHECK_DIGITS = 7
 const CURSOR = /^1([0-9a-z]{7})([0-9a-z]{38}[!-}]{1,128})\.([0-9a-z]{2})$/
 const LEAVES = Array.from({ length: 1024 }, (_, leaf) => digitsOf(leaf, 2))
@@ -41,6 +42,10 @@ export function placeAt(timeMs: number): Place {
 
 export function timeAt(place: Place): number {
   return parseInt(place.slice(0, NUMBER_DIGITS), RADIX)
+}
+
+export function runAt(place: Place): string {
+  return place.slice(NUMBER_DIGITS, NUMBER_DIGITS + RUN_DIGITS)
 }
 
 /** The point just before a batch. It leaves out the publisher, which as a rule the run implies. */

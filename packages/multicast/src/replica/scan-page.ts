@@ -12,7 +12,7 @@ const KiB = 1024
 /** A page is closed once this much of it is sure to be in order, and never has more than the second. */
 const ENOUGH_REACH = 128 * KiB
 const MAX_REACH = 1024 * KiB
-/** A page that has got anywhere is closed after this much reading, or this many blocks. */
+/** Once a page has got anywhere, it is closed after this much more reading, or this many blocks. */
 const MAX_SCANNED_BYTES = 4096 * KiB
 const MAX_BLOCKS = 4096
 
@@ -58,6 +58,8 @@ export class ScanPage {
   /** From here on there was no room. */
   private cutOff: Place | undefined
   private scannedBytes = 0
+  /** What it had to read to get anywhere. The next page will read about as much again, so then few and long ones are best. */
+  private entryBytes: number | undefined
   private blocks = 0
 
   constructor(
@@ -93,10 +95,12 @@ export class ScanPage {
     const { rest, scan } = this
     if (rest === this.cutOff) return true
     if (rest === this.course.startOf(scan.places)) return false
-    if (this.scannedBytes >= MAX_SCANNED_BYTES || this.blocks >= MAX_BLOCKS) return true
+    this.entryBytes ??= this.scannedBytes
+    if (this.scannedBytes - this.entryBytes >= MAX_SCANNED_BYTES || this.blocks >= MAX_BLOCKS) return true
     let [reach, events] = [0, 0]
     for (const { batch } of this.itemsBefore(rest)) [reach, events] = [reach + batch.reach, events + batch.length]
-    return reach * this.costFactor >= ENOUGH_REACH || (scan.filter.text === '' && events >= (scan.last ?? Infinity))
+    const isEnough = reach * this.costFactor >= Math.max(ENOUGH_REACH, this.entryBytes / 2)
+    return isEnough || (scan.filter.text === '' && events >= (scan.last ?? Infinity))
   }
 
   private itemsBefore(point: Place | undefined): Item[] {
