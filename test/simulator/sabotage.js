@@ -3,6 +3,7 @@ import { Newest } from '../../packages/multicast/dist/delivery/newest.js'
 import { Reader } from '../../packages/multicast/dist/delivery/reader.js'
 import { LatestIndex } from '../../packages/multicast/dist/log/latest-index.js'
 import { Batch } from '../../packages/multicast/dist/model/batch.js'
+import { Summary } from '../../packages/multicast/dist/log/summary.js'
 import { SetBack } from '../../packages/multicast/dist/publish/set-back.js'
 import { Archive } from '../../packages/multicast/dist/log/archive.js'
 import { FileCheck } from '../../packages/multicast/dist/replica/file-check.js'
@@ -136,6 +137,7 @@ const PATCHES = {
   removals: [KeyFeeder, 'split', feedNoRemovals],
   expiry: [Batch, 'takenAt', () => Object.prototype.valueOf],
   permission: [Logs, 'answer', askNoPermission],
+  summaries: [Summary, 'rulesOut', () => () => true],
   'set-back': [SetBack, 'of', () => () => undefined],
   cursors: [Fetch, 'withinCursors', () => (events) => events],
   counting: [Newest, 'offer', stopAtOnce],

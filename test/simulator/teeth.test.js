@@ -195,13 +195,13 @@ describe('the simulator has teeth', () => {
     })
   }
 
-  it('finds events missing from a fetch without catch-up', () => {
+  it('finds events missing from a fetch that reads no block', () => {
     const script = ({ trial, publisher, subscriber }) => {
       trial.publish(publisher)
       trial.subscribe(subscriber, where.anything, { fetch: true })
     }
 
-    const breaches = breachesWithAndWithout('catch-up', script, { schema: { history: true } })
+    const breaches = breachesWithAndWithout('summaries', script, { schema: { history: true } })
     expect(breaches).to.eql({ whole: [], broken: ['missing'] })
   })
 
