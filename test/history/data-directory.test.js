@@ -8,12 +8,13 @@ import { fileURLToPath } from 'node:url'
 import { expect } from 'chai'
 import { ClassicLevel } from 'classic-level'
 import { BIN, cleanEnvironment, runCli } from '../support/cli.js'
-import { ANY_PORT, collect, failureOf, range, until, useTestnet } from '../support/testnet.js'
+import { ANY_PORT, collect, failureOf, range, until, useTestnet, watch } from '../support/testnet.js'
 import { fetchAll } from './commands.js'
 
 // Every later release must open these directories as they are. Never make them again: give a new format a fixture of its own.
 const FORMAT_1 = fileURLToPath(new URL('fixtures/format-1', import.meta.url))
 const FORMAT_1_SLOTS = fileURLToPath(new URL('fixtures/format-1-slots', import.meta.url))
+const FORMAT_2 = fileURLToPath(new URL('fixtures/format-2', import.meta.url))
 const OWNER = '12D3KooWPcsJXc4GDQ3TNSNXd39s1W8zzwdH8bSKLjKzXy7Y7w8h'
 
 const numbersOf = (events) => events.map(({ data }) => data.n)
@@ -79,6 +80,23 @@ describe('history: the data directory', () => {
     const reader = await (await net.light({ bootstrap: after.addresses() })).domain('counts')
     expect(numbersOf(await fetchAll(reader))).to.eql(range(103, 20))
     expect(numbersOf(await fetchAll(reader, 'n = 33 OR n = 111'))).to.eql([33, 111])
+  })
+
+  it('opens format 2, with its history, latest values, removals and durable position', async () => {
+    const peer = await net.full({ dataDir: await copyOf(FORMAT_2), onUpgrade: () => expect.fail('an upgrade') })
+    const { warnings } = watch(peer)
+    const reader = await net.light()
+    const [readings, tanks] = [await reader.domain('readings'), await reader.domain('tanks')]
+    const events = await fetchAll(readings)
+
+    expect(readings.schema.version).to.equal(2)
+    expect(numbersOf(events)).to.eql(range(4))
+    expect(events[3]).to.deep.include({ publisher: peer.id, payload: Uint8Array.of(0, 1, 255) })
+    expect(numbersOf(await fetchAll(readings, 'n = 1'))).to.eql([1])
+    expect(numbersOf(await fetchAll(tanks, '', { latest: true }))).to.have.members([1, 4])
+    const audit = collect(await (await peer.domain('readings')).subscribe('', { durable: 'audit' }))
+    expect(await audit.numbers(2)).to.eql([2, 3])
+    expect(warnings.filter(({ kind }) => kind === 'store')).to.eql([])
   })
 
   const harms = {

@@ -10,7 +10,7 @@ import { fetchAll, numbersIn } from '../history/commands.js'
 import { Random } from '../simulator/world/random.js'
 import { runCli, startCli, stopAllClis } from '../support/cli.js'
 import { firstReleaseFolder } from '../support/first-release.js'
-import { ANY_PORT, failureOf, range, useTestnet, watch } from '../support/testnet.js'
+import { ANY_PORT, failureOf, range, until, useTestnet, watch } from '../support/testnet.js'
 import { Ledger } from './ledger.js'
 import { Member } from './member.js'
 
@@ -115,6 +115,30 @@ describe('the upgrade of a data directory', () => {
       expect(numbersIn(stdout)).to.have.members(numbers)
     }
     expect(await formatOf(dataDir)).to.equal(1)
+  })
+
+  it('keeps every latest value of a domain at its bound, while its key cells take their room', async () => {
+    const holder = new Member({ seed: 1, release: 'first' }, { listen: [ANY_PORT] })
+    net.afterStop(() => holder.kill())
+    await holder.start()
+    await holder.call('announce', { name: 'full', history: { bytes: '8MiB', latestBy: ['n'] } })
+    const text = 'x'.repeat(200)
+    for (const round of range(80))
+      await holder.call(
+        'publish',
+        'full',
+        range(200, 200 * round).map((n) => ({ n, text })),
+      )
+    const fetch = async (...flags) =>
+      numbersIn((await runCli(['fetch', 'full', ...flags, '--bootstrap', holder.address])).stdout)
+    const before = await fetch('--latest')
+    expect(before.length).to.be.within(8000, 15_000)
+    await holder.kill()
+
+    holder.release = 'current'
+    await holder.start()
+    await until(async () => (await fetch()).length < before.length / 2, 'the key cells to be fed')
+    expect((await fetch('--latest')).sort()).to.eql(before.sort())
   })
 
   it('survives a kill at each step that reaches the disk', async () => {
