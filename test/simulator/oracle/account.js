@@ -94,6 +94,7 @@ export class Account {
     if (this.#merge !== undefined) return this.#merge.take(publication)
     const overtakers = this.#order.overtakersOf(publication)
     if (this.covered.has(publication.id)) return undefined
+    if (overtakers.length > 0 && this.#isTwinFromDisk(publication)) return undefined
     // Latest values come by their dates, which a clock that was set back has put out of order.
     return overtakers.find(({ timeMs }) => !(this.#isLatest && timeMs < publication.timeMs))
   }
@@ -109,6 +110,12 @@ export class Account {
     if (this.#isLatest && this.#isSuperseded(publication)) return 'is not the latest of its kind'
     if (this.#isFetch || this.#isLatest) return this.#merge?.objectionTo(publication)
     return this.#isTooOld(publication, event, nowMs) ? 'is older than the subscription' : undefined
+  }
+
+  /** It is older than the subscription, and lies in two segments, one of which came back from a disk since. */
+  #isTwinFromDisk({ publishedAtMs, batch: { sightings } }) {
+    const cameBack = ({ peers }) => peers.some(({ restoredAtMs }) => restoredAtMs > this.beganAtMs)
+    return publishedAtMs < this.beganAtMs && sightings.size > 1 && [...sightings.values()].some(cameBack)
   }
 
   #resumeFrom({ had, covered, firstOwedId, beganAtMs, clean }) {

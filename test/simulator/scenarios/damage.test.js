@@ -1,5 +1,5 @@
 import { expect } from 'chai'
-import { ALL, Archive, DOMAIN, MINUTE_MS } from '../../history/archive.js'
+import { ALL, Archive, DOMAIN, LATEST, MINUTE_MS } from '../../history/archive.js'
 
 const EVENTS = 50
 const range = (length, from = 0) => Array.from({ length }, (_, at) => from + at)
@@ -145,6 +145,42 @@ describe('simulated: damage on a disk', () => {
     expect(file.hasSynced(textOf(EVENTS + 4))).to.equal(true)
     expect(readAll(archive)).to.eql(WHOLE)
     expect(root.process.warnings).to.eql([])
+  })
+
+  it('does not have a resend stored twice by a root that had lost the first', () => {
+    const archive = stageHistory(2)
+    const [root] = archive.holdersOf()
+    archive.intercept = (message) => (message.answer?.type === 'held' ? undefined : message)
+    const calls = [archive.send(), archive.send()]
+    archive.run(1000)
+    const holder = archive.full.find((peer) => peer !== root)
+    holder.disk.readLatencyMs = root.disk.latencyMs = 200
+    archive.publisher.pause()
+
+    restart(archive, root, () => TAIL_FAULTS['cut off'](locate(root, EVENTS)))
+    archive.intercept = undefined
+    archive.publisher.resume()
+
+    for (const call of calls) archive.wait(call)
+    archive.run(5000)
+    expect(root.status().logs.map(({ entries }) => entries)).to.eql([EVENTS + 2])
+  })
+
+  it('does not let an older value pass for the latest of its key', () => {
+    const archive = new Archive({ latestBy: 'sensor' }, { peers: 1 })
+    const [root] = archive.full
+    for (const sensor of ['a', 'a', 'b']) archive.publish([{ sensor }])
+    archive.run(1000)
+
+    restart(archive, root, () => {
+      for (const { bytes } of root.disk.files.values()) {
+        const at = Buffer.from(bytes).indexOf('{"id":1,')
+        if (at >= 0) bytes[at] ^= 1
+      }
+    })
+    archive.run(70_000)
+
+    expect(archive.fetch("sensor = 'a'", LATEST).gaps).to.not.eql([])
   })
 
   it('is mended in the background, each holder from the other, before one of them goes', () => {

@@ -1,4 +1,12 @@
-import { createCache, DEFAULT_REPLICAS, firstWhere, insertBefore, type History, type Schema } from '@siftcast/schema'
+import {
+  createCache,
+  type Cache,
+  DEFAULT_REPLICAS,
+  firstWhere,
+  insertBefore,
+  type History,
+  type Schema,
+} from '@siftcast/schema'
 import { Batch } from '../model/batch.js'
 import { HOME_INDEX, type Cell } from '../model/cell.js'
 import type { KnownSchemas } from '../model/schema-record.js'
@@ -15,6 +23,7 @@ import { Segment } from './segment.js'
 
 /** What an entry costs in memory beside its bytes. */
 const ENTRY_OVERHEAD_BYTES = 512
+const MAX_MENDED = 8192
 const MAX_RUNS = 262_144
 
 /** What all of a peer's logs hold together. */
@@ -65,6 +74,7 @@ export class Log {
   private missed: { epoch: string; length: number } | undefined
   private readonly newlyFed = new Set<Segment>()
   private keyIndex: string | undefined
+  private mended: Cache<EntryPlace> | undefined
   private readonly byId = new Map<string, EntryPlace>()
   private readonly context: Context
   private readonly id: number
@@ -172,7 +182,7 @@ export class Log {
 
   /** Where this very batch lies, if it is a resend of a recent one, or of the last of its run, as an outbox may send much later. */
   find(batch: Batch): EntryPlace | undefined {
-    const recent = this.byId.get(idOf(batch))
+    const recent = this.byId.get(idOf(batch)) ?? this.findMended(batch)
     const last = this.newestOf(batch.source)
     if (recent !== undefined || last?.first !== batch.header.first || last.length !== batch.length) return recent
     const segment = this.segment(last.epoch)
@@ -242,6 +252,13 @@ export class Log {
     return file && this.latest?.latestOf(this.latest.stockOf(file).holdings.get(position), batch)
   }
 
+  /** A mended file is not in memory, and its recent batches may still be sent again. */
+  noteMended(segment: Segment, { position, appendedMs }: LogEntry, batch: Batch): void {
+    if (this.context.nowMs - appendedMs > this.context.retentionMs) return
+    this.mended ??= createCache(MAX_MENDED)
+    this.mended.set(idOf(batch), { segment, position, appendedMs, timeMs: batch.header.timeMs })
+  }
+
   /** Keeps an entry in memory. */
   remember(segment: Segment, entry: LogEntry, batch: Batch): void {
     const id = idOf(batch)
@@ -299,6 +316,11 @@ export class Log {
   private readonly saveFed = (): void => {
     for (const segment of this.newlyFed) if (!segment.isDropped) this.archive?.store.saveSegment(segment)
     this.newlyFed.clear()
+  }
+
+  private findMended(batch: Batch): EntryPlace | undefined {
+    const place = this.mended?.get(idOf(batch))
+    return place?.segment.isDropped === false && place.position >= place.segment.trimmedTo ? place : undefined
   }
 
   private insert(segment: Segment, entry: LogEntry, batch: Batch): void {

@@ -139,7 +139,11 @@ export class Rewriter {
     if (!(yield* draft.commit('sealed'))) return
     for (const { from, to } of holes) segment.fillHoles({ from: Math.max(from, span.from), to: Math.min(to, span.to) })
     archive.store.saveSegment(segment)
-    for (const entry of entries) archive.indexEntry(segment, entry, log.batchOf(entry))
+    for (const entry of entries) {
+      const batch = log.batchOf(entry)
+      archive.indexEntry(segment, entry, batch)
+      log.noteMended(segment, entry, batch)
+    }
   }
 }
 

@@ -82,7 +82,8 @@ export function auditOf(
         entries.push(...older.map((record) => file.entryOf(record)).filter(({ appendedMs }) => appendedMs >= sinceMs))
       })
     }
-    const audited = [...entries.map((entry) => ({ ...entry, id: idOf(log.batchOf(entry)) })), ...tail.since(sinceMs)]
+    const recent = [...tail.entriesFrom(0)].filter(({ appendedMs }) => appendedMs >= sinceMs)
+    const audited = [...entries.map((entry) => ({ ...entry, id: idOf(log.batchOf(entry)) })), ...recent]
     const eventsOf = (entry: LogEntry) => () =>
       log.batchOf(entry).events.map(({ data, removed }) => data ?? removed?.data)
     return {

@@ -9,6 +9,7 @@ import { Mirror, type MirrorParts } from './mirror.js'
 
 /** A new root asks at least this many of its closest peers what they have: the old root and its holder are among them. */
 const PEERS_ASKED = 2
+const NEWEST_SEGMENTS = 4
 const DECLINED_MS = 10_000
 
 /** A root's sessions: with the peers that it has chosen as holders, and with those that have a copy to give up. */
@@ -107,9 +108,13 @@ export class HolderSet {
 
   /** Whether a reader should wait for a position that the disk has lost. */
   mayMend(epoch: string, position: number): boolean {
-    if (this.log.failure !== undefined) return false
-    for (const { mender } of this.all()) mender.advance()
-    return this.all().some(({ mender }) => mender.mayGive(epoch, position)) || this.missesHolder()
+    return this.log.failure === undefined && (this.mayGive(epoch, position) || this.missesHolder())
+  }
+
+  /** A peer that is here may fill a hole in the newest segments. */
+  get mendsNewest(): boolean {
+    const mends = ({ epoch, holes }: Segment): boolean => holes.some(({ to }) => this.mayGive(epoch, to - 1))
+    return this.log.segments.slice(-NEWEST_SEGMENTS).some(mends)
   }
 
   isInBacklog(segment: Segment): boolean {
@@ -162,6 +167,11 @@ export class HolderSet {
 
   releaseAll(): void {
     for (const mirror of this.mirrors.values()) this.release(mirror, false)
+  }
+
+  private mayGive(epoch: string, position: number): boolean {
+    for (const { mender } of this.all()) mender.advance()
+    return this.all().some(({ mender }) => mender.mayGive(epoch, position))
   }
 
   private wouldHold(theirs: Digest): boolean {

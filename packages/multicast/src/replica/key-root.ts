@@ -53,7 +53,9 @@ export class KeyRoot {
     const { log } = this
     this.root.survey({}, standing, (answer) => {
       const last = answer.type === 'surveyed' && !answer.holdersAbsent ? answer.heads.at(-1) : undefined
-      if (last === undefined || !log.isKeyCell) return respond(answer)
+      // The value may lie in a hole, which only a read of the whole log waits for or reports.
+      const isDamaged = log.segments.some(({ holes }) => holes.length > 0)
+      if (last === undefined || !log.isKeyCell || isDamaged) return respond(answer)
       if (log.latest?.isReady !== true) return respond(RETRY_BUSY)
       const value = log.latest.get(key)
       if (value === undefined)
@@ -77,8 +79,7 @@ export class KeyRoot {
           },
         },
         // It may have been superseded and cleaned away while it was being read.
-        ({ span, trim }) =>
-          respond(span.entries.length > 0 || trim.damaged === true ? { type: 'page', span, trim } : RETRY_BUSY),
+        ({ span, trim }) => respond(span.entries.length > 0 ? { type: 'page', span, trim } : RETRY_BUSY),
       )
     })
   }

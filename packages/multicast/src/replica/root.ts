@@ -23,6 +23,8 @@ const ASK_PATIENCE_MS = 1000
 const SHORTFALL_PATIENCE_MS = 3000
 /** How long a survey waits for the key cells to be fed. After that, its reader gathers from the home logs. */
 const FEEDING_PATIENCE_MS = 2000
+/** How long a new root lets a batch wait that may be a resend of one which its disk has lost. */
+const MEND_PATIENCE_MS = 3000
 const MIN_PROGRESS_BYTES = 64 * 1024
 
 type Publish = Extract<Question, { type: 'publish' }>
@@ -56,6 +58,7 @@ export class Root {
   private laterEntries = 0
   private parked: Parked[] = []
   private askedAround = false
+  private readonly mendsUntilMs: number
   private progress = { atMs: -Infinity, entries: 0, bytes: 0 }
 
   constructor(
@@ -66,6 +69,7 @@ export class Root {
     const context = (this.context = parts.context)
     this.keys = new KeyRoot(parts, log, this)
     this.progress.atMs = context.nowMs
+    this.mendsUntilMs = context.nowMs + MEND_PATIENCE_MS
     if (log.segments.length > 0) context.counters.rootChanges++
     context.after('awaitHolders', ASK_PATIENCE_MS, () => {
       this.askedAround = true
@@ -142,6 +146,7 @@ export class Root {
         if (allowed === true) allowed = feeding.verdict()
         if (allowed !== true) return allowed
         entry = this.log.find(batch)
+        if (entry === undefined && this.context.nowMs < this.mendsUntilMs && this.holders.mendsNewest) return undefined
         if (entry === undefined && !this.hasPredecessor(batch, after)) {
           return this.holders.expectsMore ? RETRY_BUSY : { type: 'retry', cause: 'predecessor' }
         }
