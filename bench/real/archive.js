@@ -1,10 +1,10 @@
 // One history, measured at a tenth of its size and at all of it, and then copied.
 import pTimeout from 'p-timeout'
 import { atLeast, atMost, median, megabytes, milliseconds, repeat, rounded, sum, times, whole } from '../figures.js'
-import { host, killAll, removeFolder, temporaryFolder } from '../processes.js'
+import { host, removeFolder, temporaryFolder } from '../processes.js'
 import { JETSTREAM, siftcastWith } from './contenders.js'
 import { Crew } from './crew.js'
-import { race, tableOf } from './race.js'
+import { longRace, orFailed, tableOf } from './race.js'
 import { startServer } from './servers.js'
 import { Site } from './site.js'
 import { nowMs } from './tally.js'
@@ -104,13 +104,7 @@ async function measure(contender, scale) {
   for (const size of [events / 10, events])
     sizes.push(await measureAt(site, size, scale(NEWEST_EVENTS), contender.server === undefined))
   await site.end('stop')
-  const copy = await measureCopy(contender, site.folder, events, scale(contender.liveEvents)).catch((error) => {
-    // The other figures took minutes, and are still good.
-    console.error(`the copy failed: ${error.message}`)
-    process.exitCode = 1
-    killAll()
-    return { alone: [], beside: [] }
-  })
+  const copy = await orFailed('the copy', measureCopy(contender, site.folder, events, scale(contender.liveEvents)))
   await site.remove()
   return { sizes, copy }
 }
@@ -118,7 +112,7 @@ async function measure(contender, scale) {
 const timeOf = ({ restarts }, how, figure) => median(restarts[how].map((round) => round[figure]))
 const peakOf = ({ peaks }) => Math.max(peaks.filling, peaks.reading)
 /** Over all rounds together, so that a stall counts. */
-const meanRateOf = (rounds) => sum(rounds.map(({ events }) => events)) / sum(rounds.map(({ seconds }) => seconds))
+const meanRateOf = (rounds = []) => sum(rounds.map(({ events }) => events)) / sum(rounds.map(({ seconds }) => seconds))
 
 function targetsOf({ sizes: [small, large], copy }) {
   const growths = Object.entries(ENDINGS).flatMap(([how, ending]) =>
@@ -136,7 +130,7 @@ function targetsOf({ sizes: [small, large], copy }) {
 }
 
 export const archive = {
-  run: ({ scale }) => race(CONTENDERS, (contender) => measure(contender, scale)),
+  run: ({ scale }) => longRace(CONTENDERS, (contender) => measure(contender, scale)),
 
   report(results) {
     const sizes = results.flatMap(({ label, sizes = [] }) => sizes.map((size) => ({ label, ...size })))
@@ -152,9 +146,10 @@ export const archive = {
         ending,
         ...Object.keys(TIMED).map((figure) => milliseconds(timeOf(size, how, figure))),
       ])
+    const copies = results.map((result) => ({ ...result, ...result.copy }))
     const copyCells = ({ sizes, copy }) => [
       megabytes(sizes[1].bytes),
-      copy.seconds === undefined ? 'failed' : `${rounded(copy.seconds)} s`,
+      `${rounded(copy.seconds)} s`,
       ...[copy.alone, copy.beside].map((rounds) => rounded(meanRateOf(rounds))),
     ]
     return {
@@ -165,7 +160,7 @@ export const archive = {
           ...sizes.map((size) => [size.label, whole(size.events), ...sizeCells(size)]),
         ],
         [['system', 'events', 'after', ...Object.values(TIMED)], ...sizes.flatMap(restartRows)],
-        tableOf(results, ['copied', 'in', 'live events/s before', 'beside the copy'], copyCells),
+        tableOf(copies, ['copied', 'in', 'live events/s before', 'beside the copy'], copyCells),
       ],
     }
   },

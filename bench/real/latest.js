@@ -1,6 +1,6 @@
 import { atLeast, atMost, median, megabytes, milliseconds, percent, rounded, times, whole } from '../figures.js'
 import { firstRelease, JETSTREAM, siftcastWith } from './contenders.js'
-import { race, tableOf } from './race.js'
+import { longRace, tableOf } from './race.js'
 import { Site } from './site.js'
 
 const KEYS = 1_000_000
@@ -63,7 +63,7 @@ const rateOf = ({ updates }) => updates?.events / updates?.seconds
 export const latest = {
   run({ scale }) {
     const sizes = { keys: scale(KEYS), room: scale(ROOM_BYTES), scale }
-    return race(contendersFor(sizes.room), (contender) => measure(contender, sizes))
+    return longRace(contendersFor(sizes.room), (contender) => measure(contender, sizes))
   },
 
   report(results) {

@@ -1,5 +1,6 @@
 // Runs contenders one after the other on the same events, and sets their rates side by side.
 import { median, repeat, rounded, ROUNDS, spread, whole } from '../figures.js'
+import { killAll } from '../processes.js'
 import { findServer } from './servers.js'
 
 export const CLOSE_ROUNDS = 9
@@ -14,6 +15,21 @@ export async function race(contenders, measure) {
     results.push({ label, ...(isMissing ? { missing: server } : await measure(contender)) })
   }
   return results
+}
+
+/** For a part of a long run. If it fails, so does the run, but the figures of the other parts are kept. */
+export function orFailed(what, measuring) {
+  return measuring.catch((error) => {
+    console.error(`${what} failed: ${error.message}`)
+    process.exitCode = 1
+    killAll()
+    return { hasFailed: true }
+  })
+}
+
+/** As `race`, where only the first contender's failure ends it. */
+export function longRace(contenders, measure) {
+  return race(contenders, (each) => (each === contenders[0] ? measure(each) : orFailed(each.label, measure(each))))
 }
 
 /**
@@ -69,10 +85,10 @@ export function rateCells(rounds, unit) {
 }
 
 export function tableOf(results, head, cellsOf) {
-  const rowOf = (result) => [
-    result.label,
-    ...(result.missing ? head.map((_, at) => (at === 0 ? `${result.missing} is missing` : '')) : cellsOf(result)),
-  ]
+  const rowOf = (result) => {
+    const excuse = result.missing ? `${result.missing} is missing` : result.hasFailed && 'failed'
+    return [result.label, ...(excuse ? head.map((_, at) => (at === 0 ? excuse : '')) : cellsOf(result))]
+  }
   return [['system', ...head], ...results.map(rowOf)]
 }
 
