@@ -157,6 +157,7 @@ describe('simulated: damage on a disk', () => {
     holder.disk.readLatencyMs = root.disk.latencyMs = 200
     archive.publisher.pause()
 
+    root.skewMs = 4 * MINUTE_MS
     restart(archive, root, () => TAIL_FAULTS['cut off'](locate(root, EVENTS)))
     archive.intercept = undefined
     archive.publisher.resume()

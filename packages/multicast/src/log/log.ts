@@ -252,9 +252,8 @@ export class Log {
     return file && this.latest?.latestOf(this.latest.stockOf(file).holdings.get(position), batch)
   }
 
-  /** A mended file is not in memory, and its recent batches may still be sent again. */
+  /** A mended file is not in memory, and its batches may still be sent again. After a start, their ages cannot tell. */
   noteMended(segment: Segment, { position, appendedMs }: LogEntry, batch: Batch): void {
-    if (this.context.nowMs - appendedMs > this.context.retentionMs) return
     this.mended ??= createCache(MAX_MENDED)
     this.mended.set(idOf(batch), { segment, position, appendedMs, timeMs: batch.header.timeMs })
   }
