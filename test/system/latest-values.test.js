@@ -123,6 +123,22 @@ describe('latest values beside the first release', () => {
     expect(await latestOf(domains[0])).to.eql(roundOf(5).slice(1))
   })
 
+  it('reports a gap if an old peer hides values that the home logs have given up', async () => {
+    for (const seed of NEW_SEEDS) await net.full({ identity: keyFileOf(seed) })
+    const clients = await Promise.all(range(6, 101).map((seed) => net.light({ identity: keyFileOf(seed) })))
+    const domains = await Promise.all(
+      clients.map((client) => client.domain({ ...FLEET, history: { bytes: '128KiB', latestBy: ['id'] } })),
+    )
+    for (const id of range(120)) await domains[id % 6].publish({ id, text: 'x'.repeat(500) })
+    const before = await latestOf(domains[0])
+
+    await startOld({ listen: [ANY_PORT], identity: keyFileOf(OLD_SEED) })
+    const gaps = []
+    const after = await fetchAll(domains[0], '', { latest: true, onGap: ({ reason }) => gaps.push(reason) })
+    expect(after.length).to.be.below(before.length)
+    expect(gaps.join()).to.include('behind a peer of the first release')
+  })
+
   it('keeps key cells from an old peer that joins, and takes them up again when it has gone', async () => {
     for (const seed of NEW_SEEDS) await net.full({ identity: keyFileOf(seed) })
     const { warnings } = watch(net.peers[1])

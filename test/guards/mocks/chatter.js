@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto'
 import { parseFilter } from '@siftcast/schema'
 import { cellAt, epochOf } from './author.js'
 
@@ -15,6 +16,7 @@ export const FILTERS = new Map([
   ["k LIKE '%b%' AND n < 8", ({ k, n }) => k === 'b' && n < 8],
 ])
 const HUGE = [2 ** 32, Number.MAX_SAFE_INTEGER - 1, Number.MAX_SAFE_INTEGER]
+const KEY_INDEX = hash('sha256', 'latestBy ["k"]').slice(0, 16)
 const HISTORIES = [undefined, { age: '1h' }, { bytes: '2KiB' }, { age: '1s', latestBy: ['k'] }]
 const ANSWER_TO = {
   publish: 'held',
@@ -24,6 +26,9 @@ const ANSWER_TO = {
   locate: 'located',
   announce: 'announced',
   count: 'counted',
+  feedKeys: 'held',
+  feedAgain: 'held',
+  lookUp: 'page',
 }
 
 /**
@@ -66,7 +71,7 @@ export class Chatter {
 
   cell() {
     const { random } = this
-    const index = random.pick(['home', 'home', 'home', 'home', 'schema', 'f'.repeat(16)])
+    const index = random.pick(['home', 'home', 'home', 'home', 'schema', 'f'.repeat(16), KEY_INDEX])
     const tapped = index !== 'schema' && random.chance(0.25)
     const isOnly = index === 'schema' || (tapped && index === 'home')
     return cellAt(random.pick(DOMAINS), index, isOnly ? 0 : random.integer(0, 1), tapped)
@@ -158,9 +163,15 @@ export class Chatter {
       'survey',
       'locate',
       'count',
+      'feedKeys',
+      'feedAgain',
+      'lookUp',
       'announce',
     ])
     if (type === 'publish') return { type, batch: this.#batch(cell), after: maybe(this.#number()) }
+    if (type === 'lookUp') return { type, key: random.pick(['', '1', '"a"']) }
+    if (type === 'feedKeys')
+      return { type, writes: [{ batch: this.#batch(cell), ageMs: this.#number(), live: random.chance(0.5) }] }
     if (type === 'count') return { type, ageMs: maybe(this.#number()), bytes: maybe(this.#number()) }
     if (type === 'announce') return { type, record: maybe(this.record(cell.domain)) }
     if (type === 'scan') {

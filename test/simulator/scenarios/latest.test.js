@@ -155,28 +155,45 @@ describe('simulated: latest values in key cells', () => {
     expect(costOf(archive, 'id < 3')).to.deep.include({ ids: [0, 1, 2], events: 3 })
   })
 
-  it('goes on live in order, and never ends on a stale value, under writers with wrong clocks', () => {
-    const archive = new Archive(HISTORY, { peers: 3 })
-    const writers = [archive.client(FAST), archive.publisher]
-    archive.publish(range(60).map((key) => ({ key })))
-    const reader = archive.client({ latencyMs: 40 })
-    const subscriptions = []
-    // Each key is written by the fast clock and then by the right one, and some subscription begins at any point of that.
-    for (const key of range(60)) {
-      subscriptions.push(reader.subscribe(DOMAIN, 'id >= 0', { replay: LATEST }))
-      for (const writer of writers) {
-        write(archive, writer, key)
-        archive.run(archive.random.between(150, 250))
-      }
-    }
-    archive.run(10_000)
+  it('goes on live in order, and never ends on a stale value, wherever writes with wrong clocks fall in its reading', () => {
+    const archive = new Archive(HISTORY, { peers: 1 })
+    archive.full[0].latencyMs = 0.5
+    const [fast, right] = [FAST, {}].map((options) => archive.client({ latencyMs: 1, ...options }))
+    archive.publish(
+      range(40).map((key) => ({ key })),
+      fast,
+    )
+    const subscription = archive.client({ latencyMs: 350 }).subscribe(DOMAIN, 'id >= 0', { replay: LATEST })
+    const lastIds = range(40).map((key) => {
+      archive.run(200)
+      // The fast clock wrote the even keys before the reading began, and writes the odd ones again during it.
+      if (key % 2 === 1) write(archive, fast, key)
+      return write(archive, right, key).events[0].data.id
+    })
+    expect(subscription.done).to.equal(true)
+    archive.run(5000)
 
-    for (const { events, gaps } of subscriptions) {
-      const last = new Map(events.map(({ data }) => [data.key, data.id]))
-      expect([ascending([...last.values()]), gaps]).to.eql([range(60).map((key) => 61 + 2 * key), []])
-      const own = events.filter(({ publisher }) => publisher === archive.publisher.name).map(({ data }) => data.id)
-      expect(own).to.eql(ascending([...new Set(own)]))
+    const { events, gaps } = subscription
+    const last = new Map(events.map(({ data }) => [data.key, data.id]))
+    expect([ascending([...last.values()]), gaps]).to.eql([lastIds, []])
+    const own = events.filter(({ publisher }) => publisher === right.name).map(({ data }) => data.id)
+    expect(own).to.eql(lastIds)
+  })
+
+  it("goes on live from the key cell's last write, though a slow page makes an earlier one look younger", () => {
+    const archive = new Archive(HISTORY, { peers: 1 })
+    const slow = archive.client()
+    write(archive, slow, 'a')
+    const subscription = archive.client({ latencyMs: 500 }).subscribe(DOMAIN, '', { replay: LATEST })
+    archive.intercept = (message) => {
+      for (const entry of message.answer?.span?.entries ?? [])
+        if (entry.batch.header.publisher === slow.name) entry.ageMs = 0
+      return message
     }
+    archive.run(2500)
+    for (const peer of [slow, archive.publisher]) write(archive, peer, 'a')
+
+    expect(archive.wait(subscription).ids).to.eql([2])
   })
 
   it('brings back no value that was removed or has expired while a holder was down', () => {
@@ -235,7 +252,9 @@ describe('simulated: latest values in key cells', () => {
   it("takes no stranger's event into the key cells of an owned domain", () => {
     const archive = new Archive(HISTORY, { peers: 8 })
     const name = `${DOMAIN}@${signerOf('owner')}`
-    const [owner, stranger] = ['owner', 'stranger'].map((who) => archive.join({ light: true, signer: signerOf(who) }))
+    const [owner, stranger] = ['owner', 'stranger'].map((who) =>
+      archive.join({ light: true, signer: signerOf(who), ...(who === 'stranger' && FAST) }),
+    )
     archive.wait(owner.open(name, schemaWith({ name, history: HISTORY })))
     archive.wait(stranger.open(name))
     const records = (id) => range(40).map((key) => ({ id, key }))

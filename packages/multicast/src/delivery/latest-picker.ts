@@ -4,11 +4,15 @@ import type { BatchEvent } from '../model/event.js'
 import type { Place } from '../model/place.js'
 import { compareRanks, type Rank } from '../model/write-order.js'
 
+const ABOVE_ALL_STAMPS = 2 ** 50
+
 /** An entry as it came. All its values share this. */
 export interface Origin {
   readonly batch: Batch
   readonly place: Place
   readonly rank: Rank
+  /** When a root took it, by this peer's monotonic clock. */
+  readonly takenMs: number
 }
 
 interface Picked {
@@ -26,12 +30,13 @@ export class LatestPicker {
     if ((lead ?? 1) > 0) this.values.set(key, { origin, event })
   }
 
-  /** For a write that its key cell had not ranked yet. It will come last there, unless it is a resend. */
+  /** For a write that its key cell had not ranked yet. Unless it is a resend, it follows all that were taken before it. */
   offerAsLast(key: string, origin: Origin, event: BatchEvent): void {
-    const { rank } = origin
-    const standing = this.values.get(key)?.origin.rank
-    if (standing?.source === rank.source && standing.first > rank.first) return
-    this.offer(key, { ...origin, rank: { ...rank, stamp: Number.MAX_SAFE_INTEGER } }, event)
+    const rank = { ...origin.rank, stamp: ABOVE_ALL_STAMPS + origin.takenMs }
+    const standing = this.values.get(key)
+    const last = { origin: { ...origin, rank }, event }
+    if (standing?.origin.rank.source !== rank.source) this.offer(key, last.origin, event)
+    else if (rank.first + event.place > standing.origin.rank.first + standing.event.place) this.values.set(key, last)
   }
 
   /** In the order of a fetch. */

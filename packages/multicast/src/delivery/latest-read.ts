@@ -97,9 +97,10 @@ export class LatestRead implements SourceOwner {
     const { filter, goesLive, domain } = this.init
     if (!mayHavePublished(schemas.get(domain), given.header))
       return void (context.counters.unauthorised += given.length)
-    const batch = given.takenAt(context.nowMs - ageMs)
+    const takenMs = context.nowMs - ageMs
+    const batch = given.takenAt(takenMs)
     const isHome = source.cell.index === HOME_INDEX
-    const origin = { batch, place: placeOf(batch.header), rank: rankOf(batch, isHome ? undefined : stamp) }
+    const origin = { batch, takenMs, place: placeOf(batch.header), rank: rankOf(batch, isHome ? undefined : stamp) }
     const idOf = ({ place }: BatchEvent): string => `${batch.source}/${batch.header.first + place}`
     BatchEvent.decodeAhead(batch.events)
     for (const event of batch.events) {
@@ -184,6 +185,10 @@ export class LatestRead implements SourceOwner {
     const { homes, keys, init } = this
     if ([...homes, ...keys].some(({ holdersAbsent }) => holdersAbsent))
       init.onGap('peers that may hold some of the history have not come back')
+    // At that bound, a home log gives up what its key cells hold.
+    const isBounded = this.parts.schemas.get(init.domain)?.schema.history?.bytes !== undefined
+    if (isBounded && keys.some(({ isDenied }) => isDenied) && homes.some(({ mayHaveShed }) => mayHaveShed))
+      init.onGap('some latest values may be kept only behind a peer of the first release, or one at its limits')
     init.onDone(
       this.picker.oldestFirst((event) => matches(init.filter, event)),
       homes.map(({ heads }) => heads),

@@ -30,6 +30,8 @@ export class LatestSource {
   holdersAbsent = false
   fedMs: number | undefined
   isDenied = false
+  /** Entries that were fed to key cells have left its log. */
+  mayHaveShed = false
   /** A page of the heads that did not fit among the newest, and the epoch up to which those have been listed. */
   private older: { heads: Head[]; to: string } = { heads: [], to: '' }
   private readonly positions = new Map<string, number>()
@@ -108,6 +110,7 @@ export class LatestSource {
 
   private take({ span, trim }: Page, maxAgeMs: number): void {
     this.context.counters.catchUps++
+    this.mayHaveShed ||= Math.min(trim.to, trim.fed?.to ?? 0) > 0
     if (trim.damaged === true) this.owner.onGap("some latest values are damaged on their holder's disk")
     for (const entry of span.entries) this.owner.onEntry(this, entry, entry.ageMs < maxAgeMs)
   }

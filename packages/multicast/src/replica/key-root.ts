@@ -1,17 +1,20 @@
 import type { Cache } from '@siftcast/schema'
 import { Backoff } from '../base/backoff.js'
 import { WIRE_LIMITS } from '../base/settings.js'
+import type { Holding, LatestIndex } from '../log/latest-index.js'
 import type { Log } from '../log/log.js'
 import type { Batch } from '../model/batch.js'
 import { homeCells, type Cell } from '../model/cell.js'
 import { BatchEvent } from '../model/event.js'
 import { keyCellOf, keyReaderOf } from '../model/latest-key.js'
 import { mayHavePublished, mayPublish, type KnownSchemas } from '../model/schema-record.js'
+import type { Link } from '../routing/link.js'
 import { firstReleaseInTheWay, RETRY_BUSY, type Requests, type Respond } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import type { Answer, KeyWrite } from '../wire/messages.js'
 import type { Standing } from './absentees.js'
 import { isLive, winnersOf, type StandingOf } from './key-writes.js'
+import { charge, isOverdrawn } from './pages.js'
 import type { Root } from './root.js'
 
 export interface KeyRootParts {
@@ -49,38 +52,42 @@ export class KeyRoot {
     this.root.take(() => this.verdictOn(writes), appendAll, respond)
   }
 
-  lookUp(key: string, standing: () => Standing | undefined, respond: Respond): void {
+  lookUp(key: string, standing: () => Standing | undefined, respond: Respond, asker: Link | undefined): void {
     const { log } = this
     this.root.survey({}, standing, (answer) => {
       const last = answer.type === 'surveyed' && !answer.holdersAbsent ? answer.heads.at(-1) : undefined
+      const { latest } = log
       // The value may lie in a hole, which only a read of the whole log waits for or reports.
       const isDamaged = log.segments.some(({ holes }) => holes.length > 0)
-      if (last === undefined || !log.isKeyCell || isDamaged) return respond(answer)
-      if (log.latest?.isReady !== true) return respond(RETRY_BUSY)
-      const value = log.latest.get(key)
-      if (value === undefined)
-        return respond({
-          type: 'page',
-          span: { epoch: last.epoch, from: 0, to: 0, entries: [] },
-          trim: { to: 0, ageMs: 0 },
-        })
-      const { segment, position } = value
-      const keyOf = keyReaderOf(log.latest.latestBy)
-      log.read(
-        segment,
-        {
-          from: position,
-          to: position + 1,
-          maxBytes: WIRE_LIMITS.batchBytes,
-          pick: (_entry, batch) => {
-            BatchEvent.decodeAhead(batch.events)
-            const event = batch.events.findLast((each) => keyOf(each) === key)
-            return event && batch.subset([event])
-          },
-        },
-        // It may have been superseded and cleaned away while it was being read.
-        ({ span, trim }) => respond(span.entries.length > 0 ? { type: 'page', span, trim } : RETRY_BUSY),
-      )
+      if (last === undefined || latest === undefined || !log.isKeyCell || isDamaged) return respond(answer)
+      if (!latest.isReady || isOverdrawn(this.parts.context, asker)) return respond(RETRY_BUSY)
+      const holding = latest.get(key)
+      if (holding !== undefined) return this.readValue(key, latest, holding, respond, asker)
+      respond({ type: 'page', span: { epoch: last.epoch, from: 0, to: 0, entries: [] }, trim: { to: 0, ageMs: 0 } })
+    })
+  }
+
+  private readValue(
+    key: string,
+    latest: LatestIndex,
+    holding: Holding,
+    respond: Respond,
+    asker: Link | undefined,
+  ): void {
+    const { context } = this.parts
+    const { segment, position } = holding
+    const keyOf = keyReaderOf(latest.latestBy)
+    const pick = (_entry: unknown, batch: Batch): Batch | undefined => {
+      BatchEvent.decodeAhead(batch.events)
+      const event = batch.events.findLast((each) => keyOf(each) === key)
+      return event && batch.subset([event])
+    }
+    const maxBytes = WIRE_LIMITS.batchBytes
+    charge(context, asker, maxBytes)
+    this.log.read(segment, { from: position, to: position + 1, maxBytes, pick }, ({ span, trim, scannedBytes }) => {
+      charge(context, asker, scannedBytes - maxBytes)
+      // It may have been superseded and cleaned away while it was being read.
+      respond(span.entries.length > 0 ? { type: 'page', span, trim } : RETRY_BUSY)
     })
   }
 

@@ -136,7 +136,8 @@ export class Logs {
       return answerScan(this.context, { log: keeper.log, root, survey }, question, asker, respond)
     }
     if (question.type === 'survey') return root.survey(question, () => this.standingOf(keeper.log), respond)
-    if (question.type === 'lookUp') return root.keys.lookUp(question.key, () => this.standingOf(keeper.log), respond)
+    if (question.type === 'lookUp')
+      return root.keys.lookUp(question.key, () => this.standingOf(keeper.log), respond, asker)
     if (question.type === 'feedKeys') return root.keys.feed(question.writes, respond)
     if (keeper.log.isKeyCell)
       return respond({ type: 'refused', reason: 'a key cell takes events only from home roots' })
