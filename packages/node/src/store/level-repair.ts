@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { ClassicLevel } from 'classic-level'
 import { codeOf } from '../base/input-errors.js'
 import { fillHoles } from './level-journal.js'
+import { LAST_KEY, LEVEL_OPTIONS } from './level-store.js'
 import { damagedBlocksIn } from './level-table.js'
 
 const UNKNOWN_COMPRESSION = 0x7f
@@ -25,6 +26,10 @@ export async function repairStore(path: string): Promise<void> {
   await ClassicLevel.repair(path)
   // That is where it leaves the files that it has replaced.
   await rm(join(path, 'lost'), { recursive: true, force: true })
+  // It keeps a table whose damage lies outside the records, and the next start would find that again.
+  const level = new ClassicLevel(path, LEVEL_OPTIONS)
+  await level.open()
+  await level.compactRange('', LAST_KEY).finally(() => level.close())
 }
 
 function mendJournal(journal: Buffer): boolean {

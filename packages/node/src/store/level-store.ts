@@ -13,7 +13,7 @@ const CHECKSUM_BYTES = 4
 const PAGE_RECORDS = 256
 const PAGE_BYTES = 4 * 1024 * 1024
 /** A damaged block is lost whole, and an open table is mapped into memory. Both are as few bytes as LevelDB allows. */
-const OPTIONS = { valueEncoding: 'buffer', blockSize: 1024, maxOpenFiles: 74 }
+export const LEVEL_OPTIONS = { valueEncoding: 'buffer', blockSize: 1024, maxOpenFiles: 74 }
 /** LevelDB would keep old values until tens of megabytes had followed. They go once this much has been written… */
 const MIN_GARBAGE_BYTES = 512 * 1024
 /** …and this share of the store's size, since it is rewritten whole. */
@@ -21,7 +21,7 @@ const GARBAGE_SHARE = 1 / 4
 const RECORD_OVERHEAD_BYTES = 32
 /** Each compaction adds to two of LevelDB's files, which it shortens only as it opens. */
 const COMPACTIONS_PER_OPENING = 32
-const LAST_KEY = '\uffff'
+export const LAST_KEY = '\uffff'
 
 export interface FoundRecord {
   key: string
@@ -72,7 +72,7 @@ export class LevelStore {
       const damaged = await damagedFilesIn(path)
       if (damaged.length > 0) await onDamage(damaged.join(', '))
       if ((await isReopening(path)) || isOpenInProcess(path)) throw inUse()
-      level = new ClassicLevel<string, Buffer>(path, OPTIONS)
+      level = new ClassicLevel<string, Buffer>(path, LEVEL_OPTIONS)
       await openMended(level, onDamage)
       await syncFolder(path)
       return new LevelStore(path, level, unclaim)

@@ -111,6 +111,13 @@ describe('damage to LevelDB', () => {
       expect(losses.filter((count) => count === 3).length).to.be.above(losses.length / 2)
     })
 
+    it("costs nothing for a bit in a table's Bloom filter", async () => {
+      const { name, path, bytes } = await fileIn(folder, /\.ldb$/)
+      // The filter ends just before the small block that names it.
+      await writeFile(path, flipped(bytes, bytes.indexOf('filter.leveldb') - 12))
+      expect(await expectUsable(name)).to.eql([])
+    })
+
     it('costs nothing for a bit in the list of files', async () => {
       expect([...new Set(await lossesByBit(/^MANIFEST/))]).to.eql([0])
     })
