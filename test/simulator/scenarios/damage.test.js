@@ -151,20 +151,19 @@ describe('simulated: damage on a disk', () => {
     const archive = stageHistory(2)
     const [root] = archive.holdersOf()
     archive.intercept = (message) => (message.answer?.type === 'held' ? undefined : message)
-    const calls = [archive.send(), archive.send()]
+    const calls = [archive.send(), archive.send(), archive.send()]
     archive.run(1000)
     const holder = archive.full.find((peer) => peer !== root)
     holder.disk.readLatencyMs = root.disk.latencyMs = 200
     archive.publisher.pause()
 
-    root.skewMs = 4 * MINUTE_MS
-    restart(archive, root, () => TAIL_FAULTS['cut off'](locate(root, EVENTS)))
+    restart(archive, root, () => TAIL_FAULTS['cut off'](locate(root, EVENTS + 1)))
     archive.intercept = undefined
     archive.publisher.resume()
 
     for (const call of calls) archive.wait(call)
     archive.run(5000)
-    expect(root.status().logs.map(({ entries }) => entries)).to.eql([EVENTS + 2])
+    expect(root.status().logs.map(({ entries }) => entries)).to.eql([EVENTS + 3])
   })
 
   it('does not let an older value pass for the latest of its key', () => {

@@ -136,6 +136,10 @@ export class Rewriter {
     }
     const entries = [...kept.values()].sort((a, b) => a.position - b.position)
     for (const entry of entries) draft.add(entry, log.batchOf(entry))
+    // The commit takes all before the new files out of memory too.
+    for (const entry of segment.tail.entriesFrom(0)) {
+      if (entry.position < span.to) log.noteMended(segment, entry, log.batchOf(entry))
+    }
     if (!(yield* draft.commit('sealed'))) return
     for (const { from, to } of holes) segment.fillHoles({ from: Math.max(from, span.from), to: Math.min(to, span.to) })
     archive.store.saveSegment(segment)
