@@ -48,78 +48,79 @@ export function rootOf(sha256: Sha256, leaves: readonly Uint8Array[]): Digest {
   return level[0] ?? ''
 }
 
+/** A leaf, a subtree that is known only by its digest in a proof, or the parent of two others. */
+interface Node {
+  digest: Digest | undefined
+  readonly leaf: Leaf | undefined
+  readonly left: Node | undefined
+  readonly right: Node | undefined
+  /** The places below it end here, at the latest. */
+  readonly end: number
+}
+
 /**
  * The part of a Merkle tree that some of its leaves and their proof reveal. It has the shape of RFC 6962: a left
- * subtree is always complete. Nodes are numbered as in a heap, and lists of leaves are in order of place.
+ * subtree is always complete. Lists of leaves are in order of place. A node is hashed only when it is asked for, so
+ * proving part of a part costs nothing for the leaves that stay.
  */
 export class MerkleTree {
-  readonly root: Digest
-  private readonly width: number
-  /** The known nodes and their digests. Most trees are never asked for a proof, so the table waits until one is. */
-  private readonly nodes: number[] = []
-  private readonly digests: Digest[] = []
-  private slots: Uint16Array | undefined
+  private readonly top: Node
 
   constructor(
-    sha256: Sha256,
-    private readonly count: number,
+    private readonly sha256: Sha256,
+    count: number,
     leaves: readonly Leaf[],
     proof: Uint8Array,
   ) {
-    this.width = 2 ** (32 - Math.clz32(count - 1))
     let nextLeaf = 0
     let proofOffset = 0
-    const hash = (node: number, start: number, size: number): Digest => {
+    const build = (start: number, size: number): Node => {
       const leaf = leaves[nextLeaf]
-      const half = size >>> 1
-      let digest: Digest
-      if (leaf === undefined || leaf.place >= start + size) {
+      const end = start + size
+      if (leaf === undefined || leaf.place >= end) {
         if (proofOffset + DIGEST_BYTES > proof.length) throw new ProtocolError('a proof is too short')
-        digest = readDigest(proof, proofOffset)
+        const digest = readDigest(proof, proofOffset)
         proofOffset += DIGEST_BYTES
-      } else if (size === 1) {
-        digest = sha256(leaf.bytes)
-        nextLeaf++
-      } else {
-        digest = hash(2 * node, start, half)
-        if (start + half < count) digest = parentOf(sha256, digest, hash(2 * node + 1, start + half, half))
+        return { digest, leaf: undefined, left: undefined, right: undefined, end }
       }
-      this.nodes.push(node)
-      this.digests.push(digest)
-      return digest
+      if (size === 1) return { digest: undefined, leaf: leaves[nextLeaf++], left: undefined, right: undefined, end }
+      const half = size >>> 1
+      const left = build(start, half)
+      if (start + half >= count) return left
+      return { digest: undefined, leaf: undefined, left, right: build(start + half, half), end }
     }
-    this.root = hash(1, 0, this.width)
+    this.top = build(0, 2 ** (32 - Math.clz32(count - 1)))
     if (proofOffset < proof.length) throw new ProtocolError('a proof is too long')
+  }
+
+  get root(): Digest {
+    return this.digestOf(this.top)
   }
 
   /** The proof for some of the leaves that this tree was made from. */
   proofOf(leaves: readonly Leaf[]): Uint8Array {
-    const slots = (this.slots ??= this.slotsByNode())
     const digests: Digest[] = []
     let nextLeaf = 0
-    const visit = (node: number, start: number, size: number): void => {
-      if (start >= this.count) return
-      if ((leaves[nextLeaf]?.place ?? Infinity) >= start + size) {
-        const digest = this.digests[(slots[node] ?? 0) - 1]
-        if (digest === undefined) throw new Error('asked to prove a leaf that the tree lacks')
-        digests.push(digest)
-      } else if (size === 1) {
-        nextLeaf++
-      } else {
-        visit(2 * node, start, size >>> 1)
-        visit(2 * node + 1, start + (size >>> 1), size >>> 1)
+    const visit = (node: Node): void => {
+      const { left, right, leaf, end } = node
+      if ((leaves[nextLeaf]?.place ?? Infinity) >= end) digests.push(this.digestOf(node))
+      else if (leaf !== undefined) nextLeaf++
+      else if (left === undefined || right === undefined) throw new Error('asked to prove a leaf that the tree lacks')
+      else {
+        visit(left)
+        visit(right)
       }
     }
-    visit(1, 0, this.width)
+    visit(this.top)
     const proof = new Uint8Array(digests.length * DIGEST_BYTES)
     digests.forEach((digest, index) => writeDigest(digest, proof, index * DIGEST_BYTES))
     return proof
   }
 
-  /** For each node, one more than its place among the known ones, or zero. */
-  private slotsByNode(): Uint16Array {
-    const slots = new Uint16Array(2 * this.width)
-    this.nodes.forEach((node, at) => (slots[node] = at + 1))
-    return slots
+  private digestOf(node: Node): Digest {
+    const { digest, leaf, left, right } = node
+    if (digest !== undefined) return digest
+    if (left === undefined || right === undefined) return (node.digest = this.sha256(leaf?.bytes ?? new Uint8Array()))
+    return (node.digest = parentOf(this.sha256, this.digestOf(left), this.digestOf(right)))
   }
 }
