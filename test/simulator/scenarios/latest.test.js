@@ -125,6 +125,17 @@ describe('simulated: latest values in key cells', () => {
     }
   })
 
+  it('reads only the blocks that hold latest values, when it gathers from a long history', () => {
+    const archive = new Archive(HISTORY, { peers: 1 })
+    for (const key of ['a', ...Array(12).fill('b')]) archive.publish([{ key, text: 'x'.repeat(256 * 1024) }])
+    archive.run(3 * MINUTE_MS)
+    let reads = 0
+    archive.tracer = { note() {}, input() {}, effect: (_peer, { type }) => (reads += type === 'read') }
+
+    // Each value is read in its home log and in its key cell.
+    expect([latestIds(archive), reads]).to.eql([[0, 12], 4])
+  })
+
   it('back-fills by time when latestBy is added, and again when it is changed', () => {
     const archive = new Archive({ age: '24h' }, { peers: 3 })
     archive.publish([{ key: 0, level: 1 }], archive.client(FAST))

@@ -258,6 +258,15 @@ export class Log {
     this.mended.set(idOf(batch), { segment, position, appendedMs, timeMs: batch.header.timeMs })
   }
 
+  /** Whether a read of the latest values can pass over a block. Beside a hole, the index may not know all. */
+  lacksLatest(segment: Segment, { from, to }: Positions): boolean {
+    const file = segment.fileFrom(from)
+    if (file === undefined || this.latest?.isReady !== true || segment.holes.length > 0) return false
+    const { holdings } = this.latest.stockOf(file)
+    for (let position = from; position < to && holdings.size > 0; position++) if (holdings.has(position)) return false
+    return true
+  }
+
   /** Keeps an entry in memory. */
   remember(segment: Segment, entry: LogEntry, batch: Batch): void {
     const id = idOf(batch)

@@ -138,7 +138,12 @@ export class KeyFeeder {
     this.page = 'waiting'
     log.read(
       segment,
-      { ...range, latestOnly: true, pick: ({ position }, batch) => log.latestOf(segment, position, batch) },
+      {
+        ...range,
+        latestOnly: true,
+        skips: (block) => log.lacksLatest(segment, block),
+        pick: ({ position }, batch) => log.latestOf(segment, position, batch),
+      },
       ({ span, trim }) => {
         this.page = undefined
         // Another holder may yet mend it.

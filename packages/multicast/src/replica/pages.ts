@@ -46,8 +46,11 @@ export function readPage(
     const batch = owed(entry, whole)
     return batch && select(batch, filter, asker !== undefined)
   }
-  const skips = ({ summary, newestMs }: Block): boolean =>
-    summary.rulesOut({ filter, sinceMs: context.nowMs - newestMs < maxAgeMs ? 0 : (sinceMs ?? Infinity) })
+  const skips = (block: Block): boolean => {
+    const isRecent = context.nowMs - block.newestMs < maxAgeMs
+    if (latestOnly && !isRecent && log.lacksLatest(segment, block)) return true
+    return block.summary.rulesOut({ filter, sinceMs: isRecent ? 0 : (sinceMs ?? Infinity) })
+  }
   const costFactor = costFactorOf(filter)
   const maxBytes = WIRE_LIMITS.batchBytes / costFactor
   // Paid in advance, since more pulls may come before the disk has answered.
