@@ -196,6 +196,17 @@ describe('simulated: damage on a disk', () => {
     expect(readAll(archive)).to.eql(WHOLE)
   })
 
+  it('is mended from memory on a sole holder, if it is found that soon', () => {
+    const archive = stageHistory(1, { settings: { checkFilesEveryMs: 5000 } })
+    const [root] = archive.full
+    flipBitIn(root, 10)
+
+    archive.run(10_000)
+
+    restart(archive, root, () => undefined)
+    expect(readAll(archive)).to.eql(WHOLE)
+  })
+
   it('has a reader wait for a holder that is away, and gives a gap if that stays away', () => {
     for (const returns of [true, false]) {
       const archive = stageHistory(3)

@@ -1,4 +1,6 @@
 import type { Log } from '../log/log.js'
+import type { Rewriter } from '../log/rewriter.js'
+import type { Segment } from '../log/segment.js'
 import type { Context } from '../runtime/context.js'
 
 const BYTES_PER_HEARTBEAT = 1024 * 1024
@@ -15,12 +17,13 @@ export class FileCheck {
 
   constructor(
     private readonly context: Context,
+    private readonly rewriter: Rewriter,
     private readonly logs: () => Log[],
   ) {}
 
   tick(): void {
     const { nowMs, settings } = this.context
-    if (nowMs - (this.endedMs ??= nowMs) >= settings.checkFilesEveryMs) this.pass ??= checksOf(this.logs())
+    if (nowMs - (this.endedMs ??= nowMs) >= settings.checkFilesEveryMs) this.pass ??= this.checksOf(this.logs())
     if (!this.isReading) this.readOn(BYTES_PER_HEARTBEAT)
   }
 
@@ -36,16 +39,34 @@ export class FileCheck {
     this.isReading = true
     check((bytes) => this.readOn(allowedBytes - Math.max(bytes, MIN_READ_BYTES)))
   }
-}
 
-function* checksOf(logs: Log[]): Generator<BlockCheck, undefined> {
-  for (const { archive, segments } of logs) {
-    if (archive === undefined) continue
-    for (const segment of [...segments]) {
-      for (const { file, block } of segment.blocksFrom(0)) {
-        if (file.state === 'retired' || block.offset >= file.synced.size) continue
-        yield (done) => archive.store.readFile(segment, { file, block }, block.to, () => done(block.bytes))
+  private *checksOf(logs: Log[]): Generator<BlockCheck, undefined> {
+    for (const log of logs) {
+      for (const segment of [...log.segments]) {
+        for (const { file, block } of segment.blocksFrom(0)) {
+          const store = log.archive?.store
+          if (store === undefined || file.state === 'retired' || block.offset >= file.synced.size) continue
+          yield (done) =>
+            store.readFile(segment, { file, block }, block.to, () => {
+              this.mendFromMemory(log, segment)
+              done(block.bytes)
+            })
+        }
       }
+    }
+  }
+
+  private mendFromMemory(log: Log, { epoch, holes, tail }: Segment): void {
+    for (const { from, to } of holes.filter((hole) => hole.from >= tail.from)) {
+      const kept = [...tail.entriesFrom(from)].filter(({ position }) => position < to)
+      if (kept.length < to - from) continue
+      const entries = kept.map((entry) => ({
+        position: entry.position,
+        ageMs: this.context.nowMs - entry.appendedMs,
+        stamp: entry.stamp,
+        batch: log.batchOf(entry),
+      }))
+      this.rewriter.mend(log, { epoch, from, to, entries }, () => undefined)
     }
   }
 }

@@ -55,8 +55,8 @@ export class Logs {
   ) {
     this.context = parts.context
     this.absentees = new Absentees(parts.context, parts.overlay)
-    this.fileCheck = new FileCheck(parts.context, () => this.all().map(({ log }) => log))
     const rewriter = new Rewriter(parts.context)
+    this.fileCheck = new FileCheck(parts.context, rewriter, () => this.all().map(({ log }) => log))
     this.retention = new Retention(parts.context, rewriter)
     this.bounds = new Bounds(parts.context, this.usage, rewriter, (domain) =>
       domain === undefined ? this.all().map(({ log }) => log) : this.logsOf(domain).filter((log) => log.archive),
