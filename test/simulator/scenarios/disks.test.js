@@ -60,6 +60,20 @@ describe('simulated: disks', () => {
     expect([root.status().logs, subscription.ids]).to.eql([[], [1]])
   })
 
+  it('knows the resends of several blocks after a restart', () => {
+    const { trial, full, publisher } = stage({ peers: 1, disk: true, schema: { history: true } })
+    const [root] = full
+    trial.intercept = (message) => (message.answer?.type === 'held' ? undefined : message)
+    for (let batch = 0; batch < 6; batch++) trial.send(publisher, undefined, new Uint8Array(200_000))
+    trial.run(1000)
+
+    trial.intercept = undefined
+    root.crash().start([])
+
+    trial.settle()
+    expect(root.status().logs.map(({ entries }) => entries)).to.eql([6])
+  })
+
   it('opens all its history after a restart, though it has more domains than it keeps spare schemas', () => {
     const { trial, full } = stage({ peers: 1, disk: true, settings: { maxSchemas: 4 } })
     const [peer] = full

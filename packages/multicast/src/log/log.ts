@@ -7,6 +7,7 @@ import {
   type History,
   type Schema,
 } from '@siftcast/schema'
+import { run, type Steps } from '../base/steps.js'
 import { Batch } from '../model/batch.js'
 import { HOME_INDEX, type Cell } from '../model/cell.js'
 import type { KnownSchemas } from '../model/schema-record.js'
@@ -23,7 +24,11 @@ import { Segment } from './segment.js'
 
 /** What an entry costs in memory beside its bytes. */
 const ENTRY_OVERHEAD_BYTES = 512
-const MAX_MENDED = 8192
+const MAX_STORED_IDS = 8192
+/** What a publisher has in flight at most, and where to look for it. */
+const RECALLED_BYTES = 4 * 1024 * 1024
+const RECALLED_SEGMENTS = 4
+const RECALLED_FILES = 64
 const MAX_RUNS = 262_144
 
 /** What all of a peer's logs hold together. */
@@ -74,7 +79,8 @@ export class Log {
   private missed: { epoch: string; length: number } | undefined
   private readonly newlyFed = new Set<Segment>()
   private keyIndex: string | undefined
-  private mended: Cache<EntryPlace> | undefined
+  private storedIds: Cache<EntryPlace> | undefined
+  private hasRecalled: boolean | undefined
   private readonly byId = new Map<string, EntryPlace>()
   private readonly context: Context
   private readonly id: number
@@ -182,7 +188,7 @@ export class Log {
 
   /** Where this very batch lies, if it is a resend of a recent one, or of the last of its run, as an outbox may send much later. */
   find(batch: Batch): EntryPlace | undefined {
-    const recent = this.byId.get(idOf(batch)) ?? this.findMended(batch)
+    const recent = this.byId.get(idOf(batch)) ?? this.findStored(batch)
     const last = this.newestOf(batch.source)
     if (recent !== undefined || last?.first !== batch.header.first || last.length !== batch.length) return recent
     const segment = this.segment(last.epoch)
@@ -252,10 +258,19 @@ export class Log {
     return file && this.latest?.latestOf(this.latest.stockOf(file).holdings.get(position), batch)
   }
 
-  /** A mended file is not in memory, and its batches may still be sent again. After a start, their ages cannot tell. */
-  noteMended(segment: Segment, { position, appendedMs }: LogEntry, batch: Batch): void {
-    this.mended ??= createCache(MAX_MENDED)
-    this.mended.set(idOf(batch), { segment, position, appendedMs, timeMs: batch.header.timeMs })
+  /** A start reads only the last block, and a publisher may have had more under way. Says whether `find` knows those. */
+  recallNewest(): boolean {
+    if (this.hasRecalled === undefined) {
+      this.hasRecalled = false
+      run(this.recalling())
+    }
+    return this.hasRecalled
+  }
+
+  /** For a batch that is not in memory, and may still be sent again. After a start, its age cannot tell. */
+  noteStored(segment: Segment, { position, appendedMs }: LogEntry, batch: Batch): void {
+    this.storedIds ??= createCache(MAX_STORED_IDS)
+    this.storedIds.set(idOf(batch), { segment, position, appendedMs, timeMs: batch.header.timeMs })
   }
 
   /** Whether a read of the latest values can pass over a block. Beside a hole, the index may not know all. */
@@ -326,8 +341,23 @@ export class Log {
     this.newlyFed.clear()
   }
 
-  private findMended(batch: Batch): EntryPlace | undefined {
-    const place = this.mended?.get(idOf(batch))
+  private *recalling(): Steps {
+    const { archive } = this
+    let bytes = 0
+    for (const segment of this.segments.slice(-RECALLED_SEGMENTS).reverse()) {
+      if (archive === undefined || segment.restoredAtMs === -Infinity) continue
+      const to = segment.tail.from
+      const blocks = segment.files.slice(-RECALLED_FILES).flatMap((file) => file.blocks)
+      const from = blocks.findLast((block) => (bytes += block.bytes) > RECALLED_BYTES)?.to ?? blocks[0]?.from ?? to
+      const note = (entry: LogEntry): void => this.noteStored(segment, entry, this.batchOf(entry))
+      yield* archive.scan(segment, { from, to }, () => this.archive === archive, note)
+    }
+    this.hasRecalled = true
+    this.changed()
+  }
+
+  private findStored(batch: Batch): EntryPlace | undefined {
+    const place = this.storedIds?.get(idOf(batch))
     return place?.segment.isDropped === false && place.position >= place.segment.trimmedTo ? place : undefined
   }
 

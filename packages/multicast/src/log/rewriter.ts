@@ -138,7 +138,7 @@ export class Rewriter {
     for (const entry of entries) draft.add(entry, log.batchOf(entry))
     // The commit takes all before the new files out of memory too.
     for (const entry of segment.tail.entriesFrom(0)) {
-      if (entry.position < span.to) log.noteMended(segment, entry, log.batchOf(entry))
+      if (entry.position < span.to) log.noteStored(segment, entry, log.batchOf(entry))
     }
     if (!(yield* draft.commit('sealed'))) return
     for (const { from, to } of holes) segment.fillHoles({ from: Math.max(from, span.from), to: Math.min(to, span.to) })
@@ -146,7 +146,7 @@ export class Rewriter {
     for (const entry of entries) {
       const batch = log.batchOf(entry)
       archive.indexEntry(segment, entry, batch)
-      log.noteMended(segment, entry, batch)
+      log.noteStored(segment, entry, batch)
     }
   }
 }

@@ -23,7 +23,7 @@ const ASK_PATIENCE_MS = 1000
 const SHORTFALL_PATIENCE_MS = 3000
 /** How long a survey waits for the key cells to be fed. After that, its reader gathers from the home logs. */
 const FEEDING_PATIENCE_MS = 2000
-/** How long a new root lets a batch wait that may be a resend of one which its disk has lost. */
+/** How long a new root lets a batch wait that may be a resend of one which only a disk has. */
 const MEND_PATIENCE_MS = 3000
 const MIN_PROGRESS_BYTES = 64 * 1024
 
@@ -146,7 +146,7 @@ export class Root {
         if (allowed === true) allowed = feeding.verdict()
         if (allowed !== true) return allowed
         entry = this.log.find(batch)
-        if (entry === undefined && this.context.nowMs < this.mendsUntilMs && this.holders.mendsNewest) return undefined
+        if (entry === undefined && this.context.nowMs < this.mendsUntilMs && this.mayYetFind()) return undefined
         if (entry === undefined && !this.hasPredecessor(batch, after)) {
           return this.holders.expectsMore ? RETRY_BUSY : { type: 'retry', cause: 'predecessor' }
         }
@@ -352,6 +352,10 @@ export class Root {
     const entry = this.append(batch, { ageMs: this.context.nowMs - appendedMs })
     entry.segment.repeats = (entry.segment.repeats ?? new Set<number>()).add(entry.position)
     return entry
+  }
+
+  private mayYetFind(): boolean {
+    return !this.log.recallNewest() || this.holders.mendsNewest
   }
 
   private close(): void {
