@@ -27,6 +27,7 @@ describe('simulated: seeded faults', function () {
     2462: 'counts a peer whose firewall refuses it as a holder, while a relay is found',
     2732: 'has a fetch wait for peers that refused it, once a neighbour says that they live',
     3739: 'has a replay wait for the one neighbour that relayed to all the others',
+    2400: 'stores no resend twice after a restart from a damaged disk',
     12410: 'refuses a batch that a holder with a newer list of publishers has left out',
   }
   for (const [seed, behaviour] of Object.entries(RARE_RACES)) it(behaviour, () => void expectSound([Number(seed)], {}))

@@ -75,7 +75,10 @@ export class Account {
 
   /** A read of what is stored is owed only what it can reach, and what the cell's root could. */
   wasCutOffFrom(publication) {
-    const holders = this.#stored.get(publication)
+    const intact = this.#stored.get(publication)
+    // If every copy is damaged, only the peers that had one can tell of it.
+    const damaged = publication.batch.places.flatMap(({ peer }) => (peer.disk?.wasDamaged ? peer : []))
+    const holders = intact?.length === 0 ? damaged : intact
     const { peer } = this.subscription.process
     const isParted = (others) => this.#cuts.part(holders, others, this.beganAtMs, this.#readAtMs)
     if (holders === undefined) return false
