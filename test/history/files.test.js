@@ -96,6 +96,20 @@ describe('history: files', () => {
     expect(storedBytes(holder)).to.be.at.most(256 * KiB)
   })
 
+  it('removes nothing to fill key cells, until new events press on the bound', () => {
+    const { archive, holder } = soleHolder({ bytes: '256KiB' })
+    for (let round = 0; round < 20; round++) archive.publish(range(20).map(() => ({ text: text(400) })))
+    const hasKeyCells = () => holder.status().logs.some(({ index, entries }) => index !== 'home' && entries > 0)
+
+    archive.client({ schema: schemaWith({ version: 2, history: { bytes: '256KiB', age: '24h', latestBy: 'id' } }) })
+    archive.run(10_000)
+    expect([archive.fetch().ids, archive.fetch('', LATEST).ids, hasKeyCells()]).to.eql([range(400), range(400), false])
+
+    for (let round = 0; round < 10; round++) archive.publish([{ id: 0, text: text(8 * KiB) }])
+    archive.run(10_000)
+    expect(archive.fetch().ids.length).to.be.below(400)
+  })
+
   it('joins the small files that a slow stream of new keys leaves', () => {
     const { archive, holder } = soleHolder({ latestBy: 'id' })
     for (let count = 0; count < 60; count++) {

@@ -117,7 +117,7 @@ describe('the upgrade of a data directory', () => {
     expect(await formatOf(dataDir)).to.equal(1)
   })
 
-  it('keeps every latest value of a domain at its bound, while its key cells take their room', async () => {
+  it('removes nothing of a domain at its bound, and keeps every latest value once new events make room for key cells', async () => {
     const holder = new Member({ seed: 1, release: 'first' }, { listen: [ANY_PORT] })
     net.afterStop(() => holder.kill())
     await holder.start()
@@ -137,8 +137,14 @@ describe('the upgrade of a data directory', () => {
 
     holder.release = 'current'
     await holder.start()
-    await until(async () => (await fetch()).length < before.length / 2, 'the key cells to be fed')
-    expect((await fetch('--latest')).sort()).to.eql(before.sort())
+    expect([(await fetch('--latest')).sort(), (await fetch()).sort()]).to.eql([before.sort(), before])
+
+    const rewritten = before.slice(0, 200).map((n) => ({ n, text }))
+    await until(async () => {
+      await holder.call('publish', 'full', rewritten)
+      return new Set(await fetch()).size < before.length / 2
+    }, 'the key cells to be fed')
+    expect((await fetch('--latest')).sort()).to.eql(before)
   })
 
   it('survives a kill at each step that reaches the disk', async () => {

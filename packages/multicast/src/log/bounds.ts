@@ -12,6 +12,8 @@ const SLACK = 1 / 64
 const CACHE_SHARE = 1 / 4
 /** Home logs keep this share of a full history, for subscribers that are behind. */
 const HOME_SHARE = 1 / 8
+/** About what a value's share of a signature and a proof takes in its key cell. */
+const PROOF_BYTES = 192
 const OVERSIZE = 8
 const MiB = 1024 * 1024
 
@@ -26,6 +28,7 @@ interface Candidate {
 /** Decides what goes when bytes run out. */
 export class Bounds {
   private youngestTrim = { ageMs: Infinity, atMs: -Infinity }
+  private readonly shedFrom = new WeakSet<Log>()
   private readonly heldBack = new Set<Log>()
 
   constructor(
@@ -69,10 +72,23 @@ export class Bounds {
     for (const log of this.heldBack) this.enforce(log)
   }
 
+  /** Whether the key cells' copies of the domain's values would fit, or its history is being cut in any case. */
+  mayBackFill({ cell, history }: Log): boolean {
+    const logs = this.logsOf(cell.domain)
+    if (logs.some((log) => this.shedFrom.has(log))) return true
+    const unfed = candidatesIn(logs, Infinity).filter((each) => !each.log.isKeyCell && !isCopy(each))
+    const bytes = unfed.reduce(
+      (sum, each) => sum + each.file.size * liveShareOf(each) + PROOF_BYTES * each.stock.values,
+      0,
+    )
+    const fitsPeer = this.usage.history + bytes <= this.context.settings.maxHistoryBytes
+    return fitsPeer && bytesOf(logs) + bytes <= roomIn(history?.bytes ?? Infinity)
+  }
+
   private trimDomain({ history, cell }: Log): boolean {
     if (history?.bytes === undefined) return true
     const logs = this.logsOf(cell.domain)
-    const maxBytes = history.bytes - workingRoomOf(history.bytes)
+    const maxBytes = roomIn(history.bytes)
     const target = trimTargetOf(bytesOf(logs), history.bytes)
     while (bytesOf(logs) > target && this.shed(logs));
     return bytesOf(logs) <= maxBytes || !logs.some(({ archive }) => archive?.isBusy)
@@ -110,6 +126,7 @@ export class Bounds {
   /** Gives up a little of one domain's history, whatever its cell. */
   private shed(logs: Log[]): boolean {
     if (logs.some(({ archive }) => archive?.isBusy)) return false
+    for (const log of logs) this.shedFrom.add(log)
     const oldest = oldestOf(candidatesIn(logs, 1))
     // Far above the bound it goes whole in any case.
     if (oldest !== undefined && isOversize(oldest) && bytesOf(logs) - oldest.file.bytes < oldest.archive.bound) {
@@ -131,7 +148,7 @@ export class Bounds {
       liveShareOf,
     )
     const unexpired = (state: SegmentFile['state']): Candidate[] => all.filter(({ file }) => file.state === state)
-    const copy = oldestOf(all.filter(({ log, segment, file }) => !log.isKeyCell && file.to <= log.fedTo(segment)))
+    const copy = oldestOf(all.filter(isCopy))
     const hasHomeRoom = bytesOf(logs.filter((log) => !log.isKeyCell)) > HOME_SHARE * bytesOf(logs)
     const liveShare = emptiest === undefined ? 1 : liveShareOf(emptiest)
     return (
@@ -158,7 +175,7 @@ export class Bounds {
     const largest = leastOf(this.logsOf(), ({ latest }) => -(latest?.bytes ?? 0))
     const logs = largest?.archive?.isIndexing === false ? this.logsOf(largest.cell.domain) : []
     const all = candidatesIn(logs, Infinity).filter(({ stock }) => stock.values > 0)
-    const copy = oldestOf(all.filter(({ log, segment, file }) => !log.isKeyCell && file.to <= log.fedTo(segment)))
+    const copy = oldestOf(all.filter(isCopy))
     if (!this.clean(copy, 'nothing')) while (this.rewriter.isIdle && this.shedValues(all));
   }
 
@@ -183,16 +200,16 @@ export class Bounds {
 
 /** What a history that takes `usedBytes` is cut to under this bound. */
 export function trimTargetOf(usedBytes: number, bound: number): number {
-  const maxBytes = bound - workingRoomOf(bound)
+  const maxBytes = roomIn(bound)
   return usedBytes > maxBytes ? maxBytes * (1 - SLACK) : usedBytes
 }
 
 /**
- * The part of a history's `bytes` that holds no events: a store needs it for what it has yet to delete and what it is
+ * The part of a history's `bytes` that holds events. A store needs the rest for what it has yet to delete and what it is
  * rewriting. No store fits in a bound of a megabyte, so that one is not cut.
  */
-function workingRoomOf(bound: number): number {
-  return Math.min(4 * MiB + bound / 12, Math.max(0, bound - MiB) / 2)
+function roomIn(bound: number): number {
+  return Math.max((11 * bound) / 12 - 4 * MiB, Math.min(bound, (bound + MiB) / 2))
 }
 
 /** The first `count` files of each segment, less those that wait to be rewritten. */
@@ -212,6 +229,11 @@ function candidatesIn(logs: Log[], count: number): Candidate[] {
 /** It was made before the bound was lowered, and would take too much with it. */
 function isOversize({ archive, file }: Candidate): boolean {
   return file.to - file.from > 1 && Math.min(file.size, file.plannedSize) > OVERSIZE * archive.fileBytes
+}
+
+/** The key cells hold its values too. */
+function isCopy({ log, segment, file }: Candidate): boolean {
+  return !log.isKeyCell && file.to <= log.fedTo(segment)
 }
 
 function bytesOf(logs: Log[]): number {

@@ -83,6 +83,8 @@ function filesBeyond(bound: number, logs: Log[]): Set<SegmentFile> {
 function holderCountOf(log: Log, root: Root): number {
   const whole = root.holders
     .all()
-    .filter((mirror) => log.segments.every((segment) => mirror.lengthOf(segment.epoch) >= root.readableLength(segment)))
+    .filter((mirror) =>
+      log.segments.every((segment) => mirror.lengthOf(segment.epoch) >= root.appender.readableLength(segment)),
+    )
   return log.segments.length === 0 ? 0 : 1 + new Set(whole.map(({ link }) => link.peer)).size
 }

@@ -2,6 +2,7 @@ import type { Cache } from '@siftcast/schema'
 import { Backoff } from '../base/backoff.js'
 import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'
+import type { Bounds } from '../log/bounds.js'
 import { Log, type LogParts } from '../log/log.js'
 import type { Cell } from '../model/cell.js'
 import { mayHavePublished } from '../model/schema-record.js'
@@ -18,6 +19,7 @@ export interface KeeperParts extends LogParts, MirrorParts {
   overlay: Overlay
   requests: Requests
   trees: Trees
+  bounds: Bounds
   liveWrites: Cache<number>
   onGrown: (log: Log) => void
   onReleased: (keeper: Keeper) => void
@@ -109,7 +111,7 @@ export class Keeper {
         return this.affords(link, message.heads.length) ? mirror.learn(message) : this.dismiss(mirror, this.headsLimit)
       case 'copy':
         if (
-          this.root?.appendsTo(message.span.epoch) &&
+          this.root?.appender.open?.epoch === message.span.epoch &&
           message.span.to > (this.log.segment(message.span.epoch)?.length ?? 0)
         ) {
           throw new ProtocolError('a peer added to the segment of another root')

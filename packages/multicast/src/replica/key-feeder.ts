@@ -1,5 +1,6 @@
 import { obtain } from '@siftcast/schema'
 import { WIRE_LIMITS } from '../base/settings.js'
+import type { Bounds } from '../log/bounds.js'
 import type { EntryPlace, Log } from '../log/log.js'
 import type { Segment } from '../log/segment.js'
 import type { Batch } from '../model/batch.js'
@@ -42,7 +43,7 @@ export class KeyFeeder {
   private isClosed = false
 
   constructor(
-    private readonly parts: { context: Context; requests: Requests; log: Log; holders: HolderSet },
+    private readonly parts: { context: Context; requests: Requests; log: Log; holders: HolderSet; bounds: Bounds },
     readonly keyIndex: string,
     private readonly latestBy: readonly string[],
     private readonly onChanged: () => void,
@@ -55,6 +56,11 @@ export class KeyFeeder {
   /** Nothing that it could wait for would make the log fed. */
   get isBlocked(): boolean {
     return this.lanes.some(({ obstacle }) => obstacle !== undefined)
+  }
+
+  /** Back-filling would push history out, which only new events may do. So an upgrade by itself removes nothing. */
+  get lacksRoom(): boolean {
+    return !this.parts.bounds.mayBackFill(this.parts.log)
   }
 
   hasFed(heads: readonly Head[]): boolean {
@@ -121,7 +127,7 @@ export class KeyFeeder {
     // A holder's copy says how far it is fed.
     if (this.page !== undefined || this.isClosed || holders.expectsMore) return
     const segment = this.backlog()
-    if (segment === undefined) return
+    if (segment === undefined || this.lacksRoom) return
     if (this.isBlocked) {
       const feeding = tryLanes(this.lanes.filter(({ obstacle }) => obstacle !== undefined))
       return void (this.page = { feeding, onFed: () => this.pause() })

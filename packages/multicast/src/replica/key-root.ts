@@ -142,6 +142,7 @@ export class KeyRoot {
     }
     if (batch.events[0]?.keyedBy === undefined) BatchEvent.decodeAhead(batch.events)
     const ageMs = write.ageMs + context.nowMs - cameMs
-    for (const { batch: part, ...how } of winnersOf(batch, live, standingOf)) root.append(part, { ageMs, ...how })
+    for (const { batch: part, ...how } of winnersOf(batch, live, standingOf))
+      root.appender.append(part, { ageMs, ...how })
   }
 }

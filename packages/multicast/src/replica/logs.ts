@@ -69,6 +69,7 @@ export class Logs {
       sessionHeads: this.sessionHeads,
       usage: this.usage,
       rewriter,
+      bounds: this.bounds,
       liveWrites: createCache(MAX_LIVE_RUNS),
       onGrown: (log) => this.bound(log),
       onReleased: (keeper) => {
@@ -95,7 +96,7 @@ export class Logs {
   }
 
   headsAsRoot(cell: Cell): Head[] {
-    return this.keepers.get(cell.id)?.root?.heads() ?? []
+    return this.keepers.get(cell.id)?.root?.appender.heads() ?? []
   }
 
   answer(cell: Cell, question: LogQuestion, respond: Respond, asker: Link | undefined): void {
@@ -105,7 +106,7 @@ export class Logs {
       const keeper = this.keepers.get(cell.id)
       const source = keeper?.root && {
         log: keeper.log,
-        length: keeper.root.readableLength(keeper.log.segment(question.epoch)),
+        length: keeper.root.appender.readableLength(keeper.log.segment(question.epoch)),
       }
       const read = isHidden ? readRecentPage : readPage
       return read(this.context, source, question, asker, (answer) => {

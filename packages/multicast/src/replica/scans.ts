@@ -32,7 +32,7 @@ export function answerScan(
   if (isOverdrawn(context, asker)) return respond(RETRY_BUSY)
   const { log, root } = source
   if (scan.heads.length > 0) {
-    if (!reachesHorizon(scan, (epoch) => root.readableLength(log.segment(epoch)))) return respond(RETRY_BUSY)
+    if (!reachesHorizon(scan, (epoch) => root.appender.readableLength(log.segment(epoch)))) return respond(RETRY_BUSY)
     return readScanPage(context, source, scan, asker, respond)
   }
   source.survey((surveyed) => {
@@ -48,7 +48,7 @@ function readScanPage(context: Context, source: Source, scan: Scan, asker: Link 
   const { log, root } = source
   const { heads } = scan
   const shown = log.segments
-    .map((segment) => ({ segment, length: lengthWithin(heads, segment.epoch, root.readableLength(segment)) }))
+    .map((segment) => ({ segment, length: lengthWithin(heads, segment.epoch, root.appender.readableLength(segment)) }))
     .filter(({ length }) => length > 0)
   let damaged = false
   const read: ScanSource['read'] = (range, done) => {
