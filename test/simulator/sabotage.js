@@ -12,7 +12,7 @@ import { Overlay } from '../../packages/multicast/dist/routing/overlay.js'
 import { SchemaRecord } from '../../packages/multicast/dist/model/schema-record.js'
 import { KeyFeeder } from '../../packages/multicast/dist/replica/key-feeder.js'
 import { KeyRoot } from '../../packages/multicast/dist/replica/key-root.js'
-import { Logs } from '../../packages/multicast/dist/replica/logs.js'
+import { Answers } from '../../packages/multicast/dist/replica/answers.js'
 import { Root } from '../../packages/multicast/dist/replica/root.js'
 import { DialCheck } from '../../packages/multicast/dist/routing/dial-check.js'
 import { Search } from '../../packages/multicast/dist/routing/search.js'
@@ -136,7 +136,7 @@ const PATCHES = {
   'back-filling': [KeyFeeder, 'backFill', claimToBeFed],
   removals: [KeyFeeder, 'split', feedNoRemovals],
   expiry: [Batch, 'takenAt', () => Object.prototype.valueOf],
-  permission: [Logs, 'answer', askNoPermission],
+  permission: [Answers, 'answer', askNoPermission],
   summaries: [Summary, 'rulesOut', () => () => true],
   'set-back': [SetBack, 'of', () => () => undefined],
   cursors: [Fetch, 'withinCursors', () => (events) => events],

@@ -4,6 +4,7 @@ import { Subscriptions } from '../delivery/subscriptions.js'
 import type { Cell } from '../model/cell.js'
 import type { SchemaRecord } from '../model/schema-record.js'
 import { Publisher } from '../publish/publisher.js'
+import { Answers } from '../replica/answers.js'
 import { handOver } from '../replica/hand-over.js'
 import { Logs } from '../replica/logs.js'
 import type { Link } from '../routing/link.js'
@@ -40,6 +41,7 @@ export class Core {
   private readonly schemas: Schemas
   private readonly domains: OpenDomains
   private readonly logs: Logs
+  private readonly answers: Answers
   private readonly publisher: Publisher
   private readonly subscriptions: Subscriptions
   private state: 'new' | 'running' | 'stopping' | 'stopped' = 'new'
@@ -68,6 +70,7 @@ export class Core {
     })
     this.domains = new OpenDomains(context, requests, this.schemas)
     this.logs = new Logs({ context, overlay, requests, trees, journal, files }, this.schemas, this.knownPeers)
+    this.answers = new Answers(context, this.schemas, this.logs)
     this.publisher = new Publisher(context, known, requests)
     this.subscriptions = new Subscriptions({ context, schemas: known, requests, trees }, overlay)
   }
@@ -279,7 +282,7 @@ export class Core {
       case 'feedKeys':
       case 'feedAgain':
       case 'lookUp':
-        return this.logs.answer(cell, question, respond, asker)
+        return this.answers.answer(cell, question, respond, asker)
     }
   }
 

@@ -1,34 +1,22 @@
-import { createCache, formatDuration, HOME_CELLS, LIMITS, obtain } from '@siftcast/schema'
+import { createCache, HOME_CELLS, obtain } from '@siftcast/schema'
 import { Quota } from '../base/quota.js'
 import { Bounds } from '../log/bounds.js'
 import { LogUsage, type Log } from '../log/log.js'
 import { Recovery } from '../log/recovery.js'
 import { maxSegmentsOf, Retention } from '../log/retention.js'
 import { Rewriter } from '../log/rewriter.js'
-import type { Batch } from '../model/batch.js'
 import { SCHEMA_INDEX, type Cell } from '../model/cell.js'
-import { mayHavePublished, mayPublish, ownerOf } from '../model/schema-record.js'
 import type { Link } from '../routing/link.js'
-import { RETRY_BUSY, type Respond } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import type { Schemas } from '../schemas/schemas.js'
 import type { KnownPeers } from '../store/known-peers.js'
-import type { Answer, Head, HolderMessage, Question } from '../wire/messages.js'
+import type { Head, HolderMessage } from '../wire/messages.js'
 import { Absentees, type Standing } from './absentees.js'
-import { countLog } from './counts.js'
 import { FileCheck } from './file-check.js'
-import { readRecentPage, readsHistory, refuseHidden } from './hiding.js'
 import { Keeper, type KeeperParts } from './keeper.js'
-import { readPage } from './pages.js'
-import { answerScan } from './scans.js'
 
 const MAX_LIVE_RUNS = 65_536
 const VACANT_MS = 10_000
-
-type LogQuestion = Extract<
-  Question,
-  { type: 'publish' | 'pull' | 'scan' | 'survey' | 'feedKeys' | 'feedAgain' | 'lookUp' | 'count' }
->
 
 /** All the logs that this peer keeps, within its bounds. */
 export class Logs {
@@ -50,7 +38,7 @@ export class Logs {
 
   constructor(
     parts: Pick<KeeperParts, 'context' | 'overlay' | 'requests' | 'trees' | 'journal' | 'files'>,
-    private readonly schemas: Schemas,
+    schemas: Schemas,
     private readonly knownPeers: KnownPeers,
   ) {
     this.context = parts.context
@@ -99,58 +87,8 @@ export class Logs {
     return this.keepers.get(cell.id)?.root?.appender.heads() ?? []
   }
 
-  answer(cell: Cell, question: LogQuestion, respond: Respond, asker: Link | undefined): void {
-    const isHidden = this.schemas.known.get(cell.domain)?.hidesHistory(this.context.wallMs) === true
-    if (isHidden && readsHistory(question)) return respond(refuseHidden(cell))
-    if (question.type === 'pull') {
-      const keeper = this.keepers.get(cell.id)
-      const source = keeper?.root && {
-        log: keeper.log,
-        length: keeper.root.appender.readableLength(keeper.log.segment(question.epoch)),
-      }
-      const read = isHidden ? readRecentPage : readPage
-      return read(this.context, source, question, asker, (answer) => {
-        const isDamaged = answer.type === 'page' && answer.trim.damaged === true
-        const mayWait = isDamaged && keeper?.root?.holders.mayMend(question.epoch, question.from) !== false
-        respond(mayWait ? RETRY_BUSY : answer)
-      })
-    }
-    if (question.type === 'feedAgain') {
-      this.keepers.get(cell.id)?.root?.feeder?.startOver()
-      return respond({ type: 'held', subscribers: false })
-    }
-    const keeper = this.keeperOf(cell, asker?.peer)
-    if (keeper === undefined) return respond({ type: 'refused', reason: this.logLimit })
-    const { root } = keeper
-    if (root === undefined) return respond(RETRY_BUSY)
-    if (question.type === 'count') {
-      const source = {
-        log: keeper.log,
-        root,
-        standing: this.standingOf(keeper.log),
-        siblings: this.logsOf(cell.domain),
-      }
-      return respond(countLog(this.context, source, question, asker))
-    }
-    if (question.type === 'scan') {
-      const survey = (surveyed: Respond): void => root.survey({}, () => this.standingOf(keeper.log), surveyed)
-      return answerScan(this.context, { log: keeper.log, root, survey }, question, asker, respond)
-    }
-    if (question.type === 'survey') return root.survey(question, () => this.standingOf(keeper.log), respond)
-    if (question.type === 'lookUp')
-      return root.keys.lookUp(question.key, () => this.standingOf(keeper.log), respond, asker)
-    if (question.type === 'feedKeys') return root.keys.feed(question.writes, respond)
-    if (keeper.log.isKeyCell)
-      return respond({ type: 'refused', reason: 'a key cell takes events only from home roots' })
-    if (ownerOf(cell.domain) !== undefined) this.schemas.watch(cell.domain)
-    const { batch } = question
-    // A holder with a newer schema may have left the batch out. That schema came ahead of its confirmation.
-    const isDisowned = (): boolean => !mayHavePublished(this.schemas.known.get(cell.domain), batch.header)
-    root.publish(
-      question,
-      () => this.judge(batch),
-      (answer) => respond(answer.type === 'held' && isDisowned() ? this.refuseStranger(batch) : answer),
-    )
+  find(cell: Cell): Keeper | undefined {
+    return this.keepers.get(cell.id)
   }
 
   onMessage(link: Link, message: HolderMessage): void {
@@ -208,39 +146,20 @@ export class Logs {
     }
   }
 
-  private get logLimit(): string {
+  get logLimit(): string {
     const { peer, settings } = this.context
     return `${peer} has no room for another log: it keeps ${settings.maxLogs} at most (maxLogs); use fewer domains, or add full peers`
   }
 
-  private standingOf(log: Log): Standing | undefined {
+  standingOf(log: Log): Standing | undefined {
     if (this.hasGivenAway) return 'lacking'
     const standing = this.absentees.standingOf(log)
     if (standing === 'lacking' || !this.knownPeers.awaitsHoldersOf(log.cell)) return standing
     return this.knownPeers.isPatient || standing === 'waiting' ? 'waiting' : 'lacking'
   }
 
-  /** Whether a root may append the batch: true, a refusal, or undefined until it knows the owner's latest schema. */
-  private judge(batch: Batch): Answer | true | undefined {
-    const { domain, publisher, timeMs } = batch.header
-    const { wallMs } = this.context
-    const refusal = (reason: string): Answer => ({ type: 'refused', reason })
-    if (Math.abs(timeMs - wallMs) > LIMITS.clockSkewMs) {
-      const limit = formatDuration(LIMITS.clockSkewMs)
-      return refusal(`the publisher's clock and the root's differ by more than the limit of ${limit}; set both right`)
-    }
-    if (ownerOf(domain) !== undefined && !this.schemas.isCurrent(domain)) return undefined
-    return mayPublish(domain, this.schemas.known.get(domain), publisher) || this.refuseStranger(batch)
-  }
-
-  private refuseStranger({ header: { domain, publisher } }: Batch): Answer {
-    this.context.counters.unauthorised++
-    const reason = `${publisher} is not among the publishers of ${domain}; its owner can add it to the schema`
-    return { type: 'refused', reason }
-  }
-
   /** A new log counts against the quota of its `sponsor`, if it has one. */
-  private keeperOf(cell: Cell, sponsor: string | undefined): Keeper | undefined {
+  keeperOf(cell: Cell, sponsor: string | undefined): Keeper | undefined {
     let keeper = this.keepers.get(cell.id)
     if (keeper === undefined) {
       if (cell.index === SCHEMA_INDEX || cell.tapped || !this.makeRoom(sponsor)) return undefined
@@ -291,7 +210,7 @@ export class Logs {
     this.context.defer('reviewBounds', this.bounds.review)
   }
 
-  private logsOf(domain: string): Log[] {
+  logsOf(domain: string): Log[] {
     return Array.from(this.byDomain.get(domain) ?? [], ({ log }) => log)
   }
 

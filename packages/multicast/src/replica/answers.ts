@@ -1,0 +1,115 @@
+import { formatDuration, LIMITS } from '@siftcast/schema'
+import type { Log } from '../log/log.js'
+import type { Batch } from '../model/batch.js'
+import type { Cell } from '../model/cell.js'
+import { mayHavePublished, mayPublish, ownerOf } from '../model/schema-record.js'
+import type { Link } from '../routing/link.js'
+import { RETRY_BUSY, type Respond } from '../routing/requests.js'
+import type { Context } from '../runtime/context.js'
+import type { Schemas } from '../schemas/schemas.js'
+import type { Answer, Question } from '../wire/messages.js'
+import type { Standing } from './absentees.js'
+import { countLog } from './counts.js'
+import { readRecentPage, readsHistory, refuseHidden } from './hiding.js'
+import type { Logs } from './logs.js'
+import { readPage, type Pull } from './pages.js'
+import type { Root } from './root.js'
+import { answerScan } from './scans.js'
+
+type LogQuestion = Extract<
+  Question,
+  { type: 'publish' | 'pull' | 'scan' | 'survey' | 'feedKeys' | 'feedAgain' | 'lookUp' | 'count' }
+>
+
+/** Answers the questions about a log that reach this peer as its root. */
+export class Answers {
+  constructor(
+    private readonly context: Context,
+    private readonly schemas: Schemas,
+    private readonly logs: Logs,
+  ) {}
+
+  answer(cell: Cell, question: LogQuestion, respond: Respond, asker: Link | undefined): void {
+    const { context, logs } = this
+    if (this.isHidden(cell) && readsHistory(question)) return respond(refuseHidden(cell))
+    if (question.type === 'pull') return this.pull(cell, question, respond, asker)
+    if (question.type === 'feedAgain') {
+      logs.find(cell)?.root?.feeder?.startOver()
+      return respond({ type: 'held', subscribers: false })
+    }
+    const keeper = logs.keeperOf(cell, asker?.peer)
+    if (keeper === undefined) return respond({ type: 'refused', reason: logs.logLimit })
+    const { root, log } = keeper
+    if (root === undefined) return respond(RETRY_BUSY)
+    const standing = (): Standing | undefined => logs.standingOf(log)
+    switch (question.type) {
+      case 'count':
+        return respond(
+          countLog(context, { log, root, standing: standing(), siblings: logs.logsOf(cell.domain) }, question, asker),
+        )
+      case 'scan': {
+        const survey = (surveyed: Respond): void => root.survey({}, standing, surveyed)
+        return answerScan(context, { log, root, survey }, question, asker, respond)
+      }
+      case 'survey':
+        return root.survey(question, standing, respond)
+      case 'lookUp':
+        return root.keys.lookUp(question.key, standing, respond, asker)
+      case 'feedKeys':
+        return root.keys.feed(question.writes, respond)
+      case 'publish':
+        return this.publish(log, root, question, respond)
+    }
+  }
+
+  private isHidden({ domain }: Cell): boolean {
+    return this.schemas.known.get(domain)?.hidesHistory(this.context.wallMs) === true
+  }
+
+  private pull(cell: Cell, pull: Pull, respond: Respond, asker: Link | undefined): void {
+    const keeper = this.logs.find(cell)
+    const source = keeper?.root && {
+      log: keeper.log,
+      length: keeper.root.appender.readableLength(keeper.log.segment(pull.epoch)),
+    }
+    const read = this.isHidden(cell) ? readRecentPage : readPage
+    read(this.context, source, pull, asker, (answer) => {
+      const isDamaged = answer.type === 'page' && answer.trim.damaged === true
+      const mayWait = isDamaged && keeper?.root?.holders.mayMend(pull.epoch, pull.from) !== false
+      respond(mayWait ? RETRY_BUSY : answer)
+    })
+  }
+
+  private publish(log: Log, root: Root, question: Extract<Question, { type: 'publish' }>, respond: Respond): void {
+    if (log.isKeyCell) return respond({ type: 'refused', reason: 'a key cell takes events only from home roots' })
+    const { domain } = log.cell
+    if (ownerOf(domain) !== undefined) this.schemas.watch(domain)
+    const { batch } = question
+    // A holder with a newer schema may have left the batch out. That schema came ahead of its confirmation.
+    const isDisowned = (): boolean => !mayHavePublished(this.schemas.known.get(domain), batch.header)
+    root.publish(
+      question,
+      () => this.judge(batch),
+      (answer) => respond(answer.type === 'held' && isDisowned() ? this.refuseStranger(batch) : answer),
+    )
+  }
+
+  /** Whether a root may append the batch: true, a refusal, or undefined until it knows the owner's latest schema. */
+  private judge(batch: Batch): Answer | true | undefined {
+    const { domain, publisher, timeMs } = batch.header
+    const { wallMs } = this.context
+    const refusal = (reason: string): Answer => ({ type: 'refused', reason })
+    if (Math.abs(timeMs - wallMs) > LIMITS.clockSkewMs) {
+      const limit = formatDuration(LIMITS.clockSkewMs)
+      return refusal(`the publisher's clock and the root's differ by more than the limit of ${limit}; set both right`)
+    }
+    if (ownerOf(domain) !== undefined && !this.schemas.isCurrent(domain)) return undefined
+    return mayPublish(domain, this.schemas.known.get(domain), publisher) || this.refuseStranger(batch)
+  }
+
+  private refuseStranger({ header: { domain, publisher } }: Batch): Answer {
+    this.context.counters.unauthorised++
+    const reason = `${publisher} is not among the publishers of ${domain}; its owner can add it to the schema`
+    return { type: 'refused', reason }
+  }
+}
