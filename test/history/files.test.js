@@ -1,7 +1,7 @@
 import { expect } from 'chai'
 import { Random } from '../simulator/world/random.js'
 import { range } from '../support/testnet.js'
-import { Archive, ascending, LATEST, MINUTE_MS, schemaWith, storedBytes } from './archive.js'
+import { Archive, ascending, DOMAIN, LATEST, MINUTE_MS, schemaWith, storedBytes } from './archive.js'
 
 const KiB = 1024
 const text = (bytes) => 'x'.repeat(bytes)
@@ -109,6 +109,29 @@ describe('history: files', () => {
     archive.run(10_000)
     expect(archive.fetch().ids.length).to.be.below(400)
   })
+
+  for (const [history, ttlMs, gaps] of [
+    [undefined, MINUTE_MS, 0],
+    [undefined, 60 * MINUTE_MS, 1],
+    [{ age: '3m' }, MINUTE_MS, 0],
+    [{ age: '3m' }, 60 * MINUTE_MS, 1],
+  ]) {
+    it(`gives ${gaps} gaps for an event that leaves unread with a ttl of ${ttlMs} ms, and ${history ? 'a' : 'no'} history`, () => {
+      const { archive, restart } = soleHolder(history, { settings: { maxSubscriptionBytes: KiB } })
+      const subscription = archive.wait(archive.client().subscribe(DOMAIN, ''))
+      subscription.stall()
+      for (let count = 0; count < 50; count++) {
+        archive.wait(archive.publisher.publish(DOMAIN, [{ text: text(256 * KiB) }], undefined, undefined, { ttlMs }))
+      }
+      if (history) restart()
+      archive.run(5 * MINUTE_MS)
+
+      subscription.resume()
+      archive.publish()
+      archive.until(() => subscription.ids.includes(0))
+      expect(subscription.gaps).to.have.length(gaps)
+    })
+  }
 
   it('joins the small files that a slow stream of new keys leaves', () => {
     const { archive, holder } = soleHolder({ latestBy: 'id' })

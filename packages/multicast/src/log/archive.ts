@@ -35,6 +35,7 @@ export interface ArchiveOwner {
   readonly segments: readonly Segment[]
   readonly schema: Schema | undefined
   readonly historyAgeMs: number
+  readonly isKeyCell: boolean
   batchOf: (entry: LogEntry) => Batch
   forget: (segment: Segment, to: number) => void
   changed: () => void
@@ -181,9 +182,13 @@ export class Archive {
     this.count(file.bytes)
   }
 
-  /** A reader that has not read the file has a gap. */
-  noteLoss(segment: Segment, { to, newestMs }: Pick<SegmentFile, 'to' | 'newestMs'>): void {
-    segment.noteTrim(to, newestMs, this.context.nowMs)
+  /** A reader that has not read the file has a gap, unless all in it has expired. In a key cell, that was a marker. */
+  noteLoss(
+    segment: Segment,
+    { to, newestMs, ttlMs = Infinity }: { to: number; newestMs: number; ttlMs?: number },
+  ): void {
+    const { nowMs } = this.context
+    if (this.log.isKeyCell || nowMs - newestMs < ttlMs) segment.noteTrim(to, newestMs, nowMs)
     this.store.saveSegment(segment)
   }
 

@@ -285,7 +285,7 @@ export class Log {
   /** Keeps an entry in memory. */
   remember(segment: Segment, entry: LogEntry, batch: Batch): void {
     const id = idOf(batch)
-    segment.tail.push({ ...entry, id })
+    segment.tail.push({ ...entry, id, expiresMs: entry.appendedMs + (batch.header.ttlMs ?? Infinity) })
     this.tailed.add(segment)
     const { first, timeMs } = batch.header
     const { position, appendedMs } = entry
@@ -305,11 +305,12 @@ export class Log {
 
   /** Takes the entries below `to` out of memory. With no history, that is the end of them. */
   forget(segment: Segment, to: number): void {
-    for (const { id, position, appendedMs, bytes } of segment.tail.cut(to)) {
+    const { nowMs } = this.context
+    for (const { id, position, appendedMs, expiresMs, bytes } of segment.tail.cut(to)) {
       const place = this.byId.get(id)
       if (place?.segment === segment && place.position === position) this.byId.delete(id)
       this.account(-ENTRY_OVERHEAD_BYTES - bytes.length)
-      if (this.archive === undefined) segment.noteTrim(position + 1, appendedMs, this.context.nowMs)
+      if (this.archive === undefined && expiresMs > nowMs) segment.noteTrim(position + 1, appendedMs, nowMs)
     }
     if (segment.tail.size === 0) this.tailed.delete(segment)
   }

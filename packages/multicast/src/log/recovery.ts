@@ -133,7 +133,7 @@ export class Recovery {
     const { context, files } = this.parts
     const archive = log.openArchive()
     const file = new SegmentFile(exhibit.name, context.wallMs - context.nowMs, context.nowMs)
-    file.load(exhibit.blocks, exhibit.stored?.oldestAtMs ?? 0)
+    if (exhibit.stored !== undefined) file.load(exhibit.stored, exhibit.blocks)
     file.size = exhibit.size
     const isWhole = exhibit.restAt === exhibit.size && exhibit.stored?.sealed === true && file.to === exhibit.to
     if (!isWhole) yield* this.adoptRest(log, segment, file, exhibit, nextFrom)

@@ -39,7 +39,7 @@ export class Retention {
   /** Drops the oldest stubs, and in the last resort the oldest segments. */
   boundSegments(log: Log): void {
     const stubs = log.segments.slice(0, -1).filter((segment) => segment.isEmpty && segment.length > 0)
-    stubs.sort((a, b) => b.trimmedAtMs - a.trimmedAtMs)
+    stubs.reverse().sort((a, b) => b.trimmedAtMs - a.trimmedAtMs)
     for (const stub of stubs.slice(MAX_STUBS)) log.dropSegment(stub)
     for (const segment of log.segments.slice(0, -maxSegmentsOf(log))) log.dropSegment(segment)
   }

@@ -44,6 +44,8 @@ export class SegmentFile {
   events = 0
   oldestMs = Infinity
   newestMs = -Infinity
+  /** The longest among its entries. */
+  ttlMs = 0
   /** What can be read back, and the position after its last entry. */
   synced = { size: 0, to: 0 }
   /** Only an `open` file grows. An `expired` one is kept for its latest values, and then for its `markers` alone. */
@@ -121,6 +123,7 @@ export class SegmentFile {
     block.newestMs = Math.max(block.newestMs, appendedMs)
     block.summary.add(batch, schema)
     this.count(batch.length, appendedMs)
+    this.ttlMs = Math.max(this.ttlMs, batch.header.ttlMs ?? Infinity)
   }
 
   entryOf({ position, appendedAtMs, stamp, body }: FoundRecord): LogEntry {
@@ -150,11 +153,15 @@ export class SegmentFile {
       sealed,
       retired: this.state === 'retired',
       oldestAtMs,
+      ttlMs: count > 0 && this.ttlMs < Infinity ? this.ttlMs : undefined,
     })
   }
 
-  load(blocks: StoredFile['blocks'], oldestAtMs: number): void {
-    if (blocks.length > 0) this.oldestMs = this.monotonicOf(oldestAtMs)
+  /** Takes these `blocks` of its summary. */
+  load({ oldestAtMs, ttlMs = Infinity }: StoredFile, blocks: StoredFile['blocks']): void {
+    if (blocks.length === 0) return
+    this.oldestMs = this.monotonicOf(oldestAtMs)
+    this.ttlMs = ttlMs
     for (const { newestAtMs, summary, ...block } of blocks) {
       if (summary === undefined) continue
       const newestMs = this.monotonicOf(newestAtMs)

@@ -4,6 +4,7 @@ import type { LogEntry } from './segment-file.js'
 export interface RecentEntry extends LogEntry {
   /** A resend of its batch has the same id. */
   readonly id: string
+  readonly expiresMs: number
 }
 
 /** The end of a segment, which is in memory. Without history, that is all there is of it. */

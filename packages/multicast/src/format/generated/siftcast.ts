@@ -13226,6 +13226,7 @@ export interface StoredFile {
   sealed: boolean
   retired: boolean
   oldestAtMs: number
+  ttlMs?: number
 }
 
 export namespace StoredFile {
@@ -13278,6 +13279,11 @@ export namespace StoredFile {
         if ((obj.oldestAtMs != null && obj.oldestAtMs !== 0)) {
           w.uint32(64)
           w.uint64Number(obj.oldestAtMs)
+        }
+
+        if (obj.ttlMs != null) {
+          w.uint32(72)
+          w.uint64Number(obj.ttlMs)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -13337,6 +13343,10 @@ export namespace StoredFile {
             }
             case 8: {
               obj.oldestAtMs = reader.uint64Number()
+              break
+            }
+            case 9: {
+              obj.ttlMs = reader.uint64Number()
               break
             }
             default: {
@@ -13421,6 +13431,13 @@ export namespace StoredFile {
             case 8: {
               yield {
                 field: `${prefix}.oldestAtMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 9: {
+              yield {
+                field: `${prefix}.ttlMs`,
                 value: reader.uint64Number()
               }
               break
@@ -13544,6 +13561,11 @@ export namespace StoredFile {
     value: number
   }
 
+  export interface StoredFileTtlMsFieldEvent {
+    field: '$.ttlMs'
+    value: number
+  }
+
   export function encode (obj: Partial<StoredFile>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, StoredFile.codec())
   }
@@ -13552,7 +13574,7 @@ export namespace StoredFile {
     return decodeMessage(buf, StoredFile.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredFile>): Generator<StoredFileDomainFieldEvent | StoredFileIndexFieldEvent | StoredFileNumberFieldEvent | StoredFileEpochFieldEvent | StoredFileBlocksFromFieldEvent | StoredFileBlocksToFieldEvent | StoredFileBlocksOffsetFieldEvent | StoredFileBlocksBytesFieldEvent | StoredFileBlocksEntriesFieldEvent | StoredFileBlocksNewestAtMsFieldEvent | StoredFileBlocksSummaryEventsFieldEvent | StoredFileBlocksSummaryLeastTimeMsFieldEvent | StoredFileBlocksSummaryGreatestTimeMsFieldEvent | StoredFileBlocksSummaryStretchesFromFieldEvent | StoredFileBlocksSummaryStretchesToFieldEvent | StoredFileBlocksSummaryRangesFieldEvent | StoredFileSealedFieldEvent | StoredFileRetiredFieldEvent | StoredFileOldestAtMsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredFile>): Generator<StoredFileDomainFieldEvent | StoredFileIndexFieldEvent | StoredFileNumberFieldEvent | StoredFileEpochFieldEvent | StoredFileBlocksFromFieldEvent | StoredFileBlocksToFieldEvent | StoredFileBlocksOffsetFieldEvent | StoredFileBlocksBytesFieldEvent | StoredFileBlocksEntriesFieldEvent | StoredFileBlocksNewestAtMsFieldEvent | StoredFileBlocksSummaryEventsFieldEvent | StoredFileBlocksSummaryLeastTimeMsFieldEvent | StoredFileBlocksSummaryGreatestTimeMsFieldEvent | StoredFileBlocksSummaryStretchesFromFieldEvent | StoredFileBlocksSummaryStretchesToFieldEvent | StoredFileBlocksSummaryRangesFieldEvent | StoredFileSealedFieldEvent | StoredFileRetiredFieldEvent | StoredFileOldestAtMsFieldEvent | StoredFileTtlMsFieldEvent> {
     return streamMessage(buf, StoredFile.codec(), opts)
   }
 }
