@@ -4,7 +4,7 @@ import { ROOT } from '../support/cli.js'
 
 const EXAMPLE = join(ROOT, 'examples/browser')
 
-// Each gives the example page as a map from URL path to content, made with no plug-in, alias or shim.
+// Each gives a page as a map from URL path to content, made with no plug-in, alias or shim.
 
 export async function bundleWithEsbuild() {
   const { build } = await import('esbuild')
@@ -15,6 +15,17 @@ export async function bundleWithEsbuild() {
     ['/main.js', outputFiles[0].text],
   ])
   return { files, warnings: warnings.map(({ text }) => text) }
+}
+
+/** The package alone, for a page that has no script of its own. */
+export async function bundleLibrary() {
+  const { build } = await import('esbuild')
+  const stdin = { contents: "export * from 'siftcast'", resolveDir: EXAMPLE }
+  const { outputFiles } = await build({ stdin, bundle: true, format: 'esm', write: false })
+  return new Map([
+    ['/index.html', '<!doctype html>'],
+    ['/siftcast.js', outputFiles[0].text],
+  ])
 }
 
 export async function bundleWithVite() {

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { startCli, stopAllClis } from '../support/cli.js'
 import { collect, range, until, useTestnet } from '../support/testnet.js'
-import { bundleWithEsbuild, bundleWithVite } from './bundles.js'
+import { bundleLibrary, bundleWithEsbuild, bundleWithVite } from './bundles.js'
 import { describeInChromium } from './chromium.js'
 
 const ANY_WEBSOCKET = '/ip4/127.0.0.1/tcp/0/ws'
@@ -22,14 +22,18 @@ describeInChromium('the example page', (openPage) => {
   const net = useTestnet()
   afterEach(stopAllClis)
 
-  async function openExample({ files }) {
+  async function serve(files) {
     const server = createServer(({ url }, response) => {
       const type = url.endsWith('.js') ? 'text/javascript' : 'text/html'
       response.writeHead(files.has(url) ? 200 : 404, { 'Content-Type': type, Connection: 'close' }).end(files.get(url))
     })
     await once(server.listen(0, '127.0.0.1'), 'listening')
     net.afterStop(() => server.close())
-    const page = await openPage(`http://127.0.0.1:${server.address().port}/index.html`)
+    return openPage(`http://127.0.0.1:${server.address().port}/index.html`)
+  }
+
+  async function openExample({ files }) {
+    const page = await serve(files)
     return {
       listed: async () => (await page.locator('#events li').allTextContents()).reverse(),
       async whilePaused(work) {
@@ -93,6 +97,29 @@ describeInChromium('the example page', (openPage) => {
     expect(heard.events[0]).to.include({ json: reply, publisher: pageId })
     await listedAtLeast(strong(300).length + 1)
     expect(await example.listed()).to.eql([...strong(300), reply])
+  })
+
+  it('can page a history, remove a value, let one expire and count them', async () => {
+    const full = await net.full({ listen: [ANY_WEBSOCKET] })
+    await full.domain({ name: 'fleet', version: 3, history: { age: '1h', latestBy: ['id'] } })
+    const page = await serve(await bundleLibrary())
+    const seen = await page.evaluate(async (bootstrap) => {
+      const peer = await (await import('/siftcast.js')).createPeer({ bootstrap })
+      const fleet = await peer.domain('fleet')
+      const fetchAll = (options) => Array.fromAsync(fleet.fetch('', options))
+      const idsOf = async (options) => (await fetchAll(options)).map(({ data }) => data.id).join('')
+      for (const id of 'abcd') await fleet.publish({ id })
+      const [{ cursor, schemaVersion }] = await fetchAll({ last: 2 })
+      const before = await idsOf({ last: 1, before: cursor })
+      await fleet.remove({ id: 'a' })
+      await fleet.publish({ id: 'b' }, { ttlMs: 1 })
+      let latest = 'b'
+      for (let reads = 0; reads < 100 && latest.includes('b'); reads++) latest = await idsOf({ latest: true })
+      const { events } = await fleet.info()
+      await peer.stop()
+      return { schemaVersion, before, latest, events }
+    }, full.addresses())
+    expect(seen).to.eql({ schemaVersion: 3, before: 'b', latest: 'cd', events: 6 })
   })
 
   it('also runs as Vite builds it', async () => {

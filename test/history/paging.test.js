@@ -54,7 +54,7 @@ describe('paging through history on real peers', () => {
       [{ before: ` ${cursor}` }, 'before is not a cursor of chat'],
       ...[0, -1, 1.5, '5', Infinity].map((last) => [{ last }, 'last must be a whole number above 0']),
       [{ until: 'all' }, 'until takes an age such as 10m or a date-time'],
-      [{ until: new Date(NaN) }, 'until is not a valid time'],
+      ...[new Date(NaN), null, false].map((until) => [{ until }, 'until is not a valid time']),
       [{ last: 1, latest: true }, 'last and latest cannot be combined'],
     ]) {
       const failure = await failureOf(fetchAll(domain, '', options))
@@ -62,8 +62,10 @@ describe('paging through history on real peers', () => {
       expect(failure.message).to.include(message)
     }
     await domain.subscribe('', { last: 5 })
+    await fetchAll(domain, '', { limit: 5 })
     expect(warnings.map(({ message }) => message)).to.eql([
       'subscribe() ignores the option "last"; it belongs to fetch()',
+      'fetch() ignores the option "limit"; use last, or leave the loop',
     ])
   })
 

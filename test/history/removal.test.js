@@ -42,7 +42,8 @@ describe('history: remove and ttlMs', () => {
     const refusals = [
       [fleet.remove({ Id: 'a' }), 'ERR_EVENT', 'by "id", which the key to remove lacks'],
       [fleet.remove({ id: null }), 'ERR_EVENT', 'by "id"'],
-      [fleet.remove('bus7'), 'ERR_EVENT', 'not valid JSON'],
+      [fleet.remove('bus7'), 'ERR_EVENT', 'must be an object with id, not "bus7"'],
+      [fleet.remove(7), 'ERR_EVENT', 'must be an object with id, not 7'],
       [fleet.publish('-{"id":"a"}'), 'ERR_EVENT', 'not valid JSON'],
       [peer.domain('fleeet').then((domain) => domain.remove({ id: 1 })), 'ERR_NO_HISTORY', 'no schema is announced'],
       [peer.domain({ name: 'bare' }).then((domain) => domain.remove({ id: 1 })), 'ERR_NO_HISTORY', 'add "latestBy"'],
@@ -112,5 +113,21 @@ describe('history: remove and ttlMs', () => {
     expect(results.map(({ code }) => code)).to.eql([0, 0, 1, 2, 2])
     expect(results.slice(0, 2).map(({ stdout, stderr }) => stdout + stderr)).to.eql(['', ''])
     await until(async () => (await latestOf(fleet)).join() === '0')
+  })
+
+  it('tells on the command line when the key had no value, as for a number in place of text', async () => {
+    const peer = await net.full()
+    const history = { latestBy: ['bus id', 'on'] }
+    const fleet = await peer.domain({ name: 'fleet', attributes: { n: 'integer' }, history })
+    const remove = (...key) => runCli(['remove', 'fleet', ...key, '--bootstrap', peer.addresses()[0]])
+    await Promise.all(['8', "it's"].map((id, n) => fleet.publish({ 'bus id': id, on: true, n })))
+
+    const results = await Promise.all([remove('bus id=8', 'on=true'), remove("bus id=it's", 'on=true'), remove('8')])
+    expect(results.map(({ code, stderr }) => [code, stderr.trim()])).to.eql([
+      [0, 'note: fleet had no latest value for {"bus id":8,"on":true}; check its spelling and type'],
+      [0, ''],
+      [2, 'error: "8" is not NAME=VALUE; give pairs such as id=bus7, or one quoted JSON object'],
+    ])
+    expect(await latestOf(fleet)).to.eql([0])
   })
 })

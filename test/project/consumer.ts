@@ -27,6 +27,12 @@ for await (const { data, publisher } of strong) {
 }
 assert.equal(compileFilter("net = 'us'").matches({ net: 'us' }), true)
 
+const attributes = { 'bus.id': 'string', 'bus.line': { type: 'integer', required: true } } as const
+const fleet = await second.domain(defineSchema({ name: 'fleet', attributes, history: { latestBy: ['bus.id'] } }))
+await fleet.remove({ bus: { id: 'bus7' } })
+// @ts-expect-error The schema says that `bus.id` is text.
+await assert.rejects(fleet.remove({ bus: { id: 7 } }), EventError)
+
 await second.stop()
 await first.stop()
 console.log('The installed package works.')

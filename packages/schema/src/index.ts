@@ -15,7 +15,7 @@ export { endOfString, endOfValue, findMember } from './event/splice.js'
 export { normaliseTimestamp, parseTimestamp, YEAR_LAST_DATE } from './event/timestamp.js'
 
 export { compileFilter, EVERYTHING, parseFilter, readsOnly, type CompiledFilter, type Filter } from './filter/filter.js'
-export { nameOfPath, pathOfName } from './filter/names.js'
+export { nameOfPath, pathOfName, spellPath } from './filter/names.js'
 export { filter, type FilterValue } from './filter/template.js'
 
 export { joinRanges, mayMatchWithin, rangesOf, type Ranges } from './region/ranges.js'

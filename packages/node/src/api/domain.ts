@@ -116,12 +116,15 @@ export interface SchemaChange {
   readonly breaks: readonly string[]
 }
 
+/** Any of its attributes, nested ones too. */
+type PartOf<Whole> = { [Name in keyof Whole]?: Whole[Name] | PartOf<Whole[Name]> }
+
 export interface Domain<Data = JsonObject, Input = object> {
   readonly name: string
   /** Takes an object or its JSON text, and resolves once the event's holders have it. */
   publish(data: Input | string, options?: PublishOptions): Promise<void>
   /** Takes the `latestBy` attributes, and resolves once that key has no latest value. It erases no events. */
-  remove(key: Partial<Input> | string, options?: RemoveOptions): Promise<void>
+  remove(key: PartOf<Input> | string, options?: RemoveOptions): Promise<void>
   /** Once this resolves, every matching event published from then on is delivered. */
   subscribe(filter?: string, options?: SubscribeOptions): Promise<Subscription<Data>>
   /** The stored events that match, by time and in each publisher's order; all of them unless the options say otherwise. */

@@ -79,6 +79,7 @@ export function ignoredOptions(call: Call, options: unknown): string[] {
     const quoted = printable(JSON.stringify(name.slice(0, MAX_QUOTED_CHARS)))
     const key = misspeltKey(name, given)
     if (key !== undefined) throw new UsageError(`${call}() has no option ${quoted}; ${advice(call, name, key)}`)
+    if (call === 'fetch' && name === 'limit') return `fetch() ignores the option ${quoted}; use last, or leave the loop`
     const meant = ALL_NAMES.includes(name) ? name : (closestName(name, known) ?? closestName(name, ALL_NAMES))
     return `${call}() ignores the option ${quoted}; ${advice(call, name, meant ?? unabridged(name, known))}`
   })

@@ -7,6 +7,7 @@ import {
   findMember,
   pathOfName,
   readPath,
+  type AdmittedEvent,
   type Schema,
 } from '@siftcast/schema'
 import { NoHistoryError } from '../api/errors.js'
@@ -24,9 +25,17 @@ export function schemaOfKey(domain: string, schema: Schema | undefined): Schema 
   return { ...schema, attributes }
 }
 
+/** The likely mistake is to give the key's value alone. */
+function admitKey(given: object | string, schema: Schema | undefined): AdmittedEvent {
+  if (typeof given === 'object' || (typeof given === 'string' && given.trimStart().startsWith('{')))
+    return admitEvent(given, schema)
+  const names = schema?.history?.latestBy.join(', ') ?? 'the latestBy attributes'
+  throw new EventError(`the key to remove must be an object with ${names}, not ${describeValue(given)}`)
+}
+
 /** The event that removes the key of `given`. Its other attributes are left out, since the event is kept for long. */
 export function admitRemoval(domain: string, given: object | string, schema: Schema | undefined): NewEvent {
-  const { json, data } = admitEvent(given, schemaOfKey(domain, schema))
+  const { json, data } = admitKey(given, schemaOfKey(domain, schema))
   const members = new Map<string, string>()
   const latestBy = schema?.history?.latestBy ?? []
   for (const name of latestBy) {
@@ -44,7 +53,7 @@ export function admitRemoval(domain: string, given: object | string, schema: Sch
 
 /** For a domain whose schema is not known yet. It goes through `readmitRemoval` before it is sent. */
 export function draftRemoval(given: object | string): NewEvent {
-  const { json, data } = admitEvent(given, undefined)
+  const { json, data } = admitKey(given, undefined)
   return { json: REMOVAL_MARK + json, data }
 }
 

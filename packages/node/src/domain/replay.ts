@@ -7,7 +7,9 @@ export const ALL_HISTORY: Replay = { type: 'since', sinceMs: 0 }
 
 const WINDOW_OPTIONS = ['until', 'after', 'before', 'last'] as const
 
-function momentOf(name: 'since' | 'until', time: Date | number | string): number {
+function momentOf(name: 'since' | 'until', time: unknown): number {
+  // As a number, `null` or `false` is 1970. That is all of history for `since`, but none for `until`.
+  if (name === 'until' && (time === null || typeof time === 'boolean')) return NaN
   if (typeof time !== 'string') return Number(time)
   if (time === 'all' && name === 'since') return 0
   try {
