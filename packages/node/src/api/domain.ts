@@ -117,7 +117,7 @@ export interface SchemaChange {
 }
 
 /** Any of its attributes, nested ones too. */
-type PartOf<Whole> = { [Name in keyof Whole]?: Whole[Name] | PartOf<Whole[Name]> }
+type PartOf<Whole> = object & { [Name in keyof Whole]?: Whole[Name] | PartOf<Whole[Name]> }
 
 export interface Domain<Data = JsonObject, Input = object> {
   readonly name: string
