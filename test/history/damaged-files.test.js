@@ -1,7 +1,9 @@
-import { cp, readdir, readFile, rm, writeFile } from 'node:fs/promises'
+import promises, { cp, readdir, readFile, rm, writeFile } from 'node:fs/promises'
+import { syncBuiltinESMExports } from 'node:module'
 import { join } from 'node:path'
+import { mock } from 'node:test'
 import { expect } from 'chai'
-import { range, Testnet, until, useTestnet, watch } from '../support/testnet.js'
+import { failureOf, range, Testnet, until, useTestnet, watch } from '../support/testnet.js'
 import { fetchAll } from './commands.js'
 
 const SCHEMA = { name: 'orders', history: { age: '1h' } }
@@ -101,6 +103,26 @@ describe('history: damaged files', () => {
     await publishOneByOne(orders, [13])
     expect(await read(orders)).to.eql({ numbers: [...range(10), 13], hasGap: false })
     expect(said()).to.equal('')
+  })
+
+  it('stop a start, if one cannot be opened and may yet be whole', async () => {
+    const dataDir = await copyOf(original)
+    const { path } = await fileWith(dataDir, 0)
+    const { open } = promises
+    const refusing = async (file, ...rest) => {
+      if (file === path) throw Object.assign(new Error('permission denied'), { code: 'EACCES' })
+      return open(file, ...rest)
+    }
+    // File modes do not hold back a test that runs as root.
+    const stub = mock.method(promises, 'open', refusing)
+    syncBuiltinESMExports()
+    const error = await failureOf(start(dataDir)).finally(() => {
+      stub.mock.restore()
+      syncBuiltinESMExports()
+    })
+
+    expect(error).to.include({ code: 'ERR_STORE' })
+    expect(await read((await start(dataDir)).orders)).to.eql({ numbers: range(COUNT), hasGap: false })
   })
 
   it('are mended by two holders from each other', async () => {

@@ -48,6 +48,8 @@ export class Archive {
   bytes = 0
   /** A file is being cut into smaller ones. */
   isRecutting = false
+  /** The index still goes by a former `latestBy`, so it cannot tell what is superseded. */
+  isIndexStale = false
   /** While retention is behind, new entries do not become safe, which holds their publishers back. */
   private heldBack: (() => void)[] | undefined
   private awaitingIndex: (() => void)[] = []
@@ -88,7 +90,8 @@ export class Archive {
     if (history !== this.history) this.reconsider()
     this.history = history
     const { latestBy } = history
-    if (JSON.stringify(latestBy) === JSON.stringify(this.latest?.latestBy ?? [])) return
+    this.isIndexStale = JSON.stringify(latestBy) !== JSON.stringify(this.latest?.latestBy ?? [])
+    if (!this.isIndexStale) return
     // A new index reads the whole log, and anyone can change an open domain's schema, so each is followed by a rest.
     if (latestBy.length > 0 && this.context.nowMs < this.nextIndexMs) return
     if (latestBy.length > 0) this.nextIndexMs = this.context.nowMs + this.bytes / INDEXED_BYTES_PER_MS
@@ -100,6 +103,7 @@ export class Archive {
   reindex(): void {
     const { latestBy } = this.history
     const latest = (this.latest = latestBy.length === 0 ? undefined : new LatestIndex(latestBy))
+    this.isIndexStale = false
     this.countIndex()
     run(this.index(latest))
   }
@@ -109,11 +113,16 @@ export class Archive {
     else done()
   }
 
-  /** Whether the entry may go at the end of this file. What is past its age may span any time. */
+  /** Whether the entry may go at the end of this file. */
   takes(file: SegmentFile, { appendedMs }: LogEntry): boolean {
-    const { ageMs, context, store } = this
-    const spanMs = appendedMs - Math.max(file.oldestMs, context.nowMs - ageMs)
-    return file.state === 'open' && file.size < this.fileBytes && spanMs < fileSpanOf(ageMs) && store.isInTime(file)
+    const hasRoom = file.state === 'open' && file.size < this.fileBytes
+    return hasRoom && this.maySpan(file.oldestMs, appendedMs) && this.store.isInTime(file)
+  }
+
+  /** Whether entries of these times may share a file. What is past its age may span any time. */
+  maySpan(oldestMs: number, newestMs: number): boolean {
+    const { ageMs } = this
+    return newestMs - Math.max(oldestMs, this.context.nowMs - ageMs) < fileSpanOf(ageMs)
   }
 
   write(segment: Segment, entry: LogEntry, batch: Batch): Uint8Array {
@@ -231,6 +240,7 @@ export class Archive {
         if (file.from < from) segment.noteTrim(Math.min(file.to, from), newestMs, this.context.nowMs)
         this.remove(segment, file)
       }
+      for (const { to, newestMs } of segment.holes.splice(0)) segment.noteTrim(to, newestMs, this.context.nowMs)
       segment.syncedLength = 0
       this.store.deleteSegment(segment)
     }

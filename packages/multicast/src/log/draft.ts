@@ -14,10 +14,8 @@ export interface Stretch {
   readonly files: readonly SegmentFile[]
 }
 
-/** The files that are to take the place of some others. No record names them until they do. */
+/** The files that are to take the place of some others. No record names them until they do. A segment has one at a time. */
 export class Draft {
-  private readonly files: SegmentFile[] = []
-
   constructor(
     private readonly old: Stretch,
     private readonly isNeeded = (): boolean => true,
@@ -32,18 +30,20 @@ export class Draft {
 
   add(entry: LogEntry, batch: Batch): void {
     const { log, archive, segment } = this.old
-    let file = this.files.at(-1)
+    let file = segment.drafts.at(-1)
     if (file === undefined || !archive.takes(file, entry))
-      this.files.push((file = archive.store.create(segment, archive.fileBytes)))
+      segment.drafts.push((file = archive.store.create(segment, archive.fileBytes, true)))
     archive.store.write(segment, file, { ...entry, bytes: batch.bytes }, batch, log.schema)
   }
 
   /** Once they are synced, and so is all that superseded what they leave out, one write swaps the records. */
   *commit(state: SegmentFile['state'], stays: (holding: Holding) => boolean = () => true): Steps<boolean> {
     const { log, archive, segment, files: replaced } = this.old
-    const { files } = this
     yield* wait((done) => archive.store.whenSynced(done))
-    if (!this.isWanted()) {
+    const files = segment.drafts.splice(0)
+    // A hole among the old files may have been filled meanwhile.
+    const fits = files.every((file) => segment.filesIn(file).every((other) => replaced.includes(other)))
+    if (!fits || !this.isWanted()) {
       for (const file of files) archive.store.retire(segment, file)
       return false
     }

@@ -43,10 +43,10 @@ export class LogStore {
   }
 
   /** A file that is not yet among the segment's. */
-  create({ epoch }: Segment, plannedSize: number): SegmentFile {
+  create({ epoch }: Segment, plannedSize: number, isDraft = false): SegmentFile {
     const file = new SegmentFile(this.context.draw(), this.wallOffsetMs)
     file.plannedSize = plannedSize
-    this.files.append(file.name, file.begin(this.context.cryptography, this.cell, epoch))
+    this.files.append(file.name, file.begin(this.context.cryptography, this.cell, epoch, isDraft))
     return file
   }
 
@@ -144,8 +144,10 @@ export class LogStore {
     this.journal.put(segmentKey(this.cell, epoch), body)
   }
 
-  deleteSegment({ epoch }: Segment): void {
-    this.journal.delete(segmentKey(this.cell, epoch))
+  /** A start would take a draft that was left behind for all there is of the segment. */
+  deleteSegment(segment: Segment): void {
+    for (const file of segment.drafts.splice(0)) this.retire(segment, file)
+    this.journal.delete(segmentKey(this.cell, segment.epoch))
   }
 }
 

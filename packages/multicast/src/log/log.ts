@@ -233,7 +233,9 @@ export class Log {
     const { length } = segment
     segment.restoredAtMs = Math.max(segment.restoredAtMs, nowMs - (trim.restoredAgeMs ?? Infinity))
     if (from > length) segment.noteTrim(from, nowMs, nowMs)
-    if (trim.damaged === true) segment.noteHole({ from: Math.max(from, length), to, newestMs: nowMs - trim.ageMs })
+    // With no history nothing could fill a hole, so there it is a trim.
+    if (trim.damaged === true && this.archive !== undefined)
+      segment.noteHole({ from: Math.max(from, length), to, newestMs: nowMs - trim.ageMs })
     else if (trim.to > length) this.missTrim(segment, trim)
     const news = entries.filter(({ position }) => position >= length)
     for (const { position, batch, ageMs, stamp } of news)

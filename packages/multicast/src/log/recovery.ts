@@ -13,6 +13,8 @@ import type { Segment } from './segment.js'
 /** A file, as far as its summary and a look at the rest tell. */
 interface Exhibit extends FoundFile, Positions {
   readonly stored: StoredFile | undefined
+  /** It was made from other files, and has no summary to say that it took their place. */
+  readonly isDraft: boolean
   /** The summary's blocks that lie within the file. */
   readonly blocks: StoredFile['blocks']
   /** Where the entries that those leave out begin. */
@@ -87,7 +89,7 @@ export class Recovery {
     const evidence = this.evidenceOf(cellAt(title.domain, title.index, title.number), title.epoch)
     const summedUpTo = stored?.blocks.at(-1)?.to ?? 0
     const to = Math.max(summedUpTo, 1 + (entries.at(-1)?.position ?? -1))
-    evidence.files.push({ name, size, from, to, stored, blocks, restAt })
+    evidence.files.push({ name, size, from, to, stored, isDraft: title.draft, blocks, restAt })
     evidence.syncedLength = entries.reduce(
       (length, { syncedLength }) => Math.max(length, syncedLength),
       Math.max(evidence.syncedLength, summedUpTo),
@@ -118,9 +120,10 @@ export class Recovery {
     else if (segment.length !== stored?.length) log.grow(segment, segment.length, false)
   }
 
-  /** In order. Of two files that overlap, the one with no summary was still being made from the other. */
+  /** In order. Of two files that overlap, a draft was still being made from the other, which may lack a summary too. */
   private withoutDrafts(exhibits: Exhibit[]): Exhibit[] {
-    const doubtOf = ({ size, stored }: Exhibit): number => (size === 0 ? 2 : stored === undefined ? 1 : 0)
+    const doubtOf = ({ size, stored, isDraft }: Exhibit): number =>
+      size === 0 ? 3 : isDraft ? 2 : stored === undefined ? 1 : 0
     const kept = exhibits.filter((exhibit) => doubtOf(exhibit) === 0)
     for (const exhibit of exhibits.filter(doubtOf).sort((a, b) => doubtOf(a) - doubtOf(b))) {
       if (kept.some(({ from, to }) => from < exhibit.to && to > exhibit.from)) this.discard(exhibit.name)

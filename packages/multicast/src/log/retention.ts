@@ -28,7 +28,7 @@ export class Retention {
         log.forget(segment, position + 1)
       }
     }
-    if (archive === undefined || archive.isIndexing) return
+    if (archive === undefined || archive.isIndexing || archive.isIndexStale) return
     const { ageMs } = archive
     for (const segment of log.segments) {
       if (archive.latest === undefined) this.trim(archive, segment, nowMs - ageMs)
@@ -67,7 +67,10 @@ export class Retention {
       const { values } = latest.stockOf(file)
       const isSpent = isDue && !log.isKeyCell ? values < file.events : 2 * values <= file.events
       const joins =
-        previous && isFree(previous) && areWorthJoining(keptBytes(previous), keptBytes(file), archive.fileBytes)
+        previous &&
+        isFree(previous) &&
+        mayShareFile(archive, previous, file) &&
+        areWorthJoining(keptBytes(previous), keptBytes(file), archive.fileBytes)
       if (isFree(file) && (joins || isSpent)) clean(previous && joins ? [previous, file] : [file])
       previous = file
     }
@@ -76,6 +79,11 @@ export class Retention {
 
 function isFree({ state, remnant }: SegmentFile): boolean {
   return state === 'expired' && remnant === undefined
+}
+
+/** If not, a join would give two files again, which the next tick would join anew. */
+function mayShareFile(archive: Archive, one: SegmentFile, other: SegmentFile): boolean {
+  return archive.maySpan(Math.min(one.oldestMs, other.oldestMs), Math.max(one.newestMs, other.newestMs))
 }
 
 function areWorthJoining(one: number, other: number, maxBytes: number): boolean {

@@ -42,7 +42,10 @@ export class Rewriter {
       archive.store.seal(segment, file)
       archive.expectToShrink(file, keep === 'nothing' ? 0 : (stock?.[keep] ?? 0) / file.events)
     }
-    this.enqueue(isUrgent ? this.urgent : this.leisurely, this.cleaning(old, keep))
+    // The schema by which these files were chosen may change before their turn comes.
+    const { history, latest } = archive
+    const draft = new Draft(old, () => archive.history === history && archive.latest === latest && !archive.isIndexing)
+    this.enqueue(isUrgent ? this.urgent : this.leisurely, this.cleaning(old, keep, draft))
   }
 
   /** Cuts files that were made under a far greater bound to the present size. */
@@ -68,10 +71,9 @@ export class Rewriter {
     this.isRunning = false
   }
 
-  private *cleaning(old: Stretch, keep: Keep): Steps {
+  private *cleaning(old: Stretch, keep: Keep, draft: Draft): Steps {
     const { log, archive, segment, files } = old
     const { latest } = archive
-    const draft = new Draft(old, () => archive.latest === latest && !archive.isIndexing)
     for (const file of files) {
       const stock = latest?.stockOf(file)
       if (keep === 'nothing' || stock?.[keep] === 0) continue
@@ -93,7 +95,7 @@ export class Rewriter {
   /** A superseded event is no loss, unless a live subscriber may still be owed it. */
   private isLoss({ log, archive }: Stretch, file: SegmentFile, keep: Keep): boolean {
     const { values = 0, markers = 0, hasKeyless = false } = archive.latest?.stockOf(file) ?? {}
-    if (values > { values, markers, nothing: 0 }[keep]) return true
+    if (archive.isIndexStale || values > { values, markers, nothing: 0 }[keep]) return true
     const isRecent = this.context.nowMs - file.newestMs < this.context.retentionMs
     return !log.isKeyCell && (hasKeyless || (isRecent && values < file.events))
   }
@@ -126,10 +128,11 @@ export class Rewriter {
     if (holes.length === 0) return
     const kept = new Map<number, LogEntry>()
     const draft = new Draft(old)
-    for (const file of files) {
-      archive.store.seal(segment, file)
+    // An open file before the hole would otherwise grow past it.
+    for (const file of segment.filesIn({ from: 0, to: span.to })) archive.store.seal(segment, file)
+    for (const file of files)
       yield* archive.scan(segment, file, draft.isWanted, (entry) => kept.set(entry.position, entry))
-    }
+    if (!draft.isWanted()) return
     for (const { position, ageMs, stamp, batch } of span.entries) {
       if (kept.has(position) || !holes.some((hole) => covers(hole, position))) continue
       kept.set(position, { position, appendedMs: cameMs - ageMs, stamp, bytes: batch.bytes })

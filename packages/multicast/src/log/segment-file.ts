@@ -83,8 +83,9 @@ export class SegmentFile {
   }
 
   /** The bytes that the file begins with. */
-  begin(hasher: Hasher, cell: Cell, epoch: string): Uint8Array {
-    const body = this.save(cell, epoch, 0)
+  begin(hasher: Hasher, cell: Cell, epoch: string, draft = false): Uint8Array {
+    const { domain, index, number } = cell
+    const body = StoredFile.encode({ domain, index, number, epoch, draft })
     return this.encode(hasher, { position: NONE, appendedAtMs: 0, stamp: NONE, syncedLength: 0, body })
   }
 

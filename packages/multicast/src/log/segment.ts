@@ -38,6 +38,8 @@ export class Segment {
   repeats: Set<number> | undefined
   /** In order, and only in a log with history. */
   readonly files: SegmentFile[] = []
+  /** Files that are being made to take the place of some of those. */
+  readonly drafts: SegmentFile[] = []
   holes: Hole[] = []
   readonly tail = new Tail()
 

@@ -5,6 +5,7 @@ import type { Input } from '../runtime/inputs.js'
 import type { Journal } from './journal.js'
 
 const READ_AGAIN_MS = 1000
+const WARN_AGAIN_MS = 10 * 60_000
 
 /** Where history lies. Callbacks come at once or later. */
 export interface Files {
@@ -20,6 +21,7 @@ export interface Files {
 /** Files that the world keeps, and that the core reaches through effects. */
 export class DiskFiles implements Files {
   private readonly reads = new Map<number, { done: (bytes: Uint8Array) => void; again: () => void }>()
+  private warnedMs = -Infinity
 
   constructor(
     private readonly context: Context,
@@ -48,8 +50,12 @@ export class DiskFiles implements Files {
     const waiting = this.reads.get(read)
     if (waiting === undefined) return
     this.reads.delete(read)
-    if (error === undefined) waiting.done(bytes)
-    else this.context.after('readAgain', READ_AGAIN_MS, waiting.again)
+    if (error === undefined) return waiting.done(bytes)
+    const { context } = this
+    context.after('readAgain', READ_AGAIN_MS, waiting.again)
+    if (context.nowMs - this.warnedMs < WARN_AGAIN_MS) return
+    this.warnedMs = context.nowMs
+    context.warn('store', `readers and rewrites of history wait until the disk can be read again: ${error}`)
   }
 }
 

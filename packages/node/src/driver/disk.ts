@@ -37,7 +37,11 @@ export class Disk {
         const { read } = effect
         return void this.store.read(effect.file, effect.offset, effect.length).then(
           (bytes) => this.input({ type: 'read', read, bytes }),
-          (error: unknown) => this.input({ type: 'read', read, bytes: new Uint8Array(), error: messageOf(error) }),
+          (error: unknown) => {
+            // A start fails, where a running peer tries again.
+            this.recovered.reject(error)
+            this.input({ type: 'read', read, bytes: new Uint8Array(), error: messageOf(error) })
+          },
         )
       }
       case 'recovered':

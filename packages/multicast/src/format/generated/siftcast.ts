@@ -13226,6 +13226,7 @@ export interface StoredFile {
   sealed: boolean
   retired: boolean
   oldestAtMs: number
+  draft: boolean
   ttlMs?: number
 }
 
@@ -13281,6 +13282,11 @@ export namespace StoredFile {
           w.uint64Number(obj.oldestAtMs)
         }
 
+        if ((obj.draft != null && obj.draft !== false)) {
+          w.uint32(80)
+          w.bool(obj.draft)
+        }
+
         if (obj.ttlMs != null) {
           w.uint32(72)
           w.uint64Number(obj.ttlMs)
@@ -13298,7 +13304,8 @@ export namespace StoredFile {
           blocks: [],
           sealed: false,
           retired: false,
-          oldestAtMs: 0
+          oldestAtMs: 0,
+          draft: false
         }
 
         const end = length == null ? reader.len : reader.pos + length
@@ -13343,6 +13350,10 @@ export namespace StoredFile {
             }
             case 8: {
               obj.oldestAtMs = reader.uint64Number()
+              break
+            }
+            case 10: {
+              obj.draft = reader.bool()
               break
             }
             case 9: {
@@ -13432,6 +13443,13 @@ export namespace StoredFile {
               yield {
                 field: `${prefix}.oldestAtMs`,
                 value: reader.uint64Number()
+              }
+              break
+            }
+            case 10: {
+              yield {
+                field: `${prefix}.draft`,
+                value: reader.bool()
               }
               break
             }
@@ -13561,6 +13579,11 @@ export namespace StoredFile {
     value: number
   }
 
+  export interface StoredFileDraftFieldEvent {
+    field: '$.draft'
+    value: boolean
+  }
+
   export interface StoredFileTtlMsFieldEvent {
     field: '$.ttlMs'
     value: number
@@ -13574,7 +13597,7 @@ export namespace StoredFile {
     return decodeMessage(buf, StoredFile.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredFile>): Generator<StoredFileDomainFieldEvent | StoredFileIndexFieldEvent | StoredFileNumberFieldEvent | StoredFileEpochFieldEvent | StoredFileBlocksFromFieldEvent | StoredFileBlocksToFieldEvent | StoredFileBlocksOffsetFieldEvent | StoredFileBlocksBytesFieldEvent | StoredFileBlocksEntriesFieldEvent | StoredFileBlocksNewestAtMsFieldEvent | StoredFileBlocksSummaryEventsFieldEvent | StoredFileBlocksSummaryLeastTimeMsFieldEvent | StoredFileBlocksSummaryGreatestTimeMsFieldEvent | StoredFileBlocksSummaryStretchesFromFieldEvent | StoredFileBlocksSummaryStretchesToFieldEvent | StoredFileBlocksSummaryRangesFieldEvent | StoredFileSealedFieldEvent | StoredFileRetiredFieldEvent | StoredFileOldestAtMsFieldEvent | StoredFileTtlMsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredFile>): Generator<StoredFileDomainFieldEvent | StoredFileIndexFieldEvent | StoredFileNumberFieldEvent | StoredFileEpochFieldEvent | StoredFileBlocksFromFieldEvent | StoredFileBlocksToFieldEvent | StoredFileBlocksOffsetFieldEvent | StoredFileBlocksBytesFieldEvent | StoredFileBlocksEntriesFieldEvent | StoredFileBlocksNewestAtMsFieldEvent | StoredFileBlocksSummaryEventsFieldEvent | StoredFileBlocksSummaryLeastTimeMsFieldEvent | StoredFileBlocksSummaryGreatestTimeMsFieldEvent | StoredFileBlocksSummaryStretchesFromFieldEvent | StoredFileBlocksSummaryStretchesToFieldEvent | StoredFileBlocksSummaryRangesFieldEvent | StoredFileSealedFieldEvent | StoredFileRetiredFieldEvent | StoredFileOldestAtMsFieldEvent | StoredFileDraftFieldEvent | StoredFileTtlMsFieldEvent> {
     return streamMessage(buf, StoredFile.codec(), opts)
   }
 }
