@@ -214,6 +214,20 @@ export class Archive {
       this.trim(segment, file)
   }
 
+  /**
+   * Turns the files up to this time into a hole, for another holder to fill with what still stands: markers outstay
+   * younger values. If they `areFresh` from that holder, files of markers alone stay.
+   */
+  doubtUpTo(segment: Segment, appendedMs: number, areFresh: boolean): void {
+    for (const file of segment.files.filter(({ newestMs }) => newestMs <= appendedMs)) {
+      const stock = this.isIndexing ? undefined : this.latest?.stockOf(file)
+      if (areFresh && stock !== undefined && stock.markers === stock.values) continue
+      this.remove(segment, file)
+      segment.noteHole({ from: file.from, to: file.to, newestMs: file.newestMs })
+      this.store.saveSegment(segment)
+    }
+  }
+
   remove(segment: Segment, file: SegmentFile, successorOf?: Succession): void {
     segment.files.splice(segment.files.indexOf(file), 1)
     this.count(-file.bytes)

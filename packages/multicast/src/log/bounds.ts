@@ -163,7 +163,8 @@ export class Bounds {
   }
 
   private shedValues(all: Candidate[]): boolean {
-    const values = oldestOf(all.filter(({ file }) => file.state !== 'markers'))
+    // A superseded marker goes before the value that replaced it, or it would stand again after a start.
+    const values = oldestOf(all.filter(({ file, stock }) => file.state !== 'markers' || stock.markers < file.events))
     if (values?.log.isKeyCell !== true) return this.clean(values ?? oldestOf(all), 'nothing')
     if (values.stock.markers < values.file.events) return this.clean(values, 'markers')
     values.archive.store.seal(values.segment, values.file)

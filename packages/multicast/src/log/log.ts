@@ -75,6 +75,8 @@ export class Log {
   tailBytes = 0
   /** Its files, if it has history. */
   archive: Archive | undefined
+  /** In a key cell, a holder that has not come as far as this may have values that are gone. */
+  missedTrim: { segment: Segment; to: number } | undefined
   /** The end of what another peer has shown to have, if their session ended before that came. */
   private missed: { epoch: string; length: number } | undefined
   private readonly newlyFed = new Set<Segment>()
@@ -225,18 +227,19 @@ export class Log {
     this.context.onceAfter('saveFed', this.context.settings.heartbeatMs, this.saveFed)
   }
 
-  /** Takes in another peer's copy of part of a segment. */
-  absorb({ epoch, from, to, entries }: Span, trim: Trim): void {
+  /** Takes in another peer's copy of part of a segment. `session` is this peer's own number for where it came from. */
+  absorb({ epoch, from, to, entries }: Span, trim: Trim, session?: number): void {
     const { nowMs } = this.context
     if (to <= (this.segment(epoch)?.length ?? 0)) return
     const segment = this.segment(epoch) ?? this.addSegment(epoch)
     const { length } = segment
+    segment.copiedIn = length === 0 || segment.copiedIn === session ? session : undefined
     segment.restoredAtMs = Math.max(segment.restoredAtMs, nowMs - (trim.restoredAgeMs ?? Infinity))
     if (from > length) segment.noteTrim(from, nowMs, nowMs)
     // With no history nothing could fill a hole, so there it is a trim.
     if (trim.damaged === true && this.archive !== undefined)
       segment.noteHole({ from: Math.max(from, length), to, newestMs: nowMs - trim.ageMs })
-    else if (trim.to > length) this.missTrim(segment, trim)
+    else if (trim.to > length) this.missTrim(segment, trim, session)
     const news = entries.filter(({ position }) => position >= length)
     for (const { position, batch, ageMs, stamp } of news)
       this.insert(segment, { position, appendedMs: nowMs - ageMs, stamp, bytes: batch.bytes }, batch)
@@ -371,10 +374,13 @@ export class Log {
   }
 
   /** Entries have left another holder before this one had them. In a key cell, they may have replaced any older value. */
-  private missTrim(segment: Segment, { to, ageMs, quietMs = 0 }: Trim): void {
+  private missTrim(segment: Segment, { to, ageMs, quietMs = 0 }: Trim, session: number | undefined): void {
     const { nowMs } = this.context
-    if (this.isKeyCell && to > segment.trimmedTo)
-      for (const each of this.segments) this.archive?.trimUpTo(each, nowMs - ageMs)
+    if (this.isKeyCell && to > segment.trimmedTo) {
+      this.missedTrim = { segment, to }
+      for (const each of this.segments)
+        this.archive?.doubtUpTo(each, nowMs - ageMs, session !== undefined && each.copiedIn === session)
+    }
     segment.noteTrim(to, nowMs - ageMs, nowMs - quietMs)
   }
 

@@ -34,6 +34,8 @@ export class Segment {
   restoredAtMs = -Infinity
   fed: Fed | undefined
   isDropped = false
+  /** The number of the session that has given all of it, if one has. */
+  copiedIn: number | undefined
   /** Positions at which this peer appended an earlier segment's batch again, for the holders' sake alone. */
   repeats: Set<number> | undefined
   /** In order, and only in a log with history. */

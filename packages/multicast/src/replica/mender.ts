@@ -46,6 +46,11 @@ export class Mender {
     return !this.target.link.isFirstRelease && this.log.failure === undefined
   }
 
+  private get isOtherSideStale(): boolean {
+    const { segment, to = 0 } = this.log.missedTrim ?? {}
+    return segment?.isDropped === false && this.target.lengthOf(segment.epoch) < to
+  }
+
   mayGive(epoch: string, position: number): boolean {
     if (!this.canAsk) return false
     return !this.target.answered || this.wantedOf({ epoch, from: position, to: position + 1 }) !== undefined
@@ -103,7 +108,7 @@ export class Mender {
   }
 
   private wantedOf({ epoch, from, to }: Stretch): Stretch | undefined {
-    if (this.lacked.length >= MAX_LACKED) return undefined
+    if (this.lacked.length >= MAX_LACKED || this.isOtherSideStale) return undefined
     const end = Math.min(to, this.target.lengthOf(epoch))
     let start = from
     const coversStart = (lacked: Stretch): boolean =>

@@ -37,6 +37,8 @@ export class Mirror implements CopyTarget, MendTarget {
   private owed: { epoch: string; length: number }[] = []
   /** How many of their heads count against the other side's quota. */
   private counted = 0
+  /** Roots number their sessions each by itself. */
+  private readonly id: number
 
   constructor(
     private readonly parts: MirrorParts,
@@ -47,6 +49,7 @@ export class Mirror implements CopyTarget, MendTarget {
   ) {
     this.mender = new Mender(parts.context, parts.rewriter, log, this)
     this.feeds = toRoot
+    this.id = parts.context.nextId()
   }
 
   get epochs(): string[] {
@@ -144,7 +147,7 @@ export class Mirror implements CopyTarget, MendTarget {
   }
 
   onCopy({ span, trim }: Extract<HolderMessage, { type: 'copy' }>): void {
-    this.log.absorb(span, trim)
+    this.log.absorb(span, trim, this.id)
     this.noteTheirs(span.epoch, span.to)
     this.owed.push({ epoch: span.epoch, length: span.to })
     // Should this peer become the root now, it must know that its log has a part missing in the middle.
