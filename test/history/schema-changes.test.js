@@ -135,7 +135,7 @@ describe('history that a new version drops', () => {
     const stale = archive.client()
     keepInTheDark(archive, stale)
     announce(archive, { version: 2 })
-    expect(() => archive.fetch()).to.throw('keeps no history')
+    expect(() => archive.fetch()).to.throw(/keeps no history since version 2; a higher version/)
 
     for (const [filter, replay] of [
       ['', ALL],

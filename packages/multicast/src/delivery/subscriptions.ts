@@ -96,11 +96,14 @@ export class Subscriptions {
   }
 
   private lackOfHistory({ domain, replay }: Pick<SubscribeInput, 'domain' | 'replay'>): Failure | undefined {
-    const schema = this.feeds.parts.schemas.get(domain)?.schema
+    const record = this.feeds.parts.schemas.get(domain)
+    const schema = record?.schema
     const history = schema?.history
     const lack = (what: string): Failure => ({ kind: 'noHistory', message: `${domain} keeps no ${what}` })
     if (schema === undefined)
       return lack('history: no schema is announced for it; check the name, or publish with --history')
+    if (record?.hidesHistory(this.context.wallMs) === true)
+      return lack(`history since version ${schema.version}; a higher version with "history" brings back what is hidden`)
     if (history === undefined) return lack('history; add "history" to its schema, or publish with --history')
     if (replay?.type !== 'latest' || history.latestBy.length > 0) return undefined
     return lack('latest values; add "latestBy" to its history, or publish with --latest-by')
