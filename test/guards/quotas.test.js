@@ -210,7 +210,7 @@ describe('what one peer can make the core keep', () => {
     acceptJoins(link)
     lone.link('publisher').ask(CELL, publishOf(lone.author('p').batch('d', [{}])))
     lone.run(22_000)
-    expect(lone.core.logs.all()[0].root.unannounced).to.eql([])
+    expect(lone.core.logs.all()[0].root.appender.unannounced).to.eql([])
     expect(lone.core.status().counters.delivered).to.equal(0)
     const [{ span }] = link.all('copy')
     link.send({ type: 'copied', cell: CELL, session, toRoot: true, epoch: span.epoch, length: 1 })

@@ -13,9 +13,10 @@ import { firstReleaseInTheWay, RETRY_BUSY, type Requests, type Respond } from '.
 import type { Context } from '../runtime/context.js'
 import type { Answer, KeyWrite } from '../wire/messages.js'
 import type { Standing } from './absentees.js'
+import type { Appender } from './appender.js'
+import type { HolderSet } from './holder-set.js'
 import { isLive, winnersOf, type StandingOf } from './key-writes.js'
 import { charge, isOverdrawn } from './pages.js'
-import type { Root } from './root.js'
 
 export interface KeyRootParts {
   context: Context
@@ -23,6 +24,16 @@ export interface KeyRootParts {
   schemas: KnownSchemas
   /** By key cell and run, the first sequence number of its last live write. */
   liveWrites: Cache<number>
+}
+
+/** What a key cell needs of its `Root`. */
+interface PlainRoot {
+  readonly holders: HolderSet
+  readonly appender: Appender
+  readonly hasResigned: boolean
+  readonly advance: () => void
+  take: (verdict: () => Answer | true | undefined, appendAll: () => void, respond: Respond) => void
+  survey: (question: Record<string, never>, standing: () => Standing | undefined, respond: Respond) => void
 }
 
 const HELD: Answer = { type: 'held', subscribers: false }
@@ -35,7 +46,7 @@ export class KeyRoot {
   constructor(
     private readonly parts: KeyRootParts,
     private readonly log: Log,
-    private readonly root: Root,
+    private readonly root: PlainRoot,
   ) {}
 
   /** The answer to all questions while the only peers that could be its holders are of the first release. */
