@@ -1,26 +1,15 @@
 // A schema key that the first release does not know, in a network where that release runs.
 import { expect } from 'chai'
-import { host } from '../../bench/processes.js'
 import { defineSchema } from '../../index.js'
 import { runCli } from '../support/cli.js'
-import { firstReleaseFolder } from '../support/first-release.js'
 import { ANY_PORT, failureOf, useTestnet } from '../support/testnet.js'
+import { useOldPeers } from './old-peers.js'
 
-const BUILD_TIMEOUT_MS = 600_000
 const IMPATIENT = { settings: { acknowledgeTimeoutMs: 6000 } }
 
 describe('minReplicas beside the first release', () => {
   const net = useTestnet()
-  before(function () {
-    this.timeout(BUILD_TIMEOUT_MS)
-    firstReleaseFolder()
-  })
-
-  async function startOld(options) {
-    const process = host(new URL('peer.js', import.meta.url))
-    net.afterStop(process.kill)
-    return { ...process, ...(await process.call('start', firstReleaseFolder(), options)) }
-  }
+  const startOld = useOldPeers(net)
 
   it('survives on an old peer and its disk, gets no acknowledgement from it, and holds after its upgrade', async () => {
     const [dataDir, owner] = [await net.folder(), await net.key('identity')]

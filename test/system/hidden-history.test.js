@@ -1,28 +1,17 @@
 // History that a new version drops, and `info`, in a network where the first release runs.
 import { expect } from 'chai'
-import { host } from '../../bench/processes.js'
 import { defineSchema } from '../../index.js'
 import { runCli } from '../support/cli.js'
-import { firstReleaseFolder } from '../support/first-release.js'
 import { ANY_PORT, failureOf, range, until, useTestnet } from '../support/testnet.js'
+import { useOldPeers } from './old-peers.js'
 
-const BUILD_TIMEOUT_MS = 600_000
 const FLEET = { name: 'fleet', history: { age: '1h', latestBy: ['id'] } }
 /** Without history, a log is then gone after two seconds. */
 const FORGETFUL = { settings: { recoveryWindowMs: 1000 } }
 
 describe('schema changes beside the first release', () => {
   const net = useTestnet()
-  before(function () {
-    this.timeout(BUILD_TIMEOUT_MS)
-    firstReleaseFolder()
-  })
-
-  async function startOld(options) {
-    const process = host(new URL('peer.js', import.meta.url))
-    net.afterStop(process.kill)
-    return { ...process, ...(await process.call('start', firstReleaseFolder(), options)) }
-  }
+  const startOld = useOldPeers(net)
 
   async function fetchWith(old, number, options) {
     await old.call('open', number, 'fleet', '', { fetch: true, ...options })

@@ -1,11 +1,9 @@
 // Key cells, removals and expiry in a network where the first release runs.
 import { expect } from 'chai'
-import { host } from '../../bench/processes.js'
 import { fetchAll } from '../history/commands.js'
-import { firstReleaseFolder } from '../support/first-release.js'
 import { ANY_PORT, failureOf, keyFileOf, range, until, useTestnet, watch } from '../support/testnet.js'
+import { useOldPeers } from './old-peers.js'
 
-const BUILD_TIMEOUT_MS = 600_000
 const FLEET = { name: 'fleet', history: { age: '1h', latestBy: ['id'] } }
 const KEYS = range(40)
 /** Their positions begin with 000, 100 and 101, so the old peer is the root of about half of all cells. */
@@ -19,17 +17,11 @@ describe('latest values beside the first release', () => {
   const net = useTestnet()
   let olds
   let lastReader = 0
-  before(function () {
-    this.timeout(BUILD_TIMEOUT_MS)
-    firstReleaseFolder()
-  })
+  const startPeer = useOldPeers(net)
   beforeEach(() => (olds = []))
 
   async function startOld(options) {
-    const process = host(new URL('peer.js', import.meta.url))
-    net.afterStop(process.kill)
-    const bootstrap = net.peers[0]?.addresses()
-    olds.push({ ...process, ...(await process.call('start', firstReleaseFolder(), { bootstrap, ...options })) })
+    olds.push(await startPeer({ bootstrap: net.peers[0]?.addresses(), ...options }))
     return olds.at(-1)
   }
 

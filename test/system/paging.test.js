@@ -4,17 +4,14 @@ import { host } from '../../bench/processes.js'
 import { fetchAll } from '../history/commands.js'
 import { firstReleaseFolder } from '../support/first-release.js'
 import { ANY_PORT, range, until, useTestnet } from '../support/testnet.js'
+import { useFirstRelease } from './old-peers.js'
 
-const BUILD_TIMEOUT_MS = 600_000
 const TURN = 500
 const numbersOf = (events) => events.map(({ data }) => data.n)
 
 describe('paging beside the first release', () => {
   const net = useTestnet()
-  before(function () {
-    this.timeout(BUILD_TIMEOUT_MS)
-    firstReleaseFolder()
-  })
+  useFirstRelease()
 
   it('is exact with that release as the root, as a hop, and after it has gone', async () => {
     const old = host(new URL('peer.js', import.meta.url))

@@ -1,11 +1,10 @@
 // The promises of docs/guarantees.md, in a network where half of the peers run the first release.
 import { expect } from 'chai'
-import { firstReleaseFolder } from '../support/first-release.js'
 import { until } from '../support/testnet.js'
+import { useFirstRelease } from './old-peers.js'
 import { Ledger } from './ledger.js'
 import { Network, RELEASES } from './network.js'
 
-const BUILD_TIMEOUT_MS = 600_000
 const INDEXED = {
   attributes: { by: 'number', kind: 'string', size: { type: 'number', intervals: [2, 4, 6, 8] } },
   indices: [['kind'], ['size']],
@@ -29,10 +28,7 @@ function latestOf(events) {
   return [...new Map(events.map((event) => [`${event.data.by} ${event.data.kind}`, event])).values()]
 }
 
-before(function () {
-  this.timeout(BUILD_TIMEOUT_MS)
-  firstReleaseFolder()
-})
+useFirstRelease()
 
 for (const isForced of [false, true]) {
   describe(`two releases in one network, with index trees ${isForced ? 'forced' : 'as by default'}`, function () {

@@ -11,6 +11,7 @@ import { Random } from '../simulator/world/random.js'
 import { runCli, startCli, stopAllClis } from '../support/cli.js'
 import { firstReleaseFolder } from '../support/first-release.js'
 import { ANY_PORT, failureOf, range, until, useTestnet, watch } from '../support/testnet.js'
+import { useFirstRelease } from './old-peers.js'
 import { Ledger } from './ledger.js'
 import { Member } from './member.js'
 
@@ -32,10 +33,7 @@ async function untilReady(node) {
 
 describe('the upgrade of a data directory', () => {
   const net = useTestnet()
-  before(function () {
-    this.timeout(600_000)
-    firstReleaseFolder()
-  })
+  useFirstRelease()
   afterEach(stopAllClis)
 
   async function copyOf(folder) {
