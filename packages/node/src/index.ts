@@ -12,6 +12,7 @@ export type {
   AttributeDefinition,
   CompiledFilter,
   DefinedSchema,
+  ErrorCode,
   EventOf,
   FilterValue,
   InputOf,

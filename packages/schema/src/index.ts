@@ -1,6 +1,6 @@
 export { createCache, obtain, type Cache } from './base/cache.js'
 export { counted, describeValue, grouped, printable } from './base/display.js'
-export { EventError, FilterError, messageOf, SchemaError, SiftcastError } from './base/errors.js'
+export { EventError, FilterError, messageOf, SchemaError, SiftcastError, type ErrorCode } from './base/errors.js'
 export { hashText } from './base/hash.js'
 export type { Json, JsonObject } from './base/json.js'
 export { LIMITS } from './base/limits.js'

@@ -1,4 +1,5 @@
 import type { DefinedSchema, JsonObject } from '@siftcast/schema'
+import type { Disposal } from './disposal.js'
 
 export interface AbortOptions {
   /** Ends the wait, and the call rejects with the signal's reason. */
@@ -76,8 +77,8 @@ export interface SubscribeOptions extends Omit<FetchOptions, 'until' | 'after' |
   durable?: string | undefined
 }
 
-/** Read it with one `for await` loop. Leaving the loop closes it. */
-export interface Subscription<Data = JsonObject> extends AsyncIterable<SiftcastEvent<Data>> {
+/** Read it with one `for await` loop. Leaving the loop closes it, and so does `await using`. */
+export interface Subscription<Data = JsonObject> extends AsyncIterable<SiftcastEvent<Data>>, Disposal {
   /** Ends the loop, and saves a durable subscription's position. */
   close(options?: AbortOptions): Promise<void>
 }

@@ -1,5 +1,6 @@
 import type { TypedEventTarget } from '@libp2p/interface'
 import type { DefinedSchema, EventOf, InputOf } from '@siftcast/schema'
+import type { Disposal } from './disposal.js'
 import type { AbortOptions, Domain, DomainOptions, KeySource } from './domain.js'
 
 export interface Limits {
@@ -147,6 +148,8 @@ export interface Siftcast extends TypedEventTarget<SiftcastEvents> {
   addresses(): string[]
   /** Follows the schema that is announced for this name, now or later. */
   domain(name: string, options?: DomainOptions): Promise<Domain>
+  /** The same, with the events typed as `Data`. That is the caller's word: only a schema or a validator checks them. */
+  domain<Data extends object>(name: string, options?: DomainOptions<Data>): Promise<Domain<Data, Data>>
   /** Announces the schema. */
   domain<Defined extends DefinedSchema>(
     schema: Defined,
@@ -154,7 +157,8 @@ export interface Siftcast extends TypedEventTarget<SiftcastEvents> {
   ): Promise<Domain<EventOf<Defined>, InputOf<Defined>>>
 }
 
-export interface Peer extends Siftcast {
+/** `await using` stops it. */
+export interface Peer extends Siftcast, Disposal {
   /**
    * Waits for what was published to be acknowledged, closes all subscriptions, and leaves the network. If some events
    * stay unacknowledged, it still stops, and then rejects with their number. The signal cuts the waiting short.

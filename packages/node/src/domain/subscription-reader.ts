@@ -4,6 +4,7 @@ import { raceSignal } from 'race-signal'
 import type { AbortOptions, Gap, SiftcastEvent } from '../api/domain.js'
 import { GapError, KeyFileError } from '../api/errors.js'
 import type { BulkSubscription } from '../api/internal.js'
+import { ASYNC_DISPOSE } from '../base/async-dispose.js'
 import type { OptionCheck } from '../base/options.js'
 import { markHandled } from '../base/waiting.js'
 import type { Driver } from '../driver/driver.js'
@@ -144,6 +145,10 @@ export class SubscriptionReader implements BulkSubscription {
     const closing = this.end(undefined)
     // If it has closed already, an aborted signal is no failure.
     return signal === undefined ? closing : Promise.race([closing, raceSignal(closing, signal)])
+  }
+
+  [ASYNC_DISPOSE](): Promise<void> {
+    return this.close()
   }
 
   /** For a peer that stops. A live subscription just ends; a fetch that was cut short must not look complete. */

@@ -6,6 +6,7 @@ import { UsageError } from '../api/errors.js'
 import type { LaunchedPeer, LaunchOptions } from '../api/internal.js'
 import type { Peer, PeerOptions, Warning } from '../api/peer.js'
 import { parseAddresses } from '../base/addresses.js'
+import { ASYNC_DISPOSE } from '../base/async-dispose.js'
 import { encodeKey, newSecret } from '../base/key-format.js'
 import { ignoredOptions, resolveSwitch } from '../base/options.js'
 import { identityOf } from '../keys/identity.js'
@@ -23,6 +24,14 @@ async function identitySecret({ identity }: PeerOptions, directory: DataDirector
 /** Wraps the service so that `stop` also stops its libp2p node. */
 function peerOf(node: Libp2p, service: Service): LaunchedPeer {
   let stopped: Promise<void> | undefined
+  const stop = async (options: AbortOptions = {}): Promise<void> => {
+    service.checkOptions('stop', options)
+    const leaving = service.leave(options.signal)
+    stopped ??= leaving.then(() => node.stop())
+    await stopped
+    const failure = await leaving
+    if (failure !== undefined) throw failure
+  }
   return {
     id: service.id,
     addresses: () => service.addresses(),
@@ -35,14 +44,8 @@ function peerOf(node: Libp2p, service: Service): LaunchedPeer {
     dispatchEvent: service.dispatchEvent.bind(service),
     safeDispatchEvent: service.safeDispatchEvent.bind(service),
     listenerCount: service.listenerCount.bind(service),
-    async stop(options: AbortOptions = {}) {
-      service.checkOptions('stop', options)
-      const leaving = service.leave(options.signal)
-      stopped ??= leaving.then(() => node.stop())
-      await stopped
-      const failure = await leaving
-      if (failure !== undefined) throw failure
-    },
+    stop,
+    [ASYNC_DISPOSE]: () => stop(),
   }
 }
 

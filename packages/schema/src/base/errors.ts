@@ -1,11 +1,32 @@
 import { printable } from './display.js'
 
+/** Later releases may add codes, so any string is one. The `& {}` keeps editors from forgetting those listed. */
+export type ErrorCode =
+  | 'ERR_ADDRESS'
+  | 'ERR_DURABLE_IN_USE'
+  | 'ERR_EVENT'
+  | 'ERR_FILTER'
+  | 'ERR_GAP'
+  | 'ERR_KEY_FILE'
+  | 'ERR_LISTEN'
+  | 'ERR_NO_HISTORY'
+  | 'ERR_NO_NETWORK'
+  | 'ERR_NOT_ACKNOWLEDGED'
+  | 'ERR_QUEUE_FULL'
+  | 'ERR_REFUSED'
+  | 'ERR_SCHEMA'
+  | 'ERR_SCHEMA_CONFLICT'
+  | 'ERR_STOPPED'
+  | 'ERR_STORE'
+  | 'ERR_USAGE'
+  | (string & {})
+
 /** The base of every error that siftcast throws on purpose. `code` is stable; the message is for people. */
 export class SiftcastError extends Error {
   override name = 'SiftcastError'
-  readonly code: string
+  readonly code: ErrorCode
 
-  constructor(message: string, code = 'ERR_SIFTCAST', options?: ErrorOptions) {
+  constructor(message: string, code: ErrorCode = 'ERR_SIFTCAST', options?: ErrorOptions) {
     super(message, options)
     this.code = code
   }
