@@ -27,7 +27,7 @@ const FLOORS = {
     'format',
     'base',
   ],
-  schema: ['covering', 'admission matching planning', 'schema', 'cells', 'region', 'filter', 'event', 'base'],
+  schema: ['covering', 'admission matching planning', 'schema', 'cells', 'region', 'filter', 'event text', 'base'],
 }
 
 function floorRules([name, floors]) {

@@ -7,6 +7,10 @@ export const LIMITS = Object.freeze({
   filterBytes: 64 * 1024,
   /** Nested parentheses, NOTs and signs. */
   filterDepth: 128,
+  /** ANYs inside each other. */
+  anyDepth: 4,
+  /** The work for one event of an ANY that goes through a text or an array again for each element. */
+  anySteps: 1_000_000,
   schemaBytes: 256 * 1024,
   indices: 8,
   clockSkewMs: 10 * 60 * 1000,

@@ -6,7 +6,7 @@ export type Path = readonly [string, ...(string | number)[]]
 export type Reader = (data: JsonObject) => Json | undefined
 
 /** Reads only what the event itself holds: `constructor` and an array's `length` are not attributes. */
-export function readPath(data: JsonObject, path: readonly (string | number)[]): Json | undefined {
+export function readPath(data: Json, path: readonly (string | number)[]): Json | undefined {
   let value: Json | undefined = data
   for (const step of path) {
     if (typeof step === 'number') value = Array.isArray(value) ? value[step] : undefined

@@ -1,70 +1,91 @@
 import { isScalar, type Json, type JsonObject } from '../base/json.js'
-import { plainKeyOf, readerOf } from '../event/path.js'
+import { plainKeyOf, readerOf, readPath } from '../event/path.js'
+import { compileContains } from '../text/words.js'
+import { compileCall, type Term, type Value } from './functions.js'
 import { compileLike } from './like.js'
-import type { Arithmetic, Between, Compare, Comparison, Expression, Operation, Test } from './syntax.js'
+import { Scope } from './scope.js'
+import type { Any, Arithmetic, Between, Compare, Comparison, Expression, Member, Operation, Test } from './syntax.js'
 import { compileTopic } from './topic.js'
 
-/** `null` and `undefined` are both NULL. */
-type Value = Json | undefined
 /** `null` is unknown. */
 type Truth = boolean | null
 export type Condition = (data: JsonObject) => Truth
-type Term = (data: JsonObject) => Value
 
-export function compileCondition(node: Expression): Condition {
+export function compileCondition(node: Expression, scope?: Scope): Condition {
   switch (node.kind) {
     case 'and':
     case 'or':
-      return compileJunction(node.operands.map(compileCondition), node.kind === 'or')
+      return compileJunction(
+        node.operands.map((operand) => compileCondition(operand, scope)),
+        node.kind === 'or',
+      )
     case 'not': {
-      const operand = compileCondition(node.operand)
+      const operand = compileCondition(node.operand, scope)
       return (data) => {
         const truth = operand(data)
         return truth === null ? null : !truth
       }
     }
     case 'compare':
-      return compileCompare(node)
+      return compileCompare(node, scope)
     case 'between':
-      return compileBetween(node)
+      return compileBetween(node, scope)
     case 'in': {
       const values = new Set<Value>(node.values)
-      return compileTest(node, (value) => values.has(value))
+      return compileTest(node, scope, (value) => values.has(value))
     }
+    case 'member':
+      return compileMember(node, scope)
+    case 'any':
+      return compileAny(node, scope)
     case 'like':
-    case 'matches': {
-      const fits = node.kind === 'like' ? compileLike(node.pattern, node.escape) : compileTopic(node.pattern)
-      return compileTest(node, (value) => typeof value === 'string' && fits(value))
-    }
+      return compileTest(node, scope, ifText(compileLike(node.pattern, node.escape, node.ignoresCase)))
+    case 'matches':
+      return compileTest(node, scope, ifText(compileTopic(node.pattern)))
+    case 'contains':
+      return compileTest(node, scope, ifText(compileContains(node.text)))
     case 'null': {
-      const subject = compileTerm(node.subject)
+      const subject = compileValue(node.subject, scope)
       return (data) => isNull(subject(data)) !== node.negated
     }
     case 'literal':
     case 'attribute':
+    case 'element':
+    case 'call':
     case 'arithmetic':
     case 'negate':
-      return compileTest({ subject: node, negated: false }, (value) => value === true)
+      return compileTest({ subject: node, negated: false }, scope, (value) => value === true)
   }
 }
 
-function compileTerm(node: Expression): Term {
+/** A condition's value is its truth. */
+export function compileValue(node: Expression, scope?: Scope): Term {
   switch (node.kind) {
     case 'literal':
       return () => node.value
     case 'attribute':
-      return readerOf(node.path)
+      return scope ? scope.metered(readerOf(node.path)) : readerOf(node.path)
+    case 'element': {
+      const owner = scope?.of(node.variable)
+      if (!owner) throw new Error(`${node.variable} is outside its ANY`)
+      return owner.metered(() => readPath(owner.element, node.path))
+    }
+    case 'call':
+      return compileCall(
+        node,
+        node.operands.map((operand) => compileValue(operand, scope)),
+      )
     case 'arithmetic':
-      return compileArithmetic(node)
+      return compileArithmetic(node, scope)
     case 'negate': {
-      const operand = compileTerm(node.operand)
+      const operand = compileValue(node.operand, scope)
       return (data) => {
         const value = operand(data)
         return typeof value === 'number' ? -value : null
       }
     }
     default:
-      return compileCondition(node)
+      return compileCondition(node, scope)
   }
 }
 
@@ -81,18 +102,41 @@ function compileJunction(operands: readonly Condition[], decisive: boolean): Con
   }
 }
 
-function compileTest(node: Test, passes: (value: Json) => boolean): Condition {
-  const subject = compileTerm(node.subject)
+function compileTest(node: Test, scope: Scope | undefined, passes: (value: Json) => boolean): Condition {
+  const subject = compileValue(node.subject, scope)
   return (data) => {
     const value = subject(data)
     return isNull(value) ? null : passes(value) !== node.negated
   }
 }
 
-function compileCompare({ operator, left, right }: Compare): Condition {
+function ifText(fits: (text: string) => boolean): (value: Json) => boolean {
+  return (value) => typeof value === 'string' && fits(value)
+}
+
+function compileMember(node: Member, scope?: Scope): Condition {
+  const [subject, array] = [compileValue(node.subject, scope), compileValue(node.array, scope)]
+  return (data) => {
+    const value = subject(data)
+    const elements = array(data)
+    if (isNull(value) || !Array.isArray(elements)) return null
+    return (isScalar(value) && elements.includes(value)) !== node.negated
+  }
+}
+
+function compileAny(node: Any, outer?: Scope): Condition {
+  const scope = new Scope(node, outer)
+  const [array, condition] = [compileValue(node.array, outer), compileCondition(node.condition, scope)]
+  return (data) => {
+    const elements = array(data)
+    return Array.isArray(elements) ? scope.some(elements, condition, data) : null
+  }
+}
+
+function compileCompare({ operator, left, right }: Compare, scope?: Scope): Condition {
   const key = keyOf(left)
   if (key !== undefined && right.kind === 'literal') return compileAgainstLiteral(key, operator, right.value)
-  const [first, second] = [compileTerm(left), compileTerm(right)]
+  const [first, second] = [compileValue(left, scope), compileValue(right, scope)]
   return (data) => compare(first(data), operator, second(data))
 }
 
@@ -108,13 +152,17 @@ function compileRange(key: string, low: number, high: number): Condition {
   }
 }
 
-function compileBetween(node: Between): Condition {
+function compileBetween(node: Between, scope?: Scope): Condition {
   const key = keyOf(node.subject)
   const [from, to] = [node.low, node.high].map((bound) => bound.kind === 'literal' && bound.value)
   if (key !== undefined && !node.negated && typeof from === 'number' && typeof to === 'number') {
     return compileRange(key, from, to)
   }
-  const [subject, low, high] = [compileTerm(node.subject), compileTerm(node.low), compileTerm(node.high)]
+  const [subject, low, high] = [
+    compileValue(node.subject, scope),
+    compileValue(node.low, scope),
+    compileValue(node.high, scope),
+  ]
   const { negated } = node
   return (data) => {
     const value = subject(data)
@@ -143,9 +191,9 @@ function compare(left: Value, operator: Comparison, right: Value): Truth {
   }
 }
 
-function compileArithmetic(node: Arithmetic): Term {
-  const first = compileTerm(node.first)
-  const rest = node.rest.map(({ operator, operand }) => ({ operator, operand: compileTerm(operand) }))
+function compileArithmetic(node: Arithmetic, scope?: Scope): Term {
+  const first = compileValue(node.first, scope)
+  const rest = node.rest.map(({ operator, operand }) => ({ operator, operand: compileValue(operand, scope) }))
   return (data) => {
     let result = first(data)
     for (const { operator, operand } of rest) {
@@ -167,6 +215,8 @@ function calculate(left: number, operator: Operation, right: number): number {
       return left * right
     case '/':
       return right === 0 ? NaN : left / right
+    case '%':
+      return left % right
   }
 }
 

@@ -4,7 +4,7 @@ import type { JsonObject } from '../base/json.js'
 import { LIMITS } from '../base/limits.js'
 import { fitsBytes, utf8Length } from '../base/utf8.js'
 import { compileCondition, type Condition } from './compile.js'
-import { stretchesOf } from './like.js'
+import { costOf } from './cost.js'
 import { pathOfName, spellPath } from './names.js'
 import { Parser, type FilterArguments } from './parser.js'
 import { print, printValue } from './print.js'
@@ -17,9 +17,6 @@ export interface CompiledFilter {
   readonly matches: (data: object) => boolean
 }
 
-/** Characters that the engine compares in the time of one node. */
-const CHARACTERS_PER_STEP = 16
-
 export class Filter {
   /** The syntax tree. It is for this package only. */
   readonly root: Expression
@@ -27,7 +24,7 @@ export class Filter {
   readonly text: string
   /** About the most work that one event takes: the number of nodes, plus the length of each pattern. */
   readonly cost: number
-  /** About the most work that each byte of an event adds, since some tests read a whole text. */
+  /** About the most work that each byte of an event adds, since some tests read a whole text or array. */
   readonly scanCost: number
   // Compiled on first use: an index answers for most filters without running them.
   #condition: Condition | undefined
@@ -35,14 +32,7 @@ export class Filter {
   constructor(root: Expression, text = print(root)) {
     this.root = root
     this.text = text === 'TRUE' ? '' : text
-    let cost = 0
-    let scanCost = 0
-    const measure = (node: Expression): void => {
-      cost += costOf(node)
-      scanCost += scanCostOf(node)
-      for (const child of childrenOf(node)) measure(child)
-    }
-    measure(root)
+    const { cost, scanCost } = costOf(root)
     this.cost = cost
     this.scanCost = scanCost
   }
@@ -97,26 +87,4 @@ function fillPlaceholders(text: string, args: FilterArguments): string {
     copied = token.end
   }
   return filled + text.slice(copied)
-}
-
-function costOf(node: Expression): number {
-  if (node.kind === 'attribute') return node.path.length
-  return node.kind === 'like' || node.kind === 'matches' ? 1 + node.pattern.length : 1
-}
-
-function scanCostOf(node: Expression): number {
-  switch (node.kind) {
-    case 'like':
-      // Each character of the text is tried against one of the stretches between the first % and the last.
-      return stretchesOf(node.pattern, node.escape)
-        .slice(1, -1)
-        .reduce((most, pieces) => Math.max(most, pieces.length - 1 + pieces.join('').length / CHARACTERS_PER_STEP), 0)
-    case 'matches':
-      return 1 / CHARACTERS_PER_STEP
-    case 'compare':
-    case 'between':
-      return childrenOf(node).filter(({ kind }) => kind === 'attribute').length > 1 ? 1 / CHARACTERS_PER_STEP : 0
-    default:
-      return 0
-  }
 }

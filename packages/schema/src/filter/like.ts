@@ -1,3 +1,5 @@
+import { foldCase, widthAt } from '../text/characters.js'
+
 /** What lies between two `%`: literal text, and a `null` for each `_`. */
 export type Stretch = readonly (string | null)[]
 
@@ -26,9 +28,19 @@ export function stretchesOf(pattern: string, escape: string | undefined): Stretc
   return stretches
 }
 
+export function compileLike(
+  pattern: string,
+  escape: string | undefined,
+  ignoresCase = false,
+): (text: string) => boolean {
+  const stretches = stretchesOf(pattern, escape)
+  if (!ignoresCase) return compileStretches(stretches)
+  const fits = compileStretches(stretches.map((stretch) => stretch.map((piece) => piece && foldCase(piece))))
+  return (text) => fits(foldCase(text))
+}
+
 /** The earliest place for a stretch is always the best one, so no choice is ever taken back. */
-export function compileLike(pattern: string, escape: string | undefined): (text: string) => boolean {
-  const [head = [], ...middle] = stretchesOf(pattern, escape)
+function compileStretches([head = [], ...middle]: readonly Stretch[]): (text: string) => boolean {
   const tail = middle.pop()?.toReversed()
   if (!tail) return (text) => endOfStretch(head, text, 0) === text.length
   return (text) => {
@@ -68,8 +80,4 @@ function startOfTail(reversed: Stretch, text: string): number {
     at -= piece?.length ?? widthAt(text, at - 2)
   }
   return at
-}
-
-function widthAt(text: string, at: number): number {
-  return (text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1
 }

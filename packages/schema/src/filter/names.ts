@@ -2,11 +2,13 @@ import { createCache } from '../base/cache.js'
 import type { Path } from '../event/path.js'
 import type { Reference } from './syntax.js'
 
-/** MATCHES is not reserved: it is an operator only where an operator can stand, so JMS selectors may use the name. */
+/** Those of JMS. Any other word is an operator only where no name can stand, so selectors may use it as one. */
 const KEYWORDS = new Set('AND OR NOT BETWEEN IN LIKE ESCAPE IS NULL TRUE FALSE'.split(' '))
 
 /** A Java identifier. */
-export const WORD = String.raw`[\p{L}\p{Nl}\p{Sc}\p{Pc}][\p{L}\p{Nl}\p{Sc}\p{Pc}\p{Nd}\p{M}]*`
+const WORD = String.raw`[\p{L}\p{Nl}\p{Sc}\p{Pc}][\p{L}\p{Nl}\p{Sc}\p{Pc}\p{Nd}\p{M}]*`
+/** A peer with a later Unicode may print a name bare whose letters are still unassigned here. */
+export const READABLE_WORD = WORD.replaceAll('[', String.raw`[\p{Cn}`)
 const WHOLE_WORD = new RegExp(`^${WORD}$`, 'u')
 const PATH_STEP = new RegExp(String.raw`(?:^(?!\.)|\.)(?:(${WORD})|"((?:[^"]|"")*)")|\[(\d{1,9})\]`, 'uy')
 

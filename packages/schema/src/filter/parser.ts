@@ -1,38 +1,73 @@
 import { describeValue } from '../base/display.js'
-import type { FilterError } from '../base/errors.js'
 import { isScalar, type Scalar } from '../base/json.js'
 import { LIMITS } from '../base/limits.js'
 import { closestName } from '../base/spelling.js'
+import { capitalsOf, TokenCursor } from './cursor.js'
+import { isFunctionName, PARAMETERS } from './functions.js'
 import { likeFault } from './like.js'
 import { referenceTo } from './names.js'
 import { junction, literal, type Comparison, type Expression, type Literal, type Operation } from './syntax.js'
-import { readToken, syntaxError, type Token } from './tokens.js'
+import type { Token } from './tokens.js'
 import { topicFault } from './topic.js'
 
 /** The values of a filter's `:NAME` placeholders. */
 export type FilterArguments = Readonly<Record<string, Scalar | null>>
 
 const COMPARISONS: readonly Comparison[] = ['=', '<>', '<', '<=', '>', '>=']
-const OPERATOR_WORDS = ['AND', 'OR', 'BETWEEN', 'LIKE', 'MATCHES', 'ESCAPE']
+const SUMS: readonly Operation[] = ['+', '-']
+const PRODUCTS: readonly Operation[] = ['*', '/', '%']
 
 /** Recursive descent, with a method for each level of precedence, loosest first. */
-export class Parser {
-  private token: Token
-  private depth = 0
+export class Parser extends TokenCursor {
+  /** Those of the ANYs around this place. */
+  private readonly variables: string[] = []
+  /** What a `+` before a name became. */
+  private plusses: Set<Expression> | undefined
 
   constructor(
-    private readonly text: string,
+    text: string,
     private readonly args: FilterArguments,
+    noun = 'filter',
   ) {
-    this.token = readToken(text, 0)
+    super(text, noun)
   }
 
   whole(): Expression {
     const first = this.token
     if (first.kind === 'end') return literal(true)
-    const root = this.junction('or')
+    const root = this.expression()
     if (this.token.kind !== 'end') throw this.unexpected('an operator, AND, OR or the end')
     return this.asCondition(root, first)
+  }
+
+  /** A value or a condition. It ends before the first token that cannot continue it. */
+  protected expression(): Expression {
+    return this.junction('or')
+  }
+
+  protected condition(): Expression {
+    const start = this.token
+    return this.asCondition(this.expression(), start)
+  }
+
+  /** What follows `name(`, up to and with its `)`. `name` is the word in capitals. */
+  protected call(name: string, start: Token): Expression {
+    if (!isFunctionName(name)) {
+      const names = Object.keys(PARAMETERS)
+      const meant = closestName(name, names)
+      const remedy = meant ? `did you mean ${meant}?` : `there are ${names.join(', ')}`
+      throw this.fault(start, `${describeValue(start.text)} is not a function; ${remedy}`)
+    }
+    const operands: Expression[] = []
+    if (!this.sees(')')) {
+      do operands.push(this.expression())
+      while (this.accept(','))
+    }
+    this.expect(')', 'a comma or )')
+    const parameters = PARAMETERS[name]
+    if (name === 'COALESCE' ? operands.length > 0 : operands.length === parameters.length)
+      return { kind: 'call', name, operands }
+    throw this.fault(start, `${name} is written ${name}(${parameters.join(', ')})`)
   }
 
   private junction(kind: 'and' | 'or'): Expression {
@@ -54,11 +89,12 @@ export class Parser {
   }
 
   private predicate(): Expression {
+    if (this.seesAny()) return this.any()
     const start = this.token
-    const subject = this.arithmetic('+', '-')
+    const subject = this.arithmetic()
     const operator = COMPARISONS.find((symbol) => this.accept(symbol))
     if (operator) {
-      const right = this.arithmetic('+', '-')
+      const right = this.arithmetic()
       if (subject.kind !== 'literal' || subject.value !== null)
         return { kind: 'compare', operator, left: subject, right }
       if (start.kind !== 'keyword') return subject
@@ -71,22 +107,64 @@ export class Parser {
     }
     const negated = this.accept('NOT')
     if (this.accept('BETWEEN')) {
-      const low = this.arithmetic('+', '-')
+      const low = this.arithmetic()
       this.expect('AND', 'AND between the two bounds')
-      return { kind: 'between', subject, negated, low, high: this.arithmetic('+', '-') }
+      return { kind: 'between', subject, negated, low, high: this.arithmetic() }
     }
-    if (this.accept('IN')) return { kind: 'in', subject, negated, ...this.list() }
-    if (this.accept('LIKE')) return { kind: 'like', subject, negated, ...this.likePattern() }
-    if (this.token.kind === 'word' && /^matches$/i.test(this.token.text)) {
-      this.advance()
-      return { kind: 'matches', subject, negated, pattern: this.topicPattern() }
+    if (this.accept('IN')) {
+      if (isName(this.token)) return { kind: 'member', subject, negated, array: this.array() }
+      return { kind: 'in', subject, negated, ...this.list() }
     }
-    if (negated) throw this.unexpected('BETWEEN, IN, LIKE or MATCHES after NOT')
+    const ignoresCase = this.accept('ILIKE')
+    if (ignoresCase || this.accept('LIKE'))
+      return { kind: 'like', subject, negated, ignoresCase, ...this.likePattern() }
+    if (this.accept('MATCHES')) return { kind: 'matches', subject, negated, pattern: this.topicPattern() }
+    if (this.accept('CONTAINS')) {
+      return {
+        kind: 'contains',
+        subject,
+        negated,
+        text: this.string("words in single quotes, such as 'storm warning'"),
+      }
+    }
+    if (negated) throw this.unexpected('BETWEEN, IN, LIKE, ILIKE, MATCHES or CONTAINS after NOT')
     return subject
   }
 
+  /** An attribute named `any` is never followed by a name and IN. */
+  private seesAny(): boolean {
+    if (!this.sees('ANY')) return false
+    const next = this.after(this.token)
+    return isName(next) && this.sees('IN', this.after(next))
+  }
+
+  private any(): Expression {
+    const start = this.advance()
+    if (this.variables.length >= LIMITS.anyDepth) {
+      throw this.fault(start, `it passes the limit of ${LIMITS.anyDepth} ANYs inside each other (anyDepth)`)
+    }
+    const variable = this.advance().text
+    this.advance()
+    const array = this.array()
+    this.expect('SATISFIES', 'SATISFIES and a condition in parentheses')
+    this.expect('(', 'a condition in parentheses after SATISFIES')
+    this.variables.push(variable)
+    const condition = this.nested(() => this.condition())
+    this.variables.pop()
+    this.expect(')', 'a closing )')
+    return { kind: 'any', variable, array, condition }
+  }
+
+  private array(): Expression {
+    if (!isName(this.token)) throw this.unexpected('the name of an array')
+    const array = this.name()
+    if (!COMPARISONS.some((symbol) => this.sees(symbol))) return array
+    // As in `Speed in knots < 100`.
+    throw this.unexpected('no comparison after IN and an array', 'a name with spaces goes in "double quotes"')
+  }
+
   private list(): { values: Scalar[]; lossy: Literal | undefined } {
-    this.expect('(', "a list such as ('a', 'b')")
+    this.expect('(', "a list such as ('a', 'b'), or the name of an array")
     const values: Scalar[] = []
     let lossy: Literal | undefined
     do {
@@ -128,8 +206,8 @@ export class Parser {
     throw this.fault(start, `:${start.text} must be text here`)
   }
 
-  private arithmetic(...operators: [Operation, Operation]): Expression {
-    const operand = (): Expression => (operators[0] === '+' ? this.arithmetic('*', '/') : this.signed())
+  private arithmetic(operators = SUMS): Expression {
+    const operand = (): Expression => (operators === SUMS ? this.arithmetic(PRODUCTS) : this.signed())
     const start = this.token
     const first = operand()
     const rest = []
@@ -145,14 +223,25 @@ export class Parser {
     const sign = this.advance()
     const start = this.token
     const operand = this.asNumber(start.kind === 'number' ? this.primary() : this.prefixed(() => this.signed()), start)
-    if (sign.text === '+') return operand
+    if (sign.text === '+') return this.plus(operand)
     if (operand.kind !== 'literal') return { kind: 'negate', operand }
     return typeof operand.value === 'number' ? literal(-operand.value) : operand
   }
 
+  /** `+a` is `a` if that is a number, and otherwise NULL. So is `--a`, which every release reads alike. */
+  private plus(operand: Expression): Expression {
+    if (operand.kind === 'literal' || operand.kind === 'arithmetic' || operand.kind === 'negate') return operand
+    // In print it is two levels deep.
+    const node = this.nested(() =>
+      this.nested((): Expression => ({ kind: 'negate', operand: { kind: 'negate', operand } })),
+    )
+    ;(this.plusses ??= new Set()).add(node)
+    return node
+  }
+
   private primary(): Expression {
     if (this.accept('(')) {
-      const inner = this.nested(() => this.junction('or'))
+      const inner = this.nested(() => this.expression())
       this.expect(')', 'a closing )')
       return inner
     }
@@ -166,11 +255,16 @@ export class Parser {
         return this.number(this.advance())
       case 'placeholder':
         return this.argument(this.advance())
-      case 'word':
+      case 'word': {
+        const start = this.advance()
+        if (!this.accept('(')) return this.name(start)
+        return this.nested(() => this.call(capitalsOf(start), start))
+      }
       case 'quoted':
-        return this.attribute()
+        return this.name()
       case 'keyword':
         throw this.unexpected('a name or a value', 'a name that is a keyword goes in "double quotes"')
+      case 'quantity':
       case 'symbol':
       case 'end':
         throw this.unexpected('a name or a value')
@@ -195,31 +289,33 @@ export class Parser {
     throw this.fault(token, `:${name} must be text, a finite number, a boolean or null, not ${describeValue(value)}`)
   }
 
-  private attribute(): Expression {
-    const path: [string, ...(string | number)[]] = [this.advance().text]
+  /** An attribute or an element, with its path. */
+  protected name(first = this.advance()): Expression {
+    const path: [string, ...(string | number)[]] = [first.text]
     while (this.sees('.') || this.sees('[')) {
-      const isName = this.advance().text === '.'
-      const { kind, start, end } = this.token
+      const isKey = this.advance().text === '.'
+      const { kind } = this.token
       // After a dot, a keyword is just a name.
-      const text = kind === 'keyword' ? this.text.slice(start, end) : this.token.text
-      if (isName && kind !== 'word' && kind !== 'quoted' && kind !== 'keyword')
+      const text = kind === 'keyword' ? this.spelling() : this.token.text
+      if (isKey && kind !== 'word' && kind !== 'quoted' && kind !== 'keyword')
         throw this.unexpected('a name after the dot')
-      if (!isName && (kind !== 'number' || !/^\d{1,9}$/.test(text))) throw this.unexpected('a position such as [0]')
+      if (!isKey && (kind !== 'number' || !/^\d{1,9}$/.test(text))) throw this.unexpected('a position such as [0]')
       this.advance()
-      path.push(isName ? text : Number(text))
-      if (!isName) this.expect(']', 'a closing ]')
+      path.push(isKey ? text : Number(text))
+      if (!isKey) this.expect(']', 'a closing ]')
     }
-    return referenceTo(path)
+    if (!this.variables.includes(first.text)) return referenceTo(path)
+    return { kind: 'element', variable: first.text, path: path.slice(1) }
   }
 
   private asCondition(node: Expression, start: Token): Expression {
-    const isValue = node.kind === 'literal' && node.value !== null && typeof node.value !== 'boolean'
-    if (!isValue && node.kind !== 'arithmetic' && node.kind !== 'negate') return node
+    if (!isNeverTruth(node)) return node
+    if (this.plusses?.has(node)) return { kind: 'compare', operator: '=', left: node, right: literal(true) }
     throw this.fault(start, 'this is a value, not a condition; compare it with something, as in mag >= 4')
   }
 
   private asNumber(node: Expression, start: Token): Expression {
-    if (node.kind === 'attribute' || node.kind === 'arithmetic' || node.kind === 'negate') return node
+    if (['attribute', 'element', 'call', 'arithmetic', 'negate'].includes(node.kind)) return node
     if (node.kind === 'literal' && (node.value === null || typeof node.value === 'number')) return node
     throw this.fault(start, 'arithmetic takes numbers only')
   }
@@ -228,52 +324,13 @@ export class Parser {
   private prefixed(parse: () => Expression): Expression {
     return this.sees('(') ? parse() : this.nested(parse)
   }
+}
 
-  private nested(parse: () => Expression): Expression {
-    if (++this.depth > LIMITS.filterDepth) {
-      throw this.fault(
-        this.token,
-        `it passes the depth limit of ${LIMITS.filterDepth} levels (filterDepth); flatten it`,
-      )
-    }
-    const node = parse()
-    this.depth--
-    return node
-  }
+function isName({ kind }: Token): boolean {
+  return kind === 'word' || kind === 'quoted'
+}
 
-  private sees(text: string): boolean {
-    return this.token.text === text && (this.token.kind === 'keyword' || this.token.kind === 'symbol')
-  }
-
-  private advance(): Token {
-    const token = this.token
-    this.token = readToken(this.text, token.end)
-    return token
-  }
-
-  private accept(text: string): boolean {
-    const isThere = this.sees(text)
-    if (isThere) this.advance()
-    return isThere
-  }
-
-  private expect(text: string, expected: string): void {
-    if (!this.accept(text)) throw this.unexpected(expected)
-  }
-
-  private unexpected(expected: string, remedy?: string): FilterError {
-    const { kind, text, start, end } = this.token
-    const found = kind === 'end' ? 'the end' : describeValue(this.text.slice(start, end))
-    if (kind === 'word') {
-      const meant = closestName(text, OPERATOR_WORDS)
-      remedy = meant
-        ? `did you mean ${meant}?`
-        : `text goes in 'single quotes', and a name with spaces in "double quotes"`
-    }
-    return this.fault(this.token, `expected ${expected}, but found ${found}${remedy ? `; ${remedy}` : ''}`)
-  }
-
-  private fault(token: Token, problem: string): FilterError {
-    return syntaxError(this.text, token.start, problem)
-  }
+function isNeverTruth(node: Expression): boolean {
+  if (node.kind === 'literal') return node.value !== null && typeof node.value !== 'boolean'
+  return node.kind === 'call' ? node.name !== 'COALESCE' : node.kind === 'arithmetic' || node.kind === 'negate'
 }

@@ -1,4 +1,5 @@
 import type { Scalar } from '../base/json.js'
+import { quoteName, spellPath } from './names.js'
 import type { Expression, Test } from './syntax.js'
 
 const OR = 1
@@ -20,6 +21,20 @@ export function print(node: Expression, context = OR): string {
       return printValue(node.value)
     case 'attribute':
       return node.spelling
+    case 'element':
+      return spellPath([node.variable, ...node.path])
+    case 'any':
+      return bracket(
+        PREDICATE,
+        context,
+        `ANY ${quoteName(node.variable)} IN ${print(node.array)} SATISFIES (${print(node.condition)})`,
+      )
+    case 'call':
+      return `${node.name}(${node.operands.map((operand) => print(operand)).join(', ')})`
+    case 'member':
+      return printTest(node, context, `IN ${print(node.array)}`)
+    case 'contains':
+      return printTest(node, context, `CONTAINS ${printValue(node.text)}`)
     case 'or':
     case 'and': {
       const [level, keyword] = node.kind === 'or' ? [OR, ' OR '] : [AND, ' AND ']
@@ -39,7 +54,7 @@ export function print(node: Expression, context = OR): string {
       return printTest(node, context, `IN (${node.values.map(printValue).join(', ')})`)
     case 'like': {
       const escape = node.escape === undefined ? '' : ` ESCAPE ${printValue(node.escape)}`
-      return printTest(node, context, `LIKE ${printValue(node.pattern)}${escape}`)
+      return printTest(node, context, `${node.ignoresCase ? 'ILIKE' : 'LIKE'} ${printValue(node.pattern)}${escape}`)
     }
     case 'matches':
       return printTest(node, context, `MATCHES ${printValue(node.pattern)}`)

@@ -2,7 +2,9 @@ import type { Scalar } from '../base/json.js'
 import type { Path } from '../event/path.js'
 
 export type Comparison = '=' | '<>' | '<' | '<=' | '>' | '>='
-export type Operation = '+' | '-' | '*' | '/'
+export type Operation = '+' | '-' | '*' | '/' | '%'
+export type FunctionName =
+  'LOWER' | 'UPPER' | 'LENGTH' | 'ABS' | 'FLOOR' | 'ROUND' | 'COALESCE' | 'DISTANCE' | 'SIMILARITY'
 
 export interface Literal {
   readonly kind: 'literal'
@@ -16,6 +18,28 @@ export interface Reference {
   readonly path: Path
   /** The path as a filter spells it; equal paths have equal spellings. */
   readonly spelling: string
+}
+
+/** What the variable of an enclosing ANY stands for, or a part of it. */
+export interface Element {
+  readonly kind: 'element'
+  readonly variable: string
+  /** The steps after the variable, if any. */
+  readonly path: readonly (string | number)[]
+}
+
+export interface Any {
+  readonly kind: 'any'
+  readonly variable: string
+  /** An attribute or an element. */
+  readonly array: Expression
+  readonly condition: Expression
+}
+
+export interface Call {
+  readonly kind: 'call'
+  readonly name: FunctionName
+  readonly operands: readonly Expression[]
 }
 
 export interface Compare {
@@ -37,7 +61,15 @@ export type In = Test & {
   readonly values: readonly Scalar[]
   readonly lossy?: Literal | undefined
 }
-export type Like = Test & { readonly kind: 'like'; readonly pattern: string; readonly escape: string | undefined }
+export type Like = Test & {
+  readonly kind: 'like'
+  readonly pattern: string
+  readonly escape: string | undefined
+  readonly ignoresCase: boolean
+}
+/** `array` is an attribute or an element. */
+export type Member = Test & { readonly kind: 'member'; readonly array: Expression }
+export type Contains = Test & { readonly kind: 'contains'; readonly text: string }
 export type Matches = Test & { readonly kind: 'matches'; readonly pattern: string }
 export type IsNull = Test & { readonly kind: 'null' }
 
@@ -51,6 +83,11 @@ export interface Arithmetic {
 export type Expression =
   | Literal
   | Reference
+  | Element
+  | Any
+  | Call
+  | Member
+  | Contains
   | Compare
   | Between
   | In
@@ -78,7 +115,13 @@ export function childrenOf(node: Expression): readonly Expression[] {
   switch (node.kind) {
     case 'literal':
     case 'attribute':
+    case 'element':
       return []
+    case 'any':
+      return [node.array, node.condition]
+    case 'member':
+      return [node.subject, node.array]
+    case 'call':
     case 'and':
     case 'or':
       return node.operands
@@ -92,11 +135,71 @@ export function childrenOf(node: Expression): readonly Expression[] {
     case 'in':
     case 'like':
     case 'matches':
+    case 'contains':
     case 'null':
       return [node.subject]
     case 'arithmetic':
       return [node.first, ...node.rest.map(({ operand }) => operand)]
   }
+}
+
+/** A copy of the node with each child changed, in the order of `childrenOf`. */
+export function mapChildren(node: Expression, change: (child: Expression) => Expression): Expression {
+  switch (node.kind) {
+    case 'literal':
+    case 'attribute':
+    case 'element':
+      return node
+    case 'any':
+      return withoutCapture({ ...node, array: change(node.array), condition: change(node.condition) })
+    case 'member':
+      return { ...node, subject: change(node.subject), array: change(node.array) }
+    case 'call':
+    case 'and':
+    case 'or':
+      return { ...node, operands: node.operands.map((operand) => change(operand)) }
+    case 'not':
+    case 'negate':
+      return { ...node, operand: change(node.operand) }
+    case 'compare':
+      return { ...node, left: change(node.left), right: change(node.right) }
+    case 'between':
+      return { ...node, subject: change(node.subject), low: change(node.low), high: change(node.high) }
+    case 'in':
+    case 'like':
+    case 'matches':
+    case 'contains':
+    case 'null':
+      return { ...node, subject: change(node.subject) }
+    case 'arithmetic': {
+      const first = change(node.first)
+      return {
+        ...node,
+        first,
+        rest: node.rest.map(({ operator, operand }) => ({ operator, operand: change(operand) })),
+      }
+    }
+  }
+}
+
+/** Whether the node, or any below it, passes. */
+export function someNode(node: Expression, passes: (node: Expression) => boolean): boolean {
+  return passes(node) || childrenOf(node).some((child) => someNode(child, passes))
+}
+
+/** A change may bring in an attribute named like the variable, which in print would hide it. The variable gives way. */
+function withoutCapture(any: Any): Any {
+  const hasAttribute = (name: string): boolean =>
+    someNode(any.condition, (node) => node.kind === 'attribute' && node.path[0] === name)
+  if (!hasAttribute(any.variable)) return any
+  let variable = `${any.variable}_`
+  const isNamesake = (node: Expression): boolean => 'variable' in node && node.variable === variable
+  while (hasAttribute(variable) || someNode(any.condition, isNamesake)) variable += '_'
+  const rename = (node: Expression): Expression => {
+    if (!('variable' in node) || node.variable !== any.variable) return mapChildren(node, rename)
+    return node.kind === 'any' ? { ...node, array: rename(node.array) } : { ...node, variable }
+  }
+  return { ...any, variable, condition: rename(any.condition) }
 }
 
 /** `a BETWEEN x AND y` as the two comparisons that define it. */

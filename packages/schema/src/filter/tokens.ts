@@ -1,9 +1,10 @@
 import { describeValue } from '../base/display.js'
 import { FilterError } from '../base/errors.js'
-import { keywordOf, WORD } from './names.js'
+import { keywordOf, READABLE_WORD } from './names.js'
 
 export interface Token {
-  readonly kind: 'keyword' | 'symbol' | 'word' | 'quoted' | 'string' | 'number' | 'placeholder' | 'end'
+  /** A `quantity` is a number with a word stuck to it, such as `5m`. No expression has one. */
+  readonly kind: 'keyword' | 'symbol' | 'word' | 'quoted' | 'string' | 'number' | 'quantity' | 'placeholder' | 'end'
   /** Without its quotes or colon; a keyword is in capitals. */
   readonly text: string
   readonly start: number
@@ -11,9 +12,9 @@ export interface Token {
 }
 
 const SPACE = /\s*/y
-const NAME = new RegExp(WORD, 'uy')
+const NAME = new RegExp(READABLE_WORD, 'uy')
 const NUMBER = /0x[\da-f]+l?|\d+l|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?[fd]?/iy
-const SYMBOL = /<>|<=|>=|!=|=(?![=<>~])|[<>()[\],.+*/-]/y
+const SYMBOL = /<>|<=|>=|!=|=(?![=<>~])|[<>()[\],.+*/%-]/y
 
 const CURLY_QUOTES = 'use straight quotes: \'text\' for text and "name" for names'
 const REMEDIES: Readonly<Record<string, string>> = {
@@ -21,7 +22,6 @@ const REMEDIES: Readonly<Record<string, string>> = {
   '&': 'write AND',
   '|': 'write OR',
   '!': 'write NOT',
-  '%': "a pattern goes in quotes, as in name LIKE 'a%'",
   '`': 'a name with spaces goes in "double quotes"',
   ':': "a placeholder is written :NAME, and a time goes in 'quotes'",
   '‘': CURLY_QUOTES,
@@ -30,19 +30,19 @@ const REMEDIES: Readonly<Record<string, string>> = {
   '”': CURLY_QUOTES,
 }
 
-export function syntaxError(text: string, offset: number, problem: string): FilterError {
-  return new FilterError(`bad filter at character ${offset + 1}: ${problem}`, { text, offset })
+export function syntaxError(text: string, offset: number, problem: string, noun = 'filter'): FilterError {
+  return new FilterError(`bad ${noun} at character ${offset + 1}: ${problem}`, { text, offset })
 }
 
 /** The first token at or after `from`. */
-export function readToken(text: string, from: number): Token {
+export function readToken(text: string, from: number, noun?: string): Token {
   const start = from + (matchAt(SPACE, text, from)?.length ?? 0)
   const token = (kind: Token['kind'], value: string, length = value.length): Token => {
     return { kind, text: value, start, end: start + length }
   }
   const first = text[start]
   if (first === undefined) return token('end', '')
-  if (first === "'" || first === '"') return readQuoted(text, start, first)
+  if (first === "'" || first === '"') return readQuoted(text, start, first, noun)
 
   const word = matchAt(NAME, text, start)
   if (word) {
@@ -52,9 +52,7 @@ export function readToken(text: string, from: number): Token {
   const number = matchAt(NUMBER, text, start)
   if (number) {
     const tail = matchAt(NAME, text, start + number.length)
-    if (!tail || keywordOf(tail)) return token('number', number)
-    const remedy = `put text in 'single quotes', and a name that starts with a digit in "double quotes"`
-    throw syntaxError(text, start, `${describeValue(number + tail)} is not a number; ${remedy}`)
+    return !tail || keywordOf(tail) ? token('number', number) : token('quantity', number + tail)
   }
   const symbol = matchAt(SYMBOL, text, start)
   if (symbol) return token('symbol', symbol === '!=' ? '<>' : symbol)
@@ -63,14 +61,14 @@ export function readToken(text: string, from: number): Token {
 
   const stray = String.fromCodePoint(text.codePointAt(start) ?? 0)
   const remedy = REMEDIES[stray] ?? `text goes in 'single quotes', and an unusual name in "double quotes"`
-  throw syntaxError(text, start, `unexpected ${describeValue(stray)}; ${remedy}`)
+  throw syntaxError(text, start, `unexpected ${describeValue(stray)}; ${remedy}`, noun)
 }
 
-function readQuoted(text: string, start: number, quote: string): Token {
+function readQuoted(text: string, start: number, quote: string, noun?: string): Token {
   let close = text.indexOf(quote, start + 1)
   while (close >= 0 && text[close + 1] === quote) close = text.indexOf(quote, close + 2)
   if (close < 0)
-    throw syntaxError(text, start, `this quote is never closed; a quote inside is written ${quote}${quote}`)
+    throw syntaxError(text, start, `this quote is never closed; a quote inside is written ${quote}${quote}`, noun)
   const inside = text.slice(start + 1, close).replaceAll(quote + quote, quote)
   return { kind: quote === "'" ? 'string' : 'quoted', text: inside, start, end: close + 1 }
 }

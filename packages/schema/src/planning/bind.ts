@@ -48,6 +48,11 @@ function bind(node: Expression, timestamps: ReadonlySet<string>): Expression {
     case 'attribute':
     case 'like':
     case 'matches':
+    case 'member':
+    case 'any':
+    case 'element':
+    case 'contains':
+    case 'call':
     case 'arithmetic':
     case 'negate':
       return node

@@ -73,11 +73,16 @@ function where(node: Expression, truth: boolean): Region {
       return constrain(node.subject, truth === node.negated ? PRESENT : ONLY_ABSENT)
     case 'like':
     case 'matches': {
-      if (node.subject.kind !== 'attribute') return opaque
+      if (node.subject.kind !== 'attribute' || (node.kind === 'like' && node.ignoresCase)) return opaque
       const { values, isExact } = node.kind === 'like' ? likeBounds(node) : topicBounds(node)
       if (isExact) return test(node.subject, values, truth !== node.negated)
       return join('all', [constrain(node.subject, truth === node.negated ? PRESENT : values), opaque])
     }
+    case 'member':
+    case 'any':
+    case 'element':
+    case 'contains':
+    case 'call':
     case 'arithmetic':
     case 'negate':
       return opaque
