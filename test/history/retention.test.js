@@ -63,7 +63,8 @@ describe('history: retention', () => {
 
     expect(archive.fetch().ids).to.eql(range(5, 36))
     archive.publish(range(3).map((sensor) => ({ site: 'a', sensor })))
-    archive.run(5000)
+    // For a minute after a start, it waits for a schema that keeps more.
+    archive.run(MINUTE_MS + 5000)
     expect(archive.fetch('', LATEST).ids).to.eql([39, 40, 42, 43, 44])
     // Each value is in its home log and in its key cell.
     for (const peer of archive.full) expect(storedBytes(peer)).to.be.below(2 * 4 * KiB)

@@ -77,6 +77,8 @@ export class Log {
   archive: Archive | undefined
   /** In a key cell, a holder that has not come as far as this may have values that are gone. */
   missedTrim: { segment: Segment; to: number } | undefined
+  /** Until then, a later schema than the stored one may be on its way, and may keep what that one lets go. */
+  doubtsSchemaUntilMs = -Infinity
   /** The end of what another peer has shown to have, if their session ended before that came. */
   private missed: { epoch: string; length: number } | undefined
   private readonly newlyFed = new Set<Segment>()
@@ -133,6 +135,11 @@ export class Log {
     return this.parts.schemas.get(this.cell.domain)?.schema
   }
 
+  /** Nothing leaves by its age while the schema is lost or may be out of date. */
+  get doubtsSchema(): boolean {
+    return this.schema === undefined || this.context.nowMs < this.doubtsSchemaUntilMs
+  }
+
   get replicas(): number {
     return Math.min(this.schema?.replicas ?? DEFAULT_REPLICAS, this.context.settings.maxReplicas)
   }
@@ -155,7 +162,7 @@ export class Log {
     const record = this.parts.schemas.get(this.cell.domain)
     if (record === undefined) return
     const mayKeep = this.cell.index === HOME_INDEX || this.cell.index === record.keyIndex
-    const history = mayKeep ? record.keptHistory(this.context.wallMs) : undefined
+    const history = mayKeep ? record.keptHistory(this.doubtsSchema ? 0 : this.context.wallMs) : undefined
     if (history !== undefined) this.openArchive(history).follow(history)
     else if (this.archive !== undefined) this.closeArchive(this.archive)
     const keyIndex = history && record.keyIndex

@@ -97,7 +97,7 @@ export class Recovery {
   }
 
   private *restore(log: Log, evidence: Evidence): Steps {
-    const { nowMs, wallMs } = this.parts.context
+    const { nowMs, wallMs, settings } = this.parts.context
     const { stored, syncedLength, epoch } = evidence
     const { store } = log.openArchive()
     const segment = log.addSegment(epoch)
@@ -110,8 +110,9 @@ export class Recovery {
     for (const hole of stored?.holes ?? []) segment.noteHole({ ...hole, newestMs: monotonicOf(hole.newestAtMs) })
 
     const exhibits = this.withoutDrafts(evidence.files)
-    for (const [at, exhibit] of exhibits.entries())
-      yield* this.adopt(log, segment, exhibit, exhibits[at + 1]?.from ?? 0)
+    for (const [at, exhibit] of exhibits.entries()) yield* this.adopt(log, segment, exhibit, exhibits[at + 1]?.from)
+    // With no summaries, the last file of every segment has been read whole.
+    if (this.parts.usage.cached > settings.maxLogBytes) log.forget(segment, segment.length)
     const [first] = segment.files
     if (stored === undefined && first !== undefined) segment.noteTrim(first.from, first.oldestMs, nowMs)
     const filledTo = Math.max(segment.files.at(-1)?.to ?? 0, segment.trimmedTo)
@@ -120,19 +121,25 @@ export class Recovery {
     else if (segment.length !== stored?.length) log.grow(segment, segment.length, false)
   }
 
-  /** In order. Of two files that overlap, a draft was still being made from the other, which may lack a summary too. */
+  /**
+   * In order. Of two files that overlap, a draft was still being made from the other, which may lack a summary too. Two
+   * originals overlap if the second goes on from where the first was torn.
+   */
   private withoutDrafts(exhibits: Exhibit[]): Exhibit[] {
     const doubtOf = ({ size, stored, isDraft }: Exhibit): number =>
       size === 0 ? 3 : isDraft ? 2 : stored === undefined ? 1 : 0
     const kept = exhibits.filter((exhibit) => doubtOf(exhibit) === 0)
     for (const exhibit of exhibits.filter(doubtOf).sort((a, b) => doubtOf(a) - doubtOf(b))) {
-      if (kept.some(({ from, to }) => from < exhibit.to && to > exhibit.from)) this.discard(exhibit.name)
+      const isOriginal = doubtOf(exhibit) === 1
+      const displaces = ({ from, to, stored }: Exhibit): boolean =>
+        to > exhibit.from && (isOriginal ? stored?.sealed === true && from <= exhibit.from : from < exhibit.to)
+      if (kept.some(displaces)) this.discard(exhibit.name)
       else kept.push(exhibit)
     }
     return kept.sort((a, b) => a.from - b.from)
   }
 
-  private *adopt(log: Log, segment: Segment, exhibit: Exhibit, nextFrom: number): Steps {
+  private *adopt(log: Log, segment: Segment, exhibit: Exhibit, nextFrom?: number): Steps {
     const { context, files } = this.parts
     const archive = log.openArchive()
     const file = new SegmentFile(exhibit.name, context.wallMs - context.nowMs, context.nowMs)
@@ -153,7 +160,7 @@ export class Recovery {
   }
 
   /** These entries stay in memory too, so that a resend and its predecessor are known. */
-  private *adoptRest(log: Log, segment: Segment, file: SegmentFile, exhibit: Exhibit, nextFrom: number): Steps {
+  private *adoptRest(log: Log, segment: Segment, file: SegmentFile, exhibit: Exhibit, nextFrom?: number): Steps {
     const { store } = log.openArchive()
     const { nowMs } = this.parts.context
     const summed = exhibit.stored?.blocks ?? []
@@ -163,7 +170,7 @@ export class Recovery {
     log.forget(segment, Math.min(segment.length, Math.max(file.to, exhibit.from)))
     for (const record of yield* this.recordsOf(exhibit)) {
       const { position, start } = record
-      if (position > segment.length) break
+      if (position > segment.length || position >= (nextFrom ?? Infinity)) break
       if (position !== NONE) {
         const entry = file.entryOf(record)
         const batch = log.batchOf(entry)
@@ -176,7 +183,7 @@ export class Recovery {
       end = record.end
     }
     const endsBadly = exhibit.restAt + end < exhibit.size
-    const lostTo = Math.max(summed.at(-1)?.to ?? 0, endsBadly ? Math.min(nextFrom, segment.syncedLength) : 0)
+    const lostTo = Math.max(summed.at(-1)?.to ?? 0, endsBadly ? Math.min(nextFrom ?? 0, segment.syncedLength) : 0)
     store.noteDamage(segment, next, lostTo, nowMs)
   }
 

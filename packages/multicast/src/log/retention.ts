@@ -28,7 +28,7 @@ export class Retention {
         log.forget(segment, position + 1)
       }
     }
-    if (archive === undefined || archive.isIndexing || archive.isIndexStale) return
+    if (archive === undefined || log.doubtsSchema || archive.isIndexing || archive.isIndexStale) return
     const { ageMs } = archive
     for (const segment of log.segments) {
       if (archive.latest === undefined) this.trim(archive, segment, nowMs - ageMs)

@@ -62,8 +62,11 @@ export class Answers {
     }
   }
 
-  private isHidden({ domain }: Cell): boolean {
-    return this.schemas.known.get(domain)?.hidesHistory(this.context.wallMs) === true
+  /** Just after a start, a log keeps a hidden history past its time. */
+  private isHidden(cell: Cell): boolean {
+    const record = this.schemas.known.get(cell.domain)
+    if (record?.hidden === undefined) return false
+    return record.hidesHistory(this.context.wallMs) || this.logs.find(cell)?.log.history !== undefined
   }
 
   private pull(cell: Cell, pull: Pull, respond: Respond, asker: Link | undefined): void {

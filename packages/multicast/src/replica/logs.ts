@@ -65,10 +65,7 @@ export class Logs {
         this.drop(keeper)
       },
     }
-    this.recovery = new Recovery(
-      this.parts,
-      (cell) => (this.keepers.get(cell.id) ?? this.add(cell, this.context.peer)).log,
-    )
+    this.recovery = new Recovery(this.parts, (cell) => this.restoredLog(cell))
   }
 
   get mayBeLarge(): boolean {
@@ -171,6 +168,13 @@ export class Logs {
     }
     keeper.usedMs = this.context.nowMs
     return keeper
+  }
+
+  private restoredLog(cell: Cell): Log {
+    const { peer, nowMs, settings } = this.context
+    const { log } = this.keepers.get(cell.id) ?? this.add(cell, peer)
+    if (this.knownPeers.knewOthers) log.doubtsSchemaUntilMs = nowMs + settings.recoveryWindowMs
+    return log
   }
 
   private add(cell: Cell, sponsor: string): Keeper {

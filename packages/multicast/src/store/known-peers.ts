@@ -22,6 +22,8 @@ const REPORT_MS = 10 * 60_000
  * tell that some of the history lies with peers that are not back yet.
  */
 export class KnownPeers {
+  /** It has been in a network before this start. */
+  knewOthers = false
   /** What was last written, by peer. */
   private stored = new Map<string, { addresses: string[]; incarnation: string | undefined }>()
   private restoredMs = 0
@@ -46,6 +48,7 @@ export class KnownPeers {
     for (const contact of contacts) this.overlay.book.lose(contact, false)
     for (const { peer, incarnation } of present) this.awaited.set(peer, incarnation)
     this.restoredMs = this.context.nowMs
+    this.knewOthers = true
   }
 
   /** For a cell's root: whether all that held the cell before the restart are still absent. */
