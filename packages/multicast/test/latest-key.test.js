@@ -1,7 +1,7 @@
 import { expect } from 'chai'
-import { LatestValues } from '../dist/model/latest-values.js'
+import { keyReaderOf } from '../dist/model/latest-key.js'
 
-const keyOf = (latestBy, json) => new LatestValues({ history: { latestBy } }).keyOf({ json, data: JSON.parse(json) })
+const keyOf = (latestBy, json) => keyReaderOf(latestBy)({ json, data: JSON.parse(json) })
 
 describe('the key of a latest value', () => {
   /** The spellings in a row are one value, and no two rows are. */

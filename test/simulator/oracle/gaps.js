@@ -22,7 +22,9 @@ export class Gaps {
     this.#publications = publications
     this.#settings = { ...DEFAULT_SETTINGS, ...world.settings }
     world.on('exit', ({ peer }) => {
-      const isUnheard = !peer.powered || cuts.part([peer], world.livePeers, world.nowMs, world.nowMs)
+      // Behind a firewall that drops dials, nothing shows that its port has closed.
+      const isHidden = world.livePeers.some((other) => world.network.drops(other, peer))
+      const isUnheard = !peer.powered || isHidden || cuts.part([peer], world.livePeers, world.nowMs, world.nowMs)
       if (isUnheard) this.#outages.push({ peer, fromMs: world.nowMs, toMs: Infinity })
     })
     world.on('start', ({ peer }) => {

@@ -88,7 +88,8 @@ export class Record {
     const account = this.accounts.get(subscription)
     if (account.foundNoHolderOf(publication)) return 'forgotten'
     // A layout can leave a partition that never heals, and the gap for a partition comes when it does.
-    const mayLast = this.#beyond && this.#cuts.wasSplit && this.#world.network.layout !== undefined
+    const isApart = this.#cuts.wasSplit || !subscription.process.online
+    const mayLast = this.#beyond && isApart && this.#world.network.layout !== undefined
     if (mayLast && this.#holders.isOnAnIsland(subscription.process.peer, publication.batch)) return 'unreached'
     return account.wasCutOffFrom(publication) ? 'unreached' : undefined
   }

@@ -54,6 +54,12 @@ export class Network {
     return !this.divides(from, to) && this.#ruleFor(from, to) === undefined
   }
 
+  /** Whether a firewall answers a dial with silence. */
+  drops(from, to) {
+    const rule = this.#ruleFor(from, to)
+    return rule !== undefined && rule.refuses !== true
+  }
+
   /** New dials from one peer to the other meet silence, as at a NAT, or a refusal. Links that exist go on. */
   block(from, to, { refuses = false } = {}) {
     this.#setRule(from, to, { refuses, silences: this.#ruleFor(from, to)?.silences })
