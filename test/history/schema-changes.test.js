@@ -196,6 +196,18 @@ describe('an announcement', () => {
     expect(warnings[1]).to.match(/all history goes, latest values included: 6 events in [\d,]+ bytes.+hidden for 1d/)
   })
 
+  it('says beforehand that a hidden history comes back, until that has gone', () => {
+    const history = { age: '5m' }
+    const { archive } = forgetful(history)
+    const differencesOf = (rest) =>
+      archive.wait(archive.publisher.info(DOMAIN, schemaWith({ version: 3, ...rest }))).info.change.differences
+
+    expect(differencesOf({ history }).at(-1)).to.equal('the hidden history comes back: 6 events')
+    expect(differencesOf({})).to.eql(['version: 2 -> 3'])
+    archive.run(6 * MINUTE_MS)
+    expect(differencesOf({ history }).join()).to.not.include('hidden')
+  })
+
   it('warns of the events that a lower age takes, and of no others', () => {
     const archive = new Archive({ age: '7d' }, { peers: 2 })
     archive.publish(

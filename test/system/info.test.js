@@ -63,6 +63,7 @@ describe('info and a dry run, on real peers', () => {
       writeFile(file, JSON.stringify(FIRST)).then(() => run('schema', 'announce', file, '--dry-run')),
     ])
     expect(after.stdout).to.match(/^history +hidden until 20.+\nevents +1,200$/m)
+    expect(late.stdout).to.include('\n  the hidden history comes back: 1,200 events\n')
     expect([late.code, late.stderr]).to.eql([2, `error: ${file} would not be announced; give it a version above 2\n`])
   })
 

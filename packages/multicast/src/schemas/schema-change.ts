@@ -32,7 +32,7 @@ export function mayLoseHistory({ wallMs, retentionMs }: Context, record: SchemaR
   )
 }
 
-/** `stock` is needed only if `mayLoseHistory`. */
+/** With no `stock`, it says nothing of the history that would go or come back. */
 export function changeOf(
   context: Context,
   record: SchemaRecord | undefined,
@@ -43,8 +43,9 @@ export function changeOf(
   const standing = record.schema
   const kept = record.keptHistory(context.wallMs)
   const readsOldEvents = kept !== undefined && next.history !== undefined
+  const returns = stock !== undefined && readsOldEvents && standing.history === undefined
   return {
-    differences: schemaChanges(standing, next),
+    differences: [...schemaChanges(standing, next), ...(returns ? [returnOf(stock)] : [])],
     losses: kept && stock && mayLoseHistory(context, record, next) ? lossesOf(record, kept, next.history, stock) : [],
     breaks: [
       ...surprisesFor(standing, next).map((text) => `for readers typed by version ${standing.version}, ${text}`),
@@ -60,6 +61,10 @@ export function warningsOf({ name, version }: Schema, { differences, losses, bre
   if (losses.length + breaks.length === 0) return []
   const harms = [...losses, ...(breaks.length === 0 ? [] : [firstFew(breaks)])]
   return [`it changes ${firstFew(differences)}`, ...harms].map((text) => `version ${version} of ${name}: ${text}`)
+}
+
+function returnOf({ events, unknown }: Stock): string {
+  return `the hidden history comes back: ${unknown.length > 0 ? 'at least ' : ''}${counted(events, 'event')}`
 }
 
 function dropsLatestBy(kept: History, next: History): boolean {
