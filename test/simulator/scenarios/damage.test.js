@@ -207,6 +207,22 @@ describe('simulated: damage on a disk', () => {
     expect(readAll(archive)).to.eql(WHOLE)
   })
 
+  it('is over once a sole holder can read the records again', () => {
+    const archive = stageHistory(1, { settings: { checkFilesEveryMs: 5 * MINUTE_MS } })
+    const [root] = archive.full
+    const { file, at } = locate(root, 10)
+    archive.run(3 * MINUTE_MS)
+    file.bytes[at] ^= 1
+    expect(readAll(archive).gaps).to.equal(1)
+
+    file.bytes[at] ^= 1
+    archive.run(3 * MINUTE_MS)
+
+    expect(readAll(archive)).to.eql(WHOLE)
+    restart(archive, root, () => undefined)
+    expect(readAll(archive)).to.eql(WHOLE)
+  })
+
   it('has a reader wait for a holder that is away, and gives a gap if that stays away', () => {
     for (const returns of [true, false]) {
       const archive = stageHistory(3)

@@ -85,7 +85,7 @@ export class Segment {
   noteHole(hole: Hole): boolean {
     if (hole.from >= hole.to || this.holes.some(({ from, to }) => from <= hole.from && to >= hole.to)) return false
     const touching = this.holes.filter(({ from, to }) => from <= hole.to && to >= hole.from)
-    if (touching.length === 0 && this.holes.length === MAX_HOLES)
+    if (touching.length === 0 && this.holes.length >= MAX_HOLES)
       touching.push(this.holes.find(({ from }) => from > hole.to) ?? this.holes.at(-1) ?? hole)
     const all = [hole, ...touching]
     const from = Math.min(...all.map((each) => each.from))

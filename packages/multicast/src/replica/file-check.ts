@@ -1,5 +1,6 @@
 import type { Log } from '../log/log.js'
 import type { Rewriter } from '../log/rewriter.js'
+import type { LogEntry, Positions } from '../log/segment-file.js'
 import type { Segment } from '../log/segment.js'
 import type { Context } from '../runtime/context.js'
 
@@ -47,7 +48,8 @@ export class FileCheck {
           const store = log.archive?.store
           if (store === undefined || file.state === 'retired' || block.offset >= file.synced.size) continue
           yield (done) =>
-            store.readFile(segment, { file, block }, block.to, () => {
+            store.readFile(segment, { file, block }, block.from, ({ entries }) => {
+              if (segment.holes.length > 0) reclaim(log, segment, block, [...entries])
               this.mendFromMemory(log, segment)
               done(block.bytes)
             })
@@ -68,5 +70,18 @@ export class FileCheck {
       }))
       this.rewriter.mend(log, { epoch, from, to, entries }, () => undefined)
     }
+  }
+}
+
+/** A read may have failed only for a while, or the file may have been put back from a backup. */
+function reclaim(log: Log, segment: Segment, block: Positions, entries: LogEntry[]): void {
+  for (const hole of segment.holes) {
+    const [from, to] = [Math.max(hole.from, block.from), Math.min(hole.to, block.to)]
+    const found = entries.filter(({ position }) => position >= from && position < to)
+    if (found.length === 0 || found.length < to - from) continue
+    segment.fillHoles({ from, to })
+    log.archive?.store.saveSegment(segment)
+    for (const entry of found) log.archive?.indexEntry(segment, entry, log.batchOf(entry))
+    log.changed()
   }
 }

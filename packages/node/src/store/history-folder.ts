@@ -11,6 +11,8 @@ const MAX_IDLE_FILES = 64
 const MAX_WRITES = 16
 /** Node.js has four threads for files, and a long fetch must leave some to the syncs. */
 const MAX_READS = 2
+/** What a bad sector takes with it. */
+const PAGE_BYTES = 4096
 /** No later attempt will read these bytes. File systems with checksums of their own give the last two. */
 const LOST_FOR_GOOD = new Set(['ENOENT', 'EISDIR', 'EIO', 'EBADMSG', 'EUCLEAN'])
 
@@ -56,25 +58,14 @@ export class HistoryFolder {
     if (mayBeNew || deleted.size > 0) await syncFolder(this.path)
   }
 
-  /** Gives fewer bytes if the rest is not there, or cannot be read for good. Throws if a later attempt may do better. */
+  /**
+   * Gives fewer bytes if the rest is not there, and zeros for a page that cannot be read for good. Throws if a later
+   * attempt may do better.
+   */
   read(name: string, offset: number, length: number): Promise<Uint8Array> {
     return this.reads.run(async () => {
-      const bytes = new Uint8Array(Buffer.allocUnsafeSlow(length).buffer)
-      let filled = 0
-      let file: FileHandle | undefined
-      try {
-        file = await open(this.pathOf(name))
-        while (filled < length) {
-          const { bytesRead } = await file.read(bytes, filled, length - filled, offset + filled)
-          if (bytesRead === 0) break
-          filled += bytesRead
-        }
-      } catch (error) {
-        if (!LOST_FOR_GOOD.has(codeOf(error) ?? '')) throw error
-      } finally {
-        await file?.close()
-      }
-      return bytes.subarray(0, filled)
+      const file = await open(this.pathOf(name)).catch(unlessLost)
+      return file === undefined ? new Uint8Array() : readAround(file, offset, length).finally(() => file.close())
     })
   }
 
@@ -112,4 +103,26 @@ export class HistoryFolder {
   private pathOf(name: string): string {
     return join(this.path, name)
   }
+}
+
+async function readAround(file: FileHandle, offset: number, length: number): Promise<Uint8Array> {
+  const bytes = new Uint8Array(Buffer.allocUnsafeSlow(length).buffer)
+  let filled = 0
+  let goesByPages = false
+  for (let at = 0; at < length;) {
+    const pageEnd = at + PAGE_BYTES - ((offset + at) % PAGE_BYTES)
+    const wanted = Math.min(length, goesByPages ? pageEnd : length) - at
+    const { bytesRead } = (await file.read(bytes, at, wanted, offset + at).catch(unlessLost)) ?? {}
+    if (bytesRead === 0) break
+    if (bytesRead !== undefined) {
+      bytes.fill(0, filled, at)
+      filled = at += bytesRead
+    } else if (goesByPages) at = pageEnd
+    else goesByPages = true
+  }
+  return bytes.subarray(0, filled)
+}
+
+function unlessLost(error: unknown): undefined {
+  if (!LOST_FOR_GOOD.has(codeOf(error) ?? '')) throw error
 }

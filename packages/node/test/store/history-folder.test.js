@@ -111,6 +111,20 @@ describe('the files of history', () => {
     expect(await readFile(join(path, nameOf(1)), 'utf8')).to.equal('abcdef')
   })
 
+  for (const givesWhatPrecedes of [true, false]) {
+    it(`lose only the page of a bad sector, if a read across it ${givesWhatPrecedes ? 'ends there' : 'fails'}`, async () => {
+      const page = 4096
+      await history.write([change(1, 'a'.repeat(5 * page))])
+      await intercept('read', (original, _, bytes, at, length, from) => {
+        if (from >= 3 * page || from + length <= 2 * page) return original(bytes, at, length, from)
+        if (from < 2 * page && givesWhatPrecedes) return original(bytes, at, 2 * page - from, from)
+        return Promise.reject(fault('EIO'))
+      })
+      const expected = 'a'.repeat(2 * page - 100) + '\0'.repeat(page) + 'a'.repeat(2 * page)
+      expect((await textOf(1, 100, 6 * page)) === expected).to.equal(true)
+    })
+  }
+
   it('end at a bad sector, and fail on a fault that may pass', async () => {
     await history.write([change(1, 'abcdef')])
     let code = 'EIO'
