@@ -50,7 +50,7 @@ describe('cells and keys', () => {
 describe('the planner', () => {
   it('includes the cell of every event that matches', () => {
     let checked = 0
-    check(1500, anySchema, anyFilter, someEvents, (definition, { text, on }, events) => {
+    check(2200, anySchema, anyFilter, someEvents, (definition, { text, on }, events) => {
       const { index, cells } = planFilter(parseFilter(text), schemaOf(definition))
       const matching = events.filter(on)
       if (!index) return cells.length === 8 || matching.length === 0

@@ -16,7 +16,15 @@ const HANGUL = {
   perVowel: 28,
 }
 
-let unpacked: ReturnType<typeof unpack> | undefined
+interface Tables {
+  readonly words: readonly number[]
+  readonly accents: readonly number[]
+  readonly lower: ReadonlyMap<string, string>
+  readonly upper: ReadonlyMap<string, string>
+  readonly plain: ReadonlyMap<string, string>
+}
+
+let unpacked: Tables | undefined
 
 export function isAscii(text: string): boolean {
   return !BEYOND_ASCII.test(text)
@@ -85,11 +93,11 @@ function isWithin(edges: readonly number[], point: number): boolean {
   return firstWhere(edges, (edge) => edge > point) % 2 === 1
 }
 
-function tables(): ReturnType<typeof unpack> {
+function tables(): Tables {
   return (unpacked ??= unpack())
 }
 
-function unpack() {
+function unpack(): Tables {
   const { fromCodePoint } = String
   return {
     words: rowsOf(WORD_EDGES).flat(),
