@@ -60,6 +60,19 @@ describe('history: a start', () => {
     })
   }
 
+  it('does not make history older, if the clock is far behind for one run', () => {
+    const archive = new Archive(DAY, { peers: 1 })
+    const [holder] = archive.full
+    for (let count = 0; count < 3; count++) archive.publish()
+
+    for (const skewMs of [-365 * 24 * 60 * MINUTE_MS, 0]) {
+      Object.assign(holder.crash(), { skewMs }).start([])
+      archive.run(5000)
+    }
+
+    expect(read(archive)).to.eql({ ids: range(3), gaps: 0 })
+  })
+
   for (const lost of [[0], [1], [0, 1]]) {
     it(`keeps a file with a torn tail and the one that goes on from there, without summary ${lost.join(' and ')}`, () => {
       const events = range(8).map((n) => ({ n }))

@@ -88,6 +88,8 @@ describe('simulated: disks', () => {
 
     const kept = peer.status().logs.filter(({ entries }) => entries === 1)
     expect(kept.map(({ domain }) => domain)).to.have.members(domains)
+    // Files outlast a lost schema, and nobody could read them.
+    for (const name of domains) expect(peer.disk.values.has(`core/domain/${name}`), name).to.equal(true)
   })
 
   it('tells a durable subscriber of a lost log once, though it runs for only 10 s at a time', () => {

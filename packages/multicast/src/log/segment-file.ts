@@ -54,6 +54,8 @@ export class SegmentFile {
   plannedSize = Infinity
   /** The share of it that will be left, while it waits to be rewritten. */
   remnant: number | undefined
+  /** How far its stored times reach past `latestMs`. It may be the present clock that is wrong, so its summary keeps that. */
+  private aheadMs = 0
 
   constructor(
     readonly name: string,
@@ -184,10 +186,12 @@ export class SegmentFile {
   }
 
   private wallOf(monotonicMs: number): number {
-    return Math.max(0, Math.ceil(monotonicMs + this.wallOffsetMs))
+    return Math.max(0, Math.ceil(monotonicMs + this.wallOffsetMs + this.aheadMs))
   }
 
   private monotonicOf(wallMs: number): number {
-    return Math.min(wallMs - this.wallOffsetMs, this.latestMs)
+    const monotonicMs = wallMs - this.wallOffsetMs
+    this.aheadMs = Math.max(this.aheadMs, monotonicMs - this.latestMs)
+    return Math.min(monotonicMs, this.latestMs)
   }
 }
