@@ -9,7 +9,13 @@ export { firstWhere, insertBefore } from './base/sorted.js'
 export { closestName } from './base/spelling.js'
 export { utf8, utf8Length } from './base/utf8.js'
 
-export { ATTRIBUTE_TYPES, type Attribute, type AttributeType } from './event/attribute.js'
+export {
+  ATTRIBUTE_TYPES,
+  describeType,
+  type Attribute,
+  type AttributeType,
+  type ScalarType,
+} from './event/attribute.js'
 export { readPath, type Path } from './event/path.js'
 export { endOfString, endOfValue, findMember } from './event/splice.js'
 export { normaliseTimestamp, parseTimestamp, YEAR_LAST_DATE } from './event/timestamp.js'

@@ -31,7 +31,7 @@ export function typesOfEvents(events: readonly InputEvent[], declared: InputFlag
   const types = new Map<string, AttributeType | undefined>()
   for (const { name, kinds } of survey.everything) {
     const [kind, other] = kinds
-    types.set(name, kind === 'structure' || other !== undefined ? undefined : kind)
+    types.set(name, kind === 'object' || other !== undefined ? undefined : kind)
   }
   for (const [name, type] of declared ?? []) types.set(nameOfPath(pathOfName(name)), type)
   return types

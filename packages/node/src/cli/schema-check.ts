@@ -1,4 +1,4 @@
-import { formatBytes, formatDuration, type History, type Schema } from '@siftcast/schema'
+import { type Attribute, describeType, formatBytes, formatDuration, type History, type Schema } from '@siftcast/schema'
 import type { Command } from 'commander'
 import { readSchemaFile } from '../input/schema-file.js'
 import { counted } from '../base/printable.js'
@@ -20,12 +20,18 @@ function describeSchema(schema: Schema): string[] {
   const list = (items: readonly string[]): string => items.join(', ') || 'none'
   return [
     `ok: ${name}, version ${version}`,
-    `attributes  ${list(attributes.map(({ name, type, required }) => `${name} (${required ? 'required ' : ''}${type})`))}`,
+    `attributes  ${list(attributes.map(describeAttribute))}`,
     `indices     ${list(indices.map((index) => `${indexName(index)} with ${counted(index.cellCount, 'cell')}`))}`,
     `replicas    ${replicas}${minReplicas > 1 ? `, and never fewer than ${minReplicas} (minReplicas)` : ''}`,
     `history     ${history === undefined ? 'none' : describeHistory(history)}`,
     ...(publishers.length === 0 ? [] : [`publishers  ${list(publishers)}`]),
   ]
+}
+
+function describeAttribute(attribute: Attribute): string {
+  const { name, required, synonyms } = attribute
+  const groups = synonyms === undefined ? '' : ` with ${counted(synonyms.length, 'group')} of synonyms`
+  return `${name} (${required ? 'required ' : ''}${describeType(attribute)}${groups})`
 }
 
 function describeHistory({ ageMs, bytes, latestBy }: History): string {

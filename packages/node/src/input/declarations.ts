@@ -1,4 +1,4 @@
-import type { AttributeType, Path } from '@siftcast/schema'
+import type { AttributeType, Path, ScalarType } from '@siftcast/schema'
 import type { TypeOptions } from './options.js'
 
 /** A type that the user has given to a name, in the schema or with `--type`. */
@@ -8,17 +8,19 @@ export interface Declaration {
   /** Where the schema puts it. Undefined for a name that only `--type` knows. */
   readonly path: Path | undefined
   readonly type: AttributeType
+  readonly of: ScalarType | undefined
   readonly isFromFlag: boolean
 }
 
 export function declarationsOf(options: TypeOptions): Declaration[] {
   const declarations = new Map<string, Declaration>()
-  for (const { name, path, type } of options.schema?.attributes ?? []) {
+  for (const { name, path, type, of } of options.schema?.attributes ?? []) {
     const heading = path.length === 1 ? path[0] : name
-    declarations.set(heading, { name: heading, path, type, isFromFlag: false })
+    declarations.set(heading, { name: heading, path, type, of, isFromFlag: false })
   }
   for (const [name, type] of options.type ?? []) {
-    declarations.set(name, { name, path: declarations.get(name)?.path, type, isFromFlag: true })
+    const { path, of } = declarations.get(name) ?? {}
+    declarations.set(name, { name, path, type, of: type === 'array' ? of : undefined, isFromFlag: true })
   }
   return [...declarations.values()]
 }

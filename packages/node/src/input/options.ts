@@ -1,4 +1,4 @@
-import type { AttributeType, Path, Schema } from '@siftcast/schema'
+import type { Attribute, AttributeType, Path, Schema } from '@siftcast/schema'
 import type { Readable } from 'node:stream'
 import type { DateOrder } from './dates.js'
 import type { InputFormat } from './format.js'
@@ -9,7 +9,7 @@ export interface ColumnInfo {
   readonly name: string
   readonly path: Path
   readonly type: AttributeType | undefined
-  readonly declaration: { readonly type: AttributeType } | undefined
+  readonly declaration: Pick<Attribute, 'type' | 'of'> | undefined
 }
 
 /** What to read and how, as the flags of the same names say it. */

@@ -1,8 +1,9 @@
 import { declarationsOf } from './declarations.js'
 import { elementsOf, isJson, membersOf } from './json-text.js'
+import { convertDeclared } from './lists.js'
 import { NumberReader } from './numbers.js'
 import type { TypeOptions } from './options.js'
-import { convert, orThrow } from './values.js'
+import { orThrow } from './values.js'
 
 /** Applies `--type` and `--date-order` to JSON events, leaving all other values as they were written. */
 export interface Retyper {
@@ -15,12 +16,12 @@ export interface Retyper {
 /** Undefined if there is nothing to apply. */
 export function retyperFor(options: TypeOptions): Retyper | undefined {
   const declarations = declarationsOf(options).filter(
-    ({ type, isFromFlag }) => isFromFlag || (type === 'timestamp' && options.dateOrder !== undefined),
+    ({ type, of, isFromFlag }) => isFromFlag || ((of ?? type) === 'timestamp' && options.dateOrder !== undefined),
   )
   if (declarations.length === 0) return undefined
-  const types = new Map(declarations.map(({ name, type }) => [name, type]))
+  const byName = new Map(declarations.map((declared) => [declared.name, declared]))
   const unseen = new Set(options.type?.keys())
-  const numbers = new NumberReader(options.decimal, true)
+  const notation = { numbers: new NumberReader(options.decimal, true), dateOrder: options.dateOrder }
 
   const retypeObject = (json: string, prefix: string): string => {
     const members = membersOf(json).map(([key, value]) => `${JSON.stringify(key)}:${retypeValue(value, prefix + key)}`)
@@ -32,15 +33,17 @@ export function retyperFor(options: TypeOptions): Retyper | undefined {
     }
     if (json.startsWith('[') && declarations.some((declared) => declared.name.startsWith(`${name}[`))) {
       const elements = elementsOf(json).map((element, at) => retypeValue(element, `${name}[${at}]`))
+      unseen.delete(name)
       return `[${elements.join()}]`
     }
-    const type = types.get(name)
+    const declared = byName.get(name)
     unseen.delete(name)
-    if (type === undefined || json === 'null') return json
+    if (declared === undefined || json === 'null') return json
+    const { type } = declared
     // A JSON number has a decimal point, whatever `--decimal` says of numbers in text.
     if (/^[-\d]/.test(json) && (type === 'number' || (type === 'integer' && Number.isInteger(+json)))) return json
     const text = json.startsWith('"') ? (JSON.parse(json) as string) : json
-    return orThrow(convert(text, type, numbers, options.dateOrder), name, text)
+    return orThrow(convertDeclared(text, declared, notation), name, text)
   }
   return { unseen, retype: (json) => (json.startsWith('{') && isJson(json) ? retypeObject(json, '') : json) }
 }

@@ -1,4 +1,4 @@
-import { type AttributeType, normaliseTimestamp } from '@siftcast/schema'
+import { normaliseTimestamp, type ScalarType } from '@siftcast/schema'
 import { InputError, quote } from '../base/input-errors.js'
 import { type DateOrder, isDateInDoubt } from './dates.js'
 import type { NumberReader, Problem } from './numbers.js'
@@ -6,7 +6,7 @@ import type { NumberReader, Problem } from './numbers.js'
 export const NOT_BOOLEAN: Problem = { problem: 'is neither true nor false' }
 
 /** The JSON for a value written as text. */
-export function convert(text: string, type: AttributeType, numbers: NumberReader, order?: DateOrder): string | Problem {
+export function convert(text: string, type: ScalarType, numbers: NumberReader, order?: DateOrder): string | Problem {
   switch (type) {
     case 'string':
     case 'path':

@@ -44,8 +44,8 @@ function admitFlatObject(input: unknown, schema: Schema | undefined): AdmittedEv
   const data = { ...input }
   for (const name in data) if (!survivesJson(data[name])) return undefined
   for (const attribute of schema?.attributes ?? []) {
-    const timestamp = validateAttribute(attribute, data)
-    if (timestamp !== undefined) data[attribute.path[0]] = timestamp
+    const normal = validateAttribute(attribute, data)
+    if (normal !== undefined) data[attribute.path[0]] = normal
   }
   return { json: JSON.stringify(data), data }
 }
@@ -65,10 +65,10 @@ function admitText(written: string, schema: Schema | undefined): AdmittedEvent {
   if (!json.isWellFormed()) json = json.replace(/\p{Cs}/gu, escapeUnit)
   let isStale = false
   for (const attribute of schema?.attributes ?? []) {
-    const timestamp = validateAttribute(attribute, data)
-    if (timestamp === undefined) continue
-    json = spliceValue(json, attribute.path, `"${timestamp}"`)
-    if (attribute.path.length === 1) data[attribute.path[0]] = timestamp
+    const normal = validateAttribute(attribute, data)
+    if (normal === undefined) continue
+    json = spliceValue(json, attribute.path, typeof normal === 'string' ? `"${normal}"` : JSON.stringify(normal))
+    if (attribute.path.length === 1) data[attribute.path[0]] = normal
     else isStale = true
   }
   return { json, data: isStale ? parseObject(json) : data }

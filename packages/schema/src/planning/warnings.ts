@@ -91,6 +91,7 @@ class Review {
     const attribute = this.attributeOf(subject)
     if (!attribute || value === null || this.warnings.size >= MAX_WARNINGS) return
     const name = show(subject)
+    if (attribute.type === 'array') return
     if (attribute.type === 'timestamp') return this.checkTimestamp(name, value)
     const expected = { string: 'string', path: 'string', number: 'number', integer: 'number', boolean: 'boolean' }
     if (typeof value !== expected[attribute.type]) {

@@ -1,28 +1,35 @@
 import { SchemaError } from '../base/errors.js'
-import { isObject } from '../base/json.js'
+import { isObject, type Json, type JsonObject } from '../base/json.js'
 import { Field } from './field.js'
 import { parseSchema } from './load.js'
 import { definitionOf, readSchema, type Schema } from './schema.js'
 
-/** The keys that came after the first release, which drops a peer that sends it one. */
-const ADDED_KEYS = ['minReplicas']
-
-/** A schema as it travels. */
+/** A schema as it travels. The first release drops a peer that sends it a key or a type that it does not know. */
 export interface SchemaParts {
-  /** The canonical text, less the added keys. */
+  /** The canonical text, less what came after the first release. */
   schema: string
-  /** Those keys as a JSON object, or empty if there are none. */
+  /** The rest as a JSON object, or empty if there is none. */
   additions: string
 }
 
-const isAdded = ([key]: [string, unknown]): boolean => ADDED_KEYS.includes(key)
-
 export function splitSchema(schema: Schema): SchemaParts {
-  const entries = Object.entries(definitionOf(schema))
-  const added = entries.filter(isAdded)
+  const { minReplicas, ...definition } = definitionOf(schema)
+  const plain: [string, Json][] = []
+  const arrays: [string, Json][] = []
+  const synonyms: [string, Json][] = []
+  for (const [name, { synonyms: groups, ...rules }] of attributesIn(definition)) {
+    if (rules.type === 'array') arrays.push([name, rules])
+    else plain.push([name, rules])
+    if (groups !== undefined) synonyms.push([name, groups])
+  }
+  const additions = JSON.stringify({
+    minReplicas,
+    ...(arrays.length > 0 && { arrays: Object.fromEntries(arrays) }),
+    ...(synonyms.length > 0 && { synonyms: Object.fromEntries(synonyms) }),
+  })
   return {
-    schema: JSON.stringify(Object.fromEntries(entries.filter((entry) => !isAdded(entry)))),
-    additions: added.length === 0 ? '' : JSON.stringify(Object.fromEntries(added)),
+    schema: JSON.stringify({ ...definition, attributes: Object.fromEntries(plain) }),
+    additions: additions === '{}' ? '' : additions,
   }
 }
 
@@ -35,10 +42,30 @@ export function joinSchema(parts: SchemaParts): Schema | undefined {
   try {
     const additions: unknown = JSON.parse(parts.additions)
     if (!isObject(additions)) return undefined
-    const known = Object.fromEntries(Object.entries(additions).filter(isAdded))
-    return readSchema(new Field({ ...definitionOf(base), ...known }))
+    const definition = definitionOf(base)
+    const attributes = joinAttributes(attributesIn(definition), new Field(additions))
+    const joined = readSchema(new Field({ ...definition, attributes, minReplicas: additions.minReplicas }))
+    // Read again, for the order of attributes that every peer has.
+    return parseSchema(joined.text)
   } catch (error) {
     if (error instanceof SchemaError || error instanceof SyntaxError) return undefined
     throw error
   }
+}
+
+function joinAttributes(plain: readonly [string, JsonObject][], additions: Field): object {
+  const attributes = new Map<string, object>(plain)
+  const added = (key: string): [string, Field][] => additions.get(key).optional((each) => each.entries(key)) ?? []
+  for (const [name, field] of added('arrays')) {
+    const rules = field.value
+    if (attributes.has(name) || !isObject(rules) || rules.type !== 'array') throw field.expected('a further array')
+    attributes.set(name, rules)
+  }
+  // Those of an undeclared name make an attribute with no type, which is refused.
+  for (const [name, { value }] of added('synonyms')) attributes.set(name, { ...attributes.get(name), synonyms: value })
+  return Object.fromEntries(attributes)
+}
+
+function attributesIn(definition: JsonObject): [string, JsonObject][] {
+  return Object.entries(definition.attributes as Record<string, JsonObject>)
 }

@@ -1,13 +1,17 @@
-import type { JsonObject } from '../base/json.js'
-import type { AttributeType } from '../event/attribute.js'
+import type { Json, JsonObject } from '../base/json.js'
+import type { AttributeType, ScalarType } from '../event/attribute.js'
 
 export interface AttributeDefinition {
   readonly type: AttributeType
+  /** For an `array`: the type of its elements, to which `min`, `max`, `enum` and `synonyms` then apply. */
+  readonly of?: ScalarType
   /** @default false */
   readonly required?: boolean
   readonly min?: number | string | Date
   readonly max?: number | string | Date
   readonly enum?: readonly string[] | readonly number[]
+  /** For a `string`: groups of texts that `=`, `IN` and `CONTAINS` take for one another. */
+  readonly synonyms?: readonly (readonly string[])[]
   /** For an index: the values at which new intervals start, or a number of equal widths from `min` to `max`. */
   readonly intervals?: number | readonly (number | string | Date)[]
   /**
@@ -60,27 +64,29 @@ export interface DefinedSchema<Definition extends SchemaDefinition = SchemaDefin
 }
 
 /** The `data` of the events that a subscription delivers. */
-export type EventOf<Defined extends DefinedSchema> = Shape<Declared<Defined>, string, JsonObject>
+export type EventOf<Defined extends DefinedSchema> = Shape<Declared<Defined>, 'read', JsonObject>
 
 /** The `data` that `publish` takes: a literal, which may have undeclared attributes, or a value of an interface. */
 export type InputOf<Defined extends DefinedSchema> =
-  | Shape<Declared<Defined>, string | number | Date, Record<string, unknown>>
-  | Shape<Declared<Defined>, string | number | Date, object>
+  Shape<Declared<Defined>, 'written', Record<string, unknown>> | Shape<Declared<Defined>, 'written', object>
 
 type Declared<Defined extends DefinedSchema> = Defined['definition'] extends { readonly attributes: infer Attributes }
   ? Attributes
   : unknown
 
+/** More is taken by `publish` than is delivered: any form of a timestamp, and arrays that are read-only. */
+type Use = 'read' | 'written'
+
 /** Nests the attributes along their dots. `Other` stands for the undeclared attributes. */
-type Shape<Attributes, Timestamp, Other> = string extends keyof Attributes
+type Shape<Attributes, As extends Use, Other> = string extends keyof Attributes
   ? Other
   : {
-      -readonly [Head in RequiredHeads<Attributes>]: Member<Attributes, Head, Timestamp, Other>
+      -readonly [Head in RequiredHeads<Attributes>]: Member<Attributes, Head, As, Other>
     } & {
       -readonly [Head in Exclude<HeadOf<keyof Attributes>, RequiredHeads<Attributes>>]?: Member<
         Attributes,
         Head,
-        Timestamp,
+        As,
         Other
       > | null
     } & Other
@@ -98,22 +104,32 @@ type RequiredHeads<Attributes> = {
   [Name in keyof Attributes]: Attributes[Name] extends { readonly required: true } ? HeadOf<Name> : never
 }[keyof Attributes]
 
-type Member<Attributes, Head extends string, Timestamp, Other> = Head extends keyof Attributes
-  ? ValueOf<Attributes[Head], Timestamp>
+type Member<Attributes, Head extends string, As extends Use, Other> = Head extends keyof Attributes
+  ? ValueOf<Attributes[Head], As>
   : Shape<
       { [Name in keyof Attributes as Name extends `${Head}.${infer Rest}` ? Rest : never]: Attributes[Name] },
-      Timestamp,
+      As,
       Other
     >
 
-type ValueOf<Attribute, Timestamp> = Attribute extends { readonly enum: readonly (infer Allowed)[] }
+type ValueOf<Attribute, As extends Use> = Attribute extends 'array' | { readonly type: 'array' }
+  ? As extends 'read'
+    ? ElementOf<Attribute, As>[]
+    : readonly ElementOf<Attribute, As>[]
+  : ScalarOf<Attribute, Attribute extends { readonly type: infer Type } ? Type : Attribute, As>
+
+type ElementOf<Attribute, As extends Use> = Attribute extends { readonly of: infer Type }
+  ? ScalarOf<Attribute, Type, As>
+  : As extends 'read'
+    ? Json
+    : unknown
+
+type ScalarOf<Attribute, Type, As extends Use> = Attribute extends { readonly enum: readonly (infer Allowed)[] }
   ? Allowed
-  : Attribute extends { readonly type: infer Type }
-    ? ValueOf<Type, Timestamp>
-    : Attribute extends 'number' | 'integer'
-      ? number
-      : Attribute extends 'boolean'
-        ? boolean
-        : Attribute extends 'timestamp'
-          ? Timestamp
-          : string
+  : Type extends 'number' | 'integer'
+    ? number
+    : Type extends 'boolean'
+      ? boolean
+      : [Type, As] extends ['timestamp', 'written']
+        ? string | number | Date
+        : string

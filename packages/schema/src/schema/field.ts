@@ -42,10 +42,10 @@ export class Field {
     return Object.entries(this.value).map(([key, value]) => [key, this.child(key, value)])
   }
 
-  /** `synonyms` maps words that people bring from other schema languages to ours. */
-  allowKeys(keys: readonly string[], synonyms: Synonyms = {}): void {
+  /** `aliases` maps words that people bring from other schema languages to ours. */
+  allowKeys(keys: readonly string[], aliases: Aliases = {}): void {
     for (const [key, field] of this.entries(`an object with the keys ${keys.join(', ')}`)) {
-      if (!keys.includes(key)) throw field.refusal(`unknown key; ${suggest(key, keys, synonyms)}`)
+      if (!keys.includes(key)) throw field.refusal(`unknown key; ${suggest(key, keys, aliases)}`)
     }
   }
 
@@ -97,10 +97,10 @@ export class Field {
   }
 }
 
-export type Synonyms = Readonly<Record<string, string>>
+export type Aliases = Readonly<Record<string, string>>
 
-export function suggest(typed: string, choices: readonly string[], synonyms: Synonyms = {}): string {
+export function suggest(typed: string, choices: readonly string[], aliases: Aliases = {}): string {
   const word = typed.toLowerCase()
-  const meant = Object.hasOwn(synonyms, word) ? synonyms[word] : closestName(typed, choices)
+  const meant = Object.hasOwn(aliases, word) ? aliases[word] : closestName(typed, choices)
   return meant ? `did you mean ${meant}?` : `the choices are ${choices.slice(0, 12).map(excerpt).join(', ')}`
 }

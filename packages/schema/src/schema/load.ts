@@ -5,7 +5,7 @@ import { SchemaError } from '../base/errors.js'
 import { Field } from './field.js'
 import { checkSchemaSize, readSchema, type Schema } from './schema.js'
 
-/** A schema nests four deep. */
+/** A schema nests five deep. */
 const MAX_NESTING = 16
 /** About as many values as the largest schema could hold if it were written out with no aliases. */
 const MAX_VALUES = 150_000

@@ -28,7 +28,7 @@ export interface Schema {
 export const DEFAULT_REPLICAS = 2
 const MAX_VERSION = 2 ** 32 - 1
 const KEYS = ['name', 'version', 'attributes', 'indices', 'replicas', 'minReplicas', 'history', 'publishers']
-const SYNONYMS = {
+const ALIASES = {
   domain: 'name',
   fields: 'attributes',
   columns: 'attributes',
@@ -39,7 +39,7 @@ const SYNONYMS = {
 }
 
 export function readSchema(root: Field): Schema {
-  root.allowKeys(KEYS, SYNONYMS)
+  root.allowKeys(KEYS, ALIASES)
   const name = root.get('name').text("the domain's name")
   const { owner } = root.get('name').parsed(() => checkDomainName(name))
   const attributes = readAttributes(root.get('attributes'))
@@ -116,6 +116,12 @@ function readIndex(field: Field, attributes: ReadonlyMap<string, Attribute>): In
   const members = field.oneOrMore().map((item) => {
     const name = readAttributeName(item)
     const attribute = attributes.get(name)
+    if (attribute?.type === 'array') {
+      const remedy = 'leave it out, since filters on it work with no index, or declare one position and index that'
+      throw item.refusal(
+        `${describeValue(name)} is an array, and an event lies in only one cell of an index; ${remedy}`,
+      )
+    }
     if (attribute) return attribute
     const remedy = attributes.size > 0 ? suggest(name, [...attributes.keys()]) : 'declare it under attributes'
     throw item.refusal(`${describeValue(name)} is not a declared attribute; ${remedy}`)

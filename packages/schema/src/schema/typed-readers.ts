@@ -1,5 +1,5 @@
 import { describeValue, excerpt } from '../base/display.js'
-import type { Attribute, AttributeType } from '../event/attribute.js'
+import { describeType, type Attribute, type AttributeType } from '../event/attribute.js'
 import type { Schema } from './schema.js'
 
 /** The other types whose values are all values of this one too. */
@@ -23,11 +23,17 @@ export function surprisesFor(reader: Schema, writer: Schema): string[] {
     })
 }
 
+/** `undefined` stands for any type. */
+function willDo(written: AttributeType | undefined, expected: AttributeType | undefined): boolean {
+  if (expected === undefined || written === expected) return true
+  return written !== undefined && NARROWER[expected]?.includes(written) === true
+}
+
 function surprisesIn(expected: Attribute, written: Attribute | undefined): string[] {
   const missing = expected.required && written?.required !== true ? ['missing'] : []
   if (written === undefined) return [...missing, 'of any type']
-  if (written.type !== expected.type && NARROWER[expected.type]?.includes(written.type) !== true)
-    return [...missing, `of type ${written.type}, not ${expected.type}`]
+  if (!willDo(written.type, expected.type) || !willDo(written.of, expected.of))
+    return [...missing, `of type ${describeType(written)}, not ${describeType(expected)}`]
   const allowed = expected.enum
   if (allowed === undefined) return missing
   if (written.enum === undefined) return [...missing, 'outside its enum']

@@ -1,6 +1,7 @@
-import type { AttributeType } from '@siftcast/schema'
+import type { Attribute, AttributeType } from '@siftcast/schema'
 import { dateOrderOf } from '../dates.js'
 import { InputError, quote } from '../../base/input-errors.js'
+import { convertDeclared, isList, separatorOf } from '../lists.js'
 import { type DecimalMark, isCode, isPlaceholder, NumberReader, type Problem } from '../numbers.js'
 import type { ColumnInfo, NamedInput } from '../options.js'
 import { convert, NOT_BOOLEAN } from '../values.js'
@@ -31,7 +32,7 @@ export function typeColumns(
   const context = { ...options, mark, numbers: new NumberReader(mark, delimiter !== ';') }
 
   const columns = samples.map(({ column, cells }) => {
-    const declared = column.declaration?.type
+    const declared = column.declaration
     const typed = declared ? declaredColumn(column, declared, cells, context) : guessedColumn(column, cells, context)
     if (typed.type !== 'string') stopAtDoubt(typed, cells, name)
     return typed
@@ -58,11 +59,25 @@ function stopAtDoubt(column: Column, cells: readonly SampleCell[], name: string)
 /** What all the columns of a file share. */
 type Context = NamedInput & { readonly mark: DecimalMark | undefined; readonly numbers: NumberReader }
 
-function declaredColumn(column: NamedColumn, type: AttributeType, cells: SampleCell[], context: Context): Column {
+function declaredColumn(
+  column: NamedColumn,
+  declared: Pick<Attribute, 'type' | 'of'>,
+  cells: SampleCell[],
+  context: Context,
+): Column {
   const { numbers, dateOrder, note } = context
-  const shownOrder = type === 'timestamp' && !dateOrder ? dateOrderOf(cells.map(({ text }) => text)) : undefined
+  const { type, of } = declared
+  const texts = cells.map(({ text }) => text)
+  const hasDecimalCommas = of === 'number' && context.mark === 'comma'
+  const shown = type === 'array' ? separatorOf(texts) : undefined
+  const separator = hasDecimalCommas && shown !== '|' ? ';' : shown
+  if (shown !== undefined) note(`reading ${column.name} as lists with "${separator}" between the elements`)
+  const dates =
+    separator === undefined ? texts : texts.flatMap((text) => text.split(separator).map((date) => date.trim()))
+  const shownOrder = (of ?? type) === 'timestamp' && !dateOrder ? dateOrderOf(dates) : undefined
   if (shownOrder) note(`reading ${column.name} with the ${shownOrder === 'dmy' ? 'day' : 'month'} first`)
-  return { ...column, type, convert: (text) => convert(text, type, numbers, dateOrder ?? shownOrder) }
+  const notation = { numbers, dateOrder: dateOrder ?? shownOrder, separator }
+  return { ...column, type, convert: (text) => convertDeclared(text, declared, notation) }
 }
 
 /** A column that is blank throughout the sample takes its type from its first value. */
@@ -80,6 +95,8 @@ function guessedColumn(column: NamedColumn, cells: SampleCell[], { numbers, mark
       note(`guessed types: ${column.name}=${type}`)
     }
     if (type === 'boolean' && !/^(true|false)$/i.test(text)) return NOT_BOOLEAN
+    if (type === 'array')
+      return isList(text) ? convertDeclared(text, { type, of: undefined }, { numbers }) : { problem: 'is not a list' }
     return type === 'number' && isCode(text) ? { problem: 'would be spoilt as a number' } : convert(text, type, numbers)
   }
   return { ...column, type, convert: convertGuessed }

@@ -1,5 +1,6 @@
 import { isIsoDate, looksLikeDate } from '../dates.js'
 import { InputError, quote } from '../../base/input-errors.js'
+import { isList } from '../lists.js'
 import { type DecimalMark, isCode, isDecoratedNumber, isNumber, isPlaceholder, readingsOf } from '../numbers.js'
 
 /** A cell of the sample that is not blank. */
@@ -9,7 +10,7 @@ export interface SampleCell {
 }
 
 export interface Guess {
-  readonly type: 'number' | 'boolean' | 'string'
+  readonly type: 'number' | 'boolean' | 'string' | 'array'
   /** The type that a column of text probably should have had, and the cell that stands in the way. */
   readonly instead?: { readonly type: 'number' | 'timestamp'; readonly odd: SampleCell }
 }
@@ -19,6 +20,7 @@ export function guessType(cells: readonly SampleCell[], mark?: DecimalMark): Gue
   const values = cells.filter(({ text }) => !isPlaceholder(text))
   if (values.length === 0) return { type: 'string' }
   if (values.every(({ text }) => /^(true|false)$/i.test(text))) return { type: 'boolean' }
+  if (values.every(({ text }) => isList(text))) return { type: 'array' }
   if (values.every(({ text }) => looksLikeDate(text))) {
     const odd = values.find(({ text }) => !isIsoDate(text))
     return { type: 'string', instead: odd && { type: 'timestamp', odd } }

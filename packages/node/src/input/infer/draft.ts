@@ -72,7 +72,7 @@ export class SchemaDraft {
   }
 
   #attributeOf(seen: Observations): DraftAttribute | undefined {
-    const type = seen.kinds.size === 1 ? (this.#declared.get(seen.name) ?? typeOf(seen)) : undefined
+    const type = typeOf(seen) && (this.#declared.get(seen.name) ?? typeOf(seen))
     if (type === undefined) return undefined
     // Times get no intervals: future events would all fall into the last one.
     const isDivided = seen.numbers.length > 0 && epochUnitOf(seen) === undefined
@@ -81,12 +81,16 @@ export class SchemaDraft {
   }
 }
 
-/** It had a plain value at least once, and has a name that a schema can hold. */
-function isDeclarable({ count, name }: Observations): boolean {
-  return count > 0 && name.length <= MAX_NAME_CHARS && name.isWellFormed()
+/** It had a value that a type describes, and has a name that a schema can hold. Of positions, only numbers count. */
+function isDeclarable({ kinds, name, path }: Observations): boolean {
+  const isTyped = typeof path.at(-1) === 'number' ? kinds.has('number') : [...kinds].some((kind) => kind !== 'object')
+  return isTyped && name.length <= MAX_NAME_CHARS && name.isWellFormed()
 }
 
-function typeOf(seen: Observations): AttributeType {
+/** Undefined where no one type has all the values. */
+function typeOf(seen: Observations): AttributeType | undefined {
+  if (seen.kinds.size !== 1 || seen.kinds.has('object')) return undefined
+  if (seen.kinds.has('array')) return 'array'
   if (seen.kinds.has('number')) return seen.isWhole ? 'integer' : 'number'
   if (seen.kinds.has('boolean')) return 'boolean'
   return seen.areAllTimestamps ? 'timestamp' : 'string'
@@ -94,11 +98,16 @@ function typeOf(seen: Observations): AttributeType {
 
 function lineOf({ seen, type, intervals }: DraftAttribute, events: number): string {
   const cuts = intervals === undefined ? '' : `, intervals: [${intervals.boundaries.join(', ')}]`
+  const { elements } = seen
+  const elementType = elements && typeOf(elements)
+  const of = elementType === 'array' ? undefined : elementType
   const absent = events > seen.count ? `; absent from ${grouped(events - seen.count)}` : ''
-  return `  ${scalar(seen.name)}: { type: ${type}${cuts} } # ${describeValues(seen, type)}${absent}`
+  const values = elements && of ? describeValues(elements, of) : describeValues(seen, type)
+  return `  ${scalar(seen.name)}: { type: ${type}${of ? `, of: ${of}` : ''}${cuts} } # ${values}${absent}`
 }
 
 function describeValues(seen: Observations, type: AttributeType): string {
+  if (type === 'array') return seen.elements ? 'elements that no one type describes' : 'always empty'
   if (type === 'boolean') return 'true or false'
   if (type === 'timestamp') return 'sent as ISO 8601; UTC where it names no zone'
   if (seen.kinds.has('number')) {
