@@ -1,45 +1,41 @@
 // The indexed matcher against a scan of the same compiled filters, and the cost of adding and removing filters.
-import { readFileSync } from 'node:fs'
 import { pathToFileURL } from 'node:url'
 import { createMatcher, parseFilter } from '@siftcast/schema'
+import { flightWorkloads, otherWorkloads } from './matcher-workloads.js'
 
-const FLIGHTS = new URL('../node_modules/vega-datasets/data/flights-20k.json', import.meta.url)
 const ROUNDS = 3
 const SCANNED_EVENTS = 100
 const INDEXED_PASSES = 20
 
-/** Each draws a filter from a random flight. Fractions make the filters distinct, so none is shared or skipped. */
-const WORKLOADS = {
-  'equality + range': (row, random) => `origin = '${row.origin}' AND delay >= ${30 + 90 * random()}`,
-  'ranges only': (row, random) => {
-    const [delay, distance] = [row.delay - random(), row.distance - random()]
-    return `delay BETWEEN ${delay} AND ${delay + 5} AND distance BETWEEN ${distance} AND ${distance + 50}`
-  },
-}
-
 export async function run({ filterCount = 100_000, churnCounts = [10_000, 100_000, 1_000_000] } = {}) {
-  const flights = JSON.parse(readFileSync(FLIGHTS, 'utf8'))
   const random = seeded(1)
-  const pick = () => flights[Math.floor(random() * flights.length)]
-  const draw = (count, workload) => Array.from({ length: count }, () => parseFilter(workload(pick(), random)))
-  const events = Array.from({ length: SCANNED_EVENTS }, pick)
-  const kinds = Object.values(WORKLOADS)
-  const mixed = (row) => kinds[Math.floor(random() * kinds.length)](row, random)
-  return {
-    matching: Object.entries(WORKLOADS).map(([workload, make]) => ({
-      workload,
-      ...race(draw(filterCount, make), events),
-    })),
-    churn: churnCounts.map((count) => churn(draw(count, mixed), events[0])),
-  }
+  const pick = (list) => list[Math.floor(random() * list.length)]
+  const flights = flightWorkloads(random)
+  const matching = [...flights, ...otherWorkloads(random, pick)].map(({ workload, rows, filterFor, scanOf }) => {
+    // The index would file equal filters as one.
+    const filters = new Map()
+    while (filters.size < filterCount) {
+      const filter = parseFilter(filterFor(pick(rows)))
+      filters.set(filter.text, filter)
+    }
+    const events = Array.from({ length: SCANNED_EVENTS }, () => pick(rows))
+    return { workload, ...race([...filters.values()], events, scanOf) }
+  })
+  const [{ rows }] = flights
+  const draw = (length) => Array.from({ length }, () => parseFilter(pick(flights).filterFor(pick(rows))))
+  return { matching, churn: churnCounts.map((count) => churn(draw(count), rows[0])) }
 }
 
-function race(filters, events) {
-  const matcher = createMatcher()
-  filters.forEach((filter, id) => matcher.add(filter, id))
-  const scan = (data, visit) => {
+function plainScan(filters) {
+  return (data, visit) => {
     for (let id = 0; id < filters.length; id++) if (filters[id].matches(data)) visit(id)
   }
+}
+
+function race(filters, events, scanOf = plainScan) {
+  const matcher = createMatcher()
+  filters.forEach((filter, id) => matcher.add(filter, id))
+  const scan = scanOf(filters)
   const indexed = (data, visit) => matcher.match(data, visit)
 
   // This pass also compiles the filters and builds the index, so that neither is timed.

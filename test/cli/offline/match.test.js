@@ -71,6 +71,20 @@ describe('the offline commands', () => {
     expect(scanned).to.match(/^trees +the 8 home trees\ncost +up to 5 steps for every event/m)
   })
 
+  it('explains a circle by the cells of its box, and words as a look-up', async () => {
+    const explain = async (text) =>
+      (await runCli(['explain', text, '--schema', 'examples/quakes.yaml', '--file', QUAKES])).stdout
+    const [circle, words] = await Promise.all(
+      ['DISTANCE(lat, lon, 19.4, -155.3) < 50000', "place CONTAINS 'HAWAII'"].map(explain),
+    )
+    const count = (passes) => rowsOf(QUAKES).filter(passes).length
+    expect(circle).to.match(/^index +\[lat, lon\]\ncells +1 of 49\n +lat < 20\b.* lon < -150\n/m)
+    expect(circle).to.match(/^cost +a shared look-up per event, then/m)
+    expect(circle).to.include(`read; ${count(({ lat, lon }) => lat < 20 && lon < -150)} (`)
+    expect(words).to.match(/^cost +a look-up per event/m)
+    expect(words).to.match(new RegExp(`; ${count(({ place }) => place.includes('Hawaii'))} \\S+ match`))
+  })
+
   it('warns of likely mistakes by what the input holds, with no schema', async () => {
     const filter = "origin = SFO OR dealy > 1 OR delay = '5' OR note = 'x' OR zip = :zip"
     const input = '{"origin":"SFO","delay":5,"note":null,"zip":"10001"}\n'

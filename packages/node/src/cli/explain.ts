@@ -82,13 +82,13 @@ function describeTrees(plan: Plan): string {
 
 function describeMatching(filter: Filter): string {
   if (filter.text === '') return 'no matching: events pass unread'
-  const steps = `up to ${counted(filter.cost, 'step')}${filter.scanCost > 0 ? ' and a scan of the text' : ''}`
+  const steps = `up to ${counted(filter.cost, 'step')}${filter.scanCost > 0 ? ' and a scan of the text or array' : ''}`
   switch (lookUpOf(filter)) {
     case 'exact':
       return 'a look-up per event, shared with all other filters'
     case 'partial':
       return `a shared look-up per event, then ${steps} for the events that pass it`
     case 'none':
-      return `${steps} for every event; an = or a range joined by AND would spare most of them`
+      return `${steps} for every event; an =, a range, a tag, a word or a circle joined by AND would spare most of them`
   }
 }

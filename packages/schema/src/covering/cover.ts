@@ -1,11 +1,10 @@
-import { isObject, type Json, type JsonObject } from '../base/json.js'
+import type { JsonObject } from '../base/json.js'
 import { utf8Length } from '../base/utf8.js'
-import { compileCondition } from '../filter/compile.js'
 import type { Filter } from '../filter/filter.js'
 import { boxAround, equalitiesOf, type Box, type Equality } from '../region/box.js'
 import { encloses } from '../region/covers.js'
-import { partsOf, regionOf, type Region } from '../region/region.js'
-import { FALSE, NESTED, TRUE, type ValueSet } from '../region/values.js'
+import { regionOf, type Region } from '../region/region.js'
+import { sampleOf } from './sample.js'
 
 /** A filter in a forest in which each one covers all those below it. */
 export class Cover {
@@ -37,7 +36,7 @@ export class Cover {
 
   /** One event that the filter matches, or `null` if none is easily found. */
   get sample(): JsonObject | null {
-    if (this.knownSample === undefined) this.knownSample = sampleOf(this)
+    if (this.knownSample === undefined) this.knownSample = sampleOf(this.filter, this.region)
     return this.knownSample
   }
 
@@ -53,31 +52,4 @@ export class Cover {
     this.children ??= new Set()
     this.children.add(child)
   }
-}
-
-function sampleOf({ filter, region }: Cover): JsonObject | null {
-  const [branch] = partsOf(region, 'any')
-  if (!branch) return null
-  let sample: JsonObject = {}
-  for (const { attribute, values } of boxAround(branch).slice(0, 16)) {
-    const placed = attribute.path.length <= 16 && withValue(sample, attribute.path, memberOf(values))
-    if (isObject(placed)) sample = placed
-  }
-  // Not `filter.matches`, which would keep the compiled form of a filter that may never be run.
-  return compileCondition(filter.root)(sample) === true ? sample : null
-}
-
-function memberOf({ flags, numbers, texts }: ValueSet): Json {
-  return numbers[0] ?? texts[0] ?? (flags & TRUE ? true : flags & FALSE ? false : flags & NESTED ? {} : null)
-}
-
-function withValue(container: Json | undefined, [step, ...rest]: readonly (string | number)[], value: Json): Json {
-  if (step === undefined) return value
-  if (typeof step === 'number') {
-    const list = Array.isArray(container) ? container : []
-    if (step < 16) list[step] = withValue(list[step], rest, value)
-    return list
-  }
-  const object = isObject(container) ? container : {}
-  return { ...object, [step]: withValue(Object.hasOwn(object, step) ? object[step] : undefined, rest, value) }
 }

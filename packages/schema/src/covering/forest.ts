@@ -1,9 +1,8 @@
 import { hashText } from '../base/hash.js'
 import { LIMITS } from '../base/limits.js'
 import type { Filter } from '../filter/filter.js'
-import { hullOf } from '../region/box.js'
-import { filterAround } from '../region/widen.js'
 import { Cover } from './cover.js'
+import { merge } from './merge.js'
 import { choosePairs } from './pairing.js'
 import { Tops } from './tops.js'
 
@@ -136,8 +135,7 @@ export class Forest {
     for (const top of groups.flat()) this.tops.remove(top)
     this.departuresSinceMerge ??= 0
     for (const group of groups) {
-      const hull = hullOf(group.map(({ box }) => box))
-      const merged = new Cover(filterAround(hull, Math.min(maxBytes, LIMITS.filterBytes)))
+      const merged = new Cover(merge(group, Math.min(maxBytes, LIMITS.filterBytes)))
       for (const cover of group) merged.adopt(cover)
       this.place(merged)
     }

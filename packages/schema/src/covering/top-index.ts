@@ -7,9 +7,9 @@ import type { Cover } from './cover.js'
 export class TopIndex {
   private readonly byText = new Map<string, Cover>()
   private readonly matcher = createMatcher<Cover>()
-  /** Each top, under one value of each attribute that it limits to single values. */
+  /** Each top, under one value of each facet that it limits to single values. */
   private readonly byPoint = new Map<string, Set<Cover>>()
-  /** For each attribute, the tops that constrain it, with the least and the greatest number that they allow. */
+  /** For each facet, the tops that constrain it, with the least and the greatest number that they allow. */
   private readonly extents = new Map<string, Map<Cover, Extent>>()
 
   constructor(tops: readonly Cover[]) {
@@ -19,8 +19,8 @@ export class TopIndex {
   add(top: Cover): void {
     this.byText.set(top.filter.text, top)
     this.matcher.add(top.filter, top)
-    for (const { attribute, values } of top.box) {
-      obtain(this.extents, attribute.spelling, () => new Map()).set(top, extentOf(top, values))
+    for (const { facet, values } of top.box) {
+      obtain(this.extents, facet.spelling, () => new Map()).set(top, extentOf(top, values))
     }
     for (const key of firstPointKeys(top)) obtain(this.byPoint, key, () => new Set()).add(top)
   }
@@ -28,7 +28,7 @@ export class TopIndex {
   remove(top: Cover): void {
     this.byText.delete(top.filter.text)
     this.matcher.remove(top.filter, top)
-    for (const { attribute } of top.box) forget(this.extents, attribute.spelling, top)
+    for (const { facet } of top.box) forget(this.extents, facet.spelling, top)
     for (const key of firstPointKeys(top)) forget(this.byPoint, key, top)
   }
 
@@ -49,7 +49,7 @@ export class TopIndex {
     if (!constraint) return undefined
     const { low, high } = extentOf(cover, constraint.values)
     const found: Cover[] = []
-    for (const extent of this.extents.get(constraint.attribute.spelling)?.values() ?? []) {
+    for (const extent of this.extents.get(constraint.facet.spelling)?.values() ?? []) {
       if (extent.low >= low && extent.high <= high) found.push(extent.top)
     }
     return found
@@ -58,11 +58,12 @@ export class TopIndex {
   private withinEqualities({ equalities }: Cover): Cover[] | undefined {
     let fewest: Set<Cover>[] | undefined
     const count = (sets: Set<Cover>[]): number => sets.reduce((sum, { size }) => sum + size, 0)
-    for (const { attribute, points } of equalities) {
-      const sets = points.flatMap((point) => this.byPoint.get(pointKey(attribute.spelling, point)) ?? [])
+    for (const { facet, points } of equalities) {
+      const sets = points.flatMap((point) => this.byPoint.get(pointKey(facet.spelling, point)) ?? [])
       if (!fewest || count(sets) < count(fewest)) fewest = sets
     }
-    return fewest?.flatMap((tops) => [...tops])
+    // A top with several words or tags is filed under each.
+    return fewest && [...new Set(fewest.flatMap((tops) => [...tops]))]
   }
 }
 
@@ -83,7 +84,7 @@ function forget(groups: Map<string, Set<Cover> | Map<Cover, Extent>>, key: strin
 }
 
 function firstPointKeys({ equalities }: Cover): string[] {
-  return equalities.map(({ attribute, points }) => pointKey(attribute.spelling, points[0]))
+  return equalities.map(({ facet, points }) => pointKey(facet.spelling, points[0]))
 }
 
 function pointKey(spelling: string, point: unknown): string {

@@ -212,13 +212,20 @@ export function expandBetween({ subject: left, low, high, negated }: Between): E
 
 const MIRRORED = { '=': '=', '<>': '<>', '<': '>', '<=': '>=', '>': '<', '>=': '<=' } as const
 
-/** A comparison of an attribute with a literal, turned so that the attribute is on the left. */
-export function attributeFirst({
+/** A comparison with a literal, turned so that the literal is on the right. */
+export function literalLast({
   operator,
   left,
   right,
-}: Compare): { attribute: Reference; operator: Comparison; value: Scalar | null } | undefined {
-  if (left.kind === 'attribute' && right.kind === 'literal') return { attribute: left, operator, value: right.value }
-  if (left.kind !== 'literal' || right.kind !== 'attribute') return undefined
-  return { attribute: right, operator: MIRRORED[operator], value: left.value }
+}: Compare): { subject: Expression; operator: Comparison; value: Scalar | null } | undefined {
+  if (right.kind === 'literal') return { subject: left, operator, value: right.value }
+  return left.kind === 'literal' ? { subject: right, operator: MIRRORED[operator], value: left.value } : undefined
+}
+
+/** The same, if what is compared is an attribute. */
+export function attributeFirst(
+  node: Compare,
+): { attribute: Reference; operator: Comparison; value: Scalar | null } | undefined {
+  const test = literalLast(node)
+  return test?.subject.kind === 'attribute' ? { ...test, attribute: test.subject } : undefined
 }

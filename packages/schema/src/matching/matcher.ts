@@ -1,7 +1,7 @@
 import type { JsonObject } from '../base/json.js'
 import type { Filter } from '../filter/filter.js'
 import { routesOf } from './route.js'
-import { Shelf, type Visit } from './shelf.js'
+import { Shelves, type Visit } from './shelf.js'
 
 export type FilterTest = (filter: Filter, data: JsonObject) => boolean
 
@@ -67,31 +67,32 @@ class Entry<T> {
  */
 class Catalogue<T> {
   readonly byText = new Map<string, Entry<T>>()
-  private shelf: Shelf<Entry<T>> | undefined
-  private renewal: { shelf: Shelf<Entry<T>>; entries: Iterator<Entry<T>, undefined>; removedBefore: number } | undefined
+  private shelves: Shelves<Entry<T>> | undefined
+  private renewal:
+    { shelves: Shelves<Entry<T>>; entries: Iterator<Entry<T>, undefined>; removedBefore: number } | undefined
   private removed = 0
   private searches = 0
 
   add(entry: Entry<T>): void {
     this.byText.set(entry.filter.text, entry)
-    if (this.shelf) shelve(entry, this.shelf)
-    else if (this.byText.size > SHELVED_AT_ONCE) this.shelf = this.shelveAll()
+    if (this.shelves) shelve(entry, this.shelves)
+    else if (this.byText.size > SHELVED_AT_ONCE) this.shelves = this.shelveAll()
     this.renew()
   }
 
   remove(entry: Entry<T>): void {
     this.byText.delete(entry.filter.text)
     if (++this.removed <= this.byText.size) return
-    if (!this.shelf || this.byText.size <= RENEWED_AT_ONCE) this.shelf = this.renewal = undefined
-    else this.renewal ??= { shelf: new Shelf(), entries: this.byText.values(), removedBefore: this.removed }
+    if (!this.shelves || this.byText.size <= RENEWED_AT_ONCE) this.shelves = this.renewal = undefined
+    else this.renewal ??= { shelves: new Shelves(), entries: this.byText.values(), removedBefore: this.removed }
     this.renew()
   }
 
   /** Visits each entry that may match, once. */
   search(data: JsonObject, visit: Visit<Entry<T>>): void {
     const search = ++this.searches
-    this.shelf ??= this.shelveAll()
-    this.shelf.search(data, (entry, isCertain) => {
+    this.shelves ??= this.shelveAll()
+    this.shelves.search(data, (entry, isCertain) => {
       if (entry.search === search) return
       entry.search = search
       visit(entry, isCertain)
@@ -101,23 +102,28 @@ class Catalogue<T> {
   /** Refiles two entries for each change, so that the rebuild outruns new entries. */
   private renew(): void {
     for (let moved = 0; moved < 2 && this.renewal; moved++) {
-      const { shelf, entries, removedBefore } = this.renewal
+      const { shelves, entries, removedBefore } = this.renewal
       const entry = entries.next().value
-      if (entry) shelve(entry, shelf)
-      else [this.shelf, this.renewal, this.removed] = [shelf, undefined, this.removed - removedBefore]
+      if (entry) shelve(entry, shelves)
+      else [this.shelves, this.renewal, this.removed] = [shelves, undefined, this.removed - removedBefore]
     }
   }
 
-  private shelveAll(): Shelf<Entry<T>> {
-    const shelf = new Shelf<Entry<T>>()
-    for (const entry of this.byText.values()) shelve(entry, shelf)
+  private shelveAll(): Shelves<Entry<T>> {
+    const shelves = new Shelves<Entry<T>>()
+    for (const entry of this.byText.values()) shelve(entry, shelves)
     this.removed = 0
-    return shelf
+    return shelves
   }
 }
 
-function shelve<T>(entry: Entry<T>, shelf: Shelf<Entry<T>>): void {
-  for (const route of routesOf(entry.filter)) shelf.add(entry, route)
+/** Even one filter is worth an index if it works through a text or an array: a merged one does so again and again. */
+function isQuick<T>({ filter }: Entry<T>): boolean {
+  return filter.scanCost < 1
+}
+
+function shelve<T>(entry: Entry<T>, shelves: Shelves<Entry<T>>): void {
+  for (const route of routesOf(entry.filter)) shelves.add(entry, route)
 }
 
 /** A set of (filter, value) pairs, in which filters are told apart by their text. */
@@ -164,7 +170,7 @@ export class Matcher<T> {
   private open(filter: Filter): Entry<T> {
     const entry = new Entry<T>(filter)
     if (this.entries instanceof Catalogue) this.entries.add(entry)
-    else if (this.entries.length < SCANNED_FILTERS) this.entries = this.entries.concat(entry)
+    else if (this.entries.length < SCANNED_FILTERS && isQuick(entry)) this.entries = this.entries.concat(entry)
     else {
       const catalogue = new Catalogue<T>()
       for (const each of [...this.entries, entry]) catalogue.add(each)
@@ -176,7 +182,9 @@ export class Matcher<T> {
   private close(entry: Entry<T>): void {
     if (this.entries instanceof Catalogue) {
       this.entries.remove(entry)
-      if (this.entries.byText.size <= SCANNED_FILTERS / 2) this.entries = [...this.entries.byText.values()]
+      if (this.entries.byText.size > SCANNED_FILTERS / 2) return
+      const rest = [...this.entries.byText.values()]
+      if (rest.every(isQuick)) this.entries = rest
     } else this.entries = this.entries.filter((other) => other !== entry)
   }
 }

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../base/json.js'
-import { readerOf, type Reader } from '../event/path.js'
+import type { Reader } from '../event/path.js'
 import { PackedTree, type Rectangle } from './packed-tree.js'
+import type { Readers } from './readers.js'
 import type { Range } from './route.js'
 
 /** Fewer rectangles than this are quicker to check one by one than to pack. */
@@ -8,9 +9,9 @@ const LOOSE_RECTANGLES = 16
 /** Packing more than this at once would hold up the caller for long. */
 const MAX_PACKED = 8192
 
-/** Ranges share a forest when they are on the same attributes, and open toward the same side. */
+/** Ranges share a forest when they are on the same facets, and open toward the same side. */
 export function forestKey(ranges: readonly Range[]): string {
-  return ranges.map((range) => `${signOf(range)} ${range.attribute.spelling}`).join(' ')
+  return ranges.map((range) => `${signOf(range)} ${range.facet.spelling}`).join(' ')
 }
 
 /** Trees are packed by lower ends, so an axis on which ranges have none is turned around. */
@@ -31,9 +32,9 @@ export class RangeForest<Item> {
   private readonly trees: PackedTree<Item>[] = []
 
   /** A single range serves as both axes. */
-  constructor(x: Range, y: Range = x) {
-    this.readX = readerOf(x.attribute.path)
-    this.readY = readerOf(y.attribute.path)
+  constructor(readers: Readers, x: Range, y: Range = x) {
+    this.readX = readers.single(x.facet)
+    this.readY = readers.single(y.facet)
     this.signX = signOf(x)
     this.signY = signOf(y)
   }

@@ -1,9 +1,12 @@
 import type { Filter } from '../filter/filter.js'
 import type { Reference } from '../filter/syntax.js'
 import { boxAround, equalitiesOf, type Equality } from '../region/box.js'
+import { circleOf } from '../region/circle.js'
+import { isPlural, type Computed, type Facet } from '../region/facet.js'
 import { partsOf, regionOf, type Constraint, type Region } from '../region/region.js'
 import { previousNumber } from '../region/spans.js'
 import { pointsOf } from '../region/values.js'
+import { isIndexable } from './readers.js'
 
 /** The most index positions that a branch's second and later equalities may multiply it into. */
 const MAX_FAN_OUT = 16
@@ -17,7 +20,7 @@ let recent = { routes: new WeakMap<Filter, Route[]>(), count: 0 }
 
 /** Both ends are included. */
 export interface Range {
-  readonly attribute: Reference
+  readonly facet: Reference | Computed
   readonly low: number
   readonly high: number
 }
@@ -57,13 +60,10 @@ function spreadChoice(branch: Region): Region[] {
 
 function routeOf(branch: Region): Route {
   const parts = partsOf(branch, 'all')
-  const box = boxAround(branch)
+  const box = boxAround(branch).filter(({ facet }) => isIndexable(facet))
   const candidates = equalitiesOf(box)
-  const spanning = box.filter(({ values }) => {
-    return values.flags === 0 && values.texts.length === 0 && values.numbers.length > 0 && !pointsOf(values)
-  })
   const equalities = chooseEqualities(candidates)
-  const chosen = spanning.sort((a, b) => openEnds(a) - openEnds(b)).slice(0, 2)
+  const chosen = chooseRanges(box.filter(isSpanning), parts)
   const isExact =
     equalities.length + chosen.length === parts.length &&
     parts.every(({ kind }) => kind === 'constraint') &&
@@ -79,11 +79,31 @@ function chooseEqualities(candidates: Equality[]): Equality[] {
     .slice(0, MAX_EQUALITIES)
 }
 
+type Spanning = Constraint & Pick<Range, 'facet'>
+
+function isSpanning(constraint: Constraint): constraint is Spanning {
+  const { facet, values } = constraint
+  if (isPlural(facet) || values.flags !== 0 || values.texts.length > 0) return false
+  return values.numbers.length > 0 && !pointsOf(values)
+}
+
+/** A circle's two coordinates go first, since either alone lets through a band around the world. */
+function chooseRanges(candidates: Spanning[], parts: readonly Region[]): Spanning[] {
+  if (candidates.length > 2) {
+    const [circle] = parts.flatMap((part) => (part.kind === 'constraint' && circleOf(part)) || [])
+    const isAxis = ({ spelling }: Facet): boolean =>
+      spelling === circle?.latitude.spelling || spelling === circle?.longitude.spelling
+    const axes = candidates.filter(({ facet }) => isAxis(facet))
+    if (axes.length === 2) return axes
+  }
+  return candidates.sort((a, b) => openEnds(a) - openEnds(b)).slice(0, 2)
+}
+
 function openEnds({ values: { numbers } }: Constraint): number {
   return Number(numbers[0] === -Infinity) + (numbers.length % 2)
 }
 
-function rangeOf({ attribute, values: { numbers } }: Constraint): Range {
+function rangeOf({ facet, values: { numbers } }: Spanning): Range {
   const end = numbers.length % 2 === 0 ? numbers.at(-1) : undefined
-  return { attribute, low: numbers[0] ?? -Infinity, high: end === undefined ? Infinity : previousNumber(end) }
+  return { facet, low: numbers[0] ?? -Infinity, high: end === undefined ? Infinity : previousNumber(end) }
 }

@@ -58,16 +58,17 @@ function cellsOverlapping(region: Region, index: Index): Cells {
       return region.parts.reduce((cells, part) => cells | cellsOverlapping(part, index), 0n)
     case 'constraint':
       return cellsAllowedBy(region, index)
+    case 'some':
     case 'opaque':
       return firstCells(index.cellCount)
   }
 }
 
-function cellsAllowedBy({ attribute, values }: Constraint, { axes, cellCount }: Index): Cells {
+function cellsAllowedBy({ facet, values }: Constraint, { axes, cellCount }: Index): Cells {
   let period = cellCount
   for (const axis of axes) {
     const stride = period / (axis.size + 1)
-    if (axis.attribute.spelling === attribute.spelling) {
+    if (axis.attribute.spelling === facet.spelling) {
       let cells = 0n
       for (const label of new Set(axis.labelsOf(values))) cells |= firstCells(stride) << BigInt(label * stride)
       // The pattern repeats for each combination of the earlier axes' labels.

@@ -9,7 +9,7 @@ export function valuesFixedBy(filter: Filter, attributeNames: readonly string[])
   const equalities = equalitiesOf(boxAround(regionOf(filter))).filter(({ points }) => points.length === 1)
   const values = attributeNames.flatMap((name) => {
     const spelling = spellPath(pathOfName(name))
-    return equalities.find(({ attribute }) => attribute.spelling === spelling)?.points ?? []
+    return equalities.find(({ facet }) => facet.spelling === spelling)?.points ?? []
   })
   return values.length === attributeNames.length ? values : undefined
 }

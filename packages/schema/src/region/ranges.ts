@@ -2,9 +2,10 @@ import { obtain } from '../base/cache.js'
 import type { JsonObject } from '../base/json.js'
 import type { Attribute } from '../event/attribute.js'
 import type { Filter } from '../filter/filter.js'
+import type { Reference } from '../filter/syntax.js'
 import { regionOf, type Region } from './region.js'
 import { nextNumber, nextText, spansOfPrefix, type Spans } from './spans.js'
-import { ABSENT, FALSE, intersection, isEmpty, NESTED, TRUE, type ValueSet } from './values.js'
+import { ABSENT, ALL_TEXTS, FALSE, intersection, isEmpty, NESTED, ONLY_NESTED, TRUE, type ValueSet } from './values.js'
 
 const MAX_ATTRIBUTES = 32
 const MAX_SPELLING_CHARS = 64
@@ -42,6 +43,7 @@ export function mayMatchWithin(filter: Filter, ranges: Ranges): boolean {
 
 function meets(region: Region, ranges: Ranges): boolean {
   switch (region.kind) {
+    case 'some':
     case 'opaque':
       return true
     case 'all':
@@ -49,10 +51,17 @@ function meets(region: Region, ranges: Ranges): boolean {
     case 'any':
       return region.parts.some((part) => meets(part, ranges))
     case 'constraint': {
-      const range = ranges.find(([spelling]) => spelling === region.attribute.spelling)
-      return range === undefined || !isEmpty(intersection(region.values, valuesOf(range)))
+      const { facet, values } = region
+      if (facet.kind === 'attribute') return allows(ranges, facet, values)
+      if (facet.kind === 'computed' || facet.source.kind !== 'attribute') return true
+      return allows(ranges, facet.source, facet.kind === 'words' ? ALL_TEXTS : ONLY_NESTED)
     }
   }
+}
+
+function allows(ranges: Ranges, attribute: Reference, values: ValueSet): boolean {
+  const range = ranges.find(([spelling]) => spelling === attribute.spelling)
+  return range === undefined || !isEmpty(intersection(values, valuesOf(range)))
 }
 
 function rangeOf({ spelling, read }: Attribute, events: readonly JsonObject[]): Range {

@@ -1,25 +1,31 @@
+import { rereads } from '../filter/cost.js'
 import type { Filter } from '../filter/filter.js'
-import { stretchesOf } from '../filter/like.js'
-import { attributeFirst, expandBetween } from '../filter/syntax.js'
-import type { Expression, Like, Matches, Reference } from '../filter/syntax.js'
-import { spansOfPrefix } from './spans.js'
-import { comparedWith, difference, intersection, isEmpty, joinAll, ofTexts, union } from './values.js'
+import { print } from '../filter/print.js'
+import { expandBetween, literalLast } from '../filter/syntax.js'
+import type { Any, Contains, Expression, Like, Matches, Member } from '../filter/syntax.js'
+import { wordsOf } from '../text/words.js'
+import { circleOf, extentOfCircle } from './circle.js'
+import { elementsOf, facetOf, isPlural, possibleValuesOf, wordsIn, type Facet } from './facet.js'
+import { likeBounds, topicBounds, type Bounds } from './patterns.js'
+import { comparedWith, difference, intersection, isEmpty, joinAll, ofNumbers, union } from './values.js'
 import { ONLY_ABSENT, PRESENT, type ValueSet } from './values.js'
 
-/** One attribute has one of these values. */
+/** One facet has one of these values. */
 export interface Constraint {
   readonly kind: 'constraint'
-  readonly attribute: Reference
+  readonly facet: Facet
   readonly values: ValueSet
 }
 
 /**
- * Exactly the events that a filter matches, with NOT and unknown worked out of it, in a tree no larger than the
- * filter's own. Planning, covering, merging and the matcher's index all reason about this form.
+ * Exactly the events that a filter matches, with NOT and unknown worked out of it, in a tree that grows in step with
+ * the filter. Planning, covering, merging and the matcher's index all reason about this form.
  */
 export type Region =
   | Constraint
   | { readonly kind: 'all' | 'any'; readonly parts: readonly Region[] }
+  /** One element of an array lies in a region. `scope` spells the array, and the name that its elements go by. */
+  | { readonly kind: 'some'; readonly scope: string; readonly element: Region }
   /** The events for which a condition that value sets cannot express has the given truth. */
   | { readonly kind: 'opaque'; readonly condition: Expression; readonly truth: boolean }
 
@@ -41,11 +47,16 @@ export function partsOf(region: Region, kind: 'all' | 'any'): readonly Region[] 
 
 /** The events for which `node` has the given truth; those for which it is unknown are in neither region. */
 function where(node: Expression, truth: boolean): Region {
-  const opaque: Region = { kind: 'opaque', condition: node, truth }
+  return reasoned(node, truth) ?? { kind: 'opaque', condition: node, truth }
+}
+
+function reasoned(node: Expression, truth: boolean): Region | undefined {
   switch (node.kind) {
     case 'literal':
       return node.value === truth ? EVERYWHERE : NOWHERE
     case 'attribute':
+    case 'element':
+    case 'call':
       return test(node, comparedWith('=', true), truth)
     case 'not':
       return where(node.operand, !truth)
@@ -57,86 +68,117 @@ function where(node: Expression, truth: boolean): Region {
     case 'between':
       return where(expandBetween(node), truth)
     case 'compare': {
-      const simple = attributeFirst(node)
-      if (!simple) return opaque
-      return simple.value === null
-        ? NOWHERE
-        : test(simple.attribute, comparedWith(simple.operator, simple.value), truth)
+      const simple = literalLast(node)
+      if (!simple) return undefined
+      return simple.value === null ? NOWHERE : test(simple.subject, comparedWith(simple.operator, simple.value), truth)
     }
     case 'in': {
-      if (node.subject.kind !== 'attribute') return opaque
       const points = node.values.map((value) => comparedWith('=', value))
       return test(node.subject, joinAll(points, union), truth !== node.negated)
     }
     case 'null':
-      if (node.subject.kind !== 'attribute') return opaque
-      return constrain(node.subject, truth === node.negated ? PRESENT : ONLY_ABSENT)
+      return limit(facetOf(node.subject), truth === node.negated ? PRESENT : ONLY_ABSENT)
     case 'like':
-    case 'matches': {
-      if (node.subject.kind !== 'attribute' || (node.kind === 'like' && node.ignoresCase)) return opaque
-      const { values, isExact } = node.kind === 'like' ? likeBounds(node) : topicBounds(node)
-      if (isExact) return test(node.subject, values, truth !== node.negated)
-      return join('all', [constrain(node.subject, truth === node.negated ? PRESENT : values), opaque])
-    }
+      if (node.ignoresCase) return truth === node.negated ? undefined : likeInAnyCase(node, truth)
+      return fitting(node, truth, node.subject, likeBounds(node))
+    case 'matches':
+      return fitting(node, truth, node.subject, topicBounds(node))
     case 'member':
-    case 'any':
-    case 'element':
+      return truth === node.negated ? undefined : havingMember(node)
     case 'contains':
-    case 'call':
+      return truth === node.negated ? undefined : havingWords(node)
+    case 'any':
+      return truth ? havingElement(node) : undefined
     case 'arithmetic':
     case 'negate':
-      return opaque
+      return undefined
   }
 }
 
 /** A test that is true of `passing`, unknown of an absent value, and false of the rest. */
-function test(attribute: Reference, passing: ValueSet, truth: boolean): Region {
-  return constrain(attribute, truth ? passing : difference(PRESENT, passing))
+function test(subject: Expression, passing: ValueSet, truth: boolean): Region | undefined {
+  return limit(facetOf(subject), truth ? passing : difference(PRESENT, passing))
 }
 
-function constrain(attribute: Reference, values: ValueSet): Region {
-  return isEmpty(values) ? NOWHERE : { kind: 'constraint', attribute, values }
+/** A constraint, and for a circle also those on its coordinates, which an index can use. */
+function limit(facet: Facet | undefined, values: ValueSet): Region | undefined {
+  if (facet?.kind !== 'computed') return facet && constrain(facet, values)
+  const region = constrain(facet, intersection(values, possibleValuesOf(facet)))
+  const circle = region.kind === 'constraint' && circleOf(region)
+  if (!circle) return region
+  const [latitudes, longitudes] = extentOfCircle(circle)
+  const box = [constrain(circle.latitude, ofNumbers(latitudes)), constrain(circle.longitude, ofNumbers(longitudes))]
+  return join('all', [...box, region])
 }
 
-/** Flattens the parts, and joins the constraints on each attribute into one. */
+function constrain(facet: Facet, values: ValueSet): Region {
+  return isEmpty(values) ? NOWHERE : { kind: 'constraint', facet, values }
+}
+
+function fitting(node: Like | Matches, truth: boolean, subject: Expression, bounds: Bounds): Region | undefined {
+  if (bounds.isExact) return test(subject, bounds.values, truth !== node.negated)
+  const around = limit(facetOf(subject), truth === node.negated ? PRESENT : bounds.values)
+  return around && join('all', [around, { kind: 'opaque', condition: node, truth }])
+}
+
+/** ILIKE compares what `LOWER(UPPER(…))` gives. */
+function likeInAnyCase(node: Like, truth: boolean): Region | undefined {
+  const upper: Expression = { kind: 'call', name: 'UPPER', operands: [node.subject] }
+  return fitting(node, truth, { kind: 'call', name: 'LOWER', operands: [upper] }, likeBounds(node))
+}
+
+function havingMember({ subject, array }: Member): Region | undefined {
+  if (subject.kind !== 'literal' || subject.value === null) return undefined
+  return limit(elementsOf(array, []), comparedWith('=', subject.value))
+}
+
+/** The longest words come first. They tend to be the rarest, and an index or a merged filter takes only a few. */
+function havingWords({ subject, text }: Contains): Region | undefined {
+  const facet = wordsIn(subject)
+  const words = [...new Set(wordsOf(text))].sort((a, b) => b.length - a.length)
+  if (!facet || words.length === 0) return undefined
+  const parts = words.map((word) => constrain(facet, comparedWith('=', word)))
+  return join('all', parts)
+}
+
+/** What one element must have, the array must have somewhere. For a single test, that says it all. */
+function havingElement(node: Any): Region {
+  const { variable, array, condition } = node
+  const lift = (part: Region): Region[] => {
+    if (part.kind !== 'constraint' || part.facet.kind !== 'computed') return []
+    const { source } = part.facet
+    const facet = source.kind === 'element' && source.variable === variable && elementsOf(array, source.path)
+    return facet ? [constrain(facet, part.values)] : []
+  }
+  const scope = `${JSON.stringify(variable)} in ${print(array)}`
+  const branches = partsOf(where(condition, true), 'any').map((element) => {
+    const lifted = partsOf(element, 'all').flatMap(lift)
+    if (element.kind === 'constraint' && lifted[0]) return lifted[0]
+    return join('all', [...lifted, { kind: 'some', scope, element }])
+  })
+  const region = join('any', branches)
+  // One that may run out of steps can miss an element, so it covers nothing but its own text.
+  return rereads(node) ? join('all', [region, { kind: 'opaque', condition: node, truth: true }]) : region
+}
+
+/** Flattens the parts, and joins the constraints on each facet into one. */
 function join(kind: 'all' | 'any', regions: readonly Region[]): Region {
-  const byAttribute = new Map<string, { attribute: Reference; sets: ValueSet[] }>()
+  const byFacet = new Map<string, { facet: Facet; sets: ValueSet[] }>()
   const parts: Region[] = []
   for (const region of regions) {
     for (const part of partsOf(region, kind)) {
-      if (part.kind !== 'constraint') parts.push(part)
-      else if (!byAttribute.get(part.attribute.spelling)?.sets.push(part.values)) {
-        byAttribute.set(part.attribute.spelling, { attribute: part.attribute, sets: [part.values] })
+      // An array can have both of two elements, so those constraints stay apart.
+      if (part.kind !== 'constraint' || (kind === 'all' && isPlural(part.facet))) parts.push(part)
+      else if (!byFacet.get(part.facet.spelling)?.sets.push(part.values)) {
+        byFacet.set(part.facet.spelling, { facet: part.facet, sets: [part.values] })
       }
     }
   }
-  for (const { attribute, sets } of byAttribute.values()) {
-    parts.push(constrain(attribute, joinAll(sets, kind === 'all' ? intersection : union)))
+  for (const { facet, sets } of byFacet.values()) {
+    parts.push(constrain(facet, joinAll(sets, kind === 'all' ? intersection : union)))
   }
   const decisive = kind === 'all' ? NOWHERE : EVERYWHERE
   if (parts.includes(decisive)) return decisive
   if (parts.length > 1) return { kind, parts }
   return parts[0] ?? (kind === 'all' ? EVERYWHERE : NOWHERE)
-}
-
-interface Bounds {
-  /** Includes all that the pattern matches. */
-  readonly values: ValueSet
-  readonly isExact: boolean
-}
-
-function likeBounds({ pattern, escape }: Like): Bounds {
-  const [head = [], ...rest] = stretchesOf(pattern, escape)
-  const prefix = head[0] ?? ''
-  const isLiteral = !head.includes(null)
-  if (isLiteral && rest.length === 0) return { values: comparedWith('=', prefix), isExact: true }
-  return { values: ofTexts(spansOfPrefix(prefix)), isExact: isLiteral && rest.every(({ length }) => length === 0) }
-}
-
-function topicBounds({ pattern }: Matches): Bounds {
-  const wildcard = pattern.search(/[+#]/)
-  if (wildcard < 0) return { values: comparedWith('=', pattern), isExact: true }
-  const below = ofTexts(spansOfPrefix(pattern.slice(0, wildcard)))
-  if (wildcard === 0 || pattern[wildcard] === '+') return { values: below, isExact: false }
-  return { values: union(below, comparedWith('=', pattern.slice(0, wildcard - 1))), isExact: true }
 }

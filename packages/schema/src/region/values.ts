@@ -19,6 +19,12 @@ export const NESTED = 8
 export const NO_VALUES: ValueSet = { flags: 0, numbers: [], texts: [] }
 export const PRESENT: ValueSet = { flags: FALSE | TRUE | NESTED, numbers: [-Infinity], texts: [''] }
 export const ONLY_ABSENT: ValueSet = { ...NO_VALUES, flags: ABSENT }
+export const ONLY_NESTED: ValueSet = { ...NO_VALUES, flags: NESTED }
+export const ALL_TEXTS: ValueSet = ofTexts([''])
+
+export function ofNumbers(numbers: Spans<number>): ValueSet {
+  return { flags: 0, numbers, texts: NO_VALUES.texts }
+}
 
 export function ofTexts(texts: Spans<string>): ValueSet {
   return { flags: 0, numbers: NO_VALUES.numbers, texts }
@@ -27,9 +33,7 @@ export function ofTexts(texts: Spans<string>): ValueSet {
 /** The values `x` for which `x operator value` is true. */
 export function comparedWith(operator: Comparison, value: Scalar): ValueSet {
   if (typeof value === 'string') return ofTexts(comparedSpans(operator, '', value, nextText(value)))
-  if (typeof value === 'number') {
-    return { flags: 0, numbers: comparedSpans(operator, -Infinity, value, nextNumber(value)), texts: NO_VALUES.texts }
-  }
+  if (typeof value === 'number') return ofNumbers(comparedSpans(operator, -Infinity, value, nextNumber(value)))
   if (operator !== '=' && operator !== '<>') return NO_VALUES
   return { ...NO_VALUES, flags: value === (operator === '=') ? TRUE : FALSE }
 }

@@ -1,29 +1,51 @@
 import type { Scalar } from '../base/json.js'
 import { fitsBytes } from '../base/utf8.js'
 import { Filter } from '../filter/filter.js'
-import { junction, literal, type Comparison, type Expression, type Reference } from '../filter/syntax.js'
-import type { Box } from './box.js'
+import { junction, literal, type Comparison, type Expression } from '../filter/syntax.js'
+import { isRepeat, type Box } from './box.js'
+import { anyElement, anyWord } from './facet.js'
 import type { Constraint } from './region.js'
 import { isPoint, pairsOf, previousNumber, type Spans } from './spans.js'
-import { ABSENT, FALSE, NESTED, TRUE } from './values.js'
+import { ABSENT, ALL_TEXTS, FALSE, NESTED, pointsOf, TRUE, type ValueSet } from './values.js'
 
 /** A list of single values is one look-up however long it is, but each range is work for every event. */
 const MAX_RANGES = 8
 
 /** A filter of at most `maxBytes` that matches everything in the box, and little else. */
 export function filterAround(box: Box, maxBytes: number): Filter {
-  let kept = box
+  // At most two constraints on one facet.
+  let kept: Box = box.filter((_, at) => !isRepeat(box, at) || !isRepeat(box, at - 1))
   let maxSpans = box.reduce((most, { values }) => Math.max(most, values.numbers.length, values.texts.length), 1)
   for (;;) {
     const conditions = kept.flatMap((constraint) => conditionAround(constraint, maxSpans) ?? [])
     const filter = new Filter(junction('and', conditions))
     if (kept.length === 0 || fitsBytes(filter.text, maxBytes)) return filter
-    if (maxSpans > 1) maxSpans = Math.ceil(maxSpans / 2)
+    // A second word or tag says less than the first one whole.
+    const repeat = kept.findLastIndex((_, at) => isRepeat(kept, at))
+    if (repeat >= 0) kept = kept.toSpliced(repeat, 1)
+    else if (maxSpans > 1) maxSpans = Math.ceil(maxSpans / 2)
     else kept = kept.slice(0, kept.length >> 1)
   }
 }
 
-function conditionAround({ attribute: subject, values }: Constraint, maxSpans: number): Expression | undefined {
+function conditionAround({ facet, values }: Constraint, maxSpans: number): Expression | undefined {
+  switch (facet.kind) {
+    case 'attribute':
+      return testAround(facet, values, maxSpans)
+    case 'computed':
+      return testAround(facet.source, values, maxSpans)
+    case 'elements':
+      return anyElement(facet, (element) => testAround(element, values, maxSpans))
+    case 'words': {
+      // No filter can ask for a range of words.
+      const words = pointsOf(values)
+      const fits = words !== undefined && words.length <= maxSpans
+      return fits ? anyWord(facet, words.map(String)) : testAround(facet.source, ALL_TEXTS, maxSpans)
+    }
+  }
+}
+
+function testAround(subject: Expression, values: ValueSet, maxSpans: number): Expression | undefined {
   if (values.flags & NESTED) return values.flags & ABSENT ? undefined : { kind: 'null', subject, negated: true }
   const points: Scalar[] = []
   const terms: Expression[] = []
@@ -62,7 +84,7 @@ function gapWidth(from: string | number, to: string | number): number {
   return -shared
 }
 
-function numberRange(subject: Reference, from: number, to = Infinity): Expression {
+function numberRange(subject: Expression, from: number, to = Infinity): Expression {
   const bounds: Expression[] = []
   if (from > -Infinity) bounds.push(numberBound(subject, from, '>=', '>'))
   if (to < Infinity) bounds.push(numberBound(subject, to, '<', '<='))
@@ -71,20 +93,20 @@ function numberRange(subject: Reference, from: number, to = Infinity): Expressio
 }
 
 /** An edge can be told by its own value or by the one before it: `> 5` reads better than `>= 5.000000000000001`. */
-function numberBound(subject: Reference, edge: number, atEdge: Comparison, atPrevious: Comparison): Expression {
+function numberBound(subject: Expression, edge: number, atEdge: Comparison, atPrevious: Comparison): Expression {
   const previous = previousNumber(edge)
   const isShorter = Number.isFinite(previous) && String(previous).length < String(edge).length
   return isShorter || edge === Infinity ? compare(subject, atPrevious, previous) : compare(subject, atEdge, edge)
 }
 
 /** An edge that is half of a character cannot travel as UTF-8, so the range gives up that bound. */
-function textRange(subject: Reference, from: string, to: string | undefined): Expression {
+function textRange(subject: Expression, from: string, to: string | undefined): Expression {
   const lower = compare(subject, '>=', from.isWellFormed() ? from : '')
   if (!to?.isWellFormed()) return lower
   const upper = to.endsWith('\0') ? compare(subject, '<=', to.slice(0, -1)) : compare(subject, '<', to)
   return junction('and', [lower, upper])
 }
 
-function compare(left: Reference, operator: Comparison, value: Scalar): Expression {
+function compare(left: Expression, operator: Comparison, value: Scalar): Expression {
   return { kind: 'compare', operator, left, right: literal(value) }
 }
