@@ -1,7 +1,7 @@
 export type { CoreInit } from './runtime/context.js'
 export { Core } from './peer/core.js'
 export type { Cryptography, Digest } from './base/cryptography.js'
-export type { DeliveredEvent, Effect, Failure, Warning } from './runtime/effects.js'
+export type { DeliveredEvent, Effect, Failure, ValueChange, Warning } from './runtime/effects.js'
 export type { DomainInfo } from './runtime/info.js'
 export { ProtocolError, StoreFormatError } from './base/errors.js'
 export type { FileChange, FoundFile, Input, Now, Replay, StoreRecord, Window } from './runtime/inputs.js'

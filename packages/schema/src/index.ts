@@ -20,6 +20,7 @@ export { readPath, type Path } from './event/path.js'
 export { endOfString, endOfValue, findMember } from './event/splice.js'
 export { normaliseTimestamp, parseTimestamp, YEAR_LAST_DATE } from './event/timestamp.js'
 
+export { filterBeyond, filterOfAny, filterOfRows } from './filter/combine.js'
 export { compileFilter, EVERYTHING, parseFilter, readsOnly, type CompiledFilter, type Filter } from './filter/filter.js'
 export { nameOfPath, pathOfName, spellPath } from './filter/names.js'
 export { filter, type FilterValue } from './filter/template.js'

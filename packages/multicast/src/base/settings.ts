@@ -59,6 +59,8 @@ export interface Settings {
   maxPullBytesPerSecond: number
   /** Bytes delivered to a subscription and not yet consumed, before it falls behind. */
   maxSubscriptionBytes: number
+  /** Memory for the values in one view. */
+  maxViewBytes: number
 }
 
 export const DEFAULT_SETTINGS: Readonly<Settings> = {
@@ -94,6 +96,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   maxRequestBytes: 64 * MiB,
   maxPullBytesPerSecond: 64 * MiB,
   maxSubscriptionBytes: 8 * MiB,
+  maxViewBytes: 256 * MiB,
 }
 
 /** Limits of the wire format, which every peer must share. */

@@ -28,6 +28,8 @@ export type TimerName =
   | 'readKeptSpans'
   | 'pullAgain'
   | 'awaitMissingSegment'
+  | 'readValuesAgain'
+  | 'expireValues'
 
 /** All that a peer puts off until the end of an input. */
 export type StepName =
@@ -44,6 +46,8 @@ export type StepName =
   | 'checkHandOver'
   | 'checkReplay'
   | 'scanOn'
+  | 'followKeys'
+  | 'readValues'
   | 'deliverEvents'
 
 interface Timer {

@@ -105,6 +105,10 @@ export class Feed implements Branch, ReaderOwner {
     this.unconfirmed.set(taker, this.stepSoon())
   }
 
+  isInForce(taker: Taker): boolean {
+    return !this.unconfirmed.has(taker)
+  }
+
   remove(taker: Taker): void {
     this.withdraw(taker)
     taker.feed = undefined

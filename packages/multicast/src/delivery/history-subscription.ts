@@ -38,6 +38,7 @@ export class HistorySubscription extends Subscription {
 
   override onInForce(): void {
     // Its readers say when it has begun.
+    this.confirmFilter(this.filterCall)
   }
 
   override tick(): void {

@@ -1,8 +1,9 @@
 import { obtain } from '@siftcast/schema'
 import type { Batch } from '../model/batch.js'
 import type { BatchEvent } from '../model/event.js'
-import type { Place } from '../model/place.js'
-import { compareRanks, type Rank } from '../model/write-order.js'
+import { placeOf, type Place } from '../model/place.js'
+import { compareRanks, rankOf, type Rank } from '../model/write-order.js'
+import type { Entry } from '../wire/messages.js'
 
 const ABOVE_ALL_STAMPS = 2 ** 50
 
@@ -15,7 +16,12 @@ export interface Origin {
   readonly takenMs: number
 }
 
-interface Picked {
+export function originOf({ batch, ageMs, stamp }: Entry, nowMs: number): Origin {
+  const takenMs = nowMs - ageMs
+  return { batch: batch.takenAt(takenMs), takenMs, place: placeOf(batch.header), rank: rankOf(batch, stamp) }
+}
+
+export interface Picked {
   readonly origin: Origin
   readonly event: BatchEvent
 }
@@ -39,18 +45,22 @@ export class LatestPicker {
     else if (rank.first + event.place > standing.origin.rank.first + standing.event.place) this.values.set(key, last)
   }
 
-  /** In the order of a fetch. */
-  oldestFirst(isWanted: (event: BatchEvent) => boolean): { batch: Batch; events: BatchEvent[] }[] {
-    const byPlace = new Map<Place, Picked[]>()
-    for (const value of this.values.values())
-      if (isWanted(value.event)) obtain(byPlace, value.origin.place, () => []).push(value)
-    const runs: { batch: Batch; events: BatchEvent[] }[] = []
-    for (const place of [...byPlace.keys()].sort()) {
-      const values = byPlace.get(place)?.sort((a, b) => a.event.place - b.event.place) ?? []
-      // The parts of one batch share their header and their age.
-      if (values[0] !== undefined)
-        runs.push({ batch: values[0].origin.batch, events: values.map(({ event }) => event) })
-    }
-    return runs
+  /** Gives its values away. */
+  takeOnly(isWanted: (event: BatchEvent) => boolean): Map<string, Picked> {
+    for (const [key, { event }] of this.values) if (!isWanted(event)) this.values.delete(key)
+    return this.values
   }
+}
+
+/** In the order of a fetch. */
+export function oldestFirst(picked: Iterable<Picked>): { batch: Batch; events: BatchEvent[] }[] {
+  const byPlace = new Map<Place, Picked[]>()
+  for (const value of picked) obtain(byPlace, value.origin.place, () => []).push(value)
+  const runs: { batch: Batch; events: BatchEvent[] }[] = []
+  for (const place of [...byPlace.keys()].sort()) {
+    const values = byPlace.get(place)?.sort((a, b) => a.event.place - b.event.place) ?? []
+    // The parts of one batch share their header and their age.
+    if (values[0] !== undefined) runs.push({ batch: values[0].origin.batch, events: values.map(({ event }) => event) })
+  }
+  return runs
 }

@@ -1,23 +1,26 @@
 import { EVERYTHING, readsOnly, type Filter } from '@siftcast/schema'
-import type { Batch } from '../model/batch.js'
 import { HOME_INDEX, homeCells, keyCells, type Cell } from '../model/cell.js'
 import { BatchEvent } from '../model/event.js'
 import { keyCellOf, keyFixedBy, keyReaderOf } from '../model/latest-key.js'
-import { placeOf } from '../model/place.js'
 import { mayHavePublished } from '../model/schema-record.js'
-import { rankOf } from '../model/write-order.js'
 import type { Answer, Entry, Head } from '../wire/messages.js'
 import type { FeedParts } from './feed.js'
-import { LatestPicker } from './latest-picker.js'
+import { GAPS } from './gaps.js'
+import { LatestPicker, originOf, type Picked } from './latest-picker.js'
 import { LatestSource, type SourceOwner } from './latest-source.js'
 
 type Step = (source: LatestSource, done: () => void) => void
+
+/** The key cells have all values; or get all writes, though some cells have had none; or the home logs know more. */
+export type Coverage = 'whole' | 'fed' | 'partial'
 
 export interface LatestReadInit {
   domain: string
   filter: Filter
   latestBy: readonly string[]
   keyIndex: string
+  /** The heads of the key cells, if they are known to be whole. */
+  wholeAt?: Head[][] | undefined
   /** Live events will follow, from the heads that `onDone` is given. */
   goesLive: boolean
   onProgress: () => void
@@ -25,7 +28,7 @@ export interface LatestReadInit {
   onRefused: (limit: string) => void
   /** What it went by has changed, so another read must take its place. */
   onOutdated: () => void
-  onDone: (values: { batch: Batch; events: BatchEvent[] }[], homeHeads: Head[][]) => void
+  onDone: (values: ReadonlyMap<string, Picked>, homeHeads: Head[][]) => void
 }
 
 /**
@@ -42,6 +45,8 @@ export class LatestRead implements SourceOwner {
   private readonly picker = new LatestPicker()
   /** The numbers of the key cells that have all their values, once that is known. */
   private whole: Set<number> | undefined
+  /** The home logs have fed the key cells all that they have. */
+  private isFed = false
   /** The ids of the changes that the key cells have shown. */
   private readonly ranked = new Set<string>()
 
@@ -64,6 +69,12 @@ export class LatestRead implements SourceOwner {
     return this.parts.context.nowMs - this.startedMs
   }
 
+  /** Once it is done. */
+  get coverage(): Coverage {
+    const isFed = this.isFed && this.keys.every(({ isDenied, holdersAbsent }) => !isDenied && !holdersAbsent)
+    return !isFed ? 'partial' : this.gathers || this.fixedKey !== undefined ? 'fed' : 'whole'
+  }
+
   /** The latest event is picked first, so a root that does not pick for all may filter only by the key. */
   private get gatheringFilter(): Filter {
     const { filter, latestBy } = this.init
@@ -76,6 +87,12 @@ export class LatestRead implements SourceOwner {
 
   begin(): void {
     const { fixedKey, homes, keys } = this
+    const { wholeAt } = this.init
+    if (wholeAt !== undefined) {
+      for (const source of keys) source.learn(wholeAt[source.cell.number] ?? [])
+      this.whole = new Set(wholeAt.keys())
+      return this.readLatest()
+    }
     if (fixedKey === undefined || this.init.goesLive) return this.survey()
     // All at once, so that one key takes one round trip.
     let isSure = true
@@ -87,20 +104,18 @@ export class LatestRead implements SourceOwner {
       })
     }
     inAll([...keys, ...homes], step, () => {
-      const isFed = homes.every(({ fedMs = -1 }) => fedMs >= this.elapsedMs)
-      return isSure && isFed ? this.finish() : this.survey()
+      this.isFed = homes.every(({ fedMs = -1 }) => fedMs >= this.elapsedMs)
+      return isSure && this.isFed ? this.finish() : this.survey()
     })
   }
 
-  onEntry(source: LatestSource, { batch: given, ageMs, stamp }: Entry, isFresh: boolean): void {
+  onEntry(source: LatestSource, entry: Entry, isFresh: boolean): void {
     const { context, schemas } = this.parts
     const { filter, goesLive, domain } = this.init
-    if (!mayHavePublished(schemas.get(domain), given.header))
-      return void (context.counters.unauthorised += given.length)
-    const takenMs = context.nowMs - ageMs
-    const batch = given.takenAt(takenMs)
     const isHome = source.cell.index === HOME_INDEX
-    const origin = { batch, takenMs, place: placeOf(batch.header), rank: rankOf(batch, isHome ? undefined : stamp) }
+    const origin = originOf(isHome ? { ...entry, stamp: undefined } : entry, context.nowMs)
+    const { batch } = origin
+    if (!mayHavePublished(schemas.get(domain), batch.header)) return void (context.counters.unauthorised += batch.length)
     const idOf = ({ place }: BatchEvent): string => `${batch.source}/${batch.header.first + place}`
     BatchEvent.decodeAhead(batch.events)
     for (const event of batch.events) {
@@ -147,7 +162,8 @@ export class LatestRead implements SourceOwner {
           const whole = keys.filter(
             ({ heads, holdersAbsent, isDenied }) => heads.length > 0 && !holdersAbsent && !isDenied,
           )
-          this.whole = new Set(fedMs < 0 ? [] : whole.map(({ cell }) => cell.number))
+          this.isFed = fedMs >= 0
+          this.whole = new Set(this.isFed ? whole.map(({ cell }) => cell.number) : [])
           this.readLatest()
         },
       )
@@ -184,13 +200,13 @@ export class LatestRead implements SourceOwner {
   private finish(): void {
     const { homes, keys, init } = this
     if ([...homes, ...keys].some(({ holdersAbsent }) => holdersAbsent))
-      init.onGap('peers that may hold some of the history have not come back')
+      init.onGap(GAPS.holdersAbsent)
     // At that bound, a home log gives up what its key cells hold.
     const isBounded = this.parts.schemas.get(init.domain)?.schema.history?.bytes !== undefined
     if (isBounded && keys.some(({ isDenied }) => isDenied) && homes.some(({ mayHaveShed }) => mayHaveShed))
       init.onGap('some latest values may be kept only behind a peer of the first release, or one at its limits')
     init.onDone(
-      this.picker.oldestFirst((event) => matches(init.filter, event)),
+      this.picker.takeOnly((event) => matches(init.filter, event)),
       homes.map(({ heads }) => heads),
     )
   }

@@ -5,6 +5,7 @@ import type { Cell } from '../model/cell.js'
 import type { Requests } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import type { Answer, Entry, Head, Question } from '../wire/messages.js'
+import { GAPS } from './gaps.js'
 import { ANY_AGE_MS } from './owed.js'
 
 type Page = Extract<Answer, { type: 'page' }>
@@ -50,10 +51,22 @@ export class LatestSource {
     this.ask({ type: 'survey', keyIndex }, done, (answer) => {
       if (answer.type !== 'surveyed') return undefined
       const { heads, holdersAbsent, fedMs } = answer
-      Object.assign(this, { heads, holdersAbsent, fedMs })
-      for (const { epoch, open } of heads) if (open) this.open.add(epoch)
+      Object.assign(this, { holdersAbsent, fedMs })
+      this.learn(heads)
       return done
     })
+  }
+
+  learn(heads: Head[]): void {
+    this.heads = heads
+    for (const { epoch, open } of heads) if (open) this.open.add(epoch)
+  }
+
+  /** Reads the latest values among the entries of one segment from `from` on, and nothing else. */
+  readStretch(head: Head, from: number, filter: Filter, done: () => void): void {
+    this.heads = [{ ...head }]
+    this.positions.set(head.epoch, from)
+    this.read('latest', filter, done)
   }
 
   /** Takes the place of the first round. `done` is told whether the root could vouch for its answer. */
@@ -86,7 +99,7 @@ export class LatestSource {
       if (answer.span.from > from || answer.span.to <= from) return undefined
       this.positions.set(epoch, answer.span.to)
       if (isOpen && answer.trim.to > from)
-        this.owner.onGap('events left the log before this subscription could read them')
+        this.owner.onGap(GAPS.overtaken)
       this.take(answer, maxAgeMs)
       // The timer keeps a long log of this peer's own, whose pages come at once, from blocking all else.
       return () => this.context.after('readPage', 0, () => this.read(round, filter, done))
@@ -101,7 +114,7 @@ export class LatestSource {
       if (answer.type !== 'surveyed') return undefined
       // The first release, as the root or on the way to it, knows only the newest heads.
       if (answer.from !== from)
-        this.owner.onGap('the log has changed its root so often that its oldest events may have been dropped')
+        this.owner.onGap(GAPS.tooManyRoots)
       const last = answer.from === undefined ? '' : (answer.heads.at(-1)?.epoch ?? '')
       this.older = { heads: answer.heads, to: last > from ? last : newestFrom }
       return () => this.read('latest', filter, done)

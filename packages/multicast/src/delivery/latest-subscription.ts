@@ -1,8 +1,7 @@
-import type { Batch } from '../model/batch.js'
-import type { BatchEvent } from '../model/event.js'
 import type { Head } from '../wire/messages.js'
 import { Cursor } from './cursor.js'
 import { HistorySubscription } from './history-subscription.js'
+import { oldestFirst, type Picked } from './latest-picker.js'
 import { LatestRead } from './latest-read.js'
 
 /** A fetch of the latest values, or a subscription that goes on from them with no hole and no repeat. */
@@ -46,6 +45,7 @@ export class LatestSubscription extends HistorySubscription {
   /** No sooner, since until the values are picked a new event could be dropped in favour of a newer one. */
   override onInForce(): void {
     this.confirm()
+    super.onInForce()
   }
 
   override close(): void {
@@ -58,10 +58,10 @@ export class LatestSubscription extends HistorySubscription {
     if (this.isFetch) this.confirm()
   }
 
-  private onRead(values: { batch: Batch; events: BatchEvent[] }[], heads: Head[][]): void {
+  private onRead(values: ReadonlyMap<string, Picked>, heads: Head[][]): void {
     const { outlet } = this
     this.stopReading()
-    for (const { batch, events } of values) outlet.put(batch, events)
+    for (const { batch, events } of oldestFirst(values.values())) outlet.put(batch, events)
     if (this.isFetch) return this.end()
     this.terms.phase = 'live'
     this.rebind()

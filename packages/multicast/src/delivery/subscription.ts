@@ -22,7 +22,9 @@ export class Subscription implements Taker {
   filter: Filter
   feed: Feed | undefined
   protected subscribed = false
-  private readonly givenFilter: Filter
+  protected givenFilter: Filter
+  /** The last call of `setFilter`, until that is answered. */
+  protected filterCall: number | undefined
 
   constructor(
     protected readonly feeds: Feeds,
@@ -70,6 +72,12 @@ export class Subscription implements Taker {
     this.feed?.set(this, this.filter)
   }
 
+  setFilter(filter: Filter, call: number): void {
+    this.givenFilter = filter
+    this.filterCall = call
+    this.applyFilter()
+  }
+
   onBatch(batch: Batch): void {
     if (mayHavePublished(this.record, batch.header)) this.take(batch)
     else this.context.counters.unauthorised += batch.length
@@ -79,8 +87,13 @@ export class Subscription implements Taker {
     this.outlet.gap(reason)
   }
 
+  onSplit(reason: string): void {
+    this.outlet.gap(reason)
+  }
+
   onInForce(): void {
     this.confirm()
+    this.confirmFilter(this.filterCall)
   }
 
   /** One that has begun keeps its cursors, and goes on when there is room again. */
@@ -111,6 +124,19 @@ export class Subscription implements Taker {
   status(): SubscriptionStatus {
     const { id: subscription, domain, filter, feed, outlet } = this
     return { subscription, domain, filter: filter.text, lag: feed?.lag ?? 0, queuedBytes: outlet.queuedBytes }
+  }
+
+  /** Its cursors stay, and the old filter gives way to the new in one step, so what both match has no hole. */
+  protected applyFilter(): void {
+    this.rebind()
+    this.feeds.regroup([this])
+    if (this.feed?.isInForce(this) === true) this.confirmFilter(this.filterCall)
+  }
+
+  protected confirmFilter(call: number | undefined): void {
+    if (call === undefined) return
+    this.context.emit({ type: 'filterSet', subscription: this.id, call })
+    if (call === this.filterCall) this.filterCall = undefined
   }
 
   protected take(batch: Batch): void {

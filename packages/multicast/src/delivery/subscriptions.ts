@@ -9,6 +9,7 @@ import { Feeds } from './feeds.js'
 import { Fetch } from './fetch.js'
 import { HistorySubscription } from './history-subscription.js'
 import { LatestSubscription } from './latest-subscription.js'
+import { LiveView } from './live-view.js'
 import { Subscription, type SubscribeInput } from './subscription.js'
 import { Terms } from './terms.js'
 
@@ -43,7 +44,7 @@ export class Subscriptions {
     this.byId.set(subscription.id, subscription)
     obtain(this.byDomain, input.domain, () => new Set()).add(subscription)
     const { reason } = this.overlay.splits
-    if (reason !== undefined) subscription.onGap(reason)
+    if (reason !== undefined) subscription.onSplit(reason)
     subscription.begin()
   }
 
@@ -68,7 +69,7 @@ export class Subscriptions {
   }
 
   onSplit(reason: string): void {
-    for (const subscription of this.all()) subscription.onGap(reason)
+    for (const subscription of this.all()) subscription.onSplit(reason)
   }
 
   tick(): void {
@@ -86,6 +87,7 @@ export class Subscriptions {
 
   private create(input: SubscribeInput): Subscription | Failure {
     const { context } = this
+    if (input.replay?.type === 'view') return this.lackOfHistory(input) ?? new LiveView(this.feeds, input)
     if (input.replay === undefined && input.fetch !== true && input.durable === undefined)
       return new Subscription(this.feeds, input, new Terms(context, Math.floor(context.wallMs)))
     if (input.fetch === true && input.replay?.type !== 'latest')
@@ -105,7 +107,7 @@ export class Subscriptions {
     if (record?.hidesHistory(this.context.wallMs) === true)
       return lack(`history since version ${schema.version}; a higher version with "history" brings back what is hidden`)
     if (history === undefined) return lack('history; add "history" to its schema, or publish with --history')
-    if (replay?.type !== 'latest' || history.latestBy.length > 0) return undefined
+    if (replay === undefined || replay.type === 'since' || history.latestBy.length > 0) return undefined
     return lack('latest values; add "latestBy" to its history, or publish with --latest-by')
   }
 

@@ -184,6 +184,8 @@ export class Core {
         return this.logs.reroute()
       case 'consumed':
         return this.subscriptions.get(input.subscription)?.consume(input.items)
+      case 'setFilter':
+        return this.subscriptions.get(input.subscription)?.setFilter(input.filter, input.call)
       case 'unsubscribe':
         return this.subscriptions.remove(input.subscription)
       case 'stop':

@@ -20,9 +20,15 @@ export interface DeliveredEvent {
   expiresMs: number | undefined
 }
 
+/** What a view now holds under a key, which is opaque. */
+export interface ValueChange {
+  key: string
+  event: DeliveredEvent | undefined
+}
+
 /** Why a call failed. `message` is one line for the user. */
 export interface Failure {
-  kind: 'unanswered' | 'refused' | 'schemaConflict' | 'noHistory' | 'badPosition' | 'stopped'
+  kind: 'unanswered' | 'refused' | 'schemaConflict' | 'noHistory' | 'badPosition' | 'viewFull' | 'stopped'
   message: string
 }
 
@@ -83,6 +89,8 @@ export type Effect =
   | { type: 'published'; call: number; subscribers: boolean; failure?: Failure | undefined }
   | { type: 'subscribed'; subscription: number }
   | { type: 'deliver'; subscription: number; events: DeliveredEvent[] }
+  | { type: 'changed'; subscription: number; changes: ValueChange[] }
+  | { type: 'filterSet'; subscription: number; call: number }
   | { type: 'gap'; subscription: number; reason: string }
   | { type: 'ended'; subscription: number; failure?: Failure | undefined }
   /** The last effect. */

@@ -11,8 +11,8 @@ export interface Now {
   wallMs: number
 }
 
-/** Which stored events come before the live ones. */
-export type Replay = { type: 'since'; sinceMs: number } | { type: 'latest' }
+/** Which stored events come before the live ones. A `view` gets `changed` effects in place of events. */
+export type Replay = { type: 'since'; sinceMs: number } | { type: 'latest' } | { type: 'view' }
 
 /** Narrows a fetch that is not of the latest values. No bound includes itself. */
 export interface Window {
@@ -96,6 +96,8 @@ export type Input =
       /** Keeps a position for `Core.positionOf`, and resumes from the one given. */
       durable?: { position: Uint8Array | undefined } | undefined
     }
+  /** After `subscribed`. `call` only grows, and a `filterSet` answers it and all before it. */
+  | { type: 'setFilter'; subscription: number; filter: Filter; call: number }
   /** The application is done with this many more items. Each event and each gap is one item. */
   | { type: 'consumed'; subscription: number; items: number }
   | { type: 'unsubscribe'; subscription: number }

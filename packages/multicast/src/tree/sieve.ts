@@ -1,4 +1,4 @@
-import { createMatcher, type Filter, type FilterTest, type Matcher } from '@siftcast/schema'
+import { createMatcher, type Filter, type FilterTest, type JsonObject, type Matcher } from '@siftcast/schema'
 import type { Batch } from '../model/batch.js'
 import { BatchEvent } from '../model/event.js'
 
@@ -63,7 +63,7 @@ export class Sieve<Taker> {
       if (!isPicked(taker) && !picks.get(taker)?.push(current)) picks.set(taker, [current])
     }
     for (current of events) {
-      const { data } = current
+      const data = dataOf(current)
       if (data === undefined) continue
       this.local?.match(data, pick, isPicked)
       this.remote?.match(data, pick, isPicked, boundedTest(current))
@@ -76,11 +76,15 @@ export class Sieve<Taker> {
 export function select(batch: Batch, filter: Filter, remote: boolean): Batch | undefined {
   if (filter.text === '') return batch
   const events = batch.events.filter((event) => {
-    // A reader that picks the latest values itself needs the removals of the keys that it asks for.
-    const data = event.data ?? event.removed?.data
+    const data = dataOf(event)
     return data !== undefined && (remote ? boundedTest(event)(filter, data) : filter.matches(data))
   })
   return events.length === 0 ? undefined : batch.subset(events)
+}
+
+/** A reader of latest values needs the removals of the keys that it asks for. */
+function dataOf(event: BatchEvent): JsonObject | undefined {
+  return event.data ?? event.removed?.data
 }
 
 /** Runs other peers' filters on one event. One that there is no time left for passes, which loses nothing. */

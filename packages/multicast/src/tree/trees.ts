@@ -161,8 +161,10 @@ export class Trees implements Forest {
     const nextHop = overlay.route(key)
     if (overlay.role !== 'full' || place.detour?.insteadOf?.includes(nextHop) === false) place.detour = undefined
     const route = (place.detour && overlay.view.linkTo(place.detour.peer)) ?? nextHop
+    if (typeof route !== 'object') return route
     // Short of a peer that has no tapped trees, this one taps the home trees itself.
-    return cell.tapped && typeof route === 'object' && route.isFirstRelease ? 'root' : route
+    if (cell.tapped && route.isFirstRelease) return 'root'
+    return route.canKeep(cell) ? route : 'none'
   }
 
   private attach(place: Place): void {

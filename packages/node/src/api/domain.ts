@@ -79,7 +79,29 @@ export interface SubscribeOptions extends Omit<FetchOptions, 'until' | 'after' |
 
 /** Read it with one `for await` loop. Leaving the loop closes it, and so does `await using`. */
 export interface Subscription<Data = JsonObject> extends AsyncIterable<SiftcastEvent<Data>>, Disposal {
+  /** Once this resolves, the new filter is in force. No event that matches both is missed or repeated. */
+  setFilter(filter: string, options?: AbortOptions): Promise<void>
   /** Ends the loop, and saves a durable subscription's position. */
+  close(options?: AbortOptions): Promise<void>
+}
+
+export interface ViewOptions extends AbortOptions {
+  /** Called when the view cannot know that its values are whole. Without it, `view` or the loop throws a `GapError`. */
+  onGap?: ((gap: Gap) => void) | undefined
+}
+
+export interface ViewChange<Data = JsonObject> {
+  readonly type: 'enter' | 'update' | 'leave'
+  /** For a `leave`, the key's last value that matched. */
+  readonly event: SiftcastEvent<Data>
+}
+
+/** The latest value of each key, if it matches. One `for await` loop may read its changes. Leaving the loop closes it. */
+export interface View<Data = JsonObject> extends AsyncIterable<ViewChange<Data>>, Disposal {
+  /** The events that match now, whether or not the loop is read. It throws the error that has ended the view, if one has. */
+  values(): SiftcastEvent<Data>[]
+  /** Resolves once `values()` is whole for this filter or a later one. Only the difference arrives. */
+  setFilter(filter: string, options?: AbortOptions): Promise<void>
   close(options?: AbortOptions): Promise<void>
 }
 
@@ -130,6 +152,8 @@ export interface Domain<Data = JsonObject, Input = object> {
   subscribe(filter?: string, options?: SubscribeOptions): Promise<Subscription<Data>>
   /** The stored events that match, by time and in each publisher's order; all of them unless the options say otherwise. */
   fetch(filter?: string, options?: FetchOptions): AsyncIterable<SiftcastEvent<Data>>
+  /** Needs `latestBy`. Resolves once `values()` is whole, and the loop begins with an `enter` for each of them. */
+  view(filter?: string, options?: ViewOptions): Promise<View<Data>>
   /** Asks the holders what they keep. */
   info(options?: InfoOptions): Promise<DomainInfo>
 }

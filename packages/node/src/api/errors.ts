@@ -54,6 +54,15 @@ export class QueueFullError extends SiftcastError {
   }
 }
 
+/** A view's values would take more than `limits.maxViewBytes`. It has ended. */
+export class ViewFullError extends SiftcastError {
+  override readonly name = 'ViewFullError'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, 'ERR_VIEW_FULL', options)
+  }
+}
+
 /** The network said no, as to a stranger who publishes to an owned domain. */
 export class RefusedError extends SiftcastError {
   override readonly name = 'RefusedError'

@@ -9,6 +9,9 @@ import type {
   SiftcastEvent,
   SubscribeOptions,
   Subscription,
+  View,
+  ViewChange,
+  ViewOptions,
 } from './domain.js'
 import type { Peer, PeerOptions } from './peer.js'
 
@@ -77,6 +80,11 @@ export interface BulkSubscription extends Subscription {
   consumed(events: number): void
 }
 
+export interface BulkView extends View {
+  /** The next changes, at least one; or undefined once the view has ended. */
+  read(): Promise<ViewChange[] | undefined>
+}
+
 export interface BulkDomain extends Domain {
   /** The schema now in force, if there is one. */
   readonly schema: Schema | undefined
@@ -92,6 +100,7 @@ export interface BulkDomain extends Domain {
   /** Resolves when the events that wait to be sent would no longer fill the window. */
   room(): Promise<void>
   subscribe(filter?: string | Filter, options?: SubscribeOptions): Promise<BulkSubscription>
+  view(filter?: string | Filter, options?: ViewOptions): Promise<BulkView>
   info(options?: AbortOptions & { next?: Schema | DefinedSchema | undefined }): Promise<DomainInfo>
   /** `fetch`, as a subscription that ends after the stored events. */
   openFetch(filter?: string | Filter, options?: FetchOptions): Promise<BulkSubscription>

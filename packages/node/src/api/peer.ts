@@ -25,6 +25,11 @@ export interface Limits {
    */
   maxSubscriptionBytes?: number | undefined
   /**
+   * Memory for the values in one view. Past it, the view ends with a `ViewFullError`.
+   * @default 256 MiB
+   */
+  maxViewBytes?: number | undefined
+  /**
    * Bytes of recent events that a full peer holds for repairs.
    * @default 64 MiB
    */

@@ -16,6 +16,7 @@ const DEFAULT_LIMITS: AllLimits = {
   validatorTimeoutMs: 5000,
   maxRelayBytesPerSecond: 64 * MiB,
   maxSubscriptionBytes: DEFAULT_SETTINGS.maxSubscriptionBytes,
+  maxViewBytes: DEFAULT_SETTINGS.maxViewBytes,
   maxLogBytes: DEFAULT_SETTINGS.maxLogBytes,
   maxHistoryBytes: DEFAULT_SETTINGS.maxHistoryBytes,
   maxKeyIndexBytes: DEFAULT_SETTINGS.maxKeyIndexBytes,

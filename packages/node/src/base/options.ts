@@ -7,6 +7,7 @@ import type {
   PublishOptions,
   RemoveOptions,
   SubscribeOptions,
+  ViewOptions,
 } from '../api/domain.js'
 import { UsageError } from '../api/errors.js'
 import type { PeerOptions, SiftcastInit } from '../api/peer.js'
@@ -38,6 +39,8 @@ const OPTIONS = {
   remove: namesOf<RemoveOptions>({ ...ABORT, outbox: true }),
   subscribe: namesOf<SubscribeOptions>({ ...FETCH, ordered: true, durable: true }),
   fetch: namesOf<FetchOptions>({ ...FETCH, until: true, after: true, before: true, last: true }),
+  view: namesOf<ViewOptions>({ ...ABORT, onGap: true }),
+  setFilter: namesOf<AbortOptions>(ABORT),
   info: namesOf<InfoOptions>({ ...ABORT, next: true }),
   close: namesOf<AbortOptions>(ABORT),
   stop: namesOf<AbortOptions>(ABORT),

@@ -4,11 +4,9 @@ import type { Driver } from '../driver/driver.js'
 import { errorOf } from './failure.js'
 import type { Opening } from './opening.js'
 import { SubscriptionReader, type SubscriptionInit } from './subscription-reader.js'
+import { ViewReader, type ViewInit } from './view-reader.js'
 
-export type DomainEffect = Extract<
-  Effect,
-  { type: 'opened' | 'informed' | 'published' | 'schema' | 'subscribed' | 'deliver' | 'gap' | 'ended' }
->
+export type DomainEffect = Extract<Effect, { type: 'opened' | 'informed' | 'published' | 'schema' } | { subscription: number }>
 
 type Reply = Extract<Effect, { type: 'opened' | 'informed' | 'published' }>
 type SubscribeRequest = Omit<Extract<Input, { type: 'subscribe' }>, 'type' | 'subscription'>
@@ -19,7 +17,7 @@ export class Domains {
   readonly lateOpenings = new Map<string, Opening>()
   private readonly schemas = new Map<string, Schema>()
   private readonly calls = new Map<number, PromiseWithResolvers<Reply>>()
-  private readonly subscriptions = new Map<number, SubscriptionReader>()
+  private readonly subscriptions = new Map<number, SubscriptionReader | ViewReader>()
   private lastCall = 0
   private lastSubscription = 0
 
@@ -48,11 +46,11 @@ export class Domains {
   }
 
   subscribe(request: SubscribeRequest, init: SubscriptionInit): SubscriptionReader {
-    const id = ++this.lastSubscription
-    const subscription = new SubscriptionReader(id, this.driver, init, this.forget)
-    this.subscriptions.set(id, subscription)
-    this.driver.input({ type: 'subscribe', subscription: id, ...request })
-    return subscription
+    return this.start(request, (id) => new SubscriptionReader(id, this.driver, init, this.forget))
+  }
+
+  view(request: Pick<SubscribeRequest, 'domain' | 'filter'>, init: ViewInit): ViewReader {
+    return this.start({ ...request, replay: { type: 'view' } }, (id) => new ViewReader(id, this.driver, init, this.forget))
   }
 
   perform(effect: DomainEffect): void {
@@ -78,6 +76,14 @@ export class Domains {
     for (const call of this.calls.values()) call.reject(error)
     this.calls.clear()
     await Promise.allSettled([...this.subscriptions.values()].map((subscription) => subscription.interrupt(error)))
+  }
+
+  private start<Reader extends SubscriptionReader | ViewReader>(request: SubscribeRequest, readerOf: (id: number) => Reader): Reader {
+    const id = ++this.lastSubscription
+    const reader = readerOf(id)
+    this.subscriptions.set(id, reader)
+    this.driver.input({ type: 'subscribe', subscription: id, ...request })
+    return reader
   }
 
   private ask(inputOf: (call: number) => Input): Promise<Reply> {

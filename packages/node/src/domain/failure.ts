@@ -7,6 +7,7 @@ import {
   SchemaConflictError,
   StoppedError,
   StoreError,
+  ViewFullError,
 } from '../api/errors.js'
 
 const ERRORS: Record<Failure['kind'], new (message: string) => Error> = {
@@ -15,6 +16,7 @@ const ERRORS: Record<Failure['kind'], new (message: string) => Error> = {
   schemaConflict: SchemaConflictError,
   noHistory: NoHistoryError,
   badPosition: StoreError,
+  viewFull: ViewFullError,
   stopped: StoppedError,
 }
 

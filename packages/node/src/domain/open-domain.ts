@@ -22,12 +22,13 @@ import type {
   RemoveOptions,
   SiftcastEvent,
   SubscribeOptions,
+  ViewOptions,
 } from '../api/domain.js'
 import { NotAcknowledgedError, SchemaConflictError, StoppedError, UsageError } from '../api/errors.js'
-import type { BulkDomain, BulkSubscription, NodeCounters } from '../api/internal.js'
+import type { BulkDomain, BulkSubscription, BulkView, NodeCounters } from '../api/internal.js'
 import type { Warning } from '../api/peer.js'
 import type { AllLimits } from '../base/limits.js'
-import { resolveSwitch, resolveTtl, type OptionCheck } from '../base/options.js'
+import { resolveCallback, resolveSwitch, resolveTtl, type OptionCheck } from '../base/options.js'
 import { loadSecret } from '../keys/key-source.js'
 import type { PayloadCipher } from '../keys/payload-cipher.js'
 import type { Store } from '../store/store.js'
@@ -125,6 +126,23 @@ async function openWhenJoined(peer: DomainContext, name: string, schema: Schema 
 }
 
 const named = (schema: Schema): { name: string; schema: Schema } => ({ name: schema.name, schema })
+
+function filterOf(given: string | Filter): Filter {
+  return given instanceof Object && 'root' in given ? given : parseFilter(given)
+}
+
+async function whenStarted<Reader extends { started(): Promise<void>; close(): Promise<void> }>(
+  reader: Reader,
+  signal: AbortSignal | undefined,
+): Promise<Reader> {
+  try {
+    await raceSignal(reader.started(), signal)
+  } catch (error) {
+    await Promise.allSettled([reader.close()])
+    throw error
+  }
+  return reader
+}
 
 interface OpenDomainParts {
   peer: DomainContext
@@ -238,6 +256,19 @@ class OpenDomain implements BulkDomain {
     }
   }
 
+  async view(given: string | Filter = '', options: ViewOptions = {}): Promise<BulkView> {
+    const { checkOptions } = this.#peer.config
+    checkOptions('view', options)
+    const { signal } = options
+    const onGap = resolveCallback('onGap', options.onGap)
+    const filter = filterOf(given)
+    await this.#opening.wait(Infinity, signal)
+    signal?.throwIfAborted()
+    this.#peer.throwIfStopped()
+    const init = { onGap, screen: this.#screen, checkOptions, readFilter: this.#readFilter }
+    return whenStarted(this.#peer.domains.view({ domain: this.name, filter: this.#readFilter(filter) }, init), signal)
+  }
+
   async info(options: InfoOptions = {}): Promise<DomainInfo> {
     const { config, domains } = this.#peer
     config.checkOptions('info', options)
@@ -249,6 +280,12 @@ class OpenDomain implements BulkDomain {
     signal?.throwIfAborted()
     this.#peer.throwIfStopped()
     return raceSignal(domains.info(this.name, next), signal)
+  }
+
+  readonly #readFilter = (given: string | Filter): Filter => {
+    const filter = filterOf(given)
+    for (const message of filterWarnings(filter, this.schema)) this.#peer.warn({ kind: 'filter', message })
+    return filter
   }
 
   /** Says whether the write goes to the outbox. */
@@ -322,7 +359,7 @@ class OpenDomain implements BulkDomain {
   async #start(given: string | Filter, options: SubscribeOptions, window?: Window): Promise<BulkSubscription> {
     const fetch = window !== undefined
     const { onGap, signal } = options
-    const filter = given instanceof Object && 'root' in given ? given : parseFilter(given)
+    const filter = filterOf(given)
     const replay = replayOf(options) ?? (fetch ? ALL_HISTORY : undefined)
     // A subscription is for what is yet to come, so it may as well wait for a network to come.
     await this.#opening.wait(fetch ? this.#peer.config.limits.acknowledgeTimeoutMs : Infinity, signal)
@@ -334,19 +371,14 @@ class OpenDomain implements BulkDomain {
       await durable?.close()
       throw error
     }
-    for (const message of filterWarnings(filter, this.schema)) this.#peer.warn({ kind: 'filter', message })
+    const readFilter = this.#readFilter
+    readFilter(filter)
     const { checkOptions } = this.#peer.config
     const subscription = this.#peer.domains.subscribe(
       { domain: this.name, filter, replay, fetch, window, durable: durable && { position: durable.position } },
-      { isFetch: fetch, durable, onGap, screen: this.#screen, signal: fetch ? signal : undefined, checkOptions },
+      { isFetch: fetch, durable, onGap, screen: this.#screen, signal: fetch ? signal : undefined, checkOptions, readFilter },
     )
-    try {
-      await raceSignal(subscription.started(), signal)
-    } catch (error) {
-      await Promise.allSettled([subscription.close()])
-      throw error
-    }
-    return subscription
+    return whenStarted(subscription, signal)
   }
 
   async #openPosition(name: string): Promise<SavedPosition> {

@@ -11,6 +11,7 @@ import type { Driver } from '../driver/driver.js'
 import { EventIterator } from './event-iterator.js'
 import { eventsOf } from './events.js'
 import { errorOf } from './failure.js'
+import { FilterChanges, type FilterReading } from './filter-changes.js'
 import { addArrival, Inbox, type Arrival } from './inbox.js'
 import type { SavedPosition } from './saved-position.js'
 import type { Screen, Verdict } from './screen.js'
@@ -28,6 +29,7 @@ export interface SubscriptionInit {
   /** Ends the subscription with the signal's reason. */
   signal: AbortSignal | undefined
   checkOptions: OptionCheck
+  readFilter: FilterReading
 }
 
 /** The application's end of a subscription: it hands out events, and tells the core which were consumed. */
@@ -40,6 +42,7 @@ export class SubscriptionReader implements BulkSubscription {
   private readonly saveTimer: ReturnType<typeof setInterval> | undefined
   /** When the events with a `ttlMs` expire, by their `data`, which a decrypted copy shares. */
   private expiries: WeakMap<object, number> | undefined
+  private filterChanges: FilterChanges | undefined
   private screened: Promise<void> | undefined
   private isReportDue = false
   private isSaveDue = false
@@ -73,7 +76,7 @@ export class SubscriptionReader implements BulkSubscription {
     if (!this.isClosed) await this.save()
   }
 
-  perform(effect: Extract<Effect, { type: 'subscribed' | 'deliver' | 'gap' | 'ended' }>): void {
+  perform(effect: Extract<Effect, { subscription: number }>): void {
     if (this.isClosed) return
     switch (effect.type) {
       case 'subscribed':
@@ -87,12 +90,17 @@ export class SubscriptionReader implements BulkSubscription {
         const verdicts = this.init.screen?.judge(events)
         return this.arrive(verdicts?.then((each) => this.arrivalsOf(each)) ?? { type: 'events', events })
       }
+      case 'changed':
+        return
+      case 'filterSet':
+        return this.filterChanges?.confirm(effect.call)
       case 'gap':
         return this.arrive({ type: 'gap', reason: effect.reason })
       case 'ended': {
         const error = effect.failure && errorOf(effect.failure)
         if (error === undefined) this.accepted?.resolve(undefined)
         else this.accepted?.reject(error)
+        this.changes().end(error)
         return this.arrive({ type: 'end', error })
       }
     }
@@ -139,6 +147,13 @@ export class SubscriptionReader implements BulkSubscription {
     this.reportSoon()
   }
 
+  async setFilter(filter: string, options: AbortOptions = {}): Promise<void> {
+    this.init.checkOptions('setFilter', options)
+    const next = this.init.readFilter(filter)
+    if (this.isClosed) this.changes().end(undefined)
+    return this.changes().request(next, options.signal)
+  }
+
   async close(options: AbortOptions = {}): Promise<void> {
     this.init.checkOptions('close', options)
     const { signal } = options
@@ -157,6 +172,11 @@ export class SubscriptionReader implements BulkSubscription {
     return this.end(this.init.isFetch ? error : undefined)
   }
 
+  /** Made when needed, to keep an idle subscription small. */
+  private changes(): FilterChanges {
+    return (this.filterChanges ??= new FilterChanges(this.id, this.driver))
+  }
+
   private fail(reason: unknown): void {
     const error = reason instanceof Error ? reason : new Error(String(reason))
     this.accepted?.reject(error)
@@ -165,6 +185,7 @@ export class SubscriptionReader implements BulkSubscription {
 
   private end(error: Error | undefined): Promise<void> {
     this.inbox.close(error)
+    this.filterChanges?.end(error)
     return (this.closing ??= this.leave())
   }
 

@@ -13,6 +13,7 @@ export type ErrorCode =
   | 'ERR_NO_NETWORK'
   | 'ERR_NOT_ACKNOWLEDGED'
   | 'ERR_QUEUE_FULL'
+  | 'ERR_VIEW_FULL'
   | 'ERR_REFUSED'
   | 'ERR_SCHEMA'
   | 'ERR_SCHEMA_CONFLICT'
