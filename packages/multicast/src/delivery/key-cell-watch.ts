@@ -25,7 +25,8 @@ export class KeyCellWatch {
       this.awaited++
       requests.ask(cell, { type: 'survey', keyIndex: isHome ? keyIndex : undefined }, (answer) => {
         verdicts.add(isSound(answer, isHome))
-        if (--this.awaited === 0 && (verdicts.has(false) || !verdicts.has(undefined))) this.onVerdict(!verdicts.has(false))
+        if (--this.awaited === 0 && (verdicts.has(false) || !verdicts.has(undefined)))
+          this.onVerdict(!verdicts.has(false))
       })
     }
   }

@@ -87,7 +87,8 @@ export class KeyFollower implements Branch {
     this.advanceSoon()
     if (heads === undefined) return
     this.heads = heads
-    if (before !== undefined && areAlike(before, heads)) return this.position > position ? this.doubtAll(position) : undefined
+    if (before !== undefined && areAlike(before, heads))
+      return this.position > position ? this.doubtAll(position) : undefined
     // Positions in another segment mean nothing here. The next read finds all that came before this one.
     this.stopChecking()
     this.readFrom = this.position
@@ -164,11 +165,16 @@ export class KeyFollower implements Branch {
       },
       onProgress: () => undefined,
     })
-    new LatestSource(parts.context, parts.requests, check, this.cell).readStretch(head, from, filterOfAny(filters), () => {
-      if (check.isOver) return
-      this.stopChecking()
-      this.advanceSoon()
-    })
+    new LatestSource(parts.context, parts.requests, check, this.cell).readStretch(
+      head,
+      from,
+      filterOfAny(filters),
+      () => {
+        if (check !== this.check) return
+        this.stopChecking()
+        this.advanceSoon()
+      },
+    )
   }
 
   private stopChecking(): void {

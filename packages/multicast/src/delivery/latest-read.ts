@@ -115,7 +115,8 @@ export class LatestRead implements SourceOwner {
     const isHome = source.cell.index === HOME_INDEX
     const origin = originOf(isHome ? { ...entry, stamp: undefined } : entry, context.nowMs)
     const { batch } = origin
-    if (!mayHavePublished(schemas.get(domain), batch.header)) return void (context.counters.unauthorised += batch.length)
+    if (!mayHavePublished(schemas.get(domain), batch.header))
+      return void (context.counters.unauthorised += batch.length)
     const idOf = ({ place }: BatchEvent): string => `${batch.source}/${batch.header.first + place}`
     BatchEvent.decodeAhead(batch.events)
     for (const event of batch.events) {
@@ -199,8 +200,7 @@ export class LatestRead implements SourceOwner {
 
   private finish(): void {
     const { homes, keys, init } = this
-    if ([...homes, ...keys].some(({ holdersAbsent }) => holdersAbsent))
-      init.onGap(GAPS.holdersAbsent)
+    if ([...homes, ...keys].some(({ holdersAbsent }) => holdersAbsent)) init.onGap(GAPS.holdersAbsent)
     // At that bound, a home log gives up what its key cells hold.
     const isBounded = this.parts.schemas.get(init.domain)?.schema.history?.bytes !== undefined
     if (isBounded && keys.some(({ isDenied }) => isDenied) && homes.some(({ mayHaveShed }) => mayHaveShed))

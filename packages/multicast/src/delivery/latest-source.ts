@@ -98,8 +98,7 @@ export class LatestSource {
       if (answer.type !== 'page' || answer.span.epoch !== epoch) return undefined
       if (answer.span.from > from || answer.span.to <= from) return undefined
       this.positions.set(epoch, answer.span.to)
-      if (isOpen && answer.trim.to > from)
-        this.owner.onGap(GAPS.overtaken)
+      if (isOpen && answer.trim.to > from) this.owner.onGap(GAPS.overtaken)
       this.take(answer, maxAgeMs)
       // The timer keeps a long log of this peer's own, whose pages come at once, from blocking all else.
       return () => this.context.after('readPage', 0, () => this.read(round, filter, done))
@@ -113,8 +112,7 @@ export class LatestSource {
     this.ask({ type: 'survey', from }, done, (answer) => {
       if (answer.type !== 'surveyed') return undefined
       // The first release, as the root or on the way to it, knows only the newest heads.
-      if (answer.from !== from)
-        this.owner.onGap(GAPS.tooManyRoots)
+      if (answer.from !== from) this.owner.onGap(GAPS.tooManyRoots)
       const last = answer.from === undefined ? '' : (answer.heads.at(-1)?.epoch ?? '')
       this.older = { heads: answer.heads, to: last > from ? last : newestFrom }
       return () => this.read('latest', filter, done)

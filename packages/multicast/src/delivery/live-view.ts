@@ -26,7 +26,9 @@ const REST_MS = 100
  * follow, it makes up for by reading again. While the key cells lack writes, the home logs tell it when.
  */
 export class LiveView extends Subscription implements FollowerOwner {
-  private readonly values = new ViewValues(this.context, this.filter, () => this.context.defer('deliverEvents', this.flush))
+  private readonly values = new ViewValues(this.context, this.filter, () =>
+    this.context.defer('deliverEvents', this.flush),
+  )
   private readonly watch = new KeyCellWatch(this.feeds.parts, this.domain, (areSound) => {
     if (areSound === this.gathers) this.readSoon()
   })
@@ -66,7 +68,10 @@ export class LiveView extends Subscription implements FollowerOwner {
     const index = record?.schema.history && record.keyIndex
     if (index === this.keyed?.index) return this.readSoon()
     if (index === undefined)
-      return this.end({ kind: 'noHistory', message: `${domain} keeps no latest values any more; its schema has changed` })
+      return this.end({
+        kind: 'noHistory',
+        message: `${domain} keeps no latest values any more; its schema has changed`,
+      })
     this.close()
     const { latestBy } = (this.keyed = { index, latestBy: record?.schema.history?.latestBy ?? [] })
     this.coverage = undefined

@@ -76,7 +76,8 @@ export class ViewValues {
 
   setFilter(filter: Filter): void {
     this.filter = filter
-    for (const [key, { shown }] of this.known) if (shown && !filter.matches(parseEvent(shown.json) ?? {})) this.hide(key)
+    for (const [key, { shown }] of this.known)
+      if (shown && !filter.matches(parseEvent(shown.json) ?? {})) this.hide(key)
   }
 
   /** Only for a key that is not shown. */

@@ -21,6 +21,7 @@ import { addAnnounceCommand } from './network/schema-announce.js'
 import { addShowCommand } from './network/schema-show.js'
 import { addStatusCommand } from './network/status.js'
 import { addSubCommand } from './network/sub.js'
+import { addViewCommand } from './network/view.js'
 
 /** Every command and flag. Commands are added with `.command()`, which hands down how errors are shown. */
 export function createProgram(version: string, examples: URL): Command {
@@ -34,6 +35,7 @@ export function createProgram(version: string, examples: URL): Command {
   addDemoCommand(program, examples)
   for (const add of [addNodeCommand, addPubCommand, addFlushCommand, addSubCommand, addFetchCommand, addStatusCommand])
     add(program)
+  addViewCommand(program)
   addRemoveCommand(program)
   addInfoCommand(program)
   addDurableCommands(program)

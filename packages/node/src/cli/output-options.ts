@@ -37,7 +37,7 @@ export function addOutputOptions(
 /** A writer to stdout. The command must await its `flush` before it ends. */
 export async function openOutput(
   flags: OutputFlags,
-  init: Pick<EventWriterInit, 'columns' | 'live'>,
+  init: Pick<EventWriterInit, 'columns' | 'live' | 'changes'>,
 ): Promise<EventWriter> {
   const layout = await LAYOUTS[flags.output]()
   const meta = flags.meta === true

@@ -6,7 +6,10 @@ import type { Opening } from './opening.js'
 import { SubscriptionReader, type SubscriptionInit } from './subscription-reader.js'
 import { ViewReader, type ViewInit } from './view-reader.js'
 
-export type DomainEffect = Extract<Effect, { type: 'opened' | 'informed' | 'published' | 'schema' } | { subscription: number }>
+export type DomainEffect = Extract<
+  Effect,
+  { type: 'opened' | 'informed' | 'published' | 'schema' } | { subscription: number }
+>
 
 type Reply = Extract<Effect, { type: 'opened' | 'informed' | 'published' }>
 type SubscribeRequest = Omit<Extract<Input, { type: 'subscribe' }>, 'type' | 'subscription'>
@@ -50,7 +53,10 @@ export class Domains {
   }
 
   view(request: Pick<SubscribeRequest, 'domain' | 'filter'>, init: ViewInit): ViewReader {
-    return this.start({ ...request, replay: { type: 'view' } }, (id) => new ViewReader(id, this.driver, init, this.forget))
+    return this.start(
+      { ...request, replay: { type: 'view' } },
+      (id) => new ViewReader(id, this.driver, init, this.forget),
+    )
   }
 
   perform(effect: DomainEffect): void {
@@ -78,7 +84,10 @@ export class Domains {
     await Promise.allSettled([...this.subscriptions.values()].map((subscription) => subscription.interrupt(error)))
   }
 
-  private start<Reader extends SubscriptionReader | ViewReader>(request: SubscribeRequest, readerOf: (id: number) => Reader): Reader {
+  private start<Reader extends SubscriptionReader | ViewReader>(
+    request: SubscribeRequest,
+    readerOf: (id: number) => Reader,
+  ): Reader {
     const id = ++this.lastSubscription
     const reader = readerOf(id)
     this.subscriptions.set(id, reader)

@@ -376,7 +376,15 @@ class OpenDomain implements BulkDomain {
     const { checkOptions } = this.#peer.config
     const subscription = this.#peer.domains.subscribe(
       { domain: this.name, filter, replay, fetch, window, durable: durable && { position: durable.position } },
-      { isFetch: fetch, durable, onGap, screen: this.#screen, signal: fetch ? signal : undefined, checkOptions, readFilter },
+      {
+        isFetch: fetch,
+        durable,
+        onGap,
+        screen: this.#screen,
+        signal: fetch ? signal : undefined,
+        checkOptions,
+        readFilter,
+      },
     )
     return whenStarted(subscription, signal)
   }

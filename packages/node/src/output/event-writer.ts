@@ -1,6 +1,6 @@
 import type { Writable } from 'node:stream'
 import { raceSignal } from 'race-signal'
-import type { SiftcastEvent } from '../api/domain.js'
+import type { SiftcastEvent, ViewChange } from '../api/domain.js'
 import { codeOf } from '../base/input-errors.js'
 import { type Layout, type LayoutOptions, ndjsonLayout } from './layout.js'
 
@@ -12,13 +12,16 @@ export const LAYOUTS = {
 }
 
 /** An event from the network, or from a line of a file. */
-type OutputEvent = SiftcastEvent | { readonly json: string; readonly line: number }
+type PlainEvent = SiftcastEvent | { readonly json: string; readonly line: number }
+export type OutputEvent = PlainEvent | ViewChange
 
 export interface EventWriterInit extends Omit<LayoutOptions, 'isTerminal'> {
   readonly layout: (options: LayoutOptions) => Layout
   readonly meta: boolean
   /** Adds each event's cursor to what `meta` prints. */
   readonly cursor?: boolean
+  /** It is given the changes of a view. */
+  readonly changes?: boolean | undefined
   /** Whether events are written as soon as the process is idle. Otherwise they wait for `flush`. */
   readonly live: boolean
   /** Ends any wait for the reader, which then throws the signal's reason. */
@@ -44,8 +47,9 @@ export class EventWriter {
     private readonly stream: Writable & { readonly isTTY?: boolean },
     private readonly init: EventWriterInit,
   ) {
+    const nested = (): string[] => init.columns().map((column) => `data.${column}`)
     this.#layout = init.layout({
-      columns: init.meta ? () => init.columns().map((column) => `data.${column}`) : init.columns,
+      columns: init.changes === true ? () => ['type', ...nested()] : init.meta ? nested : init.columns,
       isTerminal: stream.isTTY === true,
       warn: init.warn,
     })
@@ -100,7 +104,10 @@ export class EventWriter {
   }
 
   #jsonOf(event: OutputEvent): string {
-    return this.init.meta ? withMeta(event, this.init.cursor === true) : event.json
+    const { meta, cursor = false } = this.init
+    if (!('event' in event)) return meta ? withMeta(event, cursor) : event.json
+    const rest = meta ? withMeta(event.event, cursor).slice(1) : `"data":${event.event.json}}`
+    return `{"type":"${event.type}",${rest}`
   }
 
   #write(): void {
@@ -152,7 +159,7 @@ function* atomicPieces(records: readonly string[]): Generator<string[]> {
   yield piece
 }
 
-function withMeta(event: OutputEvent, withCursor: boolean): string {
+function withMeta(event: PlainEvent, withCursor: boolean): string {
   if ('line' in event) return `{"line":${event.line},"data":${event.json}}`
   const { id, publisher, time, json, payload } = event
   const base64 = payload === undefined ? null : Buffer.from(payload).toString('base64')

@@ -2,13 +2,16 @@ import { clearTimeout, setTimeout } from 'unlimited-timeout'
 import type { Filter } from '@siftcast/schema'
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { raceSignal } from 'race-signal'
-import type { FetchOptions, SiftcastEvent } from '../../api/domain.js'
-import type { BulkDomain, BulkSubscription, LaunchedPeer } from '../../api/internal.js'
+import type { FetchOptions } from '../../api/domain.js'
+import type { BulkDomain, LaunchedPeer } from '../../api/internal.js'
+import { counted, grouped } from '../../base/printable.js'
 import { replayOf, windowOf } from '../../domain/replay.js'
+import type { OutputEvent } from '../../output/event-writer.js'
 import { EXIT } from '../failure.js'
 import { addFilterOptions, type FilterFlags, openFilter } from '../filter-options.js'
+import { parseDurationFlag } from '../flags.js'
 import { addOutputOptions, columnNames, openOutput, type OutputFlags } from '../output-options.js'
-import { printStatus } from '../status-lines.js'
+import { printError, printStatus } from '../status-lines.js'
 import { addDomainOptions, type DomainFlags, schemaOfFlags } from './domain-options.js'
 import { addNetworkOptions, type NetworkFlags } from './network-options.js'
 
@@ -71,19 +74,48 @@ export interface PrintLimits {
   readonly idle?: number | undefined
 }
 
+export function addLimitOptions(command: Command, noun: 'event' | 'change'): Command {
+  return command
+    .option('--count <n>', `stop after this many ${noun}s`, parseCount)
+    .option('--timeout <time>', 'stop after this long in all', parseDurationFlag)
+    .option('--idle <time>', `stop after this long with no ${noun}`, parseDurationFlag)
+}
+
+/** It is a failure only if a count was asked for. */
+export function reportTimeout({ printed, timedOut }: Printed, { count }: PrintLimits, noun: 'event' | 'change'): void {
+  if (!timedOut || count === undefined) return
+  printError(`the time was up after ${grouped(printed)} of ${counted(count, noun)}; allow more, or check the filter`)
+  process.exitCode ??= EXIT.timedOut
+}
+
+interface Printed {
+  printed: number
+  timedOut: boolean
+}
+
+interface Printable {
+  read(): Promise<OutputEvent[] | undefined>
+  consumed?(events: number): void
+  close(): Promise<void>
+}
+
 /** Prints events until the subscription ends, a limit is reached or the reader has gone. Then it closes. */
 export async function printEvents(
-  subscription: BulkSubscription,
+  subscription: Printable,
   { domain, options }: Reading,
-  flags: OutputFlags & PrintLimits & { readonly durable?: string },
-): Promise<{ printed: number; timedOut: boolean }> {
+  flags: OutputFlags & PrintLimits & { readonly durable?: string; readonly changes?: boolean },
+): Promise<Printed> {
   const { count = Infinity, timeout = Infinity, idle = Infinity } = flags
-  const output = await openOutput(flags, { columns: () => columnNames(domain.schema?.attributes), live: false })
+  const output = await openOutput(flags, {
+    columns: () => columnNames(domain.schema?.attributes),
+    live: false,
+    changes: flags.changes,
+  })
   const timeUp = new AbortController()
   const signal = AbortSignal.any([timeUp.signal, ...(options.signal ? [options.signal] : [])])
   const timer = setTimeout(() => timeUp.abort(), timeout)
   let printed = 0
-  async function* write(events: SiftcastEvent[]): AsyncGenerator<number> {
+  async function* write(events: OutputEvent[]): AsyncGenerator<number> {
     // A durable position moves past just the lines that are written, which takes smaller writes.
     if (flags.durable !== undefined) yield* output.writeCounting(events)
     else if ((await output.writeAll([events])) && (await output.flush())) yield events.length
@@ -96,7 +128,7 @@ export async function printEvents(
       const events = await raceSignal(subscription.read(), signal).finally(() => clearTimeout(idleTimer))
       if (events === undefined) break
       for await (const written of write(events.slice(0, count - printed))) {
-        subscription.consumed(written)
+        subscription.consumed?.(written)
         printed += written
         options.signal?.throwIfAborted()
       }

@@ -1,13 +1,12 @@
 import type { Command } from 'commander'
-import { counted, grouped } from '../../base/printable.js'
-import { parseDurationFlag, withExamples } from '../flags.js'
-import { EXIT } from '../failure.js'
-import { printError, printStatus } from '../status-lines.js'
+import { withExamples } from '../flags.js'
+import { printStatus } from '../status-lines.js'
 import {
+  addLimitOptions,
   addReadingOptions,
-  parseCount,
   planReading,
   printEvents,
+  reportTimeout,
   type PrintLimits,
   type ReadingFlags,
 } from './reading.js'
@@ -20,9 +19,7 @@ export function addSubCommand(program: Command): void {
     .command('sub')
     .summary('print the events that match a filter, as they come')
     .description('print the events that match a filter, from the line "subscribed" until a limit or Ctrl-C')
-    .option('--count <n>', 'stop after this many events', parseCount)
-    .option('--timeout <time>', 'stop after this long in all', parseDurationFlag)
-    .option('--idle <time>', 'stop after this long with no event', parseDurationFlag)
+  addLimitOptions(command, 'event')
     .option('--ordered', "has no effect: each publisher's order is always kept")
     .action(sub)
   addReadingOptions(command)
@@ -39,7 +36,7 @@ export function addSubCommand(program: Command): void {
 
 async function sub(name: string, filterText: string | undefined, flags: SubFlags): Promise<void> {
   const open = await planReading(name, filterText, flags)
-  const { count, ordered, durable } = flags
+  const { ordered, durable } = flags
   await withPeer(flags, {
     runsUntilStopped: true,
     isDurable: durable !== undefined,
@@ -48,12 +45,7 @@ async function sub(name: string, filterText: string | undefined, flags: SubFlags
       const { domain, filter, options } = reading
       const subscription = await domain.subscribe(filter, { ...options, ordered, durable })
       printStatus(filter.text === '' ? `subscribed to all of ${name}` : `subscribed to ${name} where ${filter.text}`)
-      const { printed, timedOut } = await printEvents(subscription, reading, flags)
-      if (!timedOut || count === undefined) return
-      printError(
-        `the time was up after ${grouped(printed)} of ${counted(count, 'event')}; allow more, or check the filter`,
-      )
-      process.exitCode ??= EXIT.timedOut
+      reportTimeout(await printEvents(subscription, reading, flags), flags, 'event')
     },
   })
 }
