@@ -27,7 +27,16 @@ const FLOORS = {
     'format',
     'base',
   ],
-  schema: ['covering', 'admission matching planning', 'schema', 'cells', 'region', 'filter', 'event text', 'base'],
+  schema: [
+    'covering warnings',
+    'admission matching planning',
+    'schema',
+    'cells',
+    'region',
+    'filter',
+    'event text',
+    'base',
+  ],
 }
 
 function floorRules([name, floors]) {

@@ -44,7 +44,10 @@ export { admitEvent, hasLineBreak, parseEvent, type AdmittedEvent } from './admi
 
 export { bindFilter } from './planning/bind.js'
 export { planFilter, rendezvousOf, type Plan } from './planning/planner.js'
-export { filterWarnings } from './planning/warnings.js'
+
+export { firstEventWarnings, referencesIn, typeOfValue } from './warnings/first-events.js'
+export { dottedNameWarning, lostValues, mayHaveLostValues } from './warnings/published.js'
+export { filterWarnings } from './warnings/review.js'
 
 export { valuesFixedBy } from './region/fixed.js'
 

@@ -24,6 +24,27 @@ describe('the offline commands', () => {
     return join(folder, name)
   }
 
+  it('finds every path of the input, and warns of what the first events show', async () => {
+    const wide = Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`k${n}`, n]))
+    const event = {
+      parts: [{ name: 'a' }, { name: 'b' }],
+      a: { b: { c: { d: { e: { f: 1 } } } } },
+      tags: ['bike'],
+      at: '2024-05-01T10:00:00+02:00',
+      'pos.lat': 37,
+      ...wide,
+    }
+    const input = `${JSON.stringify(event)}\n`
+    const right = "parts[1].name = 'b' AND a.b.c.d.e.f = 1 AND k299 = 299 AND tags[0] = 'bike'"
+    const wrong = "tags = 'bike' OR pos.lat = 37 OR parts[1].nmae = 'b' OR at > '2024-05-01T09:00:00Z'"
+    const [found, doubted] = await Promise.all([right, wrong].map((filter) => runCli(['match', filter], { input })))
+    expect(found).to.include({ stdout: input, stderr: '' })
+    const expected = [/'bike' IN tags/, /did you mean "pos.lat"/, /has no parts\[1\].nmae/, /type timestamp/]
+    const warnings = doubted.stderr.trim().split('\n')
+    expect(warnings).to.have.length(expected.length)
+    expected.forEach((pattern, at) => expect(warnings[at]).to.match(pattern))
+  })
+
   it("finds O'Hare with --arg and a --filter-file", async () => {
     const airport = "CHICAGO O'HARE INTL ARPT"
     const filter = save(

@@ -6,7 +6,7 @@ import type { ColumnInfo } from '../input/options.js'
 import type { InputEvent } from '../input/read-events.js'
 import { readSchemaFile } from '../input/schema-file.js'
 import { counted, grouped } from '../base/printable.js'
-import { settleFilter, typesOfColumns, typesOfEvents } from './apparent-schema.js'
+import { settleFilter } from './apparent-schema.js'
 import { addFilterOptions, type FilterFlags, openFilter, printFilterWarnings, requireFilter } from './filter-options.js'
 import { schemaOption, withExamples } from './flags.js'
 import { addInputOptions, goodEvents, type InputFlags, openInput } from './input-options.js'
@@ -54,7 +54,7 @@ async function match(filterText: string | undefined, flags: MatchFlags): Promise
   async function* select(batches: AsyncIterable<InputEvent[]>): AsyncGenerator<InputEvent[]> {
     let filter: Filter | undefined
     for await (const events of batches) {
-      filter ??= settleFilter(open, schema, columns ? typesOfColumns(columns) : typesOfEvents(events, flags.type))
+      filter ??= settleFilter(open, schema, { events, columns, type: flags.type })
       const settled = filter
       if (!process.stdout.isTTY) progress.add(events.length)
       const matching = events.filter(({ data }) => settled.matches(data))

@@ -1,38 +1,50 @@
+import { FilterError } from '../base/errors.js'
 import { hashText } from '../base/hash.js'
 import type { Scalar } from '../base/json.js'
-import { LIMITS } from '../base/limits.js'
-import { fitsBytes } from '../base/utf8.js'
 import { normaliseTimestamp } from '../event/timestamp.js'
-import { Filter } from '../filter/filter.js'
+import { Filter, parseFilter } from '../filter/filter.js'
 import { print } from '../filter/print.js'
-import { literal, type Expression } from '../filter/syntax.js'
+import { junction, literal, mapChildren, type Call, type Expression } from '../filter/syntax.js'
 import type { Schema } from '../schema/schema.js'
+import { Declarations } from './declarations.js'
+import { expandSynonyms } from './expansion.js'
 
-/** Rewrites the literals that meet a timestamp attribute in the form that events carry, so peers need no schema. */
+/** Writes what the schema means into the filter, so that peers need no schema: timestamps' normal form, and synonyms. */
 export function bindFilter(filter: Filter, schema: Schema | undefined): Filter {
-  const timestamps = schema?.attributes.filter(({ type }) => type === 'timestamp') ?? []
-  if (timestamps.length === 0) return filter
-  const root = bind(filter.root, new Set(timestamps.map(({ spelling }) => spelling)))
+  if (!schema?.attributes.some(({ type, of, synonyms }) => (of ?? type) === 'timestamp' || synonyms)) return filter
+  const root = bind(filter.root, Declarations.in(schema))
   const text = print(root)
   if (text === print(filter.root)) return filter
-  if (fitsBytes(text, LIMITS.filterBytes)) return new Filter(root, text)
-  // Thousands of dates can outgrow the limit. The filter stays exact here, and travels as one that is always true.
+  if (isWithinLimits(text)) return new Filter(root, text)
+  // Thousands of dates or synonyms can outgrow a limit. The filter stays exact here, and travels as one that is always true.
   return new Filter(root, `'oversized ${text.length} ${hashText(text)} ${hashText(filter.text)}' IS NOT NULL`)
 }
 
-function bind(node: Expression, timestamps: ReadonlySet<string>): Expression {
-  const isTimestamp = (term: Expression): boolean => term.kind === 'attribute' && timestamps.has(term.spelling)
-  const inner = (term: Expression): Expression => bind(term, timestamps)
-  const against = (term: Expression, ...others: Expression[]): Expression => {
-    if (term.kind !== 'literal' || term.value === null || !others.some(isTimestamp)) return inner(term)
-    return literal(asTimestamp(term.value))
+/** Asks the parser, as the next peer will. */
+function isWithinLimits(text: string): boolean {
+  try {
+    parseFilter(text)
+    return true
+  } catch (error) {
+    if (error instanceof FilterError) return false
+    throw error
   }
+}
+
+function bind(node: Expression, declared: Declarations): Expression {
+  if (node.kind === 'any') return { ...node, condition: bind(node.condition, declared.inside(node)) }
+  const bound = mapChildren(node, (child) => bind(child, declared))
+  if (bound.kind === 'and' || bound.kind === 'or') return junction(bound.kind, bound.operands)
+  return expandSynonyms(bindTimestamps(bound, declared), declared)
+}
+
+/** Rewrites the literals that meet a timestamp in this node. */
+function bindTimestamps(node: Expression, declared: Declarations): Expression {
+  const isTimestamp = (term: Expression): boolean =>
+    isCoalesce(term) ? term.operands.some(isTimestamp) : declared.of(term)?.type === 'timestamp'
+  const against = (term: Expression, ...others: Expression[]): Expression =>
+    others.some(isTimestamp) ? withTimestamps(term) : term
   switch (node.kind) {
-    case 'and':
-    case 'or':
-      return { ...node, operands: node.operands.map(inner) }
-    case 'not':
-      return { ...node, operand: inner(node.operand) }
     case 'compare':
       return { ...node, left: against(node.left, node.right), right: against(node.right, node.left) }
     case 'between': {
@@ -40,23 +52,25 @@ function bind(node: Expression, timestamps: ReadonlySet<string>): Expression {
       return { ...node, subject: against(subject, low, high), low: against(low, subject), high: against(high, subject) }
     }
     case 'in':
-      if (isTimestamp(node.subject)) return { ...node, values: node.values.map(asTimestamp) }
-      return { ...node, subject: inner(node.subject) }
-    case 'null':
-      return { ...node, subject: inner(node.subject) }
-    case 'literal':
-    case 'attribute':
-    case 'like':
-    case 'matches':
+      return isTimestamp(node.subject) ? { ...node, values: node.values.map(asTimestamp) } : node
     case 'member':
-    case 'any':
-    case 'element':
-    case 'contains':
+      return declared.ofElements(node.array)?.type === 'timestamp'
+        ? { ...node, subject: withTimestamps(node.subject) }
+        : node
     case 'call':
-    case 'arithmetic':
-    case 'negate':
+      return against(node, node)
+    default:
       return node
   }
+}
+
+function isCoalesce(term: Expression): term is Call & { name: 'COALESCE' } {
+  return term.kind === 'call' && term.name === 'COALESCE'
+}
+
+function withTimestamps(term: Expression): Expression {
+  if (isCoalesce(term)) return mapChildren(term, withTimestamps)
+  return term.kind === 'literal' && term.value !== null ? literal(asTimestamp(term.value)) : term
 }
 
 /** A literal that is no timestamp stays as it is; `filterWarnings` tells the user. */
