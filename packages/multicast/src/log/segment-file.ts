@@ -3,8 +3,10 @@ import { WIRE_LIMITS } from '../base/settings.js'
 import { StoredFile } from '../format/generated/siftcast.js'
 import type { Batch } from '../model/batch.js'
 import type { Cell } from '../model/cell.js'
+import type { Places } from '../model/place.js'
 import type { Hasher } from '../store/checksum.js'
 import { encodeRecord, NONE, type FileRecord, type FoundRecord } from '../store/file-records.js'
+import { coverOf } from './stretches.js'
 import { Summary } from './summary.js'
 
 /** About what the summary of a file takes, and that of each block. */
@@ -56,6 +58,7 @@ export class SegmentFile {
   remnant: number | undefined
   /** How far its stored times reach past `latestMs`. It may be the present clock that is wrong, so its summary keeps that. */
   private aheadMs = 0
+  private cover: Places[] | undefined
 
   constructor(
     readonly name: string,
@@ -82,6 +85,11 @@ export class SegmentFile {
 
   get isExpired(): boolean {
     return this.state === 'expired' || this.state === 'markers'
+  }
+
+  /** They take in those of all its blocks. */
+  get stretches(): readonly Places[] {
+    return (this.cover ??= this.coverBlocks())
   }
 
   /** The bytes that the file begins with. */
@@ -125,6 +133,7 @@ export class SegmentFile {
     block.entries++
     block.newestMs = Math.max(block.newestMs, appendedMs)
     block.summary.add(batch, schema)
+    this.cover = undefined
     this.count(batch.length, appendedMs)
     this.ttlMs = Math.max(this.ttlMs, batch.header.ttlMs ?? Infinity)
   }
@@ -171,6 +180,12 @@ export class SegmentFile {
       this.blocks.push({ ...block, newestMs, summary: Summary.load(summary) })
       this.count(summary.events, newestMs)
     }
+    // Now, or the first fetch after a start would go through every block of the history.
+    this.cover = this.coverBlocks()
+  }
+
+  private coverBlocks(): Places[] {
+    return coverOf(this.blocks.map(({ summary }) => summary.stretches))
   }
 
   private count(events: number, appendedMs: number): void {

@@ -1,19 +1,14 @@
 import { LIMITS } from '@siftcast/schema'
-import { ALL_PLACES, MAX_SET_BACK_MS, placeAt, type Places } from '../model/place.js'
+import { ALL_PLACES, MAX_SET_BACK_MS, placeAt } from '../model/place.js'
 import type { Context } from '../runtime/context.js'
 import type { Shelf } from './block-walk.js'
-import type { SegmentFile } from './segment-file.js'
 import type { Segment } from './segment.js'
-import { cover, hullOf } from './stretches.js'
 import { Summary } from './summary.js'
-
-/** The stretches around a file's blocks, as of when it had so many events. */
-const covers = new WeakMap<SegmentFile, { events: number; stretches: Places[] }>()
 
 /** A segment's files, and its holes where no summary says what they held. */
 export function shelvesOf(context: Context, segment: Segment, length: number): Shelf[] {
   const { epoch, files, holes } = segment
-  const shelves: Shelf[] = files.map((file) => ({ epoch, length, stretches: stretchesOf(file), blocks: file.blocks }))
+  const shelves: Shelf[] = files.map(({ stretches, blocks }) => ({ epoch, length, stretches, blocks }))
   for (const { from, to, newestMs } of holes) {
     const next = segment.blocksFrom(to - 1).next().value?.block
     if (next !== undefined && next.from <= from) continue
@@ -21,18 +16,6 @@ export function shelvesOf(context: Context, segment: Segment, length: number): S
     shelves.push({ epoch, length, stretches: summary.stretches, blocks: [{ from, to, summary }] })
   }
   return shelves
-}
-
-function stretchesOf(file: SegmentFile): Places[] {
-  const known = covers.get(file)
-  if (known?.events === file.events) return known.stretches
-  const all: Places[] = []
-  for (const { summary } of file.blocks) all.push(...summary.stretches)
-  const stretches: Places[] = []
-  // With one clock, this is far quicker, and the first fetch after a start does it for every file.
-  for (const added of all.length === file.blocks.length ? [hullOf(all)] : all) cover(stretches, added)
-  covers.set(file, { events: file.events, stretches })
-  return stretches
 }
 
 /** It may have held anything that a root could have taken by then, and this peer's clock may be off from that root's. */

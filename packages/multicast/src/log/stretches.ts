@@ -21,8 +21,18 @@ export function cover(stretches: Places[], added: Places): void {
   stretches.splice(nearest, 2, hullOf(stretches.slice(nearest, nearest + 2)))
 }
 
+/** Stretches that take in all these lists of them. */
+export function coverOf(lists: readonly (readonly Places[])[]): Places[] {
+  const all = lists.flat()
+  // With one clock, this is far quicker.
+  if (all.length > 0 && all.length === lists.length) return [hullOf(all)]
+  const stretches: Places[] = []
+  for (const added of all) cover(stretches, added)
+  return stretches
+}
+
 /** For one or more. */
-export function hullOf(stretches: readonly Places[]): Places {
+function hullOf(stretches: readonly Places[]): Places {
   let { from = '', to = '' } = stretches[0] ?? {}
   for (const stretch of stretches) {
     if (stretch.from < from) from = stretch.from
