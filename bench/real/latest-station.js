@@ -1,4 +1,5 @@
 // The client of a table of latest values. It remembers what it wrote last under each key, and checks all that it reads.
+import { randomBytes } from 'node:crypto'
 import { Random } from '../../test/simulator/world/random.js'
 import { loadFlights } from '../../test/support/flights.js'
 import { repeat } from '../figures.js'
@@ -37,6 +38,16 @@ export async function update({ count = Infinity, maxMs, window }) {
   const [first, startMs] = [written, nowMs()]
   const goesOn = () => written - first < count && (written % 256 !== 0 || nowMs() - startMs < maxMs)
   await sendWhile(window, goesOn, () => clients.get(0).publish(write(anyId())))
+  return { events: written - first, seconds: (nowMs() - startMs) / 1000 }
+}
+
+/** Waits for each `burst` of writes before the next. Given `keys`, it starts by giving each a value. */
+export async function updateWithPayloads({ keys, count = Infinity, maxMs = Infinity, burst, payloadBytes }) {
+  if (keys !== undefined) newest = new Uint32Array(keys)
+  const [first, startMs] = [written, nowMs()]
+  const send = () =>
+    clients.get(0).publishWith(write(written < newest.length ? written : anyId()), randomBytes(payloadBytes))
+  while (written - first < count && nowMs() - startMs < maxMs) await Promise.all(Array.from({ length: burst }, send))
   return { events: written - first, seconds: (nowMs() - startMs) / 1000 }
 }
 

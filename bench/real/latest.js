@@ -13,6 +13,8 @@ const MAX_STEPS = 60
 const SETTLE_MS = 15_000
 const TIMED_MS = 15_000
 const SINGLES = 200
+/** The work for which the first release's manual gives under 2,000 updates a second. */
+const LARGE = { keys: 12_000, bytes: 32 * MiB, writes: { burst: 50, payloadBytes: 1000 }, timedMs: 8000 }
 
 function contendersFor(room) {
   // A twelfth of a bound, and 4 MiB more, is working room that holds no events.
@@ -33,6 +35,20 @@ async function reachBound(site, room, step) {
     await site.client.call('update', step)
   }
   throw new Error('the updates did not fill the history')
+}
+
+/** Writes as much as the bound holds before it times anything. Every value must be there afterwards. */
+async function measureLarge(contender, scale) {
+  const { keys, bytes, writes, timedMs } = LARGE
+  const options = { ...contender.options, schema: { history: { bytes, latestBy: ['id'] } } }
+  const site = new Site({ ...contender, options }, 'fleet')
+  await site.start()
+  await site.client.call('updateWithPayloads', { ...writes, keys, count: bytes / writes.payloadBytes })
+  const updates = await site.client.call('updateWithPayloads', { ...writes, maxMs: Math.max(2000, scale(timedMs)) })
+  const kept = await site.client.call('countKept')
+  await site.remove()
+  if (kept < keys && !contender.mayLoseValues) throw new Error(`${kept} of ${keys} large values were kept`)
+  return { keys, kept, updates }
 }
 
 async function measure({ window, server, mayLoseValues, ...rest }, { keys, room, scale }) {
@@ -58,20 +74,26 @@ async function measure({ window, server, mayLoseValues, ...rest }, { keys, room,
   return result
 }
 
-const rateOf = ({ updates }) => updates?.events / updates?.seconds
+const rateOf = ({ updates } = {}) => updates?.events / updates?.seconds
 
 export const latest = {
   run({ scale }) {
     const sizes = { keys: scale(KEYS), room: scale(ROOM_BYTES), scale }
-    return longRace(contendersFor(sizes.room), (contender) => measure(contender, sizes))
+    return longRace(contendersFor(sizes.room), async (contender) => ({
+      ...(await measure(contender, sizes)),
+      large: contender.server === undefined ? await measureLarge(contender, scale) : undefined,
+    }))
   },
 
   report(results) {
     const [ours, first, jetStream] = results
-    const updateCells = (result) => [
+    const rateCells = (result) => [
       `${whole(result.kept ?? result.keys)} of ${whole(result.keys)}`,
       whole(result.updates.events),
       rounded(rateOf(result)),
+    ]
+    const updateCells = (result) => [
+      ...rateCells(result),
       result.heldBytes === undefined ? 'no bound' : megabytes(result.heldBytes),
       megabytes(result.peakBytes),
     ]
@@ -83,6 +105,12 @@ export const latest = {
       targets: [
         atLeast('updates/s at the bound', rateOf(ours), 20_000),
         atLeast('against the first release', rateOf(ours) / rateOf(first), 10, times),
+        atLeast(
+          '12,000 values of 1 KB, against the first release',
+          rateOf(ours.large) / rateOf(first.large),
+          10,
+          times,
+        ),
         atLeast("against JetStream's key-value store", rateOf(ours) / rateOf(jetStream), 1, times),
         atMost('reading one key, against an idle publish', ours.lookUpMs / ours.publishMs, 3, times),
         atMost('bytes of a filter that matches 1%, against all', ours.fleet.bytes / ours.all.bytes, 0.03, percent),
@@ -90,6 +118,11 @@ export const latest = {
       tables: [
         tableOf(results, ['values kept', 'updates timed', 'updates/s', 'history held', 'peak memory'], updateCells),
         tableOf([ours, jetStream], ['an idle publish', 'reading one key', 'all values', '1% of them'], readCells),
+        tableOf(
+          results.filter(({ large }) => large !== undefined),
+          ['values of 1 KB kept', 'updates timed', 'updates/s'],
+          ({ large }) => rateCells(large),
+        ),
       ],
     }
   },

@@ -46,6 +46,7 @@ export async function connect({ listens, others, folder, peerOptions }, options)
     subscribeTogether: (subscriptions) => Promise.all(subscriptions.map(add)),
     replay: ([{ take }]) => read(domain.fetch(), take),
     publish: (data) => domain.publish(data),
+    publishWith: (data, payload) => domain.publish(data, { payload }),
     fill: (data) => domain.publish(data),
     fetch: ({ filter, last, since }, take) => read(domain.fetch(filter, { last, since }), take),
     latest: ({ fleet }, take) =>
