@@ -89,6 +89,23 @@ describe('history: retention', () => {
     expect([fetch.ids, fetch.gaps]).to.eql([ascending([...newest.values()]), []])
   })
 
+  it('loses no latest value to updates that come faster than a slow disk can rewrite', () => {
+    const archive = new Archive({ bytes: '640KiB', age: '1d', latestBy: 'sensor' }, { peers: 1 })
+    archive.full[0].disk.latencyMs = 200
+    const random = new Random('updates')
+    const newest = new Map()
+    const unanswered = []
+    for (let round = 0; round < 70; round++) {
+      const readings = range(20).map(() => ({ sensor: random.integer(0, 249), text: 'x'.repeat(1000) }))
+      readings.forEach(({ sensor }, at) => newest.set(sensor, archive.published + at))
+      if (unanswered.push(archive.send(readings)) > 4) archive.wait(unanswered.shift())
+    }
+    for (const sent of unanswered) archive.wait(sent)
+
+    const fetch = archive.fetch('', LATEST)
+    expect([fetch.ids, fetch.gaps]).to.eql([ascending([...newest.values()]), []])
+  })
+
   it('gives up the oldest latest values when they alone pass the bound', () => {
     const archive = new Archive({ bytes: '64KiB', latestBy: 'id' }, { peers: 2 })
     for (let round = 0; round < 50; round++) archive.publish(range(20).map(() => ({})))

@@ -1,6 +1,6 @@
 import type { Context } from '../runtime/context.js'
 import type { Archive } from './archive.js'
-import { Stock } from './latest-index.js'
+import { Stock } from './holding.js'
 import type { Log, LogUsage } from './log.js'
 import type { Keep, Rewriter } from './rewriter.js'
 import type { SegmentFile } from './segment-file.js'
@@ -91,7 +91,7 @@ export class Bounds {
     const maxBytes = roomIn(history.bytes)
     const target = trimTargetOf(bytesOf(logs), history.bytes)
     while (bytesOf(logs) > target && this.shed(logs));
-    return bytesOf(logs) <= maxBytes || !logs.some(({ archive }) => archive?.isBusy)
+    return bytesOf(logs) <= maxBytes || !logs.some((log) => log.archive?.isBusy === true || isBeingCleaned(log))
   }
 
   /** The largest log gives way, so that a busy cell does not cost a quiet one its window. */
@@ -140,7 +140,10 @@ export class Bounds {
     return true
   }
 
-  /** Superseded events go first, and then copies of what the key cells hold. Values go next, and markers last. */
+  /**
+   * Superseded events go first where they are most of a file, then copies of what the key cells hold, which need no
+   * rewrite, and then the other superseded events. Values go next, and markers last.
+   */
   private shedAroundValues(logs: Log[]): boolean {
     const all = candidatesIn(logs, Infinity)
     const emptiest = leastOf(
@@ -152,13 +155,13 @@ export class Bounds {
     const hasHomeRoom = bytesOf(logs.filter((log) => !log.isKeyCell)) > HOME_SHARE * bytesOf(logs)
     const liveShare = emptiest === undefined ? 1 : liveShareOf(emptiest)
     return (
-      (liveShare <= 1 / 2 && this.clean(emptiest, 'values')) ||
+      (liveShare <= 1 / 4 && this.clean(emptiest, 'values')) ||
       this.expire(oldestOf(unexpired('sealed').filter(({ log }) => log.isKeyCell)) ?? oldestOf(unexpired('sealed'))) ||
       (hasHomeRoom && this.clean(copy, 'nothing')) ||
       (liveShare <= 7 / 8 && this.clean(emptiest, 'values')) ||
       this.expire(oldestOf(unexpired('open').filter((each) => liveShareOf(each) <= 7 / 8))) ||
       this.clean(copy, 'nothing') ||
-      this.shedValues(all)
+      (!logs.some(isBeingCleaned) && this.shedValues(all))
     )
   }
 
@@ -225,6 +228,11 @@ function candidatesIn(logs: Log[], count: number): Candidate[] {
         .map((file) => ({ log, archive, segment, file, stock: archive.latest?.stockOf(file) ?? new Stock() })),
     )
   })
+}
+
+/** More of a file may be superseded while it waits, so only its rewrite tells whether values have to go. */
+function isBeingCleaned({ segments }: Log): boolean {
+  return segments.some(({ files }) => files.some(({ remnant = 0 }) => remnant > 0))
 }
 
 /** It was made before the bound was lowered, and would take too much with it. */

@@ -1,7 +1,7 @@
 import { wait, type Steps } from '../base/steps.js'
 import type { Batch } from '../model/batch.js'
 import type { Archive } from './archive.js'
-import type { Holding } from './latest-index.js'
+import type { Holding } from './holding.js'
 import type { Log } from './log.js'
 import type { LogEntry, SegmentFile } from './segment-file.js'
 import type { Segment } from './segment.js'

@@ -1,54 +1,36 @@
 import { obtain } from '@siftcast/schema'
+import { WIRE_LIMITS } from '../base/settings.js'
 import type { Batch } from '../model/batch.js'
 import { BatchEvent } from '../model/event.js'
 import { keyReaderOf } from '../model/latest-key.js'
-import { compareRanks, rankOf, type Rank } from '../model/write-order.js'
+import { compareRanks, rankOf } from '../model/write-order.js'
+import { Holding, Stock } from './holding.js'
 import type { LogEntry, SegmentFile } from './segment-file.js'
 import type { Segment } from './segment.js'
 
-/** What a key costs in memory beside its text, and what an entry that holds latest values does. */
+/** What a key costs in memory beside its text. */
 const KEY_OVERHEAD_BYTES = 64
-const HOLDING_BYTES = 256
+const PLACES = WIRE_LIMITS.batchEvents
 
-/** An entry that holds latest values. */
-export interface Holding {
-  readonly rank: Rank
-  readonly segment: Segment
-  readonly position: number
-  /** It has removals, or values that expire. */
-  readonly isMarker: boolean
-  /** For how many keys it stands. At zero, any key that still names it is gone. */
-  values: number
-  stock: Stock
-}
+/** A holding's id and a place in its batch, as one number. An object for each key would take half as much memory again. */
+type Slot = number
 
 /** The file that an entry has moved to, if it was kept. */
 export type Succession = (holding: Holding) => SegmentFile | undefined
 
-/** What one file holds. */
-export class Stock {
-  readonly holdings = new Map<number, Holding>()
-  values = 0
-  markers = 0
-  /** Some events lack a `latestBy` attribute, so nothing will ever stand in for them. */
-  hasKeyless = false
-
-  count(holding: Holding, values: number): void {
-    this.values += values
-    if (holding.isMarker) this.markers += values
-  }
-}
-
-/** Which entry of one log holds each key's latest value. It keeps count, so that most questions need no entry read. */
+/** Which event of one log is each key's latest value. It keeps count, so that most questions need no entry read. */
 export class LatestIndex {
   /** It has seen all of the log. */
   isReady = false
-  private readonly byKey = new Map<string, Holding>()
+  /** A key whose holding is no longer among `holdings` is gone. */
+  private readonly byKey = new Map<string, Slot>()
+  private readonly holdings = new Map<number, Holding>()
   private readonly stocks = new WeakMap<SegmentFile, Stock>()
   private readonly keyOf: (event: BatchEvent) => string | undefined
+  private nextId = 0
   private goneKeys = 0
   private keyBytes = 0
-  private holdings = 0
+  private holdingBytes = 0
 
   constructor(readonly latestBy: readonly string[]) {
     this.keyOf = keyReaderOf(latestBy)
@@ -56,12 +38,14 @@ export class LatestIndex {
 
   get bytes(): number {
     const { size } = this.byKey
-    return Math.ceil(this.keyBytes * (1 - this.goneKeys / Math.max(1, size))) + this.holdings * HOLDING_BYTES
+    return Math.ceil(this.keyBytes * (1 - this.goneKeys / Math.max(1, size))) + this.holdingBytes
   }
 
-  get(key: string): Holding | undefined {
-    const holding = this.byKey.get(key)
-    return holding?.values === 0 ? undefined : holding
+  get(key: string): { holding: Holding; place: number } | undefined {
+    const slot = this.byKey.get(key)
+    if (slot === undefined) return undefined
+    const holding = this.holdingAt(slot)
+    return holding && { holding, place: slot % PLACES }
   }
 
   stockOf(file: SegmentFile): Stock {
@@ -72,32 +56,19 @@ export class LatestIndex {
   add(segment: Segment, file: SegmentFile, { position, stamp }: LogEntry, batch: Batch): void {
     const stock = this.stockOf(file)
     if (stock.holdings.has(position)) return
-    const { events } = batch
+    const { events, header } = batch
     BatchEvent.decodeAhead(events)
-    const isMarker = batch.header.ttlMs !== undefined || events.some((event) => event.removed !== undefined)
-    const holding = { rank: rankOf(batch, stamp), segment, position, isMarker, values: 0, stock }
+    const isMarker = header.ttlMs !== undefined || events.some((event) => event.removed !== undefined)
+    const holding = new Holding(this.nextId++, segment, position, rankOf(batch, stamp), isMarker, header.count, stock)
+    stock.holdings.set(position, holding)
+    this.holdings.set(holding.id, holding)
+    this.holdingBytes += holding.bytes
     for (const event of events) {
       const key = this.keyOf(event)
       if (key === undefined) stock.hasKeyless = true
-      else this.offer(key, holding)
+      else this.offer(key, holding, event.place)
     }
-    if (holding.values === 0) return
-    stock.holdings.set(position, holding)
-    stock.count(holding, holding.values)
-    this.holdings++
-  }
-
-  /** The part of an entry that is the newest of its keys, if any. Removals and expired values count. */
-  latestOf(holding: Holding | undefined, batch: Batch): Batch | undefined {
-    if (holding === undefined || holding.values === batch.length) return holding && batch
-    BatchEvent.decodeAhead(batch.events)
-    const lastOfKey = new Map<string, BatchEvent>()
-    for (const event of batch.events) {
-      const key = this.keyOf(event)
-      if (key !== undefined && this.byKey.get(key) === holding) lastOfKey.set(key, event)
-    }
-    const events = [...lastOfKey.values()].sort((a, b) => a.place - b.place)
-    return events.length === 0 ? undefined : batch.subset(events)
+    if (holding.values === 0) this.release(holding)
   }
 
   remove(file: SegmentFile, successorOf?: Succession): void {
@@ -110,36 +81,41 @@ export class LatestIndex {
         next.count(holding, holding.values)
       } else {
         this.goneKeys += holding.values
-        holding.values = 0
-        this.holdings--
+        this.release(holding)
       }
     }
     this.stocks.delete(file)
     if (4 * this.goneKeys > this.byKey.size) this.sweep()
   }
 
-  private offer(key: string, holding: Holding): void {
-    const standing = this.byKey.get(key)
-    if (standing === undefined) this.keyBytes += KEY_OVERHEAD_BYTES + key.length
-    else if (standing === holding) return
-    else if (standing.values === 0) this.goneKeys--
-    else if (compareRanks(holding.rank, standing.rank) <= 0) return
-    else this.supersedeOneOf(standing)
-    this.byKey.set(key, holding)
-    holding.values++
+  private holdingAt(slot: Slot): Holding | undefined {
+    return this.holdings.get(Math.floor(slot / PLACES))
   }
 
-  private supersedeOneOf(holding: Holding): void {
-    holding.stock.count(holding, -1)
-    if (--holding.values > 0) return
+  private offer(key: string, holding: Holding, place: number): void {
+    const slot = this.byKey.get(key)
+    const standing = slot === undefined ? undefined : this.holdingAt(slot)
+    if (standing !== undefined && standing !== holding && compareRanks(holding.rank, standing.rank) <= 0) return
+    this.byKey.set(key, holding.id * PLACES + place)
+    holding.mark(place, true)
+    if (slot === undefined) this.keyBytes += KEY_OVERHEAD_BYTES + key.length
+    else if (standing === undefined) this.goneKeys--
+    else {
+      standing.mark(slot % PLACES, false)
+      if (standing.values === 0) this.release(standing)
+    }
+  }
+
+  private release(holding: Holding): void {
     holding.stock.holdings.delete(holding.position)
-    this.holdings--
+    this.holdings.delete(holding.id)
+    this.holdingBytes -= holding.bytes
   }
 
   /** A file is deleted unread, so its keys are only found by looking at all. */
   private sweep(): void {
-    for (const [key, { values }] of this.byKey) {
-      if (values > 0) continue
+    for (const [key, slot] of this.byKey) {
+      if (this.holdingAt(slot) !== undefined) continue
       this.byKey.delete(key)
       this.keyBytes -= KEY_OVERHEAD_BYTES + key.length
     }

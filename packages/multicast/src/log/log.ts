@@ -1,13 +1,4 @@
-import {
-  createCache,
-  type Cache,
-  DEFAULT_REPLICAS,
-  firstWhere,
-  insertBefore,
-  type History,
-  type Schema,
-} from '@siftcast/schema'
-import { run, type Steps } from '../base/steps.js'
+import { createCache, DEFAULT_REPLICAS, firstWhere, insertBefore, type History, type Schema } from '@siftcast/schema'
 import { Batch } from '../model/batch.js'
 import { HOME_INDEX, type Cell } from '../model/cell.js'
 import type { KnownSchemas } from '../model/schema-record.js'
@@ -19,16 +10,12 @@ import { Archive, type ArchiveUsage } from './archive.js'
 import { LogStore } from './log-store.js'
 import { readSpan, type Page, type Reading } from './reading.js'
 import type { LatestIndex } from './latest-index.js'
+import { idOf, Resends, type EntryPlace, type RunMark } from './resends.js'
 import type { LogEntry, Positions } from './segment-file.js'
 import { Segment } from './segment.js'
 
 /** What an entry costs in memory beside its bytes. */
 const ENTRY_OVERHEAD_BYTES = 512
-const MAX_STORED_IDS = 8192
-/** What a publisher has in flight at most, and where to look for it. */
-const RECALLED_BYTES = 4 * 1024 * 1024
-const RECALLED_SEGMENTS = 4
-const RECALLED_FILES = 64
 const MAX_RUNS = 262_144
 
 /** What all of a peer's logs hold together. */
@@ -51,21 +38,6 @@ export interface LogParts {
   usage: LogUsage
 }
 
-/** The newest batch of one publisher's run. */
-interface RunMark extends Omit<EntryPlace, 'segment'> {
-  first: number
-  length: number
-  epoch: string
-}
-
-export interface EntryPlace {
-  readonly segment: Segment
-  readonly position: number
-  readonly appendedMs: number
-  /** Of its batch. An outbox dates a resend anew. */
-  readonly timeMs: number
-}
-
 /** What this peer has of one cell's events, as the root or as a holder. */
 export class Log {
   /** In order of epoch. */
@@ -73,6 +45,7 @@ export class Log {
   /** Those with entries in memory, and what these take. */
   readonly tailed = new Set<Segment>()
   tailBytes = 0
+  readonly resends: Resends
   /** Its files, if it has history. */
   archive: Archive | undefined
   /** In a key cell, a holder that has not come as far as this may have values that are gone. */
@@ -83,11 +56,7 @@ export class Log {
   private missed: { epoch: string; length: number } | undefined
   private readonly newlyFed = new Set<Segment>()
   private keyIndex: string | undefined
-  private storedIds: Cache<EntryPlace> | undefined
-  private hasRecalled: boolean | undefined
-  private readonly byId = new Map<string, EntryPlace>()
   private readonly context: Context
-  private readonly id: number
 
   constructor(
     private readonly parts: LogParts,
@@ -96,7 +65,7 @@ export class Log {
     private readonly onGrown: () => void,
   ) {
     this.context = parts.context
-    this.id = parts.context.nextId()
+    this.resends = new Resends(this, parts.usage.runs, parts.context.nextId())
     this.followSchema()
   }
 
@@ -195,21 +164,6 @@ export class Log {
     return insertBefore(this.segments, (other) => other.epoch > epoch, new Segment(epoch))
   }
 
-  /** Where this very batch lies, if it is a resend of a recent one, or of the last of its run, as an outbox may send much later. */
-  find(batch: Batch): EntryPlace | undefined {
-    const recent = this.byId.get(idOf(batch)) ?? this.findStored(batch)
-    const last = this.newestOf(batch.source)
-    if (recent !== undefined || last?.first !== batch.header.first || last.length !== batch.length) return recent
-    const segment = this.segment(last.epoch)
-    const isLost = ({ from, to }: Positions): boolean => from <= last.position && last.position < to
-    const isKept = segment !== undefined && segment.trimmedTo <= last.position && last.position < segment.length
-    return isKept && !segment.holes.some(isLost) ? { ...last, segment } : undefined
-  }
-
-  newestOf(source: string): RunMark | undefined {
-    return this.parts.usage.runs.get(`${this.id}/${source}`)
-  }
-
   append(segment: Segment, batch: Batch, { ageMs = 0, stamp }: { ageMs?: number; stamp?: number } = {}): EntryPlace {
     const position = segment.length
     const appendedMs = this.context.nowMs - ageMs
@@ -267,22 +221,7 @@ export class Log {
   /** The part of an entry that is the newest of its keys, if any. */
   latestOf(segment: Segment, position: number, batch: Batch): Batch | undefined {
     const file = segment.fileFrom(position)
-    return file && this.latest?.latestOf(this.latest.stockOf(file).holdings.get(position), batch)
-  }
-
-  /** A start reads only the last block, and a publisher may have had more under way. Says whether `find` knows those. */
-  recallNewest(): boolean {
-    if (this.hasRecalled === undefined) {
-      this.hasRecalled = false
-      run(this.recalling())
-    }
-    return this.hasRecalled
-  }
-
-  /** For a batch that is not in memory, and may still be sent again. After a start, its age cannot tell. */
-  noteStored(segment: Segment, { position, appendedMs }: LogEntry, batch: Batch): void {
-    this.storedIds ??= createCache(MAX_STORED_IDS)
-    this.storedIds.set(idOf(batch), { segment, position, appendedMs, timeMs: batch.header.timeMs })
+    return file && this.latest?.stockOf(file).holdings.get(position)?.latestIn(batch)
   }
 
   /** Whether a read of the latest values can pass over a block. Beside a hole, the index may not know all. */
@@ -299,28 +238,15 @@ export class Log {
     const id = idOf(batch)
     segment.tail.push({ ...entry, id, expiresMs: entry.appendedMs + (batch.header.ttlMs ?? Infinity) })
     this.tailed.add(segment)
-    const { first, timeMs } = batch.header
-    const { position, appendedMs } = entry
-    this.byId.set(id, { segment, position, appendedMs, timeMs })
+    this.resends.noteRecent(segment, entry, batch)
     this.account(ENTRY_OVERHEAD_BYTES + entry.bytes.length)
-    if (first > (this.newestOf(batch.source)?.first ?? -1)) {
-      this.parts.usage.runs.set(`${this.id}/${batch.source}`, {
-        first,
-        length: batch.length,
-        epoch: segment.epoch,
-        position,
-        appendedMs,
-        timeMs,
-      })
-    }
   }
 
   /** Takes the entries below `to` out of memory. With no history, that is the end of them. */
   forget(segment: Segment, to: number): void {
     const { nowMs } = this.context
     for (const { id, position, appendedMs, expiresMs, bytes } of segment.tail.cut(to)) {
-      const place = this.byId.get(id)
-      if (place?.segment === segment && place.position === position) this.byId.delete(id)
+      this.resends.forgetRecent(id, segment, position)
       this.account(-ENTRY_OVERHEAD_BYTES - bytes.length)
       if (this.archive === undefined && expiresMs > nowMs) segment.noteTrim(position + 1, appendedMs, nowMs)
     }
@@ -352,26 +278,6 @@ export class Log {
   private readonly saveFed = (): void => {
     for (const segment of this.newlyFed) if (!segment.isDropped) this.archive?.store.saveSegment(segment)
     this.newlyFed.clear()
-  }
-
-  private *recalling(): Steps {
-    const { archive } = this
-    let bytes = 0
-    for (const segment of this.segments.slice(-RECALLED_SEGMENTS).reverse()) {
-      if (archive === undefined || segment.restoredAtMs === -Infinity) continue
-      const to = segment.tail.from
-      const blocks = segment.files.slice(-RECALLED_FILES).flatMap((file) => file.blocks)
-      const from = blocks.findLast((block) => (bytes += block.bytes) > RECALLED_BYTES)?.to ?? blocks[0]?.from ?? to
-      const note = (entry: LogEntry): void => this.noteStored(segment, entry, this.batchOf(entry))
-      yield* archive.scan(segment, { from, to }, () => this.archive === archive, note)
-    }
-    this.hasRecalled = true
-    this.changed()
-  }
-
-  private findStored(batch: Batch): EntryPlace | undefined {
-    const place = this.storedIds?.get(idOf(batch))
-    return place?.segment.isDropped === false && place.position >= place.segment.trimmedTo ? place : undefined
   }
 
   private insert(segment: Segment, entry: LogEntry, batch: Batch): void {
@@ -410,8 +316,4 @@ export class Log {
     this.tailBytes += bytes
     this.parts.usage[this.archive === undefined ? 'recent' : 'cached'] += bytes
   }
-}
-
-export function idOf({ source, header, length }: Batch): string {
-  return `${source}/${header.first}/${length}`
 }

@@ -55,17 +55,20 @@ export class Retention {
 
   /**
    * A home log's file is rewritten as it passes its age, since no event is to outstay that. From then on, a rewrite waits
-   * until it frees half of a file, or joins it to a neighbour of about its size.
+   * until it frees half of a file, or joins it to a neighbour of about its size. Until then, only `Bounds` gives up
+   * superseded events: the longer that waits, the fewer values are left to be copied.
    */
   private keepLatest(log: Log, archive: Archive, latest: LatestIndex, segment: Segment, oldestMs: number): void {
-    const keptBytes = (file: SegmentFile): number => (file.size * latest.stockOf(file).values) / file.events
+    const keptBytes = (file: SegmentFile): number =>
+      file.newestMs > oldestMs ? file.size : (file.size * latest.stockOf(file).values) / file.events
     const clean = (files: SegmentFile[]): void => this.rewriter.clean({ log, archive, segment, files }, 'values', false)
     let previous: SegmentFile | undefined
     for (const file of segment.files) {
-      const isDue = !file.isExpired && file.newestMs <= oldestMs
+      const isOld = file.newestMs <= oldestMs
+      const isDue = isOld && !file.isExpired
       if (isDue) archive.expire(segment, file)
       const { values } = latest.stockOf(file)
-      const isSpent = isDue && !log.isKeyCell ? values < file.events : 2 * values <= file.events
+      const isSpent = isDue && !log.isKeyCell ? values < file.events : isOld && 2 * values <= file.events
       const joins =
         previous &&
         isFree(previous) &&

@@ -2,7 +2,7 @@ import { run, type Steps } from '../base/steps.js'
 import type { Context } from '../runtime/context.js'
 import type { Span } from '../wire/messages.js'
 import { Draft, type Stretch } from './draft.js'
-import type { Holding } from './latest-index.js'
+import type { Holding } from './holding.js'
 import type { Log } from './log.js'
 import type { LogEntry, Positions, SegmentFile } from './segment-file.js'
 
@@ -66,8 +66,11 @@ export class Rewriter {
     this.context.defer('rewriteFiles', () => run(this.work()))
   }
 
+  /** The two kinds take turns. A file that waited for as long as writes go on would keep its room from the bounds. */
   private *work(): Steps {
-    for (let job; (job = this.urgent.shift() ?? this.leisurely.shift());) yield* job
+    while (this.urgent.length + this.leisurely.length > 0) {
+      for (const queue of [this.urgent, this.leisurely]) yield* queue.shift() ?? []
+    }
     this.isRunning = false
   }
 
@@ -79,7 +82,7 @@ export class Rewriter {
       if (keep === 'nothing' || stock?.[keep] === 0) continue
       yield* archive.scan(segment, file, draft.isWanted, (entry) => {
         const holding = stock?.holdings.get(entry.position)
-        const batch = holding && STAYS[keep](holding) && latest?.latestOf(holding, log.batchOf(entry))
+        const batch = holding && STAYS[keep](holding) && holding.latestIn(log.batchOf(entry))
         if (batch) draft.add(entry, batch)
       })
     }
@@ -141,7 +144,7 @@ export class Rewriter {
     for (const entry of entries) draft.add(entry, log.batchOf(entry))
     // The commit takes all before the new files out of memory too.
     for (const entry of segment.tail.entriesFrom(0)) {
-      if (entry.position < span.to) log.noteStored(segment, entry, log.batchOf(entry))
+      if (entry.position < span.to) log.resends.noteStored(segment, entry, log.batchOf(entry))
     }
     if (!(yield* draft.commit('sealed'))) return
     for (const { from, to } of holes) segment.fillHoles({ from: Math.max(from, span.from), to: Math.min(to, span.to) })
@@ -149,7 +152,7 @@ export class Rewriter {
     for (const entry of entries) {
       const batch = log.batchOf(entry)
       archive.indexEntry(segment, entry, batch)
-      log.noteStored(segment, entry, batch)
+      log.resends.noteStored(segment, entry, batch)
     }
   }
 }

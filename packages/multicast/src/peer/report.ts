@@ -1,6 +1,7 @@
 import { hex } from '../base/cryptography.js'
 import type { Subscriptions } from '../delivery/subscriptions.js'
-import { idOf, type Log } from '../log/log.js'
+import type { Log } from '../log/log.js'
+import { idOf } from '../log/resends.js'
 import type { LogEntry } from '../log/segment-file.js'
 import { HOME_INDEX, homeCells, isAllHomes, SCHEMA_INDEX, type Cell } from '../model/cell.js'
 import type { KnownSchemas } from '../model/schema-record.js'

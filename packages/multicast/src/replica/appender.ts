@@ -1,6 +1,7 @@
 import { firstWhere } from '@siftcast/schema'
 import { WIRE_LIMITS } from '../base/settings.js'
-import type { EntryPlace, Log } from '../log/log.js'
+import type { Log } from '../log/log.js'
+import type { EntryPlace } from '../log/resends.js'
 import { maxSegmentsOf } from '../log/retention.js'
 import type { Segment } from '../log/segment.js'
 import type { Batch } from '../model/batch.js'
@@ -80,7 +81,8 @@ export class Appender {
 
   append(batch: Batch, how: { ageMs?: number; stamp?: number } = {}): EntryPlace {
     // Readers take segments in order of epoch, so a batch must not land in an earlier one than its predecessor.
-    if (this.open !== undefined && (this.log.newestOf(batch.source)?.epoch ?? '') > this.open.epoch) this.close()
+    if (this.open !== undefined && (this.log.resends.newestOf(batch.source)?.epoch ?? '') > this.open.epoch)
+      this.close()
     if (this.open === undefined) {
       const known = [...this.log.segments.map((segment) => segment.epoch), ...this.holders.epochs]
       this.open = this.log.addSegment(epochAfter(known, this.context.wallMs, this.context.draw()))

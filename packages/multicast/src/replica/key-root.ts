@@ -1,7 +1,7 @@
 import type { Cache } from '@siftcast/schema'
 import { Backoff } from '../base/backoff.js'
 import { WIRE_LIMITS } from '../base/settings.js'
-import type { Holding, LatestIndex } from '../log/latest-index.js'
+import type { Holding } from '../log/holding.js'
 import type { Log } from '../log/log.js'
 import type { Batch } from '../model/batch.js'
 import { homeCells, type Cell } from '../model/cell.js'
@@ -72,25 +72,16 @@ export class KeyRoot {
       const isDamaged = log.segments.some(({ holes }) => holes.length > 0)
       if (last === undefined || latest === undefined || !log.isKeyCell || isDamaged) return respond(answer)
       if (!latest.isReady || isOverdrawn(this.parts.context, asker)) return respond(RETRY_BUSY)
-      const holding = latest.get(key)
-      if (holding !== undefined) return this.readValue(key, latest, holding, respond, asker)
+      const value = latest.get(key)
+      if (value !== undefined) return this.readValue(value.holding, value.place, respond, asker)
       respond({ type: 'page', span: { epoch: last.epoch, from: 0, to: 0, entries: [] }, trim: { to: 0, ageMs: 0 } })
     })
   }
 
-  private readValue(
-    key: string,
-    latest: LatestIndex,
-    holding: Holding,
-    respond: Respond,
-    asker: Link | undefined,
-  ): void {
+  private readValue({ segment, position }: Holding, place: number, respond: Respond, asker: Link | undefined): void {
     const { context } = this.parts
-    const { segment, position } = holding
-    const keyOf = keyReaderOf(latest.latestBy)
     const pick = (_entry: unknown, batch: Batch): Batch | undefined => {
-      BatchEvent.decodeAhead(batch.events)
-      const event = batch.events.findLast((each) => keyOf(each) === key)
+      const event = batch.events.find((each) => each.place === place)
       return event && batch.subset([event])
     }
     const maxBytes = WIRE_LIMITS.batchBytes
@@ -134,7 +125,7 @@ export class KeyRoot {
     const run = `${log.cell.id}/${batch.source}`
     if (batch.header.first <= (parts.liveWrites.get(run) ?? -1)) return false
     parts.liveWrites.set(run, batch.header.first)
-    return log.find(batch) === undefined
+    return log.resends.find(batch) === undefined
   }
 
   private append(write: KeyWrite, cameMs: number): void {
@@ -149,7 +140,7 @@ export class KeyRoot {
     const keyOf = keyReaderOf(log.latest?.latestBy ?? [])
     const standingOf: StandingOf = (event) => {
       const key = keyOf(event)
-      return key === undefined || keyCellOf(key) !== number ? null : log.latest?.get(key)?.rank
+      return key === undefined || keyCellOf(key) !== number ? null : log.latest?.get(key)?.holding.rank
     }
     if (batch.events[0]?.keyedBy === undefined) BatchEvent.decodeAhead(batch.events)
     const ageMs = write.ageMs + context.nowMs - cameMs

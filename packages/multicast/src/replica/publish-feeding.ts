@@ -1,4 +1,4 @@
-import type { EntryPlace } from '../log/log.js'
+import type { EntryPlace } from '../log/resends.js'
 import type { Batch } from '../model/batch.js'
 import type { Answer } from '../wire/messages.js'
 import type { KeyFeeder } from './key-feeder.js'

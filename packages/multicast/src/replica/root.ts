@@ -1,5 +1,6 @@
 import type { Bounds } from '../log/bounds.js'
-import type { EntryPlace, Log } from '../log/log.js'
+import type { Log } from '../log/log.js'
+import type { EntryPlace } from '../log/resends.js'
 import type { Segment } from '../log/segment.js'
 import type { Batch } from '../model/batch.js'
 import { HOME_INDEX } from '../model/cell.js'
@@ -105,7 +106,7 @@ export class Root {
         let allowed = this.takesEntries ? verdict() : undefined
         if (allowed === true) allowed = feeding.verdict()
         if (allowed !== true) return allowed
-        entry = this.log.find(batch)
+        entry = this.log.resends.find(batch)
         if (entry === undefined && this.context.nowMs < this.mendsUntilMs && this.mayYetFind()) return undefined
         if (entry === undefined && !this.hasPredecessor(batch, after)) {
           return this.holders.expectsMore ? RETRY_BUSY : { type: 'retry', cause: 'predecessor' }
@@ -212,7 +213,7 @@ export class Root {
 
   /** The predecessor rule: without it, a change of root between two batches could swap them. */
   hasPredecessor(batch: Batch, after: number | undefined): boolean {
-    return after === undefined || (this.log.newestOf(batch.source)?.first ?? -1) >= after
+    return after === undefined || (this.log.resends.newestOf(batch.source)?.first ?? -1) >= after
   }
 
   /** An acknowledgement waits for every chosen holder, so it is enough that there are so many. */
@@ -263,6 +264,6 @@ export class Root {
   }
 
   private mayYetFind(): boolean {
-    return !this.log.recallNewest() || this.holders.mendsNewest
+    return !this.log.resends.recallNewest() || this.holders.mendsNewest
   }
 }
