@@ -105,12 +105,7 @@ export const latest = {
       targets: [
         atLeast('updates/s at the bound', rateOf(ours), 20_000),
         atLeast('against the first release', rateOf(ours) / rateOf(first), 10, times),
-        atLeast(
-          '12,000 values of 1 KB, against the first release',
-          rateOf(ours.large) / rateOf(first.large),
-          10,
-          times,
-        ),
+        atLeast('values of 1 KB, against the first release', rateOf(ours.large) / rateOf(first.large), 10, times),
         atLeast("against JetStream's key-value store", rateOf(ours) / rateOf(jetStream), 1, times),
         atMost('reading one key, against an idle publish', ours.lookUpMs / ours.publishMs, 3, times),
         atMost('bytes of a filter that matches 1%, against all', ours.fleet.bytes / ours.all.bytes, 0.03, percent),
