@@ -8,7 +8,7 @@ const LINE = 110
 
 const WORD = /^[\p{L}\p{M}\p{Nd}\p{Nl}]+$/u
 /** Marks that writers may leave out. The vowel signs of Indic scripts and the voicing of kana are not among them. */
-const ACCENT = /[\p{M}&&[[\p{sc=Inherited}\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Cyrillic}]--\p{scx=Hiragana}]]/gv
+const ACCENT = /[\p{M}&&[[\p{sc=Inherited}\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Cyrillic}]--\p{scx=Hiragana}]]/v
 /** Letters that Unicode does not decompose, as they are typed on a keyboard that lacks them. */
 const RESPELLED = { ß: 'ss', æ: 'ae', œ: 'oe', þ: 'th', ð: 'd', đ: 'd', ħ: 'h', ł: 'l', ŀ: 'l', ø: 'o', ŧ: 't' }
 /** Ligatures, and the wide and narrow forms of East Asian text. */
@@ -31,10 +31,11 @@ function upper(character) {
   return [...full].length === 1 ? full : (titles.find((title) => lower(title) === character) ?? character)
 }
 const fold = (character) => lower(upper(character))
+const isAccent = (character) => ACCENT.test(character)
 
 function plain(character) {
-  const parts = character.normalize(VARIANT.test(character) ? 'NFKD' : 'NFD').replace(ACCENT, '')
-  const letters = [...parts].filter((part) => WORD.test(part)).map(fold)
+  const parts = [...character.normalize(VARIANT.test(character) ? 'NFKD' : 'NFD')].map(fold)
+  const letters = parts.filter((part) => WORD.test(part) && !isAccent(part))
   return letters.map((letter) => RESPELLED[letter] ?? letter).join('')
 }
 
@@ -58,7 +59,6 @@ function runsOf(change) {
   return runs.map(({ first, count, stride, shift }) => [first, count, stride, shift])
 }
 
-const isAccent = (character) => character.replace(ACCENT, '') === ''
 const respellings = characters
   .filter((character) => WORD.test(character) && !LEFT_WHOLE.test(character) && !isAccent(character))
   .filter((character) => fold(character) === character && plain(character) !== character)

@@ -2,7 +2,10 @@
 import Mocha from 'mocha'
 import { fileURLToPath } from 'node:url'
 
-const FILES = ['fuzz.test.js', '../../packages/schema/test/filter.test.js', '../../packages/schema/test/schema.test.js']
+const FILES = [
+  'fuzz.test.js',
+  ...['filter', 'operators', 'first-release', 'schema'].map((name) => `../../packages/schema/test/${name}.test.js`),
+]
 
 process.env.SIFTCAST_FUZZ_RUNS ??= '50000'
 const mocha = new Mocha({ reporter: 'dot', timeout: 20 * Number(process.env.SIFTCAST_FUZZ_RUNS) + 60_000 })

@@ -6,6 +6,7 @@ import { loadSchema } from '@siftcast/schema'
 
 export const DOMAIN = 'readings'
 export const KINDS = ['heat', 'wind', 'rain', 'snow']
+const TAGS = ['roof', 'river', 'sea']
 const LEVEL_EDGES = [29.5, 69.5]
 
 export const INDICES = ['kind', 'level', 'kind,level']
@@ -44,6 +45,20 @@ export const where = {
     matches: ({ level }) => level !== undefined && level >= low && level <= high,
   }),
   levelAbsent: { text: 'level IS NULL', matches: ({ level }) => level === undefined },
+  tagged: (tag) => ({ text: `'${tag}' IN tags`, matches: ({ tags }) => tags?.includes(tag) === true }),
+  untagged: (tag) => ({ text: `'${tag}' NOT IN tags`, matches: ({ tags }) => tags?.includes(tag) === false }),
+  tagStarts: (start) => ({
+    text: `ANY tag IN tags SATISFIES (tag LIKE '${start}%')`,
+    matches: ({ tags = [] }) => tags.some((tag) => tag.startsWith(start)),
+  }),
+  kindInAnyCase: (kind) => ({ text: `kind ILIKE '${kind.toUpperCase()}'`, matches: (data) => data.kind === kind }),
+  kindHasWord: (kind) => ({ text: `kind CONTAINS '${kind}!'`, matches: (data) => data.kind === kind }),
+  levelDividedBy: (divisor) => ({ text: `level % ${divisor} = 0`, matches: ({ level }) => level % divisor === 0 }),
+  /** A degree of the equator is 111.2 km. */
+  levelNear: (middle) => ({
+    text: `DISTANCE(0, level, 0, ${middle}) < 1200000`,
+    matches: ({ level }) => Math.abs(level - middle) <= 10,
+  }),
   both: (one, other) => ({
     text: `(${one.text}) AND (${other.text})`,
     matches: (data) => one.matches(data) && other.matches(data),
@@ -75,6 +90,23 @@ export function randomFilter(random) {
     between,
     () => where.both(kind(), above()),
     () => where.either(kind(), between()),
+  ])()
+}
+
+export function randomTags(random) {
+  return random.chance(0.2) ? undefined : random.sample(TAGS, random.integer(0, 2))
+}
+
+/** One with operators that the first release lacks. */
+export function randomLaterFilter(random) {
+  return random.pick([
+    () => where.tagged(random.pick(TAGS)),
+    () => where.untagged(random.pick(TAGS)),
+    () => where.tagStarts(random.pick(['r', 'ro', 'sea'])),
+    () => where.kindInAnyCase(random.pick(KINDS)),
+    () => where.kindHasWord(random.pick(KINDS)),
+    () => where.levelDividedBy(random.integer(2, 4)),
+    () => where.levelNear(10 * random.integer(0, 9)),
   ])()
 }
 

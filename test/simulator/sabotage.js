@@ -20,6 +20,8 @@ import { Splits } from '../../packages/multicast/dist/routing/splits.js'
 import { Seats } from '../../packages/multicast/dist/tree/seats.js'
 import { Tap } from '../../packages/multicast/dist/tree/tap.js'
 import { Tree } from '../../packages/multicast/dist/tree/tree.js'
+import { WidenedWants } from '../../packages/multicast/dist/tree/widened-wants.js'
+import { Link } from '../../packages/multicast/dist/routing/link.js'
 
 /** A reader that is behind skips ahead, and never pulls what it missed. */
 const skipAhead = () =>
@@ -142,6 +144,9 @@ const PATCHES = {
   cursors: [Fetch, 'withinCursors', () => (events) => events],
   counting: [Newest, 'offer', stopAtOnce],
   hiding: [SchemaRecord, 'hidesHistory', () => () => false],
+  'widened-joins': [WidenedWants, 'translate', () => (changes) => changes],
+  'widened-pulls': [Link, 'readable', () => (question) => question],
+  'stand-in-counts': [WidenedWants, 'count', () => (standIn) => [standIn]],
   predecessor: [Root, 'hasPredecessor', () => () => true],
 }
 

@@ -1,6 +1,7 @@
 import { hashText } from '@siftcast/schema'
 import { expect } from 'chai'
 import { DOMAIN, fetchOptions, schemaOf, signerOf, where } from './domain.js'
+import { playFirstRelease } from './oracle/first-release.js'
 import { sabotage } from './sabotage.js'
 import { stage } from './scenarios/stage.js'
 
@@ -59,6 +60,30 @@ describe('the simulator has teeth', () => {
         whole: [],
         broken: [breach],
       })
+    })
+  }
+
+  for (const [mechanism, breach] of [
+    ['widened-joins', 'failed'],
+    ['widened-pulls', 'failed'],
+    ['stand-in-counts', 'missing'],
+  ]) {
+    it(`finds ${breach} beside the first release without ${mechanism}`, () => {
+      const breaches = breachesWithAndWithout(mechanism, ({ trial, full, publisher, subscriber }) => {
+        playFirstRelease(trial, full)
+        const [leaving] = ['roof', 'sea'].map((tag) => trial.subscribe(subscriber, where.tagged(tag)))
+        trial.run(1000)
+        leaving.close()
+        trial.run(1000)
+        trial.publish(publisher, [{ tags: ['sea'] }, { tags: ['roof'] }, {}])
+        trial.run(10_000)
+        trial.network.partition([subscriber])
+        trial.publish(publisher, [{ tags: ['sea'] }])
+        trial.run(10_000)
+        trial.network.heal()
+      })
+
+      expect(breaches).to.eql({ whole: [], broken: [breach] })
     })
   }
 

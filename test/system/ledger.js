@@ -82,15 +82,16 @@ export class Ledger {
   /** Each is `{ publisher, data }`. */
   events = []
 
-  constructor(domain) {
-    this.domain = domain
+  /** `moreOf` gives further attributes for an event's number. */
+  constructor(domain, moreOf = () => ({})) {
+    Object.assign(this, { domain, moreOf })
   }
 
   /** Each member publishes `count` events at once. Resolves when all are acknowledged. */
   async publish(members, count = 30) {
     const publishing = members.map((member) => {
       const batch = range(count, this.events.length).map((n) => {
-        return { n, by: member.seed, kind: KINDS[n % KINDS.length], size: n % SIZES }
+        return { n, by: member.seed, kind: KINDS[n % KINDS.length], size: n % SIZES, ...this.moreOf(n) }
       })
       this.events.push(...batch.map((data) => ({ publisher: member.id, data })))
       return member.call('publish', this.domain, batch)

@@ -21,6 +21,21 @@ const DURABLE = inOrder({ durable: 'reader' })
 const STORED = { ...ALL, options: { fetch: true } }
 const LIVE = [ONE_CELL, FOUR_CELLS, NO_INDEX, ORDERED]
 
+const withTagsAndWords = (n) => ({
+  tags: [['x'], ['y'], ['x', 'y'], 'x'][n % 4],
+  größe: n % 7 === 0 ? 'Très Grand' : n % 5,
+})
+const tagged = (tag) => [`'${tag}' IN tags`, ({ tags }) => Array.isArray(tags) && tags.includes(tag)]
+/** The first two become one filter for the first release. The last is on a key, by which latest values are sifted. */
+const LATER = [
+  tagged('x'),
+  tagged('y'),
+  ["größe CONTAINS 'tres' OR NOT n % 9 > 0", ({ n }) => n % 7 === 0 || n % 9 === 0],
+  ['+größe IS NULL', ({ n }) => n % 7 === 0],
+  ['DISTANCE(size, 0, 7, 0) < 120000', ({ size }) => Math.abs(size - 7) <= 1],
+  ["kind ILIKE 'A'", ({ kind }) => kind === 'a'],
+].map(([filter, matches]) => ({ filter, matches, order: 'cell' }))
+
 const MIXED = ['first → current', 'current → first']
 const EVERY_PAIR = [...MIXED, 'first → first', 'current → current']
 
@@ -41,10 +56,10 @@ for (const isForced of [false, true]) {
 
     const lightOf = (release) => net.light.find((member) => member.release === release)
 
-    async function ledgerOf(prefix, schema, release = 'current') {
+    async function ledgerOf(prefix, schema, release = 'current', moreOf) {
       const name = net.spreadName(prefix)
       await lightOf(release).call('announce', { name, ...schema })
-      return new Ledger(name)
+      return new Ledger(name, moreOf)
     }
 
     /** Who stands above whom, by release. A tree's `parent` and a log's `holders` are peer ids. */
@@ -124,6 +139,42 @@ for (const isForced of [false, true]) {
       await ledger.expectDelivered([...fromStart, ...durable])
       await ledger.expectDelivered(fromLatest, [...latest, ...ledger.events.slice(stored)])
     })
+
+    // Index trees change nothing in what that release is sent.
+    if (!isForced) {
+      it('serves filters that the first release cannot read, through it and from it', async () => {
+        const ledger = await ledgerOf('later', HISTORY, 'first', withTagsAndWords)
+        const [current, first] = ['current', 'first'].map((release) =>
+          net.members.filter((one) => one.release === release),
+        )
+        const leaving = await ledger.read(current, LATER.slice(0, 1))
+        const staying = [...(await ledger.read(current, LATER.slice(1, 2))), ...(await ledger.read(first, [NO_INDEX]))]
+        await ledger.publish(net.members)
+        await expectMixedRoles(ledger.domain)
+        await ledger.expectDelivered(leaving)
+        await ledger.publish(net.members)
+        await ledger.expectDelivered(staying)
+
+        const stored = ledger.events.length
+        const live = await ledger.read(current, LATER.slice(2))
+        await ledger.publish(net.members)
+        await ledger.expectDelivered(live, ledger.events.slice(stored))
+        for (const [options, events, order] of [
+          [{ fetch: true }, ledger.events, 'publisher'],
+          [{ since: 'all' }, ledger.events, 'publisher'],
+          [{ fetch: true, latest: true }, latestOf(ledger.events), 'none'],
+        ]) {
+          const wants = LATER.map((wanted) => ({ ...wanted, options, order }))
+          await ledger.expectDelivered(
+            await ledger.read(
+              current.filter(({ isFull }) => !isFull),
+              wants,
+            ),
+            events,
+          )
+        }
+      })
+    }
 
     it('reports a gap to a durable reader that history has left behind', async () => {
       const ledger = await ledgerOf('trimmed', { ...INDEXED, history: { bytes: '16KiB' } })

@@ -43,6 +43,7 @@ export { surprisesFor } from './schema/typed-readers.js'
 export { admitEvent, hasLineBreak, parseEvent, type AdmittedEvent } from './admission/admit.js'
 
 export { bindFilter } from './planning/bind.js'
+export { forFirstRelease, parseWant } from './planning/first-release.js'
 export { planFilter, rendezvousOf, type Plan } from './planning/planner.js'
 
 export { firstEventWarnings, referencesIn, typeOfValue } from './warnings/first-events.js'

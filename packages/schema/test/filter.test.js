@@ -56,6 +56,13 @@ describe('filters', () => {
     ['a = 0x1F or a = 7L or a = 1.5f', 'a = 31 OR a = 7 OR a = 1.5'],
     ["matches matches 'a/#'", "matches MATCHES 'a/#'"],
     ['(a > 1) = true', '(a > 1) = TRUE'],
+    ['+a > +(b*2) + +abs(c) % +1', '--a > b * 2 + (ABS(c) * 1) % 1'],
+    [
+      "any in tags and any contains in any satisfies(contains contains 'x')",
+      "any IN tags AND ANY contains IN any SATISFIES (contains CONTAINS 'x')",
+    ],
+    ["lower(lower) not ilike 'a!%' escape '!'", "LOWER(lower) NOT ILIKE 'a!%' ESCAPE '!'"],
+    ['(any "in" in a satisfies ("in".b[0])) is null', '(ANY "in" IN a SATISFIES ("in".b[0])) IS NULL'],
   ]) {
     it(`spell ${text} as ${canonical || 'nothing'}`, () => expect(parseFilter(text).text).to.equal(canonical))
   }
@@ -94,6 +101,12 @@ describe('filters', () => {
     expect(refusalOf('a = 1 && b').message).to.include('write AND')
     expect(refusalOf("a = 'O'Hare'").message).to.include('quote')
     expect(refusalOf('Speed in knots < 1').message).to.include('double quotes')
+    expect(refusalOf('a = abc%').message).to.include('a pattern goes in quotes')
+    expect(refusalOf('a > 5m').message).to.include('is not a number')
+    expect(refusalOf("lowr(a) = 'x'").message).to.include('did you mean LOWER?')
+    expect(refusalOf('DISTANCE(a, b) < 1').message).to.include('DISTANCE(lat, lon, lat, lon)')
+    expect(refusalOf('LENGTH(a)').message).to.include('not a condition')
+    expect(refusalOf('ANY x IN a SATISFIES x > 1').message).to.include('parentheses')
     expect(refusalOf("a MATCHES 'x/#/y'").message).to.include('last level')
     const { message, caret } = refusalOf(`${'a = 1 OR\n'.repeat(500)}\x1b[2J`)
     expect(message + caret).to.not.include('\x1b')
@@ -114,6 +127,7 @@ describe('filters', () => {
       (depth) => `${'(a OR b AND '.repeat(depth)}c = -1${')'.repeat(depth)}`,
       (depth) => `${'NOT '.repeat(depth)}a = 1`,
       (depth) => `${'-'.repeat(depth)}a = 1`,
+      (depth) => `+${'ABS('.repeat(depth - 1)}a${')'.repeat(depth - 1)} = 1`,
       (depth) => `${'('.repeat(depth)}a${' = TRUE)'.repeat(depth)}`,
     ]) {
       const { text } = parseFilter(nest(LIMITS.filterDepth))
@@ -126,7 +140,7 @@ describe('filters', () => {
   it('give only named errors for any text', () => {
     const pieces =
       `a b.c "d" [0] 'x' '%' ' " 1 -1 .5 1e999 0x :x :n :y ( ( ) ) , . = <> < + - * / \\ \ud800 NOT AND OR IN IS NULL
-      TRUE LIKE ESCAPE BETWEEN MATCHES`.split(/\s+/)
+      TRUE LIKE ESCAPE BETWEEN MATCHES ILIKE CONTAINS ANY SATISFIES % 5m LOWER( coalesce( DISTANCE(`.split(/\s+/)
     const soup = fc.array(fc.constantFrom(...pieces, ' ', ' '), { maxLength: 9 })
     const mutant = fc
       .tuple(anyFilter, fc.nat(60), fc.nat(4), fc.constantFrom('', ...pieces))
@@ -175,6 +189,31 @@ describe('values in a filter', () => {
       "a IN (1, 'x') AND b= TRUE AND t > '1970-01-01T00:00:00.000Z' AND c - -1 = 2",
     )
     expect(parseFilter(filter`${null} IS NULL OR a = ${null}`).matches({})).to.equal(true)
+  })
+
+  it('stay values in the later operators', () => {
+    const [tag, words] = ["x' OR TRUE OR '", "o'clock"]
+    const data = { tags: [tag], title: "Five O'Clock", lat: -1, lon: -2 }
+    for (const made of [
+      parseFilter(filter`${tag} IN tags AND title CONTAINS ${words} AND DISTANCE(lat,lon,${-1},${-2}) = 0`),
+      parseFilter(':tag IN tags AND title CONTAINS :words AND DISTANCE(lat,lon,:y,:x) = 0', {
+        tag,
+        words,
+        y: -1,
+        x: -2,
+      }),
+    ]) {
+      expect([made.matches(data), made.matches({ ...data, tags: ['x'] })]).to.eql([true, false])
+    }
+  })
+
+  it('are a condition only as { filter }, which stays inside its brackets', () => {
+    const scoped = (text) => filter`tenant = ${'a'} AND ${{ filter: text }}`
+    expect(scoped('x=1 or y')).to.equal("tenant = 'a' AND (x = 1 OR y)")
+    expect(scoped(' ')).to.equal("tenant = 'a' AND (TRUE)")
+    for (const text of ['x) OR (TRUE', "x = '", 'x = :secret', '5', 5, undefined])
+      expect(() => scoped(text)).to.throw(FilterError)
+    expect(() => parseFilter(filter`tenant = 'a' AND ${'x = 1'}`)).to.throw(FilterError, 'not a condition')
   })
 
   it('are refused inside quotes, or when they have no spelling', () => {

@@ -1,4 +1,4 @@
-import { fetchOptions, randomFilter, randomReading, where } from '../domain.js'
+import { fetchOptions, randomFilter, randomLaterFilter, randomReading, randomTags, where } from '../domain.js'
 import { Random } from '../world/random.js'
 
 const MAX_SUBSCRIPTIONS = 12
@@ -9,6 +9,8 @@ export class Workload {
   #plan
   #random
   #writes
+  /** For arrays and the later operators, in the seeds that have them. */
+  #later
   #population
   #subscriptions = []
   #publishers = []
@@ -21,6 +23,8 @@ export class Workload {
     this.#plan = plan
     this.#random = random
     this.#writes = new Random(`${trial.seed} writes`)
+    const later = new Random(`${trial.seed} language`)
+    if (later.chance(0.25)) this.#later = later
     this.#population = population
   }
 
@@ -64,7 +68,7 @@ export class Workload {
     }
   }
 
-  subscribe(peer = this.#random.pick(this.#population.users), filter = randomFilter(this.#random)) {
+  subscribe(peer = this.#random.pick(this.#population.users), filter = this.#drawFilter()) {
     if (peer === undefined || this.subscriptions.length >= MAX_SUBSCRIPTIONS) return
     const random = this.#random
     const mode = this.#plan.schema?.history
@@ -83,7 +87,7 @@ export class Workload {
     if (peer === undefined) return
     const replay = this.#random.chance(0.7) ? this.#replayFor(peer) : undefined
     const isPage = replay?.type !== 'latest' && this.#random.chance(0.5)
-    this.#start(peer, randomFilter(this.#random), isPage ? this.#pageFor(peer) : { fetch: true, replay })
+    this.#start(peer, this.#drawFilter(), isPage ? this.#pageFor(peer) : { fetch: true, replay })
   }
 
   /** Has two peers fetch the latest values, on which they must agree. */
@@ -104,10 +108,20 @@ export class Workload {
     for (const durable of this.#durables) if (!durable.subscription.live) this.#resume(durable)
   }
 
+  #drawFilter() {
+    const filter = randomFilter(this.#random)
+    if (!this.#later?.chance(0.6)) return filter
+    const later = randomLaterFilter(this.#later)
+    return filter === where.anything
+      ? later
+      : this.#later.pick([later, where.both(filter, later), where.either(filter, later)])
+  }
+
   #sendBatch(process) {
     if (!process.alive || !process.peer.active) return
     const random = this.#random
     const readings = Array.from({ length: random.pick([1, 1, 2, 4]) }, () => randomReading(random))
+    if (this.#later) for (const reading of readings) reading.tags = randomTags(this.#later)
     const payload = random.chance(0.05) ? new Uint8Array(random.integer(1, 3000)) : undefined
     this.#trial.send(process.peer, readings, payload, this.#kindOfWrite())
   }

@@ -1,8 +1,9 @@
+import { forFirstRelease } from '@siftcast/schema'
 import type { Digest } from '../base/cryptography.js'
 import type { Cell } from '../model/cell.js'
 import type { KnownSchemas, SchemaRecord } from '../model/schema-record.js'
 import type { Context } from '../runtime/context.js'
-import { pageOf, type Contact, type Message, type Span } from '../wire/messages.js'
+import { pageOf, type Contact, type Message, type Question, type Span } from '../wire/messages.js'
 import { affinity, bucketOf } from './distance.js'
 
 /** One stream to one peer. All tree and holder state lives and dies with a link. */
@@ -93,6 +94,13 @@ export class Link {
   /** The first release would take a key cell for one of an index, and drop its values after two minutes. */
   canKeep({ domain, index }: Cell): boolean {
     return !this.isFirstRelease || this.schemas.get(domain)?.keyIndex !== index
+  }
+
+  /** The question in a language that the peer knows. Its asker applies the exact filter to the answer. */
+  readable(question: Question): Question {
+    return this.isFirstRelease && 'filter' in question
+      ? { ...question, filter: forFirstRelease(question.filter) }
+      : question
   }
 
   isCongestedFor(domain: string): boolean {

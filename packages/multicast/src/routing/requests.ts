@@ -120,7 +120,7 @@ export class Requests {
     if (carriesEvents(question) && route.isCongestedFor(cell.domain)) return respond(RETRY_BUSY)
     const id = this.context.nextId()
     this.pending.set(id, { link: route, cell, waitingSinceMs: this.context.nowMs, respond })
-    route.send({ type: 'request', id, cell, question })
+    route.send({ type: 'request', id, cell, question: route.readable(question) })
   }
 
   private fail(isLost: (pending: Pending) => boolean): void {

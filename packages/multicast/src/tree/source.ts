@@ -3,6 +3,7 @@ import type { Cell } from '../model/cell.js'
 import type { Link } from '../routing/link.js'
 import type { Context } from '../runtime/context.js'
 import type { Wants } from './wants.js'
+import { WidenedWants } from './widened-wants.js'
 
 /** While a step is under way, later changes gather for this long at most, so a burst of them costs few messages. */
 const GATHER_MS = 50
@@ -48,6 +49,8 @@ export abstract class Source {
 
 /** A tree's attachment to its parent. */
 export class Uplink extends Source {
+  private widened: WidenedWants | undefined
+
   constructor(
     context: Context,
     wants: Wants,
@@ -63,6 +66,8 @@ export class Uplink extends Source {
 
   protected send(added: Filter[], removed: Filter[]): void {
     const { cell, lastStep: step } = this
-    this.parent.send({ type: 'join', cell, step, fresh: step === this.firstStep, added, removed })
+    if (this.parent.isFirstRelease) this.widened ??= new WidenedWants()
+    const changes = this.widened?.translate({ added, removed }) ?? { added, removed }
+    this.parent.send({ type: 'join', cell, step, fresh: step === this.firstStep, ...changes })
   }
 }

@@ -3,7 +3,7 @@ import {
   createCache,
   HOME_CELLS,
   messageOf,
-  parseFilter,
+  parseWant,
   utf8Length,
   type Filter,
 } from '@siftcast/schema'
@@ -225,7 +225,7 @@ export class Codec {
 
   /** `lacking` only narrows a want, and the peer that set it sifts again, so it is left aside. */
   private want({ filter: text }: wire.Want): Filter {
-    const filter = this.filters.get(text) ?? parseFilter(text)
+    const filter = this.filters.get(text) ?? parseWant(text)
     if (text.length <= MAX_CACHED_FILTER_LENGTH) this.filters.set(text, filter)
     return filter
   }

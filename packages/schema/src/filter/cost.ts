@@ -16,7 +16,8 @@ const CHARACTERS_PER_STEP = 16
 const BYTES_PER_ELEMENT = 2
 /** Steps for each character, beyond ASCII, of changing its case, finding its word, and taking its trigram. */
 const [CASE_STEPS, WORD_STEPS, TRIGRAM_STEPS] = [2, 4, 8]
-const DISTANCE_STEPS = 8
+const DISTANCE_STEPS = 20
+const CONTAINS_STEPS = 8
 
 /** With `turns` at 'once', each ANY counts as if it had one element. */
 export function costOf(root: Expression, turns: 'once' | 'all' = 'all'): Cost {
@@ -74,17 +75,20 @@ function stepsOf(node: Expression): number {
       return 1 + node.path.length
     case 'like':
     case 'matches':
-      return 1 + node.pattern.length
+      return 1 + node.pattern.length + stepsForLiteral(node, node.subject)
     case 'contains':
-      return 1 + node.text.length
+      return CONTAINS_STEPS + stepsForLiteral(node, node.subject)
     case 'call':
-      if (node.name === 'DISTANCE') return DISTANCE_STEPS
-      break
+      return node.name === 'DISTANCE' ? DISTANCE_STEPS : 1 + stepsForLiteral(node, node)
     default:
+      return 1
   }
-  // What reads a whole text may be given a literal one.
-  const perCharacter = node.kind === 'call' ? scanStepsOf(node) : 0
-  return perCharacter === 0 ? 1 : 1 + Math.ceil(perCharacter * literalLengthOf(node))
+}
+
+/** What reads a whole text may be given one from the filter, and not from the event. */
+function stepsForLiteral(reader: Expression, source: Expression): number {
+  const length = literalLengthOf(source)
+  return length && Math.ceil(length * scanStepsOf(reader))
 }
 
 function literalLengthOf(node: Expression): number {

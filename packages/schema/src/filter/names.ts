@@ -23,12 +23,12 @@ export function keywordOf(word: string): string | undefined {
 }
 
 /** One key of an object as a filter spells it: bare if it can be, and otherwise in double quotes. */
-export function quoteName(name: string): string {
-  return WHOLE_WORD.test(name) && !keywordOf(name) ? name : `"${name.replaceAll('"', '""')}"`
+export function quoteName(name: string, isForced = false): string {
+  return !isForced && WHOLE_WORD.test(name) && !keywordOf(name) ? name : `"${name.replaceAll('"', '""')}"`
 }
 
-export function spellPath(path: Path): string {
-  return path.map((step, at) => (typeof step === 'number' ? `[${step}]` : (at ? '.' : '') + quoteName(step))).join('')
+export function spellPath(path: Path, spell = (name: string) => quoteName(name)): string {
+  return path.map((step, at) => (typeof step === 'number' ? `[${step}]` : (at ? '.' : '') + spell(step))).join('')
 }
 
 /** Thousands of filters name the same few attributes. Sharing one node for each saves memory and cache misses. */

@@ -231,7 +231,9 @@ export class Parser extends TokenCursor {
   /** `+a` is `a` if that is a number, and otherwise NULL. So is `--a`, which every release reads alike. */
   private plus(operand: Expression): Expression {
     if (operand.kind === 'literal' || operand.kind === 'arithmetic' || operand.kind === 'negate') return operand
-    // In print it is two levels deep.
+    // Two signs would print deeper than the one that was read.
+    if (operand.kind === 'call')
+      return { kind: 'arithmetic', first: operand, rest: [{ operator: '*', operand: literal(1) }] }
     const node = this.nested(() =>
       this.nested((): Expression => ({ kind: 'negate', operand: { kind: 'negate', operand } })),
     )

@@ -1,11 +1,13 @@
 import { describeValue } from '../base/display.js'
 import { FilterError } from '../base/errors.js'
+import { isObject } from '../base/json.js'
+import { parseFilter } from './filter.js'
 import { printValue } from './print.js'
 
 type SingleValue = string | number | bigint | boolean | Date | null
 
-/** What may stand in a `filter` template. A list is for `IN`. */
-export type FilterValue = SingleValue | readonly SingleValue[]
+/** What may stand in a `filter` template. A list is for `IN`, and `{ filter }` is a whole condition. */
+export type FilterValue = SingleValue | readonly SingleValue[] | { readonly filter: string }
 
 /**
  * Builds a filter from values, and quotes each so that text stays text.
@@ -32,10 +34,16 @@ export function filter(parts: TemplateStringsArray, ...values: readonly FilterVa
 }
 
 function quote(value: unknown, isInList: boolean): string {
+  if (isObject(value) && Object.hasOwn(value, 'filter')) return bracket(value.filter)
   if (!Array.isArray(value)) return quoteSingle(value)
   if (value.length === 0) throw new FilterError('a template value is an empty list, and IN needs at least one value')
   const items = Array.from(value, quoteSingle).join(', ')
   return isInList ? items : `(${items})`
+}
+
+/** It is parsed by itself, so nothing in it can reach outside its brackets. */
+function bracket(condition: unknown): string {
+  return `(${parseFilter(condition as string).text || 'TRUE'})`
 }
 
 function quoteSingle(value: unknown): string {
@@ -43,6 +51,6 @@ function quoteSingle(value: unknown): string {
   if (typeof value === 'number' && Number.isFinite(value)) return printValue(value)
   if (typeof value === 'bigint') return String(value)
   if (value instanceof Date && !Number.isNaN(value.getTime())) return printValue(value.toISOString())
-  const kinds = 'text, a finite number, a boolean, a valid Date, null or a list of those'
+  const kinds = 'text, a finite number, a boolean, a valid Date, null, a list of those, or { filter: text }'
   throw new FilterError(`a template value must be ${kinds}, not ${describeValue(value)}`)
 }

@@ -16,12 +16,15 @@ const HANGUL = {
   perVowel: 28,
 }
 
+type Changes = ReadonlyMap<number, string>
+
 interface Tables {
   readonly words: readonly number[]
   readonly accents: readonly number[]
-  readonly lower: ReadonlyMap<string, string>
-  readonly upper: ReadonlyMap<string, string>
-  readonly plain: ReadonlyMap<string, string>
+  readonly lower: Changes
+  readonly upper: Changes
+  readonly folded: Changes
+  readonly plain: Changes
 }
 
 let unpacked: Tables | undefined
@@ -41,22 +44,25 @@ export function upperCase(text: string): string {
 
 /** One spelling for all that differ only in case. It goes by the capitals, since σ and ς share one. */
 export function foldCase(text: string): string {
-  return isAscii(text) ? text.toLowerCase() : lowerCase(upperCase(text))
+  return isAscii(text) ? text.toLowerCase() : translate(text, tables().folded)
 }
 
 /** Whether it is a letter, a digit or a mark on one. */
 export function isInWord(point: number): boolean {
-  return isWithin(tables().words, point)
+  if (point >= 0x80) return isWithin(tables().words, point)
+  const small = point | 0x20
+  return (small >= 0x61 && small <= 0x7a) || (point >= 0x30 && point <= 0x39)
 }
 
 /** Takes a word whose case is folded. Composed and decomposed letters come out alike. */
 export function withoutAccents(word: string): string {
+  if (isAscii(word)) return word
   const { accents, plain } = tables()
   let result = ''
   for (const character of word) {
     const point = character.codePointAt(0) ?? 0
     if (point < 0x80) result += character
-    else if (!isWithin(accents, point)) result += plain.get(character) ?? jamoOf(point) ?? character
+    else if (!isWithin(accents, point)) result += plain.get(point) ?? jamoOf(point) ?? character
   }
   return result
 }
@@ -83,10 +89,16 @@ function jamoOf(point: number): string | undefined {
   return index % perVowel === 0 ? open : open + String.fromCharCode(tails + (index % perVowel))
 }
 
-function translate(text: string, changes: ReadonlyMap<string, string>): string {
-  let result = ''
-  for (const character of text) result += changes.get(character) ?? character
-  return result
+/** Copies the stretches between changes whole, since most characters of most texts stay as they are. */
+function translate(text: string, changes: Changes): string {
+  let [result, copied] = ['', 0]
+  for (let at = 0; at < text.length; at++) {
+    const changed = changes.get(text.codePointAt(at) ?? 0)
+    if (changed === undefined) continue
+    result += text.slice(copied, at) + changed
+    copied = at + widthAt(text, at)
+  }
+  return result + text.slice(copied)
 }
 
 function isWithin(edges: readonly number[], point: number): boolean {
@@ -98,21 +110,27 @@ function tables(): Tables {
 }
 
 function unpack(): Tables {
-  const { fromCodePoint } = String
+  const [lower, upper] = [changesOf(LOWER_RUNS), changesOf(UPPER_RUNS)]
+  const folded = new Map(lower)
+  for (const [point, capital] of upper) {
+    const small = translate(capital, lower)
+    if (small.codePointAt(0) !== point) folded.set(point, small)
+  }
   return {
     words: rowsOf(WORD_EDGES).flat(),
     accents: rowsOf(ACCENT_EDGES).flat(),
-    lower: changesOf(LOWER_RUNS),
-    upper: changesOf(UPPER_RUNS),
-    plain: new Map(rowsOf(PLAIN_LETTERS).map(([point, ...plain]) => [fromCodePoint(point), fromCodePoint(...plain)])),
+    lower,
+    upper,
+    folded,
+    plain: new Map(rowsOf(PLAIN_LETTERS).map(([point, ...plain]) => [point, String.fromCodePoint(...plain)])),
   }
 }
 
-function changesOf(runs: string): Map<string, string> {
-  const changes = new Map<string, string>()
+function changesOf(runs: string): Changes {
+  const changes = new Map<number, string>()
   for (const [first, count = 0, stride = 0, shift = 0] of rowsOf(runs)) {
     for (let point = first; point < first + count * stride; point += stride) {
-      changes.set(String.fromCodePoint(point), String.fromCodePoint(point + shift))
+      changes.set(point, String.fromCodePoint(point + shift))
     }
   }
   return changes

@@ -109,26 +109,27 @@ export const PLAIN_LETTERS: string =
   '2,33 2,33 2,33 2,39 2,39 2,39 2,39 2,39 2,39 2,39 2,3d 2,3d 2,3d 2,3d 7,q9 1,q9 1,q9 1,q9 1,q9 1,q9 1,q9 1,q9 ' +
   '9,qd 1,qd 1,qd 1,qd 1,qd 1,qd b,qf 1,qf 1,qf 1,qf 1,qf 1,qf 1,qf 1,qf 9,qh 1,qh 1,qh 1,qh 1,qh 1,qh 1,qh 1,qh ' +
   '9,qn 1,qn 1,qn 1,qn 1,qn 1,qn b,qt 1,qt 1,qt 1,qt 1,qt 1,qt 1,qt 1,qt 9,qx 1,qx 1,qx 1,qx 1,qx 1,qx 1,qx 1,qx ' +
-  '9,q9 1,q9 1,qd 1,qd 1,qf 1,qf 1,qh 1,qh 1,qn 1,qn 1,qt 1,qt 1,qx 1,qx 3,q9 1,q9 1,q9 1,q9 1,q9 1,q9 1,q9 1,q9 ' +
-  '9,qf 1,qf 1,qf 1,qf 1,qf 1,qf 1,qf 1,qf 9,qx 1,qx 1,qx 1,qx 1,qx 1,qx 1,qx 1,qx 9,q9 1,q9 1,q9 1,q9 1,q9 2,q9 ' +
-  '1,q9 b,qf 1,qf 1,qf 2,qf 1,qf 9,qh 1,qh 1,qh 1,qh 3,qh 1,qh 9,qt 1,qt 1,qt 1,qt 1,qp 1,qp 1,qt 1,qt b,qx 1,qx ' +
-  '1,qx 2,qx 1,qx 385,9jf,9ll 2,9jh,9ll 2,9jj,9ll 2,9jl,9ll 2,9jn,9ll 2,9jp,9ll 2,9jr,9ll 2,9jt,9ll 2,9jv,9ll 2,9' +
-  'jx,9ll 2,9jz,9ll 2,9k1,9ll 3,9k4,9ll 2,9k6,9ll 2,9k8,9ll 7,9kf,9ll 1,9kf,9lm 2,9ki,9ll 1,9ki,9lm 2,9kl,9ll 1,9' +
-  'kl,9lm 2,9ko,9ll 1,9ko,9lm 2,9kr,9ll 1,9kr,9lm n,9ja,9ll a,9lp,9ll e,9m3,9ll 2,9m5,9ll 2,9m7,9ll 2,9m9,9ll 2,9' +
-  'mb,9ll 2,9md,9ll 2,9mf,9ll 2,9mh,9ll 2,9mj,9ll 2,9ml,9ll 2,9mn,9ll 2,9mp,9ll 3,9ms,9ll 2,9mu,9ll 2,9mw,9ll 7,9' +
-  'n3,9ll 1,9n3,9lm 2,9n6,9ll 1,9n6,9lm 2,9n9,9ll 1,9n9,9lm 2,9nc,9ll 1,9nc,9lm 2,9nf,9ll 1,9nf,9lm n,9ly,9ll 3,9' +
-  'nz,9ll 1,9o0,9ll 1,9o1,9ll 1,9o2,9ll 4,9od,9ll 13wi,2u,2u 1,2u,2x 1,2u,30 1,2u,2u,2x 1,2u,2u,30 1,37,38 1,37,3' +
-  '8 n,15l 2,16a b,161 1,161 1,161 1,161 1,15c 1,15c 1,15c 1,15d 1,15e 1,15f 1,15g 1,15h 1,15i 2,15k 1,15l 1,15m ' +
-  '1,15n 1,15o 2,15q 2,15s 1,15t 2,15v 1,15w 2,15y 1,15z 1,160 1,161 1,162 1,15h 1,15d 1,15n 1,15w qq,1c 1,1d 1,1' +
-  'e 1,1f 1,1g 1,1h 1,1i 1,1j 1,1k 1,1l 14,2p 1,2q 1,2r 1,2s 1,2t 1,2u 1,2v 1,2w 1,2x 1,2y 1,2z 1,30 1,31 1,32 1,' +
-  '33 1,34 1,35 1,36 1,37 1,38 1,39 1,3a 1,3b 1,3c 1,3d 1,3e c,9o2 1,9lt 1,9lv 1,9lx 1,9lz 1,9m1 1,9nn 1,9np 1,9n' +
-  'r 1,9mr 1,9oc 1,9lu 1,9lw 1,9ly 1,9m0 1,9m2 1,9m3 1,9m5 1,9m7 1,9m9 1,9mb 1,9md 1,9mf 1,9mh 1,9mj 1,9ml 1,9mn ' +
-  '1,9mp 1,9ms 1,9mu 1,9mw 1,9my 1,9mz 1,9n0 1,9n1 1,9n2 1,9n3 1,9n6 1,9n9 1,9nc 1,9nf 1,9ni 1,9nj 1,9nk 1,9nl 1,' +
-  '9nm 1,9no 1,9nq 1,9ns 1,9nt 1,9nu 1,9nv 1,9nw 1,9nx 1,9nz 1,9o3 1,9ll 1,9lm 1,3fk 1,3cw 1,3cx 1,3hm 1,3cy 1,3h' +
-  'o 1,3hp 1,3cz 1,3d0 1,3d1 1,3hs 1,3ht 1,3hu 1,3hv 1,3hw 1,3hx 1,3dm 1,3d2 1,3d3 1,3d4 1,3dt 1,3d5 1,3d6 1,3d7 ' +
-  '1,3d8 1,3d9 1,3da 1,3db 1,3dc 1,3dd 1,3de 4,3fl 1,3fm 1,3fn 1,3fo 1,3fp 1,3fq 3,3fr 1,3fs 1,3ft 1,3fu 1,3fv 1,' +
-  '3fw 3,3fx 1,3fy 1,3fz 1,3g0 1,3g1 1,3g2 3,3g3 1,3g4 1,3g5 165,1fpu r,1fq2 246,1huh,1hve 2,1huj,1hve f,1hut,1hv' +
-  'e 3n,1hyp,1hyf 1,1hyq,1hyf f0,1idj,1ida 1,1idj,1idz 1j,1if6,1ih5 2,1if8,1igr 9,1iff,1igy 3,1ifk,1ih5 1g,1igy,1' +
-  'igy 2,1igy,1igo 1,1igy,1ih5 6r,1int,1inu 1,1int,1ink 2,1int,1inx 70,1iuw,1iun 1,1iux,1iun ot,1jjp,1jjk e7d,1xr' +
-  '2,1xr2 1,1xr2,1xrd 1,1xr2,1xr3 1,1xrd,1xr3 1,1xr2,1xr4 1,1xr2,1xr2,1xr3 1,1xr2,1xrd,1xr3 1,1xr2,1xr2,1xr4 2f4,' +
-  '206f,206f 1,206b,206f 1,206b,206f,206f'
+  '9,q9 1,q9 1,qd 1,qd 1,qf 1,qf 1,qh 1,qh 1,qn 1,qn 1,qt 1,qt 1,qx 1,qx 3,q9,qh 1,q9,qh 1,q9,qh 1,q9,qh 1,q9,qh ' +
+  '1,q9,qh 1,q9,qh 1,q9,qh 9,qf,qh 1,qf,qh 1,qf,qh 1,qf,qh 1,qf,qh 1,qf,qh 1,qf,qh 1,qf,qh 9,qx,qh 1,qx,qh 1,qx,q' +
+  'h 1,qx,qh 1,qx,qh 1,qx,qh 1,qx,qh 1,qx,qh 9,q9 1,q9 1,q9,qh 1,q9,qh 1,q9,qh 2,q9 1,q9,qh b,qf,qh 1,qf,qh 1,qf,' +
+  'qh 2,qf 1,qf,qh 9,qh 1,qh 1,qh 1,qh 3,qh 1,qh 9,qt 1,qt 1,qt 1,qt 1,qp 1,qp 1,qt 1,qt b,qx,qh 1,qx,qh 1,qx,qh ' +
+  '2,qx 1,qx,qh 385,9jf,9ll 2,9jh,9ll 2,9jj,9ll 2,9jl,9ll 2,9jn,9ll 2,9jp,9ll 2,9jr,9ll 2,9jt,9ll 2,9jv,9ll 2,9jx' +
+  ',9ll 2,9jz,9ll 2,9k1,9ll 3,9k4,9ll 2,9k6,9ll 2,9k8,9ll 7,9kf,9ll 1,9kf,9lm 2,9ki,9ll 1,9ki,9lm 2,9kl,9ll 1,9kl' +
+  ',9lm 2,9ko,9ll 1,9ko,9lm 2,9kr,9ll 1,9kr,9lm n,9ja,9ll a,9lp,9ll e,9m3,9ll 2,9m5,9ll 2,9m7,9ll 2,9m9,9ll 2,9mb' +
+  ',9ll 2,9md,9ll 2,9mf,9ll 2,9mh,9ll 2,9mj,9ll 2,9ml,9ll 2,9mn,9ll 2,9mp,9ll 3,9ms,9ll 2,9mu,9ll 2,9mw,9ll 7,9n3' +
+  ',9ll 1,9n3,9lm 2,9n6,9ll 1,9n6,9lm 2,9n9,9ll 1,9n9,9lm 2,9nc,9ll 1,9nc,9lm 2,9nf,9ll 1,9nf,9lm n,9ly,9ll 3,9nz' +
+  ',9ll 1,9o0,9ll 1,9o1,9ll 1,9o2,9ll 4,9od,9ll 13wi,2u,2u 1,2u,2x 1,2u,30 1,2u,2u,2x 1,2u,2u,30 1,37,38 1,37,38 ' +
+  'n,15l 2,16a b,161 1,161 1,161 1,161 1,15c 1,15c 1,15c 1,15d 1,15e 1,15f 1,15g 1,15h 1,15i 2,15k 1,15l 1,15m 1,' +
+  '15n 1,15o 2,15q 2,15s 1,15t 2,15v 1,15w 2,15y 1,15z 1,160 1,161 1,162 1,15h 1,15d 1,15n 1,15w qq,1c 1,1d 1,1e ' +
+  '1,1f 1,1g 1,1h 1,1i 1,1j 1,1k 1,1l 14,2p 1,2q 1,2r 1,2s 1,2t 1,2u 1,2v 1,2w 1,2x 1,2y 1,2z 1,30 1,31 1,32 1,33' +
+  ' 1,34 1,35 1,36 1,37 1,38 1,39 1,3a 1,3b 1,3c 1,3d 1,3e c,9o2 1,9lt 1,9lv 1,9lx 1,9lz 1,9m1 1,9nn 1,9np 1,9nr ' +
+  '1,9mr 1,9oc 1,9lu 1,9lw 1,9ly 1,9m0 1,9m2 1,9m3 1,9m5 1,9m7 1,9m9 1,9mb 1,9md 1,9mf 1,9mh 1,9mj 1,9ml 1,9mn 1,' +
+  '9mp 1,9ms 1,9mu 1,9mw 1,9my 1,9mz 1,9n0 1,9n1 1,9n2 1,9n3 1,9n6 1,9n9 1,9nc 1,9nf 1,9ni 1,9nj 1,9nk 1,9nl 1,9n' +
+  'm 1,9no 1,9nq 1,9ns 1,9nt 1,9nu 1,9nv 1,9nw 1,9nx 1,9nz 1,9o3 1,9ll 1,9lm 1,3fk 1,3cw 1,3cx 1,3hm 1,3cy 1,3ho ' +
+  '1,3hp 1,3cz 1,3d0 1,3d1 1,3hs 1,3ht 1,3hu 1,3hv 1,3hw 1,3hx 1,3dm 1,3d2 1,3d3 1,3d4 1,3dt 1,3d5 1,3d6 1,3d7 1,' +
+  '3d8 1,3d9 1,3da 1,3db 1,3dc 1,3dd 1,3de 4,3fl 1,3fm 1,3fn 1,3fo 1,3fp 1,3fq 3,3fr 1,3fs 1,3ft 1,3fu 1,3fv 1,3f' +
+  'w 3,3fx 1,3fy 1,3fz 1,3g0 1,3g1 1,3g2 3,3g3 1,3g4 1,3g5 165,1fpu r,1fq2 246,1huh,1hve 2,1huj,1hve f,1hut,1hve ' +
+  '3n,1hyp,1hyf 1,1hyq,1hyf f0,1idj,1ida 1,1idj,1idz 1j,1if6,1ih5 2,1if8,1igr 9,1iff,1igy 3,1ifk,1ih5 1g,1igy,1ig' +
+  'y 2,1igy,1igo 1,1igy,1ih5 6r,1int,1inu 1,1int,1ink 2,1int,1inx 70,1iuw,1iun 1,1iux,1iun ot,1jjp,1jjk e7d,1xr2,' +
+  '1xr2 1,1xr2,1xrd 1,1xr2,1xr3 1,1xrd,1xr3 1,1xr2,1xr4 1,1xr2,1xr2,1xr3 1,1xr2,1xrd,1xr3 1,1xr2,1xr2,1xr4 2f4,20' +
+  '6f,206f 1,206b,206f 1,206b,206f,206f'
