@@ -30,11 +30,12 @@ export function otherWorkloads(random, pick) {
     const [zip, lat, lon, city, state, county] = line.split(',')
     const title = `${city}, ${county} County, ${state} ${zip}`
     const tags = [zip, city, `${city}, ${state}`, `${city}, ${county}`, `${county} County, ${state}`, state]
-    return { title, tags, lat: Number(lat), lon: Number(lon) }
+    // Parsed, as an event would be, so that its texts are not pieces of the file.
+    return JSON.parse(JSON.stringify({ title, tags, lat: Number(lat), lon: Number(lon) }))
   })
   const quoted = (text) => `'${text.replaceAll("'", "''")}'`
   return [
-    { workload: 'IN tags', rows, filterFor: ({ tags }) => `${quoted(pick(tags))} IN tags` },
+    { workload: 'IN tags', rows, filterFor: ({ tags }) => `${quoted(pick(tags))} IN tags`, scanOf: tagScan },
     {
       workload: 'CONTAINS',
       rows,
@@ -53,9 +54,18 @@ function someOf(words, count, pick) {
   return [...new Set(Array.from({ length: count }, () => pick(words)))].sort().join(' ')
 }
 
+/** Puts an event's tags in a set once for all filters. */
+function tagScan(filters) {
+  const wanted = filters.map(({ root }) => root.subject.value)
+  return (data, visit) => {
+    const tags = new Set(data.tags)
+    for (let id = 0; id < wanted.length; id++) if (tags.has(wanted[id])) visit(id)
+  }
+}
+
 /** Splits an event's title once for all filters. Running each compiled filter would split it again for each. */
 function wordScan(filters) {
-  const wanted = filters.map(({ text }) => wordsOf(text.slice(text.indexOf("'"))))
+  const wanted = filters.map(({ root }) => wordsOf(root.text))
   return ({ title }, visit) => {
     const words = new Set(wordsOf(title))
     const has = (word) => words.has(word)

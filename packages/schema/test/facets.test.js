@@ -139,6 +139,16 @@ describe('reasoning about arrays, words, functions and places', () => {
     expect([wide.matches(data), narrow.matches(data), covers(wide, narrow)]).to.eql([false, true, false])
   })
 
+  it('merges elements of an array that has the name of its own variable', () => {
+    const sent = mergedFrom([parseFilter('1 IN e'), parseFilter('2 IN e')], 1, 200)
+    expect([1, 2, 3].map((each) => passes(sent, { e: [each] }))).to.eql([true, true, false])
+  })
+
+  it('does not repeat a long name for each of many words', () => {
+    const text = `${'n'.repeat(30_000)} CONTAINS '${times(5000, String).join(' ')}'`
+    expect(new Cover(parseFilter(text)).box).to.eql([])
+  })
+
   it('passes over blocks that hold no text or no array, or lie outside a circle', () => {
     const { attributes } = schemaOf({ name: 'test', attributes: { a: 'number', b: 'number' } })
     const ranges = rangesOf(attributes, [{ a: 52, b: 13 }])

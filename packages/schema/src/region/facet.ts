@@ -30,6 +30,8 @@ export type Facet = Reference | Computed | Elements | Words
 
 /** A merged filter puts brackets around a facet, which must not carry it past the limit on depth. */
 const MAX_DEPTH = 8
+/** A filter names a text or an array once, but the name is repeated for each of its words or members. */
+const MAX_WHOLE_CHARS = 256
 const VARIABLE = 'e'
 
 const RESULTS = {
@@ -52,13 +54,13 @@ export function facetOf(source: Expression): Reference | Computed | undefined {
 }
 
 export function elementsOf(source: Expression, path: Elements['path']): Elements | undefined {
-  const array = facetOf(source)
-  return array && { kind: 'elements', spelling: `each ${JSON.stringify(path)} of ${array.spelling}`, source, path }
+  const spelling = spellEach(JSON.stringify(path), source)
+  return spelling === undefined ? undefined : { kind: 'elements', spelling, source, path }
 }
 
 export function wordsIn(source: Expression): Words | undefined {
-  const text = facetOf(source)
-  return text && { kind: 'words', spelling: `each word of ${text.spelling}`, source }
+  const spelling = spellEach('word', source)
+  return spelling === undefined ? undefined : { kind: 'words', spelling, source }
 }
 
 /** Whether an event can have many values of it. A constraint on such a facet asks that one of them pass. */
@@ -86,6 +88,11 @@ export function anyWord({ source: subject }: Words, words: readonly string[]): E
     'or',
     words.map((text) => ({ kind: 'contains', subject, negated: false, text })),
   )
+}
+
+function spellEach(part: string, source: Expression): string | undefined {
+  const whole = facetOf(source)?.spelling
+  return whole !== undefined && whole.length <= MAX_WHOLE_CHARS ? `each ${part} of ${whole}` : undefined
 }
 
 function isDeeperThan(depth: number, node: Expression): boolean {
