@@ -44,6 +44,8 @@ export function otherWorkloads(random, pick) {
     },
     {
       workload: 'DISTANCE',
+      // Its scan is slow.
+      eventCount: 30,
       rows,
       filterFor: ({ lat, lon }) => `DISTANCE(lat, lon, ${lat}, ${lon}) < ${1000 + 19_000 * random()}`,
     },

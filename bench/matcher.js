@@ -11,14 +11,15 @@ export async function run({ filterCount = 100_000, churnCounts = [10_000, 100_00
   const random = seeded(1)
   const pick = (list) => list[Math.floor(random() * list.length)]
   const flights = flightWorkloads(random)
-  const matching = [...flights, ...otherWorkloads(random, pick)].map(({ workload, rows, filterFor, scanOf }) => {
+  const matching = [...flights, ...otherWorkloads(random, pick)].map((each) => {
+    const { workload, rows, filterFor, scanOf, eventCount = SCANNED_EVENTS } = each
     // The index would file equal filters as one.
     const filters = new Map()
     while (filters.size < filterCount) {
       const filter = parseFilter(filterFor(pick(rows)))
       filters.set(filter.text, filter)
     }
-    const events = Array.from({ length: SCANNED_EVENTS }, () => pick(rows))
+    const events = Array.from({ length: eventCount }, () => pick(rows))
     return { workload, ...race([...filters.values()], events, scanOf) }
   })
   const [{ rows }] = flights
