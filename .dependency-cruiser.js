@@ -6,7 +6,7 @@ const FLOORS = {
     'output',
     'input',
     'peer',
-    'outbox',
+    'outbox query',
     'domain network',
     'driver keys',
     'platform',
@@ -28,7 +28,7 @@ const FLOORS = {
     'base',
   ],
   schema: [
-    'covering warnings',
+    'covering query warnings',
     'admission matching planning',
     'schema',
     'cells',

@@ -8,6 +8,7 @@ import { latency } from './real/latency.js'
 import { latest } from './real/latest.js'
 import { memory } from './real/memory.js'
 import { narrow } from './real/narrow.js'
+import { queries } from './real/queries.js'
 import { relays } from './real/relays.js'
 import { subscriptions } from './real/subscriptions.js'
 import { broadcast, indexed, selective, stream } from './real/throughput.js'
@@ -33,6 +34,7 @@ const GROUPS = {
     archive,
     latest,
     matcher,
+    queries,
     memory,
     joining,
     recovery,

@@ -17,7 +17,7 @@ const JOINS = 5
 const PUBS = 11
 
 /** Starts the command line of the build in the folder `release`. */
-function siftcast(args, release = ROOT) {
+export function siftcast(args, release = ROOT) {
   const bin = join(release, 'bin', 'siftcast.js')
   const startMs = nowMs()
   const { child, exited, stop } = start(process.execPath, [bin, ...args], { timeout: COMMAND_TIMEOUT_MS })

@@ -122,6 +122,22 @@ describeInChromium('the example page', (openPage) => {
     expect(seen).to.eql({ schemaVersion: 3, before: 'b', latest: 'cd', events: 6 })
   })
 
+  it('can run a query, whose window closes on a quiet stream', async () => {
+    const full = await net.full({ listen: [ANY_WEBSOCKET] })
+    const page = await serve(await bundleLibrary())
+    const result = await page.evaluate(async (bootstrap) => {
+      const peer = await (await import('/siftcast.js')).createPeer({ bootstrap })
+      const query = peer.query('SELECT MAX(mag) AS worst FROM quakes WINDOW 100ms', { time: 'at', latenessMs: 100 })
+      await query.ready
+      const quakes = await peer.domain('quakes')
+      await Promise.all([3, 5, 4].map((mag) => quakes.publish({ mag, at: mag })))
+      const { value } = await query[Symbol.asyncIterator]().next()
+      await peer.stop()
+      return value
+    }, full.addresses())
+    expect(result).to.eql({ worst: 5 })
+  })
+
   it('also runs as Vite builds it', async () => {
     const full = await net.full({ listen: [ANY_WEBSOCKET] })
     const example = await openExample((await bundled())[1])

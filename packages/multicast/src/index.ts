@@ -15,10 +15,11 @@ export type {
   SubscriptionStatus,
   TreeStatus,
 } from './runtime/status.js'
+export { SeenEvents } from './delivery/seen-events.js'
 export { positionSince } from './delivery/subscriptions.js'
 export type { BatchId } from './model/batch.js'
 export { areAlike, isRemoval, REMOVAL_MARK, type NewEvent } from './model/event.js'
-export { readCursor } from './model/place.js'
+export { MAX_SET_BACK_MS, orderOfCursor, readCursor } from './model/place.js'
 export { Upgrade } from './log/upgrade.js'
 export { STORE_FORMAT } from './store/keys.js'
 export { Codec } from './wire/codec.js'

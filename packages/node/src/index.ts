@@ -3,10 +3,11 @@ export { siftcast } from './peer/service.js'
 export { compileFilter, defineSchema, filter } from '@siftcast/schema'
 
 export * from './api/errors.js'
-export { EventError, FilterError, SchemaError, SiftcastError } from '@siftcast/schema'
+export { EventError, FilterError, QueryFullError, SchemaError, SiftcastError } from '@siftcast/schema'
 
 export type * from './api/domain.js'
 export type * from './api/peer.js'
+export type * from './api/query.js'
 export type { SiftcastComponents } from './network/components.js'
 export type {
   AttributeDefinition,

@@ -1,6 +1,14 @@
 export { createCache, obtain, type Cache } from './base/cache.js'
 export { counted, describeValue, grouped, printable } from './base/display.js'
-export { EventError, FilterError, messageOf, SchemaError, SiftcastError, type ErrorCode } from './base/errors.js'
+export {
+  EventError,
+  FilterError,
+  messageOf,
+  QueryFullError,
+  SchemaError,
+  SiftcastError,
+  type ErrorCode,
+} from './base/errors.js'
 export { hashText } from './base/hash.js'
 export type { Json, JsonObject } from './base/json.js'
 export { LIMITS } from './base/limits.js'
@@ -54,6 +62,14 @@ export { valuesFixedBy } from './region/fixed.js'
 
 export { createMatcher, type FilterTest, type Matcher } from './matching/matcher.js'
 export { lookUpOf } from './matching/route.js'
+
+export { QueryClock } from './query/clock.js'
+export { Operators, type Outcome } from './query/operators.js'
+export { parseQuery } from './query/parser.js'
+export { filterForDomain } from './query/plan.js'
+export { filterToReview } from './query/review.js'
+export { domainsOf, usesTime, type Query as ParsedQuery } from './query/syntax.js'
+export type { Schemas } from './query/terms.js'
 
 export { CoverSet, filterCovering } from './covering/cover-set.js'
 export type { CoverChanges } from './covering/tops.js'

@@ -86,6 +86,14 @@ export class Feed implements Branch, ReaderOwner {
     return this.readers.reduce((sum, reader) => sum + (reader.cursor?.lag ?? 0), 0)
   }
 
+  /** Events can reach it, and it has read all that it knows of. */
+  get isCurrent(): boolean {
+    const { cell, parts, readers } = this
+    const isCutOff =
+      cell === undefined || parts.trees.isCutOff(cell) || readers.some(({ cell }) => parts.trees.isCutOff(cell))
+    return !isCutOff && this.lag === 0 && readers.every((reader) => reader.caughtUp)
+  }
+
   get keepsHistory(): boolean {
     return this.parts.schemas.get(this.domain)?.schema.history !== undefined
   }

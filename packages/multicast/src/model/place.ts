@@ -79,6 +79,11 @@ export function readCursor(domain: string, cursor: string): EventPlace | undefin
   return check === checkOf(domain, batch) && leaf < LEAVES.length ? { batch, leaf } : undefined
 }
 
+/** Text that sorts as a fetch orders events, whatever their domains. */
+export function orderOfCursor(cursor: string): string {
+  return cursor.slice(1 + CHECK_DIGITS)
+}
+
 /** It catches mistakes, and protects nothing. */
 function checkOf(domain: string, place: Place): string {
   return digitsOf(hashText(`${domain}\n${place}`), CHECK_DIGITS)

@@ -127,6 +127,11 @@ export class Core {
     return this.subscriptions.get(subscription)?.outlet.durable?.encode()
   }
 
+  /** Whether, as far as this peer can tell, a live subscription has been given all that was published. */
+  isCurrent(subscription: number): boolean {
+    return this.overlay.online && this.subscriptions.get(subscription)?.feed?.isCurrent === true
+  }
+
   needs(id: number): boolean {
     const link = this.overlay.links.get(id)
     return link !== undefined && this.overlay.links.needs(link)

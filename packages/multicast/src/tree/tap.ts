@@ -14,6 +14,8 @@ const OUTLINE_BYTES = 4096
 export interface Forest {
   update: (cell: Cell, branch: Branch, step: number, added: Filter[], removed: Filter[]) => void
   leave: (cell: Cell, branch: Branch) => void
+  /** This peer is in the tree, and has no source there. */
+  isCutOff: (cell: Cell) => boolean
 }
 
 /** `step` is the last one in force in that home tree. */

@@ -57,6 +57,11 @@ export class Trees implements Forest {
     return this.places.get(cell.id)?.tree
   }
 
+  isCutOff(cell: Cell): boolean {
+    const tree = this.get(cell)
+    return tree !== undefined && !tree.isRoot && !tree.isAttached
+  }
+
   /** The parent and the children. */
   linksOf(cell: Cell): Link[] {
     const place = this.places.get(cell.id)

@@ -1,5 +1,5 @@
 import type { NewEvent, Settings, Status } from '@siftcast/multicast'
-import type { DefinedSchema, Filter, Schema } from '@siftcast/schema'
+import type { DefinedSchema, Filter, ParsedQuery, Schema } from '@siftcast/schema'
 import type {
   AbortOptions,
   Domain,
@@ -14,6 +14,7 @@ import type {
   ViewOptions,
 } from './domain.js'
 import type { Peer, PeerOptions } from './peer.js'
+import type { Query, QueryOptions } from './query.js'
 
 /** A batch of the outbox that was acknowledged. */
 export interface SentBatch {
@@ -78,6 +79,14 @@ export interface BulkSubscription extends Subscription {
   read(): Promise<SiftcastEvent[] | undefined>
   /** The caller is done with this many more events. That makes room for more, and moves a durable position. */
   consumed(events: number): void
+  /** As far as this peer can tell, `read` has given all that was published. */
+  readonly isCurrent: boolean
+}
+
+/** Read it either with `for await` or with `batches`, not both. */
+export interface BulkQuery extends Query {
+  /** The results as JSON text, which has every digit of a large number. */
+  batches(): AsyncIterable<string[]>
 }
 
 export interface BulkView extends View {
@@ -134,12 +143,13 @@ export interface OutboxControl {
 }
 
 /** A peer that listens, and may not have joined yet. */
-export interface LaunchedPeer extends Omit<Peer, 'domain'> {
+export interface LaunchedPeer extends Omit<Peer, 'domain' | 'query'> {
   /** Waits until it has joined, for at most `connectTimeoutMs`. After a failure the caller still has to `stop` it. */
   ready(options?: AbortOptions): Promise<void>
   status(): PeerStatus
   outbox(): OutboxControl
   domain(nameOrSchema: string | Schema | DefinedSchema, options?: DomainOptions): Promise<BulkDomain>
+  query(query: string | ParsedQuery, options?: QueryOptions): BulkQuery
 }
 
 export type KeyKind = 'identity' | 'network' | 'payload'

@@ -2,6 +2,7 @@ import type { TypedEventTarget } from '@libp2p/interface'
 import type { DefinedSchema, EventOf, InputOf } from '@siftcast/schema'
 import type { Disposal } from './disposal.js'
 import type { AbortOptions, Domain, DomainOptions, KeySource } from './domain.js'
+import type { Query, QueryOptions } from './query.js'
 
 export interface Limits {
   /**
@@ -29,6 +30,11 @@ export interface Limits {
    * @default 256 MiB
    */
   maxViewBytes?: number | undefined
+  /**
+   * Memory for one query's windows and waiting events, before it ends with a `QueryFullError`.
+   * @default 512 MiB
+   */
+  maxQueryBytes?: number | undefined
   /**
    * Bytes of recent events that a full peer holds for repairs.
    * @default 64 MiB
@@ -134,6 +140,8 @@ export interface Warning {
     | 'refused'
     | 'option'
     | 'handOver'
+    | 'late'
+    | 'time'
   readonly message: string
 }
 
@@ -160,6 +168,8 @@ export interface Siftcast extends TypedEventTarget<SiftcastEvents> {
     schema: Defined,
     options?: DomainOptions<EventOf<Defined>>,
   ): Promise<Domain<EventOf<Defined>, InputOf<Defined>>>
+  /** Starts a query, such as `SELECT net, COUNT(*) AS n FROM quakes WINDOW 1h GROUP BY net`. */
+  query(text: string, options?: QueryOptions): Query
 }
 
 /** `await using` stops it. */

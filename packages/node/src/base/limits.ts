@@ -12,6 +12,7 @@ const DEFAULT_LIMITS: AllLimits = {
   maxQueuedBytes: 256 * MiB,
   maxOfflineBytes: 16 * MiB,
   maxOutboxBytes: 1024 * MiB,
+  maxQueryBytes: 512 * MiB,
   drainTimeoutMs: 10_000,
   validatorTimeoutMs: 5000,
   maxRelayBytesPerSecond: 64 * MiB,

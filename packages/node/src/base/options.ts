@@ -11,6 +11,7 @@ import type {
 } from '../api/domain.js'
 import { UsageError } from '../api/errors.js'
 import type { PeerOptions, SiftcastInit } from '../api/peer.js'
+import type { QueryOptions } from '../api/query.js'
 import { LIMIT_NAMES } from './limits.js'
 
 const MAX_QUOTED_CHARS = 64
@@ -41,6 +42,7 @@ const OPTIONS = {
   fetch: namesOf<FetchOptions>({ ...FETCH, until: true, after: true, before: true, last: true }),
   view: namesOf<ViewOptions>({ ...ABORT, onGap: true }),
   setFilter: namesOf<AbortOptions>(ABORT),
+  query: namesOf<QueryOptions>({ ...ABORT, since: true, until: true, time: true, latenessMs: true, onGap: true }),
   info: namesOf<InfoOptions>({ ...ABORT, next: true }),
   close: namesOf<AbortOptions>(ABORT),
   stop: namesOf<AbortOptions>(ABORT),

@@ -94,6 +94,16 @@ function isAbsentFromArrays(path: Path, events: readonly JsonObject[]): boolean 
   return events.some((data) => Array.isArray(readPath(data, path.slice(0, position))))
 }
 
+/** The schema's attributes, and those that only the input shows. */
+export function settledSchema(schema: Schema | undefined, start: InputStart): Schema {
+  const declared = schema?.attributes ?? []
+  const shown = apparentSchema(
+    new Map([...typesOf(start, [])].filter(([name]) => !declared.some((each) => each.name === name))),
+    'number',
+  )
+  return { ...shown, attributes: [...declared, ...shown.attributes] }
+}
+
 function apparentSchema(types: ApparentTypes, unknown: AttributeType): Schema {
   const named = [...types].filter(([name]) => name.length <= MAX_NAME_CHARS && name.isWellFormed())
   // Of a very wide input only the timestamps are kept, since they alone change what a filter means.

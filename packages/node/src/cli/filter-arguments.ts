@@ -5,6 +5,9 @@ import { isCode, isJsonNumber } from '../input/numbers.js'
 type Value = string | number | boolean
 type Trial = { args: Record<string, Value>; faults: number }
 
+/** The warnings that a text draws with these arguments. It throws a `FilterError` if it cannot be read with them. */
+export type Faults = (args: Trial['args']) => readonly string[]
+
 /** What each `--arg` may stand for, the likelier reading first. */
 type ArgumentReadings = ReadonlyMap<string, readonly [Value, Value?]>
 
@@ -26,32 +29,36 @@ function readingsOfValue(text: string): readonly [Value, Value?] {
 }
 
 export function fillFilter(text: string, readings: ArgumentReadings, schema: Schema | undefined): Filter {
-  return parseFilter(text, bestReading(text, readings, schema).args)
+  return parseFilter(text, bestReading(readings, faultsOfFilter(text, schema)).args)
 }
 
-/** The arguments that the filter can do without. */
-export function unusedArguments(text: string, readings: ArgumentReadings): string[] {
+export function faultsOfFilter(text: string, schema?: Schema): Faults {
+  return (args) => filterWarnings(parseFilter(text, args), schema)
+}
+
+/** The arguments that a filter or a query can do without. */
+export function unusedArguments(readings: ArgumentReadings, faultsOf: Faults): string[] {
   const without = (name: string): ArgumentReadings => new Map([...readings].filter(([other]) => other !== name))
-  return [...readings.keys()].filter((name) => bestReading(text, without(name)).faults < Infinity)
+  return [...readings.keys()].filter((name) => bestReading(without(name), faultsOf).faults < Infinity)
 }
 
 /**
  * An argument that could be text or a number, as `10001` could, takes the type of what it is compared with: that is
  * the reading which draws fewer warnings.
  */
-function bestReading(text: string, readings: ArgumentReadings, schema?: Schema): Trial {
-  let best = trialOf(text, Object.fromEntries([...readings].map(([name, [first]]) => [name, first])), schema)
+export function bestReading(readings: ArgumentReadings, faultsOf: Faults): Trial {
+  let best = trialOf(Object.fromEntries([...readings].map(([name, [first]]) => [name, first])), faultsOf)
   for (const [name, [, other]] of readings) {
     if (other === undefined || best.faults === 0) continue
-    const trial = trialOf(text, { ...best.args, [name]: other }, schema)
+    const trial = trialOf({ ...best.args, [name]: other }, faultsOf)
     if (trial.faults < best.faults) best = trial
   }
   return best
 }
 
-function trialOf(text: string, args: Trial['args'], schema: Schema | undefined): Trial {
+function trialOf(args: Trial['args'], faultsOf: Faults): Trial {
   try {
-    return { args, faults: filterWarnings(parseFilter(text, args), schema).length }
+    return { args, faults: faultsOf(args).length }
   } catch (error) {
     if (error instanceof FilterError) return { args, faults: Infinity }
     throw error

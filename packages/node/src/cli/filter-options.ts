@@ -1,8 +1,8 @@
 import { type Filter, filterWarnings, LIMITS, type Schema } from '@siftcast/schema'
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
 import { UsageError } from '../base/input-errors.js'
 import { readSmallFile } from '../input/small-file.js'
-import { fillFilter, readArguments, unusedArguments } from './filter-arguments.js'
+import { faultsOfFilter, fillFilter, readArguments, unusedArguments } from './filter-arguments.js'
 import { repeatable } from './input-options.js'
 import { printWarning } from './status-lines.js'
 
@@ -14,11 +14,16 @@ export interface FilterFlags {
 /** A valid filter whose `--arg` values take their types from a schema, which may be known only later. */
 export type OpenFilter = (schema: Schema | undefined) => Filter
 
+export function argumentOption(): Option {
+  const description = 'fill in :name, with no quoting; name:string=5 forces text (repeatable)'
+  return new Option('--arg <name=value>', description).argParser(repeatable)
+}
+
 export function addFilterOptions(command: Command): Command {
   return command
     .optionsGroup('Filter:')
     .option('--filter-file <file>', 'read the filter from this file')
-    .option('--arg <name=value>', 'fill in :name, with no quoting; name:string=5 forces text (repeatable)', repeatable)
+    .addOption(argumentOption())
     .optionsGroup('Options:')
 }
 
@@ -27,7 +32,7 @@ export async function openFilter(argument: string | undefined, flags: FilterFlag
   const text = await filterText(argument, flags.filterFile)
   const readings = readArguments(flags.arg ?? [])
   fillFilter(text, readings, undefined)
-  for (const name of unusedArguments(text, readings))
+  for (const name of unusedArguments(readings, faultsOfFilter(text)))
     printWarning(`--arg ${name} is unused: the filter has no :${name}`)
   return (schema) => fillFilter(text, readings, schema)
 }

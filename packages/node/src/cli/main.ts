@@ -16,6 +16,7 @@ import { addKeygenCommand } from './network/keygen.js'
 import { forgetEmptyVariables } from './network/network-options.js'
 import { addNodeCommand } from './network/node.js'
 import { addPubCommand } from './network/pub.js'
+import { addQueryCommand } from './network/query.js'
 import { addRemoveCommand } from './network/remove.js'
 import { addAnnounceCommand } from './network/schema-announce.js'
 import { addShowCommand } from './network/schema-show.js'
@@ -36,6 +37,7 @@ export function createProgram(version: string, examples: URL): Command {
   for (const add of [addNodeCommand, addPubCommand, addFlushCommand, addSubCommand, addFetchCommand, addStatusCommand])
     add(program)
   addViewCommand(program)
+  addQueryCommand(program)
   addRemoveCommand(program)
   addInfoCommand(program)
   addDurableCommands(program)

@@ -22,16 +22,15 @@ export function abandonOutput(reason: Error): void {
   abandoning.abort(reason)
 }
 
+export function formatOption(): Option {
+  return new Option('--output <format>', 'how events are printed').choices(Object.keys(LAYOUTS)).default('ndjson')
+}
+
 export function addOutputOptions(
   command: Command,
   meta = 'print {id, publisher, time, data, payload}, with the payload in base64',
 ): Command {
-  const output = new Option('--output <format>', 'how events are printed').choices(Object.keys(LAYOUTS))
-  return command
-    .optionsGroup('Output:')
-    .addOption(output.default('ndjson'))
-    .option('--meta', meta)
-    .optionsGroup('Options:')
+  return command.optionsGroup('Output:').addOption(formatOption()).option('--meta', meta).optionsGroup('Options:')
 }
 
 /** A writer to stdout. The command must await its `flush` before it ends. */

@@ -160,6 +160,8 @@ class OpenDomain implements BulkDomain {
   readonly #opening: Opening
   readonly #brought: Schema | undefined
   #keysCheckedFor: Schema | undefined
+  /** A query subscribes and fetches with one filter, which is warned of once. */
+  #lastReviewed: Filter | undefined
 
   // Its fields are hidden from `console.log`, because they lead to keys.
   constructor(
@@ -372,7 +374,7 @@ class OpenDomain implements BulkDomain {
       throw error
     }
     const readFilter = this.#readFilter
-    readFilter(filter)
+    if (filter !== this.#lastReviewed) readFilter((this.#lastReviewed = filter))
     const { checkOptions } = this.#peer.config
     const subscription = this.#peer.domains.subscribe(
       { domain: this.name, filter, replay, fetch, window, durable: durable && { position: durable.position } },

@@ -22,7 +22,7 @@ function momentOf(name: 'since' | 'until', time: unknown): number {
   }
 }
 
-function timeMsOf(name: 'since' | 'until', time: Date | number | string): number {
+export function timeMsOf(name: 'since' | 'until', time: Date | number | string): number {
   const timeMs = momentOf(name, time)
   if (!Number.isFinite(timeMs)) throw new UsageError(`${name} is not a valid time; give a date or epoch milliseconds`)
   return Math.min(Math.max(0, Math.ceil(timeMs)), Number.MAX_SAFE_INTEGER)

@@ -65,6 +65,10 @@ export class SubscriptionReader implements BulkSubscription {
     return this.closing !== undefined
   }
 
+  get isCurrent(): boolean {
+    return this.inbox.filled !== undefined && this.driver.core.isCurrent(this.id)
+  }
+
   get filled(): Promise<undefined> | undefined {
     return this.inbox.filled
   }

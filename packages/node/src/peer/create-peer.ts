@@ -36,6 +36,7 @@ function peerOf(node: Libp2p, service: Service): LaunchedPeer {
     id: service.id,
     addresses: () => service.addresses(),
     domain: (nameOrSchema, options) => service.open(nameOrSchema, options),
+    query: (query, options) => service.query(query, options),
     ready: (options) => service.ready(options),
     outbox: () => service.outbox(),
     status: () => service.status(),

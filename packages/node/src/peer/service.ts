@@ -6,11 +6,12 @@ import {
   type Startable,
 } from '@libp2p/interface'
 import type { Multiaddr } from '@multiformats/multiaddr'
-import type { DefinedSchema, Schema } from '@siftcast/schema'
+import type { DefinedSchema, ParsedQuery, Schema } from '@siftcast/schema'
 import type { AbortOptions, DomainOptions } from '../api/domain.js'
 import { StoppedError, UsageError } from '../api/errors.js'
-import type { BulkDomain, LaunchOptions, OutboxControl, PeerStatus } from '../api/internal.js'
+import type { BulkDomain, BulkQuery, LaunchOptions, OutboxControl, PeerStatus } from '../api/internal.js'
 import type { Siftcast, SiftcastEvents, SiftcastInit, Warning } from '../api/peer.js'
+import type { QueryOptions } from '../api/query.js'
 import { parseAddresses } from '../base/addresses.js'
 import { resolveConnectTimeout, resolveLimits } from '../base/limits.js'
 import { ignoredOptions, resolveCallback, resolveSwitch, type OptionCheck } from '../base/options.js'
@@ -18,6 +19,7 @@ import { openDomain } from '../domain/open-domain.js'
 import { peerIdOf } from '../keys/identity.js'
 import type { SiftcastComponents } from '../network/components.js'
 import { ownAddresses } from '../network/network.js'
+import { RunningQuery } from '../query/running-query.js'
 import { EarlyWarnings } from './early-warnings.js'
 import { registerMetrics } from './metrics.js'
 import { Session, type SessionConfig } from './session.js'
@@ -120,6 +122,10 @@ export class Service extends TypedEventEmitter<SiftcastEvents> implements Starta
 
   /** A schema's static types hold because every event is checked against it. */
   readonly domain = this.open.bind(this) as Siftcast['domain']
+
+  query(query: string | ParsedQuery, options: QueryOptions = {}): BulkQuery {
+    return new RunningQuery(this.running(), query, options)
+  }
 
   status(): PeerStatus {
     return this.running().status()

@@ -12,6 +12,7 @@ export type ErrorCode =
   | 'ERR_NO_HISTORY'
   | 'ERR_NO_NETWORK'
   | 'ERR_NOT_ACKNOWLEDGED'
+  | 'ERR_QUERY_FULL'
   | 'ERR_QUEUE_FULL'
   | 'ERR_VIEW_FULL'
   | 'ERR_REFUSED'
@@ -62,6 +63,15 @@ export class EventError extends SiftcastError {
 
   constructor(message: string) {
     super(printable(message), 'ERR_EVENT')
+  }
+}
+
+/** A query would hold more than `limits.maxQueryBytes`. */
+export class QueryFullError extends SiftcastError {
+  override name = 'QueryFullError'
+
+  constructor(message: string) {
+    super(message, 'ERR_QUERY_FULL')
   }
 }
 

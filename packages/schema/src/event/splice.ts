@@ -2,10 +2,21 @@ import type { Path } from './path.js'
 
 /** Replaces one value in valid JSON text, and leaves every other character as it was written. The path must exist. */
 export function spliceValue(json: string, path: Path, replacement: string): string {
-  let start = 0
-  for (const step of path) start = findMember(json, start, step)
-  const value = json.slice(start, endOfValue(json, start)).trimEnd()
-  return json.slice(0, start) + replacement + json.slice(start + value.length)
+  const start = startOf(json, path)
+  return json.slice(0, start) + replacement + json.slice(start + textFrom(json, start).length)
+}
+
+/** One value as it is written in valid JSON text. The path must exist. */
+export function textAt(json: string, path: Path): string {
+  return textFrom(json, startOf(json, path))
+}
+
+function startOf(json: string, path: Path): number {
+  return path.reduce<number>((start, step) => findMember(json, start, step), json.indexOf('{'))
+}
+
+function textFrom(json: string, start: number): string {
+  return json.slice(start, endOfValue(json, start)).trimEnd()
 }
 
 /** Where a member's value starts. Of repeated names the last counts, as in `JSON.parse`. */

@@ -24,6 +24,8 @@ const MONTH_NAME_SECOND = /^(\d{1,4})(?:st|nd|rd|th|\.)?[-/ ]([a-z]{3,9})\.?,?[-
 const CLOCK = /^(?:t|,? (?:at )?|[:_])?(\d\d?)(?::?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)?)? ?(?:([ap])\.?m\.?)?(.*)$/
 const ZONE = /^(?:z|utc?|gmt)?(?:([+-])(\d\d?)(?::?(\d\d))?(?: \([a-z ]+\))?)?$/
 const NORMAL_FORM = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/
+/** What programs write. It has a short way, since a query reads one for each event. */
+const ISO_FORM = /^\d{4}-(?:0[1-9]|1[0-2])-[0-3]\dT(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?Z$/
 
 /** Reads a moment as epoch milliseconds. It is UTC where it names no zone, on every machine. */
 export function parseTimestamp(value: string | number, options: TimestampOptions = {}): number {
@@ -43,6 +45,7 @@ export function normaliseTimestamp(value: string | number, options?: TimestampOp
 
 function readText(written: string, { dateOrder }: TimestampOptions): number {
   if (written.length > LONGEST_TEXT) return NaN
+  if (ISO_FORM.test(written)) return readIso(written)
   const text = written.trim().toLowerCase().replace(/\s+/g, ' ').replace(WEEKDAY, '')
   // Fewer digits could as well be epoch seconds, or a spreadsheet's count of days.
   if (/^-?\d{11,13}$/.test(text)) return Number(text)
@@ -66,6 +69,23 @@ function readText(written: string, { dateOrder }: TimestampOptions): number {
     return isDayFirst ? momentOf(parts[4], second, first, parts[5]) : momentOf(parts[4], first, second, parts[5])
   }
   return NaN
+}
+
+/** Events mostly come day by day. */
+let lastDay = { digits: 0, ms: NaN }
+
+function readIso(text: string): number {
+  const digits = 1e4 * digitsAt(text, 0, 4) + 100 * digitsAt(text, 5, 2) + digitsAt(text, 8, 2)
+  if (digits !== lastDay.digits)
+    lastDay = { digits, ms: momentOf(text.slice(0, 4), text.slice(5, 7), text.slice(8, 10)) }
+  const seconds = 3600 * digitsAt(text, 11, 2) + 60 * digitsAt(text, 14, 2) + digitsAt(text, 17, 2)
+  return lastDay.ms + 1000 * seconds + (text[19] === '.' ? digitsAt(text, 20, 3) : 0)
+}
+
+function digitsAt(text: string, start: number, count: number): number {
+  let number = 0
+  for (let at = start; at < start + count; at++) number = 10 * number + text.charCodeAt(at) - 0x30
+  return number
 }
 
 function monthNumber(name = '?'): number {

@@ -281,7 +281,7 @@ export class Parser extends TokenCursor {
     return isLossy ? { kind: 'literal', value, spelling: digits } : literal(value)
   }
 
-  private argument(token: Token): Literal {
+  protected argument(token: Token): Literal {
     const name = token.text
     const value: unknown = Object.hasOwn(this.args, name) ? this.args[name] : undefined
     if (value === undefined) throw this.fault(token, `:${name} has no value; give it one, as with --arg ${name}=VALUE`)

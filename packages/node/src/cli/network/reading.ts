@@ -63,7 +63,7 @@ export async function planReading(
   }
 }
 
-function reportGap({ reason }: { readonly reason: string }): void {
+export function reportGap({ reason }: { readonly reason: string }): void {
   printStatus(`gap: events may have been missed: ${reason}`)
   process.exitCode = EXIT.gap
 }
@@ -74,7 +74,7 @@ export interface PrintLimits {
   readonly idle?: number | undefined
 }
 
-export function addLimitOptions(command: Command, noun: 'event' | 'change'): Command {
+export function addLimitOptions(command: Command, noun: 'event' | 'change' | 'result'): Command {
   return command
     .option('--count <n>', `stop after this many ${noun}s`, parseCount)
     .option('--timeout <time>', 'stop after this long in all', parseDurationFlag)

@@ -23,6 +23,7 @@ export interface PeerCommand extends InterruptionOptions {
   readonly outbox?: OutboxOptions | undefined
   /** It keeps a position in this user's data directory by default. */
   readonly isDurable?: boolean | undefined
+  readonly limits?: LaunchOptions['limits']
   readonly waitForNetwork?: boolean | undefined
   /** A kind of warning that the command reports in another way. */
   readonly omitsWarning?: Warning['kind'] | undefined
@@ -72,7 +73,7 @@ async function outstayGuests(peer: LaunchedPeer, signal: AbortSignal): Promise<v
 }
 
 async function launchOptions(flags: NetworkFlags, command: PeerCommand): Promise<LaunchOptions> {
-  const { usesOutbox, isDurable, waitForNetwork } = command
+  const { usesOutbox, isDurable, waitForNetwork, limits } = command
   const { listen, announce, dataDir, identity, networkKey, discover } = flags
   return {
     listen,
@@ -81,6 +82,7 @@ async function launchOptions(flags: NetworkFlags, command: PeerCommand): Promise
     onUpgrade: upgradeProgress(dataDir),
     outbox: notingNoAudience(command.outbox),
     waitForNetwork,
+    limits,
     identity,
     networkKey,
     discover,

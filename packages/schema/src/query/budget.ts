@@ -1,0 +1,25 @@
+import { QueryFullError } from '../base/errors.js'
+import { formatBytes } from '../base/quantity.js'
+
+/** The account of all that one query holds. */
+export class Budget {
+  private bytes = 0
+
+  constructor(private readonly maxBytes: number) {}
+
+  get isHalfSpent(): boolean {
+    return 2 * this.bytes > this.maxBytes
+  }
+
+  take(bytes: number): void {
+    this.bytes += bytes
+    if (this.bytes <= this.maxBytes) return
+    const limit = `the query holds more than its limit of ${formatBytes(this.maxBytes)} (maxQueryBytes, --max-state)`
+    const remedy = 'narrow its conditions or its span of time, shorten WITHIN or WINDOW, or raise the limit'
+    throw new QueryFullError(`${limit}; ${remedy}`)
+  }
+
+  giveBack(bytes: number): void {
+    this.bytes -= bytes
+  }
+}
