@@ -36,6 +36,7 @@ describe('mistakes in network commands', () => {
       [['pub', 'quakes', 'id=x', 'mag=11', ...QUAKES], 1, /mag.*10/],
       [['pub', 'quakes', '{"mag":'], 1, /JSON/],
       [['pub', 'quakes', '--file', 'none.csv'], 2, /no such file/],
+      [['sub', 'quakes', '--peer-limit', 'maxHistoryByte=1'], 2, /did you mean maxHistoryBytes/],
     ]))
 
   it('include a filter or an event in the place of the domain', async () => {

@@ -33,19 +33,16 @@ function positive(name: string, value: unknown): number {
   throw new UsageError(`${name} must be a number above 0`)
 }
 
-function isLimit(name: string): name is keyof Limits {
-  return Object.hasOwn(DEFAULT_LIMITS, name)
+export function checkLimitName(name: string): asserts name is keyof Limits {
+  if (Object.hasOwn(DEFAULT_LIMITS, name)) return
+  const closest = closestName(name, LIMIT_NAMES)
+  throw new UsageError(`there is no limit named ${name}${closest === undefined ? '' : `; did you mean ${closest}?`}`)
 }
 
 export function resolveLimits(given: Limits = {}): AllLimits {
   const limits = { ...DEFAULT_LIMITS }
   for (const [name, value] of Object.entries(given)) {
-    if (!isLimit(name)) {
-      const closest = closestName(name, LIMIT_NAMES)
-      throw new UsageError(
-        `there is no limit named ${name}${closest === undefined ? '' : `; did you mean ${closest}?`}`,
-      )
-    }
+    checkLimitName(name)
     if (value !== undefined) limits[name] = positive(`limits.${name}`, value)
   }
   return limits

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { parseDurationFlag } from '../flags.js'
+import { repeatable } from '../input-options.js'
 
 /** Where `node` listens, and where other commands look for it. */
 export const DEFAULT_ADDRESS = '127.0.0.1:4710'
@@ -21,6 +22,7 @@ export interface NetworkFlags extends DialFlags {
   readonly payloadKey?: string
   readonly http?: string
   readonly httpToken?: string
+  readonly peerLimit?: readonly string[]
 }
 
 /** An option such as `--data-dir` that `SIFTCAST_DATA_DIR` can also set. */
@@ -69,6 +71,12 @@ export function addNetworkOptions(command: Command, { timeout = '10s', mayListen
     .addOption(optionWithVariable('--payload-key <file>', 'encrypt and decrypt payloads with this key'))
     .addOption(optionWithVariable('--http <[host:]port>', 'serve a dashboard, metrics and an HTTP gateway'))
     .addOption(optionWithVariable('--http-token <token>', 'what HTTP clients must present; needed beyond loopback'))
+    .addOption(
+      optionWithVariable(
+        '--peer-limit <name=value>',
+        'set a limit, as in maxHistoryBytes=20GiB (repeatable)',
+      ).argParser(repeatable),
+    )
     .optionsGroup('Options:')
 }
 

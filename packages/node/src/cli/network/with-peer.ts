@@ -75,6 +75,7 @@ async function outstayGuests(peer: LaunchedPeer, signal: AbortSignal): Promise<v
 async function launchOptions(flags: NetworkFlags, command: PeerCommand): Promise<LaunchOptions> {
   const { usesOutbox, isDurable, waitForNetwork, limits } = command
   const { listen, announce, dataDir, identity, networkKey, discover } = flags
+  const { readPeerLimits } = await import('./peer-limits.js')
   return {
     listen,
     announce,
@@ -86,6 +87,7 @@ async function launchOptions(flags: NetworkFlags, command: PeerCommand): Promise
     identity,
     networkKey,
     discover,
+    limits: readPeerLimits(flags.peerLimit),
     bootstrap: flags.bootstrap ?? (listen === undefined && !discover ? [DEFAULT_ADDRESS] : []),
     connectTimeoutMs: flags.connectTimeout,
     positionsDir: isDurable && dataDir === undefined ? await writableUserDirectory() : undefined,
