@@ -111,8 +111,9 @@ describe('ANY', () => {
   const PAIRS = 'ANY x IN a SATISFIES (ANY y IN b SATISFIES (x = y))'
 
   it('reads an array of any length once', () => {
-    const data = { least: 0, a: [...numbers(200_000).map(() => ({ b: [0] })), { b: [1] }] }
-    expect(valueOf('ANY x IN a SATISFIES (ANY y IN x.b SATISFIES (y * 2 - 1 > least))', data)).to.equal(true)
+    const data = { least: 0, most: 2, a: [...numbers(200_000).map(() => ({ b: [0] })), { b: [1] }] }
+    expect(valueOf('ANY x IN a SATISFIES (ANY y IN x.b SATISFIES (y * most > least))', data)).to.equal(true)
+    expect(valueOf('ANY x IN a SATISFIES (x.b[0] - 1 BETWEEN least AND most)', data)).to.equal(true)
   })
 
   it('is unknown past its limit if it reads something again for each element', () => {

@@ -51,7 +51,8 @@ export function rereads({ variable, condition }: Any): boolean {
     const children = childrenOf(node)
     // A comparison stops at the end of the shorter text.
     if (node.kind === 'compare' || node.kind === 'between') {
-      return children.filter(hasOuter).length > 1 || children.some(scansOuter)
+      const [subject, ...others] = children.map((child) => mayBeLongText(child) && hasOuter(child))
+      return (subject === true && others.includes(true)) || children.some(scansOuter)
     }
     return children.some(readsWholeText(node) ? hasOuter : scansOuter)
   }
@@ -125,6 +126,7 @@ function scanStepsOf(node: Expression): number {
   }
 }
 
-function mayBeLongText({ kind }: Expression): boolean {
-  return kind === 'attribute' || kind === 'element' || kind === 'call'
+function mayBeLongText(node: Expression): boolean {
+  if (node.kind === 'call') return node.name === 'LOWER' || node.name === 'UPPER' || node.name === 'COALESCE'
+  return node.kind === 'attribute' || node.kind === 'element'
 }

@@ -1,36 +1,24 @@
 import { describeValue } from '../base/display.js'
-import { isScalar, type Scalar } from '../base/json.js'
+import type { Scalar } from '../base/json.js'
 import { LIMITS } from '../base/limits.js'
 import { closestName } from '../base/spelling.js'
-import { capitalsOf, TokenCursor } from './cursor.js'
+import { capitalsOf } from './cursor.js'
 import { isFunctionName, PARAMETERS } from './functions.js'
-import { likeFault } from './like.js'
 import { referenceTo } from './names.js'
+import { OperandReader } from './operands.js'
 import { junction, literal, type Comparison, type Expression, type Literal, type Operation } from './syntax.js'
 import type { Token } from './tokens.js'
-import { topicFault } from './topic.js'
-
-/** The values of a filter's `:NAME` placeholders. */
-export type FilterArguments = Readonly<Record<string, Scalar | null>>
 
 const COMPARISONS: readonly Comparison[] = ['=', '<>', '<', '<=', '>', '>=']
 const SUMS: readonly Operation[] = ['+', '-']
 const PRODUCTS: readonly Operation[] = ['*', '/', '%']
 
 /** Recursive descent, with a method for each level of precedence, loosest first. */
-export class Parser extends TokenCursor {
+export class Parser extends OperandReader {
   /** Those of the ANYs around this place. */
   private readonly variables: string[] = []
   /** What a `+` before a name became. */
   private plusses: Set<Expression> | undefined
-
-  constructor(
-    text: string,
-    private readonly args: FilterArguments,
-    noun = 'filter',
-  ) {
-    super(text, noun)
-  }
 
   whole(): Expression {
     const first = this.token
@@ -181,31 +169,6 @@ export class Parser extends TokenCursor {
     return { values, lossy }
   }
 
-  private likePattern(): { pattern: string; escape: string | undefined } {
-    const start = this.token
-    const pattern = this.string("a pattern in single quotes, such as 'a%'")
-    const escape = this.accept('ESCAPE') ? this.string("a character in single quotes, such as '!'") : undefined
-    const fault = likeFault(pattern, escape)
-    if (fault) throw this.fault(start, fault)
-    return { pattern, escape }
-  }
-
-  private topicPattern(): string {
-    const start = this.token
-    const pattern = this.string("a pattern in single quotes, such as 'plant/+/temp/#'")
-    const fault = topicFault(pattern)
-    if (fault) throw this.fault(start, fault)
-    return pattern
-  }
-
-  private string(expected: string): string {
-    const start = this.token
-    if (start.kind !== 'string' && start.kind !== 'placeholder') throw this.unexpected(expected)
-    const node = this.primary()
-    if (node.kind === 'literal' && typeof node.value === 'string') return node.value
-    throw this.fault(start, `:${start.text} must be text here`)
-  }
-
   private arithmetic(operators = SUMS): Expression {
     const operand = (): Expression => (operators === SUMS ? this.arithmetic(PRODUCTS) : this.signed())
     const start = this.token
@@ -247,65 +210,15 @@ export class Parser extends TokenCursor {
       this.expect(')', 'a closing )')
       return inner
     }
-    if (this.accept('TRUE')) return literal(true)
-    if (this.accept('FALSE')) return literal(false)
-    if (this.accept('NULL')) return literal(null)
-    switch (this.token.kind) {
-      case 'string':
-        return literal(this.advance().text)
-      case 'number':
-        return this.number(this.advance())
-      case 'placeholder':
-        return this.argument(this.advance())
-      case 'word': {
-        const start = this.advance()
-        if (!this.accept('(')) return this.name(start)
-        return this.nested(() => this.call(capitalsOf(start), start))
-      }
-      case 'quoted':
-        return this.name()
-      case 'keyword':
-        throw this.unexpected('a name or a value', 'a name that is a keyword goes in "double quotes"')
-      case 'quantity':
-      case 'symbol':
-      case 'end':
-        throw this.unexpected('a name or a value')
-    }
-  }
-
-  private number(token: Token): Literal {
-    const digits = token.text.replace(/^0x/i.test(token.text) ? /l$/i : /[lfd]$/i, '')
-    const value = Number(digits)
-    if (!Number.isFinite(value)) throw this.fault(token, 'this number is too large')
-    const isLossy = /^\d+$/.test(digits) && String(value) !== digits
-    return isLossy ? { kind: 'literal', value, spelling: digits } : literal(value)
-  }
-
-  protected argument(token: Token): Literal {
-    const name = token.text
-    const value: unknown = Object.hasOwn(this.args, name) ? this.args[name] : undefined
-    if (value === undefined) throw this.fault(token, `:${name} has no value; give it one, as with --arg ${name}=VALUE`)
-    const isSound =
-      typeof value === 'string' ? value.isWellFormed() : typeof value !== 'number' || Number.isFinite(value)
-    if (value === null || (isScalar(value) && isSound)) return literal(value)
-    throw this.fault(token, `:${name} must be text, a finite number, a boolean or null, not ${describeValue(value)}`)
+    if (!isName(this.token)) return this.constant()
+    const start = this.advance()
+    if (start.kind === 'quoted' || !this.accept('(')) return this.name(start)
+    return this.nested(() => this.call(capitalsOf(start), start))
   }
 
   /** An attribute or an element, with its path. */
   protected name(first = this.advance()): Expression {
-    const path: [string, ...(string | number)[]] = [first.text]
-    while (this.sees('.') || this.sees('[')) {
-      const isKey = this.advance().text === '.'
-      const { kind } = this.token
-      // After a dot, a keyword is just a name.
-      const text = kind === 'keyword' ? this.spelling() : this.token.text
-      if (isKey && kind !== 'word' && kind !== 'quoted' && kind !== 'keyword')
-        throw this.unexpected('a name after the dot')
-      if (!isKey && (kind !== 'number' || !/^\d{1,9}$/.test(text))) throw this.unexpected('a position such as [0]')
-      this.advance()
-      path.push(isKey ? text : Number(text))
-      if (!isKey) this.expect(']', 'a closing ]')
-    }
+    const path = this.path(first)
     if (!this.variables.includes(first.text)) return referenceTo(path)
     return { kind: 'element', variable: first.text, path: path.slice(1) }
   }
