@@ -28,6 +28,22 @@ export async function bundleLibrary() {
   ])
 }
 
+/** A TypeScript sample with the package, as `/program.js`. */
+export async function bundleProgram(path, target) {
+  const { build } = await import('esbuild')
+  const { outputFiles } = await build({
+    entryPoints: [join(ROOT, path)],
+    bundle: true,
+    format: 'esm',
+    target,
+    write: false,
+  })
+  return new Map([
+    ['/index.html', '<!doctype html>'],
+    ['/program.js', outputFiles[0].text],
+  ])
+}
+
 export async function bundleWithVite() {
   const { build, createLogger } = await import('vite')
   const warnings = []

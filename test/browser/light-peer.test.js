@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { startCli, stopAllClis } from '../support/cli.js'
 import { collect, range, until, useTestnet } from '../support/testnet.js'
-import { bundleLibrary, bundleWithEsbuild, bundleWithVite } from './bundles.js'
+import { bundleLibrary, bundleProgram, bundleWithEsbuild, bundleWithVite } from './bundles.js'
 import { describeInChromium } from './chromium.js'
 
 const ANY_WEBSOCKET = '/ip4/127.0.0.1/tcp/0/ws'
@@ -136,6 +136,23 @@ describeInChromium('the example page', (openPage) => {
       return value
     }, full.addresses())
     expect(result).to.eql({ worst: 5 })
+  })
+
+  it("takes await using, the browser's own or compiled for one with no Symbol.asyncDispose", async () => {
+    const full = await net.full({ listen: [ANY_WEBSOCKET] })
+    for (const target of ['esnext', 'es2022']) {
+      const page = await serve(await bundleProgram('test/system/programs/disposing.ts', target))
+      const seen = await page.evaluate(
+        async ([bootstrap, lacksSymbol]) => {
+          const Native = Symbol
+          const get = (_, name) => (name === 'asyncDispose' ? undefined : Native[name])
+          if (lacksSymbol) globalThis.Symbol = new Proxy((text) => Native(text), { get })
+          return (await import('/program.js')).dispose({ bootstrap })
+        },
+        [full.addresses(), target !== 'esnext'],
+      )
+      expect(seen).to.equal('52.5, view ended, subscription ended, ERR_STOPPED')
+    }
   })
 
   it('also runs as Vite builds it', async () => {

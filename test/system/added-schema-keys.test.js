@@ -2,7 +2,7 @@
 import { expect } from 'chai'
 import { defineSchema } from '../../index.js'
 import { runCli } from '../support/cli.js'
-import { ANY_PORT, failureOf, useTestnet } from '../support/testnet.js'
+import { ANY_PORT, collect, failureOf, until, useTestnet } from '../support/testnet.js'
 import { useOldPeers } from './old-peers.js'
 
 const IMPATIENT = { settings: { acknowledgeTimeoutMs: 6000 } }
@@ -55,6 +55,36 @@ describe('minReplicas beside the first release', () => {
     expect((await failureOf(old.call('publish', 'orders', [{ n: 1 }]))).message).to.include('no acknowledgement')
     await net.full()
     await old.call('publish', 'orders', [{ n: 2 }])
+    expect((await old.call('status')).violations).to.eql([])
+  })
+})
+
+describe('arrays and synonyms beside the first release', () => {
+  const net = useTestnet()
+  const startOld = useOldPeers(net)
+
+  it('pass through an old peer, which takes neither for a breach, and hold for the peers behind it', async () => {
+    const old = await startOld({ listen: [ANY_PORT] })
+    const light = () => net.light({ bootstrap: [old.address] })
+    const attributes = {
+      kind: { type: 'string', synonyms: [['car', 'automobile']] },
+      tags: { type: 'array', of: 'string' },
+    }
+    await (await light()).domain(defineSchema({ name: 'ads', attributes, indices: [['kind']] }))
+    const shown = await runCli(['schema', 'show', 'ads', '--bootstrap', old.address])
+    expect(shown.stdout).to.include('tags: { type: array, of: string }').and.include('[ automobile, car ]')
+
+    const ads = await (await light()).domain('ads')
+    const cars = collect(await ads.subscribe("kind = 'car'"))
+    await old.call('open', 1, 'ads', "kind = 'car'", {})
+    await old.call('read', 1)
+    expect((await failureOf(ads.publish({ tags: 'red' }))).message).to.include('"tags" must be an array')
+    const events = ['automobile', 'bus', 'car'].map((kind, n) => ({ kind, n, tags: ['red'] }))
+    await old.call('publish', 'ads', events)
+
+    expect(await cars.numbers(2)).to.eql([0, 2])
+    const { data } = await until(async () => (await old.call('take', 1)).arrivals[0])
+    expect(data, 'an old subscriber has no synonyms').to.eql(events[2])
     expect((await old.call('status')).violations).to.eql([])
   })
 })
