@@ -40,6 +40,17 @@ describe('the HTTP gateway', () => {
     expect(received[4].payload).to.equal('AP8=')
   })
 
+  it('warns a stream of what the first events show, and a publisher of a name with a dot', async () => {
+    const { events } = await gateway()
+    const streamOf = (filter) => openStream(`${events}?filter=${encodeURIComponent(filter)}`)
+    const early = await streamOf("tags = 'bike'")
+    const { body } = await ask(events, { body: '{"tags":["bike"],"pos.lat":37}' })
+    expect(body.warnings.join()).to.include('"pos.lat", in double quotes')
+    expect((await early.of('warning'))[0].message).to.include("did you mean 'bike' IN tags?")
+    const [{ warnings }] = await (await streamOf('pos.lat = 37')).of('subscribed')
+    expect(warnings.join()).to.include('did you mean "pos.lat"?')
+  })
+
   it('publishes the good rows, and names the line and cause of each bad one', async () => {
     const { peer, events } = await gateway()
     const domain = await peer.domain(defineSchema({ name: 'd', attributes: { n: { type: 'integer', max: 9 } } }))

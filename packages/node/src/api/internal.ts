@@ -108,7 +108,12 @@ export interface BulkDomain extends Domain {
   tryToOpen(timeoutMs: number, options: AbortOptions): Promise<void>
   /** Resolves when the events that wait to be sent would no longer fill the window. */
   room(): Promise<void>
-  subscribe(filter?: string | Filter, options?: SubscribeOptions): Promise<BulkSubscription>
+  /** `onWarning` hears the warnings about this filter, before it resolves and after. */
+  subscribe(
+    filter?: string | Filter,
+    options?: SubscribeOptions,
+    onWarning?: (message: string) => void,
+  ): Promise<BulkSubscription>
   view(filter?: string | Filter, options?: ViewOptions): Promise<BulkView>
   info(options?: AbortOptions & { next?: Schema | DefinedSchema | undefined }): Promise<DomainInfo>
   /** `fetch`, as a subscription that ends after the stored events. */

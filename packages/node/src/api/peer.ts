@@ -132,6 +132,8 @@ export interface Warning {
     | 'schemaChange'
     | 'filter'
     | 'latestBy'
+    | 'attribute'
+    | 'value'
     | 'validator'
     | 'payloadKey'
     | 'store'

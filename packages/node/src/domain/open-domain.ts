@@ -2,7 +2,6 @@ import { isRemoval, type NewEvent, type Window } from '@siftcast/multicast'
 import {
   admitEvent,
   checkDomainName,
-  filterWarnings,
   messageOf,
   obtain,
   parseFilter,
@@ -32,8 +31,8 @@ import { resolveCallback, resolveSwitch, resolveTtl, type OptionCheck } from '..
 import { loadSecret } from '../keys/key-source.js'
 import type { PayloadCipher } from '../keys/payload-cipher.js'
 import type { Store } from '../store/store.js'
+import { Advice } from './advice.js'
 import type { Domains } from './domains.js'
-import { missingKeyWarnings } from './missing-keys.js'
 import { Opening } from './opening.js'
 import type { Batch, PublishQueue } from './publish-queue.js'
 import { admitRemoval, draftRemoval, readmitRemoval } from './removal.js'
@@ -144,6 +143,8 @@ async function whenStarted<Reader extends { started(): Promise<void>; close(): P
   return reader
 }
 
+type StartOptions = SubscribeOptions & { onWarning?: ((message: string) => void) | undefined }
+
 interface OpenDomainParts {
   peer: DomainContext
   cipher: PayloadCipher | undefined
@@ -159,9 +160,9 @@ class OpenDomain implements BulkDomain {
   readonly #screen: Screen | undefined
   readonly #opening: Opening
   readonly #brought: Schema | undefined
-  #keysCheckedFor: Schema | undefined
   /** A query subscribes and fetches with one filter, which is warned of once. */
   #lastReviewed: Filter | undefined
+  readonly #advice: Advice
 
   // Its fields are hidden from `console.log`, because they lead to keys.
   constructor(
@@ -173,6 +174,7 @@ class OpenDomain implements BulkDomain {
     this.#screen = screen
     this.#opening = opening
     this.#brought = brought
+    this.#advice = new Advice(this, peer.warn)
   }
 
   get schema(): Schema | undefined {
@@ -184,7 +186,8 @@ class OpenDomain implements BulkDomain {
     try {
       const toOutbox = this.#checkWrite('publish', options)
       const event = this.#admit(data, options?.payload, resolveTtl(options?.ttlMs))
-      this.#checkKeys(event)
+      if (typeof data !== 'string') this.#advice.onWritten(data, event.json)
+      this.#advice.onPublished([event])
       return this.#write(event, toOutbox, options?.signal)
     } catch (error) {
       const { promise, reject } = Promise.withResolvers<never>()
@@ -231,9 +234,14 @@ class OpenDomain implements BulkDomain {
     return this.#peer.publishQueue.room()
   }
 
-  async subscribe(filter: string | Filter = '', options: SubscribeOptions = {}): Promise<BulkSubscription> {
+  async subscribe(
+    filter: string | Filter = '',
+    options: SubscribeOptions = {},
+    onWarning?: (message: string) => void,
+  ): Promise<BulkSubscription> {
     this.#peer.config.checkOptions('subscribe', options)
-    return this.#start(filter, options)
+    const { since, latest, durable, onGap, signal } = options
+    return this.#start(filter, { since, latest, durable, onGap, onWarning, signal })
   }
 
   async openFetch(filter: string | Filter = '', options: FetchOptions = {}): Promise<BulkSubscription> {
@@ -267,7 +275,13 @@ class OpenDomain implements BulkDomain {
     await this.#opening.wait(Infinity, signal)
     signal?.throwIfAborted()
     this.#peer.throwIfStopped()
-    const init = { onGap, screen: this.#screen, checkOptions, readFilter: this.#readFilter }
+    const init = {
+      onGap,
+      screen: this.#screen,
+      checkOptions,
+      readFilter: this.#readFilter,
+      onEvents: this.#advice.onEvents,
+    }
     return whenStarted(this.#peer.domains.view({ domain: this.name, filter: this.#readFilter(filter) }, init), signal)
   }
 
@@ -284,9 +298,9 @@ class OpenDomain implements BulkDomain {
     return raceSignal(domains.info(this.name, next), signal)
   }
 
-  readonly #readFilter = (given: string | Filter): Filter => {
+  readonly #readFilter = (given: string | Filter, onWarning?: (message: string) => void): Filter => {
     const filter = filterOf(given)
-    for (const message of filterWarnings(filter, this.schema)) this.#peer.warn({ kind: 'filter', message })
+    this.#advice.onFilter(filter, onWarning)
     return filter
   }
 
@@ -310,17 +324,8 @@ class OpenDomain implements BulkDomain {
   }
 
   #withPayloadsAdmitted(events: readonly NewEvent[]): NewEvent[] {
-    if (events[0] !== undefined) this.#checkKeys(events[0])
+    this.#advice.onPublished(events)
     return events.map((event) => (event.payload === undefined ? event : this.#readmit(event)))
-  }
-
-  /** Only the first event under each schema is looked at, so that the others cost nothing. */
-  #checkKeys({ data }: NewEvent): void {
-    const { schema } = this
-    if (schema === undefined || schema === this.#keysCheckedFor) return
-    const isSame = schema.text === this.#keysCheckedFor?.text
-    this.#keysCheckedFor = schema
-    if (!isSame) for (const message of missingKeyWarnings(schema, data)) this.#peer.warn({ kind: 'latestBy', message })
   }
 
   #enter(admitted: readonly NewEvent[]): Promise<void> {
@@ -358,9 +363,9 @@ class OpenDomain implements BulkDomain {
   }
 
   /** Only a fetch has a `window`. */
-  async #start(given: string | Filter, options: SubscribeOptions, window?: Window): Promise<BulkSubscription> {
+  async #start(given: string | Filter, options: StartOptions, window?: Window): Promise<BulkSubscription> {
     const fetch = window !== undefined
-    const { onGap, signal } = options
+    const { onGap, onWarning, signal } = options
     const filter = filterOf(given)
     const replay = replayOf(options) ?? (fetch ? ALL_HISTORY : undefined)
     // A subscription is for what is yet to come, so it may as well wait for a network to come.
@@ -374,7 +379,7 @@ class OpenDomain implements BulkDomain {
       throw error
     }
     const readFilter = this.#readFilter
-    if (filter !== this.#lastReviewed) readFilter((this.#lastReviewed = filter))
+    if (filter !== this.#lastReviewed) readFilter((this.#lastReviewed = filter), onWarning)
     const { checkOptions } = this.#peer.config
     const subscription = this.#peer.domains.subscribe(
       { domain: this.name, filter, replay, fetch, window, durable: durable && { position: durable.position } },
@@ -386,6 +391,7 @@ class OpenDomain implements BulkDomain {
         signal: fetch ? signal : undefined,
         checkOptions,
         readFilter,
+        onEvents: this.#advice.onEvents,
       },
     )
     return whenStarted(subscription, signal)

@@ -30,6 +30,7 @@ export interface SubscriptionInit {
   signal: AbortSignal | undefined
   checkOptions: OptionCheck
   readFilter: FilterReading
+  onEvents: (events: readonly SiftcastEvent[]) => void
 }
 
 /** The application's end of a subscription: it hands out events, and tells the core which were consumed. */
@@ -89,6 +90,7 @@ export class SubscriptionReader implements BulkSubscription {
         if (this.init.isFetch) this.accepted?.resolve(undefined)
         if (effect.events.length === 0) return
         const events = eventsOf(effect.events)
+        this.init.onEvents(events)
         for (const { data, expiresMs } of effect.events)
           if (expiresMs !== undefined) (this.expiries ??= new WeakMap()).set(data, expiresMs)
         const verdicts = this.init.screen?.judge(events)

@@ -21,6 +21,7 @@ export interface ViewInit {
   onGap: ((gap: Gap) => void) | undefined
   checkOptions: OptionCheck
   readFilter: FilterReading
+  onEvents: (events: readonly SiftcastEvent[]) => void
 }
 
 /** The application's end of a view. */
@@ -61,6 +62,7 @@ export class ViewReader implements BulkView {
   perform(effect: ViewEffect): void {
     const { screen } = this.init
     const events = effect.type === 'changed' ? eventsOf(effect.changes.flatMap(({ event }) => event ?? [])) : []
+    if (events.length > 0) this.init.onEvents(events)
     if (screen === undefined) return this.apply(effect, events)
     const verdicts = screen.judge(events)
     this.screened = Promise.resolve(this.screened).then(async () => this.apply(effect, await verdicts))

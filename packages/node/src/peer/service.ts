@@ -136,8 +136,8 @@ export class Service extends TypedEventEmitter<SiftcastEvents> implements Starta
   }
 
   private tell(type: keyof SiftcastEvents, detail: Warning | undefined): void {
-    // History may be about to go, so this one must not pass unseen.
-    if (detail?.kind === 'schemaChange' && this.listenerCount('warning') === 0)
+    // History or a value is lost, so these must not pass unseen.
+    if ((detail?.kind === 'schemaChange' || detail?.kind === 'value') && this.listenerCount('warning') === 0)
       console.warn(`siftcast: ${detail.message}`)
     this.safeDispatchEvent(type, { detail })
   }

@@ -1,9 +1,10 @@
-import { admitEvent, EventError, type AdmittedEvent } from '@siftcast/schema'
+import { admitEvent, dottedNameWarning, EventError, type AdmittedEvent } from '@siftcast/schema'
 import { pipe } from 'it-pipe'
 import type { IncomingMessage } from 'node:http'
 import { raceSignal } from 'race-signal'
 import type { BulkDomain } from '../../api/internal.js'
 import { quote } from '../../base/input-errors.js'
+import { FIRST_EVENTS } from '../../domain/advice.js'
 import { JsonDocumentReader } from '../../input/json-document.js'
 import { NdjsonReader } from '../../input/ndjson.js'
 import { badRow, MAX_ROW_CHARS, type BadRow, type Row, type RowReader } from '../../input/rows.js'
@@ -42,6 +43,9 @@ async function* bodyOf(request: IncomingMessage, signal: AbortSignal): AsyncGene
 /** The events of one request: sends the good ones, and keeps the account that the answer gives. */
 class Upload {
   readonly account = { published: 0, refused: 0, rows: [] as { line: number; message: string }[] }
+  /** Set if there are any. */
+  warnings: string[] | undefined
+  private admitted = 0
   private readonly failed = new AbortController()
   private readonly unsettled = new Set<Promise<unknown>>()
   /** Aborted, with the cause, when the network does not take some of the events. */
@@ -75,7 +79,10 @@ class Upload {
     if (row.kind === 'bad') return this.refuse(row)
     if (!isDecoded(row.json)) return this.refuse(badRow(row.line, 'the text is not UTF-8; encode it so', row.element))
     try {
-      return admitEvent(row.json, this.domain.schema)
+      const event = admitEvent(row.json, this.domain.schema)
+      const warning = ++this.admitted <= FIRST_EVENTS ? dottedNameWarning(event.data, this.domain.schema) : undefined
+      if (warning !== undefined) this.warnings ??= [warning]
+      return event
     } catch (error) {
       if (!(error instanceof EventError)) throw error
       return this.refuse(badRow(row.line, error.message, row.element))
@@ -110,10 +117,10 @@ export class Intake {
       upload.failure.throwIfAborted()
       const [first] = account.rows
       if (first !== undefined) throw new EventError(`line ${first.line}: ${first.message}`)
-      send(response, jsonAnswer({ published: account.published }))
+      send(response, jsonAnswer({ published: account.published, warnings: upload.warnings }))
     } catch (error) {
       await upload.settled()
-      sendFailure(response, error, account)
+      sendFailure(response, error, { ...account, warnings: upload.warnings })
     }
   }
 

@@ -1,4 +1,4 @@
-import { filterWarnings, parseFilter } from '@siftcast/schema'
+import { parseFilter } from '@siftcast/schema'
 import { pipe } from 'it-pipe'
 import { once } from 'node:events'
 import type { Gap, SiftcastEvent } from '../../api/domain.js'
@@ -54,10 +54,14 @@ export class Streams {
       signal,
     }
     const domain = await this.domains.open(name, signal)
-    const subscription = await domain.subscribe(filter, options)
+    const warnings: string[] = []
+    const subscription = await domain.subscribe(filter, options, (message) => {
+      if (!response.headersSent) warnings.push(message)
+      else if (!response.writableEnded) response.write(notice('warning', { message }))
+    })
 
     response.writeHead(200, { 'Content-Type': 'text/event-stream; charset=utf-8', 'X-Accel-Buffering': 'no' })
-    const subscribed = { domain: name, filter: filter.text, warnings: filterWarnings(filter, domain.schema) }
+    const subscribed = { domain: name, filter: filter.text, warnings }
     // EventSource sends this id back when it reconnects, and is then told that it may have missed events.
     response.write(`id: ${Date.now()}\n${notice('subscribed', subscribed)}`)
     if (request.headers['last-event-id'] !== undefined) options.onGap(RECONNECTED)

@@ -53,6 +53,7 @@ class Watch {
     for (const { type, data } of messages) {
       if (type === 'failure') this.fail(JSON.parse(data) as Failure)
       if (type === 'gap') notify('warning', `Events may be missing: ${(JSON.parse(data) as Gap).reason}`)
+      if (type === 'warning') notify('warning', (JSON.parse(data) as { message: string }).message)
       if (type !== 'subscribed') continue
       this.state = 'live'
       for (const warning of (JSON.parse(data) as { warnings: string[] }).warnings) notify('warning', warning)
