@@ -1,6 +1,6 @@
 import { expect } from 'chai'
 import fc from 'fast-check'
-import { filterForDomain, filterToReview, filterWarnings, Operators, parseQuery } from '../dist/index.js'
+import { AnyOrder, filterForDomain, filterToReview, filterWarnings, Operators, parseQuery } from '../dist/index.js'
 import { parseTimestamp, QueryClock, schemaOf } from '../dist/index.js'
 
 /** A query whose events are objects or JSON text. An event's `t` is its time, and its `in` its domain, by default `e`. */
@@ -256,7 +256,7 @@ describe('chains of joins', () => {
     const results = events
       .toSorted((a, b) => arrival(a) - arrival(b))
       .flatMap((event) => {
-        expect(query.add(event, event.n)).to.equal('done')
+        expect(query.add(event, event.n)).to.not.equal('late')
         return query.advance(arrival(event) - 4)
       })
     return [...results, ...query.advance(Infinity)].map((json) => Object.values(JSON.parse(json)))
@@ -287,7 +287,7 @@ describe('finality', () => {
     expect(query.advance(1000)).to.eql(['{"n":2}'])
     expect([query.add({ t: 999 }), query.add({ t: 999, x: 1 }), query.add({ t: 1000 })]).to.eql([
       'late',
-      'done',
+      'unwanted',
       'done',
     ])
     expect(query.advance(Infinity)).to.eql(['{"n":1}'])
@@ -324,6 +324,32 @@ describe("a query's state", () => {
         .with.property('code', 'ERR_QUERY_FULL')
     })
   }
+})
+
+describe('rows in any order', () => {
+  const TEXT = 'SELECT a.t FROM e a FOLLOWED BY f b ON a.k = b.k WITHIN 7ms'
+  const times = Array.from({ length: 2000 }, (_, t) => t)
+
+  function timesFound(given, maxBytes) {
+    const rows = new AnyOrder(parseQuery(TEXT), () => undefined, maxBytes)
+    const results = given.flatMap((t, at) => {
+      const data = { t, k: t % 7 }
+      rows.add({ data, json: JSON.stringify(data) }, t)
+      return at % 10 === 9 ? [...rows.advance()] : []
+    })
+    return [...results, ...rows.advance({ isEnd: true })].flat().map((json) => JSON.parse(json).t)
+  }
+
+  it('give the same results, even if the order breaks only at the end', () => {
+    for (const given of [times, times.toReversed(), [...times.slice(1), 0]])
+      expect(timesFound(given, Infinity)).to.eql(times.slice(0, -7))
+  })
+
+  it('may pass the bound if they are in order, and otherwise meet an error', () => {
+    expect(timesFound(times, 50_000)).to.eql(times.slice(0, -7))
+    expect(() => timesFound([...times.slice(1), 0], 50_000)).to.throw('not in order of time')
+    expect(() => timesFound(times.toReversed(), 50_000)).to.throw('more than its limit')
+  })
 })
 
 describe('ISO times', () => {

@@ -1,7 +1,7 @@
 import {
-  domainsOf,
+  AnyOrder,
   filterToReview,
-  Operators,
+  
   readPath,
   usesTime,
   type ParsedQuery,
@@ -36,43 +36,38 @@ export function checkFileTime(query: ParsedQuery, span: Span): void {
     throw new UsageError("a file's rows have no time of their own; name the column that holds it, as in --time date")
 }
 
-/** A query's results, with the file for each of its domains. Rows may be in any order, so nothing is final before the end. */
+/** A query's results, with the file for each of its domains. */
 export async function* resultsOfFile(init: FileQuery, signal?: AbortSignal): AsyncGenerator<string[]> {
   const { open, span, schema, flags, maxBytes } = init
   // `--since all` is 0, and a file may have rows from before 1970.
   const [sinceMs, untilMs] = [span.sinceMs === 0 ? -Infinity : (span.sinceMs ?? -Infinity), span.untilMs ?? Infinity]
-  const domains = domainsOf(open())
   const time = needsTime(open(), span) ? span.time : undefined
   const times = new EventTimes(({ message }) =>
     printWarning(message.includes('day/month') ? `${message}; or add --date-order dmy or mdy` : message),
   )
   let columns: readonly ColumnInfo[] | undefined
-  let operators: Operators | undefined
-  const start = (events: readonly InputEvent[]): Operators => {
+  let rows: AnyOrder | undefined
+  const start = (events: readonly InputEvent[]): AnyOrder => {
     const dates = events.map(({ data }) => time && readPath(data, time)).filter((value) => typeof value === 'string')
     times.format = { dateOrder: flags.dateOrder ?? dateOrderOf(dates) }
     const first = { events, columns, type: flags.type }
     const settled = settledSchema(schema, first)
     const query = open(() => settled)
     settleFilter(() => filterToReview(query, undefined, span.time), schema, first)
-    return new Operators(query, () => settled, maxBytes)
+    return new AnyOrder(query, () => settled, maxBytes)
   }
   const progress = new Progress('read')
-  let row = 0
   try {
     for await (const events of goodEvents(
       openInput(flags, schema, { signal, onColumns: (found) => (columns = found) }),
     )) {
-      operators ??= start(events)
+      rows ??= start(events)
       for (const event of events) {
         const timeMs = time === undefined ? 0 : times.read(event.data, time)
         if (timeMs < sinceMs || timeMs >= untilMs) continue
-        let isUntimed = false
-        for (const domain of domains) if (operators.add(domain, event, timeMs, row) === 'untimed') isUntimed = true
-        if (isUntimed) times.count('untimed', `line ${event.line}: ${times.fault}`)
-        row++
+        if (!rows.add(event, timeMs)) times.count('untimed', `line ${event.line}: ${times.fault}`)
       }
-      for (const results of operators.advance(-Infinity)) if (results.length > 0) yield results
+      yield* rows.advance()
       if (!process.stdout.isTTY) progress.add(events.length)
     }
   } finally {
@@ -80,5 +75,5 @@ export async function* resultsOfFile(init: FileQuery, signal?: AbortSignal): Asy
     times.report({ isLast: true })
   }
   signal?.throwIfAborted()
-  for (const results of (operators ?? start([])).advance(Infinity)) if (results.length > 0) yield results
+  yield* (rows ?? start([])).advance({ isEnd: true })
 }

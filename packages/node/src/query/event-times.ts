@@ -1,11 +1,11 @@
 import { counted, messageOf, parseTimestamp, printable, readPath, spellPath } from '@siftcast/schema'
-import type { JsonObject, Outcome, Path } from '@siftcast/schema'
+import type { JsonObject, Path } from '@siftcast/schema'
 import type { Warning } from '../api/peer.js'
 
 /** However many events are concerned, each warning comes at most this often. */
 const WARNING_SPACING_MS = 10_000
 
-type Trouble = Exclude<Outcome, 'done'> | 'ahead'
+type Trouble = 'late' | 'untimed' | 'ahead'
 
 interface Tally {
   count: number

@@ -3,7 +3,7 @@ import type { Budget } from './budget.js'
 import type { JoinPlan } from './plan.js'
 import { lastOf, precedes, type Row, type TimedEvent } from './row.js'
 import type { Term, Terms } from './terms.js'
-import { keyOf, parsedOf, type Key } from './value.js'
+import { isOwnKey, keyOf, parsedOf, type Key, type Value } from './value.js'
 import { WaitingRows } from './waiting-rows.js'
 
 /**
@@ -14,8 +14,8 @@ export class Join {
   private readonly left: WaitingRows
   /** Undefined if every row is here before the events that it can meet. */
   private readonly right: WaitingRows | undefined
-  private readonly leftKeys: Term[]
-  private readonly rightKeys: Term[]
+  private readonly leftKey: (row: Row) => Key
+  private readonly rightKey: (row: Row) => Key
   private readonly condition: Term | undefined
   private readonly isAbsence: boolean
 
@@ -30,39 +30,42 @@ export class Join {
     this.right = keepsEventsMs === undefined ? undefined : new WaitingRows(budget)
     // Only an attribute has digits beyond a float's, so only two attributes can be compared by them.
     const sides = equalities.map((pair) => ({ pair, isExact: pair.every(({ kind }) => kind === 'attribute') }))
-    this.leftKeys = sides.map(({ pair, isExact }) => (isExact ? terms.exact(pair[0]) : terms.plain(pair[0])))
-    this.rightKeys = sides.map(({ pair, isExact }) => (isExact ? terms.exact(pair[1], 0) : terms.plain(pair[1], 0)))
+    this.leftKey = keyReader(sides.map(({ pair, isExact }) => (isExact ? terms.exact(pair[0]) : terms.plain(pair[0]))))
+    this.rightKey = keyReader(sides.map(({ pair, isExact }) => (isExact ? terms.exact(pair[1], 0) : terms.plain(pair[1], 0))))
     this.condition = condition && terms.plain(condition)
     this.isAbsence = kind === 'NOT FOLLOWED BY'
   }
 
   addRow(row: Row): void {
-    const key = keyIn(row, this.leftKeys)
-    for (let entry = key === null ? undefined : this.right?.firstUnder(key); entry; entry = entry.next) {
-      const pair = this.pairOf(row, entry.event)
+    const { right } = this
+    const key = this.leftKey(row)
+    if (key === null && !this.isAbsence) return
+    for (let slot = right?.firstUnder(key); right && slot !== undefined; slot = right.after(slot)) {
+      const pair = this.pairOf(row, right.rowAt(slot)[0])
       if (pair === undefined) continue
       if (this.isAbsence) return
       this.emit(pair)
     }
-    if (key !== null || this.isAbsence) this.left.add(key, row)
+    this.left.add(key, row)
   }
 
-  addEvent(event: TimedEvent): void {
-    const key = keyIn([event], this.rightKeys)
+  /** The row is the event alone. */
+  addEvent(row: Row): void {
+    const { left } = this
+    const key = this.rightKey(row)
     if (key === null) return
-    for (let entry = this.left.firstUnder(key); entry !== undefined;) {
-      const { row, next } = entry
-      const pair = row && this.pairOf(row, event)
-      if (pair !== undefined && this.isAbsence) this.left.remove(entry)
-      else if (pair !== undefined) this.emit(pair)
-      entry = next
+    for (let slot = left.firstUnder(key); slot !== undefined; slot = left.after(slot)) {
+      const pair = this.pairOf(left.rowAt(slot), row[0])
+      if (pair === undefined) continue
+      if (this.isAbsence) left.remove(slot)
+      else this.emit(pair)
     }
-    this.right?.add(key, [event])
+    this.right?.add(key, row)
   }
 
   /** An event that is too late to give results can still forestall a false one. */
-  addLateEvent(event: TimedEvent): void {
-    if (this.isAbsence) this.addEvent(event)
+  addLateEvent(row: Row): void {
+    if (this.isAbsence) this.addEvent(row)
   }
 
   /** Every event from before this time has come. */
@@ -82,8 +85,13 @@ export class Join {
   }
 }
 
-/** Null if `=` is true of nothing, as with NULL and lists. */
-function keyIn(row: Row, keys: readonly Term[]): Key {
-  const values = keys.map((key) => key(row))
-  return values.every((value) => isScalar(parsedOf(value))) ? keyOf(values) : null
+/** The key is null if `=` is true of nothing, as with NULL and lists. */
+function keyReader(parts: readonly Term[]): (row: Row) => Key {
+  const keyOfAll = (values: Value[]): Key => (values.every((value) => isScalar(parsedOf(value))) ? keyOf(values) : null)
+  const [only, other] = parts
+  if (only === undefined || other !== undefined) return (row) => keyOfAll(parts.map((part) => part(row)))
+  return (row) => {
+    const value = only(row)
+    return isOwnKey(value) ? value : keyOfAll([value])
+  }
 }

@@ -17,8 +17,13 @@ const STEP = 1024
 /** `sources` has a bit for each source whose filter the event passes. */
 type Candidate = TimedEvent & { readonly sources: number }
 
+export interface EventText {
+  readonly data: JsonObject
+  readonly json: string
+}
+
 /** An event is `late` if a result that it might have changed is final. */
-export type Outcome = 'done' | 'late' | 'untimed'
+export type Outcome = 'done' | 'unwanted' | 'late' | 'untimed'
 
 /** A running query: events in, in any order, and the JSON text of its results out. It has no clock of its own. */
 export class Operators {
@@ -61,23 +66,19 @@ export class Operators {
   }
 
   /** `timeMs` is NaN if the event has no time. */
-  add(
-    domain: string,
-    { data, json }: { data: JsonObject; json: string },
-    timeMs: number,
-    order: Moment['order'],
-  ): Outcome {
-    const bytes = EVENT_BYTES + 2 * json.length
+  add(domain: string, given: EventText, timeMs: number, order: Moment['order']): Outcome {
+    const { data, json } = given
+    const bytes = bytesOfEvent(given)
     const needsText = this.query.columns === undefined || this.terms.needsText(domain, data)
     const event = { timeMs, order, data, json: needsText ? detached(json) : '', bytes, sources: 0 }
     const row: Row = [event]
     for (const filter of this.filters)
       if (filter.domain === domain && filter.test(row) === true) event.sources |= filter.bit
-    if (event.sources === 0) return 'done'
+    if (event.sources === 0) return 'unwanted'
     if (Number.isNaN(timeMs)) return 'untimed'
     if (this.joins.length === 0) return this.finish(row) ? 'done' : 'late'
     if (timeMs < this.finalMs) {
-      for (const [at, join] of this.joins.entries()) if (event.sources & (2 << at)) join.addLateEvent(event)
+      for (const [at, join] of this.joins.entries()) if (event.sources & (2 << at)) join.addLateEvent(row)
       return 'late'
     }
     this.waiting.push(event)
@@ -103,9 +104,10 @@ export class Operators {
 
   private join(event: Candidate): void {
     const { joins } = this
+    const row: Row = [event]
     for (const join of joins) join.advance(event.timeMs)
-    for (let at = 0; at < joins.length; at++) if (event.sources & (2 << at)) joins[at]?.addEvent(event)
-    if (event.sources & 1) this.passOn([event], 0)
+    for (let at = 0; at < joins.length; at++) if (event.sources & (2 << at)) joins[at]?.addEvent(row)
+    if (event.sources & 1) this.passOn(row, 0)
   }
 
   private passOn(row: Row, at: number): void {
@@ -145,7 +147,11 @@ export class Operators {
   }
 }
 
+export function bytesOfEvent({ json }: Pick<EventText, 'json'>): number {
+  return EVENT_BYTES + 2 * json.length
+}
+
 /** A copy. The text may be a slice, which would keep alive all that it was read with. */
-function detached(text: string): string {
+export function detached(text: string): string {
   return ` ${text}`.slice(1)
 }

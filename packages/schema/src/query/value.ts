@@ -1,4 +1,4 @@
-import type { Json } from '../base/json.js'
+import { isScalar, type Json, type Scalar } from '../base/json.js'
 
 /** A value with its JSON text, which may have digits that parsing lost. */
 export class Written {
@@ -12,7 +12,7 @@ export class Written {
 export type Value = Json | undefined | Written
 
 /** Equal values have the same key in a `Map`. */
-export type Key = string | number | boolean | null
+export type Key = Scalar | null
 
 /** Begins each key that spells a value out. Text that begins so itself is spelt out too. */
 const SPELT = '\0'
@@ -38,12 +38,13 @@ export function exactOf(value: Value): Json | bigint {
   return Number.isFinite(value.parsed) ? BigInt(digits ?? value.parsed) : value.parsed
 }
 
+export function isOwnKey(value: Value): value is Scalar {
+  return typeof value === 'string' ? !value.startsWith(SPELT) : isScalar(value)
+}
+
 export function keyOf(values: readonly Value[]): Key {
   const value = values[0]
-  if (values.length === 1 && typeof value !== 'object' && !(typeof value === 'string' && value.startsWith(SPELT)))
-    return value ?? null
-  if (values.length === 1 && value === null) return null
-  return SPELT + values.map(spell).join()
+  return values.length === 1 && isOwnKey(value) ? value : SPELT + values.map(spell).join()
 }
 
 function spell(value: Value): string {

@@ -1,84 +1,103 @@
 import type { Budget } from './budget.js'
 import { OrderedQueue } from './queue.js'
-import { lastOf, precedes, type Row, type TimedEvent } from './row.js'
+import { lastOf, type Row } from './row.js'
 import type { Key } from './value.js'
 
-const ENTRY_BYTES = 256
-const MIN_SWEPT_CHAINS = 1024
+const SLOT_BYTES = 256
+const MIN_SWEPT_KEYS = 1024
 
-/** The rows under one key, linked so that any can leave at once. */
-interface Chain {
-  first: Entry | undefined
-  last: Entry | undefined
-}
-
-export interface Entry {
-  /** Undefined once it has left. */
-  row: Row | undefined
-  readonly event: TimedEvent
-  readonly chain: Chain
-  previous: Entry | undefined
-  next: Entry | undefined
-}
-
-/** One side of a join: rows that are found by key, and leave in the order of their last events. */
+/**
+ * One side of a join: rows that are found by key, and leave in the order of their last events. Each has a numbered slot,
+ * and the slots of a key form a ring with one that holds no row. Lists of numbers stay in the processor's cache, where an
+ * object for each row would not.
+ */
 export class WaitingRows {
-  private readonly chains = new Map<Key, Chain>()
-  private readonly byAge = new OrderedQueue<Entry>((one, other) => precedes(one.event, other.event))
-
-  /** Keys come back, so a chain stays until most are empty. */
-  private chainsInUse = 0
+  private readonly rings = new Map<Key, number>()
+  private readonly rows: (Row | undefined)[] = []
+  private readonly times: number[] = []
+  private readonly sizes: number[] = []
+  private readonly nexts: number[] = []
+  private readonly previouses: number[] = []
+  private readonly free: number[] = []
+  private readonly byAge = new OrderedQueue<number>((one, other) => this.timeAt(one) < this.timeAt(other))
+  private count = 0
 
   constructor(private readonly budget: Budget) {}
 
-  firstUnder(key: Key): Entry | undefined {
-    return this.chains.get(key)?.first
+  firstUnder(key: Key): number | undefined {
+    const ring = this.rings.get(key)
+    return ring === undefined ? undefined : this.after(ring)
+  }
+
+  /** The next slot under the same key. This one may just have been removed. */
+  after(slot: number): number | undefined {
+    const next = this.nexts[slot] as number
+    return this.rows[next] === undefined ? undefined : next
+  }
+
+  rowAt(slot: number): Row {
+    return this.rows[slot] as Row
   }
 
   add(key: Key, row: Row): void {
-    let chain = this.chains.get(key)
-    if (chain === undefined) this.chains.set(key, (chain = { first: undefined, last: undefined }))
-    const entry: Entry = { row, event: lastOf(row), chain, previous: chain.last, next: undefined }
-    if (chain.last === undefined) this.chainsInUse++
-    else chain.last.next = entry
-    chain.first ??= entry
-    chain.last = entry
-    this.byAge.push(entry)
-    this.budget.take(ENTRY_BYTES + entry.event.bytes + bytesBeforeLast(row))
+    let ring = this.rings.get(key)
+    if (ring === undefined) this.rings.set(key, (ring = this.fill(undefined, 0, 0)))
+    let bytes = SLOT_BYTES
+    for (const event of row) bytes += event.bytes
+    const slot = this.fill(row, lastOf(row).timeMs, bytes)
+    this.link(this.previouses[ring] as number, slot)
+    this.link(slot, ring)
+    this.byAge.push(slot)
+    this.count++
+    this.budget.take(bytes)
   }
 
-  /** The entry keeps its place in the order of age, and its share of the budget, until its time is up. */
-  remove(entry: Entry): void {
-    const { chain, previous, next, row } = entry
-    if (row === undefined) return
-    if (previous === undefined) chain.first = next
-    else previous.next = next
-    if (next === undefined) chain.last = previous
-    else next.previous = previous
-    if (chain.first === undefined && this.chains.size > MIN_SWEPT_CHAINS + 2 * --this.chainsInUse) this.sweep()
-    entry.row = entry.previous = entry.next = undefined
-    this.budget.giveBack(bytesBeforeLast(row))
+  /** The slot keeps its place in the order of age until its time is up. */
+  remove(slot: number): void {
+    this.link(this.previouses[slot] as number, this.nexts[slot] as number)
+    this.rows[slot] = undefined
+    this.budget.giveBack((this.sizes[slot] as number) - SLOT_BYTES)
   }
 
   /** Takes out the oldest row, if its last event is from before this time. */
   takeOlderThan(timeMs: number): Row | undefined {
-    for (let entry = this.byAge.first; entry && entry.event.timeMs < timeMs; entry = this.byAge.first) {
-      const { row } = entry
+    for (let slot; (slot = this.byAge.first) !== undefined && this.timeAt(slot) < timeMs;) {
+      const row = this.rows[slot]
+      if (row !== undefined) this.remove(slot)
       this.byAge.dropFirst()
-      this.remove(entry)
-      this.budget.giveBack(ENTRY_BYTES + entry.event.bytes)
+      this.free.push(slot)
+      this.budget.giveBack(SLOT_BYTES)
+      if (this.rings.size > MIN_SWEPT_KEYS + 2 * --this.count) this.sweep()
       if (row !== undefined) return row
     }
     return undefined
   }
 
-  private sweep(): void {
-    for (const [key, { first }] of this.chains) if (first === undefined) this.chains.delete(key)
+  private timeAt(slot: number): number {
+    return this.times[slot] as number
   }
-}
 
-function bytesBeforeLast(row: Row): number {
-  let bytes = 0
-  for (let at = 0; at < row.length - 1; at++) bytes += row[at]?.bytes ?? 0
-  return bytes
+  /** Gives a slot that is a ring by itself. */
+  private fill(row: Row | undefined, timeMs: number, bytes: number): number {
+    const slot = this.free.pop() ?? this.rows.length
+    this.rows[slot] = row
+    this.times[slot] = timeMs
+    this.sizes[slot] = bytes
+    this.link(slot, slot)
+    return slot
+  }
+
+  private link(slot: number, next: number): void {
+    this.nexts[slot] = next
+    this.previouses[next] = slot
+  }
+
+  /** Keys come back, so their rings stay until most are empty. */
+  private sweep(): void {
+    this.rings.forEach((ring, key) => {
+      if (this.nexts[ring] !== ring) return
+      this.rings.delete(key)
+      this.free.push(ring)
+    })
+  }
 }
