@@ -12,6 +12,7 @@ import { queries } from './real/queries.js'
 import { relays } from './real/relays.js'
 import { subscriptions } from './real/subscriptions.js'
 import { broadcast, indexed, selective, stream } from './real/throughput.js'
+import { views } from './real/views.js'
 import { markdownTable, targetsTable, writeDocument } from './report/document.js'
 import { loadResults, saveResult } from './report/results.js'
 import { reuse } from './simulated/laboratory.js'
@@ -33,6 +34,7 @@ const GROUPS = {
     history,
     archive,
     latest,
+    views,
     matcher,
     queries,
     memory,

@@ -155,6 +155,27 @@ describeInChromium('the example page', (openPage) => {
     }
   })
 
+  it('can keep a view, and change its filter', async () => {
+    const full = await net.full({ listen: [ANY_WEBSOCKET] })
+    await full.domain({ name: 'fleet', history: { age: '1h', latestBy: ['id'] } })
+    const page = await serve(await bundleLibrary())
+    const seen = await page.evaluate(async (bootstrap) => {
+      const peer = await (await import('/siftcast.js')).createPeer({ bootstrap })
+      const fleet = await peer.domain('fleet')
+      await fleet.publish({ id: 'a', x: 1 })
+      const view = await fleet.view('x < 5')
+      const steps = [() => fleet.publish({ id: 'a', x: 9 }), () => view.setFilter('x > 5')]
+      const changes = []
+      for await (const { type, event } of view) {
+        if (changes.push(`${type} ${event.data.x}`) > steps.length) break
+        await steps[changes.length - 1]()
+      }
+      await peer.stop()
+      return changes
+    }, full.addresses())
+    expect(seen).to.eql(['enter 1', 'leave 1', 'enter 9'])
+  })
+
   it('also runs as Vite builds it', async () => {
     const full = await net.full({ listen: [ANY_WEBSOCKET] })
     const example = await openExample((await bundled())[1])

@@ -1,4 +1,9 @@
 import { Fetch } from '../../packages/multicast/dist/delivery/fetch.js'
+import { FollowedKeys } from '../../packages/multicast/dist/delivery/followed-keys.js'
+import { KeyCellWatch } from '../../packages/multicast/dist/delivery/key-cell-watch.js'
+import { KeyFollower } from '../../packages/multicast/dist/delivery/key-follower.js'
+import { LiveView } from '../../packages/multicast/dist/delivery/live-view.js'
+import { Subscription } from '../../packages/multicast/dist/delivery/subscription.js'
 import { Newest } from '../../packages/multicast/dist/delivery/newest.js'
 import { Reader } from '../../packages/multicast/dist/delivery/reader.js'
 import { LatestIndex } from '../../packages/multicast/dist/log/latest-index.js'
@@ -111,7 +116,28 @@ function claimToBeFed() {
   }
 }
 
+/** A subscription takes a new filter by leaving and joining again. */
+function subscribeAnew(applyFilter) {
+  return function () {
+    this.close()
+    this.begin()
+    applyFilter.call(this)
+  }
+}
+
+/** A view reads the values only once. */
+function readOnce(readSoon) {
+  return function () {
+    if (!this.subscribed) readSoon.call(this)
+  }
+}
+
 const PATCHES = {
+  'followed-keys': [FollowedKeys, 'wants', () => () => []],
+  'view-pulls': [KeyFollower, 'settle', () => KeyFollower.prototype.stopChecking],
+  'view-watch': [KeyCellWatch, 'tick', () => () => undefined],
+  rereading: [LiveView, 'readSoon', readOnce],
+  'filter-steps': [Subscription, 'applyFilter', subscribeAnew],
   mending: [Mender, 'wantedOf', () => () => undefined],
   'giving-way': [Overlay, 'onStoreFailed', () => () => undefined],
   'file-check': [FileCheck, 'tick', () => () => undefined],

@@ -10,12 +10,14 @@ const USAGE = `Usage: npm run simulate -- [options]
   --beyond    let faults outlast the recovery window and take every holder of a cell
   --peers N   networks of this size, from 3 to 200 (default: drawn from the seed)
   --without M break the product first, to see it caught: ${SABOTAGES.join(', ')}
+  --no-views  leave out views and changes of filter
   --trace     print each fault, message and effect`
 
 function readOptions() {
   const [text, flag] = [{ type: 'string' }, { type: 'boolean', default: false }]
   const { values } = parseArgs({
-    options: { seeds: text, seed: text, peers: text, without: text, beyond: flag, trace: flag, help: flag },
+    allowNegative: true,
+    options: { views: { ...flag, default: true }, seeds: text, seed: text, peers: text, without: text, beyond: flag, trace: flag, help: flag },
   })
   const number = (name, least, most) => {
     if (values[name] === undefined) return undefined
@@ -31,14 +33,14 @@ function readOptions() {
   return { ...values, first: first ?? 1, count, peers: number('peers', 3, 200) }
 }
 
-function simulate({ first, count, beyond, peers, without, trace }) {
+function simulate({ first, count, beyond, views, peers, without, trace }) {
   if (without !== undefined) sabotage(without)
   const startedAtMs = performance.now()
   const breachCounts = Object.fromEntries(BREACHES.map((kind) => [kind, 0]))
   const sums = {}
   let [smallest, largest, failedSeeds] = [Infinity, 0, 0]
   for (let seed = first; seed < first + count; seed++) {
-    const { plan, breaches, totals } = runSeed(seed, { beyond, peers, trace: trace ? console.log : undefined })
+    const { plan, breaches, totals } = runSeed(seed, { beyond, views, peers, trace: trace ? console.log : undefined })
     smallest = Math.min(smallest, plan.size)
     largest = Math.max(largest, plan.size)
     for (const [name, total] of Object.entries(totals)) sums[name] = (sums[name] ?? 0) + total
@@ -49,7 +51,7 @@ function simulate({ first, count, beyond, peers, without, trace }) {
       `seed ${seed} (${[`${plan.size} peers`, plan.layout?.shape, plan.faults.join(' ')].filter(Boolean).join('; ')}) has ${breaches.length} breaches:`,
     )
     for (const { kind, text } of breaches.slice(0, 3)) console.log(`  ${kind}: ${text}`)
-    console.log(`  replay: ${replayCommand(seed, { beyond, peers, without })}`)
+    console.log(`  replay: ${replayCommand(seed, { beyond, views, peers, without })}`)
   }
   const seconds = Math.round((performance.now() - startedAtMs) / 1000)
   const conditions = `${beyond ? 'beyond' : 'within'} the conditions for repair`

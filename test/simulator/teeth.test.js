@@ -40,6 +40,19 @@ describe('the simulator has teeth', () => {
     expect(breaches).to.eql({ whole: [], broken: ['missing'] })
   })
 
+  it('finds events missing if a new filter does not keep the cursors', () => {
+    const breaches = breachesWithAndWithout('filter-steps', ({ trial, publisher, subscriber }) => {
+      const subscription = trial.subscribe(subscriber, where.levelAbove(10))
+      trial.network.partition([subscriber])
+      trial.publish(publisher)
+      subscription.setFilter(where.levelAbove(20))
+      trial.run(10_000)
+      trial.network.heal()
+    })
+
+    expect(breaches).to.eql({ whole: [], broken: ['missing'] })
+  })
+
   for (const [mechanism, breach, optionsOf] of [
     ['set-back', 'disordered', () => ({})],
     ['cursors', 'unexpected', ({ events }) => ({ before: events[1] })],

@@ -1,5 +1,6 @@
 import { homeCellOf } from '@siftcast/schema'
 import { DOMAIN, randomReading, where } from './domain.js'
+import { FLEET } from './fleet.js'
 import { unrestOf } from './oracle/convergence.js'
 import { Record } from './oracle/record.js'
 import { World } from './world/world.js'
@@ -8,6 +9,8 @@ import { World } from './world/world.js'
 const DEADLINE_MS = 120_000
 /** Time in which a late repeat or a false gap can still show. */
 const AFTERMATH_MS = 6000
+/** Time for a view to ask after the key cells, and to read again. */
+const VIEW_REST_MS = 15_000
 
 /** A world with one domain, watched by the record. Scenarios and seeds are both written against it. */
 export class Trial extends World {
@@ -73,6 +76,15 @@ export class Trial extends World {
     const unrest = unrestOf(this)
     if (unrest !== undefined) record.breach('stuck', unrest)
     record.close()
+  }
+
+  /** With no more writes or faults to come, holds each view of the fleet against the record, and against a fetch. */
+  checkViews(views) {
+    this.run(VIEW_REST_MS)
+    const latest = { fetch: true, replay: { type: 'latest' } }
+    const fetches = views.map(({ process }) => process.peer.subscribe(FLEET, where.anything, latest))
+    this.reaches(() => fetches.every(({ open }) => !open), { withinMs: DEADLINE_MS, everyMs: 100 })
+    views.forEach((view, at) => fetches[at].failure === undefined && view.live && this.record.views.check(view, fetches[at]))
   }
 
   /** Converges, and throws if any promise was broken so far. */

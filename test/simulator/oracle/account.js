@@ -28,6 +28,8 @@ export class Account {
   /** For a fetch or `latest`: what was acknowledged when it began, each with its holders then. */
   #stored = new Map()
   #keyKeepers
+  /** Those of a durable subscription's earlier runs. */
+  #earlierFilters = []
   /** When it had read what was stored. */
   #readAtMs = Infinity
 
@@ -52,11 +54,16 @@ export class Account {
     for (const each of publications.values()) if (each.acknowledged) this.#stored.set(each, holdersOf(each.batch))
   }
 
+  get #filters() {
+    return [...this.#earlierFilters, ...this.subscription.filters]
+  }
+
   /** What a durable subscription's next run must know, along with the position. */
   bookmark() {
     const { firstOwedId, beganAtMs } = this
     const [had, covered] = [new Set([...this.had, ...this.mayRepeat]), new Set(this.covered)]
-    return { position: this.subscription.position(), had, covered, firstOwedId, beganAtMs, clean: false }
+    const filters = () => this.#filters
+    return { position: this.subscription.position(), had, covered, firstOwedId, beganAtMs, filters, clean: false }
   }
 
   /** A subscription has been answered, or a fetch has ended. */
@@ -70,7 +77,7 @@ export class Account {
     if (!acknowledged || this.had.has(id) || this.covered.has(id) || this.mayRepeat.has(id)) return false
     const untilMs = this.#isFetch ? this.#readAtMs : this.subscription.process.world.nowMs
     if (publication.removes || this.#latest.mayHaveExpired(publication, untilMs)) return false
-    return this.#isOwed(publication) && this.subscription.filter.matches(data)
+    return this.#isOwed(publication) && this.#filtersFor(id).every((filter) => filter.matches(data))
   }
 
   /** A read of what is stored is owed only what it can reach, and what the cell's root could. */
@@ -104,7 +111,7 @@ export class Account {
 
   /** Why this event should not have come, if it should not. */
   objectionTo(publication, event, nowMs) {
-    if (!this.subscription.filter.matches(publication.data)) return 'does not match'
+    if (!this.#filtersFor(publication.id).some((filter) => filter.matches(publication.data))) return 'does not match'
     if (event.json !== publication.json || event.payload?.length !== publication.payloadBytes) return 'was altered'
     if (event.publisher !== publication.process.peer.signer) return 'names another publisher'
     if (publication.removes) return 'is a removal'
@@ -115,13 +122,21 @@ export class Account {
     return this.#isTooOld(publication, event, nowMs) ? 'is older than the subscription' : undefined
   }
 
+  /** Any of these may have judged an event: the last that was in force when it was published, and all that followed. */
+  #filtersFor(id) {
+    const filters = this.#filters
+    const inForce = filters.findLastIndex(({ firstId }) => firstId <= id)
+    return filters.slice(Math.max(0, inForce)).map(({ filter }) => filter)
+  }
+
   /** It is older than the subscription, and lies in two segments, one of which came back from a disk since. */
   #isTwinFromDisk({ publishedAtMs, batch: { sightings } }) {
     const cameBack = ({ peers }) => peers.some(({ restoredAtMs }) => restoredAtMs > this.beganAtMs)
     return publishedAtMs < this.beganAtMs && sightings.size > 1 && [...sightings.values()].some(cameBack)
   }
 
-  #resumeFrom({ had, covered, firstOwedId, beganAtMs, clean }) {
+  #resumeFrom({ had, covered, firstOwedId, beganAtMs, filters, clean }) {
+    this.#earlierFilters = filters()
     Object.assign(this, { firstOwedId, beganAtMs, covered: new Set(covered) })
     if (clean) this.had = new Set(had)
     else this.mayRepeat = had
@@ -133,7 +148,7 @@ export class Account {
     if (!this.#stored.has(publication)) return false
     if (!this.#isLatest) return publication.timeMs >= (this.#sinceMs ?? 0) && this.#merge.surelyWants(publication)
     // One that was acknowledged takes its place for sure. Any other may have, if it came or would not be shown.
-    const { filter } = this.subscription
+    const [{ filter }] = this.subscription.filters
     const isHidden = (other) =>
       other.removes || !filter.matches(other.data) || this.#latest.mayHaveExpired(other, this.#readAtMs)
     const replaces = (other) =>

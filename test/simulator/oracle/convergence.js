@@ -13,6 +13,7 @@ export function unrestOf(world) {
     if (process.calls.size > 0) return `${name} has ${process.calls.size} unanswered calls, and ${waitsOf(process)}`
     for (const subscription of process.subscriptions.values()) {
       if (!subscription.done) return `subscription ${subscription.name} is unanswered, and ${waitsOf(process)}`
+      if (subscription.filters.at(-1).done === false) return `${subscription.name} waits for its filter`
       if (subscription.options.fetch) return `fetch ${subscription.name} has not ended, and ${waitsOf(process)}`
       if (isInDoubt(subscription)) return `subscription ${subscription.name} waits for a missing segment`
     }

@@ -53,7 +53,7 @@ export class Gaps {
     if (this.#lostEveryHolder || this.#cuts.wasChain || this.mayHaveFilledLogs) return true
     // A read of what is stored also has a gap for peers that have been silent for longer than the window.
     const { fetch, replay } = subscription.options
-    const readsStored = fetch || replay?.type === 'latest'
+    const readsStored = fetch || readsLatest(replay)
     // A peer that has restarted alone cannot tell for how long.
     if (readsStored && subscription.process.warnings.some(({ kind }) => kind === 'alone')) return true
     const outages = readsStored ? this.#outages : []
@@ -67,7 +67,7 @@ export class Gaps {
     const isLong = ({ fromMs, toMs }) =>
       toMs === Infinity && this.#world.nowMs - fromMs > this.#settings.recoveryWindowMs
     return (
-      (fetch || replay?.type === 'latest') && left < process.schemas.get(domain)?.replicas && this.#outages.some(isLong)
+      (fetch || readsLatest(replay)) && left < process.schemas.get(domain)?.replicas && this.#outages.some(isLong)
     )
   }
 
@@ -100,6 +100,10 @@ export class Gaps {
     }
     return readTo
   }
+}
+
+function readsLatest(replay) {
+  return replay?.type === 'latest' || replay?.type === 'view'
 }
 
 /** Faults with no time to repair in between are one. */

@@ -1,5 +1,6 @@
 import { hashText, homeCellOf } from '@siftcast/schema'
 import { KINDS } from '../domain.js'
+import { FLEET } from '../fleet.js'
 
 // The part of the oracle that asks the cores what their logs truly hold, whatever their messages claim.
 
@@ -33,7 +34,7 @@ export class Holders {
     for (const process of this.#processes) {
       if (process.endedAtMs < batch.publishedAtMs) continue
       for (const { epoch, entries } of process.segments(batch.publishedAtMs - process.startedAtMs - 1)) {
-        const entry = entries.find((candidate) => this.#firstIdOf(candidate) === batch.firstId)
+        const entry = entries.find((candidate) => this.#firstIdOf(epoch, candidate) === batch.firstId)
         if (entry !== undefined) places.push({ epoch, position: entry.position, peer: process.peer })
       }
     }
@@ -74,7 +75,7 @@ export class Holders {
     )
     for (const { epoch, entries, peer } of segments) {
       for (const entry of entries) {
-        const id = this.#firstIdOf(entry)
+        const id = this.#firstIdOf(epoch, entry)
         copies.set(id, [...(copies.get(id) ?? []), { epoch, position: entry.position, peer }])
       }
     }
@@ -91,7 +92,7 @@ export class Holders {
 
   /** The peers that keep the log which the batch went to, whether or not they have the batch. */
   keepersOf({ process }) {
-    const isItsLog = ({ index, cell }) => index === 'home' && cell === homeCellOf(process.peer.signer)
+    const isItsLog = ({ domain, index, cell }) => domain !== FLEET && index === 'home' && cell === homeCellOf(process.peer.signer)
     return this.#world.livePeers.filter((peer) => peer.status().logs.some(isItsLog))
   }
 
@@ -99,7 +100,7 @@ export class Holders {
   keyKeepers() {
     const kindsIn = (cell) => KINDS.filter((kind) => hashText(`"${kind}"`) % 8 === cell)
     return this.#world.livePeers.flatMap((peer) =>
-      peer.status().logs.flatMap(({ index, cell }) => (index === 'home' ? [] : { peer, kinds: kindsIn(cell) })),
+      peer.status().logs.flatMap(({ domain, index, cell }) => (index === 'home' || domain === FLEET ? [] : { peer, kinds: kindsIn(cell) })),
     )
   }
 
@@ -144,9 +145,11 @@ export class Holders {
     batch.places.push(...places.filter(isNew))
   }
 
-  #firstIdOf(entry) {
-    if (!this.#firstIds.has(entry.id)) this.#firstIds.set(entry.id, entry.events()[0]?.id)
-    return this.#firstIds.get(entry.id)
+  #firstIdOf(epoch, entry) {
+    // An entry's id is unique only within its domain.
+    const id = epoch + entry.id
+    if (!this.#firstIds.has(id)) this.#firstIds.set(id, entry.events()[0]?.id)
+    return this.#firstIds.get(id)
   }
 
   /** A root cannot count a peer that joined while the two were kept apart, until they have met. */

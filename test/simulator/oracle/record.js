@@ -1,3 +1,4 @@
+import { FLEET } from '../fleet.js'
 import { Account } from './account.js'
 import { Cuts } from './cuts.js'
 import { Gaps } from './gaps.js'
@@ -5,6 +6,7 @@ import { Holders } from './holders.js'
 import { Latest } from './latest.js'
 import { dueMsOf } from './merge.js'
 import { Permissions } from './permissions.js'
+import { Views } from './views.js'
 
 export const BREACHES = ['missing', 'repeated', 'unexpected', 'gaps', 'disordered', 'underheld', 'failed', 'stuck']
 
@@ -23,6 +25,7 @@ export class Record {
   forgotten = 0
   /** Events across a cut: stored ones that a fetch or `latest` left out, or any if the cut never ends. */
   unreached = 0
+  views
   #world
   #beyond
   #cuts
@@ -43,15 +46,19 @@ export class Record {
     this.#gaps = new Gaps(world, this.#cuts, this.#holders, this.publications)
     this.#permissions = new Permissions(world, this.#cuts)
     this.#latest = new Latest(world, this.#cuts, this.publications, beyond)
+    this.views = new Views(world, this, this.#cuts, beyond)
     if (beyond) world.on('exit', () => this.#gaps.onExit())
     world.on('mended', (cause) => cause === world.network && this.#locateUnanswered())
-    world.on('publish', (call) => this.#onPublish(call))
-    world.on('published', (call) => this.#onPublished(call))
-    world.on('subscribe', (subscription) => this.#onSubscribe(subscription))
-    world.on('subscribed', (subscription) => this.#onSubscribed(subscription))
-    world.on('ended', (subscription) => this.#onEnded(subscription))
-    world.on('event', (subscription, event) => this.#onEvent(subscription, event))
-    world.on('gap', (subscription, reason) => this.#onGap(subscription, reason))
+    const on = (name, ofReadings, ofFleet) =>
+      world.on(name, (subject, detail) => (subject.domain === FLEET ? ofFleet : ofReadings)?.call(this, subject, detail))
+    on('publish', this.#onPublish, (call) => this.views.onPublish(call, this.#dateFor(call.process)))
+    on('published', this.#onPublished, (call) => this.views.onPublished(call))
+    on('subscribe', this.#onSubscribe)
+    on('subscribed', this.#onSubscribed, (view) => this.views.onSubscribed(view))
+    on('filterSet', (subscription, asked) => (asked.firstId = this.#lastId + 1))
+    on('ended', this.#onEnded, (view) => view.failure && this.#onFailure(view, `view ${view.name}`))
+    on('event', this.#onEvent)
+    on('gap', this.#onGap, (view, reason) => beyond || this.#judgeGap(view, reason))
     world.on('violation', (process, reason) => this.breach('failed', `${process.peer.name} saw a violation: ${reason}`))
   }
 
@@ -240,6 +247,10 @@ export class Record {
     this.gaps++
     const account = this.accounts.get(subscription)
     for (const { id } of this.#gaps.coveredFor(account)) account.covered.add(id)
+    this.#judgeGap(subscription, reason)
+  }
+
+  #judgeGap(subscription, reason) {
     const hasGrounds = this.#beyond
       ? this.#gaps.hasGrounds(subscription)
       : this.#cuts.wasChain || this.#gaps.isShortOfHolders(subscription)

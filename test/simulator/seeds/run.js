@@ -5,15 +5,17 @@ import { Faults } from './faults.js'
 import { rulesOf } from './layout.js'
 import { addStorage, drawPlan } from './plan.js'
 import { Population } from './population.js'
+import { Viewers } from './viewers.js'
 import { Workload } from './workload.js'
 
 const COUNTERS = ['repairs', 'rootChanges', 'catchUps', 'resends']
 
 /**
  * Plays one seed: rounds of work under faults, each followed by healing and a deadline to converge.
- * `peers` fixes the size of the network, and `trace` is given a line for all that happens.
+ * `peers` fixes the size of the network,, and `trace` is given a line for all that happens. With no `views`, filters stay
+ * as they are and there is no fleet.
  */
-export function runSeed(seed, { beyond = false, peers, trace } = {}) {
+export function runSeed(seed, { beyond = false, views = true, peers, trace } = {}) {
   const name = beyond ? `beyond ${seed}` : `within ${seed}`
   const random = new Random(name)
   const plan = drawPlan(random, { beyond, peers })
@@ -29,17 +31,20 @@ export function runSeed(seed, { beyond = false, peers, trace } = {}) {
     trace,
   })
   const processes = []
-  const reads = { fetches: 0, latest: 0 }
+  const reads = { fetches: 0, latest: 0, views: 0, viewChanges: 0, filtersSet: 0 }
   trial.on('subscribe', ({ options }) => {
     if (options.fetch) reads.fetches++
     if (options.replay?.type === 'latest') reads.latest++
+    if (options.replay?.type === 'view') reads.views++
   })
+  trial.on('change', () => reads.viewChanges++)
+  trial.on('filterSet', () => reads.filtersSet++)
   trial.on('start', (process) => processes.push(process))
   trial.note(`plan ${JSON.stringify(plan)}`)
   if (plan.narrowLinks) Object.assign(trial.network, { windowBytes: 4096, congestionBytes: 2048 })
   let faults = 0
   try {
-    faults = play(trial, plan, random)
+    faults = play(trial, plan, random, views)
   } catch (error) {
     trial.record.breach('failed', error.stack)
   }
@@ -50,19 +55,21 @@ export function runSeed(seed, { beyond = false, peers, trace } = {}) {
   return { plan, breaches, totals }
 }
 
-export function replayCommand(seed, { beyond, peers, without }) {
-  const flags = [beyond && '--beyond', peers && `--peers ${peers}`, without && `--without ${without}`]
+export function replayCommand(seed, { beyond, views, peers, without }) {
+  const flags = [beyond && '--beyond', views === false && '--no-views', peers && `--peers ${peers}`, without && `--without ${without}`]
   return ['npm run simulate -- --seed', seed, ...flags.filter(Boolean), '--trace'].join(' ')
 }
 
-function play(trial, plan, random) {
+function play(trial, plan, random, views) {
   const population = new Population(trial, plan, random)
   const workload = new Workload(trial, plan, random, population)
   const faults = new Faults(trial, plan, random, population, workload)
+  const viewers = views ? new Viewers(trial, plan, population, workload) : undefined
   let struck = 0
   const { layout } = plan
   if (layout?.fromStart) trial.network.rewire(rulesOf(layout, trial.seed))
   population.found()
+  viewers?.begin()
   workload.begin()
   if (layout?.fromStart === false) {
     trial.clock.after(random.between(0, plan.roundMs / 3), () => faults.rewire(rulesOf(layout, trial.seed)))
@@ -77,6 +84,7 @@ function play(trial, plan, random) {
         repeat(meanMs, act)
       })
     }
+    viewers?.playUntil(endMs)
     repeat(plan.publishEveryMs, () => workload.publish())
     repeat(1000, () => workload.upkeep())
     repeat(plan.faultEveryMs, () => {
@@ -95,6 +103,7 @@ function play(trial, plan, random) {
       workload.fetch()
     })
   }
+  if (trial.record.breaches.length === 0) viewers?.check()
   if (plan.schema?.latest && trial.record.breaches.length === 0) trial.converge(() => workload.compareLatest())
   if (trial.record.breaches.length === 0) trial.record.close()
   return struck

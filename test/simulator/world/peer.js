@@ -3,6 +3,7 @@ import { Disk } from './disk.js'
 import { Process } from './process.js'
 import { Random } from './random.js'
 import { Subscription } from './subscription.js'
+import { View } from './view.js'
 
 /** An identity and its machine, which outlive any one process. Calls return an object whose `done` turns true. */
 export class Peer {
@@ -125,7 +126,15 @@ export class Peer {
 
   /** `filter` is a filter's text, or an object that has it as `text`. `options` are those of the core's input. */
   subscribe(domain, filter = '', options = {}) {
-    const subscription = new Subscription(this.process, domain, filter, options)
+    return this.#start(new Subscription(this.process, domain, filter, options))
+  }
+
+  view(domain, filter = '') {
+    return this.#start(new View(this.process, domain, filter, { replay: { type: 'view' } }))
+  }
+
+  #start(subscription) {
+    const { domain, filter, options } = subscription
     const { replay, fetch, window, durable } = options
     this.process.subscriptions.set(subscription.number, subscription)
     this.world.emit('subscribe', subscription)

@@ -172,6 +172,8 @@ export class Process {
         return this.#finish(effect)
       case 'subscribed':
       case 'deliver':
+      case 'changed':
+      case 'filterSet':
       case 'gap':
       case 'ended':
         return this.subscriptions.get(effect.subscription)?.handle(effect)

@@ -1,3 +1,5 @@
+import { parseFilter } from '@siftcast/schema'
+
 /** The application's side of a subscription: it takes what the core delivers, at its own pace. */
 export class Subscription {
   /** The core has answered: with `subscribed`, or with a `failure`. */
@@ -9,6 +11,8 @@ export class Subscription {
   gaps = []
   /** When it did not read: `{ fromMs, toMs }`. */
   stalls = []
+  /** All that it has asked for, the present `filter` last: `{ filter, askedAtMs, inForceAtMs }`. */
+  filters
   #waiting = []
   #ending
 
@@ -16,6 +20,7 @@ export class Subscription {
     this.process = process
     this.domain = domain
     this.filter = filter
+    this.filters = [{ filter, askedAtMs: process.world.nowMs }]
     this.options = options
     this.number = process.world.nextNumber()
   }
@@ -33,7 +38,7 @@ export class Subscription {
     return this.events.map((event) => event.data.id)
   }
 
-  get #stalled() {
+  get stalled() {
     return this.stalls.at(-1)?.toMs === Infinity
   }
 
@@ -41,13 +46,22 @@ export class Subscription {
     return this.process.core.positionOf(this.number)
   }
 
+  /** As a call, it is done once this filter or a later one is in force. */
+  setFilter(filter) {
+    const asked = { filter, askedAtMs: this.process.world.nowMs, done: false }
+    this.filter = filter
+    const call = this.filters.push(asked) - 1
+    this.process.input({ type: 'setFilter', subscription: this.number, filter: parseFilter(filter.text ?? filter), call })
+    return asked
+  }
+
   /** Stops reading. */
   stall() {
-    if (!this.#stalled) this.stalls.push({ fromMs: this.process.world.nowMs, toMs: Infinity })
+    if (!this.stalled) this.stalls.push({ fromMs: this.process.world.nowMs, toMs: Infinity })
   }
 
   resume() {
-    if (this.#stalled) this.stalls.at(-1).toMs = this.process.world.nowMs
+    if (this.stalled) this.stalls.at(-1).toMs = this.process.world.nowMs
     this.process.whenAwake(() => this.#take())
   }
 
@@ -60,10 +74,18 @@ export class Subscription {
   handle(effect) {
     if (effect.type === 'deliver') for (const event of effect.events) this.#waiting.push({ event })
     else if (effect.type === 'gap') this.#waiting.push({ gap: effect.reason })
+    else if (effect.type === 'filterSet') this.#onFilterSet(effect.call)
     // A fetch ends for its reader only after the last event.
     else if (effect.type === 'ended' && effect.failure === undefined) this.#ending = effect
     else this.#answer(effect)
     this.#take()
+  }
+
+  #onFilterSet(call) {
+    const { world } = this.process
+    for (const asked of this.filters.slice(1, call + 1)) asked.done = true
+    this.filters[call].inForceAtMs = world.nowMs
+    world.emit('filterSet', this, this.filters[call])
   }
 
   #answer({ type, failure }) {
@@ -75,7 +97,7 @@ export class Subscription {
   }
 
   #take() {
-    if (this.#stalled) return
+    if (this.stalled) return
     const { world } = this.process
     const items = this.#waiting.splice(0)
     for (const { event, gap } of items) {
@@ -83,7 +105,7 @@ export class Subscription {
         this.gaps.push(gap)
         world.emit('gap', this, gap)
       } else if (!(event.expiresMs <= world.nowMs - this.process.startedAtMs)) {
-        if (world.keepsEvents) this.events.push(event)
+        if (world.keepsEvents || this.options.fetch) this.events.push(event)
         this.lastEvent = event
         world.emit('event', this, event)
       }

@@ -61,6 +61,8 @@ export interface Settings {
   maxSubscriptionBytes: number
   /** Memory for the values in one view. */
   maxViewBytes: number
+  /** The keys of one cell that a view names in its wants. With more, it asks for all the cell's writes. */
+  maxNamedKeys: number
 }
 
 export const DEFAULT_SETTINGS: Readonly<Settings> = {
@@ -97,6 +99,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   maxPullBytesPerSecond: 64 * MiB,
   maxSubscriptionBytes: 8 * MiB,
   maxViewBytes: 256 * MiB,
+  maxNamedKeys: 8192,
 }
 
 /** Limits of the wire format, which every peer must share. */

@@ -1,8 +1,6 @@
 import { EVERYTHING, filterOfRows, pathOfName, readPath } from '@siftcast/schema'
 import type { Filter, Json, JsonObject, Path } from '@siftcast/schema'
 
-/** With more keys than this in one cell, a view asks for all its writes. */
-const MAX_NAMED_KEYS = 8192
 const KEYS_PER_FILTER = 512
 const MAX_FILTERS = 32
 /** About what it costs for each key to name them all anew. */
@@ -21,7 +19,7 @@ export class FollowedKeys {
   private fresh: string[] = []
   private sizeWhenTidied = 0
 
-  constructor(latestBy: readonly string[]) {
+  constructor(latestBy: readonly string[], private readonly maxNamed: number) {
     this.paths = latestBy.map(pathOfName)
   }
 
@@ -48,14 +46,14 @@ export class FollowedKeys {
 
   /** New keys get a filter of their own, so that a step need not repeat the others. */
   wants(): Filter[] {
-    if (this.filters.length >= MAX_FILTERS || this.rows.size > MAX_NAMED_KEYS) this.rename()
+    if (this.filters.length >= MAX_FILTERS || this.rows.size > this.maxNamed) this.rename()
     if (this.filters[0] !== EVERYTHING) this.filters.push(...this.filtersOf(this.fresh))
     this.fresh = []
     return this.filters
   }
 
   filtersOf(keys: readonly string[]): Filter[] {
-    if (keys.length > MAX_NAMED_KEYS) return [EVERYTHING]
+    if (keys.length > this.maxNamed) return [EVERYTHING]
     const rows = keys.map((key) => this.rows.get(key)).filter((row) => row !== undefined)
     return Array.from({ length: Math.ceil(rows.length / KEYS_PER_FILTER) }, (_, at) =>
       filterOfRows(this.paths, rows.slice(at * KEYS_PER_FILTER, (at + 1) * KEYS_PER_FILTER)),
@@ -73,7 +71,7 @@ export class FollowedKeys {
   }
 
   private rename(): void {
-    const isWide = this.rows.size > MAX_NAMED_KEYS
+    const isWide = this.rows.size > this.maxNamed
     this.filters = isWide ? [EVERYTHING] : []
     this.fresh = isWide ? [] : [...this.rows.keys()]
   }

@@ -2,36 +2,52 @@ import { homeCells, keyCells } from '../model/cell.js'
 import type { Answer } from '../wire/messages.js'
 import type { FeedParts } from './feed.js'
 
-/** Asks now and then whether all writes still reach key cells that can be read, since no tree would tell. */
+/** The view, as its watch sees it. */
+export interface WatchOwner {
+  readonly domain: string
+  /** It last found that the key cells lack writes, or cannot be read. */
+  readonly gathers: boolean
+  readSoon: () => void
+}
+
+/** Asks now and then for what no tree would tell: whether all writes reach the key cells, and whether those shed values. */
 export class KeyCellWatch {
   private awaited = 0
   private askedMs: number
+  /** By cell. */
+  private readonly shedValues = new Map<string, number | undefined>()
 
   constructor(
     private readonly parts: FeedParts,
-    private readonly domain: string,
-    private readonly onVerdict: (areSound: boolean) => void,
+    private readonly owner: WatchOwner,
   ) {
     this.askedMs = parts.context.nowMs
   }
 
   tick(keyIndex: string): void {
+    const { owner, shedValues } = this
     const { context, requests } = this.parts
     if (this.awaited > 0 || context.nowMs < this.askedMs + context.settings.progressMs) return
     this.askedMs = context.nowMs
-    const verdicts = new Set<boolean | undefined>()
-    for (const cell of [...homeCells(this.domain), ...keyCells(this.domain, keyIndex)]) {
+    let areAllSound = true
+    for (const cell of [...homeCells(owner.domain), ...keyCells(owner.domain, keyIndex)]) {
       const isHome = cell.index !== keyIndex
       this.awaited++
       requests.ask(cell, { type: 'survey', keyIndex: isHome ? keyIndex : undefined }, (answer) => {
-        verdicts.add(isSound(answer, isHome))
-        if (--this.awaited === 0 && (verdicts.has(false) || !verdicts.has(undefined)))
-          this.onVerdict(!verdicts.has(false))
+        const verdict = isSound(answer, isHome)
+        areAllSound &&= verdict === true
+        this.awaited--
+        if (owner.gathers ? areAllSound && this.awaited === 0 : verdict === false) owner.readSoon()
+        // A home log sheds its copies of what the key cells hold.
+        if (answer.type !== 'surveyed' || (isHome && !owner.gathers)) return
+        if (answer.shedValues !== shedValues.get(cell.id)) owner.readSoon()
+        shedValues.set(cell.id, answer.shedValues)
       })
     }
   }
 }
 
+/** Undefined if the answer does not tell. */
 function isSound(answer: Answer, isHome: boolean): boolean | undefined {
   if (answer.type === 'surveyed') return isHome ? answer.fedMs !== undefined : !answer.holdersAbsent
   return answer.type === 'retry' && answer.cause !== 'firstRelease' ? undefined : false

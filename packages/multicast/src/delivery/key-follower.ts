@@ -55,7 +55,7 @@ export class KeyFollower implements Branch {
     readonly cell: Cell,
     latestBy: readonly string[],
   ) {
-    this.keys = new FollowedKeys(latestBy)
+    this.keys = new FollowedKeys(latestBy, parts.context.settings.maxNamedKeys)
     this.advanceSoon()
   }
 

@@ -8,7 +8,7 @@ import { REQUEST_TIMEOUT_MS } from '../routing/requests.js'
 import type { Entry } from '../wire/messages.js'
 import type { Feeds } from './feeds.js'
 import { GAPS } from './gaps.js'
-import { KeyCellWatch } from './key-cell-watch.js'
+import { KeyCellWatch, type WatchOwner } from './key-cell-watch.js'
 import { KeyFollower, type FollowerOwner } from './key-follower.js'
 import { originOf, type Picked } from './latest-picker.js'
 import { LatestRead, type Coverage } from './latest-read.js'
@@ -25,13 +25,11 @@ const REST_MS = 100
  * The latest value of each key, if it matches. It reads them once, and then follows the key cells. Whatever it cannot
  * follow, it makes up for by reading again. While the key cells lack writes, the home logs tell it when.
  */
-export class LiveView extends Subscription implements FollowerOwner {
+export class LiveView extends Subscription implements FollowerOwner, WatchOwner {
   private readonly values = new ViewValues(this.context, this.filter, () =>
     this.context.defer('deliverEvents', this.flush),
   )
-  private readonly watch = new KeyCellWatch(this.feeds.parts, this.domain, (areSound) => {
-    if (areSound === this.gathers) this.readSoon()
-  })
+  private readonly watch: KeyCellWatch = new KeyCellWatch(this.feeds.parts, this)
   private keyed: { index: string; latestBy: readonly string[] } | undefined
   private followers: KeyFollower[] = []
   private read: LatestRead | undefined
@@ -59,7 +57,7 @@ export class LiveView extends Subscription implements FollowerOwner {
     return this.subscribed ? 0 : this.context.nowMs - this.advancedMs
   }
 
-  private get gathers(): boolean {
+  get gathers(): boolean {
     return this.coverage === 'partial'
   }
 
@@ -157,7 +155,7 @@ export class LiveView extends Subscription implements FollowerOwner {
     return this.keyed && keyReaderOf(this.keyed.latestBy)(event)
   }
 
-  private readSoon(): void {
+  readSoon(): void {
     this.isReadDue = true
     this.context.defer('readValues', this.advance)
   }

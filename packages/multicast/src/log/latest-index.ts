@@ -22,6 +22,8 @@ export type Succession = (holding: Holding) => SegmentFile | undefined
 export class LatestIndex {
   /** It has seen all of the log. */
   isReady = false
+  /** How many values have left with nothing in their place. */
+  shedValues = 0
   /** A key whose holding is no longer among `holdings` is gone. */
   private readonly byKey = new Map<string, Slot>()
   private readonly holdings = new Map<number, Holding>()
@@ -81,6 +83,7 @@ export class LatestIndex {
         next.count(holding, holding.values)
       } else {
         this.goneKeys += holding.values
+        this.shedValues += holding.values
         this.release(holding)
       }
     }

@@ -166,6 +166,7 @@ export class Root {
           ? { heads: appender.heads(appender.readableLength(appender.open)) }
           : appender.headsFrom(from)),
         holdersAbsent: verdict === 'lacking' || holders.expectsMore,
+        ...(log.latest?.shedValues ? { shedValues: log.latest.shedValues } : {}),
       }
     })
   }

@@ -1,0 +1,124 @@
+import { randomFilter, randomReading, where } from '../domain.js'
+import { drive, FLEET, fleetSchema, VEHICLES } from '../fleet.js'
+import { Random } from '../world/random.js'
+
+const VIEWS = 3
+
+/**
+ * The applications that change their filters and, where a seed has history, view the fleet as it moves. They draw from a
+ * stream of their own, so a seed has the same plan with them as without.
+ */
+export class Viewers {
+  hasFleet
+  #changesFilters
+  #trial
+  #plan
+  #random
+  #population
+  #workload
+  #openings = new WeakMap()
+  #views = []
+
+  constructor(trial, plan, population, workload) {
+    this.#trial = trial
+    this.#plan = plan
+    this.#population = population
+    this.#workload = workload
+    this.#random = new Random(`views ${trial.seed}`)
+    this.hasFleet = this.#random.chance(0.5) && plan.schema?.history === true
+    this.#changesFilters = this.#random.chance(0.5)
+  }
+
+  /** The users that have the fleet open. */
+  get #users() {
+    return this.#population.users.filter(({ process }) => process.schemas.has(FLEET) && this.#openings.get(process)?.done)
+  }
+
+  begin() {
+    const trial = this.#trial
+    // An event that follows the answer at once shows whether the answer came too early.
+    trial.on('filterSet', ({ domain }) => {
+      const peer = domain === FLEET ? undefined : this.#random.pick(this.#population.users)
+      if (peer !== undefined) trial.clock.after(0, () => peer.active && trial.send(peer, [randomReading(this.#random)]))
+    })
+    if (!this.hasFleet) return
+    const first = this.#random.pick(this.#population.users)
+    trial.wait(this.#open(first))
+    // Some begin with key cells that are still empty.
+    const placed = this.#random.sample(VEHICLES, this.#random.pick([0, 6, Infinity, Infinity]))
+    if (placed.length > 0) trial.wait(drive(first, placed.map((kind) => this.#placeOf(kind))))
+  }
+
+  playUntil(endMs) {
+    const repeat = (meanMs, act) => {
+      const atMs = this.#trial.nowMs + this.#random.between(0, 2 * meanMs)
+      if (atMs >= endMs) return
+      this.#trial.clock.at(atMs, () => {
+        act()
+        repeat(meanMs, act)
+      })
+    }
+    const pace = this.#plan.beyond ? 3 : 1
+    if (this.#changesFilters) repeat(pace * 1500, () => this.#changeFilter(this.#workload.subscriptions, randomFilter))
+    if (!this.hasFleet) return
+    repeat(pace * 400, () => this.#move())
+    repeat(pace * 500, () => this.#upkeep())
+    repeat(pace * 1500, () => this.#changeFilter(this.#views, areaOf))
+  }
+
+  /** Once the network is at rest. */
+  check() {
+    if (!this.hasFleet) return
+    for (const view of this.#views) if (view.live) view.resume()
+    this.#trial.checkViews(this.#views.filter(({ live }) => live))
+  }
+
+  #open(peer) {
+    const call = peer.open(FLEET, fleetSchema(this.#plan.schema))
+    this.#openings.set(peer.process, call)
+    return call
+  }
+
+  #upkeep() {
+    const random = this.#random
+    const newcomer = this.#users.length < 5 ? random.pick(this.#population.users) : undefined
+    if (newcomer !== undefined && !this.#openings.has(newcomer.process)) this.#open(newcomer)
+    this.#views = this.#views.filter(({ live }) => live)
+    const [peer, view] = [random.pick(this.#users), random.pick(this.#views)]
+    if (peer !== undefined && this.#views.length < VIEWS) this.#views.push(peer.view(FLEET, areaOf(random)))
+    else if (view !== undefined && random.chance(0.3)) view[random.pick(['stall', 'resume', 'resume'])]()
+  }
+
+  /** A vehicle often moves again at once, while the want for its key is still on its way. */
+  #move() {
+    const random = this.#random
+    const kinds = random.sample(VEHICLES, random.pick([1, 2, 8]))
+    for (let moves = random.pick([1, 2, 3]); moves > 0; moves--) {
+      const peer = random.pick(this.#users)
+      const how = random.pick([{ removes: true }, { ttlMs: random.pick([2000, 20_000]) }, ...Array(8).fill({})])
+      const places = kinds.map((kind) => (how.removes ? { kind } : this.#placeOf(kind)))
+      const process = peer?.process
+      this.#trial.clock.after(random.between(0, 60), () => process?.alive && peer.active && drive(peer, places, how))
+    }
+  }
+
+  #placeOf(kind) {
+    return { ...randomReading(this.#random), kind }
+  }
+
+  #changeFilter(subscriptions, filterOf) {
+    const random = this.#random
+    const subscription = random.pick(subscriptions.filter(({ done, options }) => done && !options.fetch))
+    for (let changes = random.pick([1, 1, 3]); subscription !== undefined && changes > 0; changes--) {
+      const change = () => subscription.live && !subscription.process.paused && subscription.setFilter(filterOf(random))
+      this.#trial.clock.after(random.between(0, 100), change)
+    }
+  }
+}
+
+function areaOf(random) {
+  const band = (low = random.integer(0, 70)) => where.levelBetween(low, low + 30)
+  const one = () => where.kindIs(random.pick(VEHICLES))
+  const others = [() => where.anything, () => where.levelAbsent, one, () => where.both(one(), band())]
+  return (random.chance(0.7) ? band : random.pick(others))()
+}
