@@ -60,7 +60,14 @@ class Fleet {
 
   isShownBy(view, pans) {
     const wanted = this.vehicles.filter((vehicle) => isIn(vehicle, pans)).map((vehicle) => JSON.stringify(vehicle))
-    return wanted.sort().join() === view.values().map(({ json }) => json).sort().join()
+    return (
+      wanted.sort().join() ===
+      view
+        .values()
+        .map(({ json }) => json)
+        .sort()
+        .join()
+    )
   }
 }
 
@@ -150,19 +157,44 @@ export const views = {
     return {
       targets: [
         ...results.map((each) => atMost(`bytes against everything: ${each.label}`, shareOf(each), 0.05, percent)),
-        atMost("a pan's bytes, less 256 a cell, against a fetch of what enters", worst((each) => (each.panBytes - SLACK_BYTES) / each.fetchBytes), 1.5, times),
-        atMost("a subscription's setFilter, against a subscribe", middle((each) => each.changeMs / each.subscribeMs), 1, times),
-        atMost("a view's setFilter, against a subscribe", middle((each) => each.panMs / each.subscribeMs), 1, times),
+        atMost(
+          "a pan's bytes, less 256 a cell, against a fetch of what enters",
+          worst((each) => (each.panBytes - SLACK_BYTES) / each.fetchBytes),
+          1.5,
+          times,
+        ),
+        atMost(
+          "a subscription's setFilter, against a subscribe",
+          middle((each) => each.changeMs / each.subscribeMs),
+          1,
+          times,
+        ),
+        atMost(
+          "a view's setFilter, against a subscribe",
+          middle((each) => each.panMs / each.subscribeMs),
+          1,
+          times,
+        ),
       ],
       tables: [
         table(['moves', 'in view', "the view's bytes", 'a subscription to everything', 'share'], (each) => [
           ...[each.moves, each.inView, each.viewBytes, each.allBytes].map(whole),
           percent(shareOf(each)),
         ]),
-        table(['values that enter', "a pan's bytes", 'a fetch of them', 'a pan', "a subscription's setFilter", 'a subscribe'], (each) => [
-          ...[each.entered, each.panBytes, each.fetchBytes].map(whole),
-          ...[each.panMs, each.changeMs, each.subscribeMs].map(milliseconds),
-        ]),
+        table(
+          [
+            'values that enter',
+            "a pan's bytes",
+            'a fetch of them',
+            'a pan',
+            "a subscription's setFilter",
+            'a subscribe',
+          ],
+          (each) => [
+            ...[each.entered, each.panBytes, each.fetchBytes].map(whole),
+            ...[each.panMs, each.changeMs, each.subscribeMs].map(milliseconds),
+          ],
+        ),
       ],
     }
   },

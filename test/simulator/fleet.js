@@ -6,7 +6,14 @@ export const FLEET = 'fleet'
 export const VEHICLES = Array.from({ length: 32 }, (_, number) => `v${number}`)
 
 export function fleetSchema({ replicas = 2, version = 1, latestBy = ['kind'], bytes } = {}) {
-  return loadSchema(JSON.stringify({ name: FLEET, version, replicas, history: { age: '24h', latestBy: latestBy.length > 0 ? latestBy : undefined, bytes } }))
+  return loadSchema(
+    JSON.stringify({
+      name: FLEET,
+      version,
+      replicas,
+      history: { age: '24h', latestBy: latestBy.length > 0 ? latestBy : undefined, bytes },
+    }),
+  )
 }
 
 /** Ids are negative, so that none is taken for a reading's. */

@@ -30,7 +30,8 @@ describe('simulated: seeded faults', function () {
     2400: 'stores no resend twice after a restart from a damaged disk',
     12410: 'refuses a batch that a holder with a newer list of publishers has left out',
   }
-  for (const [seed, behaviour] of Object.entries(RARE_RACES)) it(behaviour, () => void expectSound([Number(seed)], { views: false }))
+  for (const [seed, behaviour] of Object.entries(RARE_RACES))
+    it(behaviour, () => void expectSound([Number(seed)], { views: false }))
 
   it('loses nothing in silence beyond those conditions', () => {
     expect(expectSound(upTo(12), { beyond: true }).gapsReported).to.be.above(0)

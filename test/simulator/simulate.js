@@ -17,7 +17,16 @@ function readOptions() {
   const [text, flag] = [{ type: 'string' }, { type: 'boolean', default: false }]
   const { values } = parseArgs({
     allowNegative: true,
-    options: { views: { ...flag, default: true }, seeds: text, seed: text, peers: text, without: text, beyond: flag, trace: flag, help: flag },
+    options: {
+      views: { ...flag, default: true },
+      seeds: text,
+      seed: text,
+      peers: text,
+      without: text,
+      beyond: flag,
+      trace: flag,
+      help: flag,
+    },
   })
   const number = (name, least, most) => {
     if (values[name] === undefined) return undefined

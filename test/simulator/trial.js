@@ -84,7 +84,9 @@ export class Trial extends World {
     const latest = { fetch: true, replay: { type: 'latest' } }
     const fetches = views.map(({ process }) => process.peer.subscribe(FLEET, where.anything, latest))
     this.reaches(() => fetches.every(({ open }) => !open), { withinMs: DEADLINE_MS, everyMs: 100 })
-    views.forEach((view, at) => fetches[at].failure === undefined && view.live && this.record.views.check(view, fetches[at]))
+    views.forEach(
+      (view, at) => fetches[at].failure === undefined && view.live && this.record.views.check(view, fetches[at]),
+    )
   }
 
   /** Converges, and throws if any promise was broken so far. */

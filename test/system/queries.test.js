@@ -222,7 +222,11 @@ describe('siftcast query', () => {
       [['SELECT COUNT(*) FROM q'], 2, /add a WINDOW/],
       [['SELECT * FROM q', '--into', 'q'], 2, /its own results/],
       [['SELECT COUNT(*) FROM q WINDOW 1h', ...quakes], 2, /--time date/],
-      [['SELECT id FROM q GROUP BY id', ...quakes, '--max-state', '10kB'], 1, /more than its limit of 10kB/],
+      [
+        ['SELECT id FROM q GROUP BY id', ...quakes, '--peer-limit', 'maxQueryBytes=10kB'],
+        1,
+        /more than its limit of 10kB/,
+      ],
     ]) {
       const ended = await runCli(['query', ...args])
       expect(ended, args[0]).to.include({ code, stdout: '' })

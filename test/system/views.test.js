@@ -33,7 +33,14 @@ describe('siftcast view', () => {
       '{"type":"update","data":{"id":"a","x":2}}',
       '{"type":"leave","data":{"id":"a","x":2}}',
     ])
-    expect(eventsOf(`${views[1].lines('stdout')[0]}\n`)[0]).to.have.keys('type', 'id', 'publisher', 'time', 'data', 'payload')
+    expect(eventsOf(`${views[1].lines('stdout')[0]}\n`)[0]).to.have.keys(
+      'type',
+      'id',
+      'publisher',
+      'time',
+      'data',
+      'payload',
+    )
     expect(views[2].lines('stdout')).to.eql(['type,data.id,data.x', 'enter,a,1', 'update,a,2', 'leave,a,2'])
     const refused = await runCli(argsOf('nothing'))
     expect([refused.code, refused.stderr.includes('keeps no history')]).to.eql([2, true])
@@ -54,8 +61,18 @@ describe('views beside the first release', () => {
       const places = range(40).map((id) => ({ id, x: (id + round) % 4, round }))
       await Promise.all(places.map((data) => domains[round % 3].publish(data)))
       const wanted = JSON.stringify(places.filter(({ x }) => x < 2 === (side === 'x < 2')))
-      const heldBy = (view) => JSON.stringify(view.values().map(({ data }) => data).sort((a, b) => a.id - b.id))
-      for (const view of views) await until(() => heldBy(view) === wanted, () => `${wanted}, not ${heldBy(view)}`)
+      const heldBy = (view) =>
+        JSON.stringify(
+          view
+            .values()
+            .map(({ data }) => data)
+            .sort((a, b) => a.id - b.id),
+        )
+      for (const view of views)
+        await until(
+          () => heldBy(view) === wanted,
+          () => `${wanted}, not ${heldBy(view)}`,
+        )
     }
     await play(0)
     const old = await startOld({ bootstrap: full.addresses(), listen: [ANY_PORT], identity: keyFileOf(4) })

@@ -66,9 +66,7 @@ export class Gaps {
     const left = this.#world.livePeers.filter((peer) => peer.process.core.isFull).length
     const isLong = ({ fromMs, toMs }) =>
       toMs === Infinity && this.#world.nowMs - fromMs > this.#settings.recoveryWindowMs
-    return (
-      (fetch || readsLatest(replay)) && left < process.schemas.get(domain)?.replicas && this.#outages.some(isLong)
-    )
+    return (fetch || readsLatest(replay)) && left < process.schemas.get(domain)?.replicas && this.#outages.some(isLong)
   }
 
   /**

@@ -92,7 +92,8 @@ export class Holders {
 
   /** The peers that keep the log which the batch went to, whether or not they have the batch. */
   keepersOf({ process }) {
-    const isItsLog = ({ domain, index, cell }) => domain !== FLEET && index === 'home' && cell === homeCellOf(process.peer.signer)
+    const isItsLog = ({ domain, index, cell }) =>
+      domain !== FLEET && index === 'home' && cell === homeCellOf(process.peer.signer)
     return this.#world.livePeers.filter((peer) => peer.status().logs.some(isItsLog))
   }
 
@@ -100,7 +101,11 @@ export class Holders {
   keyKeepers() {
     const kindsIn = (cell) => KINDS.filter((kind) => hashText(`"${kind}"`) % 8 === cell)
     return this.#world.livePeers.flatMap((peer) =>
-      peer.status().logs.flatMap(({ domain, index, cell }) => (index === 'home' || domain === FLEET ? [] : { peer, kinds: kindsIn(cell) })),
+      peer
+        .status()
+        .logs.flatMap(({ domain, index, cell }) =>
+          index === 'home' || domain === FLEET ? [] : { peer, kinds: kindsIn(cell) },
+        ),
     )
   }
 

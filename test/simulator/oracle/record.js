@@ -50,7 +50,9 @@ export class Record {
     if (beyond) world.on('exit', () => this.#gaps.onExit())
     world.on('mended', (cause) => cause === world.network && this.#locateUnanswered())
     const on = (name, ofReadings, ofFleet) =>
-      world.on(name, (subject, detail) => (subject.domain === FLEET ? ofFleet : ofReadings)?.call(this, subject, detail))
+      world.on(name, (subject, detail) =>
+        (subject.domain === FLEET ? ofFleet : ofReadings)?.call(this, subject, detail),
+      )
     on('publish', this.#onPublish, (call) => this.views.onPublish(call, this.#dateFor(call.process)))
     on('published', this.#onPublished, (call) => this.views.onPublished(call))
     on('subscribe', this.#onSubscribe)

@@ -27,12 +27,18 @@ export class Views {
     for (const { data, json, ttlMs } of events) {
       const write = { id: data.id, data, ttlMs, removes: json.startsWith('-'), process, batch, timeMs }
       // `Latest` takes a greater id for a later write.
-      this.#writes.set(data.id, { ...write, id: -data.id, publishedAtMs: this.#world.nowMs, acknowledgedAtMs: Infinity })
+      this.#writes.set(data.id, {
+        ...write,
+        id: -data.id,
+        publishedAtMs: this.#world.nowMs,
+        acknowledgedAtMs: Infinity,
+      })
     }
   }
 
   onPublished({ events, failure }) {
-    if (failure === undefined) for (const { data } of events) this.#writes.get(data.id).acknowledgedAtMs = this.#world.nowMs
+    if (failure === undefined)
+      for (const { data } of events) this.#writes.get(data.id).acknowledgedAtMs = this.#world.nowMs
   }
 
   onSubscribed(view) {
@@ -76,7 +82,12 @@ export class Views {
     const stray = view.values().find(({ data }) => !filter.matches(data))
     if (stray !== undefined) this.#report(view, { kind: 'unexpected', text: `has ${stray.json}` }, 'after setFilter')
     const earlier = view.filters.filter((each) => each.filter !== filter && each.askedAtMs <= askedAtMs)
-    const before = earlier.slice(Math.max(0, earlier.findLastIndex(({ inForceAtMs }) => inForceAtMs <= askedAtMs)))
+    const before = earlier.slice(
+      Math.max(
+        0,
+        earlier.findLastIndex(({ inForceAtMs }) => inForceAtMs <= askedAtMs),
+      ),
+    )
     const isNew = ({ candidates }) => !candidates.some(({ data }) => before.some((each) => each.filter.matches(data)))
     const isRepeat = view.filters.filter((each) => each.filter.text === filter.text).length > 1
     if (isRepeat || !this.#isClear(view, askedAtMs)) return
@@ -100,7 +111,9 @@ export class Views {
       const candidates = writes.filter((write) => !sure.some((other) => latest.supersedes(other, write)))
       const shown = this.#writes.get(held.get(key))
       if (shown === undefined)
-        return sure.length === 0 || candidates.some(isHidden) ? [] : { kind: 'missing', text: `lacks ${key}`, candidates }
+        return sure.length === 0 || candidates.some(isHidden)
+          ? []
+          : { kind: 'missing', text: `lacks ${key}`, candidates }
       const isRight = candidates.includes(shown) && view.filter.matches(shown.data) && !latest.hasExpired(shown, nowMs)
       return isRight ? [] : { kind: 'unexpected', text: `has ${JSON.stringify(shown.data)}` }
     })

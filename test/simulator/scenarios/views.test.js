@@ -8,7 +8,11 @@ const NEAR = where.levelBetween(0, 9)
 const FAR = 50
 
 const at = (level, kinds = VEHICLES) => kinds.map((kind) => ({ kind, level }))
-const keysOf = (view) => view.values().map(({ data }) => data.kind).sort()
+const keysOf = (view) =>
+  view
+    .values()
+    .map(({ data }) => data.kind)
+    .sort()
 
 /** A fleet that is all far away, and a light viewer on a slow link. */
 function stage({ peers = 3, schema, ...options } = {}) {
@@ -79,7 +83,11 @@ describe('simulated: views', () => {
       trial.run(1000)
       expect(view.gaps).to.eql([])
     }
-    const breaches = breachesWithAndWithout('view-watch', script, { peers: 1, schema: { bytes: '64KiB' }, beyond: true })
+    const breaches = breachesWithAndWithout('view-watch', script, {
+      peers: 1,
+      schema: { bytes: '64KiB' },
+      beyond: true,
+    })
     expect(breaches).to.eql({ whole: [], broken: ['unexpected'] })
   })
 

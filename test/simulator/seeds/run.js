@@ -56,7 +56,12 @@ export function runSeed(seed, { beyond = false, views = true, peers, trace } = {
 }
 
 export function replayCommand(seed, { beyond, views, peers, without }) {
-  const flags = [beyond && '--beyond', views === false && '--no-views', peers && `--peers ${peers}`, without && `--without ${without}`]
+  const flags = [
+    beyond && '--beyond',
+    views === false && '--no-views',
+    peers && `--peers ${peers}`,
+    without && `--without ${without}`,
+  ]
   return ['npm run simulate -- --seed', seed, ...flags.filter(Boolean), '--trace'].join(' ')
 }
 

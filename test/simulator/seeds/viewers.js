@@ -31,7 +31,9 @@ export class Viewers {
 
   /** The users that have the fleet open. */
   get #users() {
-    return this.#population.users.filter(({ process }) => process.schemas.has(FLEET) && this.#openings.get(process)?.done)
+    return this.#population.users.filter(
+      ({ process }) => process.schemas.has(FLEET) && this.#openings.get(process)?.done,
+    )
   }
 
   begin() {
@@ -46,7 +48,13 @@ export class Viewers {
     trial.wait(this.#open(first))
     // Some begin with key cells that are still empty.
     const placed = this.#random.sample(VEHICLES, this.#random.pick([0, 6, Infinity, Infinity]))
-    if (placed.length > 0) trial.wait(drive(first, placed.map((kind) => this.#placeOf(kind))))
+    if (placed.length > 0)
+      trial.wait(
+        drive(
+          first,
+          placed.map((kind) => this.#placeOf(kind)),
+        ),
+      )
   }
 
   playUntil(endMs) {

@@ -51,7 +51,12 @@ export class Subscription {
     const asked = { filter, askedAtMs: this.process.world.nowMs, done: false }
     this.filter = filter
     const call = this.filters.push(asked) - 1
-    this.process.input({ type: 'setFilter', subscription: this.number, filter: parseFilter(filter.text ?? filter), call })
+    this.process.input({
+      type: 'setFilter',
+      subscription: this.number,
+      filter: parseFilter(filter.text ?? filter),
+      call,
+    })
     return asked
   }
 

@@ -19,7 +19,10 @@ export class FollowedKeys {
   private fresh: string[] = []
   private sizeWhenTidied = 0
 
-  constructor(latestBy: readonly string[], private readonly maxNamed: number) {
+  constructor(
+    latestBy: readonly string[],
+    private readonly maxNamed: number,
+  ) {
     this.paths = latestBy.map(pathOfName)
   }
 

@@ -164,7 +164,14 @@ export type Answer =
   | { type: 'held'; subscribers: boolean }
   | { type: 'page'; span: Span; trim: Trim }
   /** With `fedMs`, the key cells hold all up to the heads, and have lacked nothing acknowledged for that long. */
-  | { type: 'surveyed'; heads: Head[]; holdersAbsent: boolean; from?: string | undefined; fedMs?: number | undefined; shedValues?: number | undefined }
+  | {
+      type: 'surveyed'
+      heads: Head[]
+      holdersAbsent: boolean
+      from?: string | undefined
+      fedMs?: number | undefined
+      shedValues?: number | undefined
+    }
   | { type: 'located'; root: Contact }
   /** The root's schema, if it has one, went ahead in a `schema` message. */
   | { type: 'announced' }

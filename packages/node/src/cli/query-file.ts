@@ -1,12 +1,4 @@
-import {
-  AnyOrder,
-  filterToReview,
-  
-  readPath,
-  usesTime,
-  type ParsedQuery,
-  type Schema,
-} from '@siftcast/schema'
+import { AnyOrder, filterToReview, readPath, usesTime, type ParsedQuery, type Schema } from '@siftcast/schema'
 import { UsageError } from '../base/input-errors.js'
 import { dateOrderOf } from '../input/dates.js'
 import type { ColumnInfo } from '../input/options.js'

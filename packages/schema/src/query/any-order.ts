@@ -87,7 +87,7 @@ export class AnyOrder {
   private beginAgain(): void {
     const { trial } = this
     if (trial === undefined) {
-      const limit = `too many for the query's limit of ${formatBytes(this.maxBytes)} (--max-state)`
+      const limit = `too many for the query's limit of ${formatBytes(this.maxBytes)} (maxQueryBytes)`
       throw new QueryFullError(`the rows are not in order of time, and ${limit}; sort them, or raise the limit`)
     }
     this.trial = undefined

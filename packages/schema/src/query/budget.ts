@@ -14,7 +14,7 @@ export class Budget {
   take(bytes: number): void {
     this.bytes += bytes
     if (this.bytes <= this.maxBytes) return
-    const limit = `the query holds more than its limit of ${formatBytes(this.maxBytes)} (maxQueryBytes, --max-state)`
+    const limit = `the query holds more than its limit of ${formatBytes(this.maxBytes)} (maxQueryBytes)`
     const remedy = 'narrow its conditions or its span of time, shorten WITHIN or WINDOW, or raise the limit'
     throw new QueryFullError(`${limit}; ${remedy}`)
   }

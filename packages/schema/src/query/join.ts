@@ -31,7 +31,9 @@ export class Join {
     // Only an attribute has digits beyond a float's, so only two attributes can be compared by them.
     const sides = equalities.map((pair) => ({ pair, isExact: pair.every(({ kind }) => kind === 'attribute') }))
     this.leftKey = keyReader(sides.map(({ pair, isExact }) => (isExact ? terms.exact(pair[0]) : terms.plain(pair[0]))))
-    this.rightKey = keyReader(sides.map(({ pair, isExact }) => (isExact ? terms.exact(pair[1], 0) : terms.plain(pair[1], 0))))
+    this.rightKey = keyReader(
+      sides.map(({ pair, isExact }) => (isExact ? terms.exact(pair[1], 0) : terms.plain(pair[1], 0))),
+    )
     this.condition = condition && terms.plain(condition)
     this.isAbsence = kind === 'NOT FOLLOWED BY'
   }

@@ -1,5 +1,5 @@
-import { admitEvent, checkDomainName, domainsOf, filterForDomain, parseBytes, type Schema } from '@siftcast/schema'
-import { type Command, InvalidArgumentError, Option } from 'commander'
+import { admitEvent, checkDomainName, domainsOf, filterForDomain, type Schema } from '@siftcast/schema'
+import { type Command, Option } from 'commander'
 import { clearTimeout, setTimeout } from 'unlimited-timeout'
 import type { BulkDomain, LaunchedPeer } from '../../api/internal.js'
 import { messageOf, quote, UsageError } from '../../base/input-errors.js'
@@ -17,6 +17,7 @@ import { checkFileTime, resultsOfFile } from '../query-file.js'
 import { openQuery, type OpenQuery, type QueryTextFlags } from '../query-options.js'
 import { printError, printStatus } from '../status-lines.js'
 import { addNetworkOptions, type NetworkFlags } from './network-options.js'
+import { readPeerLimits } from './peer-limits.js'
 import { addLimitOptions, reportGap, type PrintLimits } from './reading.js'
 import { Sender } from './sender.js'
 import { withPeer } from './with-peer.js'
@@ -26,7 +27,6 @@ interface QueryFlags extends NetworkFlags, InputFlags, OutputFlags, QueryTextFla
   readonly until?: string
   readonly time?: string
   readonly lateness?: number
-  readonly maxState?: number
   readonly into?: string
   readonly schema?: string
 }
@@ -49,7 +49,6 @@ export function addQueryCommand(program: Command): void {
     .option('--until <time>', 'end with the events from before an age such as 0s, or a date-time')
     .option('--time <attribute>', "take each event's time from this attribute")
     .option('--lateness <time>', 'how long a result waits for events out of order (default: 10s)', parseDurationFlag)
-    .option('--max-state <size>', 'the most that the query may hold in memory (default: 512MiB)', parseSize)
     .optionsGroup('Output:')
     .addOption(formatOption())
     .addOption(new Option('--into <domain>', 'publish the results there, and print none').conflicts('output'))
@@ -62,19 +61,10 @@ export function addQueryCommand(program: Command): void {
   )
 }
 
-function parseSize(text: string): number {
-  try {
-    return Math.max(1, parseBytes(text))
-  } catch {
-    throw new InvalidArgumentError('Write a size like 256MiB or 2GB')
-  }
-}
-
 async function query(text: string | undefined, flags: QueryFlags): Promise<void> {
   const { file, into } = flags
   const open = await openQuery(text, flags)
   const span = spanOf({ ...flags, latenessMs: flags.lateness })
-  const limits = { maxQueryBytes: flags.maxState }
   if (file === undefined) checkGroupsEnd(open(), span)
   else checkFileTime(open(), span)
   if (into !== undefined) checkDomainName(into)
@@ -82,11 +72,10 @@ async function query(text: string | undefined, flags: QueryFlags): Promise<void>
     throw new UsageError(`the query would read its own results from ${quote(into)}; give --into another domain`)
   const given = flags.schema === undefined ? undefined : await readSchemaFile(flags.schema)
   const schema = file !== undefined && given?.name !== into ? given : undefined
-  const maxBytes = resolveLimits(limits).maxQueryBytes
+  const maxBytes = resolveLimits(readPeerLimits(flags.peerLimit)).maxQueryBytes
   const ofFile: Results = (signal) => resultsOfFile({ open, span, schema, flags, maxBytes }, signal)
   if (file !== undefined && into === undefined) return print(ofFile, flags, [])
   await withPeer(flags, {
-    limits,
     runsUntilStopped: file === undefined && span.untilMs === undefined,
     schema: schema === undefined ? given : undefined,
     async work(peer, signal) {

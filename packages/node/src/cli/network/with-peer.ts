@@ -23,7 +23,6 @@ export interface PeerCommand extends InterruptionOptions {
   readonly outbox?: OutboxOptions | undefined
   /** It keeps a position in this user's data directory by default. */
   readonly isDurable?: boolean | undefined
-  readonly limits?: LaunchOptions['limits']
   readonly waitForNetwork?: boolean | undefined
   /** A kind of warning that the command reports in another way. */
   readonly omitsWarning?: Warning['kind'] | undefined
@@ -73,7 +72,7 @@ async function outstayGuests(peer: LaunchedPeer, signal: AbortSignal): Promise<v
 }
 
 async function launchOptions(flags: NetworkFlags, command: PeerCommand): Promise<LaunchOptions> {
-  const { usesOutbox, isDurable, waitForNetwork, limits } = command
+  const { usesOutbox, isDurable, waitForNetwork } = command
   const { listen, announce, dataDir, identity, networkKey, discover } = flags
   const { readPeerLimits } = await import('./peer-limits.js')
   return {
@@ -83,7 +82,6 @@ async function launchOptions(flags: NetworkFlags, command: PeerCommand): Promise
     onUpgrade: upgradeProgress(dataDir),
     outbox: notingNoAudience(command.outbox),
     waitForNetwork,
-    limits,
     identity,
     networkKey,
     discover,
