@@ -72,8 +72,8 @@ function skipPastTrim(onTrim) {
 
 /** The first value of a key stands. */
 function keepFirstValue(offer) {
-  return function (key, holding) {
-    if (this.get(key) === undefined) offer.call(this, key, holding)
+  return function (key, holding, place) {
+    if (this.get(key) === undefined) offer.call(this, key, holding, place)
   }
 }
 

@@ -3,7 +3,7 @@ import { expect } from 'chai'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { fillFilter, readArguments, unusedArguments } from '../../dist/cli/filter-arguments.js'
+import { faultsOfFilter, fillFilter, readArguments, unusedArguments } from '../../dist/cli/filter-arguments.js'
 import { readSchemaFile } from '../../dist/input/schema-file.js'
 
 const YAML = 'name: größe\nattributes:\n  zip: { type: string }\n  n: { type: number }\n'
@@ -54,7 +54,7 @@ describe('--arg', () => {
   })
 
   it('notices arguments that are unused, missing or malformed', () => {
-    expect(unusedArguments("a = :a AND b = ':b'", readArguments(['a=1', 'b=2']))).to.eql(['b'])
+    expect(unusedArguments(readArguments(['a=1', 'b=2']), faultsOfFilter("a = :a AND b = ':b'"))).to.eql(['b'])
     expect(() => fill('a = :a', [])).to.throw(/:a/)
     expect(() => fill('', ['a'])).to.throw(/NAME=VALUE/)
   })
