@@ -3,7 +3,7 @@ import { loadSchema } from '@siftcast/schema'
 // A second domain, for views. It has enough keys for every key cell, where `readings` has only four.
 
 export const FLEET = 'fleet'
-export const VEHICLES = Array.from({ length: 32 }, (_, number) => `v${number}`)
+export const VEHICLES = Array.from({ length: 34 }, (_, number) => `v${number}`)
 
 export function fleetSchema({ replicas = 2, version = 1, latestBy = ['kind'], bytes } = {}) {
   return loadSchema(

@@ -58,6 +58,9 @@ export class Record {
     on('subscribe', this.#onSubscribe)
     on('subscribed', this.#onSubscribed, (view) => this.views.onSubscribed(view))
     on('filterSet', (subscription, asked) => (asked.firstId = this.#lastId + 1))
+    world.on('filterFailed', ({ process, name }, failure) =>
+      this.#onFailure({ process, failure }, `setFilter of ${name}`),
+    )
     on('ended', this.#onEnded, (view) => view.failure && this.#onFailure(view, `view ${view.name}`))
     on('event', this.#onEvent)
     on('gap', this.#onGap, (view, reason) => beyond || this.#judgeGap(view, reason))

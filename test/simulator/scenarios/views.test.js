@@ -15,7 +15,7 @@ const keysOf = (view) =>
     .sort()
 
 /** A fleet that is all far away, and a light viewer on a slow link. */
-function stage({ peers = 3, schema, ...options } = {}) {
+function stage({ peers = 3, schema, kinds, ...options } = {}) {
   const trial = new Trial({ wire: 'direct', ...options })
   const full = trial.grow(peers)
   const client = (through, more) => {
@@ -25,7 +25,7 @@ function stage({ peers = 3, schema, ...options } = {}) {
   }
   const [driver, viewer] = [client(full[0]), client(full[0], { latencyMs: 300 })]
   const move = (places, how, peer = driver) => trial.wait(drive(peer, places, how))
-  move(at(FAR))
+  move(at(FAR, kinds))
   const received = () => viewer.status().counters.copiesReceived
   return { trial, full, client, driver, viewer, move, received, view: trial.wait(viewer.view(FLEET, NEAR)) }
 }
@@ -105,6 +105,32 @@ describe('simulated: views', () => {
     expect(keysOf(view)).to.eql(['v2', 'v3'])
     const stray = () => move(at(FAR, ['v0', 'v1']))
     expect([costOf(stray), costOf(stray)]).to.eql([2, 0])
+  })
+
+  it('is sent only what enters in a pan, though most key cells have never had a key', () => {
+    const { trial, move, received, view } = stage({ kinds: ['v0', 'v1', 'v2'] })
+    move(at(12, ['v0']))
+    trial.run(3000)
+    const before = received()
+    trial.wait(view.setFilter(where.levelBetween(5, 14)))
+    trial.run(3000)
+    expect([keysOf(view), received() - before]).to.eql([['v0'], 1])
+  })
+
+  it('fails a setFilter that gets no answer, and still takes its filter once the network is back', () => {
+    const { trial, viewer, move, view } = stage({ beyond: true })
+    move(at(12, ['v0']))
+    const subscription = trial.subscribe(viewer, NEAR)
+    trial.network.partition([viewer])
+    const calls = [view, subscription].map((each) => each.setFilter(where.levelBetween(5, 14)))
+    trial.run(85_000)
+    expect(calls.map(({ done }) => done)).to.eql([false, false])
+    trial.run(10_000)
+    expect(calls.map(({ failure }) => failure.kind)).to.eql(['unanswered', 'unanswered'])
+    trial.network.heal()
+    trial.run(60_000)
+    expect(calls.map(({ inForceAtMs }) => inForceAtMs > 0)).to.eql([true, true])
+    expect(keysOf(view)).to.eql(['v0'])
   })
 
   it('asks for all of a cell that has too many keys in view to name, and narrows again', () => {

@@ -46,7 +46,7 @@ export class Subscription {
     return this.process.core.positionOf(this.number)
   }
 
-  /** As a call, it is done once this filter or a later one is in force. */
+  /** As a call, it is done once this filter or a later one is in force, or with a `failure`. */
   setFilter(filter) {
     const asked = { filter, askedAtMs: this.process.world.nowMs, done: false }
     this.filter = filter
@@ -79,16 +79,18 @@ export class Subscription {
   handle(effect) {
     if (effect.type === 'deliver') for (const event of effect.events) this.#waiting.push({ event })
     else if (effect.type === 'gap') this.#waiting.push({ gap: effect.reason })
-    else if (effect.type === 'filterSet') this.#onFilterSet(effect.call)
+    else if (effect.type === 'filterSet') this.#onFilterSet(effect)
     // A fetch ends for its reader only after the last event.
     else if (effect.type === 'ended' && effect.failure === undefined) this.#ending = effect
     else this.#answer(effect)
     this.#take()
   }
 
-  #onFilterSet(call) {
+  #onFilterSet({ call, failure }) {
     const { world } = this.process
     for (const asked of this.filters.slice(1, call + 1)) asked.done = true
+    this.filters[call].failure = failure
+    if (failure !== undefined) return world.emit('filterFailed', this, failure)
     this.filters[call].inForceAtMs = world.nowMs
     world.emit('filterSet', this, this.filters[call])
   }

@@ -10,7 +10,8 @@ import { Tracer } from './tracer.js'
  *
  * It emits `start`, `ready` and `exit` (process); `schema` (process, schema); `violation` (process, reason); `open`,
  * `opened`, `publish` and `published` (call); `subscribe`, `subscribed` and `ended` (subscription); `event` (subscription, event);
- * `gap` (subscription, reason); `filterSet` (subscription, what was asked); `change` (view, change);
+ * `gap` (subscription, reason); `filterSet` (subscription, what was asked); `filterFailed` (subscription, failure);
+ * `change` (view, change);
  * `cut` (cause, one side's peers) and `mended` (cause) around each partition and pause;
  * `rejected` (dialler, target) when a firewall refuses a dial; and `rewired` (the peers that may lose links) when the
  * rules change.

@@ -11,7 +11,7 @@ import { LatestSource, type SourceOwner } from './latest-source.js'
 
 type Step = (source: LatestSource, done: () => void) => void
 
-/** The key cells have all values; or get all writes, though some cells have had none; or the home logs know more. */
+/** The key cells have all values; or get all writes, though an empty one may lack values; or the home logs know more. */
 export type Coverage = 'whole' | 'fed' | 'partial'
 
 export interface LatestReadInit {
@@ -47,6 +47,8 @@ export class LatestRead implements SourceOwner {
   private whole: Set<number> | undefined
   /** The home logs have fed the key cells all that they have. */
   private isFed = false
+  /** A home log has shown a value whose key cell is not whole. */
+  private hasStrays = false
   /** The ids of the changes that the key cells have shown. */
   private readonly ranked = new Set<string>()
 
@@ -72,7 +74,9 @@ export class LatestRead implements SourceOwner {
   /** Once it is done. */
   get coverage(): Coverage {
     const isFed = this.isFed && this.keys.every(({ isDenied, holdersAbsent }) => !isDenied && !holdersAbsent)
-    return !isFed ? 'partial' : this.gathers || this.fixedKey !== undefined ? 'fed' : 'whole'
+    // With few keys, some cells have had none.
+    const mayLack = this.gathers && (this.hasStrays || this.gatheringFilter.text !== EVERYTHING.text)
+    return !isFed ? 'partial' : mayLack || this.fixedKey !== undefined ? 'fed' : 'whole'
   }
 
   /** The latest event is picked first, so a root that does not pick for all may filter only by the key. */
@@ -129,8 +133,11 @@ export class LatestRead implements SourceOwner {
       } else if (this.whole?.has(keyCellOf(key)) === true) {
         // Its key cell showed only the changes that match.
         if (isNew && matches(filter, event)) this.picker.offerAsLast(key, origin, event)
-      } else if (isNew) this.picker.offerAsLast(key, origin, event)
-      else this.picker.offer(key, origin, event)
+      } else {
+        this.hasStrays = true
+        if (isNew) this.picker.offerAsLast(key, origin, event)
+        else this.picker.offer(key, origin, event)
+      }
     }
   }
 

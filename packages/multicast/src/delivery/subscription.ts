@@ -1,4 +1,4 @@
-import { bindFilter, LIMITS, type Filter } from '@siftcast/schema'
+import { bindFilter, formatDuration, LIMITS, type Filter } from '@siftcast/schema'
 import type { Batch } from '../model/batch.js'
 import { mayHavePublished, type SchemaRecord } from '../model/schema-record.js'
 import type { Context } from '../runtime/context.js'
@@ -25,6 +25,8 @@ export class Subscription implements Taker {
   protected givenFilter: Filter
   /** The last call of `setFilter`, until that is answered. */
   protected filterCall: number | undefined
+  /** The calls of `setFilter` that the application waits for, oldest first. */
+  private awaited: { call: number; askedMs: number }[] = []
 
   constructor(
     protected readonly feeds: Feeds,
@@ -75,6 +77,7 @@ export class Subscription implements Taker {
   setFilter(filter: Filter, call: number): void {
     this.givenFilter = filter
     this.filterCall = call
+    this.awaited.push({ call, askedMs: this.context.nowMs })
     this.applyFilter()
   }
 
@@ -106,6 +109,7 @@ export class Subscription implements Taker {
   }
 
   tick(): void {
+    this.failLateCalls()
     if (this.waitedMs <= this.context.settings.acknowledgeTimeoutMs) return
     const message = `the peers that hold ${this.domain} did not answer; check that the network is up`
     this.end({ kind: 'unanswered', message })
@@ -136,6 +140,7 @@ export class Subscription implements Taker {
   protected confirmFilter(call: number | undefined): void {
     if (call === undefined) return
     this.context.emit({ type: 'filterSet', subscription: this.id, call })
+    this.awaited = this.awaited.filter((each) => each.call > call)
     if (call === this.filterCall) this.filterCall = undefined
   }
 
@@ -150,5 +155,16 @@ export class Subscription implements Taker {
   protected confirm(): void {
     if (!this.subscribed) this.context.emit({ type: 'subscribed', subscription: this.id })
     this.subscribed = true
+  }
+
+  /** Only the wait ends. The old filter may have left its trees already, so the new one stays on its way. */
+  private failLateCalls(): void {
+    const { context, awaited } = this
+    const { acknowledgeTimeoutMs } = context.settings
+    const late = awaited.findLastIndex(({ askedMs }) => context.nowMs - askedMs > acknowledgeTimeoutMs)
+    const call = awaited.splice(0, late + 1).at(-1)?.call
+    if (call === undefined) return
+    const message = `the peers that hold ${this.domain} did not confirm the new filter within ${formatDuration(acknowledgeTimeoutMs)}; it takes effect once they do`
+    context.emit({ type: 'filterSet', subscription: this.id, call, failure: { kind: 'unanswered', message } })
   }
 }

@@ -90,7 +90,8 @@ export type Effect =
   | { type: 'subscribed'; subscription: number }
   | { type: 'deliver'; subscription: number; events: DeliveredEvent[] }
   | { type: 'changed'; subscription: number; changes: ValueChange[] }
-  | { type: 'filterSet'; subscription: number; call: number }
+  /** After a `failure` the filter is still on its way, and the call may be answered again. */
+  | { type: 'filterSet'; subscription: number; call: number; failure?: Failure | undefined }
   | { type: 'gap'; subscription: number; reason: string }
   | { type: 'ended'; subscription: number; failure?: Failure | undefined }
   /** The last effect. */

@@ -1,8 +1,10 @@
+import type { Failure } from '@siftcast/multicast'
 import type { Filter } from '@siftcast/schema'
 import { raceSignal } from 'race-signal'
 import { StoppedError } from '../api/errors.js'
 import { markHandled } from '../base/waiting.js'
 import type { Driver } from '../driver/driver.js'
+import { errorOf } from './failure.js'
 
 /** Parses a filter, and warns of its likely mistakes. */
 export type FilterReading = (given: string) => Filter
@@ -29,11 +31,12 @@ export class FilterChanges {
     await raceSignal(answer.promise, signal)
   }
 
-  confirm(upTo: number): void {
-    for (const [call, { resolve }] of this.waiting) {
+  answer(upTo: number, failure: Failure | undefined): void {
+    for (const [call, { resolve, reject }] of this.waiting) {
       if (call > upTo) return
       this.waiting.delete(call)
-      resolve(undefined)
+      if (failure === undefined) resolve(undefined)
+      else reject(errorOf(failure))
     }
   }
 

@@ -99,7 +99,7 @@ export class SubscriptionReader implements BulkSubscription {
       case 'changed':
         return
       case 'filterSet':
-        return this.filterChanges?.confirm(effect.call)
+        return this.filterChanges?.answer(effect.call, effect.failure)
       case 'gap':
         return this.arrive({ type: 'gap', reason: effect.reason })
       case 'ended': {

@@ -118,7 +118,7 @@ export class ViewReader implements BulkView {
       case 'changed':
         return this.change(effect.changes, verdicts)
       case 'filterSet':
-        return this.filterChanges.confirm(effect.call)
+        return this.filterChanges.answer(effect.call, effect.failure)
       case 'gap':
         return this.onGap(effect.reason)
       case 'ended':
