@@ -81,9 +81,19 @@ function stepsOf(node: Expression): number {
       return CONTAINS_STEPS + stepsForLiteral(node, node.subject)
     case 'call':
       return node.name === 'DISTANCE' ? DISTANCE_STEPS : 1 + stepsForLiteral(node, node)
+    case 'compare':
+    case 'between':
+      return stepsToCompare(childrenOf(node).map(literalLengthOf))
+    case 'in':
+      return stepsToCompare(node.values.map((value) => (typeof value === 'string' ? value.length : 0)))
     default:
       return 1
   }
+}
+
+/** A comparison may run to the end of a literal, and inside an ANY it does so for each element. */
+function stepsToCompare(literalLengths: readonly number[]): number {
+  return 1 + Math.floor(literalLengths.reduce((most, length) => Math.max(most, length)) / CHARACTERS_PER_STEP)
 }
 
 /** What reads a whole text may be given one from the filter, and not from the event. */
