@@ -30,6 +30,11 @@ describe('the operators of filters', () => {
     }
   })
 
+  it('show how to write an operator that other dialects call as a function', () => {
+    expect(() => parseFilter("'a' = ANY(tags)")).to.throw(FilterError, "write 'a' IN tags")
+    expect(() => parseFilter("contains(title, 'a')")).to.throw(FilterError, "write title CONTAINS 'word'")
+  })
+
   it('reserve no word', () => {
     for (const name of ['any', 'contains', 'ilike', 'satisfies', 'lower', 'distance', 'ANY']) {
       const text = `${name} IN (1) AND ${name} NOT IN (2) AND x.${name} IS NULL AND 1 = ${name} AND NOT ${name} MATCHES 'a'`
@@ -151,6 +156,17 @@ describe('ANY', () => {
         expect(filter.cost + filter.scanCost * (4 * length + 13), `${text} on ${length}`).to.be.above(reads)
       }
     }
+  })
+
+  it('declares a cost for each element that grows with the texts which it compares', () => {
+    const long = `'${'a'.repeat(16_000)}'`
+    for (const test of [
+      `b < ${long}`,
+      `${long} = ${long}`,
+      `b BETWEEN 'a' AND COALESCE(c, ${long})`,
+      `b IN (1, ${long})`,
+    ])
+      expect(parseFilter(`ANY x IN a SATISFIES (${test})`).scanCost).to.be.above(500)
   })
 
   it('has a limit on its depth', () => {

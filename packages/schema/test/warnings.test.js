@@ -76,6 +76,10 @@ describe('warnings that the first events give', () => {
     ["tags = 'bike'", { tags: ['bike'] }, "did you mean 'bike' IN tags?"],
     ["'bike' IN tags", { tags: 'bike' }, "did you mean tags = 'bike'?"],
     ["a.items.sku = 'x'", { a: { items: [{ sku: 'x' }] } }, "ANY each IN a.items SATISFIES (each.sku = 'x')?"],
+    ["ANY i IN items SATISFIES (i.skuu = 'x')", { items: [1, { sku: 'x' }] }, 'have no "skuu": did you mean i.sku?'],
+    ["ANY i IN items SATISFIES (i.skus = 'x')", { items: [{ sku: 'x' }, { skus: 'x' }] }],
+    ["ANY i IN items SATISFIES (i.note = 'x')", { items: [{ sku: 'x' }] }],
+    ['ANY i IN items SATISFIES (i.lat > 1 AND i.alt > 1)', { items: [{ lat: 1 }] }],
     ["tags = 'bike' OR 'bike' IN tags", { tags: ['bike'] }],
     ["parts[1].name = 'b'", { parts: [{ name: 'a' }, { name: 'b' }] }],
     ["at > '2024-05-01T09:00:00Z'", { at: '2024-05-01T10:00:00+02:00' }, NOT_TIMES],
@@ -101,6 +105,15 @@ describe('warnings that the first events give', () => {
   it('leave to the schema what it declares', () => {
     const filter = parseFilter("tags = 'bike' AND at > '2024-05-01T12:00:00+02:00' AND a.b = 1")
     expect(firstEventWarnings(filter, schema, [{ tags: [], at: '2024-05-01T11:00:00.000Z', 'a.b': 1 }])).to.eql([])
+  })
+
+  it('read an event a bounded number of times, however long the filter and its paths', () => {
+    for (const text of [`a${'.a'.repeat(3000)} = 1`, Array(3000).fill('a.b = 1').join(' OR ')]) {
+      let reads = 0
+      const getOwnPropertyDescriptor = () => void reads++
+      firstEventWarnings(parseFilter(text), undefined, [new Proxy({}, { getOwnPropertyDescriptor })])
+      expect(reads).to.be.within(1, 1000)
+    }
   })
 
   it('are single lines for any filter and event', () => {

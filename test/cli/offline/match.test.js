@@ -106,6 +106,23 @@ describe('the offline commands', () => {
     expect(words).to.match(new RegExp(`; ${count(({ place }) => place.includes('Hawaii'))} \\S+ match`))
   })
 
+  it('explains that an ANY which reads an array again is no mere scan', async () => {
+    const { stdout } = await runCli(['explain', 'ANY x IN a SATISFIES (x IN b)', '--schema', 'examples/quakes.yaml'])
+    expect(stdout).to.match(/^cost +up to \d+ steps and [\d,]{3,} for each byte of the event/m)
+  })
+
+  it("gives an argument the type of an array's elements", async () => {
+    const [texts, numbers] = ['{"zips":["10001"]}\n', '{"zips":[10001]}\n']
+    for (const input of [texts, numbers]) {
+      for (const filter of [':zip IN zips', 'ANY z IN zips SATISFIES (z = :zip)'])
+        expect(await runCli(['match', filter, '--arg', 'zip=10001'], { input })).to.include({
+          stdout: input,
+          stderr: '',
+        })
+    }
+    expect((await runCli(['match', '10001 IN zips'], { input: texts })).stderr).to.include("did you mean '10001'?")
+  })
+
   it('warns of likely mistakes by what the input holds, with no schema', async () => {
     const filter = "origin = SFO OR dealy > 1 OR delay = '5' OR note = 'x' OR zip = :zip"
     const input = '{"origin":"SFO","delay":5,"note":null,"zip":"10001"}\n'

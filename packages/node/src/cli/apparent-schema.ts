@@ -11,6 +11,7 @@ import {
   printable,
   readPath,
   referencesIn,
+  type ScalarType,
   type Schema,
   schemaOf,
   spellPath,
@@ -29,6 +30,7 @@ const MAX_NAME_CHARS = 120
 
 /** What the start of an input shows of its attributes. A type is undefined where it shows none, or several. */
 type ApparentTypes = ReadonlyMap<string, AttributeType | undefined>
+type ElementTypes = ReadonlyMap<string, ScalarType>
 
 /** What there is to go by before the filter is run. */
 export interface InputStart {
@@ -46,13 +48,14 @@ export function settleFilter(open: OpenFilter, schema: Schema | undefined, start
   // Declared types win, and also cover attributes that the first events lack.
   const declared = schema?.attributes.map(({ name, type }) => [name, type] as const) ?? []
   const types = new Map([...apparent, ...declared])
-  const asNumbers = apparentSchema(types, 'number')
+  const elements = elementTypesOf(asked, events, schema)
+  const asNumbers = apparentSchema(types, 'number', elements)
   // Warnings must look at its timestamps as the user wrote them, before they are bound.
   const written = open(asNumbers)
   if (declared.length > 0) printFilterWarnings(written, schema)
   else {
     // An attribute of unknown type draws only the warnings that it would draw with any type.
-    const alsoAsText = new Set(filterWarnings(written, apparentSchema(types, 'string')))
+    const alsoAsText = new Set(filterWarnings(written, apparentSchema(types, 'string', elements)))
     for (const warning of filterWarnings(written, asNumbers).filter((each) => alsoAsText.has(each))) {
       printWarning(warning.replace(/^the schema does not declare/, 'the start of the input has no'))
     }
@@ -87,6 +90,18 @@ function typesOf(start: InputStart, asked: readonly Path[]): ApparentTypes {
   return new Map([...types, ...typesOfFlags(start.type)])
 }
 
+/** For the arrays whose elements are declared, or are all of one type. */
+function elementTypesOf(asked: readonly Path[], events: readonly JsonObject[], schema?: Schema): ElementTypes {
+  const types = new Map<string, ScalarType>()
+  for (const path of asked) {
+    const arrays = events.map((data) => readPath(data, path)).filter((value) => Array.isArray(value))
+    const [type, ...others] = new Set(arrays.flat().map(typeOfValue))
+    if (type !== undefined && type !== 'array' && others.length === 0) types.set(nameOfPath(path), type)
+  }
+  for (const { name, of } of schema?.attributes ?? []) if (of) types.set(name, of)
+  return types
+}
+
 /** A schema says nothing of what is inside an array, so `filterWarnings` passes over such a path. */
 function isAbsentFromArrays(path: Path, events: readonly JsonObject[]): boolean {
   const position = path.findIndex((step) => typeof step === 'number')
@@ -104,10 +119,15 @@ export function settledSchema(schema: Schema | undefined, start: InputStart): Sc
   return { ...shown, attributes: [...declared, ...shown.attributes] }
 }
 
-function apparentSchema(types: ApparentTypes, unknown: AttributeType): Schema {
+function apparentSchema(types: ApparentTypes, unknown: AttributeType, elements?: ElementTypes): Schema {
   const named = [...types].filter(([name]) => name.length <= MAX_NAME_CHARS && name.isWellFormed())
   // Of a very wide input only the timestamps are kept, since they alone change what a filter means.
   const kept = named.length > MAX_ATTRIBUTES ? named.filter(([, type]) => type === 'timestamp') : named
-  const attributes = Object.fromEntries(kept.map(([name, type]) => [name, { type: type ?? unknown }]))
+  const attributes = Object.fromEntries(
+    kept.map(([name, type = unknown]) => {
+      const of = type === 'array' ? elements?.get(name) : undefined
+      return [name, of ? { type, of } : { type }]
+    }),
+  )
   return schemaOf({ name: 'input', attributes })
 }

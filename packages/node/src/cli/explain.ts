@@ -2,6 +2,7 @@ import { DEFAULT_SETTINGS } from '@siftcast/multicast'
 import {
   bindFilter,
   type Filter,
+  grouped,
   HOME_CELLS,
   lookUpOf,
   type Plan,
@@ -18,6 +19,9 @@ import { schemaOption, withExamples } from './flags.js'
 import { addInputOptions, type InputFlags, openInput, readInto } from './input-options.js'
 import { printLines, printText } from './output-options.js'
 import { indexName, Spread } from './spread.js'
+
+/** Words and trigrams take a few steps for each byte. Far more means that something is read again and again. */
+const ORDINARY_SCAN_COST = 16
 
 type ExplainFlags = FilterFlags & InputFlags & { readonly schema: string }
 
@@ -82,7 +86,7 @@ function describeTrees(plan: Plan): string {
 
 function describeMatching(filter: Filter): string {
   if (filter.text === '') return 'no matching: events pass unread'
-  const steps = `up to ${counted(filter.cost, 'step')}${filter.scanCost > 0 ? ' and a scan of the text or array' : ''}`
+  const steps = `up to ${counted(filter.cost, 'step')}${describeScan(filter)}`
   switch (lookUpOf(filter)) {
     case 'exact':
       return 'a look-up per event, shared with all other filters'
@@ -91,4 +95,9 @@ function describeMatching(filter: Filter): string {
     case 'none':
       return `${steps} for every event; an =, a range, a tag, a word or a circle joined by AND would spare most of them`
   }
+}
+
+function describeScan({ scanCost }: Filter): string {
+  if (scanCost > ORDINARY_SCAN_COST) return ` and ${grouped(Math.ceil(scanCost))} for each byte of the event`
+  return scanCost > 0 ? ' and a scan of the text or array' : ''
 }

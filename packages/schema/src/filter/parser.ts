@@ -13,6 +13,12 @@ const COMPARISONS: readonly Comparison[] = ['=', '<>', '<', '<=', '>', '>=']
 const SUMS: readonly Operation[] = ['+', '-']
 const PRODUCTS: readonly Operation[] = ['*', '/', '%']
 
+/** Operators here that are functions in other dialects of SQL. */
+const OPERATORS = new Map([
+  ['ANY', "write 'a' IN tags, or ANY t IN tags SATISFIES (t > 1)"],
+  ['CONTAINS', "write title CONTAINS 'word' for a text, or 'a' IN tags for an array"],
+])
+
 /** Recursive descent, with a method for each level of precedence, loosest first. */
 export class Parser extends OperandReader {
   /** Those of the ANYs around this place. */
@@ -44,7 +50,7 @@ export class Parser extends OperandReader {
       const names = Object.keys(PARAMETERS)
       const meant = closestName(name, names)
       const remedy = meant ? `did you mean ${meant}?` : `there are ${names.join(', ')}`
-      throw this.fault(start, `${describeValue(start.text)} is not a function; ${remedy}`)
+      throw this.fault(start, `${describeValue(start.text)} is not a function; ${OPERATORS.get(name) ?? remedy}`)
     }
     const operands: Expression[] = []
     if (!this.sees(')')) {

@@ -1,16 +1,20 @@
 import { describeValue, printable } from '../base/display.js'
 import { isObject, type Json, type JsonObject, type Scalar } from '../base/json.js'
+import { closestName } from '../base/spelling.js'
 import type { AttributeType } from '../event/attribute.js'
 import { readPath } from '../event/path.js'
 import { parseTimestamp } from '../event/timestamp.js'
 import type { Filter } from '../filter/filter.js'
 import { nameOfPath, spellPath } from '../filter/names.js'
-import { attributeFirst, childrenOf, type Expression, type Reference } from '../filter/syntax.js'
+import { attributeFirst, childrenOf, type Any, type Expression, type Reference } from '../filter/syntax.js'
 import { Declarations } from '../planning/declarations.js'
 import type { Schema } from '../schema/schema.js'
 import { MAX_WARNINGS } from './review.js'
 import { scalarsTestedBy, shapeWarning, twinsOf, twinWarning } from './shapes.js'
-import { show, showValue } from './wording.js'
+import { didYouMean, show, showValue } from './wording.js'
+
+/** Of a filter, and of an array. Each node is tried on each event, and the filter may be a gateway's client's. */
+const [MAX_NODES, MAX_ELEMENTS] = [256, 64]
 
 /** Has a day, a month and a year, which a bare number or a code that `parseTimestamp` would read has not. */
 const DATE = /\d{4}([-/.])\d\d?\1\d|\d([-/.])\d\d?\2\d{4}|[a-z]{3}\.?[-/ ](\d\d?,? )?\d{4}/i
@@ -46,9 +50,11 @@ export function firstEventWarnings(
     return shapeWarning(node, typeOf) ?? timeWarning(node, data, declared)
   }
   const warnings = new Map<string, string>()
-  for (const node of nodes) {
+  for (const node of nodes.slice(0, MAX_NODES)) {
     // Both bounds of a range would say the same.
     const topic = spellingOf(node) ?? childrenOf(node).map(spellingOf).join('')
+    const misspelt = node.kind === 'any' && warnings.size < MAX_WARNINGS ? elementWarning(node, events) : undefined
+    if (misspelt !== undefined) warnings.set(topic, printable(misspelt))
     for (const data of events) {
       const warning = warnings.has(topic) || warnings.size === MAX_WARNINGS ? undefined : warningOf(node, data)
       if (warning !== undefined) warnings.set(topic, printable(warning))
@@ -70,12 +76,35 @@ export function typeOfValue(value: Json | undefined): AttributeType | undefined 
   return typeof value === 'string' ? 'string' : typeof value === 'number' ? 'number' : 'boolean'
 }
 
-function nodesOf(node: Expression): Expression[] {
-  return [node, ...childrenOf(node).flatMap(nodesOf)]
+function nodesOf(node: Expression, nodes: Expression[] = []): Expression[] {
+  nodes.push(node)
+  for (const child of childrenOf(node)) nodesOf(child, nodes)
+  return nodes
 }
 
 function spellingOf(term: Expression): string | undefined {
   return term.kind === 'attribute' ? term.spelling : undefined
+}
+
+/** For a name that no element has, if they have one like it. Any other may just be optional. */
+function elementWarning({ variable, array, condition }: Any, events: readonly JsonObject[]): string | undefined {
+  if (array.kind !== 'attribute') return undefined
+  const elements = events.flatMap((data) => {
+    const value = readPath(data, array.path)
+    return Array.isArray(value) ? value.slice(0, MAX_ELEMENTS).filter(isObject) : []
+  })
+  const asked = new Set(
+    nodesOf(condition).flatMap((node) =>
+      node.kind === 'element' && node.variable === variable ? (node.path[0] ?? []) : [],
+    ),
+  )
+  const absent = [...asked].find((name) => !elements.some((element) => Object.hasOwn(element, name)))
+  if (typeof absent !== 'string') return undefined
+  const others = Object.keys(elements[0] ?? {}).filter((name) => !asked.has(name))
+  const meant = closestName(absent, others.slice(0, MAX_ELEMENTS))
+  if (meant === undefined) return undefined
+  const remedy = didYouMean({ kind: 'element', variable, path: [meant] })
+  return `the first elements of ${show(array)} have no ${describeValue(absent)}: ${remedy}`
 }
 
 function timeWarning(node: Expression, data: JsonObject, declared: Declarations): string | undefined {

@@ -11,7 +11,7 @@ import { Declarations, type Declared } from '../planning/declarations.js'
 import { isNothing, regionOf } from '../region/region.js'
 import type { Schema } from '../schema/schema.js'
 import { anyWarning, callWarning, containsWarning, resultTypeOf, resultWarning } from './operators.js'
-import { shapeWarning, twinsOf, twinWarning } from './shapes.js'
+import { MAX_STEPS, shapeWarning, twinsOf, twinWarning } from './shapes.js'
 import { valueWarning } from './values.js'
 import { didYouMean, show, showValue } from './wording.js'
 
@@ -31,6 +31,8 @@ class Review {
   constructor(
     private readonly declared: Declarations,
     private readonly warnings: Set<string>,
+    /** The undeclared names that were looked into, each at the cost of a pass over the schema. */
+    private readonly sought = new Set<string>(),
   ) {}
 
   visit(node: Expression): void {
@@ -42,7 +44,7 @@ class Review {
     if (node.kind === 'any') {
       this.add(anyWarning(node))
       this.visit(node.array)
-      return new Review(this.declared.inside(node), this.warnings).visit(node.condition)
+      return new Review(this.declared.inside(node), this.warnings, this.sought).visit(node.condition)
     }
     if (node.kind === 'contains') this.add(this.textWarning(node.subject) ?? containsWarning(node))
     else if (node.kind === 'call') this.add(callWarning(node, this.declared))
@@ -110,8 +112,10 @@ class Review {
 
   private checkDeclared({ spelling, path }: Reference): void {
     const { attributes } = this.declared
-    if (attributes.size === 0 || attributes.has(spelling)) return
-    if (path.some((step, at) => typeof step === 'number' && this.declared.at(path, at)?.type === 'array')) return
+    if (attributes.size === 0 || attributes.has(spelling) || this.sought.has(spelling)) return
+    this.sought.add(spelling)
+    const steps = path.slice(0, MAX_STEPS)
+    if (steps.some((step, at) => typeof step === 'number' && this.declared.at(path, at)?.type === 'array')) return
     const twin = twinsOf(path).find((each) => attributes.has(spellPath(each)))
     if (twin) return this.add(twinWarning(path, twin))
     const names = [...attributes.keys()]

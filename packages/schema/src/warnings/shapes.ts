@@ -5,6 +5,9 @@ import { pathOfName, referenceTo, spellPath } from '../filter/names.js'
 import { literal, mapChildren, type Expression, type Reference } from '../filter/syntax.js'
 import { didYouMean, show } from './wording.js'
 
+/** Other readings are sought only for paths up to this long, since that work grows as the square of the length. */
+export const MAX_STEPS = 16
+
 /** What a schema, or an event, shows of a term. */
 export type TypeFinder = (term: Expression) => AttributeType | undefined
 
@@ -35,7 +38,7 @@ export function shapeWarning(node: Expression, typeOf: TypeFinder): string | und
 /** `items.sku` asks an array for a name. */
 function crossingWarning(test: Expression, term: Reference, typeOf: TypeFinder): string | undefined {
   const [key, ...rest] = term.path
-  for (const [at, step] of rest.entries()) {
+  for (const [at, step] of rest.slice(0, MAX_STEPS).entries()) {
     const array = referenceTo([key, ...rest.slice(0, at)])
     if (typeof step === 'number' || typeOf(array) !== 'array') continue
     const meant = withAny(test, term, array, rest.slice(at))
@@ -64,6 +67,7 @@ function withAny(test: Expression, term: Expression, array: Expression, path: Pa
 
 /** The other reading of a dotted name: `"pos.lat"` for `pos.lat`, and the reverse. */
 export function twinsOf(path: Path): Path[] {
+  if (path.length > MAX_STEPS) return []
   const [key, ...rest] = path
   const split = path.flatMap((step) => (typeof step === 'string' && /[.[]/.test(step) ? pathOfName(step) : step))
   if (split.length > path.length) return [[String(split[0]), ...split.slice(1)]]
