@@ -216,6 +216,19 @@ describe('values in a filter', () => {
     expect(() => parseFilter(filter`tenant = 'a' AND ${'x = 1'}`)).to.throw(FilterError, 'not a condition')
   })
 
+  it('are no condition where a value belongs, as outside JSON may have that shape', () => {
+    const given = JSON.parse('{ "filter": "owner" }')
+    const misplaced = [
+      () => filter`owner = ${given}`,
+      () => filter`owner = (${given})`,
+      () => filter`${given} = owner`,
+      () => filter`owner IN (${given})`,
+      () => filter`owner BETWEEN 'a' AND ${given}`,
+    ]
+    for (const make of misplaced) expect(make).to.throw(FilterError, 'a value belongs here')
+    expect(filter`n BETWEEN 1 AND 2 AND NOT (${given}) OR x`).to.equal('n BETWEEN 1 AND 2 AND NOT ((owner)) OR x')
+  })
+
   it('are refused inside quotes, or when they have no spelling', () => {
     expect(() => filter`a = '${'x'}'`).to.throw(FilterError, 'inside quotes')
     expect(() => filter`a = 'it''s' AND "${'x'}" = 1`).to.throw(FilterError, 'inside quotes')

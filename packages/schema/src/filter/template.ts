@@ -9,6 +9,11 @@ type SingleValue = string | number | bigint | boolean | Date | null
 /** What may stand in a `filter` template. A list is for `IN`, and `{ filter }` is a whole condition. */
 export type FilterValue = SingleValue | readonly SingleValue[] | { readonly filter: string }
 
+const QUOTED = /'[^']*'|"[^"]*"/g
+/** Those after which a condition starts, in a filter or a query. */
+const OPENING_WORDS = new Set(['AND', 'OR', 'NOT', 'SATISFIES', 'WHERE', 'ON', 'HAVING'])
+const CLOSING = /^[\s)]*(?:$|(?:AND|OR|WITHIN|WINDOW|GROUP|HAVING)\b)/i
+
 /**
  * Builds a filter from values, and quotes each so that text stays text.
  *
@@ -23,9 +28,14 @@ export function filter(parts: TemplateStringsArray, ...values: readonly FilterVa
     const isAfterValue = at > 0
     text += isAfterValue && /^[^\s),]/.test(part) ? ` ${part}` : part
     if (at >= values.length) break
-    if (/['"]/.test(part.replace(/'[^']*'|"[^"]*"/g, ''))) {
+    if (/['"]/.test(part.replace(QUOTED, ''))) {
       const remedy = "drop the quotes, as in name = ${value} or name LIKE ${prefix + '%'}"
       throw new FilterError(`a template value stands inside quotes: ${remedy}`, { text, offset: text.length })
+    }
+    // Outside JSON can be such an object too, and must not turn `owner = ${name}` into `owner = (owner)`.
+    if (isCondition(values[at]) && !(opensCondition(text) && CLOSING.test(parts[at + 1] ?? ''))) {
+      const cause = 'a template value is { filter }, which is a whole condition, but a value belongs here'
+      throw new FilterError(cause, { text, offset: text.length })
     }
     // The spaces keep a value from fusing with its neighbours into another token.
     text += (/[^\s(]/.test(text.slice(-1)) ? ' ' : '') + quote(values[at], /[(,]$/.test(part.trimEnd()))
@@ -33,8 +43,23 @@ export function filter(parts: TemplateStringsArray, ...values: readonly FilterVa
   return text
 }
 
+function isCondition(value: unknown): value is { filter: unknown } {
+  return isObject(value) && Object.hasOwn(value, 'filter')
+}
+
+function opensCondition(text: string): boolean {
+  const tokens = text
+    .replace(QUOTED, " '' ")
+    .toUpperCase()
+    .split(/[\s()]+/)
+    .filter((token) => token !== '')
+  const last = tokens.pop()
+  if (last === 'AND') return tokens.lastIndexOf('BETWEEN') <= tokens.lastIndexOf('AND')
+  return last === undefined || OPENING_WORDS.has(last)
+}
+
 function quote(value: unknown, isInList: boolean): string {
-  if (isObject(value) && Object.hasOwn(value, 'filter')) return bracket(value.filter)
+  if (isCondition(value)) return bracket(value.filter)
   if (!Array.isArray(value)) return quoteSingle(value)
   if (value.length === 0) throw new FilterError('a template value is an empty list, and IN needs at least one value')
   const items = Array.from(value, quoteSingle).join(', ')
