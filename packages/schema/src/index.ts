@@ -72,5 +72,6 @@ export { filterToReview } from './query/review.js'
 export { domainsOf, usesTime, type Query as ParsedQuery } from './query/syntax.js'
 export type { Schemas } from './query/terms.js'
 
+export { filterCovers } from './covering/cover.js'
 export { CoverSet, filterCovering } from './covering/cover-set.js'
 export type { CoverChanges } from './covering/tops.js'

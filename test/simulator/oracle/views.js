@@ -9,6 +9,8 @@ export class Views {
   #beyond
   #latest
   #writes = new Map()
+  /** Newest first. */
+  #writesByKey = new Map(VEHICLES.map((key) => [key, []]))
   /** Per view, the id that its loop has for each key. */
   #replayed = new Map()
 
@@ -33,6 +35,7 @@ export class Views {
         publishedAtMs: this.#world.nowMs,
         acknowledgedAtMs: Infinity,
       })
+      this.#writesByKey.get(data.kind)?.unshift(this.#writes.get(data.id))
     }
   }
 
@@ -61,6 +64,14 @@ export class Views {
         faults.push({ kind: has ? 'unexpected' : 'missing', text: `has ${has} of ${key}, and a fetch ${wants}` })
     }
     for (const fault of faults) this.#report(view, fault, 'at rest')
+  }
+
+  /** At rest, writes that no view of a peer wants have cost it so many `copies`. */
+  checkTraffic(view, copies) {
+    if (!this.#isClear(view, this.#world.nowMs)) return
+    const report = (text) => this.#report(view, { kind: 'unexpected', text }, 'at rest')
+    if (view.process.core.subscriptions.get(view.number).gathers) report('still follows the home logs')
+    if (copies > 0) report(`is sent ${copies} writes that are out of view`)
   }
 
   #onChange(view, { type, event }) {
@@ -106,15 +117,15 @@ export class Views {
     const held = idsByKey(view.values())
     const isHidden = (write) => write.removes || !view.filter.matches(write.data) || latest.mayHaveExpired(write, nowMs)
     return VEHICLES.flatMap((key) => {
-      const writes = [...this.#writes.values()].filter(({ data }) => data.kind === key)
+      const writes = this.#writesByKey.get(key)
       const sure = writes.filter(({ acknowledgedAtMs }) => acknowledgedAtMs <= sinceMs)
-      const candidates = writes.filter((write) => !sure.some((other) => latest.supersedes(other, write)))
+      const mayStand = (write) => !sure.some((other) => latest.supersedes(other, write))
       const shown = this.#writes.get(held.get(key))
       if (shown === undefined)
-        return sure.length === 0 || candidates.some(isHidden)
+        return sure.length === 0 || writes.some((write) => isHidden(write) && mayStand(write))
           ? []
-          : { kind: 'missing', text: `lacks ${key}`, candidates }
-      const isRight = candidates.includes(shown) && view.filter.matches(shown.data) && !latest.hasExpired(shown, nowMs)
+          : { kind: 'missing', text: `lacks ${key}`, candidates: writes.filter(mayStand) }
+      const isRight = mayStand(shown) && view.filter.matches(shown.data) && !latest.hasExpired(shown, nowMs)
       return isRight ? [] : { kind: 'unexpected', text: `has ${JSON.stringify(shown.data)}` }
     })
   }

@@ -1,4 +1,5 @@
 import { expect } from 'chai'
+import { Answers } from '../../../packages/multicast/dist/replica/answers.js'
 import { where } from '../domain.js'
 import { drive, FLEET, fleetSchema, VEHICLES } from '../fleet.js'
 import { sabotage } from '../sabotage.js'
@@ -147,6 +148,64 @@ describe('simulated: views', () => {
     for (const level of [FAR, FAR + 1]) move(at(level))
     trial.run(3000)
     expect([wide, keysOf(view), costOfStray()]).to.eql([1, [], 0])
+  })
+
+  it('narrows again after a new filter, though the keys that have left are silent', () => {
+    const { trial, move, received, view } = stage({ peers: 1, settings: { maxNamedKeys: 2 } })
+    move(at(1, VEHICLES.slice(1)))
+    trial.run(3000)
+    trial.wait(view.setFilter(where.levelBetween(5, 9)))
+    const costs = [0, 1].map(() => {
+      const before = received()
+      move([{ kind: 'v0', level: FAR, text: 'x'.repeat(1000) }])
+      trial.run(3000)
+      return received() - before
+    })
+    expect(costs).to.eql([1, 0])
+  })
+
+  it('takes a narrower filter without waiting for the network', () => {
+    const { trial, move, view } = stage()
+    move([...at(1, ['v0']), ...at(7, ['v1'])])
+    trial.run(3000)
+    const narrowing = view.setFilter(where.levelBetween(5, 9))
+    trial.run(1)
+    expect([narrowing.done, keysOf(view)]).to.eql([true, ['v1']])
+    move(at(6, ['v0']))
+    trial.run(3000)
+    expect(keysOf(view)).to.eql(['v0', 'v1'])
+  })
+
+  it('fails on a filter that is far too wide before it has read all that matches', () => {
+    const { trial, move, received, view } = stage({ peers: 1, settings: { maxViewBytes: 200_000 } })
+    for (let round = 0; round < 300; round++) move([{ kind: `w${round}`, level: FAR, text: 'x'.repeat(30_000) }])
+    const before = received()
+    view.setFilter(where.anything)
+    trial.run(30_000)
+    expect(view.failure.kind).to.equal('viewFull')
+    expect(received() - before).to.be.below(150)
+  })
+
+  it('rests between reads that are refused, though a setFilter waits', () => {
+    const { trial, driver, move } = stage({ peers: 1 })
+    move(at(12, ['v0']))
+    const view = trial.wait(driver.view(FLEET, NEAR))
+    const { answer } = Answers.prototype
+    let refusals = 0
+    Answers.prototype.answer = (_cell, _question, respond) => {
+      refusals++
+      respond({ type: 'refused', reason: 'at a limit' })
+    }
+    try {
+      view.setFilter(where.levelBetween(5, 14))
+      trial.run(1000)
+    } finally {
+      Answers.prototype.answer = answer
+    }
+    // Ten reads, each of 16 cells.
+    expect(refusals).to.be.within(16, 200)
+    trial.run(3000)
+    expect([view.filters[1].done, keysOf(view)]).to.eql([true, ['v0']])
   })
 
   it('lets go of values whose key cells and home logs have lost all their holders', () => {

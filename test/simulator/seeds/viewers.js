@@ -3,6 +3,8 @@ import { drive, FLEET, fleetSchema, VEHICLES } from '../fleet.js'
 import { Random } from '../world/random.js'
 
 const VIEWS = 3
+/** Time for a write to reach each view, and for that to read again. */
+const STRAY_MS = 8000
 
 /**
  * The applications that change their filters and, where a seed has history, view the fleet as it moves. They draw from a
@@ -27,6 +29,7 @@ export class Viewers {
     this.#random = new Random(`views ${trial.seed}`)
     this.hasFleet = this.#random.chance(0.5) && plan.schema?.history === true
     this.#changesFilters = this.#random.chance(0.5)
+    if (this.#random.chance(0.2)) plan.settings.maxNamedKeys = this.#random.integer(1, 3)
   }
 
   /** The users that have the fleet open. */
@@ -79,6 +82,30 @@ export class Viewers {
     if (!this.hasFleet) return
     for (const view of this.#views) if (view.live) view.resume()
     this.#trial.checkViews(this.#views.filter(({ live }) => live))
+    if (!this.#plan.beyond) this.#checkTraffic()
+  }
+
+  /** Only a light peer forwards for no other, and small bounds make it ask for more than it wants. */
+  #checkTraffic() {
+    const trial = this.#trial
+    const { maxNamedKeys, maxLinkFilters } = this.#plan.settings
+    const views = this.#views.filter(({ live }) => live)
+    const [driver] = this.#users
+    if (driver === undefined) return
+    const strays = VEHICLES.map((kind) => ({ kind: `stray ${kind}`, level: 1000 }))
+    const isExact = (process) =>
+      (maxNamedKeys ?? maxLinkFilters) === undefined &&
+      !process.core.isFull &&
+      !views.some((view) => view.process === process && view.filter.matches(strays[0]))
+    const copiesOf = ({ process }) => (isExact(process) ? process.core.context.counters.copiesReceived : 0)
+    // The first write to a key cell makes each view read again.
+    const costs = [0, 1].map(() => {
+      const before = views.map(copiesOf)
+      drive(driver, strays)
+      trial.run(STRAY_MS)
+      return views.map((view, at) => copiesOf(view) - before[at])
+    })
+    views.forEach((view, at) => view.live && trial.record.views.checkTraffic(view, costs[1][at]))
   }
 
   #open(peer) {

@@ -10,7 +10,7 @@ const SPARE_KEYS = 64
 
 /** The keys of one cell whose every write a view asks for: those in view, and some that were lately. */
 export class FollowedKeys {
-  /** The bytes that have come for keys which had left. */
+  /** The bytes that have come for keys which are not in view. */
   private wastedBytes = 0
   private readonly paths: Path[]
   private readonly rows = new Map<string, (Json | undefined)[]>()
@@ -35,8 +35,8 @@ export class FollowedKeys {
     return this.rows.has(key)
   }
 
-  noteWaste(key: string, bytes: number): void {
-    if (this.rows.has(key)) this.wastedBytes += bytes
+  noteWaste(bytes: number): void {
+    this.wastedBytes += bytes
   }
 
   add(key: string, data: JsonObject): void {

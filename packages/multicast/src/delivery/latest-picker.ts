@@ -30,6 +30,10 @@ export interface Picked {
 export class LatestPicker {
   private readonly values = new Map<string, Picked>()
 
+  has(key: string): boolean {
+    return this.values.has(key)
+  }
+
   offer(key: string, origin: Origin, event: BatchEvent): void {
     const standing = this.values.get(key)
     const lead = standing && (compareRanks(origin.rank, standing.origin.rank) || event.place - standing.event.place)

@@ -24,6 +24,8 @@ export interface LatestReadInit {
   /** Live events will follow, from the heads that `onDone` is given. */
   goesLive: boolean
   onProgress: () => void
+  /** The first value that a whole key cell shows of a key. */
+  onFound?: (key: string, value: Picked) => void
   onGap: (reason: string) => void
   onRefused: (limit: string) => void
   /** What it went by has changed, so another read must take its place. */
@@ -115,7 +117,7 @@ export class LatestRead implements SourceOwner {
 
   onEntry(source: LatestSource, entry: Entry, isFresh: boolean): void {
     const { context, schemas } = this.parts
-    const { filter, goesLive, domain } = this.init
+    const { filter, goesLive, domain, onFound } = this.init
     const isHome = source.cell.index === HOME_INDEX
     const origin = originOf(isHome ? { ...entry, stamp: undefined } : entry, context.nowMs)
     const { batch } = origin
@@ -129,6 +131,7 @@ export class LatestRead implements SourceOwner {
       const isNew = isFresh && goesLive && !this.ranked.has(idOf(event))
       if (!isHome) {
         if (isNew) this.ranked.add(idOf(event))
+        if (onFound && this.whole?.has(source.cell.number) && !this.picker.has(key)) onFound(key, { origin, event })
         this.picker.offer(key, origin, event)
       } else if (this.whole?.has(keyCellOf(key)) === true) {
         // Its key cell showed only the changes that match.

@@ -1,4 +1,4 @@
-import { bindFilter, EVERYTHING, filterBeyond, formatBytes, type Filter } from '@siftcast/schema'
+import { bindFilter, EVERYTHING, filterBeyond, filterCovers, formatBytes, type Filter } from '@siftcast/schema'
 import type { Batch } from '../model/batch.js'
 import { keyCells } from '../model/cell.js'
 import { BatchEvent } from '../model/event.js'
@@ -125,7 +125,7 @@ export class LiveView extends Subscription implements FollowerOwner, WatchOwner 
       if (key === undefined || keyCellOf(key) !== follower.cell.number) continue
       const write = { origin, event }
       if (this.values.concerns(key, write)) follower.follow(key, event.data ?? {}, from)
-      else follower.keys.noteWaste(key, batch.size / batch.length)
+      else follower.keys.noteWaste(batch.size / batch.length)
       this.values.offer(key, write)
     }
   }
@@ -166,13 +166,15 @@ export class LiveView extends Subscription implements FollowerOwner, WatchOwner 
     if (this.isReading || this.ended || (!this.isReadDue && this.filterCall === undefined)) return
     const readsAll = this.isReadDue || this.coverage !== 'whole' || this.followers.some(({ heads }) => !heads)
     const restMs = this.restsUntilMs - context.nowMs
-    if (restMs > 0 && this.filterCall === undefined) return context.onceAfter('readValuesAgain', restMs, this.advance)
-    this.filter = bindFilter(this.givenFilter, this.record?.schema)
-    if (this.filter.text !== before.text) {
-      this.values.setFilter(this.filter)
+    const filter = (this.filter = bindFilter(this.givenFilter, this.record?.schema))
+    if (filter.text !== before.text) {
+      this.values.setFilter(filter)
       for (const follower of this.followers) follower.doubtAll(follower.position)
-    } else if (!this.isReadDue) return this.confirmFilter(this.filterCall)
-    this.startReading(readsAll ? undefined : before)
+    } else if (this.isReadDue && restMs > 0) return context.onceAfter('readValuesAgain', restMs, this.advance)
+    if (this.isReadDue || !filterCovers(before, filter)) return this.startReading(readsAll ? undefined : before)
+    // Nothing can enter.
+    this.flush()
+    this.confirmFilter(this.filterCall)
   }
 
   /** With the filter that the view `had`, it reads only the values which that left out. */
@@ -181,11 +183,12 @@ export class LiveView extends Subscription implements FollowerOwner, WatchOwner 
     if (keyed === undefined) return
     const startedMs = context.nowMs
     const gaps = new Set<string>()
+    let enteringBytes = 0
     this.isReadDue = false
     if (this.subscribed) this.advancedMs = startedMs
     this.values.beginRound()
     for (const follower of followers) follower.readFrom = follower.position
-    const read = (this.read = new LatestRead(this.feeds.parts, {
+    const read: LatestRead = (this.read = new LatestRead(this.feeds.parts, {
       domain: this.domain,
       filter: had === undefined ? this.filter : filterBeyond(this.filter, had),
       keyIndex: keyed.index,
@@ -193,6 +196,11 @@ export class LiveView extends Subscription implements FollowerOwner, WatchOwner 
       wholeAt: had && followers.map(({ heads = [] }) => heads.map((head) => ({ ...head }))),
       goesLive: false,
       onProgress: () => (this.advancedMs = context.nowMs),
+      // A filter that is far too wide must fail before all that it matches is in memory.
+      onFound: (key, value) => {
+        enteringBytes += this.values.bytesToEnter(key, value)
+        if (read === this.read) this.endIfOver(enteringBytes)
+      },
       onGap: (reason) => (reason === GAPS.overtaken ? this.onUpset() : gaps.add(reason)),
       onRefused: (message) => (this.subscribed ? this.restAndRead(startedMs) : this.onRefused(message)),
       onOutdated: () => this.restAndRead(startedMs),
@@ -251,14 +259,17 @@ export class LiveView extends Subscription implements FollowerOwner, WatchOwner 
     this.read = undefined
   }
 
+  private endIfOver(bytes: number): void {
+    const { maxViewBytes } = this.context.settings
+    if (this.ended || bytes <= maxViewBytes) return
+    const message = `the view of ${this.domain} is over its limit of ${formatBytes(maxViewBytes)} (maxViewBytes); narrow its filter, or raise the limit`
+    this.end({ kind: 'viewFull', message })
+  }
+
   private readonly flush = (): void => {
     const { context, values } = this
+    this.endIfOver(values.bytes)
     if (this.ended) return
-    const { maxViewBytes } = context.settings
-    if (values.bytes > maxViewBytes) {
-      const message = `the view of ${this.domain} is over its limit of ${formatBytes(maxViewBytes)} (maxViewBytes); narrow its filter, or raise the limit`
-      return this.end({ kind: 'viewFull', message })
-    }
     const changes = this.coverage === undefined ? [] : values.takeChanges()
     if (changes.length > 0) context.emit({ type: 'changed', subscription: this.id, changes })
   }

@@ -51,6 +51,11 @@ export class ViewValues {
     return this.isShown(key) || this.belongs(write)
   }
 
+  /** What the write would add, if it entered. */
+  bytesToEnter(key: string, write: Picked): number {
+    return !this.isShown(key) && this.belongs(write) ? bytesOf(write) : 0
+  }
+
   offer(key: string, write: Picked): void {
     const { origin, event } = write
     const standing = this.known.get(key)
@@ -119,7 +124,7 @@ export class ViewValues {
     const sequence = header.first + event.place
     const id = `${source}/${sequence}`
     if (before?.id === id) return
-    known.shown = { id, json, expiresMs, bytes: VALUE_OVERHEAD_BYTES + 2 * event.size }
+    known.shown = { id, json, expiresMs, bytes: bytesOf(write) }
     this.bytes += known.shown.bytes - (before?.bytes ?? 0)
     this.timeExpiry(key, expiresMs)
     this.note(key, {
@@ -160,4 +165,8 @@ export class ViewValues {
       for (const each of keys) if (this.known.get(each)?.shown?.expiresMs === expiresMs) this.hide(each)
     })
   }
+}
+
+function bytesOf({ event }: Picked): number {
+  return VALUE_OVERHEAD_BYTES + 2 * event.size
 }

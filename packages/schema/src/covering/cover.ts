@@ -6,6 +6,11 @@ import { encloses } from '../region/covers.js'
 import { regionOf, type Region } from '../region/region.js'
 import { sampleOf } from './sample.js'
 
+/** True only if `outer` matches all that `inner` does. It may be false when it cannot tell. */
+export function filterCovers(outer: Filter, inner: Filter): boolean {
+  return new Cover(outer).covers(new Cover(inner))
+}
+
 /** A filter in a forest in which each one covers all those below it. */
 export class Cover {
   /** How often the filter was added and not yet removed. A merged filter, which nobody asked for, has 0. */
