@@ -134,6 +134,25 @@ describe('simulated: views', () => {
     expect(keysOf(view)).to.eql(['v0'])
   })
 
+  it('fails to open while one key cell never answers, however often the others make it begin again', () => {
+    const { trial, driver } = stage({ peers: 1, beyond: true })
+    const { answer } = Answers.prototype
+    Answers.prototype.answer = function (cell, question, respond, ...rest) {
+      if (question.type === 'survey' && cell.number === 2) return respond({ type: 'retry', cause: 'route' })
+      answer.call(this, cell, question, respond, ...rest)
+    }
+    try {
+      const view = driver.view(FLEET, NEAR)
+      for (let upset = 0; upset < 10; upset++) {
+        trial.run(10_000)
+        view.process.core.subscriptions.get(view.number)?.onUpset()
+      }
+      expect(view.failure?.kind).to.equal('unanswered')
+    } finally {
+      Answers.prototype.answer = answer
+    }
+  })
+
   it('asks for all of a cell that has too many keys in view to name, and narrows again', () => {
     const { trial, move, received, view } = stage({ peers: 1, settings: { maxNamedKeys: 2 } })
     move(at(1, VEHICLES.slice(1)))

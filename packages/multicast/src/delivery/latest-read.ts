@@ -23,7 +23,7 @@ export interface LatestReadInit {
   wholeAt?: Head[][] | undefined
   /** Live events will follow, from the heads that `onDone` is given. */
   goesLive: boolean
-  onProgress: () => void
+  onProgress: (isPage: boolean) => void
   /** The first value that a whole key cell shows of a key. */
   onFound?: (key: string, value: Picked) => void
   onGap: (reason: string) => void
@@ -148,8 +148,8 @@ export class LatestRead implements SourceOwner {
     this.init.onGap(reason)
   }
 
-  onProgress(): void {
-    this.init.onProgress()
+  onProgress(isPage: boolean): void {
+    this.init.onProgress(isPage)
   }
 
   onDenied({ cell }: LatestSource, answer: Answer, goOnWithout: () => void): void {

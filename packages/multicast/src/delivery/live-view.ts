@@ -195,7 +195,10 @@ export class LiveView extends Subscription implements FollowerOwner, WatchOwner 
       latestBy: keyed.latestBy,
       wholeAt: had && followers.map(({ heads = [] }) => heads.map((head) => ({ ...head }))),
       goesLive: false,
-      onProgress: () => (this.advancedMs = context.nowMs),
+      // Each upset surveys the cells anew, so with one out of reach, surveys would keep `view` waiting for ever.
+      onProgress: (isPage) => {
+        if (isPage || this.subscribed) this.advancedMs = context.nowMs
+      },
       // A filter that is far too wide must fail before all that it matches is in memory.
       onFound: (key, value) => {
         enteringBytes += this.values.bytesToEnter(key, value)
