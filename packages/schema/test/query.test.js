@@ -330,8 +330,8 @@ describe('rows in any order', () => {
   const TEXT = 'SELECT a.t FROM e a FOLLOWED BY f b ON a.k = b.k WITHIN 7ms'
   const times = Array.from({ length: 2000 }, (_, t) => t)
 
-  function timesFound(given, maxBytes) {
-    const rows = new AnyOrder(parseQuery(TEXT), () => undefined, maxBytes)
+  function timesFound(given, maxBytes, text = TEXT) {
+    const rows = new AnyOrder(parseQuery(text), () => undefined, maxBytes)
     const results = given.flatMap((t, at) => {
       const data = { t, k: t % 7 }
       rows.add({ data, json: JSON.stringify(data) }, t)
@@ -348,7 +348,13 @@ describe('rows in any order', () => {
   it('may pass the bound if they are in order, and otherwise meet an error', () => {
     expect(timesFound(times, 50_000)).to.eql(times.slice(0, -7))
     expect(() => timesFound([...times.slice(1), 0], 50_000)).to.throw('not in order of time')
-    expect(() => timesFound(times.toReversed(), 50_000)).to.throw('more than its limit')
+    expect(() => timesFound(times.toReversed(), 50_000)).to.throw('not in order of time')
+  })
+
+  it('may have more windows than fit, if they are in order', () => {
+    const text = 'SELECT MIN(t) AS t FROM e WINDOW 1ms'
+    expect(timesFound(times, 200_000, text)).to.eql(times)
+    expect(() => timesFound([...times.slice(1), 0], 200_000, text)).to.throw('not in order of time')
   })
 })
 

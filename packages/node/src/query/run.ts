@@ -64,7 +64,7 @@ export class Run {
       this.add(input, await input.readStored())
       const reachedMs = Math.min(this.hindmost()?.storedToMs ?? -Infinity, this.startedAtMs)
       // A publisher whose clock was set back keeps its order in a fetch. It is waited for as long as there is room.
-      const marginMs = Math.max(latenessMs, this.operators.budget.isHalfSpent ? 0 : MAX_SET_BACK_MS)
+      const marginMs = Math.max(latenessMs, this.operators.budget.spentShare > 0.5 ? 0 : MAX_SET_BACK_MS)
       yield* this.advance(this.timeAttribute === undefined ? reachedMs - marginMs : -Infinity)
     }
   }

@@ -1,22 +1,29 @@
 import { QueryFullError } from '../base/errors.js'
 import type { JsonObject } from '../base/json.js'
 import { formatBytes } from '../base/quantity.js'
-import { bytesOfEvent, detached, Operators, type EventText, type Outcome } from './operators.js'
+import { bytesOfEvent, Operators, type EventText, type Outcome } from './operators.js'
 import { domainsOf, type Query } from './syntax.js'
 import type { Schemas } from './terms.js'
 
+/** No JSON has it. A long text costs the garbage collector far less than many short ones. */
+const SEPARATOR = '\0'
+/** With this much of the state in use, the windows that the rows have passed are closed to make room. */
+const CROWDED_SHARE = 0.9
+
 /** What it takes to begin again, and the results that stand if there is no need to. */
 interface Trial {
+  /** Each has several rows, but for those in `latest`. */
   readonly texts: string[]
+  readonly latest: string[]
   readonly times: number[]
-  readonly results: string[][]
+  readonly results: string[]
   bytes: number
 }
 
 /**
  * Runs a query on rows in any order, each of which stands for all its domains. Joins must then hold every candidate until
  * the end. But most files are in order, so it tries them so first, and begins again at a row that is not. When there is no
- * more room to keep that choice open, it relies on the order, and a file of any size can pass.
+ * more room to keep that choice open, or all windows, it relies on the order, and a file of any size can pass.
  */
 export class AnyOrder {
   private readonly domains: string[]
@@ -35,7 +42,7 @@ export class AnyOrder {
     this.domains = domainsOf(query)
     this.operators = new Operators(query, schemas, maxBytes)
     this.expectsOrder = query.sources.length > 1
-    if (this.expectsOrder) this.trial = { texts: [], times: [], results: [], bytes: 0 }
+    if (this.expectsOrder) this.trial = { texts: [], latest: [], times: [], results: [], bytes: 0 }
   }
 
   /** False if it is a candidate and has no time. */
@@ -45,7 +52,7 @@ export class AnyOrder {
     this.earliestMs = Math.min(this.earliestMs, timeMs)
     const { trial } = this
     if (trial !== undefined) {
-      trial.texts.push(detached(event.json))
+      trial.latest.push(event.json)
       trial.times.push(timeMs)
       trial.bytes += bytesOfEvent(event)
     }
@@ -55,14 +62,16 @@ export class AnyOrder {
 
   /** Gives the results that are final so far, or with `isEnd` all the rest. */
   *advance({ isEnd = false } = {}): Generator<string[]> {
-    const reachedMs = this.expectsOrder && this.earliestMs < Infinity ? this.earliestMs : -Infinity
+    const reliesOnOrder = this.expectsOrder || this.operators.budget.spentShare > CROWDED_SHARE
+    const reachedMs = reliesOnOrder && this.earliestMs < Infinity ? this.earliestMs : -Infinity
     this.earliestMs = Infinity
+    if (this.trial?.latest.length) this.trial.texts.push(joined(this.trial.latest.splice(0)))
     if (isEnd) yield* this.endTrial()
     for (const results of this.operators.advance(isEnd ? Infinity : reachedMs)) {
       const { trial } = this
       if (results.length > 0 && trial === undefined) yield results
       if (trial === undefined) continue
-      if (results.length > 0) trial.results.push(results)
+      if (results.length > 0) trial.results.push(joined(results))
       for (const json of results) trial.bytes += bytesOfEvent({ json })
       if (trial.bytes > this.maxBytes) yield* this.endTrial()
     }
@@ -78,10 +87,10 @@ export class AnyOrder {
     return outcome
   }
 
-  private endTrial(): string[][] {
+  private *endTrial(): Generator<string[]> {
     const { results = [] } = this.trial ?? {}
     this.trial = undefined
-    return results
+    for (const text of results) yield parted(text)
   }
 
   private beginAgain(): void {
@@ -93,7 +102,18 @@ export class AnyOrder {
     this.trial = undefined
     this.expectsOrder = false
     this.operators = new Operators(this.query, this.schemas, this.maxBytes)
-    for (const [at, json] of trial.texts.entries())
-      this.addToEach({ json, data: JSON.parse(json) as JsonObject }, trial.times[at] ?? NaN)
+    let at = 0
+    for (const text of [...trial.texts, joined(trial.latest)])
+      for (const json of parted(text))
+        this.addToEach({ json, data: JSON.parse(json) as JsonObject }, trial.times[at++] ?? NaN)
   }
+}
+
+/** Always a copy: a row's own text may be a slice, which would keep alive all that it was read with. */
+function joined(texts: readonly string[]): string {
+  return ['', ...texts].join(SEPARATOR)
+}
+
+function parted(text: string): string[] {
+  return text.split(SEPARATOR).slice(1)
 }

@@ -7,8 +7,9 @@ export class Budget {
 
   constructor(private readonly maxBytes: number) {}
 
-  get isHalfSpent(): boolean {
-    return 2 * this.bytes > this.maxBytes
+  /** From 0 to 1. */
+  get spentShare(): number {
+    return this.bytes / this.maxBytes
   }
 
   take(bytes: number): void {

@@ -25,9 +25,9 @@ export class Join {
     budget: Budget,
     private readonly emit: (row: Row) => void,
   ) {
-    const { equalities, condition, kind, keepsEventsMs } = plan
-    this.left = new WaitingRows(budget)
-    this.right = keepsEventsMs === undefined ? undefined : new WaitingRows(budget)
+    const { equalities, condition, kind, keepsEventsMs, names } = plan
+    this.left = new WaitingRows(names.slice(0, -1), budget)
+    this.right = keepsEventsMs === undefined ? undefined : new WaitingRows(names.slice(-1), budget)
     // Only an attribute has digits beyond a float's, so only two attributes can be compared by them.
     const sides = equalities.map((pair) => ({ pair, isExact: pair.every(({ kind }) => kind === 'attribute') }))
     this.leftKey = keyReader(sides.map(({ pair, isExact }) => (isExact ? terms.exact(pair[0]) : terms.plain(pair[0]))))
@@ -42,11 +42,13 @@ export class Join {
     const { right } = this
     const key = this.leftKey(row)
     if (key === null && !this.isAbsence) return
-    for (let slot = right?.firstUnder(key); right && slot !== undefined; slot = right.after(slot)) {
-      const pair = this.pairOf(row, right.rowAt(slot)[0])
-      if (pair === undefined) continue
-      if (this.isAbsence) return
-      this.emit(pair)
+    if (right !== undefined) {
+      for (const number of right.under(key)) {
+        const pair = this.pairOf(row, right.rowAt(number)[0])
+        if (pair === undefined) continue
+        if (this.isAbsence) return
+        this.emit(pair)
+      }
     }
     this.left.add(key, row)
   }
@@ -56,10 +58,10 @@ export class Join {
     const { left } = this
     const key = this.rightKey(row)
     if (key === null) return
-    for (let slot = left.firstUnder(key); slot !== undefined; slot = left.after(slot)) {
-      const pair = this.pairOf(left.rowAt(slot), row[0])
+    for (const number of left.under(key)) {
+      const pair = this.pairOf(left.rowAt(number), row[0])
       if (pair === undefined) continue
-      if (this.isAbsence) left.remove(slot)
+      if (this.isAbsence) left.remove(number)
       else this.emit(pair)
     }
     this.right?.add(key, row)
@@ -73,10 +75,11 @@ export class Join {
   /** Every event from before this time has come. */
   advance(timeMs: number): void {
     const { withinMs, keepsEventsMs = 0 } = this.plan
-    for (let row; (row = this.left.takeOlderThan(timeMs - withinMs));)
-      if (this.isAbsence) this.emit([...row, lastOf(row)])
-    while (this.right?.takeOlderThan(timeMs - keepsEventsMs));
+    this.left.expire(timeMs - withinMs, this.isAbsence ? this.emitAlone : undefined)
+    this.right?.expire(timeMs - keepsEventsMs)
   }
+
+  private readonly emitAlone = (row: Row): void => this.emit([...row, lastOf(row)])
 
   private pairOf(row: Row, event: TimedEvent): Row | undefined {
     const { kind, withinMs } = this.plan

@@ -14,8 +14,11 @@ const RESULT_BYTES = 32
 /** `advance` pauses after this many events or results, so that a large backlog neither blocks nor piles up. */
 const STEP = 1024
 
-/** `sources` has a bit for each source whose filter the event passes. */
-type Candidate = TimedEvent & { readonly sources: number }
+interface Candidate extends TimedEvent {
+  /** A bit for each source whose filter the event passes. */
+  readonly sources: number
+  readonly bytes: number
+}
 
 export interface EventText {
   readonly data: JsonObject
@@ -152,6 +155,6 @@ export function bytesOfEvent({ json }: Pick<EventText, 'json'>): number {
 }
 
 /** A copy. The text may be a slice, which would keep alive all that it was read with. */
-export function detached(text: string): string {
+function detached(text: string): string {
   return ` ${text}`.slice(1)
 }

@@ -2,7 +2,7 @@ import { parseFilter, type Filter } from '../filter/filter.js'
 import { referenceTo } from '../filter/names.js'
 import { print } from '../filter/print.js'
 import { junction, mapChildren, type Expression } from '../filter/syntax.js'
-import { hasEvent, referencesIn, type Link, type Query } from './syntax.js'
+import { hasEvent, referencesIn, valuesOf, type Link, type Query } from './syntax.js'
 
 export interface JoinPlan extends Omit<Link, 'on'> {
   /** Each is of the sources before, and of this one. They are looked up, not tested. */
@@ -10,6 +10,8 @@ export interface JoinPlan extends Omit<Link, 'on'> {
   readonly condition: Expression | undefined
   /** How long its source's events wait for rows, if they have to. */
   readonly keepsEventsMs: number | undefined
+  /** For each source up to its own, the attributes that are read after the look-up. */
+  readonly names: readonly (readonly string[])[]
 }
 
 /** Where each of a query's conditions is tested. */
@@ -35,7 +37,7 @@ export function planQuery(query: Query): QueryPlan {
       place(condition, hasEvent(source) ? Math.max(0, ...sourcesIn(query, condition)) : at)
     }
   }
-  const joins: JoinPlan[] = []
+  const links: Omit<JoinPlan, 'names'>[] = []
   let delayMs = 0
   /** How long after its last event a row may reach the next link. Undefined if it does so with that very event. */
   let lagMs: number | undefined
@@ -43,11 +45,18 @@ export function planQuery(query: Query): QueryPlan {
     if (link === undefined) continue
     const { kind, withinMs } = link
     if (kind === 'JOIN') lagMs = (lagMs ?? 0) + withinMs
-    joins.push({ kind, withinMs, keepsEventsMs: lagMs, ...splitEqualities(query, parts[at]?.joint ?? [], at) })
+    links.push({ kind, withinMs, keepsEventsMs: lagMs, ...splitEqualities(query, parts[at]?.joint ?? [], at) })
     if (kind !== 'NOT FOLLOWED BY') continue
     lagMs = Math.max(lagMs ?? 0, withinMs)
     delayMs = Math.max(delayMs, withinMs)
   }
+  const joins = links.map((link, at) => {
+    const tested = links.slice(at).flatMap(({ condition }) => condition ?? [])
+    const keys = links.slice(at + 1).flatMap(({ equalities }) => equalities.flat())
+    const read = [...valuesOf(query), ...tested, ...keys].flatMap(referencesIn)
+    const namesOf = (alias: string): string[] => read.flatMap(({ path }) => (path[0] === alias ? String(path[1]) : []))
+    return { ...link, names: sources.slice(0, at + 2).map(({ alias }) => [...new Set(namesOf(alias))]) }
+  })
   return { filters: parts.map(({ alone }) => junction('and', alone)), joins, delayMs }
 }
 

@@ -11,8 +11,6 @@ export interface TimedEvent extends Moment {
   readonly data: JsonObject
   /** Empty unless a result needs more than `data` has. */
   readonly json: string
-  /** About the memory that it takes. */
-  readonly bytes: number
 }
 
 /** An event for each source so far. In the place of an event that did not come, the one before stands again. */

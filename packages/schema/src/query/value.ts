@@ -39,12 +39,20 @@ export function exactOf(value: Value): Json | bigint {
 }
 
 export function isOwnKey(value: Value): value is Scalar {
-  return typeof value === 'string' ? !value.startsWith(SPELT) : isScalar(value)
+  return typeof value === 'string' ? value[0] !== SPELT : isScalar(value)
 }
 
 export function keyOf(values: readonly Value[]): Key {
   const value = values[0]
   return values.length === 1 && isOwnKey(value) ? value : SPELT + values.map(spell).join()
+}
+
+/** FNV-1a, with the high bits folded into the low ones that choose a bucket. */
+export function hashOf(key: Key): number {
+  const text = typeof key === 'string' ? key : String(key)
+  let hash = 0x811c9dc5 | 0
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193)
+  return hash ^ (hash >>> 15)
 }
 
 function spell(value: Value): string {

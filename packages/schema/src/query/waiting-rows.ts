@@ -1,103 +1,91 @@
 import type { Budget } from './budget.js'
+import { PackedRows } from './packed-rows.js'
 import { OrderedQueue } from './queue.js'
-import { lastOf, type Row } from './row.js'
-import type { Key } from './value.js'
+import type { Row } from './row.js'
+import { hashOf, type Key } from './value.js'
 
-const SLOT_BYTES = 256
-const MIN_SWEPT_KEYS = 1024
+/** A row's share of the buckets, and of the order of age. */
+const INDEX_BYTES = 64
+/** The notes on a row: the number of the one before it in its bucket, its key's hash, and its size or that it is gone. */
+const [PREVIOUS, HASH, SIZE] = [0, 1, 2] as const
+/** A removed row keeps its place in the order of age until it has expired. */
+const [REMOVED, EXPIRED] = [-1, -2]
 
-/**
- * One side of a join: rows that are found by key, and leave in the order of their last events. Each has a numbered slot,
- * and the slots of a key form a ring with one that holds no row. Lists of numbers stay in the processor's cache, where an
- * object for each row would not.
- */
+/** One side of a join: rows that are found by key, and leave in the order of their last events. */
 export class WaitingRows {
-  private readonly rings = new Map<Key, number>()
-  private readonly rows: (Row | undefined)[] = []
-  private readonly times: number[] = []
-  private readonly sizes: number[] = []
-  private readonly nexts: number[] = []
-  private readonly previouses: number[] = []
-  private readonly free: number[] = []
-  private readonly byAge = new OrderedQueue<number>((one, other) => this.timeAt(one) < this.timeAt(other))
-  private count = 0
+  private readonly rows: PackedRows
+  /**
+   * The newest row of each bucket. Its chain ends at a row that the ring has dropped, so one that expires needs no unlinking.
+   * A `Map` would read main memory several times for each key, and keep those that never come back.
+   */
+  private newest = new Float64Array([-1])
+  private readonly byAge = new OrderedQueue<number>((one, other) => this.rows.timeAt(one) < this.rows.timeAt(other))
 
-  constructor(private readonly budget: Budget) {}
-
-  firstUnder(key: Key): number | undefined {
-    const ring = this.rings.get(key)
-    return ring === undefined ? undefined : this.after(ring)
+  constructor(
+    names: readonly (readonly string[])[],
+    private readonly budget: Budget,
+  ) {
+    this.rows = new PackedRows(names)
   }
 
-  /** The next slot under the same key. This one may just have been removed. */
-  after(slot: number): number | undefined {
-    const next = this.nexts[slot] as number
-    return this.rows[next] === undefined ? undefined : next
+  /** The numbers of a key's rows, oldest first. Those that are gone leave the chain on the way. */
+  under(key: Key): number[] {
+    const { rows } = this
+    const found: number[] = []
+    const hash = hashOf(key)
+    const newest = this.newest[hash & (this.newest.length - 1)] as number
+    for (let number = newest, kept = newest; number >= rows.start; number = rows.noteAt(number, PREVIOUS)) {
+      if (rows.noteAt(number, SIZE) < 0) rows.setNote(kept, PREVIOUS, rows.noteAt(number, PREVIOUS))
+      else if (rows.noteAt((kept = number), HASH) === hash && rows.keyAt(number) === key) found.push(number)
+    }
+    return found.length > 1 ? found.reverse() : found
   }
 
-  rowAt(slot: number): Row {
-    return this.rows[slot] as Row
+  rowAt(number: number): Row {
+    return this.rows.rowAt(number)
   }
 
   add(key: Key, row: Row): void {
-    let ring = this.rings.get(key)
-    if (ring === undefined) this.rings.set(key, (ring = this.fill(undefined, 0, 0)))
-    let bytes = SLOT_BYTES
-    for (const event of row) bytes += event.bytes
-    const slot = this.fill(row, lastOf(row).timeMs, bytes)
-    this.link(this.previouses[ring] as number, slot)
-    this.link(slot, ring)
-    this.byAge.push(slot)
-    this.count++
-    this.budget.take(bytes)
+    const { rows } = this
+    if (2 * (rows.end - rows.start) >= this.newest.length) this.grow()
+    const number = rows.end
+    const bytes = rows.push(key, row)
+    rows.setNote(number, HASH, hashOf(key))
+    rows.setNote(number, SIZE, bytes)
+    this.link(number)
+    this.byAge.push(number)
+    this.budget.take(INDEX_BYTES + rows.rowBytes + bytes)
   }
 
-  /** The slot keeps its place in the order of age until its time is up. */
-  remove(slot: number): void {
-    this.link(this.previouses[slot] as number, this.nexts[slot] as number)
-    this.rows[slot] = undefined
-    this.budget.giveBack((this.sizes[slot] as number) - SLOT_BYTES)
+  remove(number: number): void {
+    this.budget.giveBack(this.rows.noteAt(number, SIZE))
+    this.rows.setNote(number, SIZE, REMOVED)
+    this.rows.clear(number)
   }
 
-  /** Takes out the oldest row, if its last event is from before this time. */
-  takeOlderThan(timeMs: number): Row | undefined {
-    for (let slot; (slot = this.byAge.first) !== undefined && this.timeAt(slot) < timeMs;) {
-      const row = this.rows[slot]
-      if (row !== undefined) this.remove(slot)
+  /** Takes out the rows whose last event is from before this time, oldest first. */
+  expire(timeMs: number, onRow?: (row: Row) => void): void {
+    const { rows } = this
+    for (let number; (number = this.byAge.first) !== undefined && rows.timeAt(number) < timeMs;) {
       this.byAge.dropFirst()
-      this.free.push(slot)
-      this.budget.giveBack(SLOT_BYTES)
-      if (this.rings.size > MIN_SWEPT_KEYS + 2 * --this.count) this.sweep()
-      if (row !== undefined) return row
+      if (rows.noteAt(number, SIZE) !== REMOVED) {
+        onRow?.(rows.rowAt(number))
+        this.remove(number)
+      }
+      rows.setNote(number, SIZE, EXPIRED)
     }
-    return undefined
+    for (; rows.start < rows.end && rows.noteAt(rows.start, SIZE) === EXPIRED; rows.start++)
+      this.budget.giveBack(INDEX_BYTES + rows.rowBytes)
   }
 
-  private timeAt(slot: number): number {
-    return this.times[slot] as number
+  private link(number: number): void {
+    const bucket = this.rows.noteAt(number, HASH) & (this.newest.length - 1)
+    this.rows.setNote(number, PREVIOUS, this.newest[bucket] as number)
+    this.newest[bucket] = number
   }
 
-  /** Gives a slot that is a ring by itself. */
-  private fill(row: Row | undefined, timeMs: number, bytes: number): number {
-    const slot = this.free.pop() ?? this.rows.length
-    this.rows[slot] = row
-    this.times[slot] = timeMs
-    this.sizes[slot] = bytes
-    this.link(slot, slot)
-    return slot
-  }
-
-  private link(slot: number, next: number): void {
-    this.nexts[slot] = next
-    this.previouses[next] = slot
-  }
-
-  /** Keys come back, so their rings stay until most are empty. */
-  private sweep(): void {
-    this.rings.forEach((ring, key) => {
-      if (this.nexts[ring] !== ring) return
-      this.rings.delete(key)
-      this.free.push(ring)
-    })
+  private grow(): void {
+    this.newest = new Float64Array(2 * this.newest.length).fill(-1)
+    for (let number = this.rows.start; number < this.rows.end; number++) this.link(number)
   }
 }
