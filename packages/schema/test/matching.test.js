@@ -62,6 +62,19 @@ describe('the matcher', () => {
     }
   })
 
+  it('finds a filter each time that the others come and go', () => {
+    const matcher = createMatcher()
+    const others = times(20, (n) => parseFilter(`b = ${n}`))
+    matcher.add(parseFilter('a = 1'), 'stays')
+    const found = []
+    for (let round = 0; round < 3; round++) {
+      for (const other of others) matcher.add(other, 'other')
+      matcher.match({ a: 1 }, (value) => found.push(value))
+      for (const other of others) matcher.remove(other, 'other')
+    }
+    expect(found).to.eql(['stays', 'stays', 'stays'])
+  })
+
   it('runs a filter once for all its values', () => {
     const matcher = createMatcher()
     for (let value = 0; value < 20; value++) matcher.add(parseFilter('a > 0'), value)

@@ -74,6 +74,8 @@ class Catalogue<T> {
   private searches = 0
 
   add(entry: Entry<T>): void {
+    // It may have been in an earlier catalogue, whose searches had the same numbers.
+    entry.search = 0
     this.byText.set(entry.filter.text, entry)
     if (this.shelves) shelve(entry, this.shelves)
     else if (this.byText.size > SHELVED_AT_ONCE) this.shelves = this.shelveAll()
