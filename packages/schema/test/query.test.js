@@ -140,6 +140,11 @@ describe('aggregates', () => {
     expect(objectsOf(text, [{ x: 1.5 }, { x: 2 }, { x: 1.25 }])).to.eql([{ x: 1, n: 2, y: 2.5 }])
   })
 
+  it('are grouped and tested by the expression of a column that is named after its attribute', () => {
+    const text = 'SELECT x * 2 AS x, COUNT(*) AS n FROM e GROUP BY x * 2 HAVING x * 2 > 3'
+    expect(objectsOf(text, [{ x: 1 }, { x: 2 }, { x: 2 }])).to.eql([{ x: 4, n: 2 }])
+  })
+
   it('fall into windows that start at multiples of their step, before 1970 too', () => {
     const text = 'SELECT window_start, window_end, COUNT(*) AS n FROM e WINDOW 2s EVERY 1s'
     const at = (second) => new Date(1000 * second).toISOString()

@@ -37,11 +37,13 @@ export function resolve(draft: Draft): Query {
 class Resolver {
   /** The sources that all but an ON can read. */
   private readonly visible: readonly Source[]
+  private readonly columnTexts: ReadonlySet<string>
   private keys: readonly Expression[] = []
   private readonly aggregates = new Map<string, Aggregate>()
 
   constructor(private readonly draft: Draft) {
     this.visible = draft.sources.filter(hasEvent)
+    this.columnTexts = new Set(draft.columns?.map(({ value }) => print(value)))
   }
 
   query(): Query {
@@ -73,9 +75,15 @@ class Resolver {
 
   /** In GROUP BY and HAVING, a name that AS gave stands for its column. */
   private withColumns(node: Expression): Expression {
-    if (node.kind !== 'attribute') return mapChildren(node, (child) => this.withColumns(child))
+    if (node.kind !== 'attribute')
+      return this.repeatsColumn(node) ? node : mapChildren(node, (child) => this.withColumns(child))
     if (node.path.length > 1 || this.draft.aggregates.has(node)) return node
     return this.draft.columns?.find(({ given }) => given === node.path[0])?.value ?? node
+  }
+
+  /** After `FLOOR(x) AS x`, a second `FLOOR(x)` means that column, as in SQL, and not the floor of it. */
+  private repeatsColumn(node: Expression): boolean {
+    return !someNode(node, (each) => this.draft.aggregates.has(each)) && this.columnTexts.has(print(node))
   }
 
   private ofRow(node: Expression, visible = this.visible): Expression {
