@@ -229,6 +229,10 @@ describe('values in a filter', () => {
     expect(filter`n BETWEEN 1 AND 2 AND NOT (${given}) OR x`).to.equal('n BETWEEN 1 AND 2 AND NOT ((owner)) OR x')
   })
 
+  it('can be the condition before the semicolon that ends a query', () => {
+    expect(filter`SELECT * FROM e WHERE ${{ filter: 'x' }};`).to.match(/WHERE \(x\) ?;$/)
+  })
+
   it('are refused inside quotes, or when they have no spelling', () => {
     expect(() => filter`a = '${'x'}'`).to.throw(FilterError, 'inside quotes')
     expect(() => filter`a = 'it''s' AND "${'x'}" = 1`).to.throw(FilterError, 'inside quotes')

@@ -12,7 +12,7 @@ export type FilterValue = SingleValue | readonly SingleValue[] | { readonly filt
 const QUOTED = /'[^']*'|"[^"]*"/g
 /** Those after which a condition starts, in a filter or a query. */
 const OPENING_WORDS = new Set(['AND', 'OR', 'NOT', 'SATISFIES', 'WHERE', 'ON', 'HAVING'])
-const CLOSING = /^[\s)]*(?:$|(?:AND|OR|WITHIN|WINDOW|GROUP|HAVING)\b)/i
+const CLOSING = /^[\s)]*(?:$|;|(?:AND|OR|WITHIN|WINDOW|GROUP|HAVING)\b)/i
 
 /**
  * Builds a filter from values, and quotes each so that text stays text.
