@@ -280,6 +280,7 @@ describe('a filter under a schema', () => {
     ['a <> NULL', 'a IS NOT NULL'],
     ['zip IN (10001, 00501)', "'00501'"],
     ['zip = 00501', "'00501'"],
+    ['mag > 4 -- strong', 'only a query has comments'],
     ['day > 2018-02-03', "'2018-02-03'"],
     ["a LIKE 'x*'", "'x%'"],
     ["a > '4.5'", '4.5, unquoted'],

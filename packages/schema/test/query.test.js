@@ -1,7 +1,7 @@
 import { expect } from 'chai'
 import fc from 'fast-check'
 import { AnyOrder, filterForDomain, filterToReview, filterWarnings, Operators, parseQuery } from '../dist/index.js'
-import { parseTimestamp, QueryClock, schemaOf } from '../dist/index.js'
+import { filter, parseTimestamp, QueryClock, schemaOf } from '../dist/index.js'
 
 /** A query whose events are objects or JSON text. An event's `t` is its time, and its `in` its domain, by default `e`. */
 function start(text, { schemas = () => undefined, maxBytes = Infinity } = {}) {
@@ -112,6 +112,22 @@ describe("a query's subscriptions", () => {
     const query = parseQuery('SELECT a.orign FROM e a JOIN e b ON a.delay = b.dely OR b.origin = 5 WITHIN 1s')
     const warnings = filterWarnings(filterToReview(query, 'e'), schema).join('\n')
     expect(warnings).to.include('did you mean origin?').and.include('did you mean delay?').and.include("mean '5'?")
+  })
+})
+
+describe('comments in a query', () => {
+  const events = [{ x: 1 }, { x: 5 }]
+
+  it('run to the end of the line, wherever a space may stand', () => {
+    const text = "-- don't\r\nSELECT x, '-- kept' AS y FROM -- all\n e --\nWHERE --x > 4 -- strong\n; -- the end"
+    expect(objectsOf(text, events)).to.eql([{ x: 5, y: '-- kept' }])
+  })
+
+  it("cannot be left by a template's value", () => {
+    const text = filter`SELECT x FROM e WHERE -- don't
+      ${{ filter: '+x > 1' }} -- or ${'less'}`
+    expect(objectsOf(text, events)).to.eql([{ x: 5 }])
+    expect(() => filter`SELECT x FROM e -- ${'\nWHERE x > 4 -- '}`).to.throw('stands in a comment')
   })
 })
 

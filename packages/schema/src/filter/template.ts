@@ -9,10 +9,11 @@ type SingleValue = string | number | bigint | boolean | Date | null
 /** What may stand in a `filter` template. A list is for `IN`, and `{ filter }` is a whole condition. */
 export type FilterValue = SingleValue | readonly SingleValue[] | { readonly filter: string }
 
-const QUOTED = /'[^']*'|"[^"]*"/g
+/** Text in quotes, and the comments of a query. */
+const QUOTED = /'[^']*'|"[^"]*"|--(?!\S).*[\r\n]/g
 /** Those after which a condition starts, in a filter or a query. */
 const OPENING_WORDS = new Set(['AND', 'OR', 'NOT', 'SATISFIES', 'WHERE', 'ON', 'HAVING'])
-const CLOSING = /^[\s)]*(?:$|;|(?:AND|OR|WITHIN|WINDOW|GROUP|HAVING)\b)/i
+const CLOSING = /^[\s)]*(?:$|;|--\s|(?:AND|OR|WITHIN|WINDOW|GROUP|HAVING)\b)/i
 
 /**
  * Builds a filter from values, and quotes each so that text stays text.
@@ -37,8 +38,11 @@ export function filter(parts: TemplateStringsArray, ...values: readonly FilterVa
       const cause = 'a template value is { filter }, which is a whole condition, but a value belongs here'
       throw new FilterError(cause, { text, offset: text.length })
     }
+    const quoted = quote(values[at], /[(,]$/.test(part.trimEnd()))
+    if (/[\r\n\u2028\u2029]/.test(quoted) && /--(?!\S)/.test(text.replace(QUOTED, ' ')))
+      throw new FilterError('a template value with a line break stands in a comment', { text, offset: text.length })
     // The spaces keep a value from fusing with its neighbours into another token.
-    text += (/[^\s(]/.test(text.slice(-1)) ? ' ' : '') + quote(values[at], /[(,]$/.test(part.trimEnd()))
+    text += (/[^\s(]/.test(text.slice(-1)) ? ' ' : '') + quoted
   }
   return text
 }
@@ -49,7 +53,7 @@ function isCondition(value: unknown): value is { filter: unknown } {
 
 function opensCondition(text: string): boolean {
   const tokens = text
-    .replace(QUOTED, " '' ")
+    .replace(QUOTED, (found) => (found.startsWith('--') ? ' ' : " '' "))
     .toUpperCase()
     .split(/[\s()]+/)
     .filter((token) => token !== '')

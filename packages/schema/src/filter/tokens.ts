@@ -12,6 +12,8 @@ export interface Token {
 }
 
 const SPACE = /\s*/y
+/** A comment needs a space after its dashes, as in MySQL, because `--a` is an expression. */
+const SPACE_IN_QUERY = /(?:\s+|--(?!\S).*)*/y
 const NAME = new RegExp(READABLE_WORD, 'uy')
 const NUMBER = /0x[\da-f]+l?|\d+l|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?[fd]?/iy
 const SYMBOL = /<>|<=|>=|!=|=(?![=<>~])|[<>()[\],.+*/%-]/y
@@ -34,14 +36,19 @@ export function syntaxError(text: string, offset: number, problem: string, noun 
   return new FilterError(`bad ${noun} at character ${offset + 1}: ${problem}`, { text, offset })
 }
 
+export function afterSpace(text: string, from: number, noun?: string): number {
+  return from + (matchAt(noun === 'query' ? SPACE_IN_QUERY : SPACE, text, from)?.length ?? 0)
+}
+
 /** The first token at or after `from`. */
 export function readToken(text: string, from: number, noun?: string): Token {
-  const start = from + (matchAt(SPACE, text, from)?.length ?? 0)
+  const start = afterSpace(text, from, noun)
   const token = (kind: Token['kind'], value: string, length = value.length): Token => {
     return { kind, text: value, start, end: start + length }
   }
   const first = text[start]
   if (first === undefined) return token('end', '')
+  if (first === ';' && noun === 'query' && afterSpace(text, start + 1, noun) === text.length) return token('end', '')
   if (first === "'" || first === '"') return readQuoted(text, start, first, noun)
 
   const word = matchAt(NAME, text, start)

@@ -7,7 +7,7 @@ import { referenceTo } from '../filter/names.js'
 import type { FilterArguments } from '../filter/operands.js'
 import { Parser } from '../filter/parser.js'
 import { literal, type Expression } from '../filter/syntax.js'
-import { syntaxError, type Token } from '../filter/tokens.js'
+import { afterSpace, syntaxError, type Token } from '../filter/tokens.js'
 import { checkDomainName } from '../schema/domain-name.js'
 import { resolve, type Draft, type DraftColumn } from './resolve.js'
 import { AGGREGATES, type Aggregate, type Link, type Query, type Source, type Window } from './syntax.js'
@@ -16,7 +16,7 @@ const MAX_SOURCES = 16
 const MAX_WINDOWS_PER_EVENT = 4096
 const MAX_DURATION_MS = 3650 * 86_400_000
 
-const BARE_DOMAIN = /\s*([^\s"'(),;:][^\s"'(),;]*)/y
+const BARE_DOMAIN = /([^\s"'(),;:][^\s"'(),;]*)/y
 const ORDER_OF_CLAUSES = 'the clauses go in the order FROM, JOIN or FOLLOWED BY, WHERE, WINDOW, GROUP BY, HAVING'
 
 /** What to say of a word that stands where the query should end. None of them is taken for an alias without AS. */
@@ -38,7 +38,7 @@ export function parseQuery(text: string, args: FilterArguments = {}): Query {
     throw new FilterError('the query is over the size limit of 64 KiB (filterBytes): shorten it')
   if (!text.isWellFormed())
     throw syntaxError(text, text.search(/\p{Cs}/u), 'this is half of a Unicode character', 'query')
-  return resolve(new QueryParser(text.trimEnd().replace(/;$/, ''), args).draft())
+  return resolve(new QueryParser(text.trimEnd(), args).draft())
 }
 
 /** Reads the clauses, and leaves their expressions to the parser of filters. */
@@ -126,7 +126,7 @@ class QueryParser extends Parser {
 
   /** A name such as `plant/line-2` is no token, so it is read from the text after the present one. */
   private domain(): string {
-    BARE_DOMAIN.lastIndex = this.token.end
+    BARE_DOMAIN.lastIndex = afterSpace(this.text, this.token.end, 'query')
     const [, bare] = BARE_DOMAIN.exec(this.text) ?? []
     const end = BARE_DOMAIN.lastIndex
     this.token = bare ? { kind: 'quoted', text: bare, start: end - bare.length, end } : this.after(this.token)

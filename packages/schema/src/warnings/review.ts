@@ -147,6 +147,8 @@ class Review {
     } else if (joined && this.declared.attributes.has(quoteName(joined))) {
       this.warnings.add(`${excerpt(joined)} is a subtraction: did you mean the name ${excerpt(quoteName(joined))}?`)
     }
+    if (node.rest.some(({ operator, operand }) => operator === '-' && operand.kind === 'negate'))
+      this.warnings.add(`${show(node)} is a subtraction: only a query has comments, and with a space after the --`)
     if (
       node.rest.some(
         ({ operator, operand }) => '/%'.includes(operator) && operand.kind === 'literal' && operand.value === 0,
