@@ -144,6 +144,7 @@ export class Feed implements Branch, ReaderOwner {
       this.remove(taker)
       if (filter !== undefined) feed.set(taker, filter)
     }
+    for (const reader of feed.readers) reader.review()
   }
 
   catchUp(): void {

@@ -23,7 +23,7 @@ export interface LatestReadInit {
   wholeAt?: Head[][] | undefined
   /** Live events will follow, from the heads that `onDone` is given. */
   goesLive: boolean
-  onProgress: (isPage: boolean) => void
+  onProgress: () => void
   /** The first value that a whole key cell shows of a key. */
   onFound?: (key: string, value: Picked) => void
   onGap: (reason: string) => void
@@ -148,8 +148,8 @@ export class LatestRead implements SourceOwner {
     this.init.onGap(reason)
   }
 
-  onProgress(isPage: boolean): void {
-    this.init.onProgress(isPage)
+  onProgress(): void {
+    this.init.onProgress()
   }
 
   onDenied({ cell }: LatestSource, answer: Answer, goOnWithout: () => void): void {

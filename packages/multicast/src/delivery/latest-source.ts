@@ -19,7 +19,7 @@ export interface SourceOwner {
   onGap: (reason: string) => void
   /** The root has refused, or a peer of the first release has come in its way. */
   onDenied: (source: LatestSource, answer: Answer, goOnWithout: () => void) => void
-  onProgress: (isPage: boolean) => void
+  onProgress: () => void
 }
 
 /**
@@ -140,7 +140,7 @@ export class LatestSource {
       if (next === undefined)
         return this.context.after('pullAgain', this.backoff.next(), () => this.ask(question, onDenied, use))
       this.backoff.reset()
-      owner.onProgress(answer.type === 'page')
+      owner.onProgress()
       next()
     })
   }

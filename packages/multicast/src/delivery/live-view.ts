@@ -38,6 +38,8 @@ export class LiveView extends Subscription implements FollowerOwner, WatchOwner 
   private isReadDue = true
   private restsUntilMs = 0
   private advancedMs = this.context.nowMs
+  /** The farthest that a read has come. Beginning again is no progress, or a cell out of reach could keep `view` waiting for ever. */
+  private mostSteps = 0
   /** Those of the last read, which the next need not repeat. */
   private gaps = new Set<string>()
 
@@ -183,7 +185,7 @@ export class LiveView extends Subscription implements FollowerOwner, WatchOwner 
     if (keyed === undefined) return
     const startedMs = context.nowMs
     const gaps = new Set<string>()
-    let enteringBytes = 0
+    let [enteringBytes, steps] = [0, 0]
     this.isReadDue = false
     if (this.subscribed) this.advancedMs = startedMs
     this.values.beginRound()
@@ -195,9 +197,9 @@ export class LiveView extends Subscription implements FollowerOwner, WatchOwner 
       latestBy: keyed.latestBy,
       wholeAt: had && followers.map(({ heads = [] }) => heads.map((head) => ({ ...head }))),
       goesLive: false,
-      // Each upset surveys the cells anew, so with one out of reach, surveys would keep `view` waiting for ever.
-      onProgress: (isPage) => {
-        if (isPage || this.subscribed) this.advancedMs = context.nowMs
+      onProgress: () => {
+        if (++steps > this.mostSteps || this.subscribed) this.advancedMs = context.nowMs
+        this.mostSteps = Math.max(this.mostSteps, steps)
       },
       // A filter that is far too wide must fail before all that it matches is in memory.
       onFound: (key, value) => {

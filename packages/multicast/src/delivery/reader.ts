@@ -266,7 +266,8 @@ export class Reader {
     return sinceMs ?? (this.owner.keepsHistory ? startedAtMs : undefined)
   }
 
-  private review(): void {
+  /** Times the segments that are missing. */
+  review(): void {
     if (this.cursor === undefined || this.closed) return
     const { nowMs, settings } = this.context
     const { lostSinceMs, dueMs } = this.cursor.review(nowMs, PATIENCE_IN_WINDOWS * settings.recoveryWindowMs)
