@@ -32,6 +32,7 @@ export class Account {
   #earlierFilters = []
   /** When it had read what was stored. */
   #readAtMs = Infinity
+  #expired
 
   constructor(subscription, { cuts, holders, publications, latest }) {
     const { process, options } = subscription
@@ -142,11 +143,24 @@ export class Account {
     else this.mayRepeat = had
   }
 
+  /** How many events that a fetch has not had matched it, and expired while it read. */
+  #expiredMeanwhile() {
+    const [{ filter }] = this.subscription.filters
+    const expires = ({ ttlMs, publishedAtMs, acknowledgedAtMs }) =>
+      ttlMs !== undefined && publishedAtMs + ttlMs <= this.#readAtMs && acknowledgedAtMs + ttlMs >= this.beganAtMs
+    return (this.#expired ??= [...this.#publications.values()].filter(
+      (each) => expires(each) && !this.had.has(each.id) && filter.matches(each.data),
+    ).length)
+  }
+
   #isOwed(publication) {
     if (!this.#isFetch && publication.id >= this.firstOwedId) return true
     if (!this.#isFetch && !this.#isLatest) return publication.timeMs >= this.#sinceMs
     if (!this.#stored.has(publication)) return false
-    if (!this.#isLatest) return publication.timeMs >= (this.#sinceMs ?? 0) && this.#merge.surelyWants(publication)
+    if (!this.#isLatest)
+      return (
+        publication.timeMs >= (this.#sinceMs ?? 0) && this.#merge.surelyWants(publication, this.#expiredMeanwhile())
+      )
     // One that was acknowledged takes its place for sure. Any other may have, if it came or would not be shown.
     const [{ filter }] = this.subscription.filters
     const isHidden = (other) =>

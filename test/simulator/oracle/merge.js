@@ -41,10 +41,14 @@ export class Merge {
     return this.#taken.length >= this.#last ? 'is more than the last so many' : undefined
   }
 
-  surelyWants(publication) {
+  /** Each of the `expired` may have been counted among the last, and have expired before it was delivered. */
+  surelyWants(publication, expired) {
     if (publication.timeMs >= this.#untilMs) return false
     if (this.#after && !surelyPrecedes(this.#after, publication)) return false
     if (this.#before && !surelyPrecedes(publication, this.#before)) return false
-    return this.#taken.length < this.#last || surelyPrecedes(this.#taken[0], publication)
+    return (
+      this.#taken.length + expired < this.#last ||
+      (this.#taken.length > 0 && surelyPrecedes(this.#taken[0], publication))
+    )
   }
 }

@@ -183,6 +183,26 @@ describe('simulated: damage on a disk', () => {
     expect(archive.fetch("sensor = 'a'", LATEST).gaps).to.not.eql([])
   })
 
+  it('does not let one pass while the newer is being fetched from another holder', () => {
+    const archive = new Archive({ latestBy: 'sensor' }, { peers: 2 })
+    for (const level of [1, 2, 3]) archive.publish([{ sensor: level < 3 ? 'a' : 'b', level }])
+    archive.run(20_000)
+    const isKeyRoot = ({ index, root, entries }) => root && index !== 'home' && entries >= 2
+    const root = archive.full.find((peer) => peer.status().logs.some(isKeyRoot))
+    archive.full.find((peer) => peer !== root).disk.readLatencyMs = 2000
+
+    restart(archive, root, () => {
+      for (const { bytes } of root.disk.files.values()) {
+        const at = Buffer.from(bytes).indexOf('{"id":1,')
+        if (at >= 0) bytes[at] ^= 1
+      }
+    })
+    archive.run(500)
+
+    const { ids, gaps } = archive.fetch('level = 1', LATEST)
+    expect([ids, gaps]).to.eql([[], []])
+  })
+
   it('is mended in the background, each holder from the other, before one of them goes', () => {
     const archive = stageHistory(2, { settings: { checkFilesEveryMs: 5 * MINUTE_MS } })
     const holders = archive.holdersOf()

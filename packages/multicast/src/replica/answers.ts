@@ -79,7 +79,8 @@ export class Answers {
     read(this.context, source, pull, asker, (answer) => {
       const isDamaged = answer.type === 'page' && answer.trim.damaged === true
       const mayWait = isDamaged && keeper?.root?.holders.mayMend(pull.epoch, pull.from) !== false
-      respond(mayWait ? RETRY_BUSY : answer)
+      // A value passes for the latest while the one that superseded it lies in a hole.
+      respond(mayWait || (pull.latestOnly && keeper?.root?.holders.mayMendAny === true) ? RETRY_BUSY : answer)
     })
   }
 

@@ -111,6 +111,10 @@ export class HolderSet {
     return this.log.failure === undefined && (this.mayGive(epoch, position) || this.missesHolder())
   }
 
+  get mayMendAny(): boolean {
+    return this.log.segments.some(({ epoch, holes }) => holes.some(({ from }) => this.mayMend(epoch, from)))
+  }
+
   /** A peer that is here may fill a hole in the newest segments. */
   get mendsNewest(): boolean {
     const mends = ({ epoch, holes }: Segment): boolean => holes.some(({ to }) => this.mayGive(epoch, to - 1))
