@@ -33,6 +33,12 @@ describe('simulated: seeded faults', function () {
   for (const [seed, behaviour] of Object.entries(RARE_RACES))
     it(behaviour, () => void expectSound([Number(seed)], { views: false }))
 
+  it('counts the peers that a neighbour has just told of before it acknowledges', () => void expectSound([4321], {}))
+
+  it('gives up on a missing segment in a feed that has split off and cannot join', () => {
+    expectSound([198], { beyond: true })
+  })
+
   it('loses nothing in silence beyond those conditions', () => {
     expect(expectSound(upTo(12), { beyond: true }).gapsReported).to.be.above(0)
   })

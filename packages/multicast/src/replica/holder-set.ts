@@ -140,7 +140,9 @@ export class HolderSet {
 
   /** How much of a segment is on as many peers as an acknowledgement needs. */
   heldLength(segment: Segment): number {
-    if (this.required === 0) return segment.safeLength
+    // A neighbour may have told of more peers since the holders were chosen.
+    const required = Math.max(this.required, this.overlay.countPeers(this.log.replicas - 1))
+    if (required === 0) return segment.safeLength
     // By peer, since one that dialled as it was being dialled has two links for a moment.
     const byPeer = new Map<string, number>()
     for (const mirror of this.mirrors.values()) {
@@ -149,7 +151,7 @@ export class HolderSet {
       byPeer.set(peer, Math.max(mirror.lengthOf(segment.epoch), byPeer.get(peer) ?? 0))
     }
     const lengths = [...byPeer.values()]
-    return Math.min(segment.safeLength, lengths.sort((a, b) => b - a)[this.required - 1] ?? 0)
+    return Math.min(segment.safeLength, lengths.sort((a, b) => b - a)[required - 1] ?? 0)
   }
 
   /** Feeds the holders, and lets the other peers go once the holders have all that they have. */
