@@ -105,7 +105,8 @@ export class Account {
     if (this.#merge !== undefined) return this.#merge.take(publication)
     const overtakers = this.#order.overtakersOf(publication)
     if (this.covered.has(publication.id)) return undefined
-    if (overtakers.length > 0 && this.#isTwinFromDisk(publication)) return undefined
+    if (overtakers.length > 0 && (this.#isTwinFromDisk(publication) || this.#isTwinJudgedAnew(publication)))
+      return undefined
     // Latest values come by their dates, which a clock that was set back has put out of order.
     return overtakers.find(({ timeMs }) => !(this.#isLatest && timeMs < publication.timeMs))
   }
@@ -128,6 +129,11 @@ export class Account {
     const filters = this.#filters
     const inForce = filters.findLastIndex(({ firstId }) => firstId <= id)
     return filters.slice(Math.max(0, inForce)).map(({ filter }) => filter)
+  }
+
+  /** It lies in two segments, and an earlier filter may have passed over its first copy. */
+  #isTwinJudgedAnew({ id, data, batch: { sightings } }) {
+    return sightings.size > 1 && !this.#filtersFor(id).every((filter) => filter.matches(data))
   }
 
   /** It is older than the subscription, and lies in two segments, one of which came back from a disk since. */
