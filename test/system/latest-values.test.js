@@ -134,7 +134,8 @@ describe('latest values beside the first release', () => {
   it('keeps key cells from an old peer that joins, and takes them up again when it has gone', async () => {
     for (const seed of NEW_SEEDS) await net.full({ identity: keyFileOf(seed) })
     const { warnings } = watch(net.peers[1])
-    const client = await net.light()
+    // Its home cell stays with the newer peers. An old root would show no removal.
+    const client = await net.light({ identity: keyFileOf(105) })
     const fleet = await client.domain(FLEET)
     await publish(fleet, roundOf(0))
     await Promise.all(KEYS.slice(20).map((id) => fleet.remove({ id })))
