@@ -107,6 +107,8 @@ export class Account {
     if (this.covered.has(publication.id)) return undefined
     if (overtakers.length > 0 && (this.#isTwinFromDisk(publication) || this.#isTwinJudgedAnew(publication)))
       return undefined
+    // A key cell may show a later value while a cut keeps the home log away.
+    if (overtakers.length > 0 && this.#isLatest && this.wasCutOffFrom(publication)) return undefined
     // Latest values come by their dates, which a clock that was set back has put out of order.
     return overtakers.find(({ timeMs }) => !(this.#isLatest && timeMs < publication.timeMs))
   }

@@ -5,6 +5,10 @@ import { Random } from '../world/random.js'
 const VIEWS = 3
 /** Time for a write to reach each view, and for that to read again. */
 const STRAY_MS = 8000
+/** A cell's first write has the home logs feed all their values again, perhaps from slow disks. */
+const REFILL_MS = 60_000
+
+const gathers = ({ live, process, number }) => live && process.core.subscriptions.get(number).gathers
 
 /**
  * The applications that change their filters and, where a seed has history, view the fleet as it moves. They draw from a
@@ -103,6 +107,7 @@ export class Viewers {
       const before = views.map(copiesOf)
       drive(driver, strays)
       trial.run(STRAY_MS)
+      trial.reaches(() => !views.some(gathers), { withinMs: REFILL_MS, everyMs: 1000 })
       return views.map((view, at) => copiesOf(view) - before[at])
     })
     views.forEach((view, at) => view.live && trial.record.views.checkTraffic(view, costs[1][at]))
