@@ -19,9 +19,11 @@ export async function startNode(...args) {
 }
 
 /** Ready nodes. The first is the bootstrap peer of the others. */
-export async function startNetwork(size) {
-  const first = await startNode()
-  const others = Array.from({ length: size - 1 }, () => startNode('--bootstrap', first.address))
+export async function startNetwork(size, flagsOf = () => []) {
+  const first = await startNode(...flagsOf(0))
+  const others = Array.from({ length: size - 1 }, (_, at) =>
+    startNode('--bootstrap', first.address, ...flagsOf(at + 1)),
+  )
   return [first, ...(await Promise.all(others))]
 }
 

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fetchRemoteStatus } from '../../../packages/node/dist/internal.js'
 import { startCli } from '../../support/cli.js'
+import { keyFileOf } from '../../support/testnet.js'
 import { Scratch, startNetwork, startSub } from './processes.js'
 import { Account, holdsWithin, INTERESTS, SCHEMA_TEXT, Stream } from './stream.js'
 
@@ -30,11 +31,13 @@ async function busiest(nodes, duty) {
 export async function runRecovery({ warmUpSeconds = 1 } = {}) {
   const scratch = new Scratch()
   const stream = new Stream()
-  const nodes = await startNetwork(PEERS)
+  // With random identities, the publisher's one root is now and then the bootstrap peer, which has to last longer.
+  const identityOf = (at) => ['--identity', scratch.write(`${at}.key`, keyFileOf(at + 1))]
+  const nodes = await startNetwork(PEERS, identityOf)
   const [bootstrap] = nodes
   const flagsVia = ({ address }) => ['--bootstrap', address, '--schema', scratch.path('flights.json')]
   scratch.write('flights.json', SCHEMA_TEXT)
-  const pub = startCli(['pub', 'flights', ...flagsVia(bootstrap)])
+  const pub = startCli(['pub', 'flights', ...flagsVia(bootstrap), ...identityOf(PEERS)])
   let subs = []
   try {
     subs = await Promise.all(INTERESTS.map(({ filter }, at) => startSub(['flights', filter, ...flagsVia(nodes[at])])))
