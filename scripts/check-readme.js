@@ -50,6 +50,7 @@ try {
     } else {
       const output = run(command)
       if (command.includes('siftcast pub')) assert.ok(JSON.parse(await firstEvent).mag >= 6)
+      else if (command.includes('siftcast remove')) assert.equal(run('npx siftcast fetch fleet --latest'), '')
       else assert.notEqual(output, '')
     }
   }
