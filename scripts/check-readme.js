@@ -47,6 +47,8 @@ try {
       const { stdout, stderr } = start(command)
       firstEvent = lineOf(stdout, /^\{/)
       await lineOf(stderr, /^subscribed/)
+    } else if (command.includes('siftcast query') && !command.includes('--file')) {
+      await lineOf(start(command).stderr, /^subscribed/)
     } else {
       const output = run(command)
       if (command.includes('siftcast pub')) assert.ok(JSON.parse(await firstEvent).mag >= 6)
