@@ -1,12 +1,17 @@
 import { expect } from 'chai'
 import fc from 'fast-check'
-import { Cover } from '../dist/covering/cover.js'
-import { CoverSet, filterCovering, createMatcher, parseFilter, utf8Length } from '../dist/index.js'
+import {
+  CoverSet,
+  filterCovering,
+  filterCovers as covers,
+  createMatcher,
+  parseFilter,
+  utf8Length,
+} from '../dist/index.js'
 import { anyEvent, anyFilter, check, someEvents } from './support/arbitraries.js'
 
 const times = (length, make) => Array.from({ length }, (_, at) => make(at))
 const textsOf = (filters) => filters.map(({ text }) => text).sort()
-const covers = (wide, narrow) => new Cover(wide).covers(new Cover(narrow))
 
 function expectExact(matcher, held, data) {
   const found = []

@@ -109,7 +109,7 @@ export class Subscription implements Taker {
   }
 
   tick(): void {
-    this.failLateCalls()
+    if (this.awaited.length > 0) this.failLateCalls()
     if (this.waitedMs <= this.context.settings.acknowledgeTimeoutMs) return
     const message = `the peers that hold ${this.domain} did not answer; check that the network is up`
     this.end({ kind: 'unanswered', message })

@@ -47,14 +47,6 @@ export function keyOf(values: readonly Value[]): Key {
   return values.length === 1 && isOwnKey(value) ? value : SPELT + values.map(spell).join()
 }
 
-/** FNV-1a, with the high bits folded into the low ones that choose a bucket. */
-export function hashOf(key: Key): number {
-  const text = typeof key === 'string' ? key : String(key)
-  let hash = 0x811c9dc5 | 0
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193)
-  return hash ^ (hash >>> 15)
-}
-
 function spell(value: Value): string {
   const exact = exactOf(value)
   return typeof exact === 'number' || typeof exact === 'bigint' ? String(exact) : JSON.stringify(exact)

@@ -1,8 +1,9 @@
+import { hashText } from '../base/hash.js'
 import type { Budget } from './budget.js'
 import { PackedRows } from './packed-rows.js'
 import { OrderedQueue } from './queue.js'
 import type { Row } from './row.js'
-import { hashOf, type Key } from './value.js'
+import type { Key } from './value.js'
 
 /** A row's share of the buckets, and of the order of age. */
 const INDEX_BYTES = 64
@@ -32,7 +33,7 @@ export class WaitingRows {
   under(key: Key): number[] {
     const { rows } = this
     const found: number[] = []
-    const hash = hashOf(key)
+    const hash = hashText(String(key))
     const newest = this.newest[hash & (this.newest.length - 1)] as number
     for (let number = newest, kept = newest; number >= rows.start; number = rows.noteAt(number, PREVIOUS)) {
       if (rows.noteAt(number, SIZE) < 0) rows.setNote(kept, PREVIOUS, rows.noteAt(number, PREVIOUS))
@@ -50,7 +51,7 @@ export class WaitingRows {
     if (2 * (rows.end - rows.start) >= this.newest.length) this.grow()
     const number = rows.end
     const bytes = rows.push(key, row)
-    rows.setNote(number, HASH, hashOf(key))
+    rows.setNote(number, HASH, hashText(String(key)))
     rows.setNote(number, SIZE, bytes)
     this.link(number)
     this.byAge.push(number)
