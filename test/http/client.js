@@ -1,5 +1,6 @@
 import { once } from 'node:events'
-import { request } from 'node:http'
+import http from 'node:http'
+import https from 'node:https'
 import { text } from 'node:stream/consumers'
 import { serveHttp } from '../../packages/node/dist/http/server.js'
 import { until } from '../support/testnet.js'
@@ -11,8 +12,14 @@ export async function serve(net, peer, options) {
   return server.url
 }
 
+/** The URL that a command with `--http` serves at. */
+export async function urlOf(cli) {
+  return /https?:[^\s"]+/.exec(await cli.waitForLine('stderr', /dashboard, metrics and gateway at/))[0]
+}
+
 /** A request whose body the caller writes. Unlike `fetch`, this sends any header. */
 export function begin(url, options) {
+  const { request } = url.startsWith('https:') ? https : http
   const outgoing = request(url, { agent: false, ...options }).on('error', () => undefined)
   return { outgoing, response: once(outgoing, 'response').then(([response]) => response) }
 }

@@ -32,7 +32,15 @@ export interface OutboxOptions {
   onSent?: ((batch: SentBatch) => void) | undefined
 }
 
+/** A chain of certificates and its private key, both in PEM. */
+export interface TlsCredentials {
+  cert: string
+  key: string
+}
+
 export interface LaunchOptions extends PeerOptions {
+  /** For the `wss` addresses in `listen`. */
+  tls?: TlsCredentials | undefined
   outbox?: OutboxOptions | undefined
   /** Any of the core's settings. They win over `limits`. */
   settings?: Partial<Settings> | undefined

@@ -39,15 +39,16 @@ export function isDnsaddr(address: Multiaddr): boolean {
   return address.getComponents()[0]?.name === 'dnsaddr'
 }
 
+export function needsTls(address: Multiaddr): boolean {
+  return address.getComponents().some(({ name }) => name === 'wss' || name === 'tls')
+}
+
 function faultOf(address: Multiaddr, use: AddressUse): string | undefined {
-  const [host, transport, ...rest] = address.getComponents()
+  const [host, transport] = address.getComponents()
   if (isDnsaddr(address))
     return use === 'bootstrap' ? undefined : 'a /dnsaddr serves only to join; give one address, with its port'
   if (transport === undefined && host?.name !== 'unix') return 'it has no port; write it as in /ip4/127.0.0.1/tcp/4710'
   if (use === 'listen') {
-    if (rest.some(({ name }) => name === 'wss' || name === 'tls')) {
-      return 'siftcast does not serve TLS; listen on /ws behind a reverse proxy, and announce the address of the proxy'
-    }
     return host?.name.startsWith('dns') ? 'it has a host name; give an IP address, or 0.0.0.0 for all' : undefined
   }
   if (transport?.value === '0') return 'port 0 cannot be dialled; give the port that the peer printed'

@@ -1,4 +1,4 @@
-import { hash, timingSafeEqual } from 'node:crypto'
+import { hash, timingSafeEqual, X509Certificate } from 'node:crypto'
 import type { IncomingHttpHeaders } from 'node:http'
 import { isIP } from 'node:net'
 import { hostname } from 'node:os'
@@ -24,11 +24,13 @@ function tokenIn(authorization = ''): string {
 /** Keeps out strangers on the network, and the pages that a user's browser has open. Each check throws or passes. */
 export class Guard {
   private readonly tokenDigest: Buffer | undefined
+  private readonly certificate: X509Certificate | undefined
 
   constructor(
     private readonly address: HttpAddress,
     token: string | undefined,
     private readonly peerAddresses: () => string[],
+    certificatePem?: string,
   ) {
     if (token === undefined && !isLoopback(address.ip)) {
       throw new UsageError(
@@ -39,6 +41,7 @@ export class Guard {
       throw new UsageError('--http-token must be ASCII text without spaces; make one with: openssl rand -hex 16')
     }
     this.tokenDigest = token === undefined ? undefined : digestOf(token)
+    this.certificate = certificatePem === undefined ? undefined : new X509Certificate(certificatePem)
   }
 
   /** A site can point its own name at this address, and would then count as the same origin. */
@@ -66,6 +69,8 @@ export class Guard {
   /** Ignores the port, since tunnels and containers change it. */
   private answersTo(name: string): boolean {
     if (name === 'localhost' || name === this.address.urlHost || isLoopback(name)) return true
+    // OpenSSL takes a leading dot for "any name below".
+    if (/^\w/.test(name) && this.certificate?.checkHost(name) !== undefined) return true
     if (isLoopback(this.address.ip)) return false
     const announced = this.peerAddresses().map((address) => NAME_IN_MULTIADDR.exec(address)?.[1])
     return isIP(name) !== 0 || [hostname(), ...announced].some((each) => each?.toLowerCase() === name)

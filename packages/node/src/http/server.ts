@@ -1,7 +1,9 @@
 import { once, setMaxListeners } from 'node:events'
 import { createServer, type Server, type ServerResponse } from 'node:http'
+import { createServer as createSecureServer } from 'node:https'
+import type { Duplex } from 'node:stream'
 import { ListenError } from '../api/errors.js'
-import type { LaunchedPeer } from '../api/internal.js'
+import type { LaunchedPeer, TlsCredentials } from '../api/internal.js'
 import { codeOf, messageOf } from '../base/input-errors.js'
 import { resolvesWithin } from '../base/waiting.js'
 import { resolveHttpAddress, type HttpAddress } from './address.js'
@@ -19,6 +21,8 @@ export interface HttpOptions {
   /** `[HOST:]PORT`, on loopback unless it names a host. */
   address: string
   token?: string | undefined
+  /** With these it serves HTTPS, and no plain HTTP. */
+  tls?: TlsCredentials | undefined
 }
 
 export interface HttpServer {
@@ -41,21 +45,28 @@ async function listen(server: Server, { ip, urlHost, port }: HttpAddress): Promi
 
 /** Serves a peer's dashboard, metrics, health check and gateway. */
 export async function serveHttp(peer: LaunchedPeer, options: HttpOptions): Promise<HttpServer> {
+  const { token, tls } = options
   const address = await resolveHttpAddress(options.address)
-  const serve = routesOf(peer, new Guard(address, options.token, () => peer.addresses()))
+  const serve = routesOf(peer, new Guard(address, token, () => peer.addresses(), tls?.cert))
   const closing = new AbortController()
   setMaxListeners(0, closing.signal)
   const unanswered = new Set<ServerResponse>()
 
   // A request has no deadline, since a publisher may feed one for as long as it runs.
-  const server = createServer({
+  const settings = {
     maxHeaderSize: HTTP_LIMITS.headerBytes,
     headersTimeout: HTTP_LIMITS.headerTimeoutMs,
     requestTimeout: 0,
     keepAlive: true,
     keepAliveInitialDelay: 30_000,
-  })
+  }
+  const handshakeTimeout = HTTP_LIMITS.headerTimeoutMs
+  const server =
+    tls === undefined ? createServer(settings) : createSecureServer({ ...settings, ...tls, handshakeTimeout })
   server.maxConnections = HTTP_LIMITS.connections
+  // With those that are still in their TLS handshake, which `closeAllConnections` would miss.
+  const sockets = new Set<Duplex>()
+  server.on('connection', (socket: Duplex) => sockets.add(socket.on('close', () => sockets.delete(socket))))
   server.on('clientError', answerUnreadable)
   server.on('request', (request, response) => {
     unanswered.add(response)
@@ -71,9 +82,10 @@ export async function serveHttp(peer: LaunchedPeer, options: HttpOptions): Promi
     const answered = Promise.allSettled([...unanswered].map((response) => once(response, 'close')))
     closing.abort()
     await resolvesWithin(answered, CLOSE_TIMEOUT_MS)
-    server.closeAllConnections()
+    for (const socket of sockets) socket.destroy()
     await closed
   }
   let shuttingDown: Promise<void> | undefined
-  return { url: `http://${address.urlHost}:${port}`, close: () => (shuttingDown ??= shutDown()) }
+  const url = `${tls === undefined ? 'http' : 'https'}://${address.urlHost}:${port}`
+  return { url, close: () => (shuttingDown ??= shutDown()) }
 }

@@ -17,6 +17,8 @@ export type DialFault =
   | 'self'
   /** The port is open, and the other side broke off the handshake, as it does over a network key. */
   | 'handshake'
+  /** A `wss` address showed a certificate that this machine does not trust for it. */
+  | 'certificate'
   | 'unknownHost'
   | 'unsupported'
   | 'silent'
@@ -50,6 +52,7 @@ export function faultOfError(thrown: unknown): DialFault {
   }
   const code = 'code' in error ? error.code : undefined
   if (code === 'ECONNREFUSED') return 'closedPort'
+  if (typeof code === 'string' && /CERT|^UNABLE_TO_VERIFY_/.test(code)) return 'certificate'
   if (code === 'ECONNRESET' || code === 'EPIPE') return 'handshake'
   return code === 'ENOTFOUND' || code === 'ENODATA' || code === 'EAI_AGAIN' ? 'unknownHost' : 'silent'
 }
@@ -155,6 +158,8 @@ export function describeFault(fault: DialFault, address: string): string {
       return `${address} is this peer itself; give another bootstrap address`
     case 'handshake':
       return `${address} broke off the handshake; the likely cause is a wrong or missing network key`
+    case 'certificate':
+      return `the certificate of ${address} is expired, for another name, or not trusted; NODE_EXTRA_CA_CERTS adds an authority`
     case 'unknownHost':
       return `the host name in ${address} is not known; check its spelling`
     case 'unsupported':

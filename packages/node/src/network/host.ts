@@ -9,6 +9,9 @@ import {
 import type { Multiaddr } from '@multiformats/multiaddr'
 import type { ServiceFactoryMap } from 'libp2p'
 import type { KeySource } from '../api/domain.js'
+import { AddressError } from '../api/errors.js'
+import type { TlsCredentials } from '../api/internal.js'
+import { needsTls } from '../base/addresses.js'
 import { loadSecret } from '../keys/key-source.js'
 import type { TransportFactory } from '../platform/platform.js'
 import { MAX_CIRCUITS_PER_PEER } from './circuits.js'
@@ -22,6 +25,7 @@ export interface HostOptions {
   listen?: readonly Multiaddr[]
   announce?: readonly Multiaddr[]
   networkKey: KeySource | undefined
+  tls?: TlsCredentials | undefined
 }
 
 async function networkProtector(networkKey: KeySource | undefined): Promise<ConnectionProtector | undefined> {
@@ -30,9 +34,17 @@ async function networkProtector(networkKey: KeySource | undefined): Promise<Conn
   return (await import('./network-key.js')).networkKeyProtector(secret)
 }
 
-async function loadTransports(): Promise<TransportFactory[]> {
+async function loadTransports({ listen = [], tls }: HostOptions): Promise<TransportFactory[]> {
+  // The transport would listen there all the same, and fail every handshake.
+  const unserved = tls === undefined ? listen.find(needsTls) : undefined
+  if (unserved !== undefined) {
+    throw new AddressError(
+      `cannot listen on ${unserved.toString()} with no certificate; give the command line --tls-cert and --tls-key, ` +
+        'or listen on /ws behind a reverse proxy, and announce the address of the proxy',
+    )
+  }
   const [transports, { webSockets }] = await Promise.all([platform.transports(), import('@libp2p/websockets')])
-  return [...transports, (components) => withTidySockets(webSockets()(components))]
+  return [...transports, (components) => withTidySockets(webSockets({ https: tls })(components))]
 }
 
 /** A libp2p node for siftcast alone, not started yet. libp2p is slow to load, so only this loads it. */
@@ -45,7 +57,7 @@ export async function createHost<Services extends ServiceMap>(
     import('libp2p'),
     import('@chainsafe/libp2p-noise'),
     import('@chainsafe/libp2p-yamux'),
-    loadTransports(),
+    loadTransports(options),
     platform.noiseCrypto(),
   ])
   const listenCheck = new ListenCheck(options.listen ?? [])

@@ -41,7 +41,7 @@ export class ListenCheck implements Startable {
       const failure = `cannot listen on ${address.toString()}`
       const attempt = this.attempts.get(address.toString())
       if (attempt === undefined) {
-        throw new AddressError(`${failure}: only TCP and /ws addresses can be used, and none in a browser`)
+        throw new AddressError(`${failure}: only TCP, /ws and /wss addresses can be used, and none in a browser`)
       }
       await attempt.catch((cause: unknown) => {
         if (listensAtAll && onlyLacksIpv6(address, cause)) return

@@ -72,7 +72,7 @@ async function launch(options: LaunchOptions): Promise<{ peer: LaunchedPeer; ser
     options.networkKey === undefined ? undefined : encodeKey('network', await loadSecret('network', options.networkKey))
   const { identify } = await import('@libp2p/identify')
   const node = await createHost(
-    { privateKey, listen: (await lastPorts?.prefer(listen)) ?? listen, announce, networkKey },
+    { privateKey, listen: (await lastPorts?.prefer(listen)) ?? listen, announce, networkKey, tls: options.tls },
     {
       identify: identify(),
       siftcast: (components: SiftcastComponents) =>

@@ -22,6 +22,8 @@ export interface NetworkFlags extends DialFlags {
   readonly payloadKey?: string
   readonly http?: string
   readonly httpToken?: string
+  readonly tlsCert?: string
+  readonly tlsKey?: string
   readonly peerLimit?: readonly string[]
 }
 
@@ -71,6 +73,8 @@ export function addNetworkOptions(command: Command, { timeout = '10s', mayListen
     .addOption(optionWithVariable('--payload-key <file>', 'encrypt and decrypt payloads with this key'))
     .addOption(optionWithVariable('--http <[host:]port>', 'serve a dashboard, metrics and an HTTP gateway'))
     .addOption(optionWithVariable('--http-token <token>', 'what HTTP clients must present; needed beyond loopback'))
+    .addOption(optionWithVariable('--tls-cert <file>', 'serve the gateways and wss addresses with this certificate'))
+    .addOption(optionWithVariable('--tls-key <file>', "the certificate's private key"))
     .addOption(
       optionWithVariable(
         '--peer-limit <name=value>',

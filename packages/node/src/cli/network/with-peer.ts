@@ -1,6 +1,6 @@
 import delay from 'delay'
 import type { Schema } from '@siftcast/schema'
-import type { LaunchedPeer, LaunchOptions, OutboxOptions } from '../../api/internal.js'
+import type { LaunchedPeer, LaunchOptions, OutboxOptions, TlsCredentials } from '../../api/internal.js'
 import type { Warning } from '../../api/peer.js'
 import { codeOf } from '../../base/input-errors.js'
 import { noteNoAudience, printStatus, printWarning } from '../status-lines.js'
@@ -29,14 +29,18 @@ export interface PeerCommand extends InterruptionOptions {
   readonly work: (peer: LaunchedPeer, signal: AbortSignal) => Promise<void>
 }
 
+/** The flags, with the files of `--tls-cert` and `--tls-key` read and checked. */
+type ServingFlags = NetworkFlags & { readonly tls: TlsCredentials | undefined }
+
 /** The life of a command's peer: it starts, joins, works, and leaves in good order however the work ended. */
 export function withPeer(flags: NetworkFlags, command: PeerCommand): Promise<void> {
   return interruptible(async (signal) => {
     const { launchPeer } = await import('../../peer/create-peer.js')
-    const peer = await launchPeer({ ...(await launchOptions(flags, command)), signal })
+    const tls = await (await import('./tls-files.js')).loadTls(flags)
+    const peer = await launchPeer({ ...(await launchOptions(flags, command)), tls, signal })
     printPeerEvents(peer, command)
     try {
-      await run(peer, flags, command, signal)
+      await run(peer, { ...flags, tls }, command, signal)
     } catch (error) {
       // The network has had its time to answer, so waiting again while stopping would only repeat the error later.
       const stopping = peer.stop(codeOf(error) === 'ERR_NOT_ACKNOWLEDGED' ? { signal: AbortSignal.abort() } : {})
@@ -47,7 +51,7 @@ export function withPeer(flags: NetworkFlags, command: PeerCommand): Promise<voi
   }, command)
 }
 
-async function run(peer: LaunchedPeer, flags: NetworkFlags, command: PeerCommand, signal: AbortSignal): Promise<void> {
+async function run(peer: LaunchedPeer, flags: ServingFlags, command: PeerCommand, signal: AbortSignal): Promise<void> {
   const server = await serve(peer, flags)
   try {
     await command.onLaunched?.(peer)
@@ -106,10 +110,10 @@ function notingNoAudience(options: OutboxOptions | undefined): OutboxOptions {
   }
 }
 
-async function serve(peer: LaunchedPeer, flags: NetworkFlags): Promise<{ close(): Promise<void> } | undefined> {
+async function serve(peer: LaunchedPeer, flags: ServingFlags): Promise<{ close(): Promise<void> } | undefined> {
   if (flags.http === undefined) return undefined
   const { serveHttp } = await import('../../http/server.js')
-  const server = await serveHttp(peer, { address: flags.http, token: flags.httpToken })
+  const server = await serveHttp(peer, { address: flags.http, token: flags.httpToken, tls: flags.tls })
   printStatus(`dashboard, metrics and gateway at ${server.url}`)
   return server
 }
