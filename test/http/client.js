@@ -50,6 +50,8 @@ export function readMessages(readable) {
   })
   return {
     messages,
+    /** What an `EventSource` would send when it reconnects. */
+    lastId: () => messages.findLast(({ id }) => id !== undefined)?.id,
     /** Waits for at least `count` messages of a type, and gives the data of all so far. */
     async of(type, count = 1) {
       const all = () => messages.filter(({ event }) => event === type)

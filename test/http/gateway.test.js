@@ -153,7 +153,7 @@ describe('the HTTP gateway', () => {
     expect((await answer).body).to.eql({ published: 200 })
   })
 
-  it('tells a client that reconnects of its gap', async () => {
+  it('tells a client that reconnects to a domain with no history of its gap', async () => {
     const { events } = await gateway()
     const first = await openStream(events)
     const second = await openStream(events, { headers: { 'last-event-id': first.messages[0].id } })

@@ -15,6 +15,7 @@ export type {
   SubscriptionStatus,
   TreeStatus,
 } from './runtime/status.js'
+export { isBookmark } from './delivery/bookmark.js'
 export { SeenEvents } from './delivery/seen-events.js'
 export { positionSince } from './delivery/subscriptions.js'
 export type { BatchId } from './model/batch.js'

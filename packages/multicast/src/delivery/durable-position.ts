@@ -1,4 +1,5 @@
 import { Position } from '../format/generated/siftcast.js'
+import { bookmarkOf } from './bookmark.js'
 import type { KeptCursor } from './cursor.js'
 import { SeenEvents } from './seen-events.js'
 
@@ -17,6 +18,8 @@ export class DurablePosition {
   private readonly cursors: Map<number, KeptCursor>
   private readonly consumed = new SeenEvents(SEEN_WORDS)
   private latestPending: boolean
+  /** Events have been consumed that the cursors do not account for yet. */
+  private isMidPage = false
 
   constructor(readonly start: Position) {
     this.cursors = new Map(start.cells.map(({ number, ...kept }) => [number, kept]))
@@ -57,13 +60,23 @@ export class DurablePosition {
       if (item.type === 'event') this.consumed.mark(item.source, item.sequence)
       else if (item.type === 'cursor') this.cursors.set(item.cell, item.cursors)
       else if (item.type === 'latestDone') this.latestPending = false
+      if (item.type !== 'gap') this.isMidPage = item.type === 'event'
       passed++
     }
     if (passed > 0) this.queue = this.queue.slice(passed)
   }
 
   encode(): Uint8Array {
+    return Position.encode({ ...this.standing(), seen: this.consumed.save() })
+  }
+
+  /** Undefined where the cursors alone would repeat what was consumed. */
+  bookmark(): Uint8Array | undefined {
+    return this.isMidPage ? undefined : bookmarkOf(this.standing())
+  }
+
+  private standing(): Position {
     const cells = Array.from(this.cursors, ([number, kept]) => ({ number, ...kept }))
-    return Position.encode({ ...this.start, latestPending: this.latestPending, cells, seen: this.consumed.save() })
+    return { ...this.start, latestPending: this.latestPending, cells }
   }
 }

@@ -13,11 +13,15 @@ import type { Cursor } from './cursor.js'
 import { Reader, type Concerns, type ReaderOwner } from './reader.js'
 import type { Terms } from './terms.js'
 
+/** The pages that a lean subscription has on their way, from all logs together. */
+const LEAN_PULLS = 2
+
 /** A subscription, as its feed sees it. */
 export interface Taker {
   readonly terms: Terms
   /** The application has enough waiting. */
   readonly paused: boolean
+  readonly isLean?: boolean
   feed: Feed | undefined
   onBatch: (batch: Batch) => void
   onGap: (reason: string) => void
@@ -54,6 +58,9 @@ export class Feed implements Branch, ReaderOwner {
   private readonly unconfirmed = new Map<Taker, number>()
   private nextStep: number | undefined
   private readonly stalled = new Set<Taker>()
+  /** A reader waits for another's pull to end. They then take turns, from `firstReader` on. */
+  private isPullWanted = false
+  private firstReader = 0
 
   constructor(
     private readonly parts: FeedParts,
@@ -148,7 +155,27 @@ export class Feed implements Branch, ReaderOwner {
   }
 
   catchUp(): void {
-    for (const reader of this.readers) reader.catchUp()
+    const { readers, firstReader } = this
+    for (const reader of [...readers.slice(firstReader), ...readers.slice(0, firstReader)]) reader.catchUp()
+  }
+
+  askToPull(): boolean {
+    if (this.takers.size > 1 || this.takers.keys().next().value?.isLean !== true) return true
+    const mayPull = this.readers.reduce((sum, { pulls }) => sum + pulls, 0) < LEAN_PULLS
+    this.isPullWanted ||= !mayPull
+    return mayPull
+  }
+
+  onPullEnded(reader: Reader): void {
+    if (!this.isPullWanted) return reader.catchUp()
+    this.isPullWanted = false
+    this.firstReader = reader.cell.number + 1
+    this.catchUp()
+  }
+
+  /** Frees the live spans that were kept for later. They can be pulled. */
+  dropEarly(): void {
+    for (const reader of this.readers) reader.dropEarly()
   }
 
   onJoined(step: number, news: PerLog<Head[]>): void {

@@ -7,6 +7,8 @@ import { Feed, type FeedParts, type Taker } from './feed.js'
 export class Feeds {
   readonly parts: FeedParts
   usesIndices = false
+  /** The bytes in each lean view. Those share one bound. */
+  readonly leanViews = new Map<Taker, number>()
   /** By the id of their cell. */
   private readonly inTree = new Map<string, Set<Feed>>()
 

@@ -32,7 +32,7 @@ export class Fetch extends Subscription implements ScanOwner {
     super(feeds, input, terms)
     const { after, last } = (this.window = input.window ?? {})
     this.start = after && { batch: after.batch, leaf: after.leaf + 1 }
-    if (last !== undefined) this.newest = new Newest(last, context.settings.maxSubscriptionBytes)
+    if (last !== undefined) this.newest = new Newest(last, this.outlet.maxBytes)
     this.advancedMs = context.nowMs
   }
 

@@ -96,6 +96,7 @@ export class LiveView extends Subscription implements FollowerOwner, WatchOwner 
   }
 
   override close(): void {
+    this.feeds.leanViews.delete(this)
     this.stopReading()
     for (const follower of this.followers.splice(0)) follower.close()
     super.close()
@@ -266,8 +267,11 @@ export class LiveView extends Subscription implements FollowerOwner, WatchOwner 
 
   private endIfOver(bytes: number): void {
     const { maxViewBytes } = this.context.settings
-    if (this.ended || bytes <= maxViewBytes) return
-    const message = `the view of ${this.domain} is over its limit of ${formatBytes(maxViewBytes)} (maxViewBytes); narrow its filter, or raise the limit`
+    if (this.ended) return
+    const sharing = this.isLean ? [...this.feeds.leanViews.set(this, bytes).values()] : [bytes]
+    if (sharing.reduce((sum, each) => sum + each) <= maxViewBytes) return
+    const others = sharing.length > 1 ? `, with the gateway's ${sharing.length - 1} others,` : ''
+    const message = `the view of ${this.domain}${others} is over its limit of ${formatBytes(maxViewBytes)} (maxViewBytes); narrow its filter, or raise the limit`
     this.end({ kind: 'viewFull', message })
   }
 

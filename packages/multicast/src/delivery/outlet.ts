@@ -11,6 +11,8 @@ import { SeenEvents } from './seen-events.js'
 const SEEN_WORDS = 131_072
 /** What a delivered event costs beside its text, which it holds twice: as JSON and parsed. */
 const EVENT_OVERHEAD_BYTES = 128
+/** What a lean subscription keeps unread: about two pages. */
+const LEAN_BYTES = 1024 * 1024
 
 /** The end of a subscription that faces the application: it lets each event out once, and counts what is waiting. */
 export class Outlet {
@@ -30,8 +32,13 @@ export class Outlet {
     /** An event signed before this is a replay, or comes from a clock that is far off. */
     private readonly earliestMs: number,
     readonly durable: DurablePosition | undefined,
+    readonly isLean = false,
   ) {
     if (durable !== undefined) (this.seen = new SeenEvents(SEEN_WORDS)).load(durable.start.seen)
+  }
+
+  get maxBytes(): number {
+    return Math.min(this.context.settings.maxSubscriptionBytes, this.isLean ? LEAN_BYTES : Infinity)
   }
 
   put(batch: Batch, events: readonly BatchEvent[] = batch.events): void {
@@ -51,7 +58,7 @@ export class Outlet {
       const sequence = first + event.place
       const verdict = seen.add(source, sequence, timeMs)
       if (verdict === 'unknown') this.gap('events came too late to be told from repeats')
-      const data = verdict === 'new' ? event.takeData() : undefined
+      const data = verdict !== 'new' ? undefined : this.isLean ? event.data : event.takeData()
       if (data === undefined) continue
       if (this.events === undefined) this.context.defer('deliverEvents', () => this.flush())
       this.events ??= []
@@ -70,7 +77,7 @@ export class Outlet {
       this.eventBytes += EVENT_OVERHEAD_BYTES + 2 * event.size
       this.durable?.noteEvent(source, sequence)
     }
-    this.paused ||= this.queuedBytes + this.eventBytes > this.context.settings.maxSubscriptionBytes
+    this.paused ||= this.queuedBytes + this.eventBytes > this.maxBytes
   }
 
   gap(reason: string): void {
@@ -78,7 +85,7 @@ export class Outlet {
     if (this.trailingGap === reason) return
     this.trailingGap = reason
     this.queue(1, EVENT_OVERHEAD_BYTES)
-    this.paused ||= this.queuedBytes > this.context.settings.maxSubscriptionBytes
+    this.paused ||= this.queuedBytes > this.maxBytes
     this.durable?.noteGap()
     this.context.counters.gaps++
     this.context.emit({ type: 'gap', subscription: this.subscription, reason })
@@ -98,7 +105,7 @@ export class Outlet {
       if (next.items === 0) waiting.shift()
     }
     if (waiting.length === 0) this.waiting = this.trailingGap = undefined
-    if (!this.paused || 2 * this.queuedBytes > this.context.settings.maxSubscriptionBytes) return false
+    if (!this.paused || 2 * this.queuedBytes > this.maxBytes) return false
     this.paused = false
     return true
   }

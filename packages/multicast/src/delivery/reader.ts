@@ -37,6 +37,9 @@ export interface ReaderOwner {
   onBatch: (batch: Batch, concerns: Concerns) => void
   onGap: (reason: string, concerns: Concerns) => void
   onRefused: (limit: string) => void
+  /** After a no, the reader is told to catch up once another's pull has ended. */
+  askToPull: () => boolean
+  onPullEnded: (reader: Reader) => void
   /** The reader has learned where the log stands, or has moved on in it. */
   onAdvanced: (reader: Reader) => void
 }
@@ -53,7 +56,7 @@ export class Reader {
   hasDelivered = false
   private early: { span: Span; bytes: number; cameMs: number }[] = []
   /** Pages asked for and not yet read: two at most. */
-  private pulls = 0
+  pulls = 0
   /** A replay starts where it finds the first kept entry. It looks for that at once, even if the application is behind. */
   private isUnderWay: boolean
   private closed = false
@@ -186,12 +189,12 @@ export class Reader {
     this.owner.onGap(reason, concerns)
   }
 
-  private dropEarly(count: number): void {
+  dropEarly(count = this.early.length): void {
     for (const { bytes } of this.early.splice(0, count)) this.owner.earlyBytes -= bytes
   }
 
   private pull(mark: Mark, from: number, until: number): void {
-    if (this.closed || (this.owner.paused && this.isUnderWay)) return
+    if (this.closed || (this.owner.paused && this.isUnderWay) || !this.owner.askToPull()) return
     this.pulls++
     const { epoch, supplied = 0, liveFrom } = mark
     const { terms } = this.owner
@@ -221,7 +224,7 @@ export class Reader {
   private onAnswer(answer: Answer): void {
     const goOn = (): void => {
       this.pulls--
-      this.catchUp()
+      this.owner.onPullEnded(this)
     }
     if (answer.type !== 'page' || this.closed || !this.onPage(answer))
       return this.context.after('pullAgain', this.backoff.next(), goOn)

@@ -27,6 +27,8 @@ export class Subscription implements Taker {
   protected filterCall: number | undefined
   /** The calls of `setFilter` that the application waits for, oldest first. */
   private awaited: { call: number; askedMs: number }[] = []
+  /** It was paused at the last tick, and nothing has been consumed since. */
+  private isStalled = false
 
   constructor(
     protected readonly feeds: Feeds,
@@ -40,7 +42,7 @@ export class Subscription implements Taker {
     this.filter = bindFilter(input.filter, this.record?.schema)
     // The publisher's clock and this one may each be off from the root's.
     const earliestMs = terms.sinceMs === undefined ? terms.startedAtMs - 2 * LIMITS.clockSkewMs : -Infinity
-    this.outlet = new Outlet(this.context, this.id, earliestMs, durable)
+    this.outlet = new Outlet(this.context, this.id, earliestMs, durable, input.lean)
   }
 
   get ended(): boolean {
@@ -49,6 +51,10 @@ export class Subscription implements Taker {
 
   get paused(): boolean {
     return this.outlet.paused
+  }
+
+  get isLean(): boolean {
+    return this.outlet.isLean
   }
 
   protected get context(): Context {
@@ -105,10 +111,13 @@ export class Subscription implements Taker {
   }
 
   consume(items: number): void {
+    this.isStalled = false
     if (this.outlet.consume(items)) this.resume()
   }
 
   tick(): void {
+    if (this.isStalled) this.feed?.dropEarly()
+    this.isStalled = this.isLean && this.paused
     if (this.awaited.length > 0) this.failLateCalls()
     if (this.waitedMs <= this.context.settings.acknowledgeTimeoutMs) return
     const message = `the peers that hold ${this.domain} did not answer; check that the network is up`

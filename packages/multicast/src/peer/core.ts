@@ -127,6 +127,11 @@ export class Core {
     return this.subscriptions.get(subscription)?.outlet.durable?.encode()
   }
 
+  /** A short form of `positionOf`, which there is only between pages. */
+  bookmarkOf(subscription: number): Uint8Array | undefined {
+    return this.subscriptions.get(subscription)?.outlet.durable?.bookmark()
+  }
+
   /** Whether, as far as this peer can tell, a live subscription has been given all that was published. */
   isCurrent(subscription: number): boolean {
     return this.overlay.online && this.subscriptions.get(subscription)?.feed?.isCurrent === true

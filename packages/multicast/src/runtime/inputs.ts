@@ -95,6 +95,8 @@ export type Input =
       window?: Window | undefined
       /** Keeps a position for `Core.positionOf`, and resumes from the one given. */
       durable?: { position: Uint8Array | undefined } | undefined
+      /** For one of a gateway's many clients. It keeps little unread, and its events' `data` must not be changed. */
+      lean?: boolean | undefined
     }
   /** After `subscribed`. `call` only grows, and a `filterSet` answers it and all before it. */
   | { type: 'setFilter'; subscription: number; filter: Filter; call: number }

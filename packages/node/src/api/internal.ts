@@ -91,6 +91,25 @@ export interface BulkSubscription extends Subscription {
   readonly isCurrent: boolean
 }
 
+export interface StreamOptions extends Pick<SubscribeOptions, 'since' | 'latest' | 'onGap' | 'signal'> {
+  onWarning?: ((message: string) => void) | undefined
+  /** Makes it keep a bookmark, which needs history. It resumes from the one given, whatever `since` and `latest` say. */
+  resume?: { bookmark: Uint8Array | undefined } | undefined
+}
+
+export interface Stream extends BulkSubscription {
+  /** Where any peer can resume, given what was `consumed`. At times there is no such place. */
+  bookmark(): Uint8Array | undefined
+}
+
+/** For one of a gateway's many clients. Each keeps little unread, and shares its events' `data`, which must not be changed. */
+export interface LeanReading {
+  subscribe(filter: Filter, options: StreamOptions): Promise<Stream>
+  fetch(filter: Filter, options: FetchOptions): Promise<BulkSubscription>
+  /** All such views together have `maxViewBytes`. */
+  view(filter: Filter, options: ViewOptions): Promise<BulkView>
+}
+
 /** Read it either with `for await` or with `batches`, not both. */
 export interface BulkQuery extends Query {
   /** The results as JSON text, which has every digit of a large number. */
@@ -105,6 +124,7 @@ export interface BulkView extends View {
 export interface BulkDomain extends Domain {
   /** The schema now in force, if there is one. */
   readonly schema: Schema | undefined
+  readonly lean: LeanReading
   /**
    * Publishes events that `admitEvent` has passed, in order, and resolves when all are acknowledged. `subscribers` says
    * whether the domain had any. To keep the network busy, await `room` between calls rather than this.

@@ -52,7 +52,7 @@ export class Domains {
     return this.start(request, (id) => new SubscriptionReader(id, this.driver, init, this.forget))
   }
 
-  view(request: Pick<SubscribeRequest, 'domain' | 'filter'>, init: ViewInit): ViewReader {
+  view(request: Pick<SubscribeRequest, 'domain' | 'filter' | 'lean'>, init: ViewInit): ViewReader {
     return this.start(
       { ...request, replay: { type: 'view' } },
       (id) => new ViewReader(id, this.driver, init, this.forget),

@@ -24,7 +24,15 @@ import type {
   ViewOptions,
 } from '../api/domain.js'
 import { NotAcknowledgedError, SchemaConflictError, StoppedError, UsageError } from '../api/errors.js'
-import type { BulkDomain, BulkSubscription, BulkView, NodeCounters } from '../api/internal.js'
+import type {
+  BulkDomain,
+  BulkSubscription,
+  BulkView,
+  LeanReading,
+  NodeCounters,
+  Stream,
+  StreamOptions,
+} from '../api/internal.js'
 import type { Warning } from '../api/peer.js'
 import type { AllLimits } from '../base/limits.js'
 import { resolveCallback, resolveSwitch, resolveTtl, type OptionCheck } from '../base/options.js'
@@ -143,7 +151,7 @@ async function whenStarted<Reader extends { started(): Promise<void>; close(): P
   return reader
 }
 
-type StartOptions = SubscribeOptions & { onWarning?: ((message: string) => void) | undefined }
+type StartOptions = SubscribeOptions & StreamOptions & { lean?: boolean }
 
 interface OpenDomainParts {
   peer: DomainContext
@@ -179,6 +187,14 @@ class OpenDomain implements BulkDomain {
 
   get schema(): Schema | undefined {
     return (this.#opening.isPending ? this.#brought : undefined) ?? this.#peer.domains.schemaOf(this.name)
+  }
+
+  get lean(): LeanReading {
+    return {
+      subscribe: (filter, options) => this.#start(filter, { ...options, lean: true }),
+      fetch: (filter, options) => this.#start(filter, { ...options, lean: true }, windowOf(this.name, options)),
+      view: (filter, options) => this.#view(filter, options, true),
+    }
   }
 
   /** Not async, so that all the events of a batch share one promise. */
@@ -266,7 +282,11 @@ class OpenDomain implements BulkDomain {
     }
   }
 
-  async view(given: string | Filter = '', options: ViewOptions = {}): Promise<BulkView> {
+  view(given: string | Filter = '', options: ViewOptions = {}): Promise<BulkView> {
+    return this.#view(given, options, false)
+  }
+
+  async #view(given: string | Filter, options: ViewOptions, lean: boolean): Promise<BulkView> {
     const { checkOptions } = this.#peer.config
     checkOptions('view', options)
     const { signal } = options
@@ -282,7 +302,10 @@ class OpenDomain implements BulkDomain {
       readFilter: this.#readFilter,
       onEvents: this.#advice.onEvents,
     }
-    return whenStarted(this.#peer.domains.view({ domain: this.name, filter: this.#readFilter(filter) }, init), signal)
+    return whenStarted(
+      this.#peer.domains.view({ domain: this.name, filter: this.#readFilter(filter), lean }, init),
+      signal,
+    )
   }
 
   async info(options: InfoOptions = {}): Promise<DomainInfo> {
@@ -363,9 +386,9 @@ class OpenDomain implements BulkDomain {
   }
 
   /** Only a fetch has a `window`. */
-  async #start(given: string | Filter, options: StartOptions, window?: Window): Promise<BulkSubscription> {
+  async #start(given: string | Filter, options: StartOptions, window?: Window): Promise<Stream> {
     const fetch = window !== undefined
-    const { onGap, onWarning, signal } = options
+    const { onGap, onWarning, signal, resume, lean } = options
     const filter = filterOf(given)
     const replay = replayOf(options) ?? (fetch ? ALL_HISTORY : undefined)
     // A subscription is for what is yet to come, so it may as well wait for a network to come.
@@ -381,8 +404,9 @@ class OpenDomain implements BulkDomain {
     const readFilter = this.#readFilter
     if (filter !== this.#lastReviewed) readFilter((this.#lastReviewed = filter), onWarning)
     const { checkOptions } = this.#peer.config
+    const kept = durable ? { position: durable.position } : resume && { position: resume.bookmark }
     const subscription = this.#peer.domains.subscribe(
-      { domain: this.name, filter, replay, fetch, window, durable: durable && { position: durable.position } },
+      { domain: this.name, filter, replay, fetch, window, durable: kept, lean },
       {
         isFetch: fetch,
         durable,

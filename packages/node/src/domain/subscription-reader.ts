@@ -153,6 +153,11 @@ export class SubscriptionReader implements BulkSubscription {
     this.reportSoon()
   }
 
+  bookmark(): Uint8Array | undefined {
+    this.report()
+    return this.driver.core.bookmarkOf(this.id)
+  }
+
   async setFilter(filter: string, options: AbortOptions = {}): Promise<void> {
     this.init.checkOptions('setFilter', options)
     const next = this.init.readFilter(filter)

@@ -4,12 +4,15 @@ import { dashboardFile, overviewOf } from './dashboard.js'
 import { type Answer, type Exchange, jsonAnswer, send } from './exchange.js'
 import { HttpError } from './failure.js'
 import { GatewayDomains } from './gateway/domains.js'
+import { FanOut } from './gateway/fan-out.js'
+import { serveHistory } from './gateway/history.js'
 import { Intake } from './gateway/intake.js'
-import { Streams } from './gateway/streams.js'
+import { serveEvents } from './gateway/streams.js'
+import { serveView } from './gateway/views.js'
 import type { Guard } from './guard.js'
 import { METRICS_TYPE, renderMetrics } from './metrics.js'
 
-const EVENTS_PATH = /^\/domains\/([^/]+)\/events$/
+const DOMAIN_PATH = /^\/domains\/([^/]+)\/(events|history|view)$/
 
 function allow({ request, response }: Exchange, ...methods: string[]): void {
   if (methods.includes(request.method ?? '')) return
@@ -29,7 +32,7 @@ function decodeName(encoded: string): string {
 export function routesOf(peer: LaunchedPeer, guard: Guard): (exchange: Exchange) => Promise<void> {
   const domains = new GatewayDomains(peer)
   const intake = new Intake(domains)
-  const streams = new Streams(domains)
+  const fanOut = new FanOut(domains)
 
   async function read(path: string): Promise<Answer> {
     switch (path) {
@@ -39,13 +42,13 @@ export function routesOf(peer: LaunchedPeer, guard: Guard): (exchange: Exchange)
         return jsonAnswer({ status: health }, health === 'ok' ? 200 : 503)
       }
       case '/metrics':
-        return { type: METRICS_TYPE, body: await renderMetrics(peer.status(), streams.size) }
+        return { type: METRICS_TYPE, body: await renderMetrics(peer.status(), fanOut.size) }
       case '/dashboard/overview':
         return jsonAnswer(overviewOf(peer.status()))
     }
     const file = await dashboardFile(path)
     if (file !== undefined) return file
-    const known = '/, /metrics, /healthz and /domains/NAME/events'
+    const known = '/, /metrics, /healthz, /domains/NAME/events, /domains/NAME/history and /domains/NAME/view'
     throw new HttpError('ERR_NOT_FOUND', `there is nothing at ${quote(path)}; the routes are ${known}`)
   }
 
@@ -57,10 +60,15 @@ export function routesOf(peer: LaunchedPeer, guard: Guard): (exchange: Exchange)
     if (path !== '/' || headers['sec-fetch-dest'] !== 'document') guard.checkOrigin(headers)
     if (path !== '/healthz') guard.checkToken(headers)
 
-    const [, domain] = EVENTS_PATH.exec(path) ?? []
-    if (domain !== undefined) {
+    const [, domain = '', route] = DOMAIN_PATH.exec(path) ?? []
+    if (route === 'events') {
       allow(exchange, 'GET', 'POST')
-      return (request.method === 'POST' ? intake : streams).serve(exchange, decodeName(domain))
+      if (request.method === 'POST') return intake.serve(exchange, decodeName(domain))
+      return fanOut.admit(() => serveEvents(fanOut, exchange, decodeName(domain)))
+    }
+    if (route !== undefined) {
+      allow(exchange, 'GET')
+      return fanOut.admit(() => (route === 'view' ? serveView : serveHistory)(fanOut, exchange, decodeName(domain)))
     }
     const answer = await read(path)
     allow(exchange, 'GET', 'HEAD')

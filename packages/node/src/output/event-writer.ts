@@ -105,8 +105,8 @@ export class EventWriter {
 
   #jsonOf(event: OutputEvent): string {
     const { meta, cursor = false } = this.init
-    if (!('event' in event)) return meta ? withMeta(event, cursor) : event.json
-    const rest = meta ? withMeta(event.event, cursor).slice(1) : `"data":${event.event.json}}`
+    if (!('event' in event)) return meta ? envelopeOf(event, cursor) : event.json
+    const rest = meta ? envelopeOf(event.event, cursor).slice(1) : `"data":${event.event.json}}`
     return `{"type":"${event.type}",${rest}`
   }
 
@@ -159,7 +159,7 @@ function* atomicPieces(records: readonly string[]): Generator<string[]> {
   yield piece
 }
 
-function withMeta(event: PlainEvent, withCursor: boolean): string {
+export function envelopeOf(event: PlainEvent, withCursor = false): string {
   if ('line' in event) return `{"line":${event.line},"data":${event.json}}`
   const { id, publisher, time, json, payload } = event
   const base64 = payload === undefined ? null : Buffer.from(payload).toString('base64')

@@ -1,9 +1,13 @@
 import { checkDomainName } from '@siftcast/schema'
+import delay from 'delay'
 import { raceSignal } from 'race-signal'
 import { NoNetworkError } from '../../api/errors.js'
 import type { BulkDomain, LaunchedPeer } from '../../api/internal.js'
+import { codeOf } from '../../base/input-errors.js'
 import { HttpError } from '../failure.js'
 import { HTTP_LIMITS } from '../limits.js'
+
+const RETRY_MS = 250
 
 /** The domains that requests have named, each opened once. */
 export class GatewayDomains {
@@ -14,6 +18,19 @@ export class GatewayDomains {
 
   open(name: string, signal: AbortSignal): Promise<BulkDomain> {
     return raceSignal(this.openings.get(name) ?? this.begin(name), signal)
+  }
+
+  /** Tries `work` until the network answers, however long the peer is joining or offline. */
+  async whenOnline<Result>(work: () => Promise<Result>, signal: AbortSignal): Promise<Result> {
+    for (;;) {
+      try {
+        await this.peer.ready({ signal })
+        return await work()
+      } catch (error) {
+        if (codeOf(error) !== 'ERR_NO_NETWORK' && codeOf(error) !== 'ERR_NOT_ACKNOWLEDGED') throw error
+      }
+      await delay(RETRY_MS, { signal })
+    }
   }
 
   private begin(name: string): Promise<BulkDomain> {

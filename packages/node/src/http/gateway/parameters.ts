@@ -14,6 +14,13 @@ export function checkParameters(query: URLSearchParams, known: string[]): void {
   }
 }
 
+export function countIn(query: URLSearchParams, name: string): number | undefined {
+  const value = query.get(name)
+  if (value === null) return undefined
+  if (/^0*[1-9]\d{0,14}$/.test(value)) return Number(value)
+  throw new UsageError(`the parameter ${name} is ${quote(value)}; give a whole number above 0`)
+}
+
 export function flagIn(query: URLSearchParams, name: string): boolean {
   const value = query.get(name) ?? 'false'
   if (value === 'true' || value === '') return true

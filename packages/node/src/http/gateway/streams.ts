@@ -1,98 +1,137 @@
-import { parseFilter } from '@siftcast/schema'
-import { pipe } from 'it-pipe'
-import { once } from 'node:events'
+import { parseFilter, type Filter } from '@siftcast/schema'
 import type { Gap, SiftcastEvent } from '../../api/domain.js'
-import { StoppedError } from '../../api/errors.js'
-import type { BulkSubscription } from '../../api/internal.js'
-import { markHandled } from '../../base/waiting.js'
+import type { Stream } from '../../api/internal.js'
 import type { Exchange } from '../exchange.js'
-import { failureOf, HttpError } from '../failure.js'
-import { HTTP_LIMITS } from '../limits.js'
-import type { GatewayDomains } from './domains.js'
+import { Backlog } from './backlog.js'
+import { bookmarkIn, idOf } from './event-ids.js'
+import { EventStream, messageOf, notice } from './event-stream.js'
+import type { FanOut } from './fan-out.js'
 import { checkParameters, flagIn } from './parameters.js'
 
-/** Proxies close a response that stays silent for long. */
-const KEEP_ALIVE_MS = 15_000
-const RECONNECTED: Gap = { reason: 'the stream was interrupted, and does not resume where it stopped' }
+/** An id grows with the changes of root. One that is longer than this waits until the events have made up the rest. */
+const FREE_ID_BYTES = 1024
+const NO_HISTORY: Gap = { reason: 'the stream was interrupted, and resumes only on a domain with history' }
+const UNREADABLE: Gap = { reason: 'the stream was interrupted, and its Last-Event-ID is not a place in this domain' }
 
-const notice = (type: string, data: object): string => `event: ${type}\ndata: ${JSON.stringify(data)}\n\n`
+/** A smaller event is quicker to encode again than to write on its own. */
+const MIN_SHARED_BYTES = 4096
 
-/** `json` is one line, and goes out as it was signed. */
-function messageOf({ id, publisher, time, json, payload }: SiftcastEvent): string {
-  const tail = payload === undefined ? '' : `,"payload":"${Buffer.from(payload).toString('base64')}"`
-  return `data: ${JSON.stringify({ id, publisher, time }).slice(0, -1)},"data":${json}${tail}}\n\n`
+/** By an event's `data`, which the streams that keep up have in common. */
+const sharedMessages = new WeakMap<object, Buffer>()
+
+function sharedMessageOf(event: SiftcastEvent): string | Buffer {
+  if (event.json.length + (event.payload?.length ?? 0) < MIN_SHARED_BYTES) return messageOf(event)
+  const message = sharedMessages.get(event.data) ?? Buffer.from(messageOf(event))
+  sharedMessages.set(event.data, message)
+  return message
 }
 
 /** `GET /domains/NAME/events`: a subscription as Server-Sent Events, consumed only as fast as the client reads. */
-export class Streams {
-  size = 0
-
-  constructor(private readonly domains: GatewayDomains) {}
-
-  async serve(exchange: Exchange, name: string): Promise<void> {
-    if (this.size >= HTTP_LIMITS.streams) {
-      const remedy = 'close one, or run another peer'
-      throw new HttpError('ERR_LIMIT', `the gateway is at its limit of ${HTTP_LIMITS.streams} streams; ${remedy}`)
-    }
-    this.size++
-    try {
-      await this.subscribe(exchange, name)
-    } finally {
-      this.size--
-    }
-  }
-
-  private async subscribe(exchange: Exchange, name: string): Promise<void> {
-    const { request, response, query, signal } = exchange
-    checkParameters(query, ['filter', 'since', 'latest', 'ordered'])
-    const filter = parseFilter(query.get('filter') ?? '')
-    const options = {
-      since: query.get('since') ?? undefined,
-      latest: flagIn(query, 'latest'),
-      ordered: flagIn(query, 'ordered'),
-      onGap: (gap: Gap) => void response.write(notice('gap', gap)),
-      signal,
-    }
-    const domain = await this.domains.open(name, signal)
-    const warnings: string[] = []
-    const subscription = await domain.subscribe(filter, options, (message) => {
-      if (!response.headersSent) warnings.push(message)
-      else if (!response.writableEnded) response.write(notice('warning', { message }))
-    })
-
-    response.writeHead(200, { 'Content-Type': 'text/event-stream; charset=utf-8', 'X-Accel-Buffering': 'no' })
-    const subscribed = { domain: name, filter: filter.text, warnings }
-    // EventSource sends this id back when it reconnects, and is then told that it may have missed events.
-    response.write(`id: ${Date.now()}\n${notice('subscribed', subscribed)}`)
-    if (request.headers['last-event-id'] !== undefined) options.onGap(RECONNECTED)
-    await relay(subscription, exchange)
-  }
+export function serveEvents(fanOut: FanOut, exchange: Exchange, name: string): Promise<void> {
+  const { query } = exchange
+  checkParameters(query, ['filter', 'since', 'latest', 'ordered'])
+  flagIn(query, 'ordered')
+  const replay = { since: query.get('since') ?? undefined, latest: flagIn(query, 'latest') }
+  return new SubscriptionStream(fanOut, exchange, {
+    name,
+    filter: parseFilter(query.get('filter') ?? ''),
+    replay,
+  }).run()
 }
 
-/** A batch counts as consumed when the next is asked for, which is after it has been written. */
-async function* batchesOf(subscription: BulkSubscription): AsyncGenerator<SiftcastEvent[]> {
-  for (let events = await subscription.read(); events !== undefined; events = await subscription.read()) {
-    yield events
-    subscription.consumed(events.length)
-  }
+interface Asked {
+  name: string
+  filter: Filter
+  replay: { since: string | undefined; latest: boolean }
 }
 
-async function relay(subscription: BulkSubscription, { response, signal }: Exchange): Promise<void> {
-  const close = (): void => markHandled(subscription.close())
-  const keepAlive = setInterval(() => response.writableNeedDrain || response.write(':\n\n'), KEEP_ALIVE_MS)
-  signal.addEventListener('abort', close)
-  try {
-    signal.throwIfAborted()
-    await pipe(batchesOf(subscription), async (batches) => {
-      for await (const events of batches) {
-        if (!response.write(events.map(messageOf).join(''))) await once(response, 'drain', { signal })
-      }
+class SubscriptionStream {
+  private readonly stream: EventStream
+  private readonly backlog: Backlog
+  /** Undefined once they have gone out with `subscribed`. */
+  private firstWarnings: Set<string> | undefined = new Set()
+  private firstGap: Gap | undefined
+  private lastId = ''
+  private bytesSinceId = 0
+
+  constructor(
+    private readonly fanOut: FanOut,
+    private readonly exchange: Exchange,
+    private readonly asked: Asked,
+  ) {
+    this.stream = new EventStream(exchange, fanOut.domains)
+    this.backlog = new Backlog(fanOut, exchange)
+  }
+
+  run(): Promise<void> {
+    return this.stream.run(
+      () => this.subscribe(),
+      (subscription) => this.relay(subscription),
+    )
+  }
+
+  private async subscribe(): Promise<Stream> {
+    const { name, filter, replay } = this.asked
+    const { request, signal } = this.exchange
+    const domain = await this.fanOut.domains.open(name, signal)
+    const givenId = String(request.headers['last-event-id'] ?? '')
+    const resume = domain.schema?.history && { bookmark: bookmarkIn(name, givenId) }
+    const isResumed = resume?.bookmark !== undefined
+    this.firstGap = givenId === '' || isResumed ? undefined : resume ? UNREADABLE : NO_HISTORY
+    const start = (): Promise<Stream> =>
+      domain.lean.subscribe(filter, {
+        ...replay,
+        resume,
+        signal,
+        onGap: (gap) => this.backlog.addGap(notice('gap', gap)),
+        onWarning: (message) => this.warn(message),
+      })
+    if (isResumed) return this.fanOut.startReplay(start, {})
+    return replay.latest || replay.since !== undefined ? this.fanOut.startReplay(start, replay) : start()
+  }
+
+  private warn(message: string): void {
+    if (this.firstWarnings === undefined) this.stream.write(notice('warning', { message }))
+    else this.firstWarnings.add(message)
+  }
+
+  private relay(subscription: Stream): Promise<void> {
+    const { stream, backlog, firstGap } = this
+    const { name, filter } = this.asked
+    const subscribed = notice('subscribed', {
+      domain: name,
+      filter: filter.text,
+      warnings: [...(this.firstWarnings ?? [])],
     })
-    throw new StoppedError('the peer is stopping; try again, or use another')
-  } catch (error) {
-    response.end(notice('failure', failureOf(signal.aborted ? signal.reason : error)))
-  } finally {
-    clearInterval(keepAlive)
-    close()
+    this.firstWarnings = undefined
+    // With no history any id will do: `EventSource` sends it back when it reconnects, and is then told of its gap.
+    const id = this.idLine(subscription, Infinity) ?? `id: ${Date.now()}\n`
+    // A client that had the new id without the gap would never hear of it.
+    stream.write(firstGap === undefined ? id + subscribed : subscribed + id + notice('gap', firstGap))
+    // The place moves on while nothing matches, and retention would overtake an old one.
+    stream.keepAlive = () =>
+      backlog.isEmpty ? this.idLine(subscription, Infinity)?.concat(notice('position', {})) : undefined
+    return backlog.relay(subscription, {
+      textOf: sharedMessageOf,
+      write: (pieces) => this.write(subscription, pieces),
+    })
+  }
+
+  /** The id goes into the last message, since some clients ignore one that stands alone. */
+  private write(subscription: Stream, pieces: Buffer[]): void {
+    for (const { length } of pieces) this.bytesSinceId += length
+    const line = this.idLine(subscription, FREE_ID_BYTES + this.bytesSinceId)
+    const last = line === undefined ? undefined : pieces.pop()
+    this.stream.write(...pieces, ...(last === undefined ? [] : [last.subarray(0, -1), `${line ?? ''}\n`]))
+  }
+
+  /** Undefined unless there is a new place to resume from, after all that was written. */
+  private idLine(subscription: Stream, maxBytes: number): string | undefined {
+    const bookmark = subscription.bookmark()
+    const id = bookmark === undefined ? this.lastId : idOf(this.asked.name, bookmark)
+    if (id === this.lastId || id.length > maxBytes) return undefined
+    this.lastId = id
+    this.bytesSinceId = 0
+    return `id: ${id}\n`
   }
 }
