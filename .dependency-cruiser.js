@@ -2,7 +2,7 @@
 const FLOORS = {
   node: [
     'cli',
-    'demo http',
+    'demo http mqtt',
     'output',
     'input',
     'peer',

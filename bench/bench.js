@@ -7,6 +7,7 @@ import { history } from './real/history.js'
 import { latency } from './real/latency.js'
 import { latest } from './real/latest.js'
 import { memory } from './real/memory.js'
+import { mqtt } from './real/mqtt.js'
 import { narrow } from './real/narrow.js'
 import { queries } from './real/queries.js'
 import { relays } from './real/relays.js'
@@ -37,6 +38,7 @@ const GROUPS = {
     views,
     matcher,
     queries,
+    mqtt,
     memory,
     joining,
     recovery,

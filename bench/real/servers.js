@@ -4,6 +4,7 @@ import { existsSync, writeFileSync } from 'node:fs'
 import { connect, createServer } from 'node:net'
 import { delimiter, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { BIN } from '../../test/support/cli.js'
 import { start } from '../processes.js'
 import { peakBytesOf } from './resident.js'
 
@@ -23,6 +24,7 @@ const ARGUMENTS = {
     writeFileSync(file, `${lines.join('\n')}\n`)
     return ['-c', file]
   },
+  siftcast: (port) => [BIN, 'node', '--listen', `${HOST}:0`, '--mqtt', `${HOST}:${port}`],
   mosquitto(port, folder) {
     const file = join(folder, 'mosquitto.conf')
     const unbounded = ['max_queued_messages 0', 'max_inflight_messages 1024']
@@ -34,6 +36,7 @@ const ARGUMENTS = {
 
 /** Debian puts both in /usr/sbin, which is not on a user's path. */
 export function findServer(name) {
+  if (name === 'siftcast') return process.execPath
   const folders = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin']
   return folders.map((folder) => join(folder, name)).find((path) => existsSync(path))
 }

@@ -36,7 +36,7 @@ const perRound = (rounds, figureOf) => median(rounds.map(figureOf))
 const copiesPer = (unit, { rounds }) => perRound(rounds, (round) => round.copies / round[unit])
 
 /** The target that the contender labelled `ours` is `least` times as fast as the one labelled `theirs`. */
-function outruns(results, what, ours, theirs, least) {
+export function outruns(results, what, ours, theirs, least) {
   const [ourRate, theirRate] = [ours, theirs].map((label) => rateOf(resultOf(results, label).rounds))
   return atLeast(what, ourRate / theirRate, least, times)
 }

@@ -32,6 +32,7 @@ export { filterBeyond, filterOfAny, filterOfRows } from './filter/combine.js'
 export { compileFilter, EVERYTHING, parseFilter, readsOnly, type CompiledFilter, type Filter } from './filter/filter.js'
 export { nameOfPath, pathOfName, spellPath } from './filter/names.js'
 export { filter, type FilterValue } from './filter/template.js'
+export { topicFault } from './filter/topic.js'
 
 export { joinRanges, mayMatchWithin, rangesOf, type Ranges } from './region/ranges.js'
 

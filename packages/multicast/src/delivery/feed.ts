@@ -22,6 +22,7 @@ export interface Taker {
   /** The application has enough waiting. */
   readonly paused: boolean
   readonly isLean?: boolean
+  readonly usesNoIndex?: boolean
   feed: Feed | undefined
   onBatch: (batch: Batch) => void
   onGap: (reason: string) => void

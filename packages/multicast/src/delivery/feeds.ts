@@ -28,8 +28,8 @@ export class Feeds {
     return true
   }
 
-  cellFor(domain: string, filter: Filter): Cell {
-    const record = this.usesIndices ? this.parts.schemas.get(domain) : undefined
+  cellFor(domain: string, filter: Filter, taker?: Taker): Cell {
+    const record = this.usesIndices && taker?.usesNoIndex !== true ? this.parts.schemas.get(domain) : undefined
     const plan = planFilter(filter, record?.schema)
     const number = rendezvousOf(plan)
     const [id] = [...(record?.indices ?? [])].find(([, index]) => index === plan.index) ?? []
@@ -37,7 +37,7 @@ export class Feeds {
   }
 
   share(domain: string, taker: Taker, filter: Filter): void {
-    const cell = this.cellFor(domain, filter)
+    const cell = this.cellFor(domain, filter, taker)
     for (const feed of this.inTree.get(cell.id) ?? []) if (feed.isOpen) return feed.set(taker, filter)
     const feed = new Feed(this.parts, domain, taker.terms, () => undefined)
     feed.follow(cell)
@@ -50,7 +50,7 @@ export class Feeds {
     for (const taker of takers) {
       const { feed } = taker
       if (feed?.cell === undefined) continue
-      const cell = this.cellFor(feed.domain, taker.filter)
+      const cell = this.cellFor(feed.domain, taker.filter, taker)
       if (cell.id === feed.cell.id) continue
       const groups = obtain(moves, feed, () => new Map())
       obtain(groups, cell.id, () => ({ cell, takers: [] })).takers.push(taker)

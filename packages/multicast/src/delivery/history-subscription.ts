@@ -56,7 +56,7 @@ export class HistorySubscription extends Subscription {
     const { feeds, domain, filter } = this
     const feed = new Feed(feeds.parts, domain, this.terms, cursorOf, this.onAdvanced)
     feed.set(this, filter)
-    feed.follow(feeds.cellFor(domain, filter))
+    feed.follow(feeds.cellFor(domain, filter, this))
     return feed
   }
 

@@ -18,6 +18,7 @@ export class Subscription implements Taker {
   readonly id: number
   readonly domain: string
   readonly outlet: Outlet
+  readonly usesNoIndex: boolean
   /** Bound to the domain's present schema. */
   filter: Filter
   feed: Feed | undefined
@@ -38,6 +39,7 @@ export class Subscription implements Taker {
   ) {
     this.id = input.subscription
     this.domain = input.domain
+    this.usesNoIndex = input.usesNoIndex === true
     this.givenFilter = input.filter
     this.filter = bindFilter(input.filter, this.record?.schema)
     // The publisher's clock and this one may each be off from the root's.

@@ -97,6 +97,8 @@ export type Input =
       durable?: { position: Uint8Array | undefined } | undefined
       /** For one of a gateway's many clients. It keeps little unread, and its events' `data` must not be changed. */
       lean?: boolean | undefined
+      /** Stays in the home trees. Two such subscriptions that are both current have come equally far. */
+      usesNoIndex?: boolean | undefined
     }
   /** After `subscribed`. `call` only grows, and a `filterSet` answers it and all before it. */
   | { type: 'setFilter'; subscription: number; filter: Filter; call: number }

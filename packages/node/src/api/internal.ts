@@ -121,6 +121,29 @@ export interface BulkView extends View {
   read(): Promise<ViewChange[] | undefined>
 }
 
+export interface PositionReading {
+  filter: Filter
+  /** What `position` gave, on any peer and with any filter. Without one it starts from now. */
+  from: Uint8Array | undefined
+  /** They come after `position()`, which moves past them when this returns. Expiries are by `performance.now`. */
+  onEvents: (events: readonly SiftcastEvent[], expiryOf: (index: number) => number | undefined) => void
+  onGap: (reason: string) => void
+  /** It has ended by itself, or with its peer. */
+  onFailure: (error: Error) => void
+}
+
+/** A durable subscription whose caller keeps the position, and takes events as they come. */
+export interface PositionReader {
+  /** It has given all that this peer knows of. Two that are both current have come equally far. */
+  readonly isCurrent: boolean
+  readonly isClosed: boolean
+  started(): Promise<void>
+  /** A bookmark. Once it is closed, where it had come to. */
+  position(): Uint8Array
+  setFilter(filter: Filter): Promise<void>
+  close(): void
+}
+
 export interface BulkDomain extends Domain {
   /** The schema now in force, if there is one. */
   readonly schema: Schema | undefined
@@ -130,6 +153,8 @@ export interface BulkDomain extends Domain {
    * whether the domain had any. To keep the network busy, await `room` between calls rather than this.
    */
   publishAdmitted(events: readonly NewEvent[]): Promise<{ subscribers: boolean }>
+  /** As `publishAdmitted`, for one event whose payload was counted and stays unchanged. It throws at once if it is full. */
+  enqueue(event: NewEvent): Promise<void>
   /** As `publishAdmitted`, but it resolves once they are in the outbox. */
   enterAdmitted(events: readonly NewEvent[]): Promise<void>
   /** With `waitForNetwork: false`: waits until it is open, each bootstrap address has failed, or the time is up. */
@@ -144,6 +169,8 @@ export interface BulkDomain extends Domain {
   ): Promise<BulkSubscription>
   view(filter?: string | Filter, options?: ViewOptions): Promise<BulkView>
   info(options?: AbortOptions & { next?: Schema | DefinedSchema | undefined }): Promise<DomainInfo>
+  /** On a domain that is open and has no payload key or validator. */
+  readByPosition(reading: PositionReading): PositionReader
   /** `fetch`, as a subscription that ends after the stored events. */
   openFetch(filter?: string | Filter, options?: FetchOptions): Promise<BulkSubscription>
 }

@@ -1,8 +1,10 @@
 import type { BatchId, DomainInfo, Effect, Input, NewEvent } from '@siftcast/multicast'
 import type { Schema } from '@siftcast/schema'
+import type { PositionReading } from '../api/internal.js'
 import type { Driver } from '../driver/driver.js'
 import { errorOf } from './failure.js'
 import type { Opening } from './opening.js'
+import { CallbackReader } from './callback-reader.js'
 import { SubscriptionReader, type SubscriptionInit } from './subscription-reader.js'
 import { ViewReader, type ViewInit } from './view-reader.js'
 
@@ -20,7 +22,7 @@ export class Domains {
   readonly lateOpenings = new Map<string, Opening>()
   private readonly schemas = new Map<string, Schema>()
   private readonly calls = new Map<number, PromiseWithResolvers<Reply>>()
-  private readonly subscriptions = new Map<number, SubscriptionReader | ViewReader>()
+  private readonly subscriptions = new Map<number, SubscriptionReader | ViewReader | CallbackReader>()
   private lastCall = 0
   private lastSubscription = 0
 
@@ -50,6 +52,12 @@ export class Domains {
 
   subscribe(request: SubscribeRequest, init: SubscriptionInit): SubscriptionReader {
     return this.start(request, (id) => new SubscriptionReader(id, this.driver, init, this.forget))
+  }
+
+  readByPosition(domain: string, reading: PositionReading): CallbackReader {
+    const { filter, from } = reading
+    const request = { domain, filter, durable: { position: from }, usesNoIndex: true, lean: from !== undefined }
+    return this.start(request, (id) => new CallbackReader(id, this.driver, reading, this.forget))
   }
 
   view(request: Pick<SubscribeRequest, 'domain' | 'filter' | 'lean'>, init: ViewInit): ViewReader {
@@ -84,7 +92,7 @@ export class Domains {
     await Promise.allSettled([...this.subscriptions.values()].map((subscription) => subscription.interrupt(error)))
   }
 
-  private start<Reader extends SubscriptionReader | ViewReader>(
+  private start<Reader extends SubscriptionReader | ViewReader | CallbackReader>(
     request: SubscribeRequest,
     readerOf: (id: number) => Reader,
   ): Reader {

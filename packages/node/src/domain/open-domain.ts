@@ -30,6 +30,8 @@ import type {
   BulkView,
   LeanReading,
   NodeCounters,
+  PositionReader,
+  PositionReading,
   Stream,
   StreamOptions,
 } from '../api/internal.js'
@@ -233,6 +235,11 @@ class OpenDomain implements BulkDomain {
     return { subscribers: batches.some(({ hadSubscribers }) => hadSubscribers) }
   }
 
+  enqueue(event: NewEvent): Promise<void> {
+    this.#throwUnlessOpen(false)
+    return this.#enqueue(event).acknowledged.promise
+  }
+
   async enterAdmitted(events: readonly NewEvent[]): Promise<void> {
     this.#throwUnlessOpen(true)
     await this.#enter(this.#withPayloadsAdmitted(events))
@@ -264,6 +271,11 @@ class OpenDomain implements BulkDomain {
     this.#peer.config.checkOptions('fetch', options)
     const { since, latest, onGap, signal } = options
     return this.#start(filter, { since, latest, onGap, signal }, windowOf(this.name, options))
+  }
+
+  readByPosition(reading: PositionReading): PositionReader {
+    this.#peer.throwIfStopped()
+    return this.#peer.domains.readByPosition(this.name, reading)
   }
 
   /** Each loop over the result starts a new fetch. */

@@ -4,7 +4,7 @@ import { isIP } from 'node:net'
 import { hostname } from 'node:os'
 import { UsageError } from '../api/errors.js'
 import { quote } from '../base/input-errors.js'
-import { isLoopback, type HttpAddress } from './address.js'
+import { isLoopback, type ServerAddress } from '../base/server-address.js'
 import { HttpError } from './failure.js'
 
 const HOST_HEADER = /^(?:\[(?<ip6>[0-9a-f:.]+)\]|(?<name>[a-z0-9_.-]+))(?::\d+)?$/
@@ -27,7 +27,7 @@ export class Guard {
   private readonly certificate: X509Certificate | undefined
 
   constructor(
-    private readonly address: HttpAddress,
+    private readonly address: ServerAddress,
     token: string | undefined,
     private readonly peerAddresses: () => string[],
     certificatePem?: string,

@@ -1,18 +1,15 @@
 import { once, setMaxListeners } from 'node:events'
-import { createServer, type Server, type ServerResponse } from 'node:http'
+import { createServer, type ServerResponse } from 'node:http'
 import { createServer as createSecureServer } from 'node:https'
 import type { Duplex } from 'node:stream'
-import { ListenError } from '../api/errors.js'
 import type { LaunchedPeer, TlsCredentials } from '../api/internal.js'
-import { codeOf, messageOf } from '../base/input-errors.js'
+import { listen, resolveServerAddress } from '../base/server-address.js'
 import { resolvesWithin } from '../base/waiting.js'
-import { resolveHttpAddress, type HttpAddress } from './address.js'
 import { exchangeOf } from './exchange.js'
 import { answerUnreadable, sendFailure } from './failure.js'
 import { Guard } from './guard.js'
 import { HTTP_LIMITS } from './limits.js'
 import { routesOf } from './routes.js'
-import { LISTEN_FAULTS } from '../base/addresses.js'
 
 /** How long answers that are under way get to finish when the server closes. */
 const CLOSE_TIMEOUT_MS = 2000
@@ -31,22 +28,10 @@ export interface HttpServer {
   close(): Promise<void>
 }
 
-/** Gives the port that was taken. */
-async function listen(server: Server, { ip, urlHost, port }: HttpAddress): Promise<number> {
-  try {
-    await once(server.listen(port, ip), 'listening')
-  } catch (cause) {
-    const fault = LISTEN_FAULTS.get(codeOf(cause) ?? '') ?? messageOf(cause)
-    throw new ListenError(`cannot serve HTTP on ${urlHost}:${port}: ${fault}`, { cause })
-  }
-  const bound = server.address()
-  return typeof bound === 'object' && bound !== null ? bound.port : port
-}
-
 /** Serves a peer's dashboard, metrics, health check and gateway. */
 export async function serveHttp(peer: LaunchedPeer, options: HttpOptions): Promise<HttpServer> {
   const { token, tls } = options
-  const address = await resolveHttpAddress(options.address)
+  const address = await resolveServerAddress('--http', options.address, 8080)
   const serve = routesOf(peer, new Guard(address, token, () => peer.addresses(), tls?.cert))
   const closing = new AbortController()
   setMaxListeners(0, closing.signal)
@@ -73,7 +58,7 @@ export async function serveHttp(peer: LaunchedPeer, options: HttpOptions): Promi
     response.on('close', () => unanswered.delete(response))
     serve(exchangeOf(request, response, closing.signal)).catch((error: unknown) => sendFailure(response, error))
   })
-  const port = await listen(server, address)
+  const port = await listen(server, address, 'HTTP')
   // A connection that could not be accepted is no reason to end the peer.
   server.on('error', () => undefined)
 

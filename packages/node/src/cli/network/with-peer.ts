@@ -15,7 +15,7 @@ const LINGER_CHECK_MS = 50
 
 export interface PeerCommand extends InterruptionOptions {
   /** Called when the peer listens, before it has joined. */
-  readonly onLaunched?: (peer: LaunchedPeer) => Promise<void>
+  readonly onLaunched?: (peer: LaunchedPeer, tls: TlsCredentials | undefined) => Promise<void>
   /** Announced before the peer says that it is ready. */
   readonly schema?: Schema | undefined
   /** It has this user's data directory by default, and its work begins without a wait for the network. */
@@ -54,7 +54,7 @@ export function withPeer(flags: NetworkFlags, command: PeerCommand): Promise<voi
 async function run(peer: LaunchedPeer, flags: ServingFlags, command: PeerCommand, signal: AbortSignal): Promise<void> {
   const server = await serve(peer, flags)
   try {
-    await command.onLaunched?.(peer)
+    await command.onLaunched?.(peer, flags.tls)
     if (!command.usesOutbox) await peer.ready({ signal })
     if (command.schema !== undefined) await peer.domain(command.schema, { signal })
     if (flags.listen !== undefined && !command.usesOutbox) printReady(peer)

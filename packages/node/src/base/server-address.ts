@@ -1,9 +1,11 @@
 import { lookup } from 'node:dns/promises'
-import { BlockList, isIP } from 'node:net'
-import { AddressError } from '../api/errors.js'
-import { quote } from '../base/input-errors.js'
+import { once } from 'node:events'
+import { BlockList, isIP, type Server } from 'node:net'
+import { AddressError, ListenError } from '../api/errors.js'
+import { LISTEN_FAULTS } from './addresses.js'
+import { codeOf, messageOf, quote } from './input-errors.js'
 
-export interface HttpAddress {
+export interface ServerAddress {
   ip: string
   port: number
   /** The host as a URL on this machine would spell it. */
@@ -28,10 +30,10 @@ function urlHostOf(host: string): string {
 }
 
 /** Reads `[HOST:]PORT`. A name is looked up once, so the address that is judged is the one that is bound. */
-export async function resolveHttpAddress(text: string): Promise<HttpAddress> {
-  const refuse = (fault: string): AddressError => new AddressError(`bad --http address ${quote(text)}: ${fault}`)
+export async function resolveServerAddress(flag: string, text: string, usualPort: number): Promise<ServerAddress> {
+  const refuse = (fault: string): AddressError => new AddressError(`bad ${flag} address ${quote(text)}: ${fault}`)
   const { ip6, host = ip6 ?? '127.0.0.1', port } = OPTIONAL_HOST_AND_PORT.exec(text.trim())?.groups ?? {}
-  if (port === undefined) throw refuse('write a port, as in 8080, or host:port, as in 127.0.0.1:8080')
+  if (port === undefined) throw refuse(`write a port, as in ${usualPort}, or host:port, as in 127.0.0.1:${usualPort}`)
   if (Number(port) > MAX_PORT) throw refuse(`a port is at most ${MAX_PORT}`)
   const name = host.toLowerCase()
   try {
@@ -40,4 +42,21 @@ export async function resolveHttpAddress(text: string): Promise<HttpAddress> {
   } catch {
     throw refuse('the host name is unknown; give an IP address of this machine')
   }
+}
+
+/** Gives the port that was taken. */
+export async function listen(
+  server: Server,
+  { ip, urlHost, port }: ServerAddress,
+  protocol: string,
+  backlog?: number,
+): Promise<number> {
+  try {
+    await once(server.listen(port, ip, backlog), 'listening')
+  } catch (cause) {
+    const fault = LISTEN_FAULTS.get(codeOf(cause) ?? '') ?? messageOf(cause)
+    throw new ListenError(`cannot serve ${protocol} on ${urlHost}:${port}: ${fault}`, { cause })
+  }
+  const bound = server.address()
+  return typeof bound === 'object' && bound !== null ? bound.port : port
 }
