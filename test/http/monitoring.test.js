@@ -1,5 +1,7 @@
 import { expect } from 'chai'
 import { spawnSync } from 'node:child_process'
+import { statfsSync } from 'node:fs'
+import { defineSchema } from '../../index.js'
 import { statusReport } from '../../packages/node/dist/cli/network/status-report.js'
 import { registerMetrics } from '../../packages/node/dist/peer/metrics.js'
 import { withRelays } from '../support/relay-status.js'
@@ -59,6 +61,30 @@ describe('monitoring over HTTP', () => {
     // Where Prometheus is installed, it gets a say too.
     const lint = spawnSync('promtool', ['check', 'metrics'], { input: body, encoding: 'utf8' })
     if (lint.error?.code !== 'ENOENT') expect(lint.status, lint.stderr).to.equal(0)
+  })
+
+  it('counts the cells that lack a holder as info does, and measures the data directory', async () => {
+    const dataDir = await net.folder()
+    const peer = await net.full({ dataDir })
+    const url = await serve(net, peer, { dataDir })
+    const metrics = async () => parseMetrics((await ask(`${url}/metrics`)).body)
+    const empty = await metrics()
+    const domain = await peer.domain(defineSchema({ name: 'd', history: { age: '1h', latestBy: ['id'] } }))
+    await domain.publish({ id: 1, text: 'x'.repeat(500_000) })
+    const alone = await metrics()
+    expect([empty, alone].map((each) => each.siftcast_cells_lacking_holders)).to.eql([0, 2])
+    expect((await domain.info()).lacking).to.have.length(2)
+    // The event is in its home cell and in its key cell.
+    expect(alone.siftcast_disk_used_bytes - empty.siftcast_disk_used_bytes).to.be.within(1_000_000, 1_200_000)
+    const { blocks, bsize } = statfsSync(dataDir)
+    expect(alone.siftcast_disk_free_bytes).to.be.within(1, blocks * bsize)
+
+    const other = await serve(net, await net.full())
+    const both = async () => [await metrics(), parseMetrics((await ask(`${other}/metrics`)).body)]
+    await until(async () =>
+      (await both()).every((each) => each.siftcast_cells_lacking_holders === 0 && each.siftcast_log_bytes > 1_000_000),
+    )
+    expect((await both())[1]).not.to.have.property('siftcast_disk_used_bytes')
   })
 
   it('is healthy only while the peer has joined and is in reach of its network', async () => {

@@ -61,6 +61,16 @@ describe('--tls-cert and --tls-key', () => {
     expect((await ask(`${await urlOf(node)}/metrics`, { ca: tls.ca })).status).to.equal(200)
   })
 
+  it('warn of a certificate that has expired, and serve all the same', async () => {
+    const expired = join(folder, 'expired.crt')
+    execFileSync('openssl', ['x509', '-in', tls.cert, '-signkey', tls.key, '-days', '0', '-out', expired], {
+      stdio: 'pipe',
+    })
+    const node = startCli(['node', '--listen', ANY_PORT, '--tls-cert', expired, '--tls-key', tls.key])
+    await node.waitForLine('stderr', /^ready/)
+    expect(node.stderr).to.match(/^warning: the certificate .*expired\.crt expired at 2/)
+  })
+
   it('name what is wrong with their files, and exit 2', async () => {
     const { cert, key } = tls
     const [locked, der] = [join(folder, 'locked.key'), join(folder, 'peer.der')]

@@ -1,3 +1,4 @@
+export { generateKey } from './keys/generate-key.js'
 export { createPeer } from './peer/create-peer.js'
 export { siftcast } from './peer/service.js'
 export { compileFilter, defineSchema, filter } from '@siftcast/schema'

@@ -5,6 +5,7 @@ import { idOf } from '../log/resends.js'
 import type { LogEntry } from '../log/segment-file.js'
 import { HOME_INDEX, homeCells, isAllHomes, SCHEMA_INDEX, type Cell } from '../model/cell.js'
 import type { KnownSchemas } from '../model/schema-record.js'
+import { holderCountOf } from '../replica/counts.js'
 import type { Logs } from '../replica/logs.js'
 import type { Overlay } from '../routing/overlay.js'
 import type { Requests } from '../routing/requests.js'
@@ -50,6 +51,7 @@ export function report(reported: Reported, rest: { openDomains: string[]; lanes:
       entries: log.segments.reduce((sum, segment) => sum + segment.size, 0),
       bytes: log.bytes,
       holders: root?.holders.peers ?? [],
+      lacksHolder: root !== undefined && log.segments.length > 0 && holderCountOf(log, root) < log.replicas,
     })),
     subscriptions: subscriptions.all().map((subscription) => subscription.status()),
     domains: [...new Set([...rest.openDomains, ...schemas.keys()])].map((name) => ({

@@ -80,7 +80,7 @@ function filesBeyond(bound: number, logs: Log[]): Set<SegmentFile> {
 }
 
 /** A peer that is still being given its copy is no holder yet, and neither is a root that came after them all. */
-function holderCountOf(log: Log, root: Root): number {
+export function holderCountOf(log: Log, root: Root): number {
   const whole = root.holders
     .all()
     .filter((mirror) =>

@@ -66,6 +66,8 @@ export interface LogStatus extends CellStatus {
   bytes: number
   /** For a root, the peers that keep a copy. */
   holders: string[]
+  /** For a root: fewer peers have all of it than `replicas`. Absent in the status of another peer. */
+  lacksHolder?: boolean
 }
 
 export interface SubscriptionStatus {

@@ -9,6 +9,8 @@ export interface AbortOptions {
 /** The path of a key file that `siftcast keygen` wrote, or that file's bytes. */
 export type KeySource = string | Uint8Array
 
+export type KeyKind = 'identity' | 'network' | 'payload'
+
 export interface SiftcastEvent<Data = JsonObject> {
   /** Opaque, and the same for every subscriber. */
   readonly id: string

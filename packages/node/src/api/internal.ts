@@ -211,5 +211,3 @@ export interface LaunchedPeer extends Omit<Peer, 'domain' | 'query'> {
   domain(nameOrSchema: string | Schema | DefinedSchema, options?: DomainOptions): Promise<BulkDomain>
   query(query: string | ParsedQuery, options?: QueryOptions): BulkQuery
 }
-
-export type KeyKind = 'identity' | 'network' | 'payload'

@@ -1,6 +1,6 @@
 import { bytesToHex, hexToBytes, randomBytes } from '@noble/hashes/utils.js'
 import { KeyFileError } from '../api/errors.js'
-import type { KeyKind } from '../api/internal.js'
+import type { KeyKind } from '../api/domain.js'
 
 const SECRET_BYTES = 32
 
@@ -10,6 +10,7 @@ const HEADERS: Record<KeyKind, string> = {
   network: '/key/swarm/psk/1.0.0/',
   payload: '/key/siftcast/payload/1.0.0/',
 }
+export const KEY_KINDS = Object.keys(HEADERS)
 const ENCODING = '/base16/'
 
 export function newSecret(): Uint8Array {

@@ -1,6 +1,6 @@
 import { debuglog } from 'node:util'
 import { codeOf, messageOf } from '../base/input-errors.js'
-import { printError, printStatus } from './status-lines.js'
+import { printFailure } from './status-lines.js'
 
 export const EXIT = { done: 0, badData: 1, badUsage: 2, noNetwork: 3, timedOut: 4, gap: 5 } as const
 
@@ -29,10 +29,8 @@ const debug = debuglog('siftcast')
 
 /** Prints an error as one line, with a filter's caret below it, and gives its exit code. */
 export function reportFailure(error: unknown): number {
-  printError(messageOf(error))
-  if (error instanceof Error && 'caret' in error && typeof error.caret === 'string' && error.caret !== '') {
-    for (const line of error.caret.split('\n')) printStatus(`  ${line}`)
-  }
+  const caret = error instanceof Error && 'caret' in error && typeof error.caret === 'string' ? error.caret : ''
+  printFailure(messageOf(error), { code: codeOf(error), caret: caret === '' ? undefined : caret })
   debug('%O', error)
   return EXIT_BY_CODE.get(codeOf(error)) ?? EXIT.badData
 }

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander'
 import { readFileSync } from 'node:fs'
+import { addConfigOptions } from './config.js'
 import { addDurableCommands } from './durable.js'
 import { addExplainCommand } from './explain.js'
 import { EXIT, reportFailure } from './failure.js'
@@ -47,6 +48,7 @@ export function createProgram(version: string, examples: URL): Command {
   withExamples(schema, 'siftcast schema infer data.csv > schema.yaml', 'siftcast schema check schema.yaml')
   addMatchCommand(program)
   addExplainCommand(program)
+  addConfigOptions(program)
   return withExamples(
     program,
     'siftcast demo',

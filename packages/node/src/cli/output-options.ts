@@ -39,8 +39,8 @@ export async function openOutput(
   init: Pick<EventWriterInit, 'columns' | 'live' | 'changes'>,
 ): Promise<EventWriter> {
   const layout = await LAYOUTS[flags.output]()
-  const meta = flags.meta === true
   const cursor = flags.cursor === true
+  const meta = flags.meta === true || cursor
   return new EventWriter(process.stdout, { ...init, layout, meta, cursor, warn: printWarning, signal: outputAbandoned })
 }
 

@@ -1,5 +1,6 @@
 import { Counter, Gauge, Registry } from 'prom-client'
 import type { PeerStatus } from '../api/internal.js'
+import type { DiskUse } from './disk-use.js'
 
 export const METRICS_TYPE = Registry.PROMETHEUS_CONTENT_TYPE
 
@@ -52,6 +53,11 @@ function gaugesOf(status: PeerStatus, streams: number): Reading[] {
     ['unreachable_peers', 'Live full peers that neither a dial nor a relay reaches.', status.unreachable.length],
     ['trees', 'Trees that this peer is in.', 'role', split(trees, ({ root }) => root, 'root', 'member')],
     ['logs', 'Logs that this peer holds.', 'role', split(logs, ({ root }) => root, 'root', 'copy')],
+    [
+      'cells_lacking_holders',
+      'Cells with this root that have fewer holders than their replicas.',
+      logs.filter((log) => log.lacksHolder).length,
+    ],
     ['log_bytes', 'Bytes in those logs, with history.', sum(logs, ({ bytes }) => bytes)],
     ['subscriptions', 'Subscriptions of this peer.', subscriptions.length],
     ['subscription_lag_entries', 'Log entries that they have yet to read.', sum(subscriptions, ({ lag }) => lag)],
@@ -62,8 +68,15 @@ function gaugesOf(status: PeerStatus, streams: number): Reading[] {
   ]
 }
 
+function gaugesOfDisk({ usedBytes, freeBytes }: DiskUse): Reading[] {
+  return [
+    ['disk_used_bytes', 'What the data directory takes on its disk.', usedBytes],
+    ['disk_free_bytes', 'What that disk has left for this user.', freeBytes],
+  ]
+}
+
 /** No label holds a name that a user or a peer chose, so the number of series is fixed. */
-export function renderMetrics(status: PeerStatus, streams: number): Promise<string> {
+export function renderMetrics(status: PeerStatus, streams: number, disk?: DiskUse): Promise<string> {
   const registry = new Registry()
   const record = (Kind: typeof Counter | typeof Gauge, [name, help, ...reading]: Reading): void => {
     const labelNames = reading.length === 1 ? [] : [reading[0]]
@@ -73,5 +86,6 @@ export function renderMetrics(status: PeerStatus, streams: number): Promise<stri
   }
   for (const reading of countersOf(status)) record(Counter, reading)
   for (const reading of gaugesOf(status, streams)) record(Gauge, reading)
+  for (const reading of disk === undefined ? [] : gaugesOfDisk(disk)) record(Gauge, reading)
   return registry.metrics()
 }

@@ -1,6 +1,7 @@
 import type { LaunchedPeer } from '../api/internal.js'
 import { quote } from '../base/input-errors.js'
 import { dashboardFile, overviewOf } from './dashboard.js'
+import { diskMeter } from './disk-use.js'
 import { type Answer, type Exchange, jsonAnswer, send } from './exchange.js'
 import { HttpError } from './failure.js'
 import { GatewayDomains } from './gateway/domains.js'
@@ -29,10 +30,15 @@ function decodeName(encoded: string): string {
 }
 
 /** Which guards a request must pass, and who answers it. */
-export function routesOf(peer: LaunchedPeer, guard: Guard): (exchange: Exchange) => Promise<void> {
+export function routesOf(
+  peer: LaunchedPeer,
+  guard: Guard,
+  dataDir: string | undefined,
+): (exchange: Exchange) => Promise<void> {
   const domains = new GatewayDomains(peer)
   const intake = new Intake(domains)
   const fanOut = new FanOut(domains)
+  const measureDisk = dataDir === undefined ? undefined : diskMeter(dataDir)
 
   async function read(path: string): Promise<Answer> {
     switch (path) {
@@ -42,7 +48,7 @@ export function routesOf(peer: LaunchedPeer, guard: Guard): (exchange: Exchange)
         return jsonAnswer({ status: health }, health === 'ok' ? 200 : 503)
       }
       case '/metrics':
-        return { type: METRICS_TYPE, body: await renderMetrics(peer.status(), fanOut.size) }
+        return { type: METRICS_TYPE, body: await renderMetrics(peer.status(), fanOut.size, await measureDisk?.()) }
       case '/dashboard/overview':
         return jsonAnswer(overviewOf(peer.status()))
     }

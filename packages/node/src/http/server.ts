@@ -20,6 +20,8 @@ export interface HttpOptions {
   token?: string | undefined
   /** With these it serves HTTPS, and no plain HTTP. */
   tls?: TlsCredentials | undefined
+  /** The peer's, for the metrics of its disk. */
+  dataDir?: string | undefined
 }
 
 export interface HttpServer {
@@ -32,7 +34,7 @@ export interface HttpServer {
 export async function serveHttp(peer: LaunchedPeer, options: HttpOptions): Promise<HttpServer> {
   const { token, tls } = options
   const address = await resolveServerAddress('--http', options.address, 8080)
-  const serve = routesOf(peer, new Guard(address, token, () => peer.addresses(), tls?.cert))
+  const serve = routesOf(peer, new Guard(address, token, () => peer.addresses(), tls?.cert), options.dataDir)
   const closing = new AbortController()
   setMaxListeners(0, closing.signal)
   const unanswered = new Set<ServerResponse>()

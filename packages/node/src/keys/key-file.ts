@@ -1,6 +1,6 @@
 import { open, rm } from 'node:fs/promises'
 import { KeyFileError } from '../api/errors.js'
-import type { KeyKind } from '../api/internal.js'
+import type { KeyKind } from '../api/domain.js'
 import { describeFileFault } from '../base/file-faults.js'
 import { codeOf } from '../base/input-errors.js'
 import { encodeKey, newSecret } from '../base/key-format.js'

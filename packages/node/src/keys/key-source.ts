@@ -1,7 +1,6 @@
 import { platform } from '#platform'
-import type { KeySource } from '../api/domain.js'
+import type { KeyKind, KeySource } from '../api/domain.js'
 import { UsageError } from '../api/errors.js'
-import type { KeyKind } from '../api/internal.js'
 import { decodeKey } from '../base/key-format.js'
 
 export async function loadSecret(kind: KeyKind, source: KeySource): Promise<Uint8Array> {

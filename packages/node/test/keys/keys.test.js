@@ -2,6 +2,7 @@ import { mkdtemp, readFile, rm, stat, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect } from 'chai'
+import { generateKey } from '../../dist/index.js'
 import { cryptographyOf, identityOf, peerIdOf } from '../../dist/keys/identity.js'
 import { createKeyFile } from '../../dist/keys/key-file.js'
 import { loadSecret } from '../../dist/keys/key-source.js'
@@ -16,6 +17,19 @@ const failureOf = (promise) =>
   )
 const secretOf = (byte) => new Uint8Array(32).fill(byte)
 const message = Uint8Array.of(1, 2, 3)
+
+describe('generateKey', () => {
+  it('gives a new key that is taken for its own kind alone', async () => {
+    for (const kind of ['identity', 'network', 'payload']) {
+      const secret = await loadSecret(kind, generateKey(kind))
+      expect(secret)
+        .to.have.length(32)
+        .and.not.eql(await loadSecret(kind, generateKey(kind)))
+    }
+    expect((await failureOf(loadSecret('network', generateKey('payload')))).code).to.equal('ERR_KEY_FILE')
+    expect(() => generateKey('tls')).to.throw('identity, network, payload')
+  })
+})
 
 describe('key files', () => {
   let folder

@@ -1,5 +1,5 @@
 import { Argument, type Command } from 'commander'
-import type { KeyKind } from '../../api/internal.js'
+import type { KeyKind } from '../../api/domain.js'
 import { withExamples } from '../flags.js'
 import { printText } from '../output-options.js'
 import { printStatus } from '../status-lines.js'

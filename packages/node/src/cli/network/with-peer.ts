@@ -3,7 +3,7 @@ import type { Schema } from '@siftcast/schema'
 import type { LaunchedPeer, LaunchOptions, OutboxOptions, TlsCredentials } from '../../api/internal.js'
 import type { Warning } from '../../api/peer.js'
 import { codeOf } from '../../base/input-errors.js'
-import { noteNoAudience, printStatus, printWarning } from '../status-lines.js'
+import { noteNoAudience, printPeerWarning, printStatus } from '../status-lines.js'
 import { writableUserDirectory } from '../user-directory.js'
 import { interruptible, type InterruptionOptions } from './interruption.js'
 import { DEFAULT_ADDRESS, type NetworkFlags } from './network-options.js'
@@ -113,7 +113,12 @@ function notingNoAudience(options: OutboxOptions | undefined): OutboxOptions {
 async function serve(peer: LaunchedPeer, flags: ServingFlags): Promise<{ close(): Promise<void> } | undefined> {
   if (flags.http === undefined) return undefined
   const { serveHttp } = await import('../../http/server.js')
-  const server = await serveHttp(peer, { address: flags.http, token: flags.httpToken, tls: flags.tls })
+  const server = await serveHttp(peer, {
+    address: flags.http,
+    token: flags.httpToken,
+    tls: flags.tls,
+    dataDir: flags.dataDir,
+  })
   printStatus(`dashboard, metrics and gateway at ${server.url}`)
   return server
 }
@@ -127,6 +132,6 @@ function printPeerEvents(peer: LaunchedPeer, { omitsWarning, usesOutbox }: PeerC
     // To have no network yet is the outbox's normal case.
     if (usesOutbox && detail.kind === 'connect' && !peer.status().ready) return
     // `stop` also throws this one, and it is printed as the command's error.
-    if (detail.kind !== 'unacknowledged' && detail.kind !== omitsWarning) printWarning(detail.message)
+    if (detail.kind !== 'unacknowledged' && detail.kind !== omitsWarning) printPeerWarning(detail)
   })
 }
