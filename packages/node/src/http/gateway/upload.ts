@@ -92,7 +92,9 @@ export class Upload {
     if (!isDecoded(row.json)) return badRow(row.line, 'the text is not UTF-8; encode it so', row.element)
     const { schema } = this.domain
     try {
-      const { json, payload } = this.options.hasEnvelopes ? openEnvelope(row.json) : { ...row, payload: undefined }
+      const { json, payload }: Pick<NewEvent, 'json' | 'payload'> = this.options.hasEnvelopes
+        ? openEnvelope(row.json)
+        : row
       const event = admitEvent(json, schema, payload?.length)
       const warning = ++this.admitted <= FIRST_EVENTS ? dottedNameWarning(event.data, schema) : undefined
       if (warning !== undefined) this.progress.account.warnings ??= [warning]
