@@ -16,7 +16,8 @@ const FLOORS = {
   ],
   multicast: [
     'peer',
-    'delivery publish',
+    'attachment group',
+    'delivery publish service',
     'replica',
     'log schemas',
     'store tree',

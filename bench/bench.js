@@ -1,6 +1,7 @@
 import { Command } from 'commander'
 import { killAll } from './processes.js'
 import { archive } from './real/archive.js'
+import { attachments } from './real/attachments.js'
 import { cli, joining } from './real/commands.js'
 import { domains } from './real/domains.js'
 import { history } from './real/history.js'
@@ -11,9 +12,11 @@ import { mqtt } from './real/mqtt.js'
 import { narrow } from './real/narrow.js'
 import { queries } from './real/queries.js'
 import { relays } from './real/relays.js'
+import { requests } from './real/requests.js'
 import { subscriptions } from './real/subscriptions.js'
 import { broadcast, indexed, selective, stream } from './real/throughput.js'
 import { views } from './real/views.js'
+import { groups, order } from './real/work.js'
 import { markdownTable, targetsTable, writeDocument } from './report/document.js'
 import { loadResults, saveResult } from './report/results.js'
 import { reuse } from './simulated/laboratory.js'
@@ -36,6 +39,10 @@ const GROUPS = {
     archive,
     latest,
     views,
+    groups,
+    requests,
+    order,
+    attachments,
     matcher,
     queries,
     mqtt,

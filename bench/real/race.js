@@ -11,7 +11,7 @@ export async function race(contenders, measure) {
   for (const contender of contenders) {
     const { label, server } = contender
     const isMissing = server !== undefined && findServer(server) === undefined
-    console.error(isMissing ? `  ${label}: skipped, as ${server} is missing (apt install ${server})` : `  ${label}`)
+    console.error(isMissing ? `  ${label}: skipped, as ${server} is not on the PATH` : `  ${label}`)
     results.push({ label, ...(isMissing ? { missing: server } : await measure(contender)) })
   }
   return results

@@ -25,6 +25,10 @@ const ARGUMENTS = {
     return ['-c', file]
   },
   siftcast: (port) => [BIN, 'node', '--listen', `${HOST}:0`, '--mqtt', `${HOST}:${port}`],
+  'valkey-server': (port, folder) => [
+    ...['--bind', HOST, '--port', `${port}`, '--dir', folder, '--save', ''],
+    ...['--appendonly', 'yes', '--appendfsync', 'always'],
+  ],
   mosquitto(port, folder) {
     const file = join(folder, 'mosquitto.conf')
     const unbounded = ['max_queued_messages 0', 'max_inflight_messages 1024']
@@ -34,7 +38,7 @@ const ARGUMENTS = {
   },
 }
 
-/** Debian puts both in /usr/sbin, which is not on a user's path. */
+/** Debian puts some in /usr/sbin, which is not on a user's path. */
 export function findServer(name) {
   if (name === 'siftcast') return process.execPath
   const folders = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin']

@@ -59,7 +59,10 @@ function damaged(random, original) {
 function step(random, lone, chatter, subscriptions) {
   const link = random.pick([...lone.links.values()])
   if (link === undefined || (lone.links.size < 5 && random.chance(0.1))) {
-    return lone.link(random.pick(PEERS), { full: random.chance(0.75) })
+    return lone.link(random.pick(PEERS), {
+      full: random.chance(chatter.work ? 0.3 : 0.75),
+      revision: chatter.work && 1,
+    })
   }
   if (random.chance(0.75)) {
     return link.send(...Array.from({ length: random.pick([1, 1, 4]) }, () => chatter.message(link.received)))
@@ -73,6 +76,7 @@ function step(random, lone, chatter, subscriptions) {
     () => lone.run(random.spread(1, 8000)),
     () => lone.run(random.spread(1, 500)),
     () => random.chance(0.3) && link.close(),
+    ...Array(chatter.work ? 6 : 0).fill(() => chatter.work.call(domain, data)),
     () => lone.input({ type: 'congestion', link: link.id, congested: random.chance(0.3) }),
     () => lone.input({ type: 'publish', call, domain, events: [{ json: JSON.stringify(data), data }] }),
     () => lone.input({ type: 'consumed', subscription, items: random.integer(1, 20) }),
@@ -105,6 +109,26 @@ function settle(random, lone, subscriptions) {
     }
   }
   return delivered
+}
+
+function session(random, salt, options) {
+  const role = random.chance(0.2) ? { listens: false, addresses: [], bootstrap: ['a'] } : {}
+  const lone = new LoneCore(random.chance(0.5) ? TIGHT : {}, { salt, stores: random.chance(0.5), ...role })
+  const chatter = new Chatter(random, lone, PEERS, options)
+  const subscriptions = new Map()
+  const outcome = { delivered: 0, mostGroups: 0 }
+  for (let done = 0; done < STEPS; done++) {
+    step(random, lone, chatter, subscriptions)
+    outcome.delivered += settle(random, lone, subscriptions)
+    outcome.mostGroups = Math.max(outcome.mostGroups, lone.core.work.groups.figures().length)
+  }
+  JSON.stringify(lone.core.status())
+
+  lone.input({ type: 'stop' })
+  lone.run(61_000)
+  expect(lone.core.state).to.equal('stopped')
+  expect(Object.values(lone.core.quotasInUse()), 'quota in use with no link left').to.eql(Array(7).fill(0))
+  return outcome
 }
 
 describe('fuzzing', function () {
@@ -145,23 +169,17 @@ describe('fuzzing', function () {
 
   it('the core takes well-formed messages in any order, keeps to the protocol itself, and gives all quota back', () => {
     let delivered = 0
-    forEachSeed(Math.ceil(RUNS / RUNS_PER_SESSION), (random, salt) => {
-      const role = random.chance(0.2) ? { listens: false, addresses: [], bootstrap: ['a'] } : {}
-      const lone = new LoneCore(random.chance(0.5) ? TIGHT : {}, { salt, stores: random.chance(0.5), ...role })
-      const chatter = new Chatter(random, lone, PEERS)
-      const subscriptions = new Map()
-      for (let done = 0; done < STEPS; done++) {
-        step(random, lone, chatter, subscriptions)
-        delivered += settle(random, lone, subscriptions)
-      }
-      JSON.stringify(lone.core.status())
-
-      lone.input({ type: 'stop' })
-      lone.run(61_000)
-      expect(lone.core.state).to.equal('stopped')
-      expect(Object.values(lone.core.quotasInUse()), 'quota in use with no link left').to.eql([0, 0, 0, 0])
-    })
+    forEachSeed(Math.ceil(RUNS / RUNS_PER_SESSION), (random, salt) => (delivered += session(random, salt).delivered))
     // One session, as when a failure is replayed, may well deliver nothing.
     if (RUNS > RUNS_PER_SESSION) expect(delivered).to.be.above(0)
+  })
+
+  it('so it does with those of groups, requests, attachments and a total order', () => {
+    let groups = 0
+    forEachSeed(
+      Math.ceil(RUNS / RUNS_PER_SESSION),
+      (random, salt) => (groups += session(random, salt, { withWork: true }).mostGroups),
+    )
+    if (RUNS > RUNS_PER_SESSION) expect(groups).to.be.above(0)
   })
 })

@@ -61,7 +61,7 @@ describe('misspelt and misplaced options', () => {
       'option: domain() ignores the option "colour"; it takes signal, payloadKey, validator',
       'option: subscribe() ignores the option "ongap"; did you mean onGap?',
       'option: publish() ignores the option "paylod"; did you mean payload?',
-      'option: publish() ignores options that are not in an object; write them as { signal, payload, outbox, ttlMs }',
+      'option: publish() ignores options that are not in an object; write them as { signal, payload, attachment, outbox, ttlMs }',
       'option: fetch() ignores the option "durable"; it belongs to subscribe()',
       'option: close() ignores options that are not in an object; write them as { signal }',
       'option: stop() ignores the option "singal"; did you mean signal?',

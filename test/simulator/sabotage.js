@@ -1,3 +1,11 @@
+import { Uploads } from '../../packages/multicast/dist/attachment/uploads.js'
+import { Group } from '../../packages/multicast/dist/group/group.js'
+import { Ledger } from '../../packages/multicast/dist/group/ledger.js'
+import { Member } from '../../packages/multicast/dist/group/member.js'
+import { Sweeper } from '../../packages/multicast/dist/replica/sweeper.js'
+import { TotalOrder } from '../../packages/multicast/dist/replica/total-order.js'
+import { Requests } from '../../packages/multicast/dist/routing/requests.js'
+import { Anycast } from '../../packages/multicast/dist/service/anycast.js'
 import { Fetch } from '../../packages/multicast/dist/delivery/fetch.js'
 import { FollowedKeys } from '../../packages/multicast/dist/delivery/followed-keys.js'
 import { KeyCellWatch } from '../../packages/multicast/dist/delivery/key-cell-watch.js'
@@ -132,7 +140,50 @@ function readOnce(readSoon) {
   }
 }
 
+function neverExpire(withProvenance) {
+  return function (provenance) {
+    return withProvenance.call(this, { ...provenance, takenMs: Infinity })
+  }
+}
+
+/** A checkpoint has the position, and not the jobs before it that are still open. */
+const forgetOpenJobs = () => () => []
+
+/** A member keeps to itself what it did under an earlier root. */
+const tellNewRootNothing = () => () => []
+
+/** The jobs of a member that is gone stay with it. */
+function keepJobsOfTheDead() {
+  return function (attendee) {
+    attendee.connect(undefined)
+    attendee.isAwaited = false
+  }
+}
+
+/** All pieces of an attachment go to one cell. */
+function useOneStripe(answer) {
+  return function (domain, stripes, failure) {
+    answer.call(this, domain, { ...stripes, byRoot: new Map([...stripes.byRoot].slice(0, 1)) }, failure)
+  }
+}
+
 const PATCHES = {
+  'open-jobs': [Ledger, 'snapshot', forgetOpenJobs],
+  'member-reports': [Member, 'allJobs', tellNewRootNothing],
+  dismissal: [Group, 'dismiss', keepJobsOfTheDead],
+  'turning-back': [Anycast, 'wasNotTaken', () => () => false],
+  'at-most-once': [Anycast, 'wasNotTaken', () => (answer) => answer.type !== 'replied'],
+  'one-log': [Requests, 'destinationOf', () => (cell) => cell],
+  turns: [
+    TotalOrder,
+    'turnFor',
+    () =>
+      ({ header }) =>
+        64 * header.timeMs,
+  ],
+  'late-entries': [TotalOrder, 'begin', () => () => undefined],
+  striping: [Uploads, 'answer', useOneStripe],
+  sweeping: [Sweeper, 'sweep', () => () => undefined],
   'followed-keys': [FollowedKeys, 'wants', () => () => []],
   'view-pulls': [KeyFollower, 'settle', () => KeyFollower.prototype.stopChecking],
   'view-watch': [KeyCellWatch, 'tick', () => () => undefined],
@@ -163,7 +214,7 @@ const PATCHES = {
   stamps: [KeyRoot, 'isNew', () => () => false],
   'back-filling': [KeyFeeder, 'backFill', claimToBeFed],
   removals: [KeyFeeder, 'split', feedNoRemovals],
-  expiry: [Batch, 'takenAt', () => Object.prototype.valueOf],
+  expiry: [Batch, 'withProvenance', neverExpire],
   permission: [Answers, 'answer', askNoPermission],
   summaries: [Summary, 'rulesOut', () => () => true],
   'set-back': [SetBack, 'of', () => () => undefined],

@@ -31,12 +31,13 @@ describe('simulated: seeded faults', function () {
     12410: 'refuses a batch that a holder with a newer list of publishers has left out',
   }
   for (const [seed, behaviour] of Object.entries(RARE_RACES))
-    it(behaviour, () => void expectSound([Number(seed)], { views: false }))
+    it(behaviour, () => void expectSound([Number(seed)], { views: false, work: false }))
 
-  it('counts the peers that a neighbour has just told of before it acknowledges', () => void expectSound([4321], {}))
+  it('counts the peers that a neighbour has just told of before it acknowledges', () =>
+    void expectSound([4321], { work: false }))
 
   it('gives up on a missing segment in a feed that has split off and cannot join', () => {
-    expectSound([198], { beyond: true })
+    expectSound([198], { beyond: true, work: false })
   })
 
   it('loses nothing in silence beyond those conditions', () => {

@@ -11,6 +11,7 @@ const USAGE = `Usage: npm run simulate -- [options]
   --peers N   networks of this size, from 3 to 200 (default: drawn from the seed)
   --without M break the product first, to see it caught: ${SABOTAGES.join(', ')}
   --no-views  leave out views and changes of filter
+  --no-work   leave out groups, requests, the total order and attachments
   --trace     print each fault, message and effect`
 
 function readOptions() {
@@ -19,6 +20,7 @@ function readOptions() {
     allowNegative: true,
     options: {
       views: { ...flag, default: true },
+      work: { ...flag, default: true },
       seeds: text,
       seed: text,
       peers: text,
@@ -42,14 +44,20 @@ function readOptions() {
   return { ...values, first: first ?? 1, count, peers: number('peers', 3, 200) }
 }
 
-function simulate({ first, count, beyond, views, peers, without, trace }) {
+function simulate({ first, count, beyond, views, work, peers, without, trace }) {
   if (without !== undefined) sabotage(without)
   const startedAtMs = performance.now()
   const breachCounts = Object.fromEntries(BREACHES.map((kind) => [kind, 0]))
   const sums = {}
   let [smallest, largest, failedSeeds] = [Infinity, 0, 0]
   for (let seed = first; seed < first + count; seed++) {
-    const { plan, breaches, totals } = runSeed(seed, { beyond, views, peers, trace: trace ? console.log : undefined })
+    const { plan, breaches, totals } = runSeed(seed, {
+      beyond,
+      views,
+      work,
+      peers,
+      trace: trace ? console.log : undefined,
+    })
     smallest = Math.min(smallest, plan.size)
     largest = Math.max(largest, plan.size)
     for (const [name, total] of Object.entries(totals)) sums[name] = (sums[name] ?? 0) + total
@@ -60,7 +68,7 @@ function simulate({ first, count, beyond, views, peers, without, trace }) {
       `seed ${seed} (${[`${plan.size} peers`, plan.layout?.shape, plan.faults.join(' ')].filter(Boolean).join('; ')}) has ${breaches.length} breaches:`,
     )
     for (const { kind, text } of breaches.slice(0, 3)) console.log(`  ${kind}: ${text}`)
-    console.log(`  replay: ${replayCommand(seed, { beyond, views, peers, without })}`)
+    console.log(`  replay: ${replayCommand(seed, { beyond, views, work, peers, without })}`)
   }
   const seconds = Math.round((performance.now() - startedAtMs) / 1000)
   const conditions = `${beyond ? 'beyond' : 'within'} the conditions for repair`

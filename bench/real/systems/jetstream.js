@@ -5,6 +5,7 @@ import { JETSTREAM_DOMAIN } from '../servers.js'
 
 const TIMEOUT_MS = 60_000
 const MESSAGES_PER_PULL = 65_536
+const JOBS_PER_PULL = 1024
 const FILL_ANSWER_EVERY = 256
 const POLL_MS = 250
 
@@ -43,7 +44,7 @@ export async function connectJetStream(servers) {
 
 export async function connect({ others }, { history }) {
   const { connection, client, consume, read, fill } = await connectJetStream(others)
-  const { streams } = await jetstreamManager(connection)
+  const { streams, consumers } = await jetstreamManager(connection)
   let stream
   const follow = (options, take) => consume(stream, options, (message) => void take(message.json()))
   const stateOf = async (name) => (await streams.info(name)).state
@@ -55,6 +56,18 @@ export async function connect({ others }, { history }) {
     subscribe: async ([{ take }]) => void (await follow({ opt_start_seq: (await stateOf(stream)).last_seq + 1 }, take)),
     replay: ([{ take }]) => follow(undefined, take),
     publish: (data) => client.publish(stream, JSON.stringify(data)),
+    async work(take) {
+      await consumers.add(stream, { durable_name: 'workers', ack_policy: 'explicit', max_ack_pending: -1 })
+      const consumer = await client.consumers.get(stream, 'workers')
+      await consumer.consume({
+        max_messages: JOBS_PER_PULL,
+        callback: (message) => void (take(message.json()), message.ack()),
+      })
+    },
+    async unfinished() {
+      const { num_pending: backlog, num_ack_pending: inHand } = await consumers.info(stream, 'workers')
+      return backlog + inHand
+    },
     fill: (data, isLast) => fill(stream, data, isLast),
     async fetch({ last, since, count }, take) {
       if (last !== undefined)

@@ -20,6 +20,12 @@ export async function connect({ others }) {
       await connection.flush()
       return added.map((subscription) => ({ close: () => subscription.unsubscribe() }))
     },
+    serve(answer) {
+      const callback = (_error, message) => message.respond(JSON.stringify(answer(message.json())))
+      connection.subscribe(`${subject}.ask`, { queue: 'servers', callback })
+      return connection.flush()
+    },
+    request: async (data) => (await connection.request(`${subject}.ask`, JSON.stringify(data))).json(),
     publish(data) {
       connection.publish(subject, JSON.stringify(data))
       // Nothing is acknowledged, so only this keeps the publisher from running ahead of its socket.

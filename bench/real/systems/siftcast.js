@@ -46,6 +46,12 @@ export async function connect({ listens, others, folder, peerOptions }, options)
     subscribeTogether: (subscriptions) => Promise.all(subscriptions.map(add)),
     replay: ([{ take }]) => read(domain.fetch(), take),
     publish: (data) => domain.publish(data),
+    async work(take, { acknowledges = true } = {}) {
+      void perform(await domain.consume('', { group: 'workers' }), take, acknowledges)
+    },
+    unfinished: async () => sum((await domain.groups()).map(({ backlog, inHand }) => backlog + inHand)),
+    serve: async (answer) => void (await domain.serve('', ({ data }) => answer(data))),
+    request: async (data) => (await domain.request(data)).data,
     publishWith: (data, payload) => domain.publish(data, { payload }),
     fill: (data) => domain.publish(data),
     fetch: ({ filter, last, since }, take) => read(domain.fetch(filter, { last, since }), take),
@@ -65,6 +71,13 @@ export async function connect({ listens, others, folder, peerOptions }, options)
     copies: () => copiesSentBy(peer.status().counters),
     bytesRelayed: () => peer.status().nodeCounters.bytesRelayed,
     close: () => peer.stop(),
+  }
+}
+
+async function perform(jobs, take, acknowledges) {
+  for await (const job of jobs) {
+    take(job.data)
+    if (acknowledges) await job.ack()
   }
 }
 

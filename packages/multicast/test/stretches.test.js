@@ -23,7 +23,7 @@ describe("a summary's stretches", () => {
 
       expect(stretches).to.have.length.within(1, 32)
       expect(edges).to.eql(edges.toSorted())
-      expect(headers.map(placeOf).filter((place) => !isHeld(place))).to.eql([])
+      expect(headers.map((header) => placeOf(header)).filter((place) => !isHeld(place))).to.eql([])
     })
   })
 

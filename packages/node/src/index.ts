@@ -9,6 +9,7 @@ export { EventError, FilterError, QueryFullError, SchemaError, SiftcastError } f
 export type * from './api/domain.js'
 export type * from './api/peer.js'
 export type * from './api/query.js'
+export type * from './api/work.js'
 export type { SiftcastComponents } from './network/components.js'
 export type {
   AttributeDefinition,

@@ -58,13 +58,14 @@ export class Author {
   }
 
   /** Each event is an object, or the very text to sign. `header` overrides what an honest one would say. */
-  batch(domain, events, header) {
+  batch(domain, events, header, purpose, payload) {
     const fields = { domain, publisher: this.id, run: 'a'.repeat(16), first: this.#sequence, schemaVersion: 0 }
     this.#sequence += events.length
     return Batch.sign(
       this.cryptography,
       { ...fields, timeMs: Math.floor(this.wallMs()), indices: [], ...header },
-      events.map((event) => ({ json: typeof event === 'string' ? event : JSON.stringify(event) })),
+      events.map((event) => ({ json: typeof event === 'string' ? event : JSON.stringify(event), payload })),
+      purpose,
     )
   }
 

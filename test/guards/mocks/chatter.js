@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto'
 import { parseFilter } from '@siftcast/schema'
 import { cellAt, epochOf } from './author.js'
+import { WorkChatter } from './work-chatter.js'
 
 const OWNER = 'owner'.padEnd(32, 'X')
 export const OWNED = `owned@${OWNER}`
@@ -39,17 +40,20 @@ export class Chatter {
   #batches = []
   #records = new Map()
 
-  constructor(random, lone, peers) {
+  constructor(random, lone, peers, { withWork = false } = {}) {
     this.random = random
     this.lone = lone
     this.peers = peers
     this.authors = [OWNER, GUEST, OUTSIDER].map((id) => lone.author(id))
+    if (withWork) this.work = new WorkChatter(random, lone, this.authors, (cell) => this.#batch(cell))
   }
 
   /** `heard` is what the core has sent on the link. */
   message(heard = []) {
     const { random } = this
     const cue = random.chance(0.75) ? random.pick(heard.slice(-12)) : undefined
+    if (this.work && (random.chance(0.3) || this.work.answers(cue)))
+      return this.work.message(cue, random.pick(DOMAINS), this.#head({}).epoch)
     const replies = {
       join: ['joined', 'joined', 'span', 'span', 'span', 'progress', 'redirect'],
       request: ['reply'],
@@ -71,6 +75,8 @@ export class Chatter {
 
   cell() {
     const { random } = this
+    if (this.work && random.chance(0.4))
+      return cellAt(random.pick(DOMAINS), random.pick(['groups', 'pieces']), random.integer(0, 7))
     const index = random.pick(['home', 'home', 'home', 'home', 'schema', 'f'.repeat(16), KEY_INDEX])
     const tapped = index !== 'schema' && random.chance(0.25)
     const isOnly = index === 'schema' || (tapped && index === 'home')
@@ -89,6 +95,7 @@ export class Chatter {
       attributes: { k: 'string', n: { type: 'number', intervals: [5] } },
       indices: random.sample([['k'], ['n']], random.integer(0, 2)),
       replicas: random.integer(1, 3),
+      order: this.work && random.pick(['total', 'publisher']),
       history: name === 'plain' ? undefined : random.pick(HISTORIES),
       publishers: name === OWNED && random.chance(0.5) ? [GUEST] : undefined,
     }
@@ -220,8 +227,9 @@ export class Chatter {
   }
 
   /** A new batch, an old one again, or part of either. */
-  #batch({ domain }) {
+  #batch({ domain, index }) {
     const { random } = this
+    if (index === 'groups' || index === 'pieces') return this.work.stored(domain, index)
     const old = random.chance(0.2) && random.pick(this.#batches.filter(({ header }) => header.domain === domain))
     const events = Array.from({ length: random.integer(1, 4) }, () => (random.chance(0.95) ? this.data() : '[oops'))
     const header = random.chance(0.1) ? { timeMs: random.pick([0, 2 ** 50]), first: random.pick([0, 2 ** 50]) } : {}
@@ -252,7 +260,12 @@ export class Chatter {
   }
 
   #trim() {
-    return { damaged: this.random.chance(0.15), to: this.#near(0), ageMs: this.#number() }
+    return {
+      damaged: this.random.chance(0.15),
+      to: this.#near(0),
+      ageMs: this.#number(),
+      follows: this.work && this.#head({}),
+    }
   }
 
   #want() {

@@ -26,6 +26,8 @@ export class Record {
   /** Events across a cut: stored ones that a fetch or `latest` left out, or any if the cut never ends. */
   unreached = 0
   views
+  /** The domains that have records of their own. */
+  ignores = new Set()
   #world
   #beyond
   #cuts
@@ -50,8 +52,11 @@ export class Record {
     if (beyond) world.on('exit', () => this.#gaps.onExit())
     world.on('mended', (cause) => cause === world.network && this.#locateUnanswered())
     const on = (name, ofReadings, ofFleet) =>
-      world.on(name, (subject, detail) =>
-        (subject.domain === FLEET ? ofFleet : ofReadings)?.call(this, subject, detail),
+      world.on(
+        name,
+        (subject, detail) =>
+          this.ignores.has(subject.domain) ||
+          (subject.domain === FLEET ? ofFleet : ofReadings)?.call(this, subject, detail),
       )
     on('publish', this.#onPublish, (call) => this.views.onPublish(call, this.#dateFor(call.process)))
     on('published', this.#onPublished, (call) => this.views.onPublished(call))
@@ -70,6 +75,10 @@ export class Record {
   /** Two full peers have neither a link nor a common neighbour. */
   get isSplit() {
     return this.#cuts.isSplit
+  }
+
+  get cuts() {
+    return this.#cuts
   }
 
   nextId() {

@@ -1,6 +1,7 @@
 import { DOMAIN, signerOf } from '../domain.js'
 import { Trial } from '../trial.js'
 import { Random } from '../world/random.js'
+import { Crew } from './crew.js'
 import { Faults } from './faults.js'
 import { rulesOf } from './layout.js'
 import { addStorage, drawPlan } from './plan.js'
@@ -13,9 +14,9 @@ const COUNTERS = ['repairs', 'rootChanges', 'catchUps', 'resends']
 /**
  * Plays one seed: rounds of work under faults, each followed by healing and a deadline to converge.
  * `peers` fixes the size of the network,, and `trace` is given a line for all that happens. With no `views`, filters stay
- * as they are and there is no fleet.
+ * as they are and there is no fleet. With no `work` there is no crew.
  */
-export function runSeed(seed, { beyond = false, views = true, peers, trace } = {}) {
+export function runSeed(seed, { beyond = false, views = true, work = true, peers, trace } = {}) {
   const name = beyond ? `beyond ${seed}` : `within ${seed}`
   const random = new Random(name)
   const plan = drawPlan(random, { beyond, peers })
@@ -31,7 +32,18 @@ export function runSeed(seed, { beyond = false, views = true, peers, trace } = {
     trace,
   })
   const processes = []
-  const reads = { fetches: 0, latest: 0, views: 0, viewChanges: 0, filtersSet: 0 }
+  const reads = {
+    fetches: 0,
+    latest: 0,
+    views: 0,
+    viewChanges: 0,
+    filtersSet: 0,
+    jobs: 0,
+    replies: 0,
+    orderedDeliveries: 0,
+    orderGaps: 0,
+    attachmentsRead: 0,
+  }
   trial.on('subscribe', ({ options }) => {
     if (options.fetch) reads.fetches++
     if (options.replay?.type === 'latest') reads.latest++
@@ -44,7 +56,7 @@ export function runSeed(seed, { beyond = false, views = true, peers, trace } = {
   if (plan.narrowLinks) Object.assign(trial.network, { windowBytes: 4096, congestionBytes: 2048 })
   let faults = 0
   try {
-    faults = play(trial, plan, random, views)
+    faults = play(trial, plan, random, { views, work }, reads)
   } catch (error) {
     trial.record.breach('failed', error.stack)
   }
@@ -55,26 +67,29 @@ export function runSeed(seed, { beyond = false, views = true, peers, trace } = {
   return { plan, breaches, totals }
 }
 
-export function replayCommand(seed, { beyond, views, peers, without }) {
+export function replayCommand(seed, { beyond, views, work, peers, without }) {
   const flags = [
     beyond && '--beyond',
     views === false && '--no-views',
+    work === false && '--no-work',
     peers && `--peers ${peers}`,
     without && `--without ${without}`,
   ]
   return ['npm run simulate -- --seed', seed, ...flags.filter(Boolean), '--trace'].join(' ')
 }
 
-function play(trial, plan, random, views) {
+function play(trial, plan, random, { views, work }, reads) {
   const population = new Population(trial, plan, random)
   const workload = new Workload(trial, plan, random, population)
   const faults = new Faults(trial, plan, random, population, workload)
   const viewers = views ? new Viewers(trial, plan, population, workload) : undefined
+  const crew = work ? new Crew(trial, plan, population) : undefined
   let struck = 0
   const { layout } = plan
   if (layout?.fromStart) trial.network.rewire(rulesOf(layout, trial.seed))
   population.found()
   viewers?.begin()
+  crew?.begin()
   workload.begin()
   if (layout?.fromStart === false) {
     trial.clock.after(random.between(0, plan.roundMs / 3), () => faults.rewire(rulesOf(layout, trial.seed)))
@@ -90,6 +105,7 @@ function play(trial, plan, random, views) {
       })
     }
     viewers?.playUntil(endMs)
+    crew?.playUntil(endMs)
     repeat(plan.publishEveryMs, () => workload.publish())
     repeat(1000, () => workload.upkeep())
     repeat(plan.faultEveryMs, () => {
@@ -109,6 +125,17 @@ function play(trial, plan, random, views) {
     })
   }
   if (trial.record.breaches.length === 0) viewers?.check()
+  if (trial.record.breaches.length === 0) crew?.check()
+  if (crew?.shop !== undefined) {
+    const { jobs, requests, order, attachments } = crew.shop
+    Object.assign(reads, {
+      jobs: jobs.handedOut,
+      replies: requests.replies,
+      attachmentsRead: attachments.reads,
+      orderedDeliveries: order.deliveries,
+      orderGaps: order.gaps,
+    })
+  }
   if (plan.schema?.latest && trial.record.breaches.length === 0) trial.converge(() => workload.compareLatest())
   if (trial.record.breaches.length === 0) trial.record.close()
   return struck

@@ -19,6 +19,8 @@ export class Process {
   ends = new Map()
   calls = new Map()
   subscriptions = new Map()
+  /** Members and servers. */
+  workers = new Map()
   #inputs = []
   #handling = false
   #unflushed = new Set()
@@ -169,6 +171,10 @@ export class Process {
       case 'opened':
       case 'informed':
       case 'published':
+      case 'replied':
+      case 'groups':
+      case 'attaching':
+      case 'piece':
         return this.#finish(effect)
       case 'subscribed':
       case 'deliver':
@@ -180,6 +186,8 @@ export class Process {
       case 'stopped':
         return this.exit('close')
       default:
+        if ('member' in effect || 'server' in effect)
+          return this.workers.get(effect.member ?? effect.server).perform(effect)
         throw new Error(`The simulator knows no effect "${effect.type}".`)
     }
   }
@@ -214,7 +222,10 @@ export class Process {
     call.failure = effect.failure
     call.subscribers = effect.subscribers
     call.info = effect.info
-    this.world.emit(effect.type, call)
+    call.groups = effect.groups
+    call.event = effect.event
+    if (call.onDone === undefined) this.world.emit(effect.type, call)
+    else call.onDone(effect)
   }
 
   #setWake(atMs) {

@@ -39,10 +39,12 @@ function abridge(key, value) {
     case 'epoch':
     case 'incarnation':
       return value.slice(5, 11)
+    case 'call':
+      return typeof value === 'object' ? value.events[0].json : value
     case 'batch':
     case 'events':
       if (typeof value === 'string') return value
-      return (value.events ?? value).map((event) => `e${event.data?.id}`).join(' ')
+      return (value.events ?? value).map((event) => `e${event.data?.id ?? event.data?.n}`).join(' ')
     case 'contacts':
       return value.map((contact) => contact.peer).join(' ')
     case 'filter':

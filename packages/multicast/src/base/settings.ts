@@ -127,4 +127,11 @@ export const WIRE_LIMITS = {
   peersPerSeek: 64,
   relaysPerHello: 4,
   formerPublishers: 1024,
+  /** How long a request may wait for its reply. */
+  requestTimeoutMs: 3_600_000,
+  attachmentBytes: 1024 * MiB,
+  /** Nothing overtakes a piece that has begun to leave, so this is the longest that one holds up an event. */
+  pieceBytes: 128 * KiB,
+  /** The jobs that one report or checkpoint may name. */
+  jobsPerMessage: 524_288,
 } as const

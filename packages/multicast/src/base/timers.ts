@@ -30,6 +30,20 @@ export type TimerName =
   | 'awaitMissingSegment'
   | 'readValuesAgain'
   | 'expireValues'
+  | 'requestAgain'
+  | 'expireRequests'
+  | 'awaitResends'
+  | 'askForPieceAgain'
+  | 'loadGroupsAgain'
+  | 'changeGroupAgain'
+  | 'awaitBacklogs'
+  | 'saveGroup'
+  | 'awaitMember'
+  | 'releaseJobs'
+  | 'loadJobsAgain'
+  | 'attendAgain'
+  | 'reportJobs'
+  | 'expireJobs'
 
 /** All that a peer puts off until the end of an input. */
 export type StepName =
@@ -49,6 +63,8 @@ export type StepName =
   | 'followKeys'
   | 'readValues'
   | 'deliverEvents'
+  | 'passAlongChannel'
+  | 'leaseJobs'
 
 interface Timer {
   name: TimerName

@@ -147,9 +147,9 @@ export class CellScan {
   private onPage(answer: Scanned, places: Places, askedMs: number): boolean {
     const { course } = this
     const { rest } = answer
-    const items = answer.entries.map(({ batch, ageMs }) => ({
-      place: placeOf(batch.header),
-      batch: batch.takenAt(this.context.nowMs - ageMs),
+    const items = answer.entries.map(({ batch, ageMs, stamp: turn, late: isLate }) => ({
+      place: placeOf(batch.header, turn),
+      batch: batch.withProvenance({ takenMs: this.context.nowMs - ageMs, turn, isLate }),
     }))
     const steps = [...items.map(({ place }) => place), rest ?? course.endOf(places)]
     if (!course.leadsThrough(places, steps) || rest === places.from || rest === places.to) return false

@@ -1,6 +1,7 @@
 import { firstWhere, insertBefore } from '@siftcast/schema'
 import { WIRE_LIMITS } from '../base/settings.js'
 import type { CellPosition } from '../format/generated/siftcast.js'
+import { lengthUpTo } from '../model/epoch.js'
 import type { Head } from '../wire/messages.js'
 
 /** Segments that the root no longer names are remembered for a while, in case a returning holder brings them back. */
@@ -86,6 +87,20 @@ export class Cursor {
   find(epoch: string): Mark | undefined {
     const mark = this.marks[firstWhere(this.marks, (other) => other.epoch >= epoch)]
     return mark?.epoch === epoch ? mark : undefined
+  }
+
+  hasRead(epoch: string, position: number): boolean {
+    return epoch < this.floor || position < (this.find(epoch)?.position ?? 0)
+  }
+
+  /** In a total order: whether a segment that is new to it was begun without something that it has read. */
+  hasStrayedFrom(heads: Head[]): boolean {
+    return heads.some(
+      ({ epoch, follows }) =>
+        follows !== undefined &&
+        this.find(epoch) === undefined &&
+        this.marks.some((mark) => mark.epoch < epoch && mark.position > lengthUpTo(follows, mark.epoch)),
+    )
   }
 
   /** The open segment has grown to `length`. */

@@ -116,6 +116,7 @@ export class Fetch extends Subscription implements ScanOwner {
     if ((batch.expiresMs ?? Infinity) <= this.context.nowMs) return
     if (!mayHavePublished(this.record, batch.header)) return void (this.context.counters.unauthorised += batch.length)
     const events = this.withinCursors(select(batch, this.filter, false)?.events ?? [], place)
+    if (events.length > 0) this.checkOrder(batch)
     if (this.newest === undefined) this.outlet.put(batch, events)
     else this.newest.offer(batch, events)
   }

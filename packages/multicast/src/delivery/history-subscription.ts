@@ -93,7 +93,7 @@ export class HistorySubscription extends Subscription {
 }
 
 /** How long ago a durable subscription first began. Only the wall clock can tell, and it may have been set back. */
-function timeAwayMs({ startedAtMs, cells }: Position, wallMs: number): number {
+export function timeAwayMs({ startedAtMs, cells }: Pick<Position, 'startedAtMs' | 'cells'>, wallMs: number): number {
   // With a kept cursor in every cell, a generous age brings nothing unwanted.
   const setBackMs = cells.length === HOME_CELLS ? 2 * LIMITS.clockSkewMs : 0
   return Math.max(0, wallMs - startedAtMs + setBackMs)

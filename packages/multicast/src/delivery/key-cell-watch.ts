@@ -1,4 +1,4 @@
-import { homeCells, keyCells } from '../model/cell.js'
+import { homeCells, cellsOf } from '../model/cell.js'
 import type { Answer } from '../wire/messages.js'
 import type { FeedParts } from './feed.js'
 
@@ -30,7 +30,7 @@ export class KeyCellWatch {
     if (this.awaited > 0 || context.nowMs < this.askedMs + context.settings.progressMs) return
     this.askedMs = context.nowMs
     let areAllSound = true
-    for (const cell of [...homeCells(owner.domain), ...keyCells(owner.domain, keyIndex)]) {
+    for (const cell of [...homeCells(owner.domain), ...cellsOf(owner.domain, keyIndex)]) {
       const isHome = cell.index !== keyIndex
       this.awaited++
       requests.ask(cell, { type: 'survey', keyIndex: isHome ? keyIndex : undefined }, (answer) => {

@@ -18,7 +18,7 @@ export interface Origin {
 
 export function originOf({ batch, ageMs, stamp }: Entry, nowMs: number): Origin {
   const takenMs = nowMs - ageMs
-  return { batch: batch.takenAt(takenMs), takenMs, place: placeOf(batch.header), rank: rankOf(batch, stamp) }
+  return { batch: batch.withProvenance({ takenMs }), takenMs, place: placeOf(batch.header), rank: rankOf(batch, stamp) }
 }
 
 export interface Picked {

@@ -1,5 +1,5 @@
 import { EVERYTHING, readsOnly, type Filter } from '@siftcast/schema'
-import { HOME_INDEX, homeCells, keyCells, type Cell } from '../model/cell.js'
+import { HOME_INDEX, homeCells, cellsOf, type Cell } from '../model/cell.js'
 import { BatchEvent } from '../model/event.js'
 import { keyCellOf, keyFixedBy, keyReaderOf } from '../model/latest-key.js'
 import { mayHavePublished } from '../model/schema-record.js'
@@ -64,7 +64,7 @@ export class LatestRead implements SourceOwner {
     this.startedMs = parts.context.nowMs
     this.keyOf = keyReaderOf(latestBy)
     this.homes = homeCells(domain).map(sourceOf)
-    this.keys = keyCells(domain, keyIndex)
+    this.keys = cellsOf(domain, keyIndex)
       .filter(({ number }) => key === undefined || number === keyCellOf(key))
       .map(sourceOf)
   }

@@ -1,6 +1,6 @@
 import { bindFilter, EVERYTHING, filterBeyond, filterCovers, formatBytes, type Filter } from '@siftcast/schema'
 import type { Batch } from '../model/batch.js'
-import { keyCells } from '../model/cell.js'
+import { cellsOf } from '../model/cell.js'
 import { BatchEvent } from '../model/event.js'
 import { keyCellOf, keyReaderOf } from '../model/latest-key.js'
 import { mayHavePublished } from '../model/schema-record.js'
@@ -76,7 +76,7 @@ export class LiveView extends Subscription implements FollowerOwner, WatchOwner 
     const { latestBy } = (this.keyed = { index, latestBy: record?.schema.history?.latestBy ?? [] })
     this.coverage = undefined
     this.values.rekey(index)
-    this.followers = keyCells(domain, index).map((cell) => new KeyFollower(this.feeds.parts, this, cell, latestBy))
+    this.followers = cellsOf(domain, index).map((cell) => new KeyFollower(this.feeds.parts, this, cell, latestBy))
     this.restsUntilMs = context.nowMs + JOIN_PATIENCE_MS
     this.readSoon()
   }

@@ -27,7 +27,7 @@ export class Newest {
     const events = offered.filter(counts).slice(-this.lacking)
     if (events[0] === undefined) return
     this.lacking -= events.length
-    this.oldest = { batch: placeOf(batch.header), leaf: events[0].place }
+    this.oldest = { batch: placeOf(batch.header, batch.provenance?.turn), leaf: events[0].place }
     this.roomBytes -= batch.footprint
     if (this.roomBytes < 0) this.kept = undefined
     this.kept?.push({ batch, events })

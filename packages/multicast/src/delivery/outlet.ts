@@ -44,36 +44,24 @@ export class Outlet {
   put(batch: Batch, events: readonly BatchEvent[] = batch.events): void {
     const { source, expiresMs } = batch
     if (expiresMs !== undefined && expiresMs <= this.context.nowMs) return
-    const { publisher, run, first, timeMs } = batch.header
+    const { first, timeMs } = batch.header
     if (timeMs < this.earliestMs) {
       return this.gap(
         `events were dropped as too old; a clock may be more than ${formatDuration(LIMITS.clockSkewMs)} off`,
       )
     }
     const seen = (this.seen ??= new SeenEvents(SEEN_WORDS))
-    const schemaVersion = batch.header.schemaVersion || undefined
-    const cursorOf = cursorsOf(batch.header)
+    const cursorOf = cursorsOf(batch)
     BatchEvent.decodeAhead(events)
     for (const event of events) {
       const sequence = first + event.place
       const verdict = seen.add(source, sequence, timeMs)
       if (verdict === 'unknown') this.gap('events came too late to be told from repeats')
-      const data = verdict !== 'new' ? undefined : this.isLean ? event.data : event.takeData()
-      if (data === undefined) continue
+      const delivered = verdict === 'new' ? deliveredOf(batch, event, cursorOf, this.isLean) : undefined
+      if (delivered === undefined) continue
       if (this.events === undefined) this.context.defer('deliverEvents', () => this.flush())
       this.events ??= []
-      this.events.push({
-        publisher,
-        run,
-        sequence,
-        timeMs,
-        cursor: cursorOf(event.place),
-        schemaVersion,
-        json: event.json,
-        data,
-        payload: event.copyPayload(),
-        expiresMs,
-      })
+      this.events.push(delivered)
       this.eventBytes += EVENT_OVERHEAD_BYTES + 2 * event.size
       this.durable?.noteEvent(source, sequence)
     }
@@ -125,5 +113,30 @@ export class Outlet {
     this.queuedBytes += bytes
     this.waiting ??= []
     this.waiting.push({ items, bytes })
+  }
+}
+
+/** Undefined if its publisher signed something that is no event. */
+export function deliveredOf(
+  batch: Batch,
+  event: BatchEvent,
+  cursorOf = cursorsOf(batch),
+  isShared = false,
+): DeliveredEvent | undefined {
+  const data = isShared ? event.data : event.takeData()
+  if (data === undefined) return undefined
+  const { publisher, run, first, timeMs, schemaVersion, attachment } = batch.header
+  return {
+    publisher,
+    run,
+    sequence: first + event.place,
+    timeMs,
+    cursor: cursorOf(event.place),
+    schemaVersion: schemaVersion || undefined,
+    json: event.json,
+    data,
+    payload: event.copyPayload(),
+    expiresMs: batch.expiresMs,
+    attachment,
   }
 }

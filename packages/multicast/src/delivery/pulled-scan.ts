@@ -126,8 +126,8 @@ export class PulledScan {
       this.blocks++
     }
     block.pages++
-    for (const { position, batch } of entries) {
-      block.summary.add(batch, undefined)
+    for (const { position, batch, stamp } of entries) {
+      block.summary.add(batch, undefined, stamp)
       block.to = position + 1
     }
   }

@@ -5,7 +5,8 @@ import type { Cell } from '../model/cell.js'
 import { eventsIn } from '../routing/link.js'
 import type { Requests } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
-import type { Answer, Head, Span, Trim } from '../wire/messages.js'
+import { batchIn } from '../wire/entries.js'
+import type { Answer, Entry, Head, Span, Trim } from '../wire/messages.js'
 import { Cursor, type Mark } from './cursor.js'
 import { GAPS } from './gaps.js'
 import { ANY_AGE_MS, trimIsGap, wantedAgeMs } from './owed.js'
@@ -18,7 +19,7 @@ const SPAN_OVERHEAD_BYTES = 128
 /** After this many events from kept spans, the rest wait until the world has had a turn. */
 const EVENTS_PER_TURN = 2048
 /** A missing segment is waited for during the recovery window, and half as long again for the repair. */
-const PATIENCE_IN_WINDOWS = 1.5
+export const PATIENCE_IN_WINDOWS = 1.5
 
 /** Whether something concerns the subscription with these terms. Those that share a reader began at different times. */
 export type Concerns = (terms: Terms) => boolean
@@ -100,6 +101,7 @@ export class Reader {
     if (this.closed) return
     this.started = true
     this.cursor ??= Cursor.after(heads)
+    if (this.cursor.hasStrayedFrom(heads)) this.gap(GAPS.disordered)
     this.cursor.learn(heads, this.context.nowMs)
     this.onLearned()
   }
@@ -131,8 +133,7 @@ export class Reader {
       if (events >= EVENTS_PER_TURN) return this.rest()
       events += eventsIn(span)
       const hadBegun: Concerns = ({ elapsedMs }) => this.context.nowMs - cameMs < elapsedMs
-      for (const { position, ageMs, batch } of span.entries)
-        if (position >= mark.position) this.deliver(batch.takenAt(cameMs - ageMs), hadBegun)
+      for (const entry of span.entries) if (entry.position >= mark.position) this.deliver(mark, entry, cameMs, hadBegun)
       mark.position = span.to
       this.owner.onAdvanced(this)
     }
@@ -179,9 +180,9 @@ export class Reader {
     })
   }
 
-  private deliver(batch: Batch, concerns: Concerns): void {
+  private deliver({ epoch }: Mark, entry: Entry, cameMs: number, concerns: Concerns): void {
     this.hasDelivered = true
-    this.owner.onBatch(batch, concerns)
+    this.owner.onBatch(batchIn(entry, this.cell.number, epoch, cameMs), concerns)
   }
 
   private gap(reason: string, concerns: Concerns = () => true): void {
@@ -239,12 +240,12 @@ export class Reader {
     this.context.counters.catchUps++
     if (trim.to > Math.max(mark.position, mark.gapTo)) this.onTrim(mark, span, trim)
     this.isUnderWay ||= span.to > trim.to || span.entries.length > 0
-    for (const { position, ageMs, batch } of span.entries) {
+    for (const entry of span.entries) {
+      const { position, ageMs, batch } = entry
       const isOwed: Concerns = (terms) =>
         ageMs < greatestShownAgeMs(wantedAgeMs(terms, mark, position, trim), trim.restoredAgeMs) ||
         batch.header.timeMs >= (this.wantedSinceMs(terms) ?? Infinity)
-      if (position >= mark.position && isOwed(this.owner.terms))
-        this.deliver(batch.takenAt(this.context.nowMs - ageMs), isOwed)
+      if (position >= mark.position && isOwed(this.owner.terms)) this.deliver(mark, entry, this.context.nowMs, isOwed)
     }
     mark.position = span.to
     this.owner.onAdvanced(this)
@@ -275,7 +276,7 @@ export class Reader {
     const { nowMs, settings } = this.context
     const { lostSinceMs, dueMs } = this.cursor.review(nowMs, PATIENCE_IN_WINDOWS * settings.recoveryWindowMs)
     if (lostSinceMs !== undefined) {
-      this.gap('no peer has the log that this subscription was reading', (terms) => terms.startedMs <= lostSinceMs)
+      this.gap(GAPS.lost, (terms) => terms.startedMs <= lostSinceMs)
       this.owner.onAdvanced(this)
     }
     if (dueMs >= this.reviewDueMs) return

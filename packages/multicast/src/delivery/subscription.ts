@@ -8,6 +8,7 @@ import type { SubscriptionStatus } from '../runtime/status.js'
 import type { DurablePosition } from './durable-position.js'
 import type { Feed, Taker } from './feed.js'
 import type { Feeds } from './feeds.js'
+import { GAPS } from './gaps.js'
 import { Outlet } from './outlet.js'
 import type { Terms } from './terms.js'
 
@@ -90,8 +91,9 @@ export class Subscription implements Taker {
   }
 
   onBatch(batch: Batch): void {
-    if (mayHavePublished(this.record, batch.header)) this.take(batch)
-    else this.context.counters.unauthorised += batch.length
+    if (!mayHavePublished(this.record, batch.header)) return void (this.context.counters.unauthorised += batch.length)
+    this.checkOrder(batch)
+    this.take(batch)
   }
 
   onGap(reason: string): void {
@@ -153,6 +155,14 @@ export class Subscription implements Taker {
     this.context.emit({ type: 'filterSet', subscription: this.id, call })
     this.awaited = this.awaited.filter((each) => each.call > call)
     if (call === this.filterCall) this.filterCall = undefined
+  }
+
+  /** Events from before the domain had a total order have no turn. */
+  protected checkOrder({ header, provenance }: Batch): void {
+    const schema = this.record?.schema
+    if (schema?.order !== 'total') return
+    if (provenance?.isLate === true) this.outlet.gap(GAPS.disordered)
+    else if (provenance?.turn === undefined && header.schemaVersion >= schema.version) this.outlet.gap(GAPS.unordered)
   }
 
   protected take(batch: Batch): void {

@@ -1,5 +1,6 @@
 import { obtain } from '@siftcast/schema'
 import { Position } from '../format/generated/siftcast.js'
+import { lackOfHistory } from '../model/schema-record.js'
 import type { Overlay } from '../routing/overlay.js'
 import type { Context } from '../runtime/context.js'
 import type { Failure } from '../runtime/effects.js'
@@ -16,7 +17,7 @@ import { Terms } from './terms.js'
 /** The application's subscriptions and fetches. */
 export class Subscriptions {
   private readonly context: Context
-  private readonly feeds: Feeds
+  readonly feeds: Feeds
   private readonly byId = new Map<number, Subscription>()
   private readonly byDomain = new Map<string, Set<Subscription>>()
 
@@ -99,16 +100,11 @@ export class Subscriptions {
 
   private lackOfHistory({ domain, replay }: Pick<SubscribeInput, 'domain' | 'replay'>): Failure | undefined {
     const record = this.feeds.parts.schemas.get(domain)
-    const schema = record?.schema
-    const history = schema?.history
-    const lack = (what: string): Failure => ({ kind: 'noHistory', message: `${domain} keeps no ${what}` })
-    if (schema === undefined)
-      return lack('history: no schema is announced for it; check the name, or publish with --history')
-    if (record?.hidesHistory(this.context.wallMs) === true)
-      return lack(`history since version ${schema.version}; a higher version with "history" brings back what is hidden`)
-    if (history === undefined) return lack('history; add "history" to its schema, or publish with --history')
-    if (replay === undefined || replay.type === 'since' || history.latestBy.length > 0) return undefined
-    return lack('latest values; add "latestBy" to its history, or publish with --latest-by')
+    const lack = lackOfHistory(domain, record, this.context.wallMs)
+    if (lack !== undefined || replay === undefined || replay.type === 'since' || record?.keyIndex !== undefined)
+      return lack
+    const message = `${domain} keeps no latest values; add "latestBy" to its history, or publish with --latest-by`
+    return { kind: 'noHistory', message }
   }
 
   private startOf({ replay, durable }: SubscribeInput): Position | Failure {

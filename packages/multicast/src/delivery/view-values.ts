@@ -1,9 +1,9 @@
 import { parseEvent, type Filter } from '@siftcast/schema'
-import { cursorsOf } from '../model/place.js'
 import { compareRanks, type Rank } from '../model/write-order.js'
 import type { Context } from '../runtime/context.js'
 import type { DeliveredEvent, ValueChange } from '../runtime/effects.js'
 import type { Picked } from './latest-picker.js'
+import { deliveredOf } from './outlet.js'
 
 /** What a value in view costs beside its text, which is held as JSON and parsed. */
 const VALUE_OVERHEAD_BYTES = 512
@@ -120,25 +120,13 @@ export class ViewValues {
     this.known.set(key, known)
     if (!this.belongs(write)) return this.hide(key)
     const { json } = event
-    const { publisher, run, timeMs } = header
     const sequence = header.first + event.place
     const id = `${source}/${sequence}`
     if (before?.id === id) return
     known.shown = { id, json, expiresMs, bytes: bytesOf(write) }
     this.bytes += known.shown.bytes - (before?.bytes ?? 0)
     this.timeExpiry(key, expiresMs)
-    this.note(key, {
-      publisher,
-      run,
-      sequence,
-      timeMs,
-      cursor: cursorsOf(header)(event.place),
-      schemaVersion: header.schemaVersion || undefined,
-      json,
-      data: event.takeData() ?? {},
-      payload: event.copyPayload(),
-      expiresMs,
-    })
+    this.note(key, deliveredOf(origin.batch, event))
   }
 
   private hide(key: string): void {

@@ -173,7 +173,7 @@ export class Archive {
   indexEntry(segment: Segment, entry: LogEntry, batch: Batch): void {
     const file = this.latest && segment.fileFrom(entry.position)
     if (file === undefined) return
-    this.latest?.add(segment, file, entry, batch)
+    this.latest?.add(segment, file, this.log.isKeyCell ? entry : { ...entry, stamp: undefined }, batch)
     this.countIndex()
   }
 

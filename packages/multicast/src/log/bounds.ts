@@ -1,3 +1,4 @@
+import { HOME_INDEX, type Cell } from '../model/cell.js'
 import type { Context } from '../runtime/context.js'
 import type { Archive } from './archive.js'
 import { Stock } from './holding.js'
@@ -35,8 +36,8 @@ export class Bounds {
     private readonly context: Context,
     private readonly usage: LogUsage,
     private readonly rewriter: Rewriter,
-    /** All the peer's logs, or those of one domain's history. */
-    private readonly logsOf: (domain?: string) => Log[],
+    /** All the peer's logs, or those that share a history's `bytes` with this cell. */
+    private readonly logsOf: (cell?: Cell) => Log[],
   ) {}
 
   /** The recovery window, or less if a byte bound has lately cut it short. */
@@ -51,7 +52,7 @@ export class Bounds {
     const { usage } = this
     const { maxLogBytes, maxHistoryBytes, maxKeyIndexBytes } = this.context.settings
     const forget = (largest: Log): boolean => this.forgetOldest(largest)
-    const shed = (largest: Log): boolean => this.shed(this.logsOf(largest.cell.domain))
+    const shed = (largest: Log): boolean => this.shed(this.logsOf(largest.cell))
     this.trimLargest('recent', maxLogBytes, (each) => (each.archive ? 0 : each.tailBytes), forget)
     this.trimLargest('cached', CACHE_SHARE * maxLogBytes, (each) => (each.archive ? each.tailBytes : 0), forget)
     const fitsDomain = this.trimDomain(log)
@@ -74,7 +75,7 @@ export class Bounds {
 
   /** Whether the key cells' copies of the domain's values would fit, or its history is being cut in any case. */
   mayBackFill({ cell, history }: Log): boolean {
-    const logs = this.logsOf(cell.domain)
+    const logs = this.logsOf(cell)
     if (logs.some((log) => this.shedFrom.has(log))) return true
     const unfed = candidatesIn(logs, Infinity).filter((each) => !each.log.isKeyCell && !isCopy(each))
     const bytes = unfed.reduce(
@@ -87,7 +88,7 @@ export class Bounds {
 
   private trimDomain({ history, cell }: Log): boolean {
     if (history?.bytes === undefined) return true
-    const logs = this.logsOf(cell.domain)
+    const logs = this.logsOf(cell)
     const maxBytes = roomIn(history.bytes)
     const target = trimTargetOf(bytesOf(logs), history.bytes)
     while (bytesOf(logs) > target && this.shed(logs));
@@ -135,7 +136,7 @@ export class Bounds {
     }
     if (logs.some((log) => log.keepsLatest)) return this.shedAroundValues(logs)
     if (oldest === undefined) return false
-    this.noteTrim(oldest.file.newestMs)
+    if (!oldest.log.holdsPieces) this.noteTrim(oldest.file.newestMs)
     oldest.archive.trim(oldest.segment, oldest.file)
     return true
   }
@@ -177,7 +178,7 @@ export class Bounds {
 
   private shedKeys(): void {
     const largest = leastOf(this.logsOf(), ({ latest }) => -(latest?.bytes ?? 0))
-    const logs = largest?.archive?.isIndexing === false ? this.logsOf(largest.cell.domain) : []
+    const logs = largest?.archive?.isIndexing === false ? this.logsOf(largest.cell) : []
     const all = candidatesIn(logs, Infinity).filter(({ stock }) => stock.values > 0)
     const copy = oldestOf(all.filter(isCopy))
     if (!this.clean(copy, 'nothing')) while (this.rewriter.isIdle && this.shedValues(all));
@@ -191,7 +192,7 @@ export class Bounds {
 
   private clean(candidate: Candidate | undefined, keep: Keep): boolean {
     if (candidate === undefined) return false
-    if (!candidate.log.isKeyCell) this.noteTrim(candidate.file.newestMs)
+    if (candidate.log.cell.index === HOME_INDEX) this.noteTrim(candidate.file.newestMs)
     this.rewriter.clean({ ...candidate, files: [candidate.file] }, keep, true)
     return true
   }
@@ -212,7 +213,7 @@ export function trimTargetOf(usedBytes: number, bound: number): number {
  * The part of a history's `bytes` that holds events. A store needs the rest for what it has yet to delete and what it is
  * rewriting. No store fits in a bound of a megabyte, so that one is not cut.
  */
-function roomIn(bound: number): number {
+export function roomIn(bound: number): number {
   return Math.max((11 * bound) / 12 - 4 * MiB, Math.min(bound, (bound + MiB) / 2))
 }
 

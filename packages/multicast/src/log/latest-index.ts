@@ -50,6 +50,14 @@ export class LatestIndex {
     return holding && { holding, place: slot % PLACES }
   }
 
+  /** The keys that have a value or a marker. */
+  *keys(): Generator<[key: string, holding: Holding]> {
+    for (const [key, slot] of this.byKey) {
+      const holding = this.holdingAt(slot)
+      if (holding !== undefined) yield [key, holding]
+    }
+  }
+
   stockOf(file: SegmentFile): Stock {
     return obtain(this.stocks, file, () => new Stock())
   }

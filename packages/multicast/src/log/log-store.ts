@@ -130,7 +130,7 @@ export class LogStore {
     this.context.warn('store', `part of the stored history of ${this.cell.domain} is damaged; ${remedy}`)
   }
 
-  saveSegment({ epoch, syncedLength, trimmedTo, trimmedAtMs, fed, files, holes }: Segment): void {
+  saveSegment({ epoch, syncedLength, trimmedTo, trimmedAtMs, fed, follows, files, holes }: Segment): void {
     if (!this.journal.enabled) return
     const wallOf = (monotonicMs: number): number => Math.max(0, Math.ceil(monotonicMs + this.wallOffsetMs))
     const body = StoredSegment.encode({
@@ -138,6 +138,7 @@ export class LogStore {
       trimmedTo,
       trimmedAtMs: wallOf(trimmedAtMs),
       fed,
+      follows,
       filledTo: files.findLast(({ synced }) => synced.to > 0)?.synced.to,
       holes: holes.map(({ from, to, newestMs }) => ({ from, to, newestAtMs: wallOf(newestMs) })),
     })

@@ -1,7 +1,16 @@
-import { createCache, DEFAULT_REPLICAS, firstWhere, insertBefore, type History, type Schema } from '@siftcast/schema'
+import {
+  createCache,
+  DEFAULT_REPLICAS,
+  firstWhere,
+  insertBefore,
+  obtain,
+  type History,
+  type Schema,
+} from '@siftcast/schema'
 import { Batch } from '../model/batch.js'
-import { HOME_INDEX, type Cell } from '../model/cell.js'
-import type { KnownSchemas } from '../model/schema-record.js'
+import { GROUPS_INDEX, HOME_INDEX, PIECES_INDEX, type Cell } from '../model/cell.js'
+import { GROUP_HISTORY } from '../model/group.js'
+import type { KnownSchemas, SchemaRecord } from '../model/schema-record.js'
 import type { Context } from '../runtime/context.js'
 import type { Files } from '../store/files.js'
 import type { Journal } from '../store/journal.js'
@@ -17,6 +26,8 @@ import { Segment } from './segment.js'
 /** What an entry costs in memory beside its bytes. */
 const ENTRY_OVERHEAD_BYTES = 512
 const MAX_RUNS = 262_144
+/** An archive tells a new history by its identity. */
+const pieceHistories = new WeakMap<History, History>()
 
 /** What all of a peer's logs hold together. */
 export class LogUsage implements ArchiveUsage {
@@ -52,6 +63,8 @@ export class Log {
   missedTrim: { segment: Segment; to: number } | undefined
   /** Until then, a later schema than the stored one may be on its way, and may keep what that one lets go. */
   doubtsSchemaUntilMs = -Infinity
+  /** When it last took in a copy. */
+  absorbedMs = -Infinity
   /** The end of what another peer has shown to have, if their session ended before that came. */
   private missed: { epoch: string; length: number } | undefined
   private readonly newlyFed = new Set<Segment>()
@@ -81,8 +94,17 @@ export class Log {
     return this.latest !== undefined
   }
 
+  /** It keeps only latest values: a domain's, or the checkpoints of its groups. */
   get isKeyCell(): boolean {
-    return this.cell.index !== HOME_INDEX && this.archive !== undefined
+    return this.cell.index !== HOME_INDEX && !this.holdsPieces && this.archive !== undefined
+  }
+
+  get holdsPieces(): boolean {
+    return this.cell.index === PIECES_INDEX
+  }
+
+  get isTotallyOrdered(): boolean {
+    return this.cell.index === HOME_INDEX && this.schema?.order === 'total'
   }
 
   get bytes(): number {
@@ -130,8 +152,7 @@ export class Log {
   followSchema(): void {
     const record = this.parts.schemas.get(this.cell.domain)
     if (record === undefined) return
-    const mayKeep = this.cell.index === HOME_INDEX || this.cell.index === record.keyIndex
-    const history = mayKeep ? record.keptHistory(this.doubtsSchema ? 0 : this.context.wallMs) : undefined
+    const history = this.historyUnder(record)
     if (history !== undefined) this.openArchive(history).follow(history)
     else if (this.archive !== undefined) this.closeArchive(this.archive)
     const keyIndex = history && record.keyIndex
@@ -164,12 +185,16 @@ export class Log {
     return insertBefore(this.segments, (other) => other.epoch > epoch, new Segment(epoch))
   }
 
-  append(segment: Segment, batch: Batch, { ageMs = 0, stamp }: { ageMs?: number; stamp?: number } = {}): EntryPlace {
+  append(
+    segment: Segment,
+    batch: Batch,
+    { ageMs = 0, stamp }: { ageMs?: number; stamp?: number | undefined } = {},
+  ): EntryPlace {
     const position = segment.length
     const appendedMs = this.context.nowMs - ageMs
     this.insert(segment, { position, appendedMs, stamp, bytes: batch.bytes }, batch)
     this.grow(segment, position + 1, false)
-    return { segment, position, appendedMs, timeMs: batch.header.timeMs }
+    return { segment, position, appendedMs, stamp, timeMs: batch.header.timeMs }
   }
 
   noteMissed(epoch: string, length: number): void {
@@ -205,6 +230,8 @@ export class Log {
     for (const { position, batch, ageMs, stamp } of news)
       this.insert(segment, { position, appendedMs: nowMs - ageMs, stamp, bytes: batch.bytes }, batch)
     segment.fed = trim.fed ?? segment.fed
+    segment.follows ??= trim.follows
+    this.absorbedMs = nowMs
     if (epoch === this.missed?.epoch && to >= this.missed.length) this.missed = undefined
     this.grow(segment, to, news.length < to - length)
   }
@@ -273,6 +300,14 @@ export class Log {
 
   changed(): void {
     this.context.defer('advanceLog', this.onGrown)
+  }
+
+  private historyUnder(record: SchemaRecord): History | undefined {
+    const { index } = this.cell
+    const history = record.keptHistory(this.doubtsSchema ? 0 : this.context.wallMs)
+    if (history === undefined || index === HOME_INDEX || index === record.keyIndex) return history
+    if (index === GROUPS_INDEX) return GROUP_HISTORY
+    return this.holdsPieces ? obtain(pieceHistories, history, () => ({ ...history, latestBy: [] })) : undefined
   }
 
   private readonly saveFed = (): void => {

@@ -99,13 +99,15 @@ function damagedPage(context: Context, segment: Segment, hole: Hole, { from, to 
   return { span: { epoch: segment.epoch, from, to: end, entries: [] }, trim, scannedBytes: 0 }
 }
 
-export function trimOf(context: Context, { trimmedTo, trimmedAtMs, restoredAtMs, quietSinceMs, fed }: Segment): Trim {
+export function trimOf(context: Context, segment: Segment): Trim {
+  const { trimmedTo, trimmedAtMs, restoredAtMs, quietSinceMs, fed, follows } = segment
   return {
     to: trimmedTo,
     ageMs: trimmedTo === 0 ? 0 : ageOf(context, trimmedAtMs),
     restoredAgeMs: restoredAtMs === -Infinity ? undefined : ageOf(context, restoredAtMs),
     quietMs: trimmedTo === 0 ? undefined : ageOf(context, quietSinceMs),
     ...(fed && { fed }),
+    ...(follows && { follows }),
   }
 }
 

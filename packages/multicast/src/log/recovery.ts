@@ -106,6 +106,7 @@ export class Recovery {
     segment.length = segment.safeLength = segment.syncedLength = syncedLength
     segment.restoredAtMs = nowMs
     segment.fed = stored?.fed
+    segment.follows = stored?.follows
     segment.noteTrim(stored?.trimmedTo ?? 0, monotonicOf(stored?.trimmedAtMs ?? 0), nowMs)
     for (const hole of stored?.holes ?? []) segment.noteHole({ ...hole, newestMs: monotonicOf(hole.newestAtMs) })
 

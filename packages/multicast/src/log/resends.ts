@@ -22,6 +22,7 @@ export interface EntryPlace {
   readonly segment: Segment
   readonly position: number
   readonly appendedMs: number
+  readonly stamp: number | undefined
   /** Of its batch. An outbox dates a resend anew. */
   readonly timeMs: number
 }
@@ -58,12 +59,20 @@ export class Resends {
   }
 
   /** For an entry that is in memory, until `forgetRecent`. */
-  noteRecent(segment: Segment, { position, appendedMs }: LogEntry, batch: Batch): void {
+  noteRecent(segment: Segment, { position, appendedMs, stamp }: LogEntry, batch: Batch): void {
     const { source, length, header } = batch
     const { first, timeMs } = header
-    this.recent.set(idOf(batch), { segment, position, appendedMs, timeMs })
+    this.recent.set(idOf(batch), { segment, position, appendedMs, stamp, timeMs })
     if (first > (this.newestOf(source)?.first ?? -1))
-      this.runs.set(`${this.logId}/${source}`, { first, length, epoch: segment.epoch, position, appendedMs, timeMs })
+      this.runs.set(`${this.logId}/${source}`, {
+        first,
+        length,
+        epoch: segment.epoch,
+        position,
+        appendedMs,
+        stamp,
+        timeMs,
+      })
   }
 
   forgetRecent(id: string, segment: Segment, position: number): void {
@@ -72,9 +81,9 @@ export class Resends {
   }
 
   /** For a batch that is not in memory, and may still be sent again. After a start, its age cannot tell. */
-  noteStored(segment: Segment, { position, appendedMs }: LogEntry, batch: Batch): void {
+  noteStored(segment: Segment, { position, appendedMs, stamp }: LogEntry, batch: Batch): void {
     this.stored ??= createCache(MAX_STORED_IDS)
-    this.stored.set(idOf(batch), { segment, position, appendedMs, timeMs: batch.header.timeMs })
+    this.stored.set(idOf(batch), { segment, position, appendedMs, stamp, timeMs: batch.header.timeMs })
   }
 
   /** A start reads only the last block, and a publisher may have had more under way. Says whether `find` knows those. */

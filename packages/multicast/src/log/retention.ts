@@ -28,7 +28,9 @@ export class Retention {
         log.forget(segment, position + 1)
       }
     }
-    if (archive === undefined || log.doubtsSchema || archive.isIndexing || archive.isIndexStale) return
+    // Pieces leave with their events, which `Sweeper` sees to.
+    if (archive === undefined || log.holdsPieces || log.doubtsSchema || archive.isIndexing || archive.isIndexStale)
+      return
     const { ageMs } = archive
     for (const segment of log.segments) {
       if (archive.latest === undefined) this.trim(archive, segment, nowMs - ageMs)

@@ -48,6 +48,11 @@ export class Rewriter {
     this.enqueue(isUrgent ? this.urgent : this.leisurely, this.cleaning(old, keep, draft))
   }
 
+  /** Keeps only these positions of a file. */
+  thin(old: Stretch, positions: ReadonlySet<number>, done: () => void): void {
+    this.enqueue(this.leisurely, this.thinning(old, positions, done))
+  }
+
   /** Cuts files that were made under a far greater bound to the present size. */
   recut(old: Stretch): void {
     old.archive.isRecutting = true
@@ -101,6 +106,18 @@ export class Rewriter {
     if (archive.isIndexStale || values > { values, markers, nothing: 0 }[keep]) return true
     const isRecent = this.context.nowMs - file.newestMs < this.context.retentionMs
     return !log.isKeyCell && (hasKeyless || (isRecent && values < file.events))
+  }
+
+  private *thinning(old: Stretch, positions: ReadonlySet<number>, done: () => void): Steps {
+    const { log, archive, segment, files } = old
+    const draft = new Draft(old)
+    for (const file of positions.size === 0 ? [] : files) {
+      yield* archive.scan(segment, file, draft.isWanted, (entry) => {
+        if (positions.has(entry.position)) draft.add(entry, log.batchOf(entry))
+      })
+    }
+    if (yield* draft.commit('sealed')) for (const file of positions.size === 0 ? files : []) segment.fillHoles(file)
+    done()
   }
 
   private *recutting(old: Stretch): Steps {

@@ -110,7 +110,13 @@ export class SegmentFile {
   }
 
   /** Takes an entry into the blocks. It lies from `start` to `end` in the file. */
-  note({ position, appendedMs }: LogEntry, batch: Batch, schema: Schema | undefined, start: number, end: number): void {
+  note(
+    { position, appendedMs, stamp }: LogEntry,
+    batch: Batch,
+    schema: Schema | undefined,
+    start: number,
+    end: number,
+  ): void {
     let block = this.blocks.at(-1)
     if (
       block === undefined ||
@@ -132,7 +138,8 @@ export class SegmentFile {
     block.bytes = end - block.offset
     block.entries++
     block.newestMs = Math.max(block.newestMs, appendedMs)
-    block.summary.add(batch, schema)
+    // In a key cell a stamp is no turn, but nothing scans one.
+    block.summary.add(batch, schema, stamp)
     this.cover = undefined
     this.count(batch.length, appendedMs)
     this.ttlMs = Math.max(this.ttlMs, batch.header.ttlMs ?? Infinity)

@@ -1,4 +1,5 @@
 import { firstWhere, insertBefore, LIMITS } from '@siftcast/schema'
+import type { LogEnd } from '../model/epoch.js'
 import type { Fed } from '../wire/messages.js'
 import type { Block, Positions, SegmentFile } from './segment-file.js'
 import { Tail } from './tail.js'
@@ -33,6 +34,8 @@ export class Segment {
   /** When a holder last read these entries back from its disk. */
   restoredAtMs = -Infinity
   fed: Fed | undefined
+  /** In a total order, the end of the log when it began. */
+  follows: LogEnd | undefined
   isDropped = false
   /** The number of the session that has given all of it, if one has. */
   copiedIn: number | undefined

@@ -28,12 +28,12 @@ export class Summary {
     return Object.assign(new Summary(), known, { stretches: stretches.length > 0 ? stretches : [ALL_PLACES] })
   }
 
-  add(batch: Batch, schema: Schema | undefined): void {
+  add(batch: Batch, schema: Schema | undefined, turn?: number): void {
     this.widenRanges(batch, schema?.attributes ?? [])
     this.events += batch.length
     this.leastTimeMs = Math.min(this.leastTimeMs, batch.header.timeMs)
     this.greatestTimeMs = Math.max(this.greatestTimeMs, batch.header.timeMs)
-    const from = placeBefore(batch.header)
+    const from = placeBefore(batch.header, turn)
     cover(this.stretches, { from, to: [from, ALL_PLACES.to].join('') })
   }
 

@@ -5,6 +5,7 @@ import type { Cryptography, Digest } from '../base/cryptography.js'
 import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import * as wire from '../format/generated/siftcast.js'
+import { GROUPS_INDEX, PIECE_CELLS, PIECES_INDEX, type Cell } from './cell.js'
 import { countEvents, readEvents, writeEvents, type BatchEvent, type NewEvent } from './event.js'
 import { bytesOfDigest, DIGEST_BYTES, MerkleTree, readDigest, rootOf } from './merkle.js'
 
@@ -12,7 +13,31 @@ export type BatchHeader = Readonly<wire.BatchHeader>
 /** With the publisher, the id of a batch's first event. */
 export type BatchId = Pick<BatchHeader, 'run' | 'first'>
 
-const SIGNATURE_PREFIX = utf8('siftcast batch 1\n')
+export type Attachment = Readonly<wire.Attachment>
+
+/** In the order of their numbers in a header. What is signed for one is worthless for another, to the first release too. */
+const PURPOSES = ['batch', 'request', 'reply', 'piece', 'group call', 'checkpoint'] as const
+export type Purpose = (typeof PURPOSES)[number]
+const SIGNATURE_PREFIXES = PURPOSES.map((purpose) => utf8(`siftcast ${purpose} 1\n`))
+
+/** Where an entry lies in a domain's home logs. */
+export interface Spot {
+  readonly home: number
+  readonly epoch: string
+  readonly position: number
+}
+
+/** What a reader has learnt of a batch from the entry that it came in. */
+export interface Provenance {
+  /** When a root took it, by this peer's monotonic clock. */
+  readonly takenMs: number
+  readonly spot?: Spot | undefined
+  /** Its place in the total order, and whether later roots went on without it. */
+  readonly turn?: number | undefined
+  readonly isLate?: boolean | undefined
+}
+
+const RUN = /^[0-9a-f]{16}$/
 const MAX_HEADER_BYTES = 2048
 const SIGNATURE_BYTES = 64
 /** What a decoded event takes beside its bytes. */
@@ -44,8 +69,7 @@ export class Batch {
     readonly length: number,
     private decoded: readonly BatchEvent[] | undefined,
     private encoded: Uint8Array | undefined,
-    /** When its `ttlMs` is up, by this peer's monotonic clock. Only `takenAt` sets it. */
-    readonly expiresMs?: number,
+    readonly provenance?: Provenance,
   ) {
     this.header = seal.header
     this.source = `${seal.header.publisher}/${seal.header.run}`
@@ -53,17 +77,19 @@ export class Batch {
 
   static sign(
     cryptography: Cryptography,
-    given: Omit<BatchHeader, 'count' | 'digest'>,
+    given: Omit<BatchHeader, 'count' | 'digest' | 'purpose'>,
     newEvents: readonly NewEvent[],
+    purpose: Purpose = 'batch',
   ): Batch {
     const { leaves, each } = writeEvents(newEvents)
     const header: wire.BatchHeader = { ...given, count: each.length }
+    if (purpose !== 'batch') header.purpose = PURPOSES.indexOf(purpose)
     if (each.length >= MIN_EVENTS_FOR_DIGEST) header.digest = bytesOfDigest(cryptography.sha256(leaves))
     const headerBytes = wire.BatchHeader.encode(header)
     const root = rootOf(cryptography.sha256, each)
     const bytes = wire.Batch.encode({
       header: own(headerBytes),
-      signature: own(cryptography.sign(signedBytes(headerBytes, root))),
+      signature: own(cryptography.sign(signedBytes(header, headerBytes, root))),
       leaves: own(leaves),
       proof: NO_PROOF,
       root: header.digest && bytesOfDigest(root),
@@ -83,7 +109,11 @@ export class Batch {
       if (!equals(header.digest, bytesOfDigest(cryptography.sha256(fields.leaves))))
         throw new ProtocolError('the events are not those that the signature is for')
     }
-    const signed = signedBytes(fields.header, fields.root === undefined ? tree().root : readDigest(fields.root, 0))
+    const signed = signedBytes(
+      header,
+      fields.header,
+      fields.root === undefined ? tree().root : readDigest(fields.root, 0),
+    )
     const fingerprint = cryptography.sha256(concat([signed, fields.signature]))
     if (checked?.get(fingerprint) === undefined) {
       if (!cryptography.verify(header.publisher, signed, fields.signature))
@@ -103,7 +133,8 @@ export class Batch {
     if (
       header.count > WIRE_LIMITS.batchEvents ||
       !Number.isSafeInteger(header.first + header.count + header.timeMs) ||
-      !/^[0-9a-f]{16}$/.test(header.run)
+      !RUN.test(header.run) ||
+      !isWellFormed(header)
     ) {
       throw new ProtocolError("a batch's header is malformed")
     }
@@ -128,6 +159,16 @@ export class Batch {
   /** A peer that only holds a batch, or passes it on whole, never asks for these. */
   get events(): readonly BatchEvent[] {
     return (this.decoded ??= readEvents(this.seal.fields.leaves, this.header.count))
+  }
+
+  get purpose(): Purpose {
+    return PURPOSES[this.header.purpose ?? 0] ?? 'batch'
+  }
+
+  /** When its `ttlMs` is up, by this peer's monotonic clock. Only a reader knows. */
+  get expiresMs(): number | undefined {
+    const { ttlMs } = this.header
+    return ttlMs === undefined || this.provenance === undefined ? undefined : this.provenance.takenMs + ttlMs
   }
 
   /** Its events are removals. A publisher does not mix those with others. */
@@ -159,15 +200,14 @@ export class Batch {
 
   /** `events` are some of this batch's, in order. */
   subset(events: readonly BatchEvent[]): Batch {
-    return events.length === this.length ? this : new Batch(this.seal, events.length, events, undefined, this.expiresMs)
+    return events.length === this.length
+      ? this
+      : new Batch(this.seal, events.length, events, undefined, this.provenance)
   }
 
-  /** The same batch, for a reader that has learnt when a root took it. */
-  takenAt(monotonicMs: number): Batch {
-    const { ttlMs } = this.header
-    return ttlMs === undefined
-      ? this
-      : new Batch(this.seal, this.length, this.events, this.encoded, monotonicMs + ttlMs)
+  /** The same batch, for a reader. */
+  withProvenance(provenance: Provenance): Batch {
+    return new Batch(this.seal, this.length, this.events, this.encoded, provenance)
   }
 
   private encodeSubset(): Uint8Array {
@@ -180,8 +220,26 @@ export class Batch {
   }
 }
 
-function signedBytes(headerBytes: Uint8Array, root: Digest): Uint8Array {
-  return concat([SIGNATURE_PREFIX, bytesOfDigest(root), headerBytes])
+/** The same for a batch, any part of it, and a resend. */
+export function nameOfBatch({ source, header }: Batch): string {
+  return `${source}/${header.first}/${header.count}`
+}
+
+/** That of the batches in a cell's log. */
+export function purposeIn({ index }: Cell): Purpose {
+  return index === PIECES_INDEX ? 'piece' : index === GROUPS_INDEX ? 'checkpoint' : 'batch'
+}
+
+function signedBytes({ purpose = 0 }: BatchHeader, headerBytes: Uint8Array, root: Digest): Uint8Array {
+  return concat([SIGNATURE_PREFIXES[purpose] ?? NO_PROOF, bytesOfDigest(root), headerBytes])
+}
+
+function isWellFormed({ purpose = 0, count, attachment }: BatchHeader): boolean {
+  if (purpose >= PURPOSES.length || (count !== 1 && (purpose !== 0 || attachment !== undefined))) return false
+  if (attachment === undefined) return true
+  const { id, timeMs, size, stripes } = attachment
+  const hasCells = (size === 0 || stripes.length > 0) && stripes.every((number) => number < PIECE_CELLS)
+  return RUN.test(id) && Number.isSafeInteger(timeMs) && size <= WIRE_LIMITS.attachmentBytes && hasCells
 }
 
 /** The generated codecs ask for bytes that are not in shared memory, which ours never are. */

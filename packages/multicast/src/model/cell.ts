@@ -1,4 +1,4 @@
-import { HOME_CELLS, HOME_DEFINITION, keyMaterial, type Index } from '@siftcast/schema'
+import { hashText, HOME_CELLS, HOME_DEFINITION, keyMaterial, type Index } from '@siftcast/schema'
 import { shortHash, type Cryptography, type Digest } from '../base/cryptography.js'
 
 type Hasher = Pick<Cryptography, 'sha256'>
@@ -6,10 +6,26 @@ type Hasher = Pick<Cryptography, 'sha256'>
 export const HOME_INDEX = HOME_DEFINITION
 /** Not an index of events: its one cell is where a domain's schema is kept and watched. */
 export const SCHEMA_INDEX = 'schema'
+/** Nor is this: its one cell has the tree of a domain's servers. */
+export const SERVERS_INDEX = 'servers'
+/** Its cells hold a domain's groups, by their names. */
+export const GROUPS_INDEX = 'groups'
+/** Its cells hold the pieces of attachments. */
+export const PIECES_INDEX = 'pieces'
+export const PIECE_CELLS = 64
+
+/** The indices that no schema defines, each with its number of cells. */
+export const FIXED_INDICES: ReadonlyMap<string, number> = new Map([
+  [HOME_INDEX, HOME_CELLS],
+  [SCHEMA_INDEX, 1],
+  [SERVERS_INDEX, 1],
+  [GROUPS_INDEX, HOME_CELLS],
+  [PIECES_INDEX, PIECE_CELLS],
+])
 
 export interface Cell {
   readonly domain: string
-  /** `HOME_INDEX`, `SCHEMA_INDEX` or the id of an index. */
+  /** One of `FIXED_INDICES`, or the id of an index. */
   readonly index: string
   readonly number: number
   /** Its tree has no log of its own. The root taps the home trees, and passes all their logs down. */
@@ -39,13 +55,35 @@ export function schemaCell(domain: string): Cell {
   return cellAt(domain, SCHEMA_INDEX, 0)
 }
 
-export function homeCells(domain: string): Cell[] {
-  return Array.from({ length: HOME_CELLS }, (_, number) => cellAt(domain, HOME_INDEX, number))
+export function serversCell(domain: string): Cell {
+  return cellAt(domain, SERVERS_INDEX, 0)
 }
 
-/** Where latest values live, by their key. There are as many as home cells. */
-export function keyCells(domain: string, keyIndex: string): Cell[] {
-  return Array.from({ length: HOME_CELLS }, (_, number) => cellAt(domain, keyIndex, number))
+export function groupCell(domain: string, group: string): Cell {
+  return cellAt(domain, GROUPS_INDEX, hashText(group) % HOME_CELLS)
+}
+
+/** The first release knows no such cell, so its peers are never on the way to one. */
+export function isLaterCell({ index }: Cell): boolean {
+  return index === SERVERS_INDEX || index === GROUPS_INDEX || index === PIECES_INDEX
+}
+
+/** What a link queues a cell's messages under. Pieces and jobs are apart, so that they hold up none of their domain's events. */
+export function flowOf({ domain, index }: Cell): string {
+  return index === GROUPS_INDEX || index === PIECES_INDEX ? `${domain}\n${index}` : domain
+}
+
+export function hasLog({ index, tapped }: Cell): boolean {
+  return !tapped && index !== SCHEMA_INDEX && index !== SERVERS_INDEX
+}
+
+export function homeCells(domain: string): Cell[] {
+  return cellsOf(domain, HOME_INDEX)
+}
+
+/** For a fixed index, or for that of the key cells, which are as many as the home cells. */
+export function cellsOf(domain: string, index: string): Cell[] {
+  return Array.from({ length: FIXED_INDICES.get(index) ?? HOME_CELLS }, (_, number) => cellAt(domain, index, number))
 }
 
 export function indexIdOf(hasher: Hasher, index: Index): string {

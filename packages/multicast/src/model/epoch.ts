@@ -12,6 +12,17 @@ export function isEpoch(text: string): boolean {
   return /^[0-9a-f]{24}$/.test(text)
 }
 
+/** The end of a log, as some peer knew it. */
+export interface LogEnd {
+  readonly epoch: string
+  readonly length: number
+}
+
+/** How much of a segment lies before that end. */
+export function lengthUpTo(end: LogEnd, epoch: string): number {
+  return epoch === end.epoch ? end.length : epoch < end.epoch ? Infinity : 0
+}
+
 export function epochAfter(known: Iterable<string>, wallMs: number, random: string): string {
   let rank = Math.max(0, Math.min(Math.floor(wallMs / 1000), MAX_RANK_BY_TIME))
   for (const epoch of known) rank = Math.max(rank, parseInt(epoch.slice(0, RANK_DIGITS), 16))

@@ -1,5 +1,6 @@
 import { LIMITS, parseEvent, type JsonObject } from '@siftcast/schema'
 import { ProtocolError } from '../base/errors.js'
+import type { Attachment } from '../format/generated/siftcast.js'
 import { decodeFlatEvents, MAX_GROUP_BYTES } from './flat-events.js'
 import type { Leaf } from './merkle.js'
 
@@ -21,15 +22,17 @@ export interface NewEvent {
   data: JsonObject
   payload?: Uint8Array | undefined
   ttlMs?: number | undefined
+  /** Its pieces are held already. */
+  attachment?: Readonly<Attachment> | undefined
 }
 
 export function isRemoval({ json }: { json: string }): boolean {
   return json.startsWith(REMOVAL_MARK)
 }
 
-/** Only events that are alike may share a batch: its header has one `ttlMs`, and a root may refuse removals. */
-export function areAlike(a: Pick<NewEvent, 'json' | 'ttlMs'>, b: Pick<NewEvent, 'json' | 'ttlMs'>): boolean {
-  return a.ttlMs === b.ttlMs && isRemoval(a) === isRemoval(b)
+/** Only events that are alike may share a batch: its header has one `ttlMs` and `attachment`, and a root may refuse removals. */
+export function areAlike(a: Omit<NewEvent, 'data'>, b: Omit<NewEvent, 'data'>): boolean {
+  return a.ttlMs === b.ttlMs && a.attachment === b.attachment && isRemoval(a) === isRemoval(b)
 }
 
 /** One event of a batch. It is decoded only if a filter or a subscriber asks, which a mere holder never does. */

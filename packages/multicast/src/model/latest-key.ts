@@ -12,7 +12,7 @@ import {
   type JsonObject,
   type Path,
 } from '@siftcast/schema'
-import type { BatchEvent } from './event.js'
+import type { BatchEvent, NewEvent } from './event.js'
 
 const NUMBER = /^(-?)(\d+)(?:\.(\d+))?(?:e([-+]?\d+))?$/i
 
@@ -107,6 +107,11 @@ function newKeyReader(latestBy: readonly string[]): KeyReader {
     event.keyedBy = keyedBy
     return (event.key = data && keyOfEvent(parts, json, data))
   }
+}
+
+export function keyOfNewEvent(latestBy: readonly string[], { json, data }: NewEvent): string | undefined {
+  const parts = latestBy.map((name) => new KeyPart(pathOfName(name)))
+  return keyOfEvent(parts, json, data)
 }
 
 /** The only key that the filter can match, if it names one. A fraction or a huge number is equal to many, once rounded. */

@@ -1,5 +1,5 @@
 import { hashText, LIMITS, obtain } from '@siftcast/schema'
-import type { BatchHeader } from './batch.js'
+import type { Batch, BatchHeader } from './batch.js'
 
 /**
  * Where a batch stands in the order of a fetch: its time, run, first sequence number and publisher, as text that sorts
@@ -19,17 +19,22 @@ export interface EventPlace {
   readonly leaf: number
 }
 
+type Placed = Pick<BatchHeader, 'timeMs' | 'setBackMs' | 'run' | 'first' | 'publisher'>
+
 /** Of two clocks that a root accepts, one is at most this far ahead of the other. */
 export const MAX_SET_BACK_MS = 2 * LIMITS.clockSkewMs
+/** A turn is no earlier than its batch's time, in these units. No root takes this many batches in a millisecond. */
+export const TURNS_PER_MS = 64
 export const ALL_PLACES: Places = { from: '', to: '~' }
 
 const RADIX = 36
 const NUMBER_DIGITS = 11
 const RUN_DIGITS = 16
 const CHECK_DIGITS = 7
+const NO_RUN = '0'.repeat(RUN_DIGITS)
 const CURSOR = /^1([0-9a-z]{7})([0-9a-z]{38}[!-}]{1,128})\.([0-9a-z]{2})$/
 const LEAVES = Array.from({ length: 1024 }, (_, leaf) => digitsOf(leaf, 2))
-const cursorStarts = new WeakMap<BatchHeader, string>()
+const cursorStarts = new WeakMap<object, string>()
 
 function digitsOf(number: number, count: number): string {
   return number.toString(RADIX).padStart(count, '0')
@@ -49,13 +54,17 @@ export function runAt(place: Place): string {
 }
 
 /** The point just before a batch. It leaves out the publisher, which as a rule the run implies. */
-export function placeBefore({ timeMs, setBackMs = 0, run, first }: BatchHeader): Place {
+export function placeBefore({ timeMs, setBackMs = 0, run, first }: Placed, turn?: number): Place {
+  if (turn !== undefined)
+    return [placeAt(Math.floor(turn / TURNS_PER_MS)), NO_RUN, digitsOf(turn % TURNS_PER_MS, NUMBER_DIGITS)].join('')
   // Joined, so that a summary keeps one flat text.
   return [placeAt(timeMs + Math.min(setBackMs, MAX_SET_BACK_MS)), run, digitsOf(first, NUMBER_DIGITS)].join('')
 }
 
-export function placeOf(header: BatchHeader): Place {
-  return placeBefore(header) + header.publisher
+/** In a total order it goes by its `turn`. Across a partition, two batches may have the same. */
+export function placeOf(header: Placed, turn?: number): Place {
+  const id = turn === undefined ? '' : header.run + digitsOf(header.first, NUMBER_DIGITS)
+  return placeBefore(header, turn) + id + header.publisher
 }
 
 /** The point just after a batch. */
@@ -64,9 +73,9 @@ export function placeAfter(place: Place): Place {
 }
 
 /** Gives the cursors of a batch's events. They share all but their ends, so one that is never read costs next to nothing. */
-export function cursorsOf(header: BatchHeader): (leaf: number) => string {
-  const start = obtain(cursorStarts, header, () => {
-    const place = placeOf(header)
+export function cursorsOf({ header, provenance }: Batch): (leaf: number) => string {
+  const start = obtain(cursorStarts, provenance?.turn === undefined ? header : provenance, () => {
+    const place = placeOf(header, provenance?.turn)
     return `1${checkOf(header.domain, place)}${place}.`
   })
   return (leaf) => start + (LEAVES[leaf] ?? '')

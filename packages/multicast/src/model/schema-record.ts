@@ -161,3 +161,20 @@ export function mayPublish(domain: string, record: SchemaRecord | undefined, pub
   const owner = ownerOf(domain)
   return owner === undefined || owner === publisher || record?.lists(publisher) === true
 }
+
+/** Why the domain has no history to read or add to, if it has none. */
+export function lackOfHistory(
+  domain: string,
+  record: SchemaRecord | undefined,
+  wallMs: number,
+): { kind: 'noHistory'; message: string } | undefined {
+  const lack = (rest: string) => ({ kind: 'noHistory', message: `${domain} keeps no history${rest}` }) as const
+  if (record === undefined) return lack(': no schema is announced for it; check the name, or publish with --history')
+  if (record.hidesHistory(wallMs))
+    return lack(` since version ${record.schema.version}; a higher version with "history" brings back what is hidden`)
+  return record.schema.history ? undefined : lack('; add "history" to its schema, or publish with --history')
+}
+
+export function strangerTo(domain: string, publisher: string): string {
+  return `${publisher} is not among the publishers of ${domain}; its owner can add it to the schema`
+}

@@ -1,7 +1,7 @@
 import { ProtocolError } from '../base/errors.js'
 import { run } from '../base/steps.js'
 import { Subscriptions } from '../delivery/subscriptions.js'
-import type { Cell } from '../model/cell.js'
+import { isLaterCell, type Cell } from '../model/cell.js'
 import type { SchemaRecord } from '../model/schema-record.js'
 import { Publisher } from '../publish/publisher.js'
 import { Answers } from '../replica/answers.js'
@@ -11,7 +11,7 @@ import type { Link } from '../routing/link.js'
 import { Overlay } from '../routing/overlay.js'
 import { Requests, type Respond } from '../routing/requests.js'
 import { Context, type CoreInit } from '../runtime/context.js'
-import type { Effect, Failure } from '../runtime/effects.js'
+import type { Effect } from '../runtime/effects.js'
 import type { Input, Now } from '../runtime/inputs.js'
 import type { SegmentAudit, Status } from '../runtime/status.js'
 import { OpenDomains } from '../schemas/open-domains.js'
@@ -21,10 +21,10 @@ import { Journal } from '../store/journal.js'
 import { KnownPeers } from '../store/known-peers.js'
 import { Trees } from '../tree/trees.js'
 import type { Message, Question } from '../wire/messages.js'
+import { refusalOf, STOPPED } from './refusals.js'
 import { auditOf, report } from './report.js'
 import { restore } from './restore.js'
-
-const STOPPED: Failure = { kind: 'stopped', message: 'the peer has stopped' }
+import { Work } from './work.js'
 
 /**
  * One peer of the protocol, as a state machine: it is given an input and the time, and answers with effects.
@@ -44,6 +44,7 @@ export class Core {
   private readonly answers: Answers
   private readonly publisher: Publisher
   private readonly subscriptions: Subscriptions
+  private readonly work: Work
   private state: 'new' | 'running' | 'stopping' | 'stopped' = 'new'
   private wakeMs: number | undefined
 
@@ -52,12 +53,12 @@ export class Core {
     const known = new Map<string, SchemaRecord>()
     const overlay = (this.overlay = new Overlay(context, known, init, {
       routesChanged: this.reroute,
-      linkEnded: (link) => this.onLinkEnded(link),
-      split: (reason) => this.subscriptions.onSplit(reason),
+      linkEnded: (link, isLost) => this.onLinkEnded(link, isLost),
+      split: (reason) => [this.subscriptions, this.work.groups].forEach((part) => part.onSplit(reason)),
       hasLogs: () => this.logs.all().length > 0,
       hasLargeLogs: () => this.logs.mayBeLarge,
     }))
-    const requests = (this.requests = new Requests(context, overlay, (...asked) => this.answerAsRoot(...asked)))
+    const requests = (this.requests = new Requests(context, known, overlay, (...asked) => this.answerAsRoot(...asked)))
     const trees = (this.trees = new Trees(context, overlay, requests, (cell) => this.logs.headsAsRoot(cell)))
     const journal = (this.journal = new Journal(context, init.stores ?? false))
     const files = (this.files = journal.enabled ? new DiskFiles(context, journal) : new MemoryFiles())
@@ -70,13 +71,17 @@ export class Core {
     })
     this.domains = new OpenDomains(context, requests, this.schemas)
     this.logs = new Logs({ context, overlay, requests, trees, journal, files }, this.schemas, this.knownPeers)
-    this.answers = new Answers(context, this.schemas, this.logs)
+    this.answers = new Answers(context, this.schemas, this.logs, overlay)
     this.publisher = new Publisher(context, known, requests)
     this.subscriptions = new Subscriptions({ context, schemas: known, requests, trees }, overlay)
+    const { schemas, logs, publisher, subscriptions } = this
+    this.work = new Work({ context, overlay, requests, trees, schemas, logs, publisher, feeds: subscriptions.feeds })
   }
 
   handle(input: Input, now: Now): Effect[] {
-    if (this.state === 'stopped') return refusalOf(input)
+    const refusal = this.state === 'stopping' || this.state === 'stopped' ? refusalOf(input) : undefined
+    if (refusal !== undefined) return [refusal]
+    if (this.state === 'stopped') return []
     const { context } = this
     // A peer that ran would have had its heartbeat in between.
     const paused = now.monotonicMs - context.nowMs > 2 * context.settings.heartbeatMs
@@ -89,7 +94,11 @@ export class Core {
 
   status(): Status {
     const { context, overlay, requests, trees, logs, subscriptions } = this
-    const rest = { openDomains: this.domains.names(), lanes: this.publisher.laneCount }
+    const rest = {
+      openDomains: this.domains.names(),
+      lanes: this.publisher.laneCount,
+      groups: this.work.groups.figures(),
+    }
     return report({ context, overlay, requests, schemas: this.schemas.known, trees, logs, subscriptions }, rest)
   }
 
@@ -101,15 +110,26 @@ export class Core {
   /** What other peers make this one keep. */
   quotasInUse(): Record<string, number> {
     const { children, filterWeight } = this.trees.admission
-    const quotas = { children, filterWeight, requestBytes: this.requests.quota, sessionHeads: this.logs.sessionHeads }
+    const { quota: requestBytes, invocationQuota: invocationBytes } = this.requests
+    const quotas = {
+      children,
+      filterWeight,
+      requestBytes,
+      invocationBytes,
+      sessionHeads: this.logs.sessionHeads,
+      channels: this.work.channels.quota,
+      jobBytes: { used: this.work.groups.ledgerBytes },
+    }
     return Object.fromEntries(Object.entries(quotas).map(([name, { used }]) => [name, used]))
   }
 
-  /** The entries of each segment, bar the key cells', that were appended from `sinceMs` on. For audits: it reads them all. */
+  /** The entries of each segment, of the home logs and the first release's index cells, that were appended from `sinceMs` on. For audits: it reads them all. */
   segments(sinceMs = Infinity, disk?: Pick<Files, 'read'>): SegmentAudit[] {
     return this.logs
       .all()
-      .flatMap(({ log }) => (log.isKeyCell ? [] : auditOf(this.context, log, sinceMs, disk ?? this.files)))
+      .flatMap(({ log }) =>
+        log.isKeyCell || isLaterCell(log.cell) ? [] : auditOf(this.context, log, sinceMs, disk ?? this.files),
+      )
   }
 
   /** The greatest length that a subscription has heard of for a segment. */
@@ -201,16 +221,6 @@ export class Core {
       case 'stop':
         return this.stop()
       case 'open':
-      case 'info':
-      case 'publish':
-      case 'subscribe':
-        return this.state === 'stopping' ? refusalOf(input).forEach((effect) => context.emit(effect)) : this.call(input)
-    }
-  }
-
-  private call(input: Extract<Input, { type: 'open' | 'info' | 'publish' | 'subscribe' }>): void {
-    switch (input.type) {
-      case 'open':
         return this.domains.open(input.call, input.domain, input.schema)
       case 'info':
         return this.domains.inform(input.call, input.domain, input.next)
@@ -218,6 +228,8 @@ export class Core {
         return this.publisher.publish(input.call, input.domain, input.events, input.id)
       case 'subscribe':
         return this.subscriptions.add(input)
+      default:
+        return this.work.apply(input)
     }
   }
 
@@ -269,6 +281,10 @@ export class Core {
       case 'release':
       case 'decline':
         return this.logs.onMessage(link, message)
+      case 'report':
+      case 'lease':
+      case 'hangUp':
+        return this.work.channels.onMessage(link, message)
       case 'prepare':
         return this.logs.onPrepare(link)
       case 'schema':
@@ -286,6 +302,11 @@ export class Core {
         return respond({ type: 'located', root: cell.tapped ? this.trees.seats.assign(cell) : this.context.contact })
       case 'announce':
         return respond(this.schemas.onAnnounce(question.record, asker?.peer ?? this.context.peer))
+      case 'invoke':
+        return this.work.anycast.walk(cell, question, respond)
+      case 'listGroups':
+      case 'changeGroup':
+        return this.work.groups.answer(cell, question, respond, asker?.peer)
       case 'publish':
       case 'count':
       case 'pull':
@@ -298,7 +319,8 @@ export class Core {
     }
   }
 
-  private onLinkEnded(link: Link): void {
+  private onLinkEnded(link: Link, isLost: boolean): void {
+    this.work.channels.onLinkEnded(link, isLost)
     this.requests.onLinkEnded(link)
     this.trees.onLinkEnded(link)
     this.logs.onLinkEnded(link)
@@ -311,11 +333,13 @@ export class Core {
     this.logs.onSchema(domain)
     this.domains.onChanged(domain)
     this.subscriptions.onSchema(domain)
+    this.work.onSchema(domain)
   }
 
   /** Logs go first: a tree that becomes the root takes its heads from them. */
   private readonly reroute = (): void => {
     this.logs.reroute()
+    this.work.groups.reroute()
     this.trees.reroute()
     this.schemas.replenish()
     this.knownPeers.save()
@@ -327,6 +351,7 @@ export class Core {
     this.logs.tick()
     this.publisher.tick()
     this.subscriptions.tick()
+    this.work.tick()
     this.knownPeers.save()
     // Last, so that it closes only the links that none of the above has kept.
     this.overlay.tick()
@@ -338,23 +363,8 @@ export class Core {
     this.state = 'stopping'
     this.publisher.stop()
     this.domains.stop()
+    this.work.stop(STOPPED)
     for (const subscription of this.subscriptions.all()) subscription.end(STOPPED)
     handOver(this.context, this.overlay, this.logs, () => (this.state = 'stopped'))
-  }
-}
-
-/** The answer to a call that comes too late. */
-function refusalOf(input: Input): Effect[] {
-  switch (input.type) {
-    case 'open':
-      return [{ type: 'opened', call: input.call, failure: STOPPED }]
-    case 'info':
-      return [{ type: 'informed', call: input.call, failure: STOPPED }]
-    case 'publish':
-      return [{ type: 'published', call: input.call, subscribers: false, failure: STOPPED }]
-    case 'subscribe':
-      return [{ type: 'ended', subscription: input.subscription, failure: STOPPED }]
-    default:
-      return []
   }
 }

@@ -3,7 +3,7 @@ import type { Subscriptions } from '../delivery/subscriptions.js'
 import type { Log } from '../log/log.js'
 import { idOf } from '../log/resends.js'
 import type { LogEntry } from '../log/segment-file.js'
-import { HOME_INDEX, homeCells, isAllHomes, SCHEMA_INDEX, type Cell } from '../model/cell.js'
+import { FIXED_INDICES, homeCells, isAllHomes, type Cell } from '../model/cell.js'
 import type { KnownSchemas } from '../model/schema-record.js'
 import { holderCountOf } from '../replica/counts.js'
 import type { Logs } from '../replica/logs.js'
@@ -25,7 +25,10 @@ interface Reported {
   subscriptions: Subscriptions
 }
 
-export function report(reported: Reported, rest: { openDomains: string[]; lanes: number }): Status {
+export function report(
+  reported: Reported,
+  rest: Pick<Status, 'groups'> & { openDomains: string[]; lanes: number },
+): Status {
   const { context, overlay, requests, schemas, logs, subscriptions } = reported
   const neighbours = new Set(overlay.view.neighbours())
   return {
@@ -54,6 +57,7 @@ export function report(reported: Reported, rest: { openDomains: string[]; lanes:
       lacksHolder: root !== undefined && log.segments.length > 0 && holderCountOf(log, root) < log.replicas,
     })),
     subscriptions: subscriptions.all().map((subscription) => subscription.status()),
+    groups: rest.groups,
     domains: [...new Set([...rest.openDomains, ...schemas.keys()])].map((name) => ({
       name,
       version: schemas.get(name)?.schema.version,
@@ -122,10 +126,10 @@ function describeTrees(reported: Reported): TreeStatus[] {
 function describe({ context, schemas }: Reported, cell: Cell, root: boolean): CellStatus {
   const { domain, index, number } = cell
   const description =
-    index === SCHEMA_INDEX
-      ? 'schema'
-      : index === HOME_INDEX
-        ? `home ${number}`
+    FIXED_INDICES.get(index) === 1
+      ? index
+      : FIXED_INDICES.has(index)
+        ? `${index} ${number}`
         : index === schemas.get(domain)?.keyIndex
           ? `latest values ${number}`
           : (schemas.get(domain)?.indices.get(index)?.describeCell(number) ?? `cell ${number} of an earlier index`)

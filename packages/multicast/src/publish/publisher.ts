@@ -1,6 +1,6 @@
 import { formatDuration, homeCellOf, obtain } from '@siftcast/schema'
 import { Batch, type BatchId } from '../model/batch.js'
-import { cellAt, HOME_INDEX } from '../model/cell.js'
+import { cellAt, HOME_INDEX, type Cell } from '../model/cell.js'
 import type { NewEvent } from '../model/event.js'
 import type { KnownSchemas } from '../model/schema-record.js'
 import type { Requests } from '../routing/requests.js'
@@ -19,7 +19,7 @@ export class Publisher {
   private readonly lastNumbered = new Map<string, { run: string; timeMs: number }>()
   /** By domain, for the outbox's batches and for the others. */
   private readonly setBacks = new Map<string, SetBack>()
-  /** By run and domain. */
+  /** By run and cell. */
   private readonly lanes = new Map<string, Lane>()
   /** When each unanswered call began, and why it was last put off. */
   private readonly calls = new Map<number, { startedMs: number; reason?: string | undefined }>()
@@ -53,11 +53,19 @@ export class Publisher {
       // With none listed, the first release's subscribers on an index take the batch from the home cell.
       indices: [],
       ttlMs: events[0]?.ttlMs,
+      attachment: events[0]?.attachment,
     }
-    const batch = Batch.sign(context.cryptography, fields, events)
+    this.send(id, cellAt(domain, HOME_INDEX, this.homeNumber), Batch.sign(context.cryptography, fields, events))
+  }
+
+  /** Ends in `published`. */
+  send(id: number, cell: Cell, batch: Batch): void {
+    const { context } = this
+    const { domain } = cell
     const startedMs = context.nowMs
     this.calls.set(id, { startedMs })
-    this.laneOf(domain, run).add(batch, {
+    const lane = obtain(this.lanes, `${batch.header.run}/${cell.id}`, () => new Lane(context, this.requests, cell))
+    lane.add(batch, {
       isDone: () => !this.calls.has(id),
       minReplicas: () => this.schemas.get(domain)?.schema.minReplicas ?? 1,
       onDelayed: (reason) => this.calls.has(id) && this.calls.set(id, { startedMs, reason }),
@@ -108,10 +116,5 @@ export class Publisher {
     const stepBackMs = this.lastTimeMs - wallMs
     if (stepBackMs <= 0 || stepBackMs > this.context.settings.recoveryWindowMs) this.lastTimeMs = wallMs
     return this.lastTimeMs
-  }
-
-  private laneOf(domain: string, run: string): Lane {
-    const create = (): Lane => new Lane(this.context, this.requests, cellAt(domain, HOME_INDEX, this.homeNumber))
-    return obtain(this.lanes, `${run}/${domain}`, create)
   }
 }

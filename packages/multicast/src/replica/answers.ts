@@ -1,9 +1,10 @@
 import { formatDuration, LIMITS } from '@siftcast/schema'
 import type { Log } from '../log/log.js'
 import type { Batch } from '../model/batch.js'
-import type { Cell } from '../model/cell.js'
-import { mayHavePublished, mayPublish, ownerOf } from '../model/schema-record.js'
+import { GROUPS_INDEX, type Cell } from '../model/cell.js'
+import { mayHavePublished, mayPublish, ownerOf, strangerTo } from '../model/schema-record.js'
 import type { Link } from '../routing/link.js'
+import type { Overlay } from '../routing/overlay.js'
 import { RETRY_BUSY, type Respond } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import type { Schemas } from '../schemas/schemas.js'
@@ -13,6 +14,7 @@ import { countLog } from './counts.js'
 import { readRecentPage, readsHistory, refuseHidden } from './hiding.js'
 import type { Logs } from './logs.js'
 import { readPage, type Pull } from './pages.js'
+import { misfitOf } from './piece-room.js'
 import type { Root } from './root.js'
 import { answerScan } from './scans.js'
 
@@ -27,10 +29,13 @@ export class Answers {
     private readonly context: Context,
     private readonly schemas: Schemas,
     private readonly logs: Logs,
+    private readonly overlay: Overlay,
   ) {}
 
   answer(cell: Cell, question: LogQuestion, respond: Respond, asker: Link | undefined): void {
     const { context, logs } = this
+    if (cell.index === GROUPS_INDEX)
+      return respond({ type: 'refused', reason: 'only its root reads or writes a cell of groups' })
     if (this.isHidden(cell) && readsHistory(question)) return respond(refuseHidden(cell))
     if (question.type === 'pull') return this.pull(cell, question, respond, asker)
     if (question.type === 'feedAgain') {
@@ -45,7 +50,12 @@ export class Answers {
     switch (question.type) {
       case 'count':
         return respond(
-          countLog(context, { log, root, standing: standing(), siblings: logs.logsOf(cell.domain) }, question, asker),
+          countLog(
+            context,
+            { log, root, standing: standing(), siblings: logs.sharingBytesWith(cell) },
+            question,
+            asker,
+          ),
         )
       case 'scan': {
         const survey = (surveyed: Respond): void => root.survey({}, standing, surveyed)
@@ -73,6 +83,7 @@ export class Answers {
     const keeper = this.logs.find(cell)
     const source = keeper?.root && {
       log: keeper.log,
+      order: keeper.root.order,
       length: keeper.root.appender.readableLength(keeper.log.segment(pull.epoch)),
     }
     const read = this.isHidden(cell) ? readRecentPage : readPage
@@ -89,6 +100,8 @@ export class Answers {
     const { domain } = log.cell
     if (ownerOf(domain) !== undefined) this.schemas.watch(domain)
     const { batch } = question
+    const misfit = log.holdsPieces ? misfitOf(this.context, log, batch, 1 + this.overlay.view.size) : undefined
+    if (misfit !== undefined) return respond({ type: 'refused', reason: misfit })
     // A holder with a newer schema may have left the batch out. That schema came ahead of its confirmation.
     const isDisowned = (): boolean => !mayHavePublished(this.schemas.known.get(domain), batch.header)
     root.publish(
@@ -103,7 +116,8 @@ export class Answers {
     const { domain, publisher, timeMs } = batch.header
     const { wallMs } = this.context
     const refusal = (reason: string): Answer => ({ type: 'refused', reason })
-    if (Math.abs(timeMs - wallMs) > LIMITS.clockSkewMs) {
+    // A piece has the time at which its upload began.
+    if ((batch.purpose === 'piece' ? timeMs - wallMs : Math.abs(timeMs - wallMs)) > LIMITS.clockSkewMs) {
       const limit = formatDuration(LIMITS.clockSkewMs)
       return refusal(`the publisher's clock and the root's differ by more than the limit of ${limit}; set both right`)
     }
@@ -113,7 +127,6 @@ export class Answers {
 
   private refuseStranger({ header: { domain, publisher } }: Batch): Answer {
     this.context.counters.unauthorised++
-    const reason = `${publisher} is not among the publishers of ${domain}; its owner can add it to the schema`
-    return { type: 'refused', reason }
+    return { type: 'refused', reason: strangerTo(domain, publisher) }
   }
 }

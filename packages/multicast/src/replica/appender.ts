@@ -11,6 +11,7 @@ import type { Tree } from '../tree/tree.js'
 import type { Trees } from '../tree/trees.js'
 import type { Entry, Head } from '../wire/messages.js'
 import type { HolderSet } from './holder-set.js'
+import type { TotalOrder } from './total-order.js'
 
 const MIN_PROGRESS_BYTES = 64 * 1024
 
@@ -34,6 +35,7 @@ export class Appender {
     private readonly trees: Trees,
     private readonly log: Log,
     private readonly holders: HolderSet,
+    private readonly order: TotalOrder,
     /** Whether the log must show no heads for now. */
     private readonly isHidden: () => boolean,
   ) {
@@ -79,28 +81,31 @@ export class Appender {
     this.surveyed = Math.max(this.surveyed, length)
   }
 
-  append(batch: Batch, how: { ageMs?: number; stamp?: number } = {}): EntryPlace {
+  append(batch: Batch, how: { ageMs?: number; stamp?: number | undefined } = {}): EntryPlace {
     // Readers take segments in order of epoch, so a batch must not land in an earlier one than its predecessor.
     if (this.open !== undefined && (this.log.resends.newestOf(batch.source)?.epoch ?? '') > this.open.epoch)
       this.close()
     if (this.open === undefined) {
+      const follows = this.order.begin()
       const known = [...this.log.segments.map((segment) => segment.epoch), ...this.holders.epochs]
       this.open = this.log.addSegment(epochAfter(known, this.context.wallMs, this.context.draw()))
+      this.open.follows = follows
     }
     for (const mirror of this.holders.all()) mirror.onGrown(this.open.epoch)
-    const entry = this.log.append(this.open, batch, how)
+    const stamp = how.stamp ?? this.order.turnFor(batch)
+    const entry = this.log.append(this.open, batch, { ...how, stamp })
     this.unannounced.push({
       position: entry.position,
       appendedMs: entry.appendedMs,
       batch,
-      stamp: how.stamp,
+      stamp,
     })
     return entry
   }
 
   /** Live readers are not given it: one that began after the original would get it out of order. */
-  repeat(batch: Batch, { appendedMs }: EntryPlace): EntryPlace {
-    const entry = this.append(batch, { ageMs: this.context.nowMs - appendedMs })
+  repeat(batch: Batch, { appendedMs, stamp }: EntryPlace): EntryPlace {
+    const entry = this.append(batch, { ageMs: this.context.nowMs - appendedMs, stamp })
     entry.segment.repeats = (entry.segment.repeats ?? new Set<number>()).add(entry.position)
     return entry
   }
@@ -110,6 +115,7 @@ export class Appender {
   }
 
   advance(): void {
+    if (this.open !== undefined && !this.order.mayContinue(this.open)) this.close()
     this.closeIfCrowdedOut()
     this.announce()
     this.closeIfInBacklog()
@@ -159,6 +165,7 @@ export class Appender {
         epoch: segment.epoch,
         length: segment === open ? shown : segment.length,
         open: segment === open,
+        ...(segment.follows && { follows: segment.follows }),
       }))
   }
 

@@ -43,7 +43,7 @@ function countOf(nowMs: number, { log, root, standing, siblings }: CountSource, 
   const crowdedOut = limits.bytes === undefined ? undefined : filesBeyond(limits.bytes, siblings)
   for (const file of filesOf(log)) {
     for (const block of file.blocks) {
-      if (!log.keepsLatest && nowMs - block.newestMs > log.historyAgeMs) continue
+      if (!log.keepsLatest && !log.holdsPieces && nowMs - block.newestMs > log.historyAgeMs) continue
       const { events, leastTimeMs, greatestTimeMs } = block.summary
       count.events += events
       count.bytes += block.bytes

@@ -4,7 +4,7 @@ import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import type { Bounds } from '../log/bounds.js'
 import { Log, type LogParts } from '../log/log.js'
-import type { Cell } from '../model/cell.js'
+import { GROUPS_INDEX, type Cell } from '../model/cell.js'
 import { mayHavePublished } from '../model/schema-record.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
@@ -73,7 +73,7 @@ export class Keeper {
   reroute(): void {
     const { context, overlay } = this.parts
     for (const mirror of this.mirrors.values()) if (!mirror.link.open) this.endSession(mirror)
-    if (overlay.route(context.keyOf(this.log.cell)) !== 'root') this.resign()
+    if (overlay.routeTo(this.log.cell) !== 'root') this.resign()
     else if (this.root === undefined)
       this.root = new Root(this.parts, this.log, new HolderSet(this.parts, overlay, this.log))
     else this.root.holders.choose()
@@ -163,7 +163,8 @@ export class Keeper {
   private withoutStrangers(span: Span): Span {
     const { domain } = this.log.cell
     const record = this.parts.schemas.get(domain)
-    if (record === undefined) return span
+    // A checkpoint is signed by its root, whom no schema lists.
+    if (record === undefined || this.log.cell.index === GROUPS_INDEX) return span
     return { ...span, entries: span.entries.filter(({ batch }) => mayHavePublished(record, batch.header)) }
   }
 

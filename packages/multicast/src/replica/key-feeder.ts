@@ -5,7 +5,7 @@ import type { Log } from '../log/log.js'
 import type { EntryPlace } from '../log/resends.js'
 import type { Segment } from '../log/segment.js'
 import type { Batch } from '../model/batch.js'
-import { keyCells } from '../model/cell.js'
+import { cellsOf } from '../model/cell.js'
 import { BatchEvent } from '../model/event.js'
 import { keyCellOf, keyReaderOf } from '../model/latest-key.js'
 import type { Requests } from '../routing/requests.js'
@@ -51,7 +51,7 @@ export class KeyFeeder {
   ) {
     const { context, requests, log } = parts
     this.keyOf = keyReaderOf(latestBy)
-    this.lanes = keyCells(log.cell.domain, keyIndex).map((cell) => new KeyLane(context, requests, cell, this.settle))
+    this.lanes = cellsOf(log.cell.domain, keyIndex).map((cell) => new KeyLane(context, requests, cell, this.settle))
   }
 
   /** Nothing that it could wait for would make the log fed. */

@@ -5,7 +5,7 @@ import { LogUsage, type Log } from '../log/log.js'
 import { Recovery } from '../log/recovery.js'
 import { maxSegmentsOf, Retention } from '../log/retention.js'
 import { Rewriter } from '../log/rewriter.js'
-import { SCHEMA_INDEX, type Cell } from '../model/cell.js'
+import { GROUPS_INDEX, hasLog, type Cell } from '../model/cell.js'
 import type { Link } from '../routing/link.js'
 import type { Context } from '../runtime/context.js'
 import type { Schemas } from '../schemas/schemas.js'
@@ -14,6 +14,7 @@ import type { Head, HolderMessage } from '../wire/messages.js'
 import { Absentees, type Standing } from './absentees.js'
 import { FileCheck } from './file-check.js'
 import { Keeper, type KeeperParts } from './keeper.js'
+import { Sweeper } from './sweeper.js'
 
 const MAX_LIVE_RUNS = 65_536
 const VACANT_MS = 10_000
@@ -33,6 +34,7 @@ export class Logs {
   private readonly usage = new LogUsage()
   private readonly absentees: Absentees
   private readonly fileCheck: FileCheck
+  private readonly sweeper: Sweeper
   private readonly context: Context
   private readonly parts: KeeperParts
 
@@ -45,9 +47,10 @@ export class Logs {
     this.absentees = new Absentees(parts.context, parts.overlay)
     const rewriter = new Rewriter(parts.context)
     this.fileCheck = new FileCheck(parts.context, rewriter, () => this.all().map(({ log }) => log))
+    this.sweeper = new Sweeper({ ...parts, schemas: schemas.known, rewriter })
     this.retention = new Retention(parts.context, rewriter)
-    this.bounds = new Bounds(parts.context, this.usage, rewriter, (domain) =>
-      domain === undefined ? this.all().map(({ log }) => log) : this.logsOf(domain).filter((log) => log.archive),
+    this.bounds = new Bounds(parts.context, this.usage, rewriter, (cell) =>
+      cell === undefined ? this.all().map(({ log }) => log) : this.sharingBytesWith(cell),
     )
     this.sessionHeads = new Quota(parts.context.settings.maxSessionHeads)
     this.quota = new Quota(parts.context.settings.maxLogs)
@@ -136,6 +139,7 @@ export class Logs {
     for (const keeper of this.keepers.values()) {
       keeper.log.followSchema()
       this.retention.expire(keeper.log)
+      if (keeper.log.holdsPieces) this.sweeper.sweep(keeper.log)
       this.retention.boundSegments(keeper.log)
       this.bounds.enforce(keeper.log)
       keeper.tick()
@@ -159,7 +163,7 @@ export class Logs {
   keeperOf(cell: Cell, sponsor: string | undefined): Keeper | undefined {
     let keeper = this.keepers.get(cell.id)
     if (keeper === undefined) {
-      if (cell.index === SCHEMA_INDEX || cell.tapped || !this.makeRoom(sponsor)) return undefined
+      if (!hasLog(cell) || !this.makeRoom(sponsor)) return undefined
       keeper = this.add(cell, sponsor ?? this.context.peer)
       keeper.reroute()
     } else if (keeper.root === undefined) {
@@ -214,7 +218,13 @@ export class Logs {
     this.context.defer('reviewBounds', this.bounds.review)
   }
 
-  logsOf(domain: string): Log[] {
+  /** A domain's groups have a bound of their own, so that a full history costs none its position. */
+  sharingBytesWith({ domain, index }: Cell): Log[] {
+    const isOfGroups = index === GROUPS_INDEX
+    return this.logsOf(domain).filter((log) => log.archive && (log.cell.index === GROUPS_INDEX) === isOfGroups)
+  }
+
+  private logsOf(domain: string): Log[] {
     return Array.from(this.byDomain.get(domain) ?? [], ({ log }) => log)
   }
 

@@ -8,6 +8,7 @@ import { RETRY_BUSY, type Respond } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import { select } from '../tree/sieve.js'
 import type { Question } from '../wire/messages.js'
+import type { TotalOrder } from './total-order.js'
 
 export type Pull = Extract<Question, { type: 'pull' }>
 
@@ -18,7 +19,7 @@ const BURST_MS = 250
 /** Reads one page of a log for a subscriber that is behind. `length` is how much of the segment may be shown. */
 export function readPage(
   context: Context,
-  source: { log: Log; length: number } | undefined,
+  source: { log: Log; length: number; order: TotalOrder } | undefined,
   pull: Pull,
   asker: Link | undefined,
   respond: Respond,
@@ -30,7 +31,7 @@ export function readPage(
     return respond({ type: 'page', span: { epoch, from, to: from, entries: [] }, trim: { to: 0, ageMs: 0 } })
   if (isOverdrawn(context, asker)) return respond(RETRY_BUSY)
 
-  const { log } = source
+  const { log, order } = source
   const maxAgeMs = greatestShownAgeMs(pull.maxAgeMs, context.nowMs - segment.restoredAtMs)
   const owed = (entry: LogEntry, batch: Batch): Batch | undefined => {
     const ageMs = context.nowMs - entry.appendedMs
@@ -57,7 +58,8 @@ export function readPage(
   charge(context, asker, WIRE_LIMITS.batchBytes)
   log.read(segment, { from, to, maxBytes, pick, latestOnly, skips }, ({ span, trim, scannedBytes }) => {
     charge(context, asker, scannedBytes * costFactor - WIRE_LIMITS.batchBytes)
-    respond({ type: 'page', span, trim })
+    const shown = order.show(span)
+    respond(shown === undefined ? RETRY_BUSY : { type: 'page', span: shown, trim })
   })
 }
 

@@ -14,6 +14,7 @@ import type { HolderSet } from './holder-set.js'
 import { KeyFeeder } from './key-feeder.js'
 import { KeyRoot, type KeyRootParts } from './key-root.js'
 import { PublishFeeding } from './publish-feeding.js'
+import { TotalOrder } from './total-order.js'
 
 /** How long a new root waits for a silent peer to say what it has. */
 const ASK_PATIENCE_MS = 1000
@@ -40,6 +41,7 @@ interface Parked {
 export class Root {
   readonly appender: Appender
   readonly keys: KeyRoot
+  readonly order: TotalOrder
   hasResigned = false
   private readonly context: Context
   private knownFeeder: KeyFeeder | undefined
@@ -54,7 +56,8 @@ export class Root {
   ) {
     const context = (this.context = parts.context)
     this.keys = new KeyRoot(parts, log, this)
-    this.appender = new Appender(context, parts.trees, log, holders, () => this.awaitsMiddle)
+    this.order = new TotalOrder(context, log, holders)
+    this.appender = new Appender(context, parts.trees, log, holders, this.order, () => this.awaitsEntries)
     this.mendsUntilMs = context.nowMs + MEND_PATIENCE_MS
     if (log.segments.length > 0) context.counters.rootChanges++
     context.after('awaitHolders', ASK_PATIENCE_MS, () => {
@@ -81,15 +84,19 @@ export class Root {
     return this.knownFeeder
   }
 
-  /** As a holder it was given new entries ahead of old ones, and readers must not take them in that order. */
-  private get awaitsMiddle(): boolean {
+  /**
+   * As a holder it was given new entries ahead of old ones, and readers must not take them in that order. Or a total order
+   * may have gone on without it.
+   */
+  private get awaitsEntries(): boolean {
     const { log, holders } = this
     const mayCome = !this.askedAround || (holders.expectsMore && log.failure === undefined)
-    return this.appender.open === undefined && log.isShort && mayCome
+    return this.appender.open === undefined && ((log.isShort && mayCome) || this.order.awaitsHolders)
   }
 
   private get takesEntries(): boolean {
-    return this.askedAround && !this.awaitsMiddle && !this.appender.isOpenInBacklog()
+    const hasSegment = this.appender.open !== undefined || this.order.mayBegin
+    return this.askedAround && hasSegment && !this.awaitsEntries && !this.appender.isOpenInBacklog()
   }
 
   /** `verdict` is asked just before the append. With `latestBy`, the acknowledgement waits for the key cells too. */
@@ -102,11 +109,13 @@ export class Root {
       respond(answer)
     }
     this.parkWrite(minReplicas, onAnswer, () => {
+      if (entry !== undefined && this.order.isLate(entry)) entry = undefined
       if (entry === undefined) {
         let allowed = this.takesEntries ? verdict() : undefined
         if (allowed === true) allowed = feeding.verdict()
         if (allowed !== true) return allowed
         entry = this.log.resends.find(batch)
+        if (entry !== undefined && this.order.isLate(entry)) entry = undefined
         if (entry === undefined && this.context.nowMs < this.mendsUntilMs && this.mayYetFind()) return undefined
         if (entry === undefined && !this.hasPredecessor(batch, after)) {
           return this.holders.expectsMore ? RETRY_BUSY : { type: 'retry', cause: 'predecessor' }

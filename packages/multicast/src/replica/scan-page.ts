@@ -122,11 +122,12 @@ export class ScanPage {
     })
   }
 
-  private add(epoch: string, { position, ageMs, batch: found }: Entry): void {
+  private add(epoch: string, entry: Entry): void {
+    const { batch: found } = entry
     const { items, course, cutOff } = this
     const { places, sinceMs, untilMs = Infinity } = this.scan
     const { timeMs } = found.header
-    const place = placeOf(found.header)
+    const place = placeOf(found.header, entry.stamp)
     if (place < places.from || place >= places.to || timeMs < sinceMs || timeMs >= untilMs) return
     if (cutOff !== undefined && !course.precedes(place, cutOff)) return
     const at = firstWhere(items, (other) => !course.precedes(other.place, place))
@@ -136,7 +137,7 @@ export class ScanPage {
     // A few batches from each of very many blocks must not keep them all in memory.
     const isPinning = this.scannedBytes >= MAX_SCANNED_BYTES
     const batch = isPinning ? Batch.readTrusted(this.context.cryptography, new Uint8Array(found.bytes)) : found
-    items.splice(at, twin === undefined ? 0 : 1, { epoch, position, ageMs, place, batch })
+    items.splice(at, twin === undefined ? 0 : 1, { ...entry, epoch, place, batch })
     this.reach += batch.reach - (twin?.reach ?? 0)
     this.makeRoom()
   }
@@ -171,7 +172,7 @@ export class ScanPage {
       lacking -= batch?.length ?? 0
     }
     this.done({
-      entries: given.map(({ position, ageMs, batch }) => ({ position, ageMs, batch })),
+      entries: given.map(({ position, ageMs, batch, stamp, late }) => ({ position, ageMs, batch, stamp, late })),
       rest,
       unread: course.isBackward ? earliestOf(given) : this.firstBlockBeyond(rest),
       // Reading a block again costs far less than sifting it.

@@ -57,18 +57,20 @@ function readScanPage(context: Context, source: Source, scan: Scan, asker: Link 
     const pick = (entry: LogEntry, batch: Batch): Batch | undefined => {
       const ageMs = context.nowMs - entry.appendedMs
       if (ageMs >= (batch.header.ttlMs ?? Infinity)) return undefined
+      if (log.holdsPieces) return batch
       return historyIn(log, segment, entry, batch, ageMs - scan.elapsedMs)
     }
     const skips = ({ newestMs }: Block): boolean =>
-      !log.keepsLatest && context.nowMs - newestMs - scan.elapsedMs > log.historyAgeMs
+      !log.keepsLatest && !log.holdsPieces && context.nowMs - newestMs - scan.elapsedMs > log.historyAgeMs
     log.read(
       segment,
       { from: range.from, to: range.to, maxBytes: Infinity, pick, skips },
       ({ span, trim, scannedBytes }) => {
         damaged ||= trim.damaged === true
         const mustWait = trim.damaged === true && root.holders.mayMend(span.epoch, span.from)
-        if (mustWait || span.to === span.from) respond(RETRY_BUSY)
-        else done(span, scannedBytes)
+        const shown = mustWait || span.to === span.from ? undefined : root.order.show(span)
+        if (shown === undefined) respond(RETRY_BUSY)
+        else done(shown, scannedBytes)
       },
     )
   }

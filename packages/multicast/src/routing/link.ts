@@ -1,6 +1,6 @@
 import { forFirstRelease } from '@siftcast/schema'
 import type { Digest } from '../base/cryptography.js'
-import type { Cell } from '../model/cell.js'
+import { flowOf, isLaterCell, type Cell } from '../model/cell.js'
 import type { KnownSchemas, SchemaRecord } from '../model/schema-record.js'
 import type { Context } from '../runtime/context.js'
 import { pageOf, type Contact, type Message, type Question, type Span } from '../wire/messages.js'
@@ -13,7 +13,7 @@ export class Link {
   readonly affinity: number
   open = true
   congested = false
-  /** The domains that congest it, if the others can go on. */
+  /** The flows that congest it, if the others can go on. */
   congestedBy: readonly string[] | undefined
 
   /** From the peer's `hello`. No other message may come before it. */
@@ -92,8 +92,8 @@ export class Link {
   }
 
   /** The first release would take a key cell for one of an index, and drop its values after two minutes. */
-  canKeep({ domain, index }: Cell): boolean {
-    return !this.isFirstRelease || this.schemas.get(domain)?.keyIndex !== index
+  canKeep(cell: Cell): boolean {
+    return !this.isFirstRelease || (!isLaterCell(cell) && this.schemas.get(cell.domain)?.keyIndex !== cell.index)
   }
 
   /** The question in a language that the peer knows. Its asker applies the exact filter to the answer. */
@@ -103,8 +103,8 @@ export class Link {
       : question
   }
 
-  isCongestedFor(domain: string): boolean {
-    return this.congested && (this.congestedBy?.includes(domain) ?? true)
+  isCongestedFor(cell: Cell): boolean {
+    return this.congested && (this.congestedBy?.includes(flowOf(cell)) ?? true)
   }
 
   keep(): void {

@@ -1,4 +1,5 @@
 import type { Digest } from '../base/cryptography.js'
+import { isLaterCell, type Cell } from '../model/cell.js'
 import type { KnownSchemas } from '../model/schema-record.js'
 import type { Context, CoreInit } from '../runtime/context.js'
 import type { Contact, LinkMessage, RelayMessage } from '../wire/messages.js'
@@ -6,6 +7,7 @@ import { AddressBook } from './address-book.js'
 import { DialBack } from './dial-back.js'
 import { DialCheck } from './dial-check.js'
 import { Dialler, PATIENCE_MS } from './dialler.js'
+import { compareDistance } from './distance.js'
 import { preferDirect, type Link } from './link.js'
 import { Links } from './links.js'
 import { Membership } from './membership.js'
@@ -16,6 +18,8 @@ import { Splits } from './splits.js'
 import { ViewSwap } from './view-swap.js'
 import { View } from './view.js'
 
+/** How long the children of a peer that has gone take to join another. */
+const REJOIN_MS = 500
 /** While a peer joins or is alone, it looks for company more often than its heartbeat. */
 const SEARCH_INTERVAL_MS = 250
 /** How long a restarted peer looks for the peers that it knew, before it serves what it holds alone. */
@@ -28,7 +32,7 @@ export type Route = Link | 'root' | 'none'
 
 export interface OverlayListener {
   routesChanged: () => void
-  linkEnded: (link: Link) => void
+  linkEnded: (link: Link, isLost: boolean) => void
   split: (reason: string) => void
   hasLogs: () => boolean
   hasLargeLogs: () => boolean
@@ -43,6 +47,7 @@ export class Overlay {
   role: 'light' | 'full' | 'leaving' = 'light'
   ready = false
   online = true
+  private settlesMs = 0
   /** It is light and was full, perhaps before a restart, so it may have logs to hand over. */
   demoted = false
   readonly links: Links
@@ -72,13 +77,16 @@ export class Overlay {
   ) {
     this.links = new Links(context, schemas, {
       greeted: (link, first) => {
+        if (link.leaving) this.unsettle(0)
         this.membership.greeted(link, first)
         if (first) this.splits.inform(link)
         this.reconsider()
       },
       ended: (link, ending) => {
+        // Others may take a heartbeat longer to notice a silence.
+        if (link.full && ending !== 'unneeded') this.unsettle(ending === 'lost' ? context.settings.heartbeatMs : 0)
         this.membership.ended(link, ending)
-        listener.linkEnded(link)
+        listener.linkEnded(link, ending === 'lost')
         this.reconsider()
       },
       hasLargeLogs: listener.hasLargeLogs,
@@ -99,6 +107,21 @@ export class Overlay {
   route(key: Digest): Route {
     if (this.role !== 'full') return this.gateway ?? 'none'
     return this.view.nextHop(key) ?? (this.search.knowsCloser(key) ? 'none' : 'root')
+  }
+
+  /** Among full peers, the way to a domain's servers leads around the first release. */
+  routeTo(cell: Cell): Route {
+    const { context, view } = this
+    const key = context.keyOf(cell)
+    const route = this.route(key)
+    if (!isLaterCell(cell) || this.role !== 'full' || typeof route !== 'object' || !route.isFirstRelease) return route
+    const closest = view.byDistance(key).find((link) => !link.isFirstRelease)
+    return closest !== undefined && compareDistance(key, closest.position, context.position) < 0 ? closest : 'root'
+  }
+
+  /** It has joined, and has lost no full peer whose children in trees may still be looking for a new parent. */
+  get isSettled(): boolean {
+    return this.role !== 'full' || (this.ready && this.context.nowMs >= this.settlesMs)
   }
 
   /** The full peers that this one has a link to or, if it is light, that its gateway has. Undefined while it has none. */
@@ -230,6 +253,10 @@ export class Overlay {
     const hasGateway = this.gateway !== undefined && this.view.linkTo(this.gateway.peer) === this.gateway
     if (this.role !== 'full' && !hasGateway) this.gateway = preferDirect(this.view.neighbours())
     this.reroute()
+  }
+
+  private unsettle(extraMs: number): void {
+    this.settlesMs = Math.max(this.settlesMs, this.context.nowMs + REJOIN_MS + extraMs)
   }
 
   readonly reconsider = (): void => this.context.defer('advanceOverlay', this.advance)

@@ -1,6 +1,8 @@
 import { ProtocolError } from '../base/errors.js'
 import { Quota } from '../base/quota.js'
-import type { Cell } from '../model/cell.js'
+import { purposeIn, type Batch } from '../model/batch.js'
+import { cellAt, GROUPS_INDEX, HOME_INDEX, isLaterCell, PIECES_INDEX, type Cell } from '../model/cell.js'
+import type { KnownSchemas } from '../model/schema-record.js'
 import type { Context } from '../runtime/context.js'
 import { carriesEvents, pageOf, type Answer, type Question } from '../wire/messages.js'
 import type { Link } from './link.js'
@@ -14,6 +16,8 @@ const PULL_BYTES = 16 * 1024
 
 export const RETRY_ROUTE: Answer = { type: 'retry', cause: 'route' }
 export const RETRY_BUSY: Answer = { type: 'retry', cause: 'busy' }
+/** A `retry` would say that no server has taken the request. */
+export const LOST: Answer = { type: 'lost' }
 
 /** Called exactly once. */
 export type Respond = (answer: Answer) => void
@@ -25,6 +29,8 @@ interface Pending {
   cell: Cell
   /** When it was sent, or an earlier request on its link was last answered. */
   waitingSinceMs: number
+  /** Only an application's request has one. */
+  deadlineMs: number | undefined
   respond: Respond
 }
 
@@ -34,16 +40,20 @@ interface Pending {
  */
 export class Requests {
   readonly quota: Quota
+  /** Apart, so that requests which wait for slow servers hold up no publish. */
+  readonly invocationQuota: Quota
   private readonly pending = new Map<number, Pending>()
   /** Per link, the earliest request that was answered since the last tick. */
   private readonly answered = new Map<Link, number>()
 
   constructor(
     private readonly context: Context,
+    private readonly schemas: KnownSchemas,
     private readonly overlay: Overlay,
     private readonly answerAsRoot: Answerer,
   ) {
     this.quota = new Quota(context.settings.maxRequestBytes, context.settings.maxRequestBytesPerPeer)
+    this.invocationQuota = new Quota(context.settings.maxRequestBytes, context.settings.maxRequestBytesPerPeer)
   }
 
   get size(): number {
@@ -56,13 +66,14 @@ export class Requests {
   }
 
   onRequest(asker: Link, id: number, cell: Cell, question: Question): void {
-    const { quota } = this
+    const quota = question.type === 'invoke' ? this.invocationQuota : this.quota
+    const isDescending = question.type === 'invoke' && question.descending
     const reply = (answer: Answer): void => {
       asker.shareSchema(cell.domain)
-      asker.send({ type: 'reply', id, answer: pageOf(answer) && asker.congested ? RETRY_BUSY : answer })
+      asker.send({ type: 'reply', id, answer: asker.congested ? inPlaceOf(answer, asker, cell) : answer })
     }
     const size = sizeOf(question)
-    if (this.overlay.role !== 'full') return reply(RETRY_ROUTE)
+    if (this.overlay.role !== 'full' && !isDescending) return reply(RETRY_ROUTE)
     // Only roots ask these, and a light peer's writes must pass a home root's checks.
     if (!asker.full && (question.type === 'feedKeys' || question.type === 'feedAgain')) return reply(RETRY_ROUTE)
     if (!quota.allows(asker.peer, size)) return reply(RETRY_BUSY)
@@ -71,7 +82,18 @@ export class Requests {
       quota.add(asker.peer, -size)
       reply(answer)
     }
-    this.route(cell, question, respond, asker)
+    if (isDescending) this.answerAsRoot(cell, question, respond, asker)
+    else this.route(cell, question, respond, asker)
+  }
+
+  askOver(link: Link, cell: Cell, question: Question, respond: Respond): void {
+    if (!link.open) return respond(RETRY_ROUTE)
+    if (carriesEvents(question) && link.isCongestedFor(cell)) return respond(RETRY_BUSY)
+    const { nowMs } = this.context
+    const id = this.context.nextId()
+    const deadlineMs = question.type === 'invoke' ? nowMs + question.timeoutMs : undefined
+    this.pending.set(id, { link, cell, waitingSinceMs: nowMs, deadlineMs, respond })
+    link.send({ type: 'request', id, cell, question: link.readable(question) })
   }
 
   onReply(link: Link, id: number, answer: Answer): void {
@@ -79,6 +101,7 @@ export class Requests {
     if (pending?.link !== link) return
     for (const { batch } of pageOf(answer) ?? []) {
       if (batch.header.domain !== pending.cell.domain) throw new ProtocolError('a batch is from another domain')
+      if (batch.purpose !== purposeIn(pending.cell)) throw new ProtocolError('a batch was signed for another purpose')
       this.context.counters.copiesReceived += batch.length
     }
     this.pending.delete(id)
@@ -97,15 +120,24 @@ export class Requests {
       if (id > (this.answered.get(pending.link) ?? Infinity)) pending.waitingSinceMs = nowMs
     }
     this.answered.clear()
-    this.fail((pending) => nowMs - pending.waitingSinceMs > REQUEST_TIMEOUT_MS)
+    this.fail(({ waitingSinceMs, deadlineMs }) => nowMs > (deadlineMs ?? waitingSinceMs + REQUEST_TIMEOUT_MS))
     for (const { link } of this.pending.values()) link.keep()
   }
 
-  private route(cell: Cell, question: Question, respond: Respond, asker: Link | undefined): void {
-    const route = this.overlay.route(this.context.keyOf(cell))
+  /** A total order has one log. Any hop sends a batch there, since its publisher may know nothing of that. */
+  private destinationOf(cell: Cell, { type }: Question): Cell {
+    const isOrdered = type === 'publish' && this.schemas.get(cell.domain)?.schema.order === 'total'
+    return isOrdered && cell.index === HOME_INDEX ? cellAt(cell.domain, HOME_INDEX, 0) : cell
+  }
+
+  private route(asked: Cell, question: Question, respond: Respond, asker: Link | undefined): void {
+    const cell = this.destinationOf(asked, question)
+    const route = this.overlay.routeTo(cell)
     if (route === 'none') return respond(RETRY_ROUTE)
     if (route === 'root' || (cell.tapped && route.isFirstRelease))
       return this.answerAsRoot(cell, question, respond, asker)
+    if (route.isFirstRelease && isLaterCell(cell))
+      return respond({ type: 'refused', reason: gatewayLacks(route, cell) })
     if (question.type === 'publish' && question.minReplicas !== undefined && route.isFirstRelease) {
       const reason = `the way to the holders of ${cell.domain} leads to ${route.peer}, whose release does not know minReplicas; upgrade it`
       return respond({ type: 'retry', cause: 'route', reason })
@@ -117,19 +149,30 @@ export class Requests {
       })
     const obstacle = route.isFirstRelease ? obstacleToKeys(route, cell, question) : undefined
     if (obstacle !== undefined) return respond(obstacle)
-    if (carriesEvents(question) && route.isCongestedFor(cell.domain)) return respond(RETRY_BUSY)
-    const id = this.context.nextId()
-    this.pending.set(id, { link: route, cell, waitingSinceMs: this.context.nowMs, respond })
-    route.send({ type: 'request', id, cell, question: route.readable(question) })
+    this.askOver(route, cell, question, respond)
   }
 
   private fail(isLost: (pending: Pending) => boolean): void {
     for (const [id, pending] of this.pending) {
       if (!isLost(pending)) continue
       this.pending.delete(id)
-      pending.respond(RETRY_ROUTE)
+      pending.respond(pending.deadlineMs === undefined ? RETRY_ROUTE : LOST)
     }
   }
+}
+
+/** What a congested link is sent for an answer. */
+function inPlaceOf(answer: Answer, link: Link, cell: Cell): Answer {
+  if (answer.type === 'replied') return link.isCongestedFor(cell) ? LOST : answer
+  return pageOf(answer) ? RETRY_BUSY : answer
+}
+
+function featureOf({ index }: Cell): string {
+  return index === GROUPS_INDEX ? 'groups' : index === PIECES_INDEX ? 'attachments' : 'requests'
+}
+
+export function gatewayLacks({ peer }: Link, cell: Cell): string {
+  return `this peer is linked through ${peer}, whose release does not know ${featureOf(cell)}; upgrade it`
 }
 
 /** The answer in place of a peer of the first release, if the question needs key cells. */
@@ -140,16 +183,31 @@ function obstacleToKeys(route: Link, cell: Cell, question: Question): Answer | u
   return removes ? { type: 'refused', reason: firstReleaseInTheWay(route.peer, cell).reason } : undefined
 }
 
-/** Only a removal fails for this, so the reason speaks of that. */
-export function firstReleaseInTheWay(peer: string, { domain }: Cell): Answer & { reason: string } {
+/** For a key cell only a removal fails, so the reason speaks of that. */
+export function firstReleaseInTheWay(peer: string, cell: Cell): Answer & { reason: string } {
+  const { domain } = cell
+  if (isLaterCell(cell))
+    return {
+      type: 'refused',
+      reason: `the ${featureOf(cell)} of ${domain} lack a holder, and the release of ${peer} does not know them; upgrade it`,
+    }
   const reason = `the latest values of ${domain} would be kept by or through ${peer}, whose release does not know removals; upgrade it`
   return { type: 'retry', cause: 'firstRelease', reason }
+}
+
+export function sizeOfBatchQuestion({ footprint }: Batch): number {
+  return REQUEST_OVERHEAD_BYTES + footprint
 }
 
 function sizeOf(question: Question): number {
   switch (question.type) {
     case 'publish':
-      return REQUEST_OVERHEAD_BYTES + question.batch.footprint
+    case 'invoke':
+      return sizeOfBatchQuestion(question.batch)
+    case 'changeGroup':
+      return sizeOfBatchQuestion(question.call)
+    case 'listGroups':
+      return PULL_BYTES
     case 'pull':
     case 'scan':
       return PULL_BYTES + question.filter.text.length

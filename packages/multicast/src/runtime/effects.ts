@@ -1,23 +1,30 @@
 import type { JsonObject, Schema } from '@siftcast/schema'
+import type { Attachment } from '../model/batch.js'
+import type { Founding, GroupFigures } from '../model/group.js'
+import type { Ticket } from '../model/job-sets.js'
 import type { Message } from '../wire/messages.js'
 import type { DomainInfo } from './info.js'
 import type { FileChange, StoreRecord } from './inputs.js'
 
-export interface DeliveredEvent {
+export interface SignedEvent {
   publisher: string
   /** With `publisher` and `sequence`, the event's id. */
   run: string
   sequence: number
   timeMs: number
-  cursor: string
   /** Undefined if the domain had no schema. */
   schemaVersion: number | undefined
   json: string
   /** This and `payload` are the delivery's own copies. */
   data: JsonObject
   payload: Uint8Array | undefined
+}
+
+export interface DeliveredEvent extends SignedEvent {
+  cursor: string
   /** By the monotonic clock. If it is still waiting then, the application is not to get it. */
   expiresMs: number | undefined
+  attachment: Attachment | undefined
 }
 
 /** What a view now holds under a key, which is opaque. */
@@ -28,7 +35,20 @@ export interface ValueChange {
 
 /** Why a call failed. `message` is one line for the user. */
 export interface Failure {
-  kind: 'unanswered' | 'refused' | 'schemaConflict' | 'noHistory' | 'badPosition' | 'viewFull' | 'stopped'
+  kind:
+    | 'unanswered'
+    | 'refused'
+    | 'schemaConflict'
+    | 'noHistory'
+    | 'badPosition'
+    | 'viewFull'
+    | 'queueFull'
+    | 'noResponder'
+    | 'remote'
+    | 'timeout'
+    | 'gone'
+    | 'noGroup'
+    | 'stopped'
   message: string
 }
 
@@ -94,5 +114,23 @@ export type Effect =
   | { type: 'filterSet'; subscription: number; call: number; failure?: Failure | undefined }
   | { type: 'gap'; subscription: number; reason: string }
   | { type: 'ended'; subscription: number; failure?: Failure | undefined }
+  | { type: 'replied'; call: number; event?: SignedEvent | undefined; failure?: Failure | undefined }
+  | { type: 'serving'; server: number }
+  /** Must end in a `respond`, which after `timeoutMs` reaches no one. */
+  | { type: 'requested'; server: number; request: number; event: SignedEvent; timeoutMs: number }
+  | { type: 'serverEnded'; server: number; failure: Failure }
+  /** Its `size` is for the caller to fill in, and `isSealed`. */
+  | { type: 'attaching'; call: number; attachment?: Attachment | undefined; failure?: Failure | undefined }
+  | { type: 'piece'; call: number; payload?: Uint8Array | undefined; failure?: Failure | undefined }
+  | { type: 'groups'; call: number; groups?: GroupFigures[] | undefined; failure?: Failure | undefined }
+  /** The member is in its group. It comes again after each change of channel. */
+  | { type: 'attending'; member: number; founding: Founding }
+  /** Each answers one `take`. */
+  | { type: 'job'; member: number; ticket: Ticket; event: DeliveredEvent }
+  | { type: 'jobGap'; member: number; reason: string }
+  /** The job has had all its attempts. It is settled like any other, once the application has passed it on. */
+  | { type: 'deadLetter'; member: number; ticket: Ticket; event: DeliveredEvent }
+  /** The member's last effect. After `leave`, no failure means that all it has settled is saved. */
+  | { type: 'left'; member: number; failure?: Failure | undefined }
   /** The last effect. */
   | { type: 'stopped' }

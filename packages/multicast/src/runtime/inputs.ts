@@ -1,6 +1,8 @@
 import type { Filter, Schema } from '@siftcast/schema'
-import type { BatchId } from '../model/batch.js'
+import type { Attachment, BatchId } from '../model/batch.js'
 import type { NewEvent } from '../model/event.js'
+import type { GroupCall, GroupTerms } from '../model/group.js'
+import type { Ticket } from '../model/job-sets.js'
 import type { EventPlace } from '../model/place.js'
 import type { Contact, Message } from '../wire/messages.js'
 
@@ -105,5 +107,46 @@ export type Input =
   /** The application is done with this many more items. Each event and each gap is one item. */
   | { type: 'consumed'; subscription: number; items: number }
   | { type: 'unsubscribe'; subscription: number }
+  | WorkInput
   /** Hands logs over and says goodbye. Publishes still in flight fail, so the caller drains them first. */
   | { type: 'stop' }
+
+/** The application's calls about requests, attachments and groups. */
+export type WorkInput =
+  /** On an open domain. Ends in `replied`, which `abandon` brings forward. */
+  | { type: 'request'; call: number; domain: string; event: NewEvent; timeoutMs: number }
+  | { type: 'abandon'; call: number }
+  /** On an open domain. Answered by `serving` or `serverEnded`. It is given at most `maxPending` requests at a time. */
+  | { type: 'serve'; server: number; domain: string; filter: Filter; maxPending: number }
+  | { type: 'unserve'; server: number }
+  /** If the server has `failed`, the event is `{ message }`. */
+  | { type: 'respond'; request: number; event: NewEvent; failed: boolean }
+  /** On an open domain. Ends in `attaching`. */
+  | { type: 'attach'; call: number; domain: string }
+  /** Ends in `published`. The attachment's `size` is the whole, or all that is known so far. `event` is the one that it is for. */
+  | {
+      type: 'storePiece'
+      call: number
+      domain: string
+      attachment: Attachment
+      event: NewEvent
+      piece: number
+      payload: Uint8Array
+    }
+  /** Ends in `piece`. The caller bounds how many it has under way. */
+  | { type: 'readPiece'; call: number; domain: string; publisher: string; attachment: Attachment; piece: number }
+  /** On an open domain. Answered by `attending` or `left`. */
+  | { type: 'consume'; member: number; domain: string; group: string; terms: GroupTerms; maxPending: number }
+  /** The application waits for one more job. Its time runs from the `job` effect. */
+  | { type: 'take'; member: number }
+  | {
+      type: 'settle'
+      member: number
+      ticket: Ticket
+      outcome: 'done' | 'failed' | 'extended'
+      delayMs?: number | undefined
+    }
+  /** Gives back all that is not settled. Ends in `left`. */
+  | { type: 'leave'; member: number }
+  /** On an open domain. With a `change` it resets or removes a group, and with none it lists them. Ends in `groups`. */
+  | { type: 'askGroups'; call: number; domain: string; change?: Exclude<GroupCall, { action: 'attend' }> | undefined }

@@ -1,4 +1,5 @@
 import type { JsonObject } from '@siftcast/schema'
+import type { GroupFigures } from '../model/group.js'
 
 export class Counters {
   /** Events signed here. */
@@ -42,7 +43,7 @@ export interface LinkStatus {
 
 export interface CellStatus {
   domain: string
-  /** `home`, `schema`, or the id of an index. */
+  /** `home`, `schema`, `servers`, `groups`, `pieces`, or the id of an index. */
   index: string
   cell: number
   /** The cell in words, where this peer knows the index. */
@@ -100,6 +101,8 @@ export interface Status {
   trees: TreeStatus[]
   logs: LogStatus[]
   subscriptions: SubscriptionStatus[]
+  /** Those that this peer is the root of. */
+  groups: (GroupFigures & { domain: string })[]
   domains: { name: string; version: number | undefined }[]
   /** The sizes of tables that must empty again when the work is done. */
   tables: { timers: number; dials: number; lostPeers: number; requests: number; lanes: number }

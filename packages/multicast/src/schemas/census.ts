@@ -1,6 +1,6 @@
 import { DEFAULT_REPLICAS, type Schema } from '@siftcast/schema'
 import { Backoff } from '../base/backoff.js'
-import { HOME_INDEX, homeCells, keyCells, type Cell } from '../model/cell.js'
+import { HOME_INDEX, homeCells, cellsOf, PIECES_INDEX, type Cell } from '../model/cell.js'
 import type { SchemaRecord } from '../model/schema-record.js'
 import type { Requests } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
@@ -11,7 +11,7 @@ import { changeOf, limitsOf } from './schema-change.js'
 /** Long enough for a frozen root to be given up, and for the next to hear from its holders. */
 const PATIENCE_MS = 10_000
 
-/** Asks the root of each home cell and key cell what it keeps, and adds the answers up. */
+/** Asks the root of each home cell, key cell and piece cell what it keeps, and adds the answers up. */
 export class Census {
   private readonly answers = new Map<Cell, Answer>()
   private readonly cells: Cell[]
@@ -27,7 +27,8 @@ export class Census {
     private readonly next: Schema | undefined,
   ) {
     const keyIndex = record?.keptHistory(context.wallMs) && record.keyIndex
-    this.cells = [...homeCells(domain), ...(keyIndex === undefined ? [] : keyCells(domain, keyIndex))]
+    const pieces = record?.keptHistory(context.wallMs) === undefined ? [] : cellsOf(domain, PIECES_INDEX)
+    this.cells = [...homeCells(domain), ...(keyIndex === undefined ? [] : cellsOf(domain, keyIndex)), ...pieces]
     this.open = new Set(this.cells)
     this.question = { type: 'count', ...(next?.history && limitsOf(next.history, context.retentionMs)) }
   }
@@ -76,7 +77,8 @@ export class Census {
         return holders < replicas ? { cell: nameOf(cell), holders } : []
       }),
       unknown: this.cells.flatMap((cell) => {
-        const reason = doubtOf(this.answers.get(cell))
+        // Most piece cells are empty, and whatever keeps them from answering shows in the other cells too.
+        const reason = cell.index === PIECES_INDEX ? undefined : doubtOf(this.answers.get(cell))
         return reason === undefined ? [] : { cell: nameOf(cell), reason }
       }),
     }
@@ -90,7 +92,7 @@ function sumOf(counts: Counted[], figure: 'events' | 'bytes' | 'leaving'): numbe
 }
 
 function nameOf({ index, number }: Cell): string {
-  return `${index === HOME_INDEX ? 'home' : 'key'} ${number}`
+  return `${index === HOME_INDEX || index === PIECES_INDEX ? index : 'key'} ${number}`
 }
 
 function doubtOf(answer: Answer | undefined): string | undefined {

@@ -47,7 +47,7 @@ export class Child implements Branch {
   }
 
   get congested(): boolean {
-    return this.link.isCongestedFor(this.tree.cell.domain)
+    return this.link.isCongestedFor(this.tree.cell)
   }
 
   get filterCount(): number {

@@ -2,6 +2,7 @@ import type { Filter } from '@siftcast/schema'
 import type { Digest } from '../base/cryptography.js'
 import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'
+import type { Batch } from '../model/batch.js'
 import { isAllHomes, logCountOf, type Cell } from '../model/cell.js'
 import type { Link } from '../routing/link.js'
 import type { Context } from '../runtime/context.js'
@@ -83,6 +84,11 @@ export class Tree {
     const member = this.members.size === 1 ? this.members.values().next().value : undefined
     const isSifted = isAllHomes(this.cell) && this.isRoot
     return member?.branch.remote && !isSifted ? undefined : member
+  }
+
+  /** The branches that want any of the batch, or may. */
+  takersOf(batch: Batch): Branch[] {
+    return Array.from(this.sieve.sift(batch).keys(), ({ branch }) => branch)
   }
 
   /** Applies one step of a branch's wants. Its `onJoined` follows once they are in force up to the root. */
@@ -326,6 +332,7 @@ function onlyOpensSegment(before: Head[], after: Head[]): boolean {
   return (
     last?.open === true &&
     last.length === 0 &&
+    last.follows === undefined &&
     !before.some(({ open }) => open) &&
     sameHeads(before, after.slice(0, -1))
   )

@@ -98,7 +98,7 @@ export class Trees implements Forest {
         return place.tree.onProgressFromParent(message.spans)
       case 'redirect':
         if (message.sibling === undefined) return this.onRefused(place, link, message.limit)
-        return this.handTo(place, message.sibling, [this.overlay.route(place.tree.key), link])
+        return this.handTo(place, message.sibling, [this.overlay.routeTo(place.tree.cell), link])
     }
   }
 
@@ -161,9 +161,9 @@ export class Trees implements Forest {
 
   private routeOf(place: Place): Route {
     const { overlay } = this
-    const { cell, key } = place.tree
+    const { cell } = place.tree
     if (isAllHomes(cell) && overlay.role === 'full') return 'root'
-    const nextHop = overlay.route(key)
+    const nextHop = overlay.routeTo(cell)
     if (overlay.role !== 'full' || place.detour?.insteadOf?.includes(nextHop) === false) place.detour = undefined
     const route = (place.detour && overlay.view.linkTo(place.detour.peer)) ?? nextHop
     if (typeof route !== 'object') return route

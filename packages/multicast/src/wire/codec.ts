@@ -1,20 +1,23 @@
-import {
-  checkDomainName,
-  createCache,
-  HOME_CELLS,
-  messageOf,
-  parseWant,
-  utf8Length,
-  type Filter,
-} from '@siftcast/schema'
+import { checkDomainName, createCache, messageOf, parseWant, utf8Length, type Filter } from '@siftcast/schema'
 import { reader } from 'protons-runtime'
 import type { Cryptography } from '../base/cryptography.js'
 import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import * as wire from '../format/generated/siftcast.js'
-import { Batch } from '../model/batch.js'
-import { cellAt, HOME_INDEX, logCountOf, SCHEMA_INDEX, type Cell } from '../model/cell.js'
+import { Batch, purposeIn, type Purpose } from '../model/batch.js'
+import {
+  allHomes,
+  cellAt,
+  FIXED_INDICES,
+  GROUPS_INDEX,
+  isAllHomes,
+  logCountOf,
+  SERVERS_INDEX,
+  type Cell,
+} from '../model/cell.js'
 import { isEpoch } from '../model/epoch.js'
+import { checkFounding, isId, shortened } from '../model/group.js'
+import { unpackJobs, unpackPlaces } from '../model/job-sets.js'
 import { SchemaRecord } from '../model/schema-record.js'
 import { GOODBYE_CAUSES, RETRY_CAUSES } from './messages.js'
 import type { Answer, Contact, Entry, Head, Message, PerLog, Question, Span, Trim } from './messages.js'
@@ -24,6 +27,8 @@ const MAX_CACHED_FILTER_LENGTH = 256
 const MAX_REASON_LENGTH = 512
 /** Thousands of years, and small enough that a holder can add its own time. */
 const MAX_AGE_MS = 2 ** 48
+/** The most that a set of jobs takes beside its places, however a hop encodes it again. */
+const JOB_SET_BYTES = 48
 const MESSAGES_FIELD = 1
 
 function check(holds: boolean, fault: string): asserts holds {
@@ -87,7 +92,8 @@ export class Codec {
       return { type: 'span', cell, log, span: this.span(span.span, cell), progress: span.progress }
     }
     if (request) {
-      const question = this.question(request, cell) ?? this.keyQuestion(request, cell)
+      const question =
+        this.question(request, cell) ?? this.keyQuestion(request, cell) ?? this.serviceQuestion(request, cell)
       return question && { type: 'request', id: request.id, cell, question }
     }
     if (copy) return { type: 'copy', cell, ...copy, span: this.span(copy.span, cell), trim: trimOf(copy.trim) }
@@ -119,7 +125,41 @@ export class Codec {
     if (holding) return { type: 'holding', cell, ...holding, heads: headsOf(holding.heads) }
     if (release) return { type: 'release', cell, ...release }
     if (decline) return { type: 'decline', cell, ...decline, limit: decline.limit && reasonOf(decline.limit) }
-    return undefined
+    return cell.index === GROUPS_INDEX ? this.channelMessage(cell, envelope) : undefined
+  }
+
+  private channelMessage(cell: Cell, { report, lease, hangUp }: wire.Envelope): Message | undefined {
+    if (report) {
+      check(report.attend === undefined || isId(report.attend.member), "a member's id is malformed")
+      const sets = report.jobs.flatMap(({ jobs }) => jobs)
+      const bytes = sets.reduce(
+        (sum, { places }) => sum + JOB_SET_BYTES + places.length,
+        report.attend?.call.length ?? 0,
+      )
+      check(bytes <= WIRE_LIMITS.spanReach, 'a report is too large')
+      const attend = report.attend && {
+        ...report.attend,
+        call: this.batch(report.attend.call, cell, 'group call'),
+        known: report.attend.known && checkFounding(report.attend.known),
+      }
+      return { type: 'report', cell, ...report, attend, jobs: unpackJobs(report.jobs) }
+    }
+    if (!lease) return hangUp && { type: 'hangUp', cell, ...hangUp }
+    const { channel, welcome, saved, gap, refusal } = lease
+    const homes = allHomes(cell.domain)
+    const checked = this.entries(
+      lease.entries.map(({ entry }) => present(entry)),
+      homes,
+    )
+    const entries = lease.entries.map(({ home, epoch, attempt, ...leased }, at) => ({
+      home: logOf(homes, home),
+      epoch: epochOf(epoch),
+      entry: present(checked[at]),
+      places: unpackPlaces(leased),
+      attempt,
+    }))
+    const texts = { gap: gap && reasonOf(gap), refusal: refusal && reasonOf(refusal) }
+    return { type: 'lease', cell, channel, welcome: welcome && checkFounding(welcome), entries, saved, ...texts }
   }
 
   private question(
@@ -155,13 +195,28 @@ export class Codec {
     return writes && { type: 'feedKeys', writes }
   }
 
-  private answer({ retry, refused, held, page, surveyed, located, announced, scanned, counted }: wire.Reply): Answer {
+  private serviceQuestion({ invoke, listGroups, changeGroup }: wire.Request, cell: Cell): Question | undefined {
+    if (listGroups ?? changeGroup) check(cell.index === GROUPS_INDEX, 'a question is for a cell without groups')
+    if (listGroups) return { type: 'listGroups' }
+    if (changeGroup) return { type: 'changeGroup', call: this.batch(changeGroup, cell, 'group call') }
+    if (!invoke) return undefined
+    check(cell.index === SERVERS_INDEX, 'a request is for a cell without servers')
+    const timeoutMs = Math.min(invoke.timeoutMs, WIRE_LIMITS.requestTimeoutMs)
+    return { type: 'invoke', ...invoke, timeoutMs, batch: this.batch(invoke.batch, cell, 'request') }
+  }
+
+  private answer(reply: wire.Reply): Answer {
+    const { retry, refused, held, page, surveyed, located, announced, scanned, counted, replied } = reply
     if (held) return { type: 'held', subscribers: held.subscribers }
     if (page) return { type: 'page', span: this.span(page.span, undefined), trim: trimOf(page.trim) }
     if (scanned) return this.scanned(scanned)
     if (refused) return { type: 'refused', reason: reasonOf(refused.reason) }
     if (surveyed) return { type: 'surveyed', ...surveyed, ...fromOf(surveyed), heads: headsOf(surveyed.heads) }
     if (located) return { type: 'located', root: this.contact(located) }
+    if (replied) return { type: 'replied', batch: this.batch(replied, undefined, 'reply') }
+    if (reply.unserved) return { type: 'unserved' }
+    if (reply.lost) return { type: 'lost' }
+    if (reply.groups) return { type: 'groups', groups: reply.groups.groups.map(shortened) }
     if (announced) return { type: 'announced' }
     if (counted) {
       const { oldestMs, newestMs } = counted
@@ -183,7 +238,7 @@ export class Codec {
     return { type: 'scanned', entries: this.entries(entries, undefined), ...ends, quietMs, ...flags }
   }
 
-  /** A reply names no cell, so `Requests` checks the domain of a page. */
+  /** A reply names no cell, so `Requests` checks the domain and purpose of a page. */
   private span(field: wire.Span | undefined, cell: Cell | undefined): Span {
     const { epoch, from, to, entries } = present(field)
     check(from <= to && Number.isSafeInteger(to), 'a span runs backwards')
@@ -197,19 +252,24 @@ export class Codec {
 
   private entries(entries: wire.Entry[], cell: Cell | undefined): Entry[] {
     let reach = 0
-    return entries.map(({ position, ageMs, batch: bytes, stamp }) => {
+    return entries.map(({ position, ageMs, batch: bytes, stamp, late }) => {
       const batch = this.batch(bytes, cell)
       reach += batch.reach
       check(reach <= WIRE_LIMITS.spanReach, 'a span is too large')
       const ranked = stamp !== undefined && { stamp: Math.min(stamp, MAX_AGE_MS) }
-      return { position, ageMs: Math.min(ageMs, MAX_AGE_MS), batch, ...ranked }
+      return { position, ageMs: Math.min(ageMs, MAX_AGE_MS), batch, ...ranked, ...(late && { late }) }
     })
   }
 
-  private batch(bytes: Uint8Array, cell: Cell | undefined): Batch {
+  private batch(
+    bytes: Uint8Array,
+    cell: Cell | undefined,
+    purpose: Purpose | undefined = cell && purposeIn(cell),
+  ): Batch {
     // A small batch must not keep a large frame alive, as it is counted by its own size.
     const compact = 2 * bytes.length < bytes.buffer.byteLength ? new Uint8Array(bytes) : bytes
     const batch = Batch.verify(this.cryptography, compact, this.checkedSignatures)
+    check(purpose === undefined || batch.purpose === purpose, 'a batch was signed for another purpose')
     check(cell === undefined || batch.header.domain === cell.domain, 'a batch is from another domain')
     return batch
   }
@@ -258,9 +318,10 @@ function* envelopesOf(frame: Uint8Array): Generator<wire.Envelope> {
 
 function cellOf({ domain, index, number, tapped }: wire.Cell): Cell {
   checkDomainName(domain)
-  if (index === HOME_INDEX) check(number < (tapped ? 1 : HOME_CELLS), 'a cell does not exist')
-  else check(index === SCHEMA_INDEX ? number === 0 && !tapped : INDEX_ID.test(index), 'a cell does not exist')
-  return cellAt(domain, index, number, tapped)
+  const cell = cellAt(domain, index, number, tapped)
+  const count = isAllHomes(cell) ? 1 : tapped ? undefined : FIXED_INDICES.get(index)
+  check(count === undefined ? INDEX_ID.test(index) : number < count, 'a cell does not exist')
+  return cell
 }
 
 function logOf(cell: Cell, home: number): number {
@@ -303,17 +364,22 @@ function unreadOf(unread: wire.Unread | undefined): wire.Unread | undefined {
 
 function headsOf(heads: wire.Head[]): Head[] {
   let previous = ''
-  for (const { epoch, length } of heads) {
-    check(epochOf(epoch) > previous && Number.isSafeInteger(length), 'heads are malformed')
+  for (const { epoch, length, follows } of heads) {
+    check(epochOf(epoch) > previous && Number.isSafeInteger(length) && isEnd(follows), 'heads are malformed')
     previous = epoch
   }
   return heads
 }
 
+function isEnd(end: wire.LogEnd | undefined): boolean {
+  return end === undefined || ((end.epoch === '' || isEpoch(end.epoch)) && Number.isSafeInteger(end.length))
+}
+
 function trimOf(field: wire.Trim | undefined): Trim {
   const { ageMs, restoredAgeMs, quietMs, ...rest } = present(field)
   check(
-    rest.fed === undefined || (INDEX_ID.test(rest.fed.index) && Number.isSafeInteger(rest.fed.to)),
+    isEnd(rest.follows) &&
+      (rest.fed === undefined || (INDEX_ID.test(rest.fed.index) && Number.isSafeInteger(rest.fed.to))),
     'a trim is malformed',
   )
   return {

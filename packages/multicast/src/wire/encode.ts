@@ -10,6 +10,8 @@ import {
   type Span,
 } from './messages.js'
 import { own } from '../model/batch.js'
+import { packJobs, packPlaces } from '../model/job-sets.js'
+import type { Lease, Report } from './channel-messages.js'
 
 /** A frame of one message. Frames put end to end are a frame too, which is how messages coalesce. */
 export function encodeMessage(message: Message): Uint8Array {
@@ -40,6 +42,7 @@ function bodyOf(message: Message): wire.Envelope {
     case 'mend':
     case 'release':
     case 'decline':
+    case 'hangUp':
       // These have the same fields in memory and on the wire.
       return { [message.type]: message }
     case 'goodbye':
@@ -59,6 +62,10 @@ function bodyOf(message: Message): wire.Envelope {
     case 'copy':
     case 'mended':
       return { [message.type]: { ...message, span: spanOf(message.span) } }
+    case 'report':
+      return { report: encodeReport(message) }
+    case 'lease':
+      return { lease: encodeLease(message) }
     case 'schema':
       return { schema: message.record.signed }
     case 'request':
@@ -72,6 +79,8 @@ function requestOf(id: number, question: Question): wire.Request {
   switch (question.type) {
     case 'publish':
       return { id, publish: { ...question, batch: own(question.batch.bytes) } }
+    case 'invoke':
+      return { id, invoke: { ...question, batch: own(question.batch.bytes) } }
     case 'pull':
       return { id, pull: { ...question, want: wantOf(question.filter) } }
     case 'scan':
@@ -80,6 +89,9 @@ function requestOf(id: number, question: Question): wire.Request {
       return { id, announce: { record: question.record?.signed } }
     case 'feedKeys':
       return { id, feedKeys: { writes: question.writes.map((write) => ({ ...write, batch: own(write.batch.bytes) })) } }
+    case 'changeGroup':
+      return { id, changeGroup: own(question.call.bytes) }
+    case 'listGroups':
     case 'count':
     case 'survey':
     case 'locate':
@@ -99,11 +111,16 @@ function replyOf(id: number, answer: Answer): wire.Reply {
       return { id, scanned: { ...answer, entries: answer.entries.map(entryOf) } }
     case 'located':
       return { id, located: answer.root }
+    case 'replied':
+      return { id, replied: own(answer.batch.bytes) }
+    case 'unserved':
+    case 'lost':
     case 'refused':
     case 'held':
     case 'surveyed':
     case 'announced':
     case 'counted':
+    case 'groups':
       return { id, [answer.type]: answer }
   }
 }
@@ -111,6 +128,17 @@ function replyOf(id: number, answer: Answer): wire.Reply {
 function joinedOf({ cell, step, heads }: Extract<Message, { type: 'joined' }>): wire.Joined {
   if (!cell.tapped) return { step, heads: heads[0] ?? [], homes: [] }
   return { step, heads: [], homes: heads.flatMap((each, home) => (each ? { home, heads: each } : [])) }
+}
+
+function encodeReport({ attend, jobs, ...report }: Report & { channel: number }): wire.Report {
+  return { ...report, attend: attend && { ...attend, call: own(attend.call.bytes) }, jobs: packJobs(jobs) }
+}
+
+function encodeLease({ entries = [], ...lease }: Lease & { channel: number }): wire.Lease {
+  return {
+    ...lease,
+    entries: entries.map((leased) => ({ ...leased, ...packPlaces(leased.places), entry: entryOf(leased.entry) })),
+  }
 }
 
 function wantOf({ text }: Filter): wire.Want {

@@ -1,8 +1,14 @@
 import type { Filter } from '@siftcast/schema'
 import type { Batch } from '../model/batch.js'
 import type { Cell } from '../model/cell.js'
+import type { LogEnd } from '../model/epoch.js'
+import type { GroupFigures } from '../model/group.js'
 import type { Place, Places } from '../model/place.js'
 import type { SchemaRecord } from '../model/schema-record.js'
+import type { ChannelMessage } from './channel-messages.js'
+import type { Entry } from './entries.js'
+
+export type { Entry }
 
 /** In the order of their numbers on the wire. */
 export const GOODBYE_CAUSES = ['stopping', 'unneeded', 'crowded'] as const
@@ -21,20 +27,12 @@ export interface Head {
   epoch: string
   length: number
   open: boolean
+  /** In a total order, the end of the log when the segment began. */
+  follows?: LogEnd | undefined
 }
 
 /** A tree carries its cell's log, as number 0, or if it is tapped the eight home logs. A hole means no news. */
 export type PerLog<T> = readonly (T | undefined)[]
-
-/** A batch at its position in a segment. */
-export interface Entry {
-  position: number
-  /** Time since a root appended it. Holders add their own elapsed time, so no clocks are compared. */
-  ageMs: number
-  batch: Batch
-  /** In a key cell: it ranks as if this were its batch's time. */
-  stamp?: number | undefined
-}
 
 /** The positions of a segment from `from` up to `to`, with all their entries that the receiver wants. */
 export interface Span {
@@ -55,6 +53,7 @@ export interface Trim {
   /** The sender's disk has lost the span that this comes with. */
   damaged?: boolean | undefined
   fed?: Fed | undefined
+  follows?: LogEnd | undefined
 }
 
 /** The key cells of this `index` hold a segment's latest values below the position `to`. */
@@ -108,9 +107,18 @@ export interface Scanned {
   damaged: boolean
 }
 
+/** An application's request. It goes up to the root of the tree of servers, and is then `descending` to one of them. */
+export interface Invocation {
+  type: 'invoke'
+  batch: Batch
+  timeoutMs: number
+  descending: boolean
+}
+
 /** What a peer asks of a cell's root. */
 export type Question =
   | Scan
+  | Invocation
   /** `after` is the first sequence number of this run's previous batch in the cell. */
   | { type: 'publish'; batch: Batch; after: number | undefined; minReplicas?: number | undefined }
   /** Entries younger than `maxAgeMs`, and stored ones published since `sinceMs`. */
@@ -137,6 +145,9 @@ export type Question =
   | { type: 'announce'; record: SchemaRecord | undefined }
   /** What the log holds, and how much of it a history with these limits would lose. */
   | { type: 'count'; ageMs?: number | undefined; bytes?: number | undefined }
+  | { type: 'listGroups' }
+  /** A signed call to reset or remove a group. It is answered with `held`, or with `unserved` if there is none. */
+  | { type: 'changeGroup'; call: Batch }
 
 export interface Counted {
   events: number
@@ -153,7 +164,7 @@ export interface Counted {
 }
 
 export function carriesEvents({ type }: Question): boolean {
-  return type === 'publish' || type === 'feedKeys'
+  return type === 'publish' || type === 'feedKeys' || type === 'invoke'
 }
 
 export type Answer =
@@ -176,6 +187,12 @@ export type Answer =
   /** The root's schema, if it has one, went ahead in a `schema` message. */
   | { type: 'announced' }
   | ({ type: 'counted' } & Counted)
+  | { type: 'replied'; batch: Batch }
+  /** No server below matches the request. */
+  | { type: 'unserved' }
+  /** A server may have taken the request, but its reply will not come. */
+  | { type: 'lost' }
+  | { type: 'groups'; groups: GroupFigures[] }
 
 /** The first message, and again when any of it changes. */
 export interface Hello {
@@ -246,6 +263,7 @@ export type Message =
   | RelayMessage
   | TreeMessage
   | HolderMessage
+  | ChannelMessage
   /** From a newcomer that will turn full once it has the large logs that it is to hold. */
   | { type: 'prepare' }
   | { type: 'schema'; record: SchemaRecord }

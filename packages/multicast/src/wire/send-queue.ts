@@ -1,5 +1,6 @@
 import { concat } from 'uint8arrays/concat'
 import { WIRE_LIMITS } from '../base/settings.js'
+import { flowOf } from '../model/cell.js'
 import { FRAME_PREFIX_BYTES } from './deframer.js'
 import { encodeMessage } from './encode.js'
 import { FairLane, LIGHT_BYTES, MESSAGE_OVERHEAD_BYTES } from './fair-lane.js'
@@ -29,14 +30,22 @@ function laneOf(message: Message): Lane {
     case 'mended':
     case 'release':
     case 'goodbye':
+    case 'report':
+    case 'lease':
+    case 'hangUp':
       return 'live'
     case 'request':
       return carriesEvents(message.question) ? 'live' : 'control'
     case 'reply':
-      return pageOf(message.answer) ? 'pages' : 'control'
+      return pageOf(message.answer) ? 'pages' : message.answer.type === 'replied' ? 'live' : 'control'
     default:
       return 'control'
   }
+}
+
+function flowOfMessage(message: Message): string | undefined {
+  if (message.type === 'reply' && message.answer.type === 'replied') return message.answer.batch.header.domain
+  return 'cell' in message ? flowOf(message.cell) : undefined
 }
 
 /**
@@ -74,7 +83,7 @@ export class SendQueue {
   push(message: Message): void {
     const bytes = encodeMessage(message)
     const lane = message.type === 'hello' ? this.laneOfHello(message) : laneOf(message)
-    if (lane === 'live') this.live.push(bytes, 'cell' in message ? message.cell.domain : undefined)
+    if (lane === 'live') this.live.push(bytes, flowOfMessage(message))
     else this[lane].push(bytes)
     this.count++
     this.queuedBytes += bytes.length

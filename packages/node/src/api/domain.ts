@@ -1,37 +1,23 @@
 import type { DefinedSchema, JsonObject } from '@siftcast/schema'
 import type { Disposal } from './disposal.js'
+import type { AbortOptions, Gap, SiftcastEvent } from './event.js'
+import type {
+  ConsumeOptions,
+  Consumer,
+  GroupInfo,
+  RequestHandler,
+  RequestOptions,
+  ResetGroupOptions,
+  ServeOptions,
+  Server,
+} from './work.js'
 
-export interface AbortOptions {
-  /** Ends the wait, and the call rejects with the signal's reason. */
-  signal?: AbortSignal | undefined
-}
+export type * from './event.js'
 
 /** The path of a key file that `siftcast keygen` wrote, or that file's bytes. */
 export type KeySource = string | Uint8Array
 
 export type KeyKind = 'identity' | 'network' | 'payload'
-
-export interface SiftcastEvent<Data = JsonObject> {
-  /** Opaque, and the same for every subscriber. */
-  readonly id: string
-  /** The peer id whose signature was verified. */
-  readonly publisher: string
-  /** Epoch milliseconds by the publisher's clock. */
-  readonly time: number
-  readonly data: Data
-  /** The text that was signed. */
-  readonly json: string
-  readonly payload: Uint8Array | undefined
-  /** Opaque: its place in the order of `fetch`, for `before` and `after` on any peer. Every delivered event has one. */
-  readonly cursor?: string | undefined
-  /** The version of the schema that it was published under, if there was one. */
-  readonly schemaVersion?: number | undefined
-}
-
-/** A notice that a subscription may have missed events. */
-export interface Gap {
-  readonly reason: string
-}
 
 export interface DomainOptions<Data = JsonObject> extends AbortOptions {
   /** Encrypts payloads on `publish`, and decrypts them on delivery. */
@@ -48,9 +34,14 @@ export interface RemoveOptions extends AbortOptions {
   outbox?: boolean | undefined
 }
 
+/** The last form is that of a `Blob`, and of another event's attachment. */
+export type AttachmentSource = Uint8Array | AsyncIterable<Uint8Array> | { readonly size: number; stream(): unknown }
+
 export interface PublishOptions extends RemoveOptions {
   /** Bytes that no filter reads. */
   payload?: Uint8Array | undefined
+  /** Up to 1 GiB, which is stored before the event is sent. It needs history. */
+  attachment?: AttachmentSource | undefined
   /** This long after a root took the event, it is no longer delivered, fetched or a latest value. */
   ttlMs?: number | undefined
 }
@@ -116,7 +107,7 @@ export interface InfoOptions extends AbortOptions {
 export interface DomainInfo {
   readonly schemaVersion?: number | undefined
   readonly events: number
-  /** Of one copy of the history, latest values included. */
+  /** Of one copy of the history, latest values and attachments included. */
   readonly bytes: number
   /** By the publishers' clocks, as is `newest`. */
   readonly oldest?: number | undefined
@@ -156,6 +147,17 @@ export interface Domain<Data = JsonObject, Input = object> {
   fetch(filter?: string, options?: FetchOptions): AsyncIterable<SiftcastEvent<Data>>
   /** Needs `latestBy`. Resolves once `values()` is whole, and the loop begins with an `enter` for each of them. */
   view(filter?: string, options?: ViewOptions): Promise<View<Data>>
+  /** Sends an event to one of the servers whose filter matches it, and gives the reply. `Answer` is the caller's word. */
+  request<Answer = JsonObject>(data: Input | string, options?: RequestOptions): Promise<SiftcastEvent<Answer>>
+  /** Once this resolves, the handler is given its share of the matching requests. */
+  serve(filter: string, handler: RequestHandler<Data>, options?: ServeOptions): Promise<Server>
+  /** Needs history. Each matching event goes to one member of the group at a time, until one acknowledges it. */
+  consume(filter: string, options: ConsumeOptions): Promise<Consumer<Data>>
+  groups(options?: AbortOptions): Promise<GroupInfo[]>
+  /** The group forgets what it has done, and starts again from `since`. Its members stay. */
+  resetGroup(group: string, options: ResetGroupOptions): Promise<void>
+  /** The loops of its members throw. */
+  removeGroup(group: string, options?: AbortOptions): Promise<void>
   /** Asks the holders what they keep. */
   info(options?: InfoOptions): Promise<DomainInfo>
 }

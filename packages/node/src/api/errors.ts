@@ -134,3 +134,39 @@ export class GapError extends SiftcastError {
     super(message, 'ERR_GAP', options)
   }
 }
+
+/** No server in reach has a filter that matches the request. None has been given it. */
+export class NoResponderError extends SiftcastError {
+  override readonly name = 'NoResponderError'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, 'ERR_NO_RESPONDER', options)
+  }
+}
+
+/** The server's handler threw. The message quotes it. */
+export class RemoteError extends SiftcastError {
+  override readonly name = 'RemoteError'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, 'ERR_REMOTE', options)
+  }
+}
+
+/** A request's reply is late or lost. A server may still have acted on it. */
+export class TimeoutError extends SiftcastError {
+  override readonly name = 'TimeoutError'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, 'ERR_TIMEOUT', options)
+  }
+}
+
+/** A piece of an attachment has left the history, or is lost with its holders. */
+export class AttachmentGoneError extends SiftcastError {
+  override readonly name = 'AttachmentGoneError'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(message, 'ERR_ATTACHMENT_GONE', options)
+  }
+}

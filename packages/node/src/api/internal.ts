@@ -15,6 +15,7 @@ import type {
 } from './domain.js'
 import type { Peer, PeerOptions } from './peer.js'
 import type { Query, QueryOptions } from './query.js'
+import type { ConsumeOptions, Consumer, RequestHandler, ServeOptions, Server } from './work.js'
 
 /** A batch of the outbox that was acknowledged. */
 export interface SentBatch {
@@ -144,6 +145,11 @@ export interface PositionReader {
   close(): void
 }
 
+export interface BulkConsumer extends Consumer {
+  /** The group's. */
+  readonly ackTimeoutMs: number
+}
+
 export interface BulkDomain extends Domain {
   /** The schema now in force, if there is one. */
   readonly schema: Schema | undefined
@@ -168,6 +174,8 @@ export interface BulkDomain extends Domain {
     onWarning?: (message: string) => void,
   ): Promise<BulkSubscription>
   view(filter?: string | Filter, options?: ViewOptions): Promise<BulkView>
+  serve(filter: string | Filter, handler: RequestHandler, options?: ServeOptions): Promise<Server>
+  consume(filter: string | Filter, options: ConsumeOptions): Promise<BulkConsumer>
   info(options?: AbortOptions & { next?: Schema | DefinedSchema | undefined }): Promise<DomainInfo>
   /** On a domain that is open and has no payload key or validator. */
   readByPosition(reading: PositionReading): PositionReader

@@ -143,6 +143,8 @@ export interface Warning {
     | 'option'
     | 'handOver'
     | 'late'
+    | 'group'
+    | 'deadLetter'
     | 'time'
   readonly message: string
 }

@@ -12,6 +12,7 @@ import type {
 import { UsageError } from '../api/errors.js'
 import type { PeerOptions, SiftcastInit } from '../api/peer.js'
 import type { QueryOptions } from '../api/query.js'
+import type { ConsumeOptions, RequestOptions, ResetGroupOptions, RetryOptions, ServeOptions } from '../api/work.js'
 import { LIMIT_NAMES } from './limits.js'
 
 const MAX_QUOTED_CHARS = 64
@@ -36,11 +37,28 @@ const OPTIONS = {
   createPeer: namesOf<PeerOptions>({ ...ABORT, ...SERVICE, ...NODE }),
   siftcast: namesOf<SiftcastInit>(SERVICE),
   domain: namesOf<DomainOptions>({ ...ABORT, payloadKey: true, validator: true }),
-  publish: namesOf<PublishOptions>({ ...ABORT, payload: true, outbox: true, ttlMs: true }),
+  publish: namesOf<PublishOptions>({ ...ABORT, payload: true, attachment: true, outbox: true, ttlMs: true }),
   remove: namesOf<RemoveOptions>({ ...ABORT, outbox: true }),
   subscribe: namesOf<SubscribeOptions>({ ...FETCH, ordered: true, durable: true }),
   fetch: namesOf<FetchOptions>({ ...FETCH, until: true, after: true, before: true, last: true }),
   view: namesOf<ViewOptions>({ ...ABORT, onGap: true }),
+  request: namesOf<RequestOptions>({ ...ABORT, payload: true, timeoutMs: true }),
+  serve: namesOf<ServeOptions>({ ...ABORT, maxPending: true }),
+  consume: namesOf<ConsumeOptions>({
+    ...ABORT,
+    group: true,
+    since: true,
+    ackTimeoutMs: true,
+    maxAttempts: true,
+    deadLetter: true,
+    maxPending: true,
+    onGap: true,
+  }),
+  retry: namesOf<RetryOptions>({ delayMs: true }),
+  groups: namesOf<AbortOptions>(ABORT),
+  resetGroup: namesOf<ResetGroupOptions>({ ...ABORT, since: true }),
+  removeGroup: namesOf<AbortOptions>(ABORT),
+  stream: namesOf<AbortOptions>(ABORT),
   setFilter: namesOf<AbortOptions>(ABORT),
   query: namesOf<QueryOptions>({ ...ABORT, since: true, until: true, time: true, latenessMs: true, onGap: true }),
   info: namesOf<InfoOptions>({ ...ABORT, next: true }),
@@ -61,9 +79,17 @@ export function resolveSwitch(name: string, given: unknown, byDefault: boolean):
 }
 
 export function resolveTtl(given: unknown): number | undefined {
-  if (given === undefined) return undefined
-  if (typeof given === 'number' && given > 0 && given <= LIMITS.ttlMs) return Math.ceil(given)
-  throw new UsageError(`ttlMs must be a number of milliseconds above 0, and ${formatDuration(LIMITS.ttlMs)} at most`)
+  return given === undefined ? undefined : resolveDuration('ttlMs', given, LIMITS.ttlMs)
+}
+
+export function resolveDuration(name: string, given: unknown, maxMs: number): number {
+  if (typeof given === 'number' && given > 0 && given <= maxMs) return Math.ceil(given)
+  throw new UsageError(`${name} must be a number of milliseconds above 0, and ${formatDuration(maxMs)} at most`)
+}
+
+export function resolveCount(name: string, given: unknown, most: number): number {
+  if (typeof given === 'number' && Number.isInteger(given) && given > 0 && given <= most) return given
+  throw new UsageError(`${name} must be a whole number from 1 to ${most}`)
 }
 
 export function resolveCallback<Callback>(name: string, given: Callback): Callback {

@@ -61,7 +61,8 @@ function describePlan(filter: Filter, plan: Plan, schema: Schema): string[] {
   const { index, cells } = plan
   const heading = `filter  ${filter.text || '(matches everything)'}`
   if (cells.length === 0) return [heading, 'index   none: no event can match', 'cells   none']
-  const reason = schema.indices.length === 0 ? 'the schema has no indices' : 'no index narrows this filter enough'
+  const misfit = schema.order === 'total' ? 'a total order uses no index' : 'no index narrows this filter enough'
+  const reason = schema.indices.length === 0 ? 'the schema has no indices' : misfit
   return [
     heading,
     `index   ${index === undefined ? `home, by publisher: ${reason}` : indexName(index)}`,

@@ -18,10 +18,12 @@ const EXIT_BY_CODE = new Map<string | undefined, number>([
   ['ERR_STORE', EXIT.badUsage],
   ['ERR_DURABLE_IN_USE', EXIT.badUsage],
   ['ERR_NO_NETWORK', EXIT.noNetwork],
+  ['ERR_NO_RESPONDER', EXIT.noNetwork],
   ['ERR_LISTEN', EXIT.noNetwork],
   ['ERR_NOT_ACKNOWLEDGED', EXIT.noNetwork],
   ['ERR_QUEUE_FULL', EXIT.noNetwork],
   ['ERR_STOPPED', EXIT.noNetwork],
+  ['ERR_TIMEOUT', EXIT.timedOut],
   ['ERR_GAP', EXIT.gap],
 ])
 

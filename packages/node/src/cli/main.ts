@@ -12,6 +12,7 @@ import { printError } from './status-lines.js'
 import { addDemoCommand } from './network/demo.js'
 import { addFetchCommand } from './network/fetch.js'
 import { addFlushCommand } from './network/flush.js'
+import { addGroupCommands } from './network/group.js'
 import { addInfoCommand } from './network/info.js'
 import { addKeygenCommand } from './network/keygen.js'
 import { forgetEmptyVariables } from './network/network-options.js'
@@ -19,8 +20,10 @@ import { addNodeCommand } from './network/node.js'
 import { addPubCommand } from './network/pub.js'
 import { addQueryCommand } from './network/query.js'
 import { addRemoveCommand } from './network/remove.js'
+import { addRequestCommand } from './network/request.js'
 import { addAnnounceCommand } from './network/schema-announce.js'
 import { addShowCommand } from './network/schema-show.js'
+import { addServeCommand } from './network/serve.js'
 import { addStatusCommand } from './network/status.js'
 import { addSubCommand } from './network/sub.js'
 import { addViewCommand } from './network/view.js'
@@ -39,9 +42,12 @@ export function createProgram(version: string, examples: URL): Command {
     add(program)
   addViewCommand(program)
   addQueryCommand(program)
+  addRequestCommand(program)
+  addServeCommand(program)
   addRemoveCommand(program)
   addInfoCommand(program)
   addDurableCommands(program)
+  addGroupCommands(program)
   addKeygenCommand(program)
   const schema = program.command('schema').description('infer, check, show or announce a schema')
   for (const add of [addInferCommand, addCheckCommand, addShowCommand, addAnnounceCommand]) add(schema)

@@ -24,6 +24,7 @@ function describeSchema(schema: Schema): string[] {
     `indices     ${list(indices.map((index) => `${indexName(index)} with ${counted(index.cellCount, 'cell')}`))}`,
     `replicas    ${replicas}${minReplicas > 1 ? `, and never fewer than ${minReplicas} (minReplicas)` : ''}`,
     `history     ${history === undefined ? 'none' : describeHistory(history)}`,
+    ...(schema.order === 'total' ? ['order       total'] : []),
     ...(publishers.length === 0 ? [] : [`publishers  ${list(publishers)}`]),
   ]
 }

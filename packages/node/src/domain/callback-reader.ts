@@ -4,7 +4,7 @@ import { StoppedError } from '../api/errors.js'
 import type { PositionReader, PositionReading } from '../api/internal.js'
 import { markHandled } from '../base/waiting.js'
 import type { Driver } from '../driver/driver.js'
-import { eventsOf } from './events.js'
+import { eventsOf, type AttachmentOpener } from './events.js'
 import { errorOf } from './failure.js'
 import { FilterChanges } from './filter-changes.js'
 
@@ -21,7 +21,7 @@ export class CallbackReader implements PositionReader {
   constructor(
     private readonly id: number,
     private readonly driver: Driver,
-    private readonly reading: PositionReading,
+    private readonly reading: PositionReading & { openAttachment: AttachmentOpener },
     private readonly onClosed: (id: number) => void,
   ) {
     this.lastPosition = reading.from
@@ -74,7 +74,7 @@ export class CallbackReader implements PositionReader {
       case 'deliver': {
         const { events } = effect
         const offsetMs = performance.now() - this.driver.nowMs
-        this.reading.onEvents(eventsOf(events), (index) => {
+        this.reading.onEvents(eventsOf(events, this.reading.openAttachment), (index) => {
           const expiresMs = events[index]?.expiresMs
           return expiresMs === undefined ? undefined : expiresMs + offsetMs
         })

@@ -1,12 +1,18 @@
 import type { Failure } from '@siftcast/multicast'
 import { printable } from '@siftcast/schema'
 import {
+  AttachmentGoneError,
   NoHistoryError,
+  NoResponderError,
   NotAcknowledgedError,
+  QueueFullError,
   RefusedError,
+  RemoteError,
   SchemaConflictError,
   StoppedError,
   StoreError,
+  TimeoutError,
+  UsageError,
   ViewFullError,
 } from '../api/errors.js'
 
@@ -17,6 +23,12 @@ const ERRORS: Record<Failure['kind'], new (message: string) => Error> = {
   noHistory: NoHistoryError,
   badPosition: StoreError,
   viewFull: ViewFullError,
+  queueFull: QueueFullError,
+  noResponder: NoResponderError,
+  remote: RemoteError,
+  timeout: TimeoutError,
+  gone: AttachmentGoneError,
+  noGroup: UsageError,
   stopped: StoppedError,
 }
 

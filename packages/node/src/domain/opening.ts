@@ -49,6 +49,13 @@ export class Opening {
     await raceSignal(promise, signal).finally(forget)
   }
 
+  /** As `wait`, and gives how many milliseconds that took. */
+  async timeWait(timeoutMs: number, signal: AbortSignal | undefined): Promise<number> {
+    const startMs = this.isPending ? performance.now() : undefined
+    await this.wait(timeoutMs, signal)
+    return startMs === undefined ? 0 : Math.floor(performance.now() - startMs)
+  }
+
   private settle(failure: Error | undefined): void {
     this.isPending = false
     this.failure = failure

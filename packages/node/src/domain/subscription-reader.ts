@@ -9,7 +9,7 @@ import type { OptionCheck } from '../base/options.js'
 import { markHandled } from '../base/waiting.js'
 import type { Driver } from '../driver/driver.js'
 import { EventIterator } from './event-iterator.js'
-import { eventsOf } from './events.js'
+import { eventsOf, type AttachmentOpener } from './events.js'
 import { errorOf } from './failure.js'
 import { FilterChanges, type FilterReading } from './filter-changes.js'
 import { addArrival, Inbox, type Arrival } from './inbox.js'
@@ -30,6 +30,7 @@ export interface SubscriptionInit {
   signal: AbortSignal | undefined
   checkOptions: OptionCheck
   readFilter: FilterReading
+  openAttachment: AttachmentOpener
   onEvents: (events: readonly SiftcastEvent[]) => void
 }
 
@@ -89,7 +90,7 @@ export class SubscriptionReader implements BulkSubscription {
       case 'deliver': {
         if (this.init.isFetch) this.accepted?.resolve(undefined)
         if (effect.events.length === 0) return
-        const events = eventsOf(effect.events)
+        const events = eventsOf(effect.events, this.init.openAttachment)
         this.init.onEvents(events)
         for (const { data, expiresMs } of effect.events)
           if (expiresMs !== undefined) (this.expiries ??= new WeakMap()).set(data, expiresMs)

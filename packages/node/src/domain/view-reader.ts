@@ -6,7 +6,7 @@ import { ASYNC_DISPOSE } from '../base/async-dispose.js'
 import type { OptionCheck } from '../base/options.js'
 import { markHandled } from '../base/waiting.js'
 import type { Driver } from '../driver/driver.js'
-import { eventsOf } from './events.js'
+import { eventsOf, type AttachmentOpener } from './events.js'
 import { errorOf } from './failure.js'
 import { FilterChanges, type FilterReading } from './filter-changes.js'
 import { NetChanges } from './net-changes.js'
@@ -21,6 +21,7 @@ export interface ViewInit {
   onGap: ((gap: Gap) => void) | undefined
   checkOptions: OptionCheck
   readFilter: FilterReading
+  openAttachment: AttachmentOpener
   onEvents: (events: readonly SiftcastEvent[]) => void
 }
 
@@ -61,7 +62,13 @@ export class ViewReader implements BulkView {
   /** Decryption and validation are asynchronous, so all effects queue behind them to keep their order. */
   perform(effect: ViewEffect): void {
     const { screen } = this.init
-    const events = effect.type === 'changed' ? eventsOf(effect.changes.flatMap(({ event }) => event ?? [])) : []
+    const events =
+      effect.type === 'changed'
+        ? eventsOf(
+            effect.changes.flatMap(({ event }) => event ?? []),
+            this.init.openAttachment,
+          )
+        : []
     if (events.length > 0) this.init.onEvents(events)
     if (screen === undefined) return this.apply(effect, events)
     const verdicts = screen.judge(events)

@@ -18,7 +18,7 @@ const TYPES = new Map([
 ])
 
 /** A status that is small enough to fetch every second. */
-export interface Overview extends Omit<PeerStatus, 'logs' | 'tables'> {
+export interface Overview extends Omit<PeerStatus, 'logs' | 'groups' | 'tables'> {
   /** The peer's clock, for rates. */
   uptimeMs: number
   /** Counted before the lists are cut short. */

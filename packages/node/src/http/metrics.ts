@@ -43,7 +43,7 @@ function countersOf({ counters, nodeCounters }: PeerStatus): Reading[] {
 }
 
 function gaugesOf(status: PeerStatus, streams: number): Reading[] {
-  const { links, trees, logs, subscriptions } = status
+  const { links, trees, logs, subscriptions, groups } = status
   return [
     ['online', '1 if the peer has joined and is not cut off.', Number(status.ready && status.online)],
     ['full', '1 for a full peer, 0 for a light one.', Number(status.full)],
@@ -62,6 +62,11 @@ function gaugesOf(status: PeerStatus, streams: number): Reading[] {
     ['subscriptions', 'Subscriptions of this peer.', subscriptions.length],
     ['subscription_lag_entries', 'Log entries that they have yet to read.', sum(subscriptions, ({ lag }) => lag)],
     ['subscription_queued_bytes', 'Bytes that wait for their readers.', sum(subscriptions, (each) => each.queuedBytes)],
+    ['groups', 'Groups that this peer is the root of.', groups.length],
+    ['group_members', 'Their members.', sum(groups, ({ members }) => members)],
+    ['group_backlog_jobs', 'Their jobs that wait for a member.', sum(groups, ({ backlog }) => backlog)],
+    ['group_jobs_in_hand', 'Their jobs that members have.', sum(groups, ({ inHand }) => inHand)],
+    ['group_retries', 'Their attempts that have failed and led to another.', sum(groups, ({ retries }) => retries)],
     ['unacknowledged_bytes', 'Bytes published here and not yet acknowledged.', status.queuedBytes],
     ['recovery_window_seconds', 'How long a fault may now last with nothing lost.', status.recoveryWindowMs / 1000],
     ['http_streams', 'Open event streams of the gateway.', streams],

@@ -58,6 +58,18 @@ const STATUS = v.object({
   subscriptions: v.array(
     v.object({ domain: v.string(), filter: v.string(), ...numbers(['subscription', 'lag', 'queuedBytes']) }),
   ),
+  groups: v.optional(
+    v.array(
+      v.object({
+        domain: v.string(),
+        name: v.string(),
+        filter: v.string(),
+        isCounting: v.boolean(),
+        ...numbers(['members', 'backlog', 'inHand', 'retries']),
+      }),
+    ),
+    [],
+  ),
   domains: v.array(v.object({ name: v.string(), version: maybe(v.number()) })),
   tables: v.object(numbers(['timers', 'dials', 'lostPeers', 'requests', 'lanes'])),
   counters: v.object({

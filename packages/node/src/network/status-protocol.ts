@@ -28,6 +28,7 @@ function excerpt(status: PeerStatus, domain: string, maxItems: number): RemoteSt
   const ofDomain = <Item extends { domain: string }>(items: Item[]): Item[] =>
     items.filter((item) => domain === '' || item.domain === domain)
   const [trees, logs, subscriptions] = [ofDomain(status.trees), ofDomain(status.logs), ofDomain(status.subscriptions)]
+  const groups = ofDomain(status.groups)
   const { links, unreachable, domains } = status
   return {
     ...status,
@@ -36,10 +37,13 @@ function excerpt(status: PeerStatus, domain: string, maxItems: number): RemoteSt
     domains: domains.slice(0, maxItems),
     trees: trees.slice(0, maxItems),
     logs: logs.slice(0, maxItems),
+    groups: groups.slice(0, maxItems),
     subscriptions: subscriptions
       .slice(0, maxItems)
       .map((each) => ({ ...each, filter: each.filter.slice(0, MAX_FILTER_CHARS) })),
-    truncated: [links, unreachable, domains, trees, logs, subscriptions].some(({ length }) => length > maxItems),
+    truncated: [links, unreachable, domains, trees, logs, groups, subscriptions].some(
+      ({ length }) => length > maxItems,
+    ),
   }
 }
 

@@ -11,8 +11,10 @@ export const LAYOUTS = {
   table: async () => (await import('./table.js')).tableLayout,
 }
 
+/** With the file that its attachment was saved in. */
+export type SavedEvent = SiftcastEvent & { readonly file?: string | undefined }
 /** An event from the network, or from a line of a file. */
-type PlainEvent = SiftcastEvent | { readonly json: string; readonly line: number }
+type PlainEvent = SavedEvent | { readonly json: string; readonly line: number }
 export type OutputEvent = PlainEvent | ViewChange
 
 export interface EventWriterInit extends Omit<LayoutOptions, 'isTerminal'> {
@@ -164,5 +166,7 @@ export function envelopeOf(event: PlainEvent, withCursor = false): string {
   const { id, publisher, time, json, payload } = event
   const base64 = payload === undefined ? null : Buffer.from(payload).toString('base64')
   const cursor = withCursor ? event.cursor : undefined
-  return `${JSON.stringify({ id, publisher, time, cursor }).slice(0, -1)},"data":${json},"payload":${JSON.stringify(base64)}}`
+  const attachment = event.attachment && { size: event.attachment.size, file: event.file }
+  const attempt = 'attempt' in event ? event.attempt : undefined
+  return `${JSON.stringify({ id, publisher, time, cursor, attempt, attachment }).slice(0, -1)},"data":${json},"payload":${JSON.stringify(base64)}}`
 }

@@ -1,6 +1,9 @@
 import type { Metrics } from '@libp2p/interface'
 import type { PeerStatus } from '../api/internal.js'
 
+const sum = <Key extends string>(items: Record<Key, number>[], key: Key): number =>
+  items.reduce((total, item) => total + item[key], 0)
+
 /** Reports through the host's libp2p metrics. Nothing is worked out until they are read. */
 export function registerMetrics(metrics: Metrics, currentStatus: () => PeerStatus | undefined): void {
   const from = (read: (status: PeerStatus) => Record<string, number>) => (): Record<string, number> => {
@@ -25,7 +28,12 @@ export function registerMetrics(metrics: Metrics, currentStatus: () => PeerStatu
       unreachablePeers: status.unreachable.length,
       trees: status.trees.length,
       subscriptions: status.subscriptions.length,
-      logBytes: status.logs.reduce((sum, { bytes }) => sum + bytes, 0),
+      groups: status.groups.length,
+      groupMembers: sum(status.groups, 'members'),
+      groupBacklogJobs: sum(status.groups, 'backlog'),
+      groupJobsInHand: sum(status.groups, 'inHand'),
+      groupRetries: sum(status.groups, 'retries'),
+      logBytes: sum(status.logs, 'bytes'),
       queuedBytes: status.queuedBytes,
       recoveryWindowMs: status.recoveryWindowMs,
     })),

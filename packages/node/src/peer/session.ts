@@ -9,6 +9,7 @@ import type { NodeCounters, OutboxOptions, PeerStatus } from '../api/internal.js
 import type { SiftcastEvents, Warning } from '../api/peer.js'
 import { settingsOf, type AllLimits } from '../base/limits.js'
 import type { OptionCheck } from '../base/options.js'
+import { withDeadline } from '../base/waiting.js'
 import { Domains } from '../domain/domains.js'
 import { PublishQueue } from '../domain/publish-queue.js'
 import { Disk } from '../driver/disk.js'
@@ -218,7 +219,11 @@ export class Session {
     const stopped = new StoppedError('the peer has stopped; start another')
     // What was published before the join still gets its chance.
     const { signal } = this.hurry
-    const [unsent] = await Promise.all([this.publishQueue.drain(signal), this.ownOutbox?.drain(signal)])
+    const [unsent] = await Promise.all([
+      this.publishQueue.drain(signal),
+      this.ownOutbox?.drain(signal),
+      withDeadline(this.config.limits.drainTimeoutMs, signal, (due) => this.domains.closeWorkers(stopped, due)),
+    ])
     this.joining.cancel(stopped)
     await Promise.all([this.ownOutbox?.dispatcher.stop(), this.domains.closeAll(stopped)])
     if (this.hasBegun) {

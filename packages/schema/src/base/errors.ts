@@ -3,6 +3,7 @@ import { printable } from './display.js'
 /** Later releases may add codes, so any string is one. The `& {}` keeps editors from forgetting those listed. */
 export type ErrorCode =
   | 'ERR_ADDRESS'
+  | 'ERR_ATTACHMENT_GONE'
   | 'ERR_DURABLE_IN_USE'
   | 'ERR_EVENT'
   | 'ERR_FILTER'
@@ -11,15 +12,18 @@ export type ErrorCode =
   | 'ERR_LISTEN'
   | 'ERR_NO_HISTORY'
   | 'ERR_NO_NETWORK'
+  | 'ERR_NO_RESPONDER'
   | 'ERR_NOT_ACKNOWLEDGED'
   | 'ERR_QUERY_FULL'
   | 'ERR_QUEUE_FULL'
   | 'ERR_VIEW_FULL'
   | 'ERR_REFUSED'
+  | 'ERR_REMOTE'
   | 'ERR_SCHEMA'
   | 'ERR_SCHEMA_CONFLICT'
   | 'ERR_STOPPED'
   | 'ERR_STORE'
+  | 'ERR_TIMEOUT'
   | 'ERR_USAGE'
   | (string & {})
 

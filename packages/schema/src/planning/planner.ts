@@ -26,7 +26,7 @@ const MAX_SPANNED_SHARE = 0.3
 /** Chooses the index whose cells hold the least share of the events. The filter must be bound to the schema. */
 export function planFilter(filter: Filter, schema: Schema | undefined): Plan {
   let best: Plan = { index: undefined, cells: sequence(0, HOME_CELLS - 1), share: 1 }
-  if (!schema?.indices.length) return best
+  if (!schema?.indices.length || schema.order === 'total') return best
   const region = regionOf(filter)
   if (isNothing(region)) return { index: undefined, cells: [], share: 0 }
   for (const index of schema.indices) {

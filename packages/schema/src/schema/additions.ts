@@ -13,7 +13,7 @@ export interface SchemaParts {
 }
 
 export function splitSchema(schema: Schema): SchemaParts {
-  const { minReplicas, ...definition } = definitionOf(schema)
+  const { minReplicas, order, ...definition } = definitionOf(schema)
   const plain: [string, Json][] = []
   const arrays: [string, Json][] = []
   const synonyms: [string, Json][] = []
@@ -24,6 +24,7 @@ export function splitSchema(schema: Schema): SchemaParts {
   }
   const additions = JSON.stringify({
     minReplicas,
+    order,
     ...(arrays.length > 0 && { arrays: Object.fromEntries(arrays) }),
     ...(synonyms.length > 0 && { synonyms: Object.fromEntries(synonyms) }),
   })
@@ -44,7 +45,8 @@ export function joinSchema(parts: SchemaParts): Schema | undefined {
     if (!isObject(additions)) return undefined
     const definition = definitionOf(base)
     const attributes = joinAttributes(attributesIn(definition), new Field(additions))
-    const joined = readSchema(new Field({ ...definition, attributes, minReplicas: additions.minReplicas }))
+    const { minReplicas, order } = additions
+    const joined = readSchema(new Field({ ...definition, attributes, minReplicas, order }))
     // Read again, for the order of attributes that every peer has.
     return parseSchema(joined.text)
   } catch (error) {

@@ -51,6 +51,11 @@ export interface SchemaDefinition {
     readonly bytes?: string | number
     readonly latestBy?: readonly string[]
   }
+  /**
+   * With `total`, all subscribers see all publishers' events in one order.
+   * @default 'publisher'
+   */
+  readonly order?: 'publisher' | 'total'
   /** For an owned domain: the peers, beside the owner, that may publish. */
   readonly publishers?: readonly string[]
 }

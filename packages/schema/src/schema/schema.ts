@@ -22,12 +22,13 @@ export interface Schema {
   readonly replicas: number
   readonly minReplicas: number
   readonly history: History | undefined
+  readonly order: 'publisher' | 'total'
   readonly publishers: readonly string[]
 }
 
 export const DEFAULT_REPLICAS = 2
 const MAX_VERSION = 2 ** 32 - 1
-const KEYS = ['name', 'version', 'attributes', 'indices', 'replicas', 'minReplicas', 'history', 'publishers']
+const KEYS = ['name', 'version', 'attributes', 'indices', 'replicas', 'minReplicas', 'history', 'order', 'publishers']
 const ALIASES = {
   domain: 'name',
   fields: 'attributes',
@@ -36,6 +37,8 @@ const ALIASES = {
   index: 'indices',
   indexes: 'indices',
   retention: 'history',
+  ordered: 'order',
+  ordering: 'order',
 }
 
 export function readSchema(root: Field): Schema {
@@ -50,6 +53,7 @@ export function readSchema(root: Field): Schema {
     indices: root.get('indices').optional((field) => readIndices(field, attributes)) ?? [],
     ...readReplicas(root),
     history: root.get('history').optional(readHistory),
+    order: root.get('order').optional(readOrder) ?? 'publisher',
     publishers: readPublishers(root.get('publishers'), owner),
   }
   const text = JSON.stringify(definitionOf(parts))
@@ -67,7 +71,7 @@ export function checkSchemaSize(text: string): void {
 
 /** The canonical definition: sorted, with equal widths worked out and empty parts left out. */
 export function definitionOf(schema: Omit<Schema, 'text'>): JsonObject {
-  const { name, version, indices, replicas, minReplicas, history, publishers } = schema
+  const { name, version, indices, replicas, minReplicas, history, order, publishers } = schema
   const attributes = schema.attributes.toSorted((a, b) => ascending(a.name, b.name))
   return {
     name,
@@ -77,6 +81,7 @@ export function definitionOf(schema: Omit<Schema, 'text'>): JsonObject {
     replicas,
     ...(minReplicas > 1 && { minReplicas }),
     ...(history && { history: definitionOfHistory(history) }),
+    ...(order === 'total' && { order }),
     ...(publishers.length > 0 && { publishers: [...publishers] }),
   }
 }
@@ -140,6 +145,11 @@ function readReplicas(root: Field): Pick<Schema, 'replicas' | 'minReplicas'> {
   const replicas = read('replicas') ?? Math.max(DEFAULT_REPLICAS, minReplicas)
   if (minReplicas <= replicas) return { replicas, minReplicas }
   throw root.get('minReplicas').refusal(`${minReplicas} is more than replicas, which is ${replicas}; raise replicas`)
+}
+
+function readOrder(field: Field): Schema['order'] {
+  if (field.value === 'total' || field.value === 'publisher') return field.value
+  throw field.expected('total, or publisher for an order only within each publisher')
 }
 
 function readPublishers(field: Field, owner: string | undefined): string[] {

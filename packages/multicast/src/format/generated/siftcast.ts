@@ -281,6 +281,18 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesJoinedHeadsFollowsEpochFieldEvent {
+    field: '$.messages[].joined.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHeadsFollowsLengthFieldEvent {
+    field: '$.messages[].joined.heads[].follows.length'
+    value: number
+    index: number
+  }
+
   export interface FrameMessagesJoinedHomesHomeFieldEvent {
     field: '$.messages[].joined.homes[].home'
     value: number
@@ -302,6 +314,18 @@ export namespace Frame {
   export interface FrameMessagesJoinedHomesHeadsOpenFieldEvent {
     field: '$.messages[].joined.homes[].heads[].open'
     value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHomesHeadsFollowsEpochFieldEvent {
+    field: '$.messages[].joined.homes[].heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHomesHeadsFollowsLengthFieldEvent {
+    field: '$.messages[].joined.homes[].heads[].follows.length'
+    value: number
     index: number
   }
 
@@ -362,6 +386,12 @@ export namespace Frame {
   export interface FrameMessagesSpanSpanEntriesStampFieldEvent {
     field: '$.messages[].span.span.entries[].stamp'
     value: number
+    index: number
+  }
+
+  export interface FrameMessagesSpanSpanEntriesLateFieldEvent {
+    field: '$.messages[].span.span.entries[].late'
+    value: boolean
     index: number
   }
 
@@ -557,6 +587,18 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesRequestScanHeadsFollowsEpochFieldEvent {
+    field: '$.messages[].request.scan.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanHeadsFollowsLengthFieldEvent {
+    field: '$.messages[].request.scan.heads[].follows.length'
+    value: number
+    index: number
+  }
+
   export interface FrameMessagesRequestScanUnreadEpochFieldEvent {
     field: '$.messages[].request.scan.unread.epoch'
     value: string
@@ -608,6 +650,30 @@ export namespace Frame {
   export interface FrameMessagesRequestCountBytesFieldEvent {
     field: '$.messages[].request.count.bytes'
     value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestInvokeBatchFieldEvent {
+    field: '$.messages[].request.invoke.batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesRequestInvokeTimeoutMsFieldEvent {
+    field: '$.messages[].request.invoke.timeoutMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestInvokeDescendingFieldEvent {
+    field: '$.messages[].request.invoke.descending'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesRequestChangeGroupFieldEvent {
+    field: '$.messages[].request.changeGroup'
+    value: Uint8Array<ArrayBuffer>
     index: number
   }
 
@@ -683,6 +749,12 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesReplyPageSpanEntriesLateFieldEvent {
+    field: '$.messages[].reply.page.span.entries[].late'
+    value: boolean
+    index: number
+  }
+
   export interface FrameMessagesReplyPageTrimToFieldEvent {
     field: '$.messages[].reply.page.trim.to'
     value: number
@@ -725,6 +797,18 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesReplyPageTrimFollowsEpochFieldEvent {
+    field: '$.messages[].reply.page.trim.follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesReplyPageTrimFollowsLengthFieldEvent {
+    field: '$.messages[].reply.page.trim.follows.length'
+    value: number
+    index: number
+  }
+
   export interface FrameMessagesReplySurveyedHeadsEpochFieldEvent {
     field: '$.messages[].reply.surveyed.heads[].epoch'
     value: string
@@ -740,6 +824,18 @@ export namespace Frame {
   export interface FrameMessagesReplySurveyedHeadsOpenFieldEvent {
     field: '$.messages[].reply.surveyed.heads[].open'
     value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesReplySurveyedHeadsFollowsEpochFieldEvent {
+    field: '$.messages[].reply.surveyed.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesReplySurveyedHeadsFollowsLengthFieldEvent {
+    field: '$.messages[].reply.surveyed.heads[].follows.length'
+    value: number
     index: number
   }
 
@@ -803,6 +899,12 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesReplyScannedEntriesLateFieldEvent {
+    field: '$.messages[].reply.scanned.entries[].late'
+    value: boolean
+    index: number
+  }
+
   export interface FrameMessagesReplyScannedRestFieldEvent {
     field: '$.messages[].reply.scanned.rest'
     value: string
@@ -824,6 +926,18 @@ export namespace Frame {
   export interface FrameMessagesReplyScannedHeadsOpenFieldEvent {
     field: '$.messages[].reply.scanned.heads[].open'
     value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedHeadsFollowsEpochFieldEvent {
+    field: '$.messages[].reply.scanned.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedHeadsFollowsLengthFieldEvent {
+    field: '$.messages[].reply.scanned.heads[].follows.length'
+    value: number
     index: number
   }
 
@@ -911,6 +1025,54 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesReplyRepliedFieldEvent {
+    field: '$.messages[].reply.replied'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesReplyGroupsGroupsNameFieldEvent {
+    field: '$.messages[].reply.groups.groups[].name'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesReplyGroupsGroupsFilterFieldEvent {
+    field: '$.messages[].reply.groups.groups[].filter'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesReplyGroupsGroupsMembersFieldEvent {
+    field: '$.messages[].reply.groups.groups[].members'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyGroupsGroupsBacklogFieldEvent {
+    field: '$.messages[].reply.groups.groups[].backlog'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyGroupsGroupsInHandFieldEvent {
+    field: '$.messages[].reply.groups.groups[].inHand'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyGroupsGroupsRetriesFieldEvent {
+    field: '$.messages[].reply.groups.groups[].retries'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyGroupsGroupsIsCountingFieldEvent {
+    field: '$.messages[].reply.groups.groups[].isCounting'
+    value: boolean
+    index: number
+  }
+
   export interface FrameMessagesSchemaBodyFieldEvent {
     field: '$.messages[].schema.body'
     value: Uint8Array<ArrayBuffer>
@@ -959,6 +1121,18 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesHoldHeadsFollowsEpochFieldEvent {
+    field: '$.messages[].hold.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesHoldHeadsFollowsLengthFieldEvent {
+    field: '$.messages[].hold.heads[].follows.length'
+    value: number
+    index: number
+  }
+
   export interface FrameMessagesHoldMoreFieldEvent {
     field: '$.messages[].hold.more'
     value: boolean
@@ -986,6 +1160,18 @@ export namespace Frame {
   export interface FrameMessagesHoldingHeadsOpenFieldEvent {
     field: '$.messages[].holding.heads[].open'
     value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesHoldingHeadsFollowsEpochFieldEvent {
+    field: '$.messages[].holding.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesHoldingHeadsFollowsLengthFieldEvent {
+    field: '$.messages[].holding.heads[].follows.length'
+    value: number
     index: number
   }
 
@@ -1049,6 +1235,12 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesCopySpanEntriesLateFieldEvent {
+    field: '$.messages[].copy.span.entries[].late'
+    value: boolean
+    index: number
+  }
+
   export interface FrameMessagesCopyTrimToFieldEvent {
     field: '$.messages[].copy.trim.to'
     value: number
@@ -1087,6 +1279,18 @@ export namespace Frame {
 
   export interface FrameMessagesCopyTrimFedToFieldEvent {
     field: '$.messages[].copy.trim.fed.to'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesCopyTrimFollowsEpochFieldEvent {
+    field: '$.messages[].copy.trim.follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesCopyTrimFollowsLengthFieldEvent {
+    field: '$.messages[].copy.trim.follows.length'
     value: number
     index: number
   }
@@ -1178,6 +1382,12 @@ export namespace Frame {
   export interface FrameMessagesProgressSpansSpanEntriesStampFieldEvent {
     field: '$.messages[].progress.spans[].span.entries[].stamp'
     value: number
+    index: number
+  }
+
+  export interface FrameMessagesProgressSpansSpanEntriesLateFieldEvent {
+    field: '$.messages[].progress.spans[].span.entries[].late'
+    value: boolean
     index: number
   }
 
@@ -1343,6 +1553,12 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesMendedSpanEntriesLateFieldEvent {
+    field: '$.messages[].mended.span.entries[].late'
+    value: boolean
+    index: number
+  }
+
   export interface FrameMessagesMendedTrimToFieldEvent {
     field: '$.messages[].mended.trim.to'
     value: number
@@ -1385,6 +1601,312 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesMendedTrimFollowsEpochFieldEvent {
+    field: '$.messages[].mended.trim.follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesMendedTrimFollowsLengthFieldEvent {
+    field: '$.messages[].mended.trim.follows.length'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReportChannelFieldEvent {
+    field: '$.messages[].report.channel'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReportAttendCallFieldEvent {
+    field: '$.messages[].report.attend.call'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesReportAttendMemberFieldEvent {
+    field: '$.messages[].report.attend.member'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesReportAttendKnownIdFieldEvent {
+    field: '$.messages[].report.attend.known.id'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesReportAttendKnownFilterFieldEvent {
+    field: '$.messages[].report.attend.known.filter'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesReportAttendKnownAckTimeoutMsFieldEvent {
+    field: '$.messages[].report.attend.known.ackTimeoutMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReportAttendKnownMaxAttemptsFieldEvent {
+    field: '$.messages[].report.attend.known.maxAttempts'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReportAttendKnownDeadLetterFieldEvent {
+    field: '$.messages[].report.attend.known.deadLetter'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesReportAttendKnownStartedAtMsFieldEvent {
+    field: '$.messages[].report.attend.known.startedAtMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReportAttendKnownSinceMsFieldEvent {
+    field: '$.messages[].report.attend.known.sinceMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReportAttendPassedOnFieldEvent {
+    field: '$.messages[].report.attend.passedOn'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesReportNumberFieldEvent {
+    field: '$.messages[].report.number'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReportLimitFieldEvent {
+    field: '$.messages[].report.limit'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReportReceivedFieldEvent {
+    field: '$.messages[].report.received'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReportJobsHomeFieldEvent {
+    field: '$.messages[].report.jobs[].home'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReportJobsEpochFieldEvent {
+    field: '$.messages[].report.jobs[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesReportJobsJobsPositionFieldEvent {
+    field: '$.messages[].report.jobs[].jobs[].position'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReportJobsJobsFromFieldEvent {
+    field: '$.messages[].report.jobs[].jobs[].from'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReportJobsJobsPlacesFieldEvent {
+    field: '$.messages[].report.jobs[].jobs[].places'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesReportJobsJobsStateFieldEvent {
+    field: '$.messages[].report.jobs[].jobs[].state'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReportJobsJobsAttemptsFieldEvent {
+    field: '$.messages[].report.jobs[].jobs[].attempts'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReportJobsJobsDelayMsFieldEvent {
+    field: '$.messages[].report.jobs[].jobs[].delayMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReportJobsJobsMemberFieldEvent {
+    field: '$.messages[].report.jobs[].jobs[].member'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReportTookGapFieldEvent {
+    field: '$.messages[].report.tookGap'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesReportLeavingFieldEvent {
+    field: '$.messages[].report.leaving'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesLeaseChannelFieldEvent {
+    field: '$.messages[].lease.channel'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesLeaseWelcomeIdFieldEvent {
+    field: '$.messages[].lease.welcome.id'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesLeaseWelcomeFilterFieldEvent {
+    field: '$.messages[].lease.welcome.filter'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesLeaseWelcomeAckTimeoutMsFieldEvent {
+    field: '$.messages[].lease.welcome.ackTimeoutMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesLeaseWelcomeMaxAttemptsFieldEvent {
+    field: '$.messages[].lease.welcome.maxAttempts'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesLeaseWelcomeDeadLetterFieldEvent {
+    field: '$.messages[].lease.welcome.deadLetter'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesLeaseWelcomeStartedAtMsFieldEvent {
+    field: '$.messages[].lease.welcome.startedAtMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesLeaseWelcomeSinceMsFieldEvent {
+    field: '$.messages[].lease.welcome.sinceMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesLeaseEntriesHomeFieldEvent {
+    field: '$.messages[].lease.entries[].home'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesLeaseEntriesEpochFieldEvent {
+    field: '$.messages[].lease.entries[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesLeaseEntriesEntryPositionFieldEvent {
+    field: '$.messages[].lease.entries[].entry.position'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesLeaseEntriesEntryAgeMsFieldEvent {
+    field: '$.messages[].lease.entries[].entry.ageMs'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesLeaseEntriesEntryBatchFieldEvent {
+    field: '$.messages[].lease.entries[].entry.batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesLeaseEntriesEntryStampFieldEvent {
+    field: '$.messages[].lease.entries[].entry.stamp'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesLeaseEntriesEntryLateFieldEvent {
+    field: '$.messages[].lease.entries[].entry.late'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesLeaseEntriesAttemptFieldEvent {
+    field: '$.messages[].lease.entries[].attempt'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesLeaseEntriesFromFieldEvent {
+    field: '$.messages[].lease.entries[].from'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesLeaseEntriesPlacesFieldEvent {
+    field: '$.messages[].lease.entries[].places'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface FrameMessagesLeaseSavedFieldEvent {
+    field: '$.messages[].lease.saved'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesLeaseGapFieldEvent {
+    field: '$.messages[].lease.gap'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesLeaseRefusalFieldEvent {
+    field: '$.messages[].lease.refusal'
+    value: string
+    index: number
+  }
+
+  export interface FrameMessagesHangUpChannelFieldEvent {
+    field: '$.messages[].hangUp.channel'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesHangUpToRootFieldEvent {
+    field: '$.messages[].hangUp.toRoot'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesHangUpMemberLostFieldEvent {
+    field: '$.messages[].hangUp.memberLost'
+    value: boolean
+    index: number
+  }
+
   export function encode (obj: Partial<Frame>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Frame.codec())
   }
@@ -1393,7 +1915,7 @@ export namespace Frame {
     return decodeMessage(buf, Frame.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesCellTappedFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHelloRevisionFieldEvent | FrameMessagesHelloRelaysPeerFieldEvent | FrameMessagesHelloRelaysAddressesFieldEvent | FrameMessagesHelloHasLargeLogsFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesJoinedHomesHomeFieldEvent | FrameMessagesJoinedHomesHeadsEpochFieldEvent | FrameMessagesJoinedHomesHeadsLengthFieldEvent | FrameMessagesJoinedHomesHeadsOpenFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesRedirectLimitFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanSpanEntriesStampFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesSpanHomeFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPublishMinReplicasFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestSurveyFromFieldEvent | FrameMessagesRequestSurveyKeyIndexFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesRequestAnnounceRecordHiddenHistoryFieldEvent | FrameMessagesRequestAnnounceRecordHiddenUntilMsFieldEvent | FrameMessagesRequestScanWantFilterFieldEvent | FrameMessagesRequestScanWantLackingFieldEvent | FrameMessagesRequestScanPlacesFromFieldEvent | FrameMessagesRequestScanPlacesToFieldEvent | FrameMessagesRequestScanSinceMsFieldEvent | FrameMessagesRequestScanUntilMsFieldEvent | FrameMessagesRequestScanLastFieldEvent | FrameMessagesRequestScanElapsedMsFieldEvent | FrameMessagesRequestScanHeadsEpochFieldEvent | FrameMessagesRequestScanHeadsLengthFieldEvent | FrameMessagesRequestScanHeadsOpenFieldEvent | FrameMessagesRequestScanUnreadEpochFieldEvent | FrameMessagesRequestScanUnreadPositionFieldEvent | FrameMessagesRequestScanUnreadTrimmedToFieldEvent | FrameMessagesRequestFeedKeysWritesBatchFieldEvent | FrameMessagesRequestFeedKeysWritesAgeMsFieldEvent | FrameMessagesRequestFeedKeysWritesLiveFieldEvent | FrameMessagesRequestLookUpKeyFieldEvent | FrameMessagesRequestCountAgeMsFieldEvent | FrameMessagesRequestCountBytesFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRetryReasonFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageSpanEntriesStampFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplyPageTrimDamagedFieldEvent | FrameMessagesReplyPageTrimFedIndexFieldEvent | FrameMessagesReplyPageTrimFedToFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplySurveyedFromFieldEvent | FrameMessagesReplySurveyedFedMsFieldEvent | FrameMessagesReplySurveyedShedValuesFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesReplyScannedEntriesPositionFieldEvent | FrameMessagesReplyScannedEntriesAgeMsFieldEvent | FrameMessagesReplyScannedEntriesBatchFieldEvent | FrameMessagesReplyScannedEntriesStampFieldEvent | FrameMessagesReplyScannedRestFieldEvent | FrameMessagesReplyScannedHeadsEpochFieldEvent | FrameMessagesReplyScannedHeadsLengthFieldEvent | FrameMessagesReplyScannedHeadsOpenFieldEvent | FrameMessagesReplyScannedUnreadEpochFieldEvent | FrameMessagesReplyScannedUnreadPositionFieldEvent | FrameMessagesReplyScannedUnreadTrimmedToFieldEvent | FrameMessagesReplyScannedQuietMsFieldEvent | FrameMessagesReplyScannedHoldersAbsentFieldEvent | FrameMessagesReplyScannedDamagedFieldEvent | FrameMessagesReplyCountedEventsFieldEvent | FrameMessagesReplyCountedBytesFieldEvent | FrameMessagesReplyCountedOldestMsFieldEvent | FrameMessagesReplyCountedNewestMsFieldEvent | FrameMessagesReplyCountedLeavingFieldEvent | FrameMessagesReplyCountedHoldersFieldEvent | FrameMessagesReplyCountedGatheringFieldEvent | FrameMessagesReplyCountedHoldersAbsentFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesSchemaHiddenHistoryFieldEvent | FrameMessagesSchemaHiddenUntilMsFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldMoreFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesHoldingMoreFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopySpanEntriesStampFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopyTrimDamagedFieldEvent | FrameMessagesCopyTrimFedIndexFieldEvent | FrameMessagesCopyTrimFedToFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent | FrameMessagesDeclineLimitFieldEvent | FrameMessagesProgressSpansSpanEpochFieldEvent | FrameMessagesProgressSpansSpanFromFieldEvent | FrameMessagesProgressSpansSpanToFieldEvent | FrameMessagesProgressSpansSpanEntriesPositionFieldEvent | FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent | FrameMessagesProgressSpansSpanEntriesBatchFieldEvent | FrameMessagesProgressSpansSpanEntriesStampFieldEvent | FrameMessagesProgressSpansProgressFieldEvent | FrameMessagesProgressSpansHomeFieldEvent | FrameMessagesSeekPeersFieldEvent | FrameMessagesSeekStuckFieldEvent | FrameMessagesCallCallerPeerFieldEvent | FrameMessagesCallCallerAddressesFieldEvent | FrameMessagesVouchContactPeerFieldEvent | FrameMessagesVouchContactAddressesFieldEvent | FrameMessagesVouchRelaysFieldEvent | FrameMessagesVouchRevisionFieldEvent | FrameMessagesSplitOneFieldEvent | FrameMessagesSplitOtherFieldEvent | FrameMessagesPreparedHasMoreFieldEvent | FrameMessagesMendSessionFieldEvent | FrameMessagesMendToRootFieldEvent | FrameMessagesMendEpochFieldEvent | FrameMessagesMendFromFieldEvent | FrameMessagesMendToFieldEvent | FrameMessagesMendedSessionFieldEvent | FrameMessagesMendedToRootFieldEvent | FrameMessagesMendedSpanEpochFieldEvent | FrameMessagesMendedSpanFromFieldEvent | FrameMessagesMendedSpanToFieldEvent | FrameMessagesMendedSpanEntriesPositionFieldEvent | FrameMessagesMendedSpanEntriesAgeMsFieldEvent | FrameMessagesMendedSpanEntriesBatchFieldEvent | FrameMessagesMendedSpanEntriesStampFieldEvent | FrameMessagesMendedTrimToFieldEvent | FrameMessagesMendedTrimAgeMsFieldEvent | FrameMessagesMendedTrimRestoredAgeMsFieldEvent | FrameMessagesMendedTrimQuietMsFieldEvent | FrameMessagesMendedTrimDamagedFieldEvent | FrameMessagesMendedTrimFedIndexFieldEvent | FrameMessagesMendedTrimFedToFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesCellTappedFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHelloRevisionFieldEvent | FrameMessagesHelloRelaysPeerFieldEvent | FrameMessagesHelloRelaysAddressesFieldEvent | FrameMessagesHelloHasLargeLogsFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesJoinedHeadsFollowsEpochFieldEvent | FrameMessagesJoinedHeadsFollowsLengthFieldEvent | FrameMessagesJoinedHomesHomeFieldEvent | FrameMessagesJoinedHomesHeadsEpochFieldEvent | FrameMessagesJoinedHomesHeadsLengthFieldEvent | FrameMessagesJoinedHomesHeadsOpenFieldEvent | FrameMessagesJoinedHomesHeadsFollowsEpochFieldEvent | FrameMessagesJoinedHomesHeadsFollowsLengthFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesRedirectLimitFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanSpanEntriesStampFieldEvent | FrameMessagesSpanSpanEntriesLateFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesSpanHomeFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPublishMinReplicasFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestSurveyFromFieldEvent | FrameMessagesRequestSurveyKeyIndexFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesRequestAnnounceRecordHiddenHistoryFieldEvent | FrameMessagesRequestAnnounceRecordHiddenUntilMsFieldEvent | FrameMessagesRequestScanWantFilterFieldEvent | FrameMessagesRequestScanWantLackingFieldEvent | FrameMessagesRequestScanPlacesFromFieldEvent | FrameMessagesRequestScanPlacesToFieldEvent | FrameMessagesRequestScanSinceMsFieldEvent | FrameMessagesRequestScanUntilMsFieldEvent | FrameMessagesRequestScanLastFieldEvent | FrameMessagesRequestScanElapsedMsFieldEvent | FrameMessagesRequestScanHeadsEpochFieldEvent | FrameMessagesRequestScanHeadsLengthFieldEvent | FrameMessagesRequestScanHeadsOpenFieldEvent | FrameMessagesRequestScanHeadsFollowsEpochFieldEvent | FrameMessagesRequestScanHeadsFollowsLengthFieldEvent | FrameMessagesRequestScanUnreadEpochFieldEvent | FrameMessagesRequestScanUnreadPositionFieldEvent | FrameMessagesRequestScanUnreadTrimmedToFieldEvent | FrameMessagesRequestFeedKeysWritesBatchFieldEvent | FrameMessagesRequestFeedKeysWritesAgeMsFieldEvent | FrameMessagesRequestFeedKeysWritesLiveFieldEvent | FrameMessagesRequestLookUpKeyFieldEvent | FrameMessagesRequestCountAgeMsFieldEvent | FrameMessagesRequestCountBytesFieldEvent | FrameMessagesRequestInvokeBatchFieldEvent | FrameMessagesRequestInvokeTimeoutMsFieldEvent | FrameMessagesRequestInvokeDescendingFieldEvent | FrameMessagesRequestChangeGroupFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRetryReasonFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageSpanEntriesStampFieldEvent | FrameMessagesReplyPageSpanEntriesLateFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplyPageTrimDamagedFieldEvent | FrameMessagesReplyPageTrimFedIndexFieldEvent | FrameMessagesReplyPageTrimFedToFieldEvent | FrameMessagesReplyPageTrimFollowsEpochFieldEvent | FrameMessagesReplyPageTrimFollowsLengthFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHeadsFollowsEpochFieldEvent | FrameMessagesReplySurveyedHeadsFollowsLengthFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplySurveyedFromFieldEvent | FrameMessagesReplySurveyedFedMsFieldEvent | FrameMessagesReplySurveyedShedValuesFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesReplyScannedEntriesPositionFieldEvent | FrameMessagesReplyScannedEntriesAgeMsFieldEvent | FrameMessagesReplyScannedEntriesBatchFieldEvent | FrameMessagesReplyScannedEntriesStampFieldEvent | FrameMessagesReplyScannedEntriesLateFieldEvent | FrameMessagesReplyScannedRestFieldEvent | FrameMessagesReplyScannedHeadsEpochFieldEvent | FrameMessagesReplyScannedHeadsLengthFieldEvent | FrameMessagesReplyScannedHeadsOpenFieldEvent | FrameMessagesReplyScannedHeadsFollowsEpochFieldEvent | FrameMessagesReplyScannedHeadsFollowsLengthFieldEvent | FrameMessagesReplyScannedUnreadEpochFieldEvent | FrameMessagesReplyScannedUnreadPositionFieldEvent | FrameMessagesReplyScannedUnreadTrimmedToFieldEvent | FrameMessagesReplyScannedQuietMsFieldEvent | FrameMessagesReplyScannedHoldersAbsentFieldEvent | FrameMessagesReplyScannedDamagedFieldEvent | FrameMessagesReplyCountedEventsFieldEvent | FrameMessagesReplyCountedBytesFieldEvent | FrameMessagesReplyCountedOldestMsFieldEvent | FrameMessagesReplyCountedNewestMsFieldEvent | FrameMessagesReplyCountedLeavingFieldEvent | FrameMessagesReplyCountedHoldersFieldEvent | FrameMessagesReplyCountedGatheringFieldEvent | FrameMessagesReplyCountedHoldersAbsentFieldEvent | FrameMessagesReplyRepliedFieldEvent | FrameMessagesReplyGroupsGroupsNameFieldEvent | FrameMessagesReplyGroupsGroupsFilterFieldEvent | FrameMessagesReplyGroupsGroupsMembersFieldEvent | FrameMessagesReplyGroupsGroupsBacklogFieldEvent | FrameMessagesReplyGroupsGroupsInHandFieldEvent | FrameMessagesReplyGroupsGroupsRetriesFieldEvent | FrameMessagesReplyGroupsGroupsIsCountingFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesSchemaHiddenHistoryFieldEvent | FrameMessagesSchemaHiddenUntilMsFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldHeadsFollowsEpochFieldEvent | FrameMessagesHoldHeadsFollowsLengthFieldEvent | FrameMessagesHoldMoreFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesHoldingHeadsFollowsEpochFieldEvent | FrameMessagesHoldingHeadsFollowsLengthFieldEvent | FrameMessagesHoldingMoreFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopySpanEntriesStampFieldEvent | FrameMessagesCopySpanEntriesLateFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopyTrimDamagedFieldEvent | FrameMessagesCopyTrimFedIndexFieldEvent | FrameMessagesCopyTrimFedToFieldEvent | FrameMessagesCopyTrimFollowsEpochFieldEvent | FrameMessagesCopyTrimFollowsLengthFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent | FrameMessagesDeclineLimitFieldEvent | FrameMessagesProgressSpansSpanEpochFieldEvent | FrameMessagesProgressSpansSpanFromFieldEvent | FrameMessagesProgressSpansSpanToFieldEvent | FrameMessagesProgressSpansSpanEntriesPositionFieldEvent | FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent | FrameMessagesProgressSpansSpanEntriesBatchFieldEvent | FrameMessagesProgressSpansSpanEntriesStampFieldEvent | FrameMessagesProgressSpansSpanEntriesLateFieldEvent | FrameMessagesProgressSpansProgressFieldEvent | FrameMessagesProgressSpansHomeFieldEvent | FrameMessagesSeekPeersFieldEvent | FrameMessagesSeekStuckFieldEvent | FrameMessagesCallCallerPeerFieldEvent | FrameMessagesCallCallerAddressesFieldEvent | FrameMessagesVouchContactPeerFieldEvent | FrameMessagesVouchContactAddressesFieldEvent | FrameMessagesVouchRelaysFieldEvent | FrameMessagesVouchRevisionFieldEvent | FrameMessagesSplitOneFieldEvent | FrameMessagesSplitOtherFieldEvent | FrameMessagesPreparedHasMoreFieldEvent | FrameMessagesMendSessionFieldEvent | FrameMessagesMendToRootFieldEvent | FrameMessagesMendEpochFieldEvent | FrameMessagesMendFromFieldEvent | FrameMessagesMendToFieldEvent | FrameMessagesMendedSessionFieldEvent | FrameMessagesMendedToRootFieldEvent | FrameMessagesMendedSpanEpochFieldEvent | FrameMessagesMendedSpanFromFieldEvent | FrameMessagesMendedSpanToFieldEvent | FrameMessagesMendedSpanEntriesPositionFieldEvent | FrameMessagesMendedSpanEntriesAgeMsFieldEvent | FrameMessagesMendedSpanEntriesBatchFieldEvent | FrameMessagesMendedSpanEntriesStampFieldEvent | FrameMessagesMendedSpanEntriesLateFieldEvent | FrameMessagesMendedTrimToFieldEvent | FrameMessagesMendedTrimAgeMsFieldEvent | FrameMessagesMendedTrimRestoredAgeMsFieldEvent | FrameMessagesMendedTrimQuietMsFieldEvent | FrameMessagesMendedTrimDamagedFieldEvent | FrameMessagesMendedTrimFedIndexFieldEvent | FrameMessagesMendedTrimFedToFieldEvent | FrameMessagesMendedTrimFollowsEpochFieldEvent | FrameMessagesMendedTrimFollowsLengthFieldEvent | FrameMessagesReportChannelFieldEvent | FrameMessagesReportAttendCallFieldEvent | FrameMessagesReportAttendMemberFieldEvent | FrameMessagesReportAttendKnownIdFieldEvent | FrameMessagesReportAttendKnownFilterFieldEvent | FrameMessagesReportAttendKnownAckTimeoutMsFieldEvent | FrameMessagesReportAttendKnownMaxAttemptsFieldEvent | FrameMessagesReportAttendKnownDeadLetterFieldEvent | FrameMessagesReportAttendKnownStartedAtMsFieldEvent | FrameMessagesReportAttendKnownSinceMsFieldEvent | FrameMessagesReportAttendPassedOnFieldEvent | FrameMessagesReportNumberFieldEvent | FrameMessagesReportLimitFieldEvent | FrameMessagesReportReceivedFieldEvent | FrameMessagesReportJobsHomeFieldEvent | FrameMessagesReportJobsEpochFieldEvent | FrameMessagesReportJobsJobsPositionFieldEvent | FrameMessagesReportJobsJobsFromFieldEvent | FrameMessagesReportJobsJobsPlacesFieldEvent | FrameMessagesReportJobsJobsStateFieldEvent | FrameMessagesReportJobsJobsAttemptsFieldEvent | FrameMessagesReportJobsJobsDelayMsFieldEvent | FrameMessagesReportJobsJobsMemberFieldEvent | FrameMessagesReportTookGapFieldEvent | FrameMessagesReportLeavingFieldEvent | FrameMessagesLeaseChannelFieldEvent | FrameMessagesLeaseWelcomeIdFieldEvent | FrameMessagesLeaseWelcomeFilterFieldEvent | FrameMessagesLeaseWelcomeAckTimeoutMsFieldEvent | FrameMessagesLeaseWelcomeMaxAttemptsFieldEvent | FrameMessagesLeaseWelcomeDeadLetterFieldEvent | FrameMessagesLeaseWelcomeStartedAtMsFieldEvent | FrameMessagesLeaseWelcomeSinceMsFieldEvent | FrameMessagesLeaseEntriesHomeFieldEvent | FrameMessagesLeaseEntriesEpochFieldEvent | FrameMessagesLeaseEntriesEntryPositionFieldEvent | FrameMessagesLeaseEntriesEntryAgeMsFieldEvent | FrameMessagesLeaseEntriesEntryBatchFieldEvent | FrameMessagesLeaseEntriesEntryStampFieldEvent | FrameMessagesLeaseEntriesEntryLateFieldEvent | FrameMessagesLeaseEntriesAttemptFieldEvent | FrameMessagesLeaseEntriesFromFieldEvent | FrameMessagesLeaseEntriesPlacesFieldEvent | FrameMessagesLeaseSavedFieldEvent | FrameMessagesLeaseGapFieldEvent | FrameMessagesLeaseRefusalFieldEvent | FrameMessagesHangUpChannelFieldEvent | FrameMessagesHangUpToRootFieldEvent | FrameMessagesHangUpMemberLostFieldEvent> {
     return streamMessage(buf, Frame.codec(), opts)
   }
 }
@@ -1431,6 +1953,9 @@ export interface Envelope {
   prepared?: Prepared
   mend?: Mend
   mended?: Copy
+  report?: Report
+  lease?: Lease
+  hangUp?: HangUp
 }
 
 export namespace Envelope {
@@ -1601,6 +2126,21 @@ export namespace Envelope {
         if (obj.mended != null) {
           w.uint32(346)
           Copy.codec().encode(obj.mended, w)
+        }
+
+        if (obj.report != null) {
+          w.uint32(402)
+          Report.codec().encode(obj.report, w)
+        }
+
+        if (obj.lease != null) {
+          w.uint32(410)
+          Lease.codec().encode(obj.lease, w)
+        }
+
+        if (obj.hangUp != null) {
+          w.uint32(418)
+          HangUp.codec().encode(obj.hangUp, w)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -1804,6 +2344,24 @@ export namespace Envelope {
             case 43: {
               obj.mended = Copy.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.mended
+              })
+              break
+            }
+            case 50: {
+              obj.report = Report.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.report
+              })
+              break
+            }
+            case 51: {
+              obj.lease = Lease.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.lease
+              })
+              break
+            }
+            case 52: {
+              obj.hangUp = HangUp.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.hangUp
               })
               break
             }
@@ -2046,6 +2604,27 @@ export namespace Envelope {
 
               break
             }
+            case 50: {
+              yield * Report.codec().stream(reader, reader.uint32(), `${prefix}.report`, {
+                limits: opts.limits?.report
+              })
+
+              break
+            }
+            case 51: {
+              yield * Lease.codec().stream(reader, reader.uint32(), `${prefix}.lease`, {
+                limits: opts.limits?.lease
+              })
+
+              break
+            }
+            case 52: {
+              yield * HangUp.codec().stream(reader, reader.uint32(), `${prefix}.hangUp`, {
+                limits: opts.limits?.hangUp
+              })
+
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -2215,6 +2794,18 @@ export namespace Envelope {
     index: number
   }
 
+  export interface EnvelopeJoinedHeadsFollowsEpochFieldEvent {
+    field: '$.joined.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeJoinedHeadsFollowsLengthFieldEvent {
+    field: '$.joined.heads[].follows.length'
+    value: number
+    index: number
+  }
+
   export interface EnvelopeJoinedHomesHomeFieldEvent {
     field: '$.joined.homes[].home'
     value: number
@@ -2236,6 +2827,18 @@ export namespace Envelope {
   export interface EnvelopeJoinedHomesHeadsOpenFieldEvent {
     field: '$.joined.homes[].heads[].open'
     value: boolean
+    index: number
+  }
+
+  export interface EnvelopeJoinedHomesHeadsFollowsEpochFieldEvent {
+    field: '$.joined.homes[].heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeJoinedHomesHeadsFollowsLengthFieldEvent {
+    field: '$.joined.homes[].heads[].follows.length'
+    value: number
     index: number
   }
 
@@ -2291,6 +2894,12 @@ export namespace Envelope {
   export interface EnvelopeSpanSpanEntriesStampFieldEvent {
     field: '$.span.span.entries[].stamp'
     value: number
+    index: number
+  }
+
+  export interface EnvelopeSpanSpanEntriesLateFieldEvent {
+    field: '$.span.span.entries[].late'
+    value: boolean
     index: number
   }
 
@@ -2457,6 +3066,18 @@ export namespace Envelope {
     index: number
   }
 
+  export interface EnvelopeRequestScanHeadsFollowsEpochFieldEvent {
+    field: '$.request.scan.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeRequestScanHeadsFollowsLengthFieldEvent {
+    field: '$.request.scan.heads[].follows.length'
+    value: number
+    index: number
+  }
+
   export interface EnvelopeRequestScanUnreadEpochFieldEvent {
     field: '$.request.scan.unread.epoch'
     value: string
@@ -2503,6 +3124,26 @@ export namespace Envelope {
   export interface EnvelopeRequestCountBytesFieldEvent {
     field: '$.request.count.bytes'
     value: number
+  }
+
+  export interface EnvelopeRequestInvokeBatchFieldEvent {
+    field: '$.request.invoke.batch'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface EnvelopeRequestInvokeTimeoutMsFieldEvent {
+    field: '$.request.invoke.timeoutMs'
+    value: number
+  }
+
+  export interface EnvelopeRequestInvokeDescendingFieldEvent {
+    field: '$.request.invoke.descending'
+    value: boolean
+  }
+
+  export interface EnvelopeRequestChangeGroupFieldEvent {
+    field: '$.request.changeGroup'
+    value: Uint8Array<ArrayBuffer>
   }
 
   export interface EnvelopeReplyIdFieldEvent {
@@ -2569,6 +3210,12 @@ export namespace Envelope {
     index: number
   }
 
+  export interface EnvelopeReplyPageSpanEntriesLateFieldEvent {
+    field: '$.reply.page.span.entries[].late'
+    value: boolean
+    index: number
+  }
+
   export interface EnvelopeReplyPageTrimToFieldEvent {
     field: '$.reply.page.trim.to'
     value: number
@@ -2604,6 +3251,16 @@ export namespace Envelope {
     value: number
   }
 
+  export interface EnvelopeReplyPageTrimFollowsEpochFieldEvent {
+    field: '$.reply.page.trim.follows.epoch'
+    value: string
+  }
+
+  export interface EnvelopeReplyPageTrimFollowsLengthFieldEvent {
+    field: '$.reply.page.trim.follows.length'
+    value: number
+  }
+
   export interface EnvelopeReplySurveyedHeadsEpochFieldEvent {
     field: '$.reply.surveyed.heads[].epoch'
     value: string
@@ -2619,6 +3276,18 @@ export namespace Envelope {
   export interface EnvelopeReplySurveyedHeadsOpenFieldEvent {
     field: '$.reply.surveyed.heads[].open'
     value: boolean
+    index: number
+  }
+
+  export interface EnvelopeReplySurveyedHeadsFollowsEpochFieldEvent {
+    field: '$.reply.surveyed.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeReplySurveyedHeadsFollowsLengthFieldEvent {
+    field: '$.reply.surveyed.heads[].follows.length'
+    value: number
     index: number
   }
 
@@ -2677,6 +3346,12 @@ export namespace Envelope {
     index: number
   }
 
+  export interface EnvelopeReplyScannedEntriesLateFieldEvent {
+    field: '$.reply.scanned.entries[].late'
+    value: boolean
+    index: number
+  }
+
   export interface EnvelopeReplyScannedRestFieldEvent {
     field: '$.reply.scanned.rest'
     value: string
@@ -2697,6 +3372,18 @@ export namespace Envelope {
   export interface EnvelopeReplyScannedHeadsOpenFieldEvent {
     field: '$.reply.scanned.heads[].open'
     value: boolean
+    index: number
+  }
+
+  export interface EnvelopeReplyScannedHeadsFollowsEpochFieldEvent {
+    field: '$.reply.scanned.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeReplyScannedHeadsFollowsLengthFieldEvent {
+    field: '$.reply.scanned.heads[].follows.length'
+    value: number
     index: number
   }
 
@@ -2770,6 +3457,53 @@ export namespace Envelope {
     value: boolean
   }
 
+  export interface EnvelopeReplyRepliedFieldEvent {
+    field: '$.reply.replied'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface EnvelopeReplyGroupsGroupsNameFieldEvent {
+    field: '$.reply.groups.groups[].name'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeReplyGroupsGroupsFilterFieldEvent {
+    field: '$.reply.groups.groups[].filter'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeReplyGroupsGroupsMembersFieldEvent {
+    field: '$.reply.groups.groups[].members'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReplyGroupsGroupsBacklogFieldEvent {
+    field: '$.reply.groups.groups[].backlog'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReplyGroupsGroupsInHandFieldEvent {
+    field: '$.reply.groups.groups[].inHand'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReplyGroupsGroupsRetriesFieldEvent {
+    field: '$.reply.groups.groups[].retries'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReplyGroupsGroupsIsCountingFieldEvent {
+    field: '$.reply.groups.groups[].isCounting'
+    value: boolean
+    index: number
+  }
+
   export interface EnvelopeSchemaBodyFieldEvent {
     field: '$.schema.body'
     value: Uint8Array<ArrayBuffer>
@@ -2813,6 +3547,18 @@ export namespace Envelope {
     index: number
   }
 
+  export interface EnvelopeHoldHeadsFollowsEpochFieldEvent {
+    field: '$.hold.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeHoldHeadsFollowsLengthFieldEvent {
+    field: '$.hold.heads[].follows.length'
+    value: number
+    index: number
+  }
+
   export interface EnvelopeHoldMoreFieldEvent {
     field: '$.hold.more'
     value: boolean
@@ -2838,6 +3584,18 @@ export namespace Envelope {
   export interface EnvelopeHoldingHeadsOpenFieldEvent {
     field: '$.holding.heads[].open'
     value: boolean
+    index: number
+  }
+
+  export interface EnvelopeHoldingHeadsFollowsEpochFieldEvent {
+    field: '$.holding.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeHoldingHeadsFollowsLengthFieldEvent {
+    field: '$.holding.heads[].follows.length'
+    value: number
     index: number
   }
 
@@ -2895,6 +3653,12 @@ export namespace Envelope {
     index: number
   }
 
+  export interface EnvelopeCopySpanEntriesLateFieldEvent {
+    field: '$.copy.span.entries[].late'
+    value: boolean
+    index: number
+  }
+
   export interface EnvelopeCopyTrimToFieldEvent {
     field: '$.copy.trim.to'
     value: number
@@ -2927,6 +3691,16 @@ export namespace Envelope {
 
   export interface EnvelopeCopyTrimFedToFieldEvent {
     field: '$.copy.trim.fed.to'
+    value: number
+  }
+
+  export interface EnvelopeCopyTrimFollowsEpochFieldEvent {
+    field: '$.copy.trim.follows.epoch'
+    value: string
+  }
+
+  export interface EnvelopeCopyTrimFollowsLengthFieldEvent {
+    field: '$.copy.trim.follows.length'
     value: number
   }
 
@@ -3009,6 +3783,12 @@ export namespace Envelope {
   export interface EnvelopeProgressSpansSpanEntriesStampFieldEvent {
     field: '$.progress.spans[].span.entries[].stamp'
     value: number
+    index: number
+  }
+
+  export interface EnvelopeProgressSpansSpanEntriesLateFieldEvent {
+    field: '$.progress.spans[].span.entries[].late'
+    value: boolean
     index: number
   }
 
@@ -3156,6 +3936,12 @@ export namespace Envelope {
     index: number
   }
 
+  export interface EnvelopeMendedSpanEntriesLateFieldEvent {
+    field: '$.mended.span.entries[].late'
+    value: boolean
+    index: number
+  }
+
   export interface EnvelopeMendedTrimToFieldEvent {
     field: '$.mended.trim.to'
     value: number
@@ -3191,6 +3977,280 @@ export namespace Envelope {
     value: number
   }
 
+  export interface EnvelopeMendedTrimFollowsEpochFieldEvent {
+    field: '$.mended.trim.follows.epoch'
+    value: string
+  }
+
+  export interface EnvelopeMendedTrimFollowsLengthFieldEvent {
+    field: '$.mended.trim.follows.length'
+    value: number
+  }
+
+  export interface EnvelopeReportChannelFieldEvent {
+    field: '$.report.channel'
+    value: number
+  }
+
+  export interface EnvelopeReportAttendCallFieldEvent {
+    field: '$.report.attend.call'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface EnvelopeReportAttendMemberFieldEvent {
+    field: '$.report.attend.member'
+    value: string
+  }
+
+  export interface EnvelopeReportAttendKnownIdFieldEvent {
+    field: '$.report.attend.known.id'
+    value: string
+  }
+
+  export interface EnvelopeReportAttendKnownFilterFieldEvent {
+    field: '$.report.attend.known.filter'
+    value: string
+  }
+
+  export interface EnvelopeReportAttendKnownAckTimeoutMsFieldEvent {
+    field: '$.report.attend.known.ackTimeoutMs'
+    value: number
+  }
+
+  export interface EnvelopeReportAttendKnownMaxAttemptsFieldEvent {
+    field: '$.report.attend.known.maxAttempts'
+    value: number
+  }
+
+  export interface EnvelopeReportAttendKnownDeadLetterFieldEvent {
+    field: '$.report.attend.known.deadLetter'
+    value: string
+  }
+
+  export interface EnvelopeReportAttendKnownStartedAtMsFieldEvent {
+    field: '$.report.attend.known.startedAtMs'
+    value: number
+  }
+
+  export interface EnvelopeReportAttendKnownSinceMsFieldEvent {
+    field: '$.report.attend.known.sinceMs'
+    value: number
+  }
+
+  export interface EnvelopeReportAttendPassedOnFieldEvent {
+    field: '$.report.attend.passedOn'
+    value: boolean
+  }
+
+  export interface EnvelopeReportNumberFieldEvent {
+    field: '$.report.number'
+    value: number
+  }
+
+  export interface EnvelopeReportLimitFieldEvent {
+    field: '$.report.limit'
+    value: number
+  }
+
+  export interface EnvelopeReportReceivedFieldEvent {
+    field: '$.report.received'
+    value: number
+  }
+
+  export interface EnvelopeReportJobsHomeFieldEvent {
+    field: '$.report.jobs[].home'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReportJobsEpochFieldEvent {
+    field: '$.report.jobs[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeReportJobsJobsPositionFieldEvent {
+    field: '$.report.jobs[].jobs[].position'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReportJobsJobsFromFieldEvent {
+    field: '$.report.jobs[].jobs[].from'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReportJobsJobsPlacesFieldEvent {
+    field: '$.report.jobs[].jobs[].places'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface EnvelopeReportJobsJobsStateFieldEvent {
+    field: '$.report.jobs[].jobs[].state'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReportJobsJobsAttemptsFieldEvent {
+    field: '$.report.jobs[].jobs[].attempts'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReportJobsJobsDelayMsFieldEvent {
+    field: '$.report.jobs[].jobs[].delayMs'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReportJobsJobsMemberFieldEvent {
+    field: '$.report.jobs[].jobs[].member'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReportTookGapFieldEvent {
+    field: '$.report.tookGap'
+    value: boolean
+  }
+
+  export interface EnvelopeReportLeavingFieldEvent {
+    field: '$.report.leaving'
+    value: boolean
+  }
+
+  export interface EnvelopeLeaseChannelFieldEvent {
+    field: '$.lease.channel'
+    value: number
+  }
+
+  export interface EnvelopeLeaseWelcomeIdFieldEvent {
+    field: '$.lease.welcome.id'
+    value: string
+  }
+
+  export interface EnvelopeLeaseWelcomeFilterFieldEvent {
+    field: '$.lease.welcome.filter'
+    value: string
+  }
+
+  export interface EnvelopeLeaseWelcomeAckTimeoutMsFieldEvent {
+    field: '$.lease.welcome.ackTimeoutMs'
+    value: number
+  }
+
+  export interface EnvelopeLeaseWelcomeMaxAttemptsFieldEvent {
+    field: '$.lease.welcome.maxAttempts'
+    value: number
+  }
+
+  export interface EnvelopeLeaseWelcomeDeadLetterFieldEvent {
+    field: '$.lease.welcome.deadLetter'
+    value: string
+  }
+
+  export interface EnvelopeLeaseWelcomeStartedAtMsFieldEvent {
+    field: '$.lease.welcome.startedAtMs'
+    value: number
+  }
+
+  export interface EnvelopeLeaseWelcomeSinceMsFieldEvent {
+    field: '$.lease.welcome.sinceMs'
+    value: number
+  }
+
+  export interface EnvelopeLeaseEntriesHomeFieldEvent {
+    field: '$.lease.entries[].home'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeLeaseEntriesEpochFieldEvent {
+    field: '$.lease.entries[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface EnvelopeLeaseEntriesEntryPositionFieldEvent {
+    field: '$.lease.entries[].entry.position'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeLeaseEntriesEntryAgeMsFieldEvent {
+    field: '$.lease.entries[].entry.ageMs'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeLeaseEntriesEntryBatchFieldEvent {
+    field: '$.lease.entries[].entry.batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface EnvelopeLeaseEntriesEntryStampFieldEvent {
+    field: '$.lease.entries[].entry.stamp'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeLeaseEntriesEntryLateFieldEvent {
+    field: '$.lease.entries[].entry.late'
+    value: boolean
+    index: number
+  }
+
+  export interface EnvelopeLeaseEntriesAttemptFieldEvent {
+    field: '$.lease.entries[].attempt'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeLeaseEntriesFromFieldEvent {
+    field: '$.lease.entries[].from'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeLeaseEntriesPlacesFieldEvent {
+    field: '$.lease.entries[].places'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface EnvelopeLeaseSavedFieldEvent {
+    field: '$.lease.saved'
+    value: number
+  }
+
+  export interface EnvelopeLeaseGapFieldEvent {
+    field: '$.lease.gap'
+    value: string
+  }
+
+  export interface EnvelopeLeaseRefusalFieldEvent {
+    field: '$.lease.refusal'
+    value: string
+  }
+
+  export interface EnvelopeHangUpChannelFieldEvent {
+    field: '$.hangUp.channel'
+    value: number
+  }
+
+  export interface EnvelopeHangUpToRootFieldEvent {
+    field: '$.hangUp.toRoot'
+    value: boolean
+  }
+
+  export interface EnvelopeHangUpMemberLostFieldEvent {
+    field: '$.hangUp.memberLost'
+    value: boolean
+  }
+
   export function encode (obj: Partial<Envelope>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Envelope.codec())
   }
@@ -3199,7 +4259,7 @@ export namespace Envelope {
     return decodeMessage(buf, Envelope.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeCellTappedFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHelloRevisionFieldEvent | EnvelopeHelloRelaysPeerFieldEvent | EnvelopeHelloRelaysAddressesFieldEvent | EnvelopeHelloHasLargeLogsFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeJoinedHomesHomeFieldEvent | EnvelopeJoinedHomesHeadsEpochFieldEvent | EnvelopeJoinedHomesHeadsLengthFieldEvent | EnvelopeJoinedHomesHeadsOpenFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeRedirectLimitFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanSpanEntriesStampFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeSpanHomeFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPublishMinReplicasFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestSurveyFromFieldEvent | EnvelopeRequestSurveyKeyIndexFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeRequestAnnounceRecordHiddenHistoryFieldEvent | EnvelopeRequestAnnounceRecordHiddenUntilMsFieldEvent | EnvelopeRequestScanWantFilterFieldEvent | EnvelopeRequestScanWantLackingFieldEvent | EnvelopeRequestScanPlacesFromFieldEvent | EnvelopeRequestScanPlacesToFieldEvent | EnvelopeRequestScanSinceMsFieldEvent | EnvelopeRequestScanUntilMsFieldEvent | EnvelopeRequestScanLastFieldEvent | EnvelopeRequestScanElapsedMsFieldEvent | EnvelopeRequestScanHeadsEpochFieldEvent | EnvelopeRequestScanHeadsLengthFieldEvent | EnvelopeRequestScanHeadsOpenFieldEvent | EnvelopeRequestScanUnreadEpochFieldEvent | EnvelopeRequestScanUnreadPositionFieldEvent | EnvelopeRequestScanUnreadTrimmedToFieldEvent | EnvelopeRequestFeedKeysWritesBatchFieldEvent | EnvelopeRequestFeedKeysWritesAgeMsFieldEvent | EnvelopeRequestFeedKeysWritesLiveFieldEvent | EnvelopeRequestLookUpKeyFieldEvent | EnvelopeRequestCountAgeMsFieldEvent | EnvelopeRequestCountBytesFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRetryReasonFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageSpanEntriesStampFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplyPageTrimDamagedFieldEvent | EnvelopeReplyPageTrimFedIndexFieldEvent | EnvelopeReplyPageTrimFedToFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplySurveyedFromFieldEvent | EnvelopeReplySurveyedFedMsFieldEvent | EnvelopeReplySurveyedShedValuesFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeReplyScannedEntriesPositionFieldEvent | EnvelopeReplyScannedEntriesAgeMsFieldEvent | EnvelopeReplyScannedEntriesBatchFieldEvent | EnvelopeReplyScannedEntriesStampFieldEvent | EnvelopeReplyScannedRestFieldEvent | EnvelopeReplyScannedHeadsEpochFieldEvent | EnvelopeReplyScannedHeadsLengthFieldEvent | EnvelopeReplyScannedHeadsOpenFieldEvent | EnvelopeReplyScannedUnreadEpochFieldEvent | EnvelopeReplyScannedUnreadPositionFieldEvent | EnvelopeReplyScannedUnreadTrimmedToFieldEvent | EnvelopeReplyScannedQuietMsFieldEvent | EnvelopeReplyScannedHoldersAbsentFieldEvent | EnvelopeReplyScannedDamagedFieldEvent | EnvelopeReplyCountedEventsFieldEvent | EnvelopeReplyCountedBytesFieldEvent | EnvelopeReplyCountedOldestMsFieldEvent | EnvelopeReplyCountedNewestMsFieldEvent | EnvelopeReplyCountedLeavingFieldEvent | EnvelopeReplyCountedHoldersFieldEvent | EnvelopeReplyCountedGatheringFieldEvent | EnvelopeReplyCountedHoldersAbsentFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeSchemaHiddenHistoryFieldEvent | EnvelopeSchemaHiddenUntilMsFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldMoreFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeHoldingMoreFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopySpanEntriesStampFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopyTrimDamagedFieldEvent | EnvelopeCopyTrimFedIndexFieldEvent | EnvelopeCopyTrimFedToFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent | EnvelopeDeclineLimitFieldEvent | EnvelopeProgressSpansSpanEpochFieldEvent | EnvelopeProgressSpansSpanFromFieldEvent | EnvelopeProgressSpansSpanToFieldEvent | EnvelopeProgressSpansSpanEntriesPositionFieldEvent | EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent | EnvelopeProgressSpansSpanEntriesBatchFieldEvent | EnvelopeProgressSpansSpanEntriesStampFieldEvent | EnvelopeProgressSpansProgressFieldEvent | EnvelopeProgressSpansHomeFieldEvent | EnvelopeSeekPeersFieldEvent | EnvelopeSeekStuckFieldEvent | EnvelopeCallCallerPeerFieldEvent | EnvelopeCallCallerAddressesFieldEvent | EnvelopeVouchContactPeerFieldEvent | EnvelopeVouchContactAddressesFieldEvent | EnvelopeVouchRelaysFieldEvent | EnvelopeVouchRevisionFieldEvent | EnvelopeSplitOneFieldEvent | EnvelopeSplitOtherFieldEvent | EnvelopePreparedHasMoreFieldEvent | EnvelopeMendSessionFieldEvent | EnvelopeMendToRootFieldEvent | EnvelopeMendEpochFieldEvent | EnvelopeMendFromFieldEvent | EnvelopeMendToFieldEvent | EnvelopeMendedSessionFieldEvent | EnvelopeMendedToRootFieldEvent | EnvelopeMendedSpanEpochFieldEvent | EnvelopeMendedSpanFromFieldEvent | EnvelopeMendedSpanToFieldEvent | EnvelopeMendedSpanEntriesPositionFieldEvent | EnvelopeMendedSpanEntriesAgeMsFieldEvent | EnvelopeMendedSpanEntriesBatchFieldEvent | EnvelopeMendedSpanEntriesStampFieldEvent | EnvelopeMendedTrimToFieldEvent | EnvelopeMendedTrimAgeMsFieldEvent | EnvelopeMendedTrimRestoredAgeMsFieldEvent | EnvelopeMendedTrimQuietMsFieldEvent | EnvelopeMendedTrimDamagedFieldEvent | EnvelopeMendedTrimFedIndexFieldEvent | EnvelopeMendedTrimFedToFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeCellTappedFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHelloRevisionFieldEvent | EnvelopeHelloRelaysPeerFieldEvent | EnvelopeHelloRelaysAddressesFieldEvent | EnvelopeHelloHasLargeLogsFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeJoinedHeadsFollowsEpochFieldEvent | EnvelopeJoinedHeadsFollowsLengthFieldEvent | EnvelopeJoinedHomesHomeFieldEvent | EnvelopeJoinedHomesHeadsEpochFieldEvent | EnvelopeJoinedHomesHeadsLengthFieldEvent | EnvelopeJoinedHomesHeadsOpenFieldEvent | EnvelopeJoinedHomesHeadsFollowsEpochFieldEvent | EnvelopeJoinedHomesHeadsFollowsLengthFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeRedirectLimitFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanSpanEntriesStampFieldEvent | EnvelopeSpanSpanEntriesLateFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeSpanHomeFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPublishMinReplicasFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestSurveyFromFieldEvent | EnvelopeRequestSurveyKeyIndexFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeRequestAnnounceRecordHiddenHistoryFieldEvent | EnvelopeRequestAnnounceRecordHiddenUntilMsFieldEvent | EnvelopeRequestScanWantFilterFieldEvent | EnvelopeRequestScanWantLackingFieldEvent | EnvelopeRequestScanPlacesFromFieldEvent | EnvelopeRequestScanPlacesToFieldEvent | EnvelopeRequestScanSinceMsFieldEvent | EnvelopeRequestScanUntilMsFieldEvent | EnvelopeRequestScanLastFieldEvent | EnvelopeRequestScanElapsedMsFieldEvent | EnvelopeRequestScanHeadsEpochFieldEvent | EnvelopeRequestScanHeadsLengthFieldEvent | EnvelopeRequestScanHeadsOpenFieldEvent | EnvelopeRequestScanHeadsFollowsEpochFieldEvent | EnvelopeRequestScanHeadsFollowsLengthFieldEvent | EnvelopeRequestScanUnreadEpochFieldEvent | EnvelopeRequestScanUnreadPositionFieldEvent | EnvelopeRequestScanUnreadTrimmedToFieldEvent | EnvelopeRequestFeedKeysWritesBatchFieldEvent | EnvelopeRequestFeedKeysWritesAgeMsFieldEvent | EnvelopeRequestFeedKeysWritesLiveFieldEvent | EnvelopeRequestLookUpKeyFieldEvent | EnvelopeRequestCountAgeMsFieldEvent | EnvelopeRequestCountBytesFieldEvent | EnvelopeRequestInvokeBatchFieldEvent | EnvelopeRequestInvokeTimeoutMsFieldEvent | EnvelopeRequestInvokeDescendingFieldEvent | EnvelopeRequestChangeGroupFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRetryReasonFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageSpanEntriesStampFieldEvent | EnvelopeReplyPageSpanEntriesLateFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplyPageTrimDamagedFieldEvent | EnvelopeReplyPageTrimFedIndexFieldEvent | EnvelopeReplyPageTrimFedToFieldEvent | EnvelopeReplyPageTrimFollowsEpochFieldEvent | EnvelopeReplyPageTrimFollowsLengthFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHeadsFollowsEpochFieldEvent | EnvelopeReplySurveyedHeadsFollowsLengthFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplySurveyedFromFieldEvent | EnvelopeReplySurveyedFedMsFieldEvent | EnvelopeReplySurveyedShedValuesFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeReplyScannedEntriesPositionFieldEvent | EnvelopeReplyScannedEntriesAgeMsFieldEvent | EnvelopeReplyScannedEntriesBatchFieldEvent | EnvelopeReplyScannedEntriesStampFieldEvent | EnvelopeReplyScannedEntriesLateFieldEvent | EnvelopeReplyScannedRestFieldEvent | EnvelopeReplyScannedHeadsEpochFieldEvent | EnvelopeReplyScannedHeadsLengthFieldEvent | EnvelopeReplyScannedHeadsOpenFieldEvent | EnvelopeReplyScannedHeadsFollowsEpochFieldEvent | EnvelopeReplyScannedHeadsFollowsLengthFieldEvent | EnvelopeReplyScannedUnreadEpochFieldEvent | EnvelopeReplyScannedUnreadPositionFieldEvent | EnvelopeReplyScannedUnreadTrimmedToFieldEvent | EnvelopeReplyScannedQuietMsFieldEvent | EnvelopeReplyScannedHoldersAbsentFieldEvent | EnvelopeReplyScannedDamagedFieldEvent | EnvelopeReplyCountedEventsFieldEvent | EnvelopeReplyCountedBytesFieldEvent | EnvelopeReplyCountedOldestMsFieldEvent | EnvelopeReplyCountedNewestMsFieldEvent | EnvelopeReplyCountedLeavingFieldEvent | EnvelopeReplyCountedHoldersFieldEvent | EnvelopeReplyCountedGatheringFieldEvent | EnvelopeReplyCountedHoldersAbsentFieldEvent | EnvelopeReplyRepliedFieldEvent | EnvelopeReplyGroupsGroupsNameFieldEvent | EnvelopeReplyGroupsGroupsFilterFieldEvent | EnvelopeReplyGroupsGroupsMembersFieldEvent | EnvelopeReplyGroupsGroupsBacklogFieldEvent | EnvelopeReplyGroupsGroupsInHandFieldEvent | EnvelopeReplyGroupsGroupsRetriesFieldEvent | EnvelopeReplyGroupsGroupsIsCountingFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeSchemaHiddenHistoryFieldEvent | EnvelopeSchemaHiddenUntilMsFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldHeadsFollowsEpochFieldEvent | EnvelopeHoldHeadsFollowsLengthFieldEvent | EnvelopeHoldMoreFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeHoldingHeadsFollowsEpochFieldEvent | EnvelopeHoldingHeadsFollowsLengthFieldEvent | EnvelopeHoldingMoreFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopySpanEntriesStampFieldEvent | EnvelopeCopySpanEntriesLateFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopyTrimDamagedFieldEvent | EnvelopeCopyTrimFedIndexFieldEvent | EnvelopeCopyTrimFedToFieldEvent | EnvelopeCopyTrimFollowsEpochFieldEvent | EnvelopeCopyTrimFollowsLengthFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent | EnvelopeDeclineLimitFieldEvent | EnvelopeProgressSpansSpanEpochFieldEvent | EnvelopeProgressSpansSpanFromFieldEvent | EnvelopeProgressSpansSpanToFieldEvent | EnvelopeProgressSpansSpanEntriesPositionFieldEvent | EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent | EnvelopeProgressSpansSpanEntriesBatchFieldEvent | EnvelopeProgressSpansSpanEntriesStampFieldEvent | EnvelopeProgressSpansSpanEntriesLateFieldEvent | EnvelopeProgressSpansProgressFieldEvent | EnvelopeProgressSpansHomeFieldEvent | EnvelopeSeekPeersFieldEvent | EnvelopeSeekStuckFieldEvent | EnvelopeCallCallerPeerFieldEvent | EnvelopeCallCallerAddressesFieldEvent | EnvelopeVouchContactPeerFieldEvent | EnvelopeVouchContactAddressesFieldEvent | EnvelopeVouchRelaysFieldEvent | EnvelopeVouchRevisionFieldEvent | EnvelopeSplitOneFieldEvent | EnvelopeSplitOtherFieldEvent | EnvelopePreparedHasMoreFieldEvent | EnvelopeMendSessionFieldEvent | EnvelopeMendToRootFieldEvent | EnvelopeMendEpochFieldEvent | EnvelopeMendFromFieldEvent | EnvelopeMendToFieldEvent | EnvelopeMendedSessionFieldEvent | EnvelopeMendedToRootFieldEvent | EnvelopeMendedSpanEpochFieldEvent | EnvelopeMendedSpanFromFieldEvent | EnvelopeMendedSpanToFieldEvent | EnvelopeMendedSpanEntriesPositionFieldEvent | EnvelopeMendedSpanEntriesAgeMsFieldEvent | EnvelopeMendedSpanEntriesBatchFieldEvent | EnvelopeMendedSpanEntriesStampFieldEvent | EnvelopeMendedSpanEntriesLateFieldEvent | EnvelopeMendedTrimToFieldEvent | EnvelopeMendedTrimAgeMsFieldEvent | EnvelopeMendedTrimRestoredAgeMsFieldEvent | EnvelopeMendedTrimQuietMsFieldEvent | EnvelopeMendedTrimDamagedFieldEvent | EnvelopeMendedTrimFedIndexFieldEvent | EnvelopeMendedTrimFedToFieldEvent | EnvelopeMendedTrimFollowsEpochFieldEvent | EnvelopeMendedTrimFollowsLengthFieldEvent | EnvelopeReportChannelFieldEvent | EnvelopeReportAttendCallFieldEvent | EnvelopeReportAttendMemberFieldEvent | EnvelopeReportAttendKnownIdFieldEvent | EnvelopeReportAttendKnownFilterFieldEvent | EnvelopeReportAttendKnownAckTimeoutMsFieldEvent | EnvelopeReportAttendKnownMaxAttemptsFieldEvent | EnvelopeReportAttendKnownDeadLetterFieldEvent | EnvelopeReportAttendKnownStartedAtMsFieldEvent | EnvelopeReportAttendKnownSinceMsFieldEvent | EnvelopeReportAttendPassedOnFieldEvent | EnvelopeReportNumberFieldEvent | EnvelopeReportLimitFieldEvent | EnvelopeReportReceivedFieldEvent | EnvelopeReportJobsHomeFieldEvent | EnvelopeReportJobsEpochFieldEvent | EnvelopeReportJobsJobsPositionFieldEvent | EnvelopeReportJobsJobsFromFieldEvent | EnvelopeReportJobsJobsPlacesFieldEvent | EnvelopeReportJobsJobsStateFieldEvent | EnvelopeReportJobsJobsAttemptsFieldEvent | EnvelopeReportJobsJobsDelayMsFieldEvent | EnvelopeReportJobsJobsMemberFieldEvent | EnvelopeReportTookGapFieldEvent | EnvelopeReportLeavingFieldEvent | EnvelopeLeaseChannelFieldEvent | EnvelopeLeaseWelcomeIdFieldEvent | EnvelopeLeaseWelcomeFilterFieldEvent | EnvelopeLeaseWelcomeAckTimeoutMsFieldEvent | EnvelopeLeaseWelcomeMaxAttemptsFieldEvent | EnvelopeLeaseWelcomeDeadLetterFieldEvent | EnvelopeLeaseWelcomeStartedAtMsFieldEvent | EnvelopeLeaseWelcomeSinceMsFieldEvent | EnvelopeLeaseEntriesHomeFieldEvent | EnvelopeLeaseEntriesEpochFieldEvent | EnvelopeLeaseEntriesEntryPositionFieldEvent | EnvelopeLeaseEntriesEntryAgeMsFieldEvent | EnvelopeLeaseEntriesEntryBatchFieldEvent | EnvelopeLeaseEntriesEntryStampFieldEvent | EnvelopeLeaseEntriesEntryLateFieldEvent | EnvelopeLeaseEntriesAttemptFieldEvent | EnvelopeLeaseEntriesFromFieldEvent | EnvelopeLeaseEntriesPlacesFieldEvent | EnvelopeLeaseSavedFieldEvent | EnvelopeLeaseGapFieldEvent | EnvelopeLeaseRefusalFieldEvent | EnvelopeHangUpChannelFieldEvent | EnvelopeHangUpToRootFieldEvent | EnvelopeHangUpMemberLostFieldEvent> {
     return streamMessage(buf, Envelope.codec(), opts)
   }
 }
@@ -4963,6 +6023,7 @@ export interface Head {
   epoch: string
   length: number
   open: boolean
+  follows?: LogEnd
 }
 
 export namespace Head {
@@ -4988,6 +6049,11 @@ export namespace Head {
         if ((obj.open != null && obj.open !== false)) {
           w.uint32(24)
           w.bool(obj.open)
+        }
+
+        if (obj.follows != null) {
+          w.uint32(34)
+          LogEnd.codec().encode(obj.follows, w)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -5016,6 +6082,12 @@ export namespace Head {
             }
             case 3: {
               obj.open = reader.bool()
+              break
+            }
+            case 4: {
+              obj.follows = LogEnd.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.follows
+              })
               break
             }
             default: {
@@ -5054,6 +6126,13 @@ export namespace Head {
               }
               break
             }
+            case 4: {
+              yield * LogEnd.codec().stream(reader, reader.uint32(), `${prefix}.follows`, {
+                limits: opts.limits?.follows
+              })
+
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -5081,6 +6160,16 @@ export namespace Head {
     value: boolean
   }
 
+  export interface HeadFollowsEpochFieldEvent {
+    field: '$.follows.epoch'
+    value: string
+  }
+
+  export interface HeadFollowsLengthFieldEvent {
+    field: '$.follows.length'
+    value: number
+  }
+
   export function encode (obj: Partial<Head>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Head.codec())
   }
@@ -5089,8 +6178,120 @@ export namespace Head {
     return decodeMessage(buf, Head.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Head>): Generator<HeadEpochFieldEvent | HeadLengthFieldEvent | HeadOpenFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Head>): Generator<HeadEpochFieldEvent | HeadLengthFieldEvent | HeadOpenFieldEvent | HeadFollowsEpochFieldEvent | HeadFollowsLengthFieldEvent> {
     return streamMessage(buf, Head.codec(), opts)
+  }
+}
+
+export interface LogEnd {
+  epoch: string
+  length: number
+}
+
+export namespace LogEnd {
+  let _codec: Codec<LogEnd>
+
+  export const codec = (): Codec<LogEnd> => {
+    if (_codec == null) {
+      _codec = message<LogEnd>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.epoch != null && obj.epoch !== '')) {
+          w.uint32(10)
+          w.string(obj.epoch)
+        }
+
+        if ((obj.length != null && obj.length !== 0)) {
+          w.uint32(16)
+          w.uint64Number(obj.length)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          epoch: '',
+          length: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.epoch = reader.string()
+              break
+            }
+            case 2: {
+              obj.length = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.epoch`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.length`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface LogEndEpochFieldEvent {
+    field: '$.epoch'
+    value: string
+  }
+
+  export interface LogEndLengthFieldEvent {
+    field: '$.length'
+    value: number
+  }
+
+  export function encode (obj: Partial<LogEnd>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, LogEnd.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<LogEnd>): LogEnd {
+    return decodeMessage(buf, LogEnd.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<LogEnd>): Generator<LogEndEpochFieldEvent | LogEndLengthFieldEvent> {
+    return streamMessage(buf, LogEnd.codec(), opts)
   }
 }
 
@@ -5099,6 +6300,7 @@ export interface Entry {
   ageMs: number
   batch: Uint8Array<ArrayBuffer>
   stamp?: number
+  late?: boolean
 }
 
 export namespace Entry {
@@ -5131,6 +6333,11 @@ export namespace Entry {
           w.uint64Number(obj.stamp)
         }
 
+        if (obj.late != null) {
+          w.uint32(40)
+          w.bool(obj.late)
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
@@ -5161,6 +6368,10 @@ export namespace Entry {
             }
             case 4: {
               obj.stamp = reader.uint64Number()
+              break
+            }
+            case 5: {
+              obj.late = reader.bool()
               break
             }
             default: {
@@ -5206,6 +6417,13 @@ export namespace Entry {
               }
               break
             }
+            case 5: {
+              yield {
+                field: `${prefix}.late`,
+                value: reader.bool()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -5238,6 +6456,11 @@ export namespace Entry {
     value: number
   }
 
+  export interface EntryLateFieldEvent {
+    field: '$.late'
+    value: boolean
+  }
+
   export function encode (obj: Partial<Entry>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Entry.codec())
   }
@@ -5246,7 +6469,7 @@ export namespace Entry {
     return decodeMessage(buf, Entry.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Entry>): Generator<EntryPositionFieldEvent | EntryAgeMsFieldEvent | EntryBatchFieldEvent | EntryStampFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Entry>): Generator<EntryPositionFieldEvent | EntryAgeMsFieldEvent | EntryBatchFieldEvent | EntryStampFieldEvent | EntryLateFieldEvent> {
     return streamMessage(buf, Entry.codec(), opts)
   }
 }
@@ -5446,6 +6669,12 @@ export namespace Span {
     index: number
   }
 
+  export interface SpanEntriesLateFieldEvent {
+    field: '$.entries[].late'
+    value: boolean
+    index: number
+  }
+
   export function encode (obj: Partial<Span>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Span.codec())
   }
@@ -5454,7 +6683,7 @@ export namespace Span {
     return decodeMessage(buf, Span.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Span>): Generator<SpanEpochFieldEvent | SpanFromFieldEvent | SpanToFieldEvent | SpanEntriesPositionFieldEvent | SpanEntriesAgeMsFieldEvent | SpanEntriesBatchFieldEvent | SpanEntriesStampFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Span>): Generator<SpanEpochFieldEvent | SpanFromFieldEvent | SpanToFieldEvent | SpanEntriesPositionFieldEvent | SpanEntriesAgeMsFieldEvent | SpanEntriesBatchFieldEvent | SpanEntriesStampFieldEvent | SpanEntriesLateFieldEvent> {
     return streamMessage(buf, Span.codec(), opts)
   }
 }
@@ -5466,6 +6695,7 @@ export interface Trim {
   quietMs?: number
   damaged?: boolean
   fed?: Fed
+  follows?: LogEnd
 }
 
 export namespace Trim {
@@ -5508,6 +6738,11 @@ export namespace Trim {
           Fed.codec().encode(obj.fed, w)
         }
 
+        if (obj.follows != null) {
+          w.uint32(58)
+          LogEnd.codec().encode(obj.follows, w)
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
@@ -5546,6 +6781,12 @@ export namespace Trim {
             case 6: {
               obj.fed = Fed.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.fed
+              })
+              break
+            }
+            case 7: {
+              obj.follows = LogEnd.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.follows
               })
               break
             }
@@ -5606,6 +6847,13 @@ export namespace Trim {
 
               break
             }
+            case 7: {
+              yield * LogEnd.codec().stream(reader, reader.uint32(), `${prefix}.follows`, {
+                limits: opts.limits?.follows
+              })
+
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -5653,6 +6901,16 @@ export namespace Trim {
     value: number
   }
 
+  export interface TrimFollowsEpochFieldEvent {
+    field: '$.follows.epoch'
+    value: string
+  }
+
+  export interface TrimFollowsLengthFieldEvent {
+    field: '$.follows.length'
+    value: number
+  }
+
   export function encode (obj: Partial<Trim>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Trim.codec())
   }
@@ -5661,7 +6919,7 @@ export namespace Trim {
     return decodeMessage(buf, Trim.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Trim>): Generator<TrimToFieldEvent | TrimAgeMsFieldEvent | TrimRestoredAgeMsFieldEvent | TrimQuietMsFieldEvent | TrimDamagedFieldEvent | TrimFedIndexFieldEvent | TrimFedToFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Trim>): Generator<TrimToFieldEvent | TrimAgeMsFieldEvent | TrimRestoredAgeMsFieldEvent | TrimQuietMsFieldEvent | TrimDamagedFieldEvent | TrimFedIndexFieldEvent | TrimFedToFieldEvent | TrimFollowsEpochFieldEvent | TrimFollowsLengthFieldEvent> {
     return streamMessage(buf, Trim.codec(), opts)
   }
 }
@@ -6198,6 +7456,18 @@ export namespace Joined {
     index: number
   }
 
+  export interface JoinedHeadsFollowsEpochFieldEvent {
+    field: '$.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface JoinedHeadsFollowsLengthFieldEvent {
+    field: '$.heads[].follows.length'
+    value: number
+    index: number
+  }
+
   export interface JoinedHomesHomeFieldEvent {
     field: '$.homes[].home'
     value: number
@@ -6222,6 +7492,18 @@ export namespace Joined {
     index: number
   }
 
+  export interface JoinedHomesHeadsFollowsEpochFieldEvent {
+    field: '$.homes[].heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface JoinedHomesHeadsFollowsLengthFieldEvent {
+    field: '$.homes[].heads[].follows.length'
+    value: number
+    index: number
+  }
+
   export function encode (obj: Partial<Joined>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Joined.codec())
   }
@@ -6230,7 +7512,7 @@ export namespace Joined {
     return decodeMessage(buf, Joined.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Joined>): Generator<JoinedStepFieldEvent | JoinedHeadsEpochFieldEvent | JoinedHeadsLengthFieldEvent | JoinedHeadsOpenFieldEvent | JoinedHomesHomeFieldEvent | JoinedHomesHeadsEpochFieldEvent | JoinedHomesHeadsLengthFieldEvent | JoinedHomesHeadsOpenFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Joined>): Generator<JoinedStepFieldEvent | JoinedHeadsEpochFieldEvent | JoinedHeadsLengthFieldEvent | JoinedHeadsOpenFieldEvent | JoinedHeadsFollowsEpochFieldEvent | JoinedHeadsFollowsLengthFieldEvent | JoinedHomesHomeFieldEvent | JoinedHomesHeadsEpochFieldEvent | JoinedHomesHeadsLengthFieldEvent | JoinedHomesHeadsOpenFieldEvent | JoinedHomesHeadsFollowsEpochFieldEvent | JoinedHomesHeadsFollowsLengthFieldEvent> {
     return streamMessage(buf, Joined.codec(), opts)
   }
 }
@@ -6378,6 +7660,18 @@ export namespace HomeHeads {
     index: number
   }
 
+  export interface HomeHeadsHeadsFollowsEpochFieldEvent {
+    field: '$.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface HomeHeadsHeadsFollowsLengthFieldEvent {
+    field: '$.heads[].follows.length'
+    value: number
+    index: number
+  }
+
   export function encode (obj: Partial<HomeHeads>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, HomeHeads.codec())
   }
@@ -6386,7 +7680,7 @@ export namespace HomeHeads {
     return decodeMessage(buf, HomeHeads.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<HomeHeads>): Generator<HomeHeadsHomeFieldEvent | HomeHeadsHeadsEpochFieldEvent | HomeHeadsHeadsLengthFieldEvent | HomeHeadsHeadsOpenFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<HomeHeads>): Generator<HomeHeadsHomeFieldEvent | HomeHeadsHeadsEpochFieldEvent | HomeHeadsHeadsLengthFieldEvent | HomeHeadsHeadsOpenFieldEvent | HomeHeadsHeadsFollowsEpochFieldEvent | HomeHeadsHeadsFollowsLengthFieldEvent> {
     return streamMessage(buf, HomeHeads.codec(), opts)
   }
 }
@@ -6655,6 +7949,12 @@ export namespace TreeSpan {
     index: number
   }
 
+  export interface TreeSpanSpanEntriesLateFieldEvent {
+    field: '$.span.entries[].late'
+    value: boolean
+    index: number
+  }
+
   export interface TreeSpanProgressFieldEvent {
     field: '$.progress'
     value: boolean
@@ -6673,7 +7973,7 @@ export namespace TreeSpan {
     return decodeMessage(buf, TreeSpan.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<TreeSpan>): Generator<TreeSpanSpanEpochFieldEvent | TreeSpanSpanFromFieldEvent | TreeSpanSpanToFieldEvent | TreeSpanSpanEntriesPositionFieldEvent | TreeSpanSpanEntriesAgeMsFieldEvent | TreeSpanSpanEntriesBatchFieldEvent | TreeSpanSpanEntriesStampFieldEvent | TreeSpanProgressFieldEvent | TreeSpanHomeFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<TreeSpan>): Generator<TreeSpanSpanEpochFieldEvent | TreeSpanSpanFromFieldEvent | TreeSpanSpanToFieldEvent | TreeSpanSpanEntriesPositionFieldEvent | TreeSpanSpanEntriesAgeMsFieldEvent | TreeSpanSpanEntriesBatchFieldEvent | TreeSpanSpanEntriesStampFieldEvent | TreeSpanSpanEntriesLateFieldEvent | TreeSpanProgressFieldEvent | TreeSpanHomeFieldEvent> {
     return streamMessage(buf, TreeSpan.codec(), opts)
   }
 }
@@ -6822,6 +8122,12 @@ export namespace Progress {
     index: number
   }
 
+  export interface ProgressSpansSpanEntriesLateFieldEvent {
+    field: '$.spans[].span.entries[].late'
+    value: boolean
+    index: number
+  }
+
   export interface ProgressSpansProgressFieldEvent {
     field: '$.spans[].progress'
     value: boolean
@@ -6842,7 +8148,7 @@ export namespace Progress {
     return decodeMessage(buf, Progress.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Progress>): Generator<ProgressSpansSpanEpochFieldEvent | ProgressSpansSpanFromFieldEvent | ProgressSpansSpanToFieldEvent | ProgressSpansSpanEntriesPositionFieldEvent | ProgressSpansSpanEntriesAgeMsFieldEvent | ProgressSpansSpanEntriesBatchFieldEvent | ProgressSpansSpanEntriesStampFieldEvent | ProgressSpansProgressFieldEvent | ProgressSpansHomeFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Progress>): Generator<ProgressSpansSpanEpochFieldEvent | ProgressSpansSpanFromFieldEvent | ProgressSpansSpanToFieldEvent | ProgressSpansSpanEntriesPositionFieldEvent | ProgressSpansSpanEntriesAgeMsFieldEvent | ProgressSpansSpanEntriesBatchFieldEvent | ProgressSpansSpanEntriesStampFieldEvent | ProgressSpansSpanEntriesLateFieldEvent | ProgressSpansProgressFieldEvent | ProgressSpansHomeFieldEvent> {
     return streamMessage(buf, Progress.codec(), opts)
   }
 }
@@ -6859,6 +8165,9 @@ export interface Request {
   feedAgain?: Nothing
   lookUp?: LookUp
   count?: Count
+  invoke?: Invoke
+  listGroups?: Nothing
+  changeGroup?: Uint8Array<ArrayBuffer>
 }
 
 export namespace Request {
@@ -6924,6 +8233,21 @@ export namespace Request {
         if (obj.count != null) {
           w.uint32(362)
           Count.codec().encode(obj.count, w)
+        }
+
+        if (obj.invoke != null) {
+          w.uint32(402)
+          Invoke.codec().encode(obj.invoke, w)
+        }
+
+        if (obj.listGroups != null) {
+          w.uint32(410)
+          Nothing.codec().encode(obj.listGroups, w)
+        }
+
+        if (obj.changeGroup != null) {
+          w.uint32(418)
+          w.bytes(obj.changeGroup)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -7002,6 +8326,22 @@ export namespace Request {
               obj.count = Count.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.count
               })
+              break
+            }
+            case 50: {
+              obj.invoke = Invoke.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.invoke
+              })
+              break
+            }
+            case 51: {
+              obj.listGroups = Nothing.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.listGroups
+              })
+              break
+            }
+            case 52: {
+              obj.changeGroup = reader.bytes()
               break
             }
             default: {
@@ -7094,6 +8434,27 @@ export namespace Request {
                 limits: opts.limits?.count
               })
 
+              break
+            }
+            case 50: {
+              yield * Invoke.codec().stream(reader, reader.uint32(), `${prefix}.invoke`, {
+                limits: opts.limits?.invoke
+              })
+
+              break
+            }
+            case 51: {
+              yield * Nothing.codec().stream(reader, reader.uint32(), `${prefix}.listGroups`, {
+                limits: opts.limits?.listGroups
+              })
+
+              break
+            }
+            case 52: {
+              yield {
+                field: `${prefix}.changeGroup`,
+                value: reader.bytes()
+              }
               break
             }
             default: {
@@ -7261,6 +8622,18 @@ export namespace Request {
     index: number
   }
 
+  export interface RequestScanHeadsFollowsEpochFieldEvent {
+    field: '$.scan.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface RequestScanHeadsFollowsLengthFieldEvent {
+    field: '$.scan.heads[].follows.length'
+    value: number
+    index: number
+  }
+
   export interface RequestScanUnreadEpochFieldEvent {
     field: '$.scan.unread.epoch'
     value: string
@@ -7309,6 +8682,26 @@ export namespace Request {
     value: number
   }
 
+  export interface RequestInvokeBatchFieldEvent {
+    field: '$.invoke.batch'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface RequestInvokeTimeoutMsFieldEvent {
+    field: '$.invoke.timeoutMs'
+    value: number
+  }
+
+  export interface RequestInvokeDescendingFieldEvent {
+    field: '$.invoke.descending'
+    value: boolean
+  }
+
+  export interface RequestChangeGroupFieldEvent {
+    field: '$.changeGroup'
+    value: Uint8Array<ArrayBuffer>
+  }
+
   export function encode (obj: Partial<Request>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Request.codec())
   }
@@ -7317,7 +8710,7 @@ export namespace Request {
     return decodeMessage(buf, Request.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Request>): Generator<RequestIdFieldEvent | RequestPublishBatchFieldEvent | RequestPublishAfterFieldEvent | RequestPublishMinReplicasFieldEvent | RequestPullWantFilterFieldEvent | RequestPullWantLackingFieldEvent | RequestPullEpochFieldEvent | RequestPullFromFieldEvent | RequestPullToFieldEvent | RequestPullMaxAgeMsFieldEvent | RequestPullSinceMsFieldEvent | RequestPullLatestOnlyFieldEvent | RequestPullElapsedMsFieldEvent | RequestSurveyFromFieldEvent | RequestSurveyKeyIndexFieldEvent | RequestAnnounceRecordBodyFieldEvent | RequestAnnounceRecordSignatureFieldEvent | RequestAnnounceRecordHiddenHistoryFieldEvent | RequestAnnounceRecordHiddenUntilMsFieldEvent | RequestScanWantFilterFieldEvent | RequestScanWantLackingFieldEvent | RequestScanPlacesFromFieldEvent | RequestScanPlacesToFieldEvent | RequestScanSinceMsFieldEvent | RequestScanUntilMsFieldEvent | RequestScanLastFieldEvent | RequestScanElapsedMsFieldEvent | RequestScanHeadsEpochFieldEvent | RequestScanHeadsLengthFieldEvent | RequestScanHeadsOpenFieldEvent | RequestScanUnreadEpochFieldEvent | RequestScanUnreadPositionFieldEvent | RequestScanUnreadTrimmedToFieldEvent | RequestFeedKeysWritesBatchFieldEvent | RequestFeedKeysWritesAgeMsFieldEvent | RequestFeedKeysWritesLiveFieldEvent | RequestLookUpKeyFieldEvent | RequestCountAgeMsFieldEvent | RequestCountBytesFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Request>): Generator<RequestIdFieldEvent | RequestPublishBatchFieldEvent | RequestPublishAfterFieldEvent | RequestPublishMinReplicasFieldEvent | RequestPullWantFilterFieldEvent | RequestPullWantLackingFieldEvent | RequestPullEpochFieldEvent | RequestPullFromFieldEvent | RequestPullToFieldEvent | RequestPullMaxAgeMsFieldEvent | RequestPullSinceMsFieldEvent | RequestPullLatestOnlyFieldEvent | RequestPullElapsedMsFieldEvent | RequestSurveyFromFieldEvent | RequestSurveyKeyIndexFieldEvent | RequestAnnounceRecordBodyFieldEvent | RequestAnnounceRecordSignatureFieldEvent | RequestAnnounceRecordHiddenHistoryFieldEvent | RequestAnnounceRecordHiddenUntilMsFieldEvent | RequestScanWantFilterFieldEvent | RequestScanWantLackingFieldEvent | RequestScanPlacesFromFieldEvent | RequestScanPlacesToFieldEvent | RequestScanSinceMsFieldEvent | RequestScanUntilMsFieldEvent | RequestScanLastFieldEvent | RequestScanElapsedMsFieldEvent | RequestScanHeadsEpochFieldEvent | RequestScanHeadsLengthFieldEvent | RequestScanHeadsOpenFieldEvent | RequestScanHeadsFollowsEpochFieldEvent | RequestScanHeadsFollowsLengthFieldEvent | RequestScanUnreadEpochFieldEvent | RequestScanUnreadPositionFieldEvent | RequestScanUnreadTrimmedToFieldEvent | RequestFeedKeysWritesBatchFieldEvent | RequestFeedKeysWritesAgeMsFieldEvent | RequestFeedKeysWritesLiveFieldEvent | RequestLookUpKeyFieldEvent | RequestCountAgeMsFieldEvent | RequestCountBytesFieldEvent | RequestInvokeBatchFieldEvent | RequestInvokeTimeoutMsFieldEvent | RequestInvokeDescendingFieldEvent | RequestChangeGroupFieldEvent> {
     return streamMessage(buf, Request.codec(), opts)
   }
 }
@@ -7452,6 +8845,141 @@ export namespace Publish {
 
   export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Publish>): Generator<PublishBatchFieldEvent | PublishAfterFieldEvent | PublishMinReplicasFieldEvent> {
     return streamMessage(buf, Publish.codec(), opts)
+  }
+}
+
+export interface Invoke {
+  batch: Uint8Array<ArrayBuffer>
+  timeoutMs: number
+  descending: boolean
+}
+
+export namespace Invoke {
+  let _codec: Codec<Invoke>
+
+  export const codec = (): Codec<Invoke> => {
+    if (_codec == null) {
+      _codec = message<Invoke>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.batch != null && obj.batch.byteLength > 0)) {
+          w.uint32(10)
+          w.bytes(obj.batch)
+        }
+
+        if ((obj.timeoutMs != null && obj.timeoutMs !== 0)) {
+          w.uint32(16)
+          w.uint32(obj.timeoutMs)
+        }
+
+        if ((obj.descending != null && obj.descending !== false)) {
+          w.uint32(24)
+          w.bool(obj.descending)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          batch: uint8ArrayAlloc(0),
+          timeoutMs: 0,
+          descending: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.batch = reader.bytes()
+              break
+            }
+            case 2: {
+              obj.timeoutMs = reader.uint32()
+              break
+            }
+            case 3: {
+              obj.descending = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.batch`,
+                value: reader.bytes()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.timeoutMs`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.descending`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface InvokeBatchFieldEvent {
+    field: '$.batch'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface InvokeTimeoutMsFieldEvent {
+    field: '$.timeoutMs'
+    value: number
+  }
+
+  export interface InvokeDescendingFieldEvent {
+    field: '$.descending'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<Invoke>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Invoke.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Invoke>): Invoke {
+    return decodeMessage(buf, Invoke.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Invoke>): Generator<InvokeBatchFieldEvent | InvokeTimeoutMsFieldEvent | InvokeDescendingFieldEvent> {
+    return streamMessage(buf, Invoke.codec(), opts)
   }
 }
 
@@ -8462,6 +9990,18 @@ export namespace Scan {
     index: number
   }
 
+  export interface ScanHeadsFollowsEpochFieldEvent {
+    field: '$.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface ScanHeadsFollowsLengthFieldEvent {
+    field: '$.heads[].follows.length'
+    value: number
+    index: number
+  }
+
   export interface ScanUnreadEpochFieldEvent {
     field: '$.unread.epoch'
     value: string
@@ -8485,7 +10025,7 @@ export namespace Scan {
     return decodeMessage(buf, Scan.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Scan>): Generator<ScanWantFilterFieldEvent | ScanWantLackingFieldEvent | ScanPlacesFromFieldEvent | ScanPlacesToFieldEvent | ScanSinceMsFieldEvent | ScanUntilMsFieldEvent | ScanLastFieldEvent | ScanElapsedMsFieldEvent | ScanHeadsEpochFieldEvent | ScanHeadsLengthFieldEvent | ScanHeadsOpenFieldEvent | ScanUnreadEpochFieldEvent | ScanUnreadPositionFieldEvent | ScanUnreadTrimmedToFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Scan>): Generator<ScanWantFilterFieldEvent | ScanWantLackingFieldEvent | ScanPlacesFromFieldEvent | ScanPlacesToFieldEvent | ScanSinceMsFieldEvent | ScanUntilMsFieldEvent | ScanLastFieldEvent | ScanElapsedMsFieldEvent | ScanHeadsEpochFieldEvent | ScanHeadsLengthFieldEvent | ScanHeadsOpenFieldEvent | ScanHeadsFollowsEpochFieldEvent | ScanHeadsFollowsLengthFieldEvent | ScanUnreadEpochFieldEvent | ScanUnreadPositionFieldEvent | ScanUnreadTrimmedToFieldEvent> {
     return streamMessage(buf, Scan.codec(), opts)
   }
 }
@@ -8740,6 +10280,10 @@ export interface Reply {
   announced?: Nothing
   scanned?: Scanned
   counted?: Counted
+  replied?: Uint8Array<ArrayBuffer>
+  unserved?: Nothing
+  lost?: Nothing
+  groups?: Groups
 }
 
 export namespace Reply {
@@ -8800,6 +10344,26 @@ export namespace Reply {
         if (obj.counted != null) {
           w.uint32(362)
           Counted.codec().encode(obj.counted, w)
+        }
+
+        if (obj.replied != null) {
+          w.uint32(402)
+          w.bytes(obj.replied)
+        }
+
+        if (obj.unserved != null) {
+          w.uint32(410)
+          Nothing.codec().encode(obj.unserved, w)
+        }
+
+        if (obj.lost != null) {
+          w.uint32(418)
+          Nothing.codec().encode(obj.lost, w)
+        }
+
+        if (obj.groups != null) {
+          w.uint32(426)
+          Groups.codec().encode(obj.groups, w)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -8871,6 +10435,28 @@ export namespace Reply {
             case 45: {
               obj.counted = Counted.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.counted
+              })
+              break
+            }
+            case 50: {
+              obj.replied = reader.bytes()
+              break
+            }
+            case 51: {
+              obj.unserved = Nothing.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.unserved
+              })
+              break
+            }
+            case 52: {
+              obj.lost = Nothing.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.lost
+              })
+              break
+            }
+            case 53: {
+              obj.groups = Groups.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.groups
               })
               break
             }
@@ -8959,6 +10545,34 @@ export namespace Reply {
 
               break
             }
+            case 50: {
+              yield {
+                field: `${prefix}.replied`,
+                value: reader.bytes()
+              }
+              break
+            }
+            case 51: {
+              yield * Nothing.codec().stream(reader, reader.uint32(), `${prefix}.unserved`, {
+                limits: opts.limits?.unserved
+              })
+
+              break
+            }
+            case 52: {
+              yield * Nothing.codec().stream(reader, reader.uint32(), `${prefix}.lost`, {
+                limits: opts.limits?.lost
+              })
+
+              break
+            }
+            case 53: {
+              yield * Groups.codec().stream(reader, reader.uint32(), `${prefix}.groups`, {
+                limits: opts.limits?.groups
+              })
+
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -9035,6 +10649,12 @@ export namespace Reply {
     index: number
   }
 
+  export interface ReplyPageSpanEntriesLateFieldEvent {
+    field: '$.page.span.entries[].late'
+    value: boolean
+    index: number
+  }
+
   export interface ReplyPageTrimToFieldEvent {
     field: '$.page.trim.to'
     value: number
@@ -9070,6 +10690,16 @@ export namespace Reply {
     value: number
   }
 
+  export interface ReplyPageTrimFollowsEpochFieldEvent {
+    field: '$.page.trim.follows.epoch'
+    value: string
+  }
+
+  export interface ReplyPageTrimFollowsLengthFieldEvent {
+    field: '$.page.trim.follows.length'
+    value: number
+  }
+
   export interface ReplySurveyedHeadsEpochFieldEvent {
     field: '$.surveyed.heads[].epoch'
     value: string
@@ -9085,6 +10715,18 @@ export namespace Reply {
   export interface ReplySurveyedHeadsOpenFieldEvent {
     field: '$.surveyed.heads[].open'
     value: boolean
+    index: number
+  }
+
+  export interface ReplySurveyedHeadsFollowsEpochFieldEvent {
+    field: '$.surveyed.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface ReplySurveyedHeadsFollowsLengthFieldEvent {
+    field: '$.surveyed.heads[].follows.length'
+    value: number
     index: number
   }
 
@@ -9143,6 +10785,12 @@ export namespace Reply {
     index: number
   }
 
+  export interface ReplyScannedEntriesLateFieldEvent {
+    field: '$.scanned.entries[].late'
+    value: boolean
+    index: number
+  }
+
   export interface ReplyScannedRestFieldEvent {
     field: '$.scanned.rest'
     value: string
@@ -9163,6 +10811,18 @@ export namespace Reply {
   export interface ReplyScannedHeadsOpenFieldEvent {
     field: '$.scanned.heads[].open'
     value: boolean
+    index: number
+  }
+
+  export interface ReplyScannedHeadsFollowsEpochFieldEvent {
+    field: '$.scanned.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface ReplyScannedHeadsFollowsLengthFieldEvent {
+    field: '$.scanned.heads[].follows.length'
+    value: number
     index: number
   }
 
@@ -9236,6 +10896,53 @@ export namespace Reply {
     value: boolean
   }
 
+  export interface ReplyRepliedFieldEvent {
+    field: '$.replied'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface ReplyGroupsGroupsNameFieldEvent {
+    field: '$.groups.groups[].name'
+    value: string
+    index: number
+  }
+
+  export interface ReplyGroupsGroupsFilterFieldEvent {
+    field: '$.groups.groups[].filter'
+    value: string
+    index: number
+  }
+
+  export interface ReplyGroupsGroupsMembersFieldEvent {
+    field: '$.groups.groups[].members'
+    value: number
+    index: number
+  }
+
+  export interface ReplyGroupsGroupsBacklogFieldEvent {
+    field: '$.groups.groups[].backlog'
+    value: number
+    index: number
+  }
+
+  export interface ReplyGroupsGroupsInHandFieldEvent {
+    field: '$.groups.groups[].inHand'
+    value: number
+    index: number
+  }
+
+  export interface ReplyGroupsGroupsRetriesFieldEvent {
+    field: '$.groups.groups[].retries'
+    value: number
+    index: number
+  }
+
+  export interface ReplyGroupsGroupsIsCountingFieldEvent {
+    field: '$.groups.groups[].isCounting'
+    value: boolean
+    index: number
+  }
+
   export function encode (obj: Partial<Reply>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Reply.codec())
   }
@@ -9244,7 +10951,7 @@ export namespace Reply {
     return decodeMessage(buf, Reply.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Reply>): Generator<ReplyIdFieldEvent | ReplyRetryCauseFieldEvent | ReplyRetryReasonFieldEvent | ReplyRefusedReasonFieldEvent | ReplyHeldSubscribersFieldEvent | ReplyPageSpanEpochFieldEvent | ReplyPageSpanFromFieldEvent | ReplyPageSpanToFieldEvent | ReplyPageSpanEntriesPositionFieldEvent | ReplyPageSpanEntriesAgeMsFieldEvent | ReplyPageSpanEntriesBatchFieldEvent | ReplyPageSpanEntriesStampFieldEvent | ReplyPageTrimToFieldEvent | ReplyPageTrimAgeMsFieldEvent | ReplyPageTrimRestoredAgeMsFieldEvent | ReplyPageTrimQuietMsFieldEvent | ReplyPageTrimDamagedFieldEvent | ReplyPageTrimFedIndexFieldEvent | ReplyPageTrimFedToFieldEvent | ReplySurveyedHeadsEpochFieldEvent | ReplySurveyedHeadsLengthFieldEvent | ReplySurveyedHeadsOpenFieldEvent | ReplySurveyedHoldersAbsentFieldEvent | ReplySurveyedFromFieldEvent | ReplySurveyedFedMsFieldEvent | ReplySurveyedShedValuesFieldEvent | ReplyLocatedPeerFieldEvent | ReplyLocatedAddressesFieldEvent | ReplyScannedEntriesPositionFieldEvent | ReplyScannedEntriesAgeMsFieldEvent | ReplyScannedEntriesBatchFieldEvent | ReplyScannedEntriesStampFieldEvent | ReplyScannedRestFieldEvent | ReplyScannedHeadsEpochFieldEvent | ReplyScannedHeadsLengthFieldEvent | ReplyScannedHeadsOpenFieldEvent | ReplyScannedUnreadEpochFieldEvent | ReplyScannedUnreadPositionFieldEvent | ReplyScannedUnreadTrimmedToFieldEvent | ReplyScannedQuietMsFieldEvent | ReplyScannedHoldersAbsentFieldEvent | ReplyScannedDamagedFieldEvent | ReplyCountedEventsFieldEvent | ReplyCountedBytesFieldEvent | ReplyCountedOldestMsFieldEvent | ReplyCountedNewestMsFieldEvent | ReplyCountedLeavingFieldEvent | ReplyCountedHoldersFieldEvent | ReplyCountedGatheringFieldEvent | ReplyCountedHoldersAbsentFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Reply>): Generator<ReplyIdFieldEvent | ReplyRetryCauseFieldEvent | ReplyRetryReasonFieldEvent | ReplyRefusedReasonFieldEvent | ReplyHeldSubscribersFieldEvent | ReplyPageSpanEpochFieldEvent | ReplyPageSpanFromFieldEvent | ReplyPageSpanToFieldEvent | ReplyPageSpanEntriesPositionFieldEvent | ReplyPageSpanEntriesAgeMsFieldEvent | ReplyPageSpanEntriesBatchFieldEvent | ReplyPageSpanEntriesStampFieldEvent | ReplyPageSpanEntriesLateFieldEvent | ReplyPageTrimToFieldEvent | ReplyPageTrimAgeMsFieldEvent | ReplyPageTrimRestoredAgeMsFieldEvent | ReplyPageTrimQuietMsFieldEvent | ReplyPageTrimDamagedFieldEvent | ReplyPageTrimFedIndexFieldEvent | ReplyPageTrimFedToFieldEvent | ReplyPageTrimFollowsEpochFieldEvent | ReplyPageTrimFollowsLengthFieldEvent | ReplySurveyedHeadsEpochFieldEvent | ReplySurveyedHeadsLengthFieldEvent | ReplySurveyedHeadsOpenFieldEvent | ReplySurveyedHeadsFollowsEpochFieldEvent | ReplySurveyedHeadsFollowsLengthFieldEvent | ReplySurveyedHoldersAbsentFieldEvent | ReplySurveyedFromFieldEvent | ReplySurveyedFedMsFieldEvent | ReplySurveyedShedValuesFieldEvent | ReplyLocatedPeerFieldEvent | ReplyLocatedAddressesFieldEvent | ReplyScannedEntriesPositionFieldEvent | ReplyScannedEntriesAgeMsFieldEvent | ReplyScannedEntriesBatchFieldEvent | ReplyScannedEntriesStampFieldEvent | ReplyScannedEntriesLateFieldEvent | ReplyScannedRestFieldEvent | ReplyScannedHeadsEpochFieldEvent | ReplyScannedHeadsLengthFieldEvent | ReplyScannedHeadsOpenFieldEvent | ReplyScannedHeadsFollowsEpochFieldEvent | ReplyScannedHeadsFollowsLengthFieldEvent | ReplyScannedUnreadEpochFieldEvent | ReplyScannedUnreadPositionFieldEvent | ReplyScannedUnreadTrimmedToFieldEvent | ReplyScannedQuietMsFieldEvent | ReplyScannedHoldersAbsentFieldEvent | ReplyScannedDamagedFieldEvent | ReplyCountedEventsFieldEvent | ReplyCountedBytesFieldEvent | ReplyCountedOldestMsFieldEvent | ReplyCountedNewestMsFieldEvent | ReplyCountedLeavingFieldEvent | ReplyCountedHoldersFieldEvent | ReplyCountedGatheringFieldEvent | ReplyCountedHoldersAbsentFieldEvent | ReplyRepliedFieldEvent | ReplyGroupsGroupsNameFieldEvent | ReplyGroupsGroupsFilterFieldEvent | ReplyGroupsGroupsMembersFieldEvent | ReplyGroupsGroupsBacklogFieldEvent | ReplyGroupsGroupsInHandFieldEvent | ReplyGroupsGroupsRetriesFieldEvent | ReplyGroupsGroupsIsCountingFieldEvent> {
     return streamMessage(buf, Reply.codec(), opts)
   }
 }
@@ -9667,6 +11374,12 @@ export namespace Page {
     index: number
   }
 
+  export interface PageSpanEntriesLateFieldEvent {
+    field: '$.span.entries[].late'
+    value: boolean
+    index: number
+  }
+
   export interface PageTrimToFieldEvent {
     field: '$.trim.to'
     value: number
@@ -9702,6 +11415,16 @@ export namespace Page {
     value: number
   }
 
+  export interface PageTrimFollowsEpochFieldEvent {
+    field: '$.trim.follows.epoch'
+    value: string
+  }
+
+  export interface PageTrimFollowsLengthFieldEvent {
+    field: '$.trim.follows.length'
+    value: number
+  }
+
   export function encode (obj: Partial<Page>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Page.codec())
   }
@@ -9710,7 +11433,7 @@ export namespace Page {
     return decodeMessage(buf, Page.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Page>): Generator<PageSpanEpochFieldEvent | PageSpanFromFieldEvent | PageSpanToFieldEvent | PageSpanEntriesPositionFieldEvent | PageSpanEntriesAgeMsFieldEvent | PageSpanEntriesBatchFieldEvent | PageSpanEntriesStampFieldEvent | PageTrimToFieldEvent | PageTrimAgeMsFieldEvent | PageTrimRestoredAgeMsFieldEvent | PageTrimQuietMsFieldEvent | PageTrimDamagedFieldEvent | PageTrimFedIndexFieldEvent | PageTrimFedToFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Page>): Generator<PageSpanEpochFieldEvent | PageSpanFromFieldEvent | PageSpanToFieldEvent | PageSpanEntriesPositionFieldEvent | PageSpanEntriesAgeMsFieldEvent | PageSpanEntriesBatchFieldEvent | PageSpanEntriesStampFieldEvent | PageSpanEntriesLateFieldEvent | PageTrimToFieldEvent | PageTrimAgeMsFieldEvent | PageTrimRestoredAgeMsFieldEvent | PageTrimQuietMsFieldEvent | PageTrimDamagedFieldEvent | PageTrimFedIndexFieldEvent | PageTrimFedToFieldEvent | PageTrimFollowsEpochFieldEvent | PageTrimFollowsLengthFieldEvent> {
     return streamMessage(buf, Page.codec(), opts)
   }
 }
@@ -9976,6 +11699,12 @@ export namespace Scanned {
     index: number
   }
 
+  export interface ScannedEntriesLateFieldEvent {
+    field: '$.entries[].late'
+    value: boolean
+    index: number
+  }
+
   export interface ScannedRestFieldEvent {
     field: '$.rest'
     value: string
@@ -9996,6 +11725,18 @@ export namespace Scanned {
   export interface ScannedHeadsOpenFieldEvent {
     field: '$.heads[].open'
     value: boolean
+    index: number
+  }
+
+  export interface ScannedHeadsFollowsEpochFieldEvent {
+    field: '$.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface ScannedHeadsFollowsLengthFieldEvent {
+    field: '$.heads[].follows.length'
+    value: number
     index: number
   }
 
@@ -10037,7 +11778,7 @@ export namespace Scanned {
     return decodeMessage(buf, Scanned.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Scanned>): Generator<ScannedEntriesPositionFieldEvent | ScannedEntriesAgeMsFieldEvent | ScannedEntriesBatchFieldEvent | ScannedEntriesStampFieldEvent | ScannedRestFieldEvent | ScannedHeadsEpochFieldEvent | ScannedHeadsLengthFieldEvent | ScannedHeadsOpenFieldEvent | ScannedUnreadEpochFieldEvent | ScannedUnreadPositionFieldEvent | ScannedUnreadTrimmedToFieldEvent | ScannedQuietMsFieldEvent | ScannedHoldersAbsentFieldEvent | ScannedDamagedFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Scanned>): Generator<ScannedEntriesPositionFieldEvent | ScannedEntriesAgeMsFieldEvent | ScannedEntriesBatchFieldEvent | ScannedEntriesStampFieldEvent | ScannedEntriesLateFieldEvent | ScannedRestFieldEvent | ScannedHeadsEpochFieldEvent | ScannedHeadsLengthFieldEvent | ScannedHeadsOpenFieldEvent | ScannedHeadsFollowsEpochFieldEvent | ScannedHeadsFollowsLengthFieldEvent | ScannedUnreadEpochFieldEvent | ScannedUnreadPositionFieldEvent | ScannedUnreadTrimmedToFieldEvent | ScannedQuietMsFieldEvent | ScannedHoldersAbsentFieldEvent | ScannedDamagedFieldEvent> {
     return streamMessage(buf, Scanned.codec(), opts)
   }
 }
@@ -10231,6 +11972,18 @@ export namespace Surveyed {
     index: number
   }
 
+  export interface SurveyedHeadsFollowsEpochFieldEvent {
+    field: '$.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface SurveyedHeadsFollowsLengthFieldEvent {
+    field: '$.heads[].follows.length'
+    value: number
+    index: number
+  }
+
   export interface SurveyedHoldersAbsentFieldEvent {
     field: '$.holdersAbsent'
     value: boolean
@@ -10259,7 +12012,7 @@ export namespace Surveyed {
     return decodeMessage(buf, Surveyed.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Surveyed>): Generator<SurveyedHeadsEpochFieldEvent | SurveyedHeadsLengthFieldEvent | SurveyedHeadsOpenFieldEvent | SurveyedHoldersAbsentFieldEvent | SurveyedFromFieldEvent | SurveyedFedMsFieldEvent | SurveyedShedValuesFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Surveyed>): Generator<SurveyedHeadsEpochFieldEvent | SurveyedHeadsLengthFieldEvent | SurveyedHeadsOpenFieldEvent | SurveyedHeadsFollowsEpochFieldEvent | SurveyedHeadsFollowsLengthFieldEvent | SurveyedHoldersAbsentFieldEvent | SurveyedFromFieldEvent | SurveyedFedMsFieldEvent | SurveyedShedValuesFieldEvent> {
     return streamMessage(buf, Surveyed.codec(), opts)
   }
 }
@@ -10620,6 +12373,2888 @@ export namespace Counted {
   }
 }
 
+export interface Report {
+  channel: number
+  attend?: Attend
+  number: number
+  limit: number
+  received: number
+  jobs: SegmentJobs[]
+  tookGap: boolean
+  leaving: boolean
+}
+
+export namespace Report {
+  let _codec: Codec<Report>
+
+  export const codec = (): Codec<Report> => {
+    if (_codec == null) {
+      _codec = message<Report>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.channel != null && obj.channel !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.channel)
+        }
+
+        if (obj.attend != null) {
+          w.uint32(18)
+          Attend.codec().encode(obj.attend, w)
+        }
+
+        if ((obj.number != null && obj.number !== 0)) {
+          w.uint32(24)
+          w.uint64Number(obj.number)
+        }
+
+        if ((obj.limit != null && obj.limit !== 0)) {
+          w.uint32(32)
+          w.uint32(obj.limit)
+        }
+
+        if ((obj.received != null && obj.received !== 0)) {
+          w.uint32(40)
+          w.uint64Number(obj.received)
+        }
+
+        if (obj.jobs != null && obj.jobs.length > 0) {
+          for (const value of obj.jobs) {
+            w.uint32(50)
+            SegmentJobs.codec().encode(value, w)
+          }
+        }
+
+        if ((obj.tookGap != null && obj.tookGap !== false)) {
+          w.uint32(56)
+          w.bool(obj.tookGap)
+        }
+
+        if ((obj.leaving != null && obj.leaving !== false)) {
+          w.uint32(64)
+          w.bool(obj.leaving)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          channel: 0,
+          number: 0,
+          limit: 0,
+          received: 0,
+          jobs: [],
+          tookGap: false,
+          leaving: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.channel = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.attend = Attend.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.attend
+              })
+              break
+            }
+            case 3: {
+              obj.number = reader.uint64Number()
+              break
+            }
+            case 4: {
+              obj.limit = reader.uint32()
+              break
+            }
+            case 5: {
+              obj.received = reader.uint64Number()
+              break
+            }
+            case 6: {
+              if (opts.limits?.jobs != null && obj.jobs.length === opts.limits.jobs) {
+                throw new MaxLengthError('Decode error - repeated field "jobs" had too many elements')
+              }
+
+              if (obj.jobs.length === 4096) {
+                throw new MaxLengthError('Decode error - repeated field "jobs" had too many elements')
+              }
+
+              obj.jobs.push(SegmentJobs.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.jobs$
+              }))
+              break
+            }
+            case 7: {
+              obj.tookGap = reader.bool()
+              break
+            }
+            case 8: {
+              obj.leaving = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          jobs: 4096
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.channel`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield * Attend.codec().stream(reader, reader.uint32(), `${prefix}.attend`, {
+                limits: opts.limits?.attend
+              })
+
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.number`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.limit`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 5: {
+              yield {
+                field: `${prefix}.received`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 6: {
+              if (opts.limits?.jobs != null && obj.jobs === opts.limits.jobs) {
+                throw new MaxLengthError('Streaming decode error - repeated field "jobs" had too many elements')
+              }
+
+              if (obj.jobs === 4096) {
+                throw new MaxLengthError('Streaming decode error - repeated field "jobs" had too many elements')
+              }
+
+              for (const evt of SegmentJobs.codec().stream(reader, reader.uint32(), `${prefix}.jobs[]`, {
+                limits: opts.limits?.jobs$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.jobs
+                }
+              }
+
+              obj.jobs++
+
+              break
+            }
+            case 7: {
+              yield {
+                field: `${prefix}.tookGap`,
+                value: reader.bool()
+              }
+              break
+            }
+            case 8: {
+              yield {
+                field: `${prefix}.leaving`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface ReportChannelFieldEvent {
+    field: '$.channel'
+    value: number
+  }
+
+  export interface ReportAttendCallFieldEvent {
+    field: '$.attend.call'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface ReportAttendMemberFieldEvent {
+    field: '$.attend.member'
+    value: string
+  }
+
+  export interface ReportAttendKnownIdFieldEvent {
+    field: '$.attend.known.id'
+    value: string
+  }
+
+  export interface ReportAttendKnownFilterFieldEvent {
+    field: '$.attend.known.filter'
+    value: string
+  }
+
+  export interface ReportAttendKnownAckTimeoutMsFieldEvent {
+    field: '$.attend.known.ackTimeoutMs'
+    value: number
+  }
+
+  export interface ReportAttendKnownMaxAttemptsFieldEvent {
+    field: '$.attend.known.maxAttempts'
+    value: number
+  }
+
+  export interface ReportAttendKnownDeadLetterFieldEvent {
+    field: '$.attend.known.deadLetter'
+    value: string
+  }
+
+  export interface ReportAttendKnownStartedAtMsFieldEvent {
+    field: '$.attend.known.startedAtMs'
+    value: number
+  }
+
+  export interface ReportAttendKnownSinceMsFieldEvent {
+    field: '$.attend.known.sinceMs'
+    value: number
+  }
+
+  export interface ReportAttendPassedOnFieldEvent {
+    field: '$.attend.passedOn'
+    value: boolean
+  }
+
+  export interface ReportNumberFieldEvent {
+    field: '$.number'
+    value: number
+  }
+
+  export interface ReportLimitFieldEvent {
+    field: '$.limit'
+    value: number
+  }
+
+  export interface ReportReceivedFieldEvent {
+    field: '$.received'
+    value: number
+  }
+
+  export interface ReportJobsHomeFieldEvent {
+    field: '$.jobs[].home'
+    value: number
+    index: number
+  }
+
+  export interface ReportJobsEpochFieldEvent {
+    field: '$.jobs[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface ReportJobsJobsPositionFieldEvent {
+    field: '$.jobs[].jobs[].position'
+    value: number
+    index: number
+  }
+
+  export interface ReportJobsJobsFromFieldEvent {
+    field: '$.jobs[].jobs[].from'
+    value: number
+    index: number
+  }
+
+  export interface ReportJobsJobsPlacesFieldEvent {
+    field: '$.jobs[].jobs[].places'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface ReportJobsJobsStateFieldEvent {
+    field: '$.jobs[].jobs[].state'
+    value: number
+    index: number
+  }
+
+  export interface ReportJobsJobsAttemptsFieldEvent {
+    field: '$.jobs[].jobs[].attempts'
+    value: number
+    index: number
+  }
+
+  export interface ReportJobsJobsDelayMsFieldEvent {
+    field: '$.jobs[].jobs[].delayMs'
+    value: number
+    index: number
+  }
+
+  export interface ReportJobsJobsMemberFieldEvent {
+    field: '$.jobs[].jobs[].member'
+    value: number
+    index: number
+  }
+
+  export interface ReportTookGapFieldEvent {
+    field: '$.tookGap'
+    value: boolean
+  }
+
+  export interface ReportLeavingFieldEvent {
+    field: '$.leaving'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<Report>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Report.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Report>): Report {
+    return decodeMessage(buf, Report.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Report>): Generator<ReportChannelFieldEvent | ReportAttendCallFieldEvent | ReportAttendMemberFieldEvent | ReportAttendKnownIdFieldEvent | ReportAttendKnownFilterFieldEvent | ReportAttendKnownAckTimeoutMsFieldEvent | ReportAttendKnownMaxAttemptsFieldEvent | ReportAttendKnownDeadLetterFieldEvent | ReportAttendKnownStartedAtMsFieldEvent | ReportAttendKnownSinceMsFieldEvent | ReportAttendPassedOnFieldEvent | ReportNumberFieldEvent | ReportLimitFieldEvent | ReportReceivedFieldEvent | ReportJobsHomeFieldEvent | ReportJobsEpochFieldEvent | ReportJobsJobsPositionFieldEvent | ReportJobsJobsFromFieldEvent | ReportJobsJobsPlacesFieldEvent | ReportJobsJobsStateFieldEvent | ReportJobsJobsAttemptsFieldEvent | ReportJobsJobsDelayMsFieldEvent | ReportJobsJobsMemberFieldEvent | ReportTookGapFieldEvent | ReportLeavingFieldEvent> {
+    return streamMessage(buf, Report.codec(), opts)
+  }
+}
+
+export interface Attend {
+  call: Uint8Array<ArrayBuffer>
+  member: string
+  known?: Founding
+  passedOn: boolean
+}
+
+export namespace Attend {
+  let _codec: Codec<Attend>
+
+  export const codec = (): Codec<Attend> => {
+    if (_codec == null) {
+      _codec = message<Attend>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.call != null && obj.call.byteLength > 0)) {
+          w.uint32(10)
+          w.bytes(obj.call)
+        }
+
+        if ((obj.member != null && obj.member !== '')) {
+          w.uint32(18)
+          w.string(obj.member)
+        }
+
+        if (obj.known != null) {
+          w.uint32(26)
+          Founding.codec().encode(obj.known, w)
+        }
+
+        if ((obj.passedOn != null && obj.passedOn !== false)) {
+          w.uint32(32)
+          w.bool(obj.passedOn)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          call: uint8ArrayAlloc(0),
+          member: '',
+          passedOn: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.call = reader.bytes()
+              break
+            }
+            case 2: {
+              obj.member = reader.string()
+              break
+            }
+            case 3: {
+              obj.known = Founding.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.known
+              })
+              break
+            }
+            case 4: {
+              obj.passedOn = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.call`,
+                value: reader.bytes()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.member`,
+                value: reader.string()
+              }
+              break
+            }
+            case 3: {
+              yield * Founding.codec().stream(reader, reader.uint32(), `${prefix}.known`, {
+                limits: opts.limits?.known
+              })
+
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.passedOn`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface AttendCallFieldEvent {
+    field: '$.call'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface AttendMemberFieldEvent {
+    field: '$.member'
+    value: string
+  }
+
+  export interface AttendKnownIdFieldEvent {
+    field: '$.known.id'
+    value: string
+  }
+
+  export interface AttendKnownFilterFieldEvent {
+    field: '$.known.filter'
+    value: string
+  }
+
+  export interface AttendKnownAckTimeoutMsFieldEvent {
+    field: '$.known.ackTimeoutMs'
+    value: number
+  }
+
+  export interface AttendKnownMaxAttemptsFieldEvent {
+    field: '$.known.maxAttempts'
+    value: number
+  }
+
+  export interface AttendKnownDeadLetterFieldEvent {
+    field: '$.known.deadLetter'
+    value: string
+  }
+
+  export interface AttendKnownStartedAtMsFieldEvent {
+    field: '$.known.startedAtMs'
+    value: number
+  }
+
+  export interface AttendKnownSinceMsFieldEvent {
+    field: '$.known.sinceMs'
+    value: number
+  }
+
+  export interface AttendPassedOnFieldEvent {
+    field: '$.passedOn'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<Attend>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Attend.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Attend>): Attend {
+    return decodeMessage(buf, Attend.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Attend>): Generator<AttendCallFieldEvent | AttendMemberFieldEvent | AttendKnownIdFieldEvent | AttendKnownFilterFieldEvent | AttendKnownAckTimeoutMsFieldEvent | AttendKnownMaxAttemptsFieldEvent | AttendKnownDeadLetterFieldEvent | AttendKnownStartedAtMsFieldEvent | AttendKnownSinceMsFieldEvent | AttendPassedOnFieldEvent> {
+    return streamMessage(buf, Attend.codec(), opts)
+  }
+}
+
+export interface Lease {
+  channel: number
+  welcome?: Founding
+  entries: LeasedEntry[]
+  saved?: number
+  gap?: string
+  refusal?: string
+}
+
+export namespace Lease {
+  let _codec: Codec<Lease>
+
+  export const codec = (): Codec<Lease> => {
+    if (_codec == null) {
+      _codec = message<Lease>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.channel != null && obj.channel !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.channel)
+        }
+
+        if (obj.welcome != null) {
+          w.uint32(18)
+          Founding.codec().encode(obj.welcome, w)
+        }
+
+        if (obj.entries != null && obj.entries.length > 0) {
+          for (const value of obj.entries) {
+            w.uint32(26)
+            LeasedEntry.codec().encode(value, w)
+          }
+        }
+
+        if (obj.saved != null) {
+          w.uint32(32)
+          w.uint64Number(obj.saved)
+        }
+
+        if (obj.gap != null) {
+          w.uint32(42)
+          w.string(obj.gap)
+        }
+
+        if (obj.refusal != null) {
+          w.uint32(50)
+          w.string(obj.refusal)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          channel: 0,
+          entries: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.channel = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.welcome = Founding.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.welcome
+              })
+              break
+            }
+            case 3: {
+              if (opts.limits?.entries != null && obj.entries.length === opts.limits.entries) {
+                throw new MaxLengthError('Decode error - repeated field "entries" had too many elements')
+              }
+
+              if (obj.entries.length === 1024) {
+                throw new MaxLengthError('Decode error - repeated field "entries" had too many elements')
+              }
+
+              obj.entries.push(LeasedEntry.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.entries$
+              }))
+              break
+            }
+            case 4: {
+              obj.saved = reader.uint64Number()
+              break
+            }
+            case 5: {
+              obj.gap = reader.string()
+              break
+            }
+            case 6: {
+              obj.refusal = reader.string()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          entries: 1024
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.channel`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield * Founding.codec().stream(reader, reader.uint32(), `${prefix}.welcome`, {
+                limits: opts.limits?.welcome
+              })
+
+              break
+            }
+            case 3: {
+              if (opts.limits?.entries != null && obj.entries === opts.limits.entries) {
+                throw new MaxLengthError('Streaming decode error - repeated field "entries" had too many elements')
+              }
+
+              if (obj.entries === 1024) {
+                throw new MaxLengthError('Streaming decode error - repeated field "entries" had too many elements')
+              }
+
+              for (const evt of LeasedEntry.codec().stream(reader, reader.uint32(), `${prefix}.entries[]`, {
+                limits: opts.limits?.entries$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.entries
+                }
+              }
+
+              obj.entries++
+
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.saved`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 5: {
+              yield {
+                field: `${prefix}.gap`,
+                value: reader.string()
+              }
+              break
+            }
+            case 6: {
+              yield {
+                field: `${prefix}.refusal`,
+                value: reader.string()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface LeaseChannelFieldEvent {
+    field: '$.channel'
+    value: number
+  }
+
+  export interface LeaseWelcomeIdFieldEvent {
+    field: '$.welcome.id'
+    value: string
+  }
+
+  export interface LeaseWelcomeFilterFieldEvent {
+    field: '$.welcome.filter'
+    value: string
+  }
+
+  export interface LeaseWelcomeAckTimeoutMsFieldEvent {
+    field: '$.welcome.ackTimeoutMs'
+    value: number
+  }
+
+  export interface LeaseWelcomeMaxAttemptsFieldEvent {
+    field: '$.welcome.maxAttempts'
+    value: number
+  }
+
+  export interface LeaseWelcomeDeadLetterFieldEvent {
+    field: '$.welcome.deadLetter'
+    value: string
+  }
+
+  export interface LeaseWelcomeStartedAtMsFieldEvent {
+    field: '$.welcome.startedAtMs'
+    value: number
+  }
+
+  export interface LeaseWelcomeSinceMsFieldEvent {
+    field: '$.welcome.sinceMs'
+    value: number
+  }
+
+  export interface LeaseEntriesHomeFieldEvent {
+    field: '$.entries[].home'
+    value: number
+    index: number
+  }
+
+  export interface LeaseEntriesEpochFieldEvent {
+    field: '$.entries[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface LeaseEntriesEntryPositionFieldEvent {
+    field: '$.entries[].entry.position'
+    value: number
+    index: number
+  }
+
+  export interface LeaseEntriesEntryAgeMsFieldEvent {
+    field: '$.entries[].entry.ageMs'
+    value: number
+    index: number
+  }
+
+  export interface LeaseEntriesEntryBatchFieldEvent {
+    field: '$.entries[].entry.batch'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface LeaseEntriesEntryStampFieldEvent {
+    field: '$.entries[].entry.stamp'
+    value: number
+    index: number
+  }
+
+  export interface LeaseEntriesEntryLateFieldEvent {
+    field: '$.entries[].entry.late'
+    value: boolean
+    index: number
+  }
+
+  export interface LeaseEntriesAttemptFieldEvent {
+    field: '$.entries[].attempt'
+    value: number
+    index: number
+  }
+
+  export interface LeaseEntriesFromFieldEvent {
+    field: '$.entries[].from'
+    value: number
+    index: number
+  }
+
+  export interface LeaseEntriesPlacesFieldEvent {
+    field: '$.entries[].places'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface LeaseSavedFieldEvent {
+    field: '$.saved'
+    value: number
+  }
+
+  export interface LeaseGapFieldEvent {
+    field: '$.gap'
+    value: string
+  }
+
+  export interface LeaseRefusalFieldEvent {
+    field: '$.refusal'
+    value: string
+  }
+
+  export function encode (obj: Partial<Lease>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Lease.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Lease>): Lease {
+    return decodeMessage(buf, Lease.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Lease>): Generator<LeaseChannelFieldEvent | LeaseWelcomeIdFieldEvent | LeaseWelcomeFilterFieldEvent | LeaseWelcomeAckTimeoutMsFieldEvent | LeaseWelcomeMaxAttemptsFieldEvent | LeaseWelcomeDeadLetterFieldEvent | LeaseWelcomeStartedAtMsFieldEvent | LeaseWelcomeSinceMsFieldEvent | LeaseEntriesHomeFieldEvent | LeaseEntriesEpochFieldEvent | LeaseEntriesEntryPositionFieldEvent | LeaseEntriesEntryAgeMsFieldEvent | LeaseEntriesEntryBatchFieldEvent | LeaseEntriesEntryStampFieldEvent | LeaseEntriesEntryLateFieldEvent | LeaseEntriesAttemptFieldEvent | LeaseEntriesFromFieldEvent | LeaseEntriesPlacesFieldEvent | LeaseSavedFieldEvent | LeaseGapFieldEvent | LeaseRefusalFieldEvent> {
+    return streamMessage(buf, Lease.codec(), opts)
+  }
+}
+
+export interface LeasedEntry {
+  home: number
+  epoch: string
+  entry?: Entry
+  attempt: number
+  from: number
+  places: Uint8Array<ArrayBuffer>
+}
+
+export namespace LeasedEntry {
+  let _codec: Codec<LeasedEntry>
+
+  export const codec = (): Codec<LeasedEntry> => {
+    if (_codec == null) {
+      _codec = message<LeasedEntry>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.home != null && obj.home !== 0)) {
+          w.uint32(8)
+          w.uint32(obj.home)
+        }
+
+        if ((obj.epoch != null && obj.epoch !== '')) {
+          w.uint32(18)
+          w.string(obj.epoch)
+        }
+
+        if (obj.entry != null) {
+          w.uint32(26)
+          Entry.codec().encode(obj.entry, w)
+        }
+
+        if ((obj.attempt != null && obj.attempt !== 0)) {
+          w.uint32(32)
+          w.uint32(obj.attempt)
+        }
+
+        if ((obj.from != null && obj.from !== 0)) {
+          w.uint32(40)
+          w.uint32(obj.from)
+        }
+
+        if ((obj.places != null && obj.places.byteLength > 0)) {
+          w.uint32(50)
+          w.bytes(obj.places)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          home: 0,
+          epoch: '',
+          attempt: 0,
+          from: 0,
+          places: uint8ArrayAlloc(0)
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.home = reader.uint32()
+              break
+            }
+            case 2: {
+              obj.epoch = reader.string()
+              break
+            }
+            case 3: {
+              obj.entry = Entry.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.entry
+              })
+              break
+            }
+            case 4: {
+              obj.attempt = reader.uint32()
+              break
+            }
+            case 5: {
+              obj.from = reader.uint32()
+              break
+            }
+            case 6: {
+              obj.places = reader.bytes()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.home`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.epoch`,
+                value: reader.string()
+              }
+              break
+            }
+            case 3: {
+              yield * Entry.codec().stream(reader, reader.uint32(), `${prefix}.entry`, {
+                limits: opts.limits?.entry
+              })
+
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.attempt`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 5: {
+              yield {
+                field: `${prefix}.from`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 6: {
+              yield {
+                field: `${prefix}.places`,
+                value: reader.bytes()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface LeasedEntryHomeFieldEvent {
+    field: '$.home'
+    value: number
+  }
+
+  export interface LeasedEntryEpochFieldEvent {
+    field: '$.epoch'
+    value: string
+  }
+
+  export interface LeasedEntryEntryPositionFieldEvent {
+    field: '$.entry.position'
+    value: number
+  }
+
+  export interface LeasedEntryEntryAgeMsFieldEvent {
+    field: '$.entry.ageMs'
+    value: number
+  }
+
+  export interface LeasedEntryEntryBatchFieldEvent {
+    field: '$.entry.batch'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface LeasedEntryEntryStampFieldEvent {
+    field: '$.entry.stamp'
+    value: number
+  }
+
+  export interface LeasedEntryEntryLateFieldEvent {
+    field: '$.entry.late'
+    value: boolean
+  }
+
+  export interface LeasedEntryAttemptFieldEvent {
+    field: '$.attempt'
+    value: number
+  }
+
+  export interface LeasedEntryFromFieldEvent {
+    field: '$.from'
+    value: number
+  }
+
+  export interface LeasedEntryPlacesFieldEvent {
+    field: '$.places'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export function encode (obj: Partial<LeasedEntry>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, LeasedEntry.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<LeasedEntry>): LeasedEntry {
+    return decodeMessage(buf, LeasedEntry.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<LeasedEntry>): Generator<LeasedEntryHomeFieldEvent | LeasedEntryEpochFieldEvent | LeasedEntryEntryPositionFieldEvent | LeasedEntryEntryAgeMsFieldEvent | LeasedEntryEntryBatchFieldEvent | LeasedEntryEntryStampFieldEvent | LeasedEntryEntryLateFieldEvent | LeasedEntryAttemptFieldEvent | LeasedEntryFromFieldEvent | LeasedEntryPlacesFieldEvent> {
+    return streamMessage(buf, LeasedEntry.codec(), opts)
+  }
+}
+
+export interface HangUp {
+  channel: number
+  toRoot: boolean
+  memberLost: boolean
+}
+
+export namespace HangUp {
+  let _codec: Codec<HangUp>
+
+  export const codec = (): Codec<HangUp> => {
+    if (_codec == null) {
+      _codec = message<HangUp>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.channel != null && obj.channel !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.channel)
+        }
+
+        if ((obj.toRoot != null && obj.toRoot !== false)) {
+          w.uint32(16)
+          w.bool(obj.toRoot)
+        }
+
+        if ((obj.memberLost != null && obj.memberLost !== false)) {
+          w.uint32(24)
+          w.bool(obj.memberLost)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          channel: 0,
+          toRoot: false,
+          memberLost: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.channel = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.toRoot = reader.bool()
+              break
+            }
+            case 3: {
+              obj.memberLost = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.channel`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.toRoot`,
+                value: reader.bool()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.memberLost`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface HangUpChannelFieldEvent {
+    field: '$.channel'
+    value: number
+  }
+
+  export interface HangUpToRootFieldEvent {
+    field: '$.toRoot'
+    value: boolean
+  }
+
+  export interface HangUpMemberLostFieldEvent {
+    field: '$.memberLost'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<HangUp>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, HangUp.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<HangUp>): HangUp {
+    return decodeMessage(buf, HangUp.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<HangUp>): Generator<HangUpChannelFieldEvent | HangUpToRootFieldEvent | HangUpMemberLostFieldEvent> {
+    return streamMessage(buf, HangUp.codec(), opts)
+  }
+}
+
+export interface Founding {
+  id: string
+  filter: string
+  ackTimeoutMs: number
+  maxAttempts: number
+  deadLetter?: string
+  startedAtMs: number
+  sinceMs?: number
+}
+
+export namespace Founding {
+  let _codec: Codec<Founding>
+
+  export const codec = (): Codec<Founding> => {
+    if (_codec == null) {
+      _codec = message<Founding>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.id != null && obj.id !== '')) {
+          w.uint32(10)
+          w.string(obj.id)
+        }
+
+        if ((obj.filter != null && obj.filter !== '')) {
+          w.uint32(18)
+          w.string(obj.filter)
+        }
+
+        if ((obj.ackTimeoutMs != null && obj.ackTimeoutMs !== 0)) {
+          w.uint32(24)
+          w.uint32(obj.ackTimeoutMs)
+        }
+
+        if ((obj.maxAttempts != null && obj.maxAttempts !== 0)) {
+          w.uint32(32)
+          w.uint32(obj.maxAttempts)
+        }
+
+        if (obj.deadLetter != null) {
+          w.uint32(42)
+          w.string(obj.deadLetter)
+        }
+
+        if ((obj.startedAtMs != null && obj.startedAtMs !== 0)) {
+          w.uint32(48)
+          w.uint64Number(obj.startedAtMs)
+        }
+
+        if (obj.sinceMs != null) {
+          w.uint32(56)
+          w.uint64Number(obj.sinceMs)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          id: '',
+          filter: '',
+          ackTimeoutMs: 0,
+          maxAttempts: 0,
+          startedAtMs: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.id = reader.string()
+              break
+            }
+            case 2: {
+              obj.filter = reader.string()
+              break
+            }
+            case 3: {
+              obj.ackTimeoutMs = reader.uint32()
+              break
+            }
+            case 4: {
+              obj.maxAttempts = reader.uint32()
+              break
+            }
+            case 5: {
+              obj.deadLetter = reader.string()
+              break
+            }
+            case 6: {
+              obj.startedAtMs = reader.uint64Number()
+              break
+            }
+            case 7: {
+              obj.sinceMs = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.id`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.filter`,
+                value: reader.string()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.ackTimeoutMs`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.maxAttempts`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 5: {
+              yield {
+                field: `${prefix}.deadLetter`,
+                value: reader.string()
+              }
+              break
+            }
+            case 6: {
+              yield {
+                field: `${prefix}.startedAtMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 7: {
+              yield {
+                field: `${prefix}.sinceMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface FoundingIdFieldEvent {
+    field: '$.id'
+    value: string
+  }
+
+  export interface FoundingFilterFieldEvent {
+    field: '$.filter'
+    value: string
+  }
+
+  export interface FoundingAckTimeoutMsFieldEvent {
+    field: '$.ackTimeoutMs'
+    value: number
+  }
+
+  export interface FoundingMaxAttemptsFieldEvent {
+    field: '$.maxAttempts'
+    value: number
+  }
+
+  export interface FoundingDeadLetterFieldEvent {
+    field: '$.deadLetter'
+    value: string
+  }
+
+  export interface FoundingStartedAtMsFieldEvent {
+    field: '$.startedAtMs'
+    value: number
+  }
+
+  export interface FoundingSinceMsFieldEvent {
+    field: '$.sinceMs'
+    value: number
+  }
+
+  export function encode (obj: Partial<Founding>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Founding.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Founding>): Founding {
+    return decodeMessage(buf, Founding.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Founding>): Generator<FoundingIdFieldEvent | FoundingFilterFieldEvent | FoundingAckTimeoutMsFieldEvent | FoundingMaxAttemptsFieldEvent | FoundingDeadLetterFieldEvent | FoundingStartedAtMsFieldEvent | FoundingSinceMsFieldEvent> {
+    return streamMessage(buf, Founding.codec(), opts)
+  }
+}
+
+export interface SegmentJobs {
+  home: number
+  epoch: string
+  jobs: Jobs[]
+}
+
+export namespace SegmentJobs {
+  let _codec: Codec<SegmentJobs>
+
+  export const codec = (): Codec<SegmentJobs> => {
+    if (_codec == null) {
+      _codec = message<SegmentJobs>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.home != null && obj.home !== 0)) {
+          w.uint32(8)
+          w.uint32(obj.home)
+        }
+
+        if ((obj.epoch != null && obj.epoch !== '')) {
+          w.uint32(18)
+          w.string(obj.epoch)
+        }
+
+        if (obj.jobs != null && obj.jobs.length > 0) {
+          for (const value of obj.jobs) {
+            w.uint32(26)
+            Jobs.codec().encode(value, w)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          home: 0,
+          epoch: '',
+          jobs: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.home = reader.uint32()
+              break
+            }
+            case 2: {
+              obj.epoch = reader.string()
+              break
+            }
+            case 3: {
+              if (opts.limits?.jobs != null && obj.jobs.length === opts.limits.jobs) {
+                throw new MaxLengthError('Decode error - repeated field "jobs" had too many elements')
+              }
+
+              if (obj.jobs.length === 131072) {
+                throw new MaxLengthError('Decode error - repeated field "jobs" had too many elements')
+              }
+
+              obj.jobs.push(Jobs.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.jobs$
+              }))
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          jobs: 131072
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.home`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.epoch`,
+                value: reader.string()
+              }
+              break
+            }
+            case 3: {
+              if (opts.limits?.jobs != null && obj.jobs === opts.limits.jobs) {
+                throw new MaxLengthError('Streaming decode error - repeated field "jobs" had too many elements')
+              }
+
+              if (obj.jobs === 131072) {
+                throw new MaxLengthError('Streaming decode error - repeated field "jobs" had too many elements')
+              }
+
+              for (const evt of Jobs.codec().stream(reader, reader.uint32(), `${prefix}.jobs[]`, {
+                limits: opts.limits?.jobs$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.jobs
+                }
+              }
+
+              obj.jobs++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface SegmentJobsHomeFieldEvent {
+    field: '$.home'
+    value: number
+  }
+
+  export interface SegmentJobsEpochFieldEvent {
+    field: '$.epoch'
+    value: string
+  }
+
+  export interface SegmentJobsJobsPositionFieldEvent {
+    field: '$.jobs[].position'
+    value: number
+    index: number
+  }
+
+  export interface SegmentJobsJobsFromFieldEvent {
+    field: '$.jobs[].from'
+    value: number
+    index: number
+  }
+
+  export interface SegmentJobsJobsPlacesFieldEvent {
+    field: '$.jobs[].places'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface SegmentJobsJobsStateFieldEvent {
+    field: '$.jobs[].state'
+    value: number
+    index: number
+  }
+
+  export interface SegmentJobsJobsAttemptsFieldEvent {
+    field: '$.jobs[].attempts'
+    value: number
+    index: number
+  }
+
+  export interface SegmentJobsJobsDelayMsFieldEvent {
+    field: '$.jobs[].delayMs'
+    value: number
+    index: number
+  }
+
+  export interface SegmentJobsJobsMemberFieldEvent {
+    field: '$.jobs[].member'
+    value: number
+    index: number
+  }
+
+  export function encode (obj: Partial<SegmentJobs>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, SegmentJobs.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<SegmentJobs>): SegmentJobs {
+    return decodeMessage(buf, SegmentJobs.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<SegmentJobs>): Generator<SegmentJobsHomeFieldEvent | SegmentJobsEpochFieldEvent | SegmentJobsJobsPositionFieldEvent | SegmentJobsJobsFromFieldEvent | SegmentJobsJobsPlacesFieldEvent | SegmentJobsJobsStateFieldEvent | SegmentJobsJobsAttemptsFieldEvent | SegmentJobsJobsDelayMsFieldEvent | SegmentJobsJobsMemberFieldEvent> {
+    return streamMessage(buf, SegmentJobs.codec(), opts)
+  }
+}
+
+export interface Jobs {
+  position: number
+  from: number
+  places: Uint8Array<ArrayBuffer>
+  state: number
+  attempts: number
+  delayMs: number
+  member: number
+}
+
+export namespace Jobs {
+  let _codec: Codec<Jobs>
+
+  export const codec = (): Codec<Jobs> => {
+    if (_codec == null) {
+      _codec = message<Jobs>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.position != null && obj.position !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.position)
+        }
+
+        if ((obj.from != null && obj.from !== 0)) {
+          w.uint32(16)
+          w.uint32(obj.from)
+        }
+
+        if ((obj.places != null && obj.places.byteLength > 0)) {
+          w.uint32(26)
+          w.bytes(obj.places)
+        }
+
+        if ((obj.state != null && obj.state !== 0)) {
+          w.uint32(32)
+          w.uint32(obj.state)
+        }
+
+        if ((obj.attempts != null && obj.attempts !== 0)) {
+          w.uint32(40)
+          w.uint32(obj.attempts)
+        }
+
+        if ((obj.delayMs != null && obj.delayMs !== 0)) {
+          w.uint32(48)
+          w.uint64Number(obj.delayMs)
+        }
+
+        if ((obj.member != null && obj.member !== 0)) {
+          w.uint32(56)
+          w.uint32(obj.member)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          position: 0,
+          from: 0,
+          places: uint8ArrayAlloc(0),
+          state: 0,
+          attempts: 0,
+          delayMs: 0,
+          member: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.position = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.from = reader.uint32()
+              break
+            }
+            case 3: {
+              obj.places = reader.bytes()
+              break
+            }
+            case 4: {
+              obj.state = reader.uint32()
+              break
+            }
+            case 5: {
+              obj.attempts = reader.uint32()
+              break
+            }
+            case 6: {
+              obj.delayMs = reader.uint64Number()
+              break
+            }
+            case 7: {
+              obj.member = reader.uint32()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.position`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.from`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.places`,
+                value: reader.bytes()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.state`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 5: {
+              yield {
+                field: `${prefix}.attempts`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 6: {
+              yield {
+                field: `${prefix}.delayMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 7: {
+              yield {
+                field: `${prefix}.member`,
+                value: reader.uint32()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface JobsPositionFieldEvent {
+    field: '$.position'
+    value: number
+  }
+
+  export interface JobsFromFieldEvent {
+    field: '$.from'
+    value: number
+  }
+
+  export interface JobsPlacesFieldEvent {
+    field: '$.places'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface JobsStateFieldEvent {
+    field: '$.state'
+    value: number
+  }
+
+  export interface JobsAttemptsFieldEvent {
+    field: '$.attempts'
+    value: number
+  }
+
+  export interface JobsDelayMsFieldEvent {
+    field: '$.delayMs'
+    value: number
+  }
+
+  export interface JobsMemberFieldEvent {
+    field: '$.member'
+    value: number
+  }
+
+  export function encode (obj: Partial<Jobs>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Jobs.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Jobs>): Jobs {
+    return decodeMessage(buf, Jobs.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Jobs>): Generator<JobsPositionFieldEvent | JobsFromFieldEvent | JobsPlacesFieldEvent | JobsStateFieldEvent | JobsAttemptsFieldEvent | JobsDelayMsFieldEvent | JobsMemberFieldEvent> {
+    return streamMessage(buf, Jobs.codec(), opts)
+  }
+}
+
+export interface Checkpoint {
+  founding?: Founding
+  cells: CellPosition[]
+  jobs: SegmentJobs[]
+  members: string[]
+  read: ReadBatches[]
+  gap?: string
+  retries: number
+}
+
+export namespace Checkpoint {
+  let _codec: Codec<Checkpoint>
+
+  export const codec = (): Codec<Checkpoint> => {
+    if (_codec == null) {
+      _codec = message<Checkpoint>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.founding != null) {
+          w.uint32(10)
+          Founding.codec().encode(obj.founding, w)
+        }
+
+        if (obj.cells != null && obj.cells.length > 0) {
+          for (const value of obj.cells) {
+            w.uint32(18)
+            CellPosition.codec().encode(value, w)
+          }
+        }
+
+        if (obj.jobs != null && obj.jobs.length > 0) {
+          for (const value of obj.jobs) {
+            w.uint32(26)
+            SegmentJobs.codec().encode(value, w)
+          }
+        }
+
+        if (obj.members != null && obj.members.length > 0) {
+          for (const value of obj.members) {
+            w.uint32(34)
+            w.string(value)
+          }
+        }
+
+        if (obj.read != null && obj.read.length > 0) {
+          for (const value of obj.read) {
+            w.uint32(42)
+            ReadBatches.codec().encode(value, w)
+          }
+        }
+
+        if (obj.gap != null) {
+          w.uint32(50)
+          w.string(obj.gap)
+        }
+
+        if ((obj.retries != null && obj.retries !== 0)) {
+          w.uint32(56)
+          w.uint64Number(obj.retries)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          cells: [],
+          jobs: [],
+          members: [],
+          read: [],
+          retries: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.founding = Founding.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.founding
+              })
+              break
+            }
+            case 2: {
+              if (opts.limits?.cells != null && obj.cells.length === opts.limits.cells) {
+                throw new MaxLengthError('Decode error - repeated field "cells" had too many elements')
+              }
+
+              if (obj.cells.length === 8) {
+                throw new MaxLengthError('Decode error - repeated field "cells" had too many elements')
+              }
+
+              obj.cells.push(CellPosition.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.cells$
+              }))
+              break
+            }
+            case 3: {
+              if (opts.limits?.jobs != null && obj.jobs.length === opts.limits.jobs) {
+                throw new MaxLengthError('Decode error - repeated field "jobs" had too many elements')
+              }
+
+              if (obj.jobs.length === 4096) {
+                throw new MaxLengthError('Decode error - repeated field "jobs" had too many elements')
+              }
+
+              obj.jobs.push(SegmentJobs.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.jobs$
+              }))
+              break
+            }
+            case 4: {
+              if (opts.limits?.members != null && obj.members.length === opts.limits.members) {
+                throw new MaxLengthError('Decode error - repeated field "members" had too many elements')
+              }
+
+              if (obj.members.length === 1024) {
+                throw new MaxLengthError('Decode error - repeated field "members" had too many elements')
+              }
+
+              obj.members.push(reader.string())
+              break
+            }
+            case 5: {
+              if (opts.limits?.read != null && obj.read.length === opts.limits.read) {
+                throw new MaxLengthError('Decode error - repeated field "read" had too many elements')
+              }
+
+              if (obj.read.length === 256) {
+                throw new MaxLengthError('Decode error - repeated field "read" had too many elements')
+              }
+
+              obj.read.push(ReadBatches.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.read$
+              }))
+              break
+            }
+            case 6: {
+              obj.gap = reader.string()
+              break
+            }
+            case 7: {
+              obj.retries = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          cells: 8,
+          jobs: 4096,
+          members: 1024,
+          read: 256
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield * Founding.codec().stream(reader, reader.uint32(), `${prefix}.founding`, {
+                limits: opts.limits?.founding
+              })
+
+              break
+            }
+            case 2: {
+              if (opts.limits?.cells != null && obj.cells === opts.limits.cells) {
+                throw new MaxLengthError('Streaming decode error - repeated field "cells" had too many elements')
+              }
+
+              if (obj.cells === 8) {
+                throw new MaxLengthError('Streaming decode error - repeated field "cells" had too many elements')
+              }
+
+              for (const evt of CellPosition.codec().stream(reader, reader.uint32(), `${prefix}.cells[]`, {
+                limits: opts.limits?.cells$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.cells
+                }
+              }
+
+              obj.cells++
+
+              break
+            }
+            case 3: {
+              if (opts.limits?.jobs != null && obj.jobs === opts.limits.jobs) {
+                throw new MaxLengthError('Streaming decode error - repeated field "jobs" had too many elements')
+              }
+
+              if (obj.jobs === 4096) {
+                throw new MaxLengthError('Streaming decode error - repeated field "jobs" had too many elements')
+              }
+
+              for (const evt of SegmentJobs.codec().stream(reader, reader.uint32(), `${prefix}.jobs[]`, {
+                limits: opts.limits?.jobs$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.jobs
+                }
+              }
+
+              obj.jobs++
+
+              break
+            }
+            case 4: {
+              if (opts.limits?.members != null && obj.members === opts.limits.members) {
+                throw new MaxLengthError('Streaming decode error - repeated field "members" had too many elements')
+              }
+
+              if (obj.members === 1024) {
+                throw new MaxLengthError('Streaming decode error - repeated field "members" had too many elements')
+              }
+
+              yield {
+                field: `${prefix}.members[]`,
+                index: obj.members,
+                value: reader.string()
+              }
+
+              obj.members++
+
+              break
+            }
+            case 5: {
+              if (opts.limits?.read != null && obj.read === opts.limits.read) {
+                throw new MaxLengthError('Streaming decode error - repeated field "read" had too many elements')
+              }
+
+              if (obj.read === 256) {
+                throw new MaxLengthError('Streaming decode error - repeated field "read" had too many elements')
+              }
+
+              for (const evt of ReadBatches.codec().stream(reader, reader.uint32(), `${prefix}.read[]`, {
+                limits: opts.limits?.read$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.read
+                }
+              }
+
+              obj.read++
+
+              break
+            }
+            case 6: {
+              yield {
+                field: `${prefix}.gap`,
+                value: reader.string()
+              }
+              break
+            }
+            case 7: {
+              yield {
+                field: `${prefix}.retries`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface CheckpointFoundingIdFieldEvent {
+    field: '$.founding.id'
+    value: string
+  }
+
+  export interface CheckpointFoundingFilterFieldEvent {
+    field: '$.founding.filter'
+    value: string
+  }
+
+  export interface CheckpointFoundingAckTimeoutMsFieldEvent {
+    field: '$.founding.ackTimeoutMs'
+    value: number
+  }
+
+  export interface CheckpointFoundingMaxAttemptsFieldEvent {
+    field: '$.founding.maxAttempts'
+    value: number
+  }
+
+  export interface CheckpointFoundingDeadLetterFieldEvent {
+    field: '$.founding.deadLetter'
+    value: string
+  }
+
+  export interface CheckpointFoundingStartedAtMsFieldEvent {
+    field: '$.founding.startedAtMs'
+    value: number
+  }
+
+  export interface CheckpointFoundingSinceMsFieldEvent {
+    field: '$.founding.sinceMs'
+    value: number
+  }
+
+  export interface CheckpointCellsNumberFieldEvent {
+    field: '$.cells[].number'
+    value: number
+    index: number
+  }
+
+  export interface CheckpointCellsCursorsEpochFieldEvent {
+    field: '$.cells[].cursors[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface CheckpointCellsCursorsLengthFieldEvent {
+    field: '$.cells[].cursors[].length'
+    value: number
+    index: number
+  }
+
+  export interface CheckpointCellsCursorsOpenFieldEvent {
+    field: '$.cells[].cursors[].open'
+    value: boolean
+    index: number
+  }
+
+  export interface CheckpointCellsCursorsWaitedMsFieldEvent {
+    field: '$.cells[].cursors[].waitedMs'
+    value: number
+    index: number
+  }
+
+  export interface CheckpointCellsCursorsKnownFieldEvent {
+    field: '$.cells[].cursors[].known'
+    value: number
+    index: number
+  }
+
+  export interface CheckpointCellsFloorFieldEvent {
+    field: '$.cells[].floor'
+    value: string
+    index: number
+  }
+
+  export interface CheckpointJobsHomeFieldEvent {
+    field: '$.jobs[].home'
+    value: number
+    index: number
+  }
+
+  export interface CheckpointJobsEpochFieldEvent {
+    field: '$.jobs[].epoch'
+    value: string
+    index: number
+  }
+
+  export interface CheckpointJobsJobsPositionFieldEvent {
+    field: '$.jobs[].jobs[].position'
+    value: number
+    index: number
+  }
+
+  export interface CheckpointJobsJobsFromFieldEvent {
+    field: '$.jobs[].jobs[].from'
+    value: number
+    index: number
+  }
+
+  export interface CheckpointJobsJobsPlacesFieldEvent {
+    field: '$.jobs[].jobs[].places'
+    value: Uint8Array<ArrayBuffer>
+    index: number
+  }
+
+  export interface CheckpointJobsJobsStateFieldEvent {
+    field: '$.jobs[].jobs[].state'
+    value: number
+    index: number
+  }
+
+  export interface CheckpointJobsJobsAttemptsFieldEvent {
+    field: '$.jobs[].jobs[].attempts'
+    value: number
+    index: number
+  }
+
+  export interface CheckpointJobsJobsDelayMsFieldEvent {
+    field: '$.jobs[].jobs[].delayMs'
+    value: number
+    index: number
+  }
+
+  export interface CheckpointJobsJobsMemberFieldEvent {
+    field: '$.jobs[].jobs[].member'
+    value: number
+    index: number
+  }
+
+  export interface CheckpointMembersFieldEvent {
+    field: '$.members[]'
+    index: number
+    value: string
+  }
+
+  export interface CheckpointReadSourceFieldEvent {
+    field: '$.read[].source'
+    value: string
+    index: number
+  }
+
+  export interface CheckpointReadBatchesFieldEvent {
+    field: '$.read[].batches[]'
+    index: number
+    value: string
+  }
+
+  export interface CheckpointGapFieldEvent {
+    field: '$.gap'
+    value: string
+  }
+
+  export interface CheckpointRetriesFieldEvent {
+    field: '$.retries'
+    value: number
+  }
+
+  export function encode (obj: Partial<Checkpoint>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Checkpoint.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Checkpoint>): Checkpoint {
+    return decodeMessage(buf, Checkpoint.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Checkpoint>): Generator<CheckpointFoundingIdFieldEvent | CheckpointFoundingFilterFieldEvent | CheckpointFoundingAckTimeoutMsFieldEvent | CheckpointFoundingMaxAttemptsFieldEvent | CheckpointFoundingDeadLetterFieldEvent | CheckpointFoundingStartedAtMsFieldEvent | CheckpointFoundingSinceMsFieldEvent | CheckpointCellsNumberFieldEvent | CheckpointCellsCursorsEpochFieldEvent | CheckpointCellsCursorsLengthFieldEvent | CheckpointCellsCursorsOpenFieldEvent | CheckpointCellsCursorsWaitedMsFieldEvent | CheckpointCellsCursorsKnownFieldEvent | CheckpointCellsFloorFieldEvent | CheckpointJobsHomeFieldEvent | CheckpointJobsEpochFieldEvent | CheckpointJobsJobsPositionFieldEvent | CheckpointJobsJobsFromFieldEvent | CheckpointJobsJobsPlacesFieldEvent | CheckpointJobsJobsStateFieldEvent | CheckpointJobsJobsAttemptsFieldEvent | CheckpointJobsJobsDelayMsFieldEvent | CheckpointJobsJobsMemberFieldEvent | CheckpointMembersFieldEvent | CheckpointReadSourceFieldEvent | CheckpointReadBatchesFieldEvent | CheckpointGapFieldEvent | CheckpointRetriesFieldEvent> {
+    return streamMessage(buf, Checkpoint.codec(), opts)
+  }
+}
+
+export interface ReadBatches {
+  source: string
+  batches: string[]
+}
+
+export namespace ReadBatches {
+  let _codec: Codec<ReadBatches>
+
+  export const codec = (): Codec<ReadBatches> => {
+    if (_codec == null) {
+      _codec = message<ReadBatches>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.source != null && obj.source !== '')) {
+          w.uint32(10)
+          w.string(obj.source)
+        }
+
+        if (obj.batches != null && obj.batches.length > 0) {
+          for (const value of obj.batches) {
+            w.uint32(18)
+            w.string(value)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          source: '',
+          batches: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.source = reader.string()
+              break
+            }
+            case 2: {
+              if (opts.limits?.batches != null && obj.batches.length === opts.limits.batches) {
+                throw new MaxLengthError('Decode error - repeated field "batches" had too many elements')
+              }
+
+              if (obj.batches.length === 256) {
+                throw new MaxLengthError('Decode error - repeated field "batches" had too many elements')
+              }
+
+              obj.batches.push(reader.string())
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          batches: 256
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.source`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              if (opts.limits?.batches != null && obj.batches === opts.limits.batches) {
+                throw new MaxLengthError('Streaming decode error - repeated field "batches" had too many elements')
+              }
+
+              if (obj.batches === 256) {
+                throw new MaxLengthError('Streaming decode error - repeated field "batches" had too many elements')
+              }
+
+              yield {
+                field: `${prefix}.batches[]`,
+                index: obj.batches,
+                value: reader.string()
+              }
+
+              obj.batches++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface ReadBatchesSourceFieldEvent {
+    field: '$.source'
+    value: string
+  }
+
+  export interface ReadBatchesBatchesFieldEvent {
+    field: '$.batches[]'
+    index: number
+    value: string
+  }
+
+  export function encode (obj: Partial<ReadBatches>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, ReadBatches.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<ReadBatches>): ReadBatches {
+    return decodeMessage(buf, ReadBatches.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<ReadBatches>): Generator<ReadBatchesSourceFieldEvent | ReadBatchesBatchesFieldEvent> {
+    return streamMessage(buf, ReadBatches.codec(), opts)
+  }
+}
+
+export interface Groups {
+  groups: GroupFigures[]
+}
+
+export namespace Groups {
+  let _codec: Codec<Groups>
+
+  export const codec = (): Codec<Groups> => {
+    if (_codec == null) {
+      _codec = message<Groups>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.groups != null && obj.groups.length > 0) {
+          for (const value of obj.groups) {
+            w.uint32(10)
+            GroupFigures.codec().encode(value, w)
+          }
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          groups: []
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              if (opts.limits?.groups != null && obj.groups.length === opts.limits.groups) {
+                throw new MaxLengthError('Decode error - repeated field "groups" had too many elements')
+              }
+
+              if (obj.groups.length === 1024) {
+                throw new MaxLengthError('Decode error - repeated field "groups" had too many elements')
+              }
+
+              obj.groups.push(GroupFigures.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.groups$
+              }))
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const obj = {
+          groups: 1024
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              if (opts.limits?.groups != null && obj.groups === opts.limits.groups) {
+                throw new MaxLengthError('Streaming decode error - repeated field "groups" had too many elements')
+              }
+
+              if (obj.groups === 1024) {
+                throw new MaxLengthError('Streaming decode error - repeated field "groups" had too many elements')
+              }
+
+              for (const evt of GroupFigures.codec().stream(reader, reader.uint32(), `${prefix}.groups[]`, {
+                limits: opts.limits?.groups$
+              })) {
+                yield {
+                  ...evt,
+                  index: obj.groups
+                }
+              }
+
+              obj.groups++
+
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface GroupsGroupsNameFieldEvent {
+    field: '$.groups[].name'
+    value: string
+    index: number
+  }
+
+  export interface GroupsGroupsFilterFieldEvent {
+    field: '$.groups[].filter'
+    value: string
+    index: number
+  }
+
+  export interface GroupsGroupsMembersFieldEvent {
+    field: '$.groups[].members'
+    value: number
+    index: number
+  }
+
+  export interface GroupsGroupsBacklogFieldEvent {
+    field: '$.groups[].backlog'
+    value: number
+    index: number
+  }
+
+  export interface GroupsGroupsInHandFieldEvent {
+    field: '$.groups[].inHand'
+    value: number
+    index: number
+  }
+
+  export interface GroupsGroupsRetriesFieldEvent {
+    field: '$.groups[].retries'
+    value: number
+    index: number
+  }
+
+  export interface GroupsGroupsIsCountingFieldEvent {
+    field: '$.groups[].isCounting'
+    value: boolean
+    index: number
+  }
+
+  export function encode (obj: Partial<Groups>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Groups.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Groups>): Groups {
+    return decodeMessage(buf, Groups.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Groups>): Generator<GroupsGroupsNameFieldEvent | GroupsGroupsFilterFieldEvent | GroupsGroupsMembersFieldEvent | GroupsGroupsBacklogFieldEvent | GroupsGroupsInHandFieldEvent | GroupsGroupsRetriesFieldEvent | GroupsGroupsIsCountingFieldEvent> {
+    return streamMessage(buf, Groups.codec(), opts)
+  }
+}
+
+export interface GroupFigures {
+  name: string
+  filter: string
+  members: number
+  backlog: number
+  inHand: number
+  retries: number
+  isCounting: boolean
+}
+
+export namespace GroupFigures {
+  let _codec: Codec<GroupFigures>
+
+  export const codec = (): Codec<GroupFigures> => {
+    if (_codec == null) {
+      _codec = message<GroupFigures>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.name != null && obj.name !== '')) {
+          w.uint32(10)
+          w.string(obj.name)
+        }
+
+        if ((obj.filter != null && obj.filter !== '')) {
+          w.uint32(18)
+          w.string(obj.filter)
+        }
+
+        if ((obj.members != null && obj.members !== 0)) {
+          w.uint32(24)
+          w.uint32(obj.members)
+        }
+
+        if ((obj.backlog != null && obj.backlog !== 0)) {
+          w.uint32(32)
+          w.uint64Number(obj.backlog)
+        }
+
+        if ((obj.inHand != null && obj.inHand !== 0)) {
+          w.uint32(40)
+          w.uint32(obj.inHand)
+        }
+
+        if ((obj.retries != null && obj.retries !== 0)) {
+          w.uint32(48)
+          w.uint64Number(obj.retries)
+        }
+
+        if ((obj.isCounting != null && obj.isCounting !== false)) {
+          w.uint32(56)
+          w.bool(obj.isCounting)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          name: '',
+          filter: '',
+          members: 0,
+          backlog: 0,
+          inHand: 0,
+          retries: 0,
+          isCounting: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.name = reader.string()
+              break
+            }
+            case 2: {
+              obj.filter = reader.string()
+              break
+            }
+            case 3: {
+              obj.members = reader.uint32()
+              break
+            }
+            case 4: {
+              obj.backlog = reader.uint64Number()
+              break
+            }
+            case 5: {
+              obj.inHand = reader.uint32()
+              break
+            }
+            case 6: {
+              obj.retries = reader.uint64Number()
+              break
+            }
+            case 7: {
+              obj.isCounting = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.name`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.filter`,
+                value: reader.string()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.members`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.backlog`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 5: {
+              yield {
+                field: `${prefix}.inHand`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 6: {
+              yield {
+                field: `${prefix}.retries`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 7: {
+              yield {
+                field: `${prefix}.isCounting`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface GroupFiguresNameFieldEvent {
+    field: '$.name'
+    value: string
+  }
+
+  export interface GroupFiguresFilterFieldEvent {
+    field: '$.filter'
+    value: string
+  }
+
+  export interface GroupFiguresMembersFieldEvent {
+    field: '$.members'
+    value: number
+  }
+
+  export interface GroupFiguresBacklogFieldEvent {
+    field: '$.backlog'
+    value: number
+  }
+
+  export interface GroupFiguresInHandFieldEvent {
+    field: '$.inHand'
+    value: number
+  }
+
+  export interface GroupFiguresRetriesFieldEvent {
+    field: '$.retries'
+    value: number
+  }
+
+  export interface GroupFiguresIsCountingFieldEvent {
+    field: '$.isCounting'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<GroupFigures>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, GroupFigures.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<GroupFigures>): GroupFigures {
+    return decodeMessage(buf, GroupFigures.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<GroupFigures>): Generator<GroupFiguresNameFieldEvent | GroupFiguresFilterFieldEvent | GroupFiguresMembersFieldEvent | GroupFiguresBacklogFieldEvent | GroupFiguresInHandFieldEvent | GroupFiguresRetriesFieldEvent | GroupFiguresIsCountingFieldEvent> {
+    return streamMessage(buf, GroupFigures.codec(), opts)
+  }
+}
+
 export interface Prepared {
   hasMore: boolean
 }
@@ -10869,6 +15504,18 @@ export namespace Hold {
     index: number
   }
 
+  export interface HoldHeadsFollowsEpochFieldEvent {
+    field: '$.heads[].follows.epoch'
+    value: string
+    index: number
+  }
+
+  export interface HoldHeadsFollowsLengthFieldEvent {
+    field: '$.heads[].follows.length'
+    value: number
+    index: number
+  }
+
   export interface HoldMoreFieldEvent {
     field: '$.more'
     value: boolean
@@ -10882,7 +15529,7 @@ export namespace Hold {
     return decodeMessage(buf, Hold.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Hold>): Generator<HoldSessionFieldEvent | HoldHeadsEpochFieldEvent | HoldHeadsLengthFieldEvent | HoldHeadsOpenFieldEvent | HoldMoreFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Hold>): Generator<HoldSessionFieldEvent | HoldHeadsEpochFieldEvent | HoldHeadsLengthFieldEvent | HoldHeadsOpenFieldEvent | HoldHeadsFollowsEpochFieldEvent | HoldHeadsFollowsLengthFieldEvent | HoldMoreFieldEvent> {
     return streamMessage(buf, Hold.codec(), opts)
   }
 }
@@ -11063,6 +15710,12 @@ export namespace Copy {
     index: number
   }
 
+  export interface CopySpanEntriesLateFieldEvent {
+    field: '$.span.entries[].late'
+    value: boolean
+    index: number
+  }
+
   export interface CopyTrimToFieldEvent {
     field: '$.trim.to'
     value: number
@@ -11098,6 +15751,16 @@ export namespace Copy {
     value: number
   }
 
+  export interface CopyTrimFollowsEpochFieldEvent {
+    field: '$.trim.follows.epoch'
+    value: string
+  }
+
+  export interface CopyTrimFollowsLengthFieldEvent {
+    field: '$.trim.follows.length'
+    value: number
+  }
+
   export function encode (obj: Partial<Copy>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Copy.codec())
   }
@@ -11106,7 +15769,7 @@ export namespace Copy {
     return decodeMessage(buf, Copy.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Copy>): Generator<CopySessionFieldEvent | CopyToRootFieldEvent | CopySpanEpochFieldEvent | CopySpanFromFieldEvent | CopySpanToFieldEvent | CopySpanEntriesPositionFieldEvent | CopySpanEntriesAgeMsFieldEvent | CopySpanEntriesBatchFieldEvent | CopySpanEntriesStampFieldEvent | CopyTrimToFieldEvent | CopyTrimAgeMsFieldEvent | CopyTrimRestoredAgeMsFieldEvent | CopyTrimQuietMsFieldEvent | CopyTrimDamagedFieldEvent | CopyTrimFedIndexFieldEvent | CopyTrimFedToFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Copy>): Generator<CopySessionFieldEvent | CopyToRootFieldEvent | CopySpanEpochFieldEvent | CopySpanFromFieldEvent | CopySpanToFieldEvent | CopySpanEntriesPositionFieldEvent | CopySpanEntriesAgeMsFieldEvent | CopySpanEntriesBatchFieldEvent | CopySpanEntriesStampFieldEvent | CopySpanEntriesLateFieldEvent | CopyTrimToFieldEvent | CopyTrimAgeMsFieldEvent | CopyTrimRestoredAgeMsFieldEvent | CopyTrimQuietMsFieldEvent | CopyTrimDamagedFieldEvent | CopyTrimFedIndexFieldEvent | CopyTrimFedToFieldEvent | CopyTrimFollowsEpochFieldEvent | CopyTrimFollowsLengthFieldEvent> {
     return streamMessage(buf, Copy.codec(), opts)
   }
 }
@@ -11865,6 +16528,10 @@ export interface BatchHeader {
   digest?: Uint8Array<ArrayBuffer>
   ttlMs?: number
   setBackMs?: number
+  inReplyTo?: string
+  failed?: boolean
+  purpose?: number
+  attachment?: Attachment
 }
 
 export namespace BatchHeader {
@@ -11932,6 +16599,26 @@ export namespace BatchHeader {
         if (obj.setBackMs != null) {
           w.uint32(88)
           w.uint32(obj.setBackMs)
+        }
+
+        if (obj.inReplyTo != null) {
+          w.uint32(98)
+          w.string(obj.inReplyTo)
+        }
+
+        if (obj.failed != null) {
+          w.uint32(104)
+          w.bool(obj.failed)
+        }
+
+        if (obj.purpose != null) {
+          w.uint32(112)
+          w.uint32(obj.purpose)
+        }
+
+        if (obj.attachment != null) {
+          w.uint32(122)
+          Attachment.codec().encode(obj.attachment, w)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -12005,6 +16692,24 @@ export namespace BatchHeader {
             }
             case 11: {
               obj.setBackMs = reader.uint32()
+              break
+            }
+            case 12: {
+              obj.inReplyTo = reader.string()
+              break
+            }
+            case 13: {
+              obj.failed = reader.bool()
+              break
+            }
+            case 14: {
+              obj.purpose = reader.uint32()
+              break
+            }
+            case 15: {
+              obj.attachment = Attachment.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.attachment
+              })
               break
             }
             default: {
@@ -12115,6 +16820,34 @@ export namespace BatchHeader {
               }
               break
             }
+            case 12: {
+              yield {
+                field: `${prefix}.inReplyTo`,
+                value: reader.string()
+              }
+              break
+            }
+            case 13: {
+              yield {
+                field: `${prefix}.failed`,
+                value: reader.bool()
+              }
+              break
+            }
+            case 14: {
+              yield {
+                field: `${prefix}.purpose`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 15: {
+              yield * Attachment.codec().stream(reader, reader.uint32(), `${prefix}.attachment`, {
+                limits: opts.limits?.attachment
+              })
+
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -12183,6 +16916,46 @@ export namespace BatchHeader {
     value: number
   }
 
+  export interface BatchHeaderInReplyToFieldEvent {
+    field: '$.inReplyTo'
+    value: string
+  }
+
+  export interface BatchHeaderFailedFieldEvent {
+    field: '$.failed'
+    value: boolean
+  }
+
+  export interface BatchHeaderPurposeFieldEvent {
+    field: '$.purpose'
+    value: number
+  }
+
+  export interface BatchHeaderAttachmentIdFieldEvent {
+    field: '$.attachment.id'
+    value: string
+  }
+
+  export interface BatchHeaderAttachmentTimeMsFieldEvent {
+    field: '$.attachment.timeMs'
+    value: number
+  }
+
+  export interface BatchHeaderAttachmentSizeFieldEvent {
+    field: '$.attachment.size'
+    value: number
+  }
+
+  export interface BatchHeaderAttachmentStripesFieldEvent {
+    field: '$.attachment.stripes'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface BatchHeaderAttachmentIsSealedFieldEvent {
+    field: '$.attachment.isSealed'
+    value: boolean
+  }
+
   export function encode (obj: Partial<BatchHeader>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, BatchHeader.codec())
   }
@@ -12191,8 +16964,189 @@ export namespace BatchHeader {
     return decodeMessage(buf, BatchHeader.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<BatchHeader>): Generator<BatchHeaderDomainFieldEvent | BatchHeaderPublisherFieldEvent | BatchHeaderRunFieldEvent | BatchHeaderFirstFieldEvent | BatchHeaderCountFieldEvent | BatchHeaderTimeMsFieldEvent | BatchHeaderSchemaVersionFieldEvent | BatchHeaderIndicesFieldEvent | BatchHeaderDigestFieldEvent | BatchHeaderTtlMsFieldEvent | BatchHeaderSetBackMsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<BatchHeader>): Generator<BatchHeaderDomainFieldEvent | BatchHeaderPublisherFieldEvent | BatchHeaderRunFieldEvent | BatchHeaderFirstFieldEvent | BatchHeaderCountFieldEvent | BatchHeaderTimeMsFieldEvent | BatchHeaderSchemaVersionFieldEvent | BatchHeaderIndicesFieldEvent | BatchHeaderDigestFieldEvent | BatchHeaderTtlMsFieldEvent | BatchHeaderSetBackMsFieldEvent | BatchHeaderInReplyToFieldEvent | BatchHeaderFailedFieldEvent | BatchHeaderPurposeFieldEvent | BatchHeaderAttachmentIdFieldEvent | BatchHeaderAttachmentTimeMsFieldEvent | BatchHeaderAttachmentSizeFieldEvent | BatchHeaderAttachmentStripesFieldEvent | BatchHeaderAttachmentIsSealedFieldEvent> {
     return streamMessage(buf, BatchHeader.codec(), opts)
+  }
+}
+
+export interface Attachment {
+  id: string
+  timeMs: number
+  size: number
+  stripes: Uint8Array<ArrayBuffer>
+  isSealed: boolean
+}
+
+export namespace Attachment {
+  let _codec: Codec<Attachment>
+
+  export const codec = (): Codec<Attachment> => {
+    if (_codec == null) {
+      _codec = message<Attachment>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.id != null && obj.id !== '')) {
+          w.uint32(10)
+          w.string(obj.id)
+        }
+
+        if ((obj.timeMs != null && obj.timeMs !== 0)) {
+          w.uint32(16)
+          w.uint64Number(obj.timeMs)
+        }
+
+        if ((obj.size != null && obj.size !== 0)) {
+          w.uint32(24)
+          w.uint64Number(obj.size)
+        }
+
+        if ((obj.stripes != null && obj.stripes.byteLength > 0)) {
+          w.uint32(34)
+          w.bytes(obj.stripes)
+        }
+
+        if ((obj.isSealed != null && obj.isSealed !== false)) {
+          w.uint32(40)
+          w.bool(obj.isSealed)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          id: '',
+          timeMs: 0,
+          size: 0,
+          stripes: uint8ArrayAlloc(0),
+          isSealed: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.id = reader.string()
+              break
+            }
+            case 2: {
+              obj.timeMs = reader.uint64Number()
+              break
+            }
+            case 3: {
+              obj.size = reader.uint64Number()
+              break
+            }
+            case 4: {
+              obj.stripes = reader.bytes()
+              break
+            }
+            case 5: {
+              obj.isSealed = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.id`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.timeMs`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.size`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.stripes`,
+                value: reader.bytes()
+              }
+              break
+            }
+            case 5: {
+              yield {
+                field: `${prefix}.isSealed`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface AttachmentIdFieldEvent {
+    field: '$.id'
+    value: string
+  }
+
+  export interface AttachmentTimeMsFieldEvent {
+    field: '$.timeMs'
+    value: number
+  }
+
+  export interface AttachmentSizeFieldEvent {
+    field: '$.size'
+    value: number
+  }
+
+  export interface AttachmentStripesFieldEvent {
+    field: '$.stripes'
+    value: Uint8Array<ArrayBuffer>
+  }
+
+  export interface AttachmentIsSealedFieldEvent {
+    field: '$.isSealed'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<Attachment>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Attachment.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Attachment>): Attachment {
+    return decodeMessage(buf, Attachment.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Attachment>): Generator<AttachmentIdFieldEvent | AttachmentTimeMsFieldEvent | AttachmentSizeFieldEvent | AttachmentStripesFieldEvent | AttachmentIsSealedFieldEvent> {
+    return streamMessage(buf, Attachment.codec(), opts)
   }
 }
 
@@ -12770,6 +17724,7 @@ export interface StoredSegment {
   fed?: Fed
   filledTo?: number
   holes: StoredHole[]
+  follows?: LogEnd
 }
 
 export namespace StoredSegment {
@@ -12812,6 +17767,11 @@ export namespace StoredSegment {
             w.uint32(50)
             StoredHole.codec().encode(value, w)
           }
+        }
+
+        if (obj.follows != null) {
+          w.uint32(58)
+          LogEnd.codec().encode(obj.follows, w)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -12861,6 +17821,12 @@ export namespace StoredSegment {
               obj.holes.push(StoredHole.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.holes$
               }))
+              break
+            }
+            case 7: {
+              obj.follows = LogEnd.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.follows
+              })
               break
             }
             default: {
@@ -12935,6 +17901,13 @@ export namespace StoredSegment {
 
               break
             }
+            case 7: {
+              yield * LogEnd.codec().stream(reader, reader.uint32(), `${prefix}.follows`, {
+                limits: opts.limits?.follows
+              })
+
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -12995,6 +17968,16 @@ export namespace StoredSegment {
     index: number
   }
 
+  export interface StoredSegmentFollowsEpochFieldEvent {
+    field: '$.follows.epoch'
+    value: string
+  }
+
+  export interface StoredSegmentFollowsLengthFieldEvent {
+    field: '$.follows.length'
+    value: number
+  }
+
   export function encode (obj: Partial<StoredSegment>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, StoredSegment.codec())
   }
@@ -13003,7 +17986,7 @@ export namespace StoredSegment {
     return decodeMessage(buf, StoredSegment.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredSegment>): Generator<StoredSegmentLengthFieldEvent | StoredSegmentTrimmedToFieldEvent | StoredSegmentTrimmedAtMsFieldEvent | StoredSegmentFedIndexFieldEvent | StoredSegmentFedToFieldEvent | StoredSegmentFilledToFieldEvent | StoredSegmentHolesFromFieldEvent | StoredSegmentHolesToFieldEvent | StoredSegmentHolesNewestAtMsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredSegment>): Generator<StoredSegmentLengthFieldEvent | StoredSegmentTrimmedToFieldEvent | StoredSegmentTrimmedAtMsFieldEvent | StoredSegmentFedIndexFieldEvent | StoredSegmentFedToFieldEvent | StoredSegmentFilledToFieldEvent | StoredSegmentHolesFromFieldEvent | StoredSegmentHolesToFieldEvent | StoredSegmentHolesNewestAtMsFieldEvent | StoredSegmentFollowsEpochFieldEvent | StoredSegmentFollowsLengthFieldEvent> {
     return streamMessage(buf, StoredSegment.codec(), opts)
   }
 }

@@ -9,6 +9,7 @@ import { withExamples } from '../flags.js'
 import { addInputOptions, goodEvents, type InputFlags, openInput } from '../input-options.js'
 import type { Progress } from '../progress.js'
 import { printStatus } from '../status-lines.js'
+import { openAttachmentFile } from './attachment-files.js'
 import { addDomainOptions, type DomainFlags, schemaOfFlags } from './domain-options.js'
 import { flushLine } from './flush-line.js'
 import { addNetworkOptions, type NetworkFlags, parsePositiveDuration } from './network-options.js'
@@ -20,6 +21,7 @@ type PubFlags = NetworkFlags &
   DomainFlags &
   InputFlags & {
     readonly payload?: string
+    readonly attach?: string
     readonly rate?: number
     readonly ttl?: number
     readonly outbox?: boolean
@@ -37,7 +39,8 @@ export function addPubCommand(program: Command): void {
     .description('publish one event, or those of a file or of stdin, and wait until all are acknowledged')
     .argument('<domain>', 'the name of the stream of events')
     .argument('[event...]', `'{"a":1}', or pairs such as a=1 b=x`)
-    .option('--payload <file>', "attach this file's bytes to each event; - is stdin")
+    .option('--payload <file>', "send this file's bytes with each event; - is stdin")
+    .option('--attach <file>', 'store this file, of up to 1 GiB, for subscribers to fetch; - is stdin')
     .option('--meta', 'read what fetch --meta wrote, and publish its data and payloads')
     .option('--rate <n>', 'send at most this many events a second', parseRate)
     .option('--ttl <time>', 'let each event expire this long after the network took it', parseTtl)
@@ -51,6 +54,7 @@ export function addPubCommand(program: Command): void {
     'siftcast fetch quakes --meta | siftcast pub archive --meta',
     'siftcast pub readings celsius=21.5 --outbox',
     `siftcast pub photos '{"camera":"gate"}' --payload gate.jpg`,
+    'siftcast pub builds version=1.4 --attach app.tar.gz --history 30d',
   )
 }
 
@@ -72,6 +76,7 @@ async function pub(name: string, words: readonly string[], flags: PubFlags): Pro
   // Checked now so that a typo fails before joining, and again below with the network's schema.
   if (words.length > 0) eventOfArguments(words, { ...flags, schema })
   const payload = flags.payload === undefined ? undefined : await readPayloadFile(flags.payload)
+  const attachment = flags.attach === undefined ? undefined : await openAttachmentFile(flags.attach)
 
   let progress: Progress | undefined
   let waiting = 0
@@ -85,6 +90,10 @@ async function pub(name: string, words: readonly string[], flags: PubFlags): Pro
     outbox: { onlyDomain, onSent: ({ events, isOlder }) => void (older += isOlder ? events : 0) },
     async work(peer, signal) {
       const domain = await peer.domain(schema ?? name, { payloadKey: flags.payloadKey, signal })
+      if (attachment !== undefined) {
+        const { json } = eventOfArguments(words, { ...flags, schema: domain.schema })
+        return domain.publish(json, { payload, attachment, ttlMs: flags.ttl, signal })
+      }
       // If a network is there, its schema types and checks the input.
       if (outbox) await domain.tryToOpen(flags.connectTimeout ?? OUTBOX_CONNECT_MS, { signal })
       const sender = new Sender(domain, { payload, rate: flags.rate, ttlMs: flags.ttl, outbox, signal })
@@ -110,7 +119,11 @@ async function pub(name: string, words: readonly string[], flags: PubFlags): Pro
   printStatus(`note: the outbox keeps ${kept}; to send what waits, run: ${flushLine(flags)}`)
 }
 
-async function checkSource(words: readonly string[], { file, payload, meta }: PubFlags): Promise<void> {
+async function checkSource(words: readonly string[], { file, payload, meta, attach, outbox }: PubFlags): Promise<void> {
+  if (attach !== undefined && words.length === 0)
+    throw new UsageError('--attach goes with one event; give it as an argument, such as name=report')
+  if (attach !== undefined && outbox) throw new UsageError('the outbox takes no attachment; leave out --outbox')
+  if (attach === '-' && payload === '-') throw new UsageError('stdin cannot hold both the payload and the attachment')
   if (meta && words.length > 0)
     throw new UsageError('--meta reads a --file or stdin; leave it out to publish this event')
   if (meta && payload !== undefined)

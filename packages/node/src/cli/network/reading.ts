@@ -12,6 +12,7 @@ import { addFilterOptions, type FilterFlags, openFilter } from '../filter-option
 import { parseDurationFlag } from '../flags.js'
 import { addOutputOptions, columnNames, openOutput, type OutputFlags } from '../output-options.js'
 import { printError, printStatus } from '../status-lines.js'
+import { prepareFolder, withAttachmentsSaved } from './attachment-files.js'
 import { addDomainOptions, type DomainFlags, schemaOfFlags } from './domain-options.js'
 import { addNetworkOptions, type NetworkFlags } from './network-options.js'
 
@@ -19,6 +20,7 @@ import { addNetworkOptions, type NetworkFlags } from './network-options.js'
 export interface ReadingFlags extends NetworkFlags, DomainFlags, FilterFlags, OutputFlags {
   readonly since?: string
   readonly latest?: boolean
+  readonly save?: string
 }
 
 export function addReadingOptions(command: Command, ...forHistory: Option[]): Command {
@@ -31,6 +33,9 @@ export function addReadingOptions(command: Command, ...forHistory: Option[]): Co
   for (const option of forHistory) command.addOption(option)
   const cursor = new Option('--cursor', "as --meta, and with each event's cursor for fetch --before and --after")
   addOutputOptions(addFilterOptions(command)).addOption(cursor.implies({ meta: true }).helpGroup('Output:'))
+  command.addOption(
+    new Option('--save <dir>', 'write each attachment into this folder, under its SHA-256').helpGroup('Output:'),
+  )
   return addNetworkOptions(addDomainOptions(command))
 }
 
@@ -57,6 +62,7 @@ export async function planReading(
   const wanted = { since, until, after, before, last, latest }
   replayOf(wanted)
   windowOf(schema?.name ?? name, wanted)
+  if (flags.save !== undefined) await prepareFolder(flags.save)
   return async (peer, signal) => {
     const domain = await peer.domain(schema ?? name, { payloadKey, signal })
     return { domain, filter: filterFor(domain.schema), options: { ...wanted, signal, onGap: reportGap } }
@@ -82,13 +88,17 @@ export function addLimitOptions(command: Command, noun: 'event' | 'change' | 're
 }
 
 /** It is a failure only if a count was asked for. */
-export function reportTimeout({ printed, timedOut }: Printed, { count }: PrintLimits, noun: 'event' | 'change'): void {
+export function reportTimeout(
+  { printed, timedOut }: Printed,
+  { count }: PrintLimits,
+  noun: 'event' | 'change' | 'job',
+): void {
   if (!timedOut || count === undefined) return
   printError(`the time was up after ${grouped(printed)} of ${counted(count, noun)}; allow more, or check the filter`)
   process.exitCode ??= EXIT.timedOut
 }
 
-interface Printed {
+export interface Printed {
   printed: number
   timedOut: boolean
 }
@@ -103,7 +113,7 @@ interface Printable {
 export async function printEvents(
   subscription: Printable,
   { domain, options }: Reading,
-  flags: OutputFlags & PrintLimits & { readonly durable?: string; readonly changes?: boolean },
+  flags: OutputFlags & PrintLimits & { readonly durable?: string; readonly changes?: boolean; readonly save?: string },
 ): Promise<Printed> {
   const { count = Infinity, timeout = Infinity, idle = Infinity } = flags
   const output = await openOutput(flags, {
@@ -127,10 +137,12 @@ export async function printEvents(
       const idleTimer = setTimeout(() => timeUp.abort(), idle)
       const events = await raceSignal(subscription.read(), signal).finally(() => clearTimeout(idleTimer))
       if (events === undefined) break
-      for await (const written of write(events.slice(0, count - printed))) {
-        subscription.consumed?.(written)
-        printed += written
-        options.signal?.throwIfAborted()
+      for await (const saved of withAttachmentsSaved(events.slice(0, count - printed), flags.save, signal)) {
+        for await (const written of write(saved)) {
+          subscription.consumed?.(written)
+          printed += written
+          options.signal?.throwIfAborted()
+        }
       }
     }
     return { printed, timedOut: false }
