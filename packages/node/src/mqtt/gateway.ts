@@ -4,7 +4,7 @@ import { NoNetworkError, StoppedError } from '../api/errors.js'
 import { resolveServerAddress } from '../base/server-address.js'
 import { Limiter, markHandled, resolvesWithin } from '../base/waiting.js'
 import { Backlog } from './backlog.js'
-import { CATCH_UP_TURNS } from './catch-up.js'
+import { CatchUp } from './catch-up.js'
 import { Clients } from './clients.js'
 import { Connection } from './connection.js'
 import { checkGatewayDomain, openDomains } from './domains.js'
@@ -108,7 +108,7 @@ export class MqttGateway {
       backlog,
       clients,
       fanOut,
-      catchUpTurns: new Limiter(CATCH_UP_TURNS),
+      catchUp: new CatchUp({ domain: domains.messages, fanOut, backlog }),
       retainedTurns: new Limiter(RETAINED_TURNS),
       intake: { bytes: 0 },
       filters: { bytes: 0 },

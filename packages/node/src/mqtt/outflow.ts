@@ -1,5 +1,6 @@
 import type { Waiter } from './backlog.js'
-import { CatchUp, type CatchUpParts, type Straggler } from './catch-up.js'
+import type { CatchUp, Straggler, Turn } from './catch-up.js'
+import type { FanOut } from './fan-out.js'
 import { Fifo } from './fifo.js'
 import { Flights, type Offer, type StoredFlight } from './flights.js'
 import { lowerQos, type Message } from './message.js'
@@ -8,7 +9,7 @@ import { Progress, type Standing } from './progress.js'
 import { RetainedQueue, type RetainedParts } from './retained.js'
 import type { Recipient, Subscription } from './subscription.js'
 
-export type OutflowParts = CatchUpParts & RetainedParts
+export type OutflowParts = RetainedParts & { fanOut: FanOut; catchUp: CatchUp }
 
 export interface OutflowInit {
   output: Output
@@ -33,7 +34,7 @@ export class Outflow implements Recipient, Straggler, Waiter {
   readonly jobs = new Fifo<Offer>()
   private readonly followed = new Set<Subscription>()
   private isBehind: boolean
-  private catchUp: CatchUp | undefined
+  private turn: Turn | undefined
   /** QoS 0 messages from before this are not owed, and might be repeats. */
   private connectedMs: number | undefined
   private hasNewcomers = false
@@ -84,14 +85,14 @@ export class Outflow implements Recipient, Straggler, Waiter {
     this.hasNewcomers ||= subscription.sinceMs !== undefined
     this.parts.fanOut.add(subscription)
     this.retained.add(subscription)
-    this.catchUp?.stop()
+    this.turn?.leave(this)
   }
 
   remove(subscription: Subscription): void {
     this.followed.delete(subscription)
     this.parts.fanOut.remove(subscription)
     this.retained.remove(subscription)
-    this.catchUp?.stop()
+    this.turn?.leave(this)
   }
 
   offer(message: Message, subscription: Subscription, from: Uint8Array): void {
@@ -101,13 +102,14 @@ export class Outflow implements Recipient, Straggler, Waiter {
     if (!this.isBehind) this.progress.add(message, lowerQos(message.qos, subscription.qos), from)
   }
 
-  onStored(message: Message, subscription: Subscription, from: Uint8Array): void {
+  offerStored(message: Message, subscription: Subscription, from: Uint8Array): void {
     const qos = lowerQos(message.qos, subscription.qos)
     const sinceMs = Math.max(subscription.sinceMs ?? 0, qos === 0 ? (this.connectedMs ?? 0) : 0)
     if (message.time >= sinceMs) this.progress.add(message, qos, from)
   }
 
   onCurrent(): void {
+    this.turn = undefined
     this.isBehind = false
     this.progress.frontier = this.parts.fanOut.position
     this.progress.onCurrent()
@@ -150,7 +152,7 @@ export class Outflow implements Recipient, Straggler, Waiter {
     if (this.retained.needsPage) this.readRetained().catch(this.init.onFailure)
     if (!this.retained.isDone || this.progress.hasWaiting) return
     if (!this.isBehind) this.onAllSent()
-    else if (this.progress.hasRoom && this.catchUp?.isOver !== false) this.catchUp = new CatchUp(this.parts, this)
+    else if (this.progress.hasRoom && !this.turn?.clients.has(this)) this.turn = this.parts.catchUp.ask(this)
   }
 
   async readRetained(): Promise<void> {
@@ -166,7 +168,7 @@ export class Outflow implements Recipient, Straggler, Waiter {
   }
 
   private fallBehind(): void {
-    this.catchUp?.stop()
+    this.turn?.leave(this)
     this.isBehind = true
     this.progress.rewind()
   }

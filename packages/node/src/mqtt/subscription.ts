@@ -4,9 +4,11 @@ import type { Qos } from './packets.js'
 import type { TopicFilter } from './topic-filter.js'
 import { TopicTree } from './topic-tree.js'
 
-/** A client, as the fan-out sees it. */
+/** A client, as the source of its messages sees it. */
 export interface Recipient {
   offer(message: Message, subscription: Subscription, from: Uint8Array): void
+  /** From the history, while it is behind. */
+  offerStored(message: Message, subscription: Subscription, from: Uint8Array): void
   /** Sends what its socket has room for. */
   send(isMidDelivery?: boolean): void
 }
