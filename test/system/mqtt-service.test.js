@@ -22,10 +22,10 @@ describe('siftcast node --mqtt', () => {
     return stopAllClis()
   })
 
-  it('loses nothing when the peer of busy clients is killed, and repeats nothing at QoS 2', async () => {
+  it('loses nothing when the peer of busy clients is killed and they roam, and repeats nothing at QoS 2', async () => {
     const count = 3000
     const nodes = await startNetwork(3)
-    const servers = nodes.slice(0, 2).map(({ url }) => ({ host: '127.0.0.1', port: Number(new URL(url).port) }))
+    const servers = nodes.map(({ url }) => ({ host: '127.0.0.1', port: Number(new URL(url).port) }))
     const roaming = (clientId) =>
       mqtt.connectAsync({ servers, clientId, clean: false, resubscribe: false, reconnectPeriod: 50 })
     const [sender, ...readers] = await Promise.all(['sender', 'one', 'two'].map(roaming))
@@ -33,7 +33,10 @@ describe('siftcast node --mqtt', () => {
     for (const client of [sender, ...readers]) client.on('error', () => undefined)
     const seen = readers.map(() => [])
     for (const [at, reader] of readers.entries()) {
-      reader.on('message', (_topic, payload) => seen[at].push(Number(payload)))
+      reader.on('message', (_topic, payload) => {
+        // Once their first peer is dead, they also move between the others with messages in flight.
+        if (seen[at].push(Number(payload)) % 400 === 0 && seen[at].length > count / 2) reader.stream.destroy()
+      })
       await reader.subscribeAsync('count', { qos: at + 1 })
     }
     await sender.publishAsync('state', 'kept', { qos: 1, retain: true })
