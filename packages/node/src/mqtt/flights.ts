@@ -1,3 +1,4 @@
+import { obtain } from '@siftcast/schema'
 import { MQTT_LIMITS } from './limits.js'
 import type { Message } from './message.js'
 import type { Outgoing } from './output.js'
@@ -28,31 +29,34 @@ type Flight = StoredFlight & Pick<Offer, 'onDone'>
 export class Flights {
   private readonly byPacketId = new Map<number, Flight>()
   /** Those of an earlier connection, by event, until they have been read from the network again. */
-  private readonly earlier = new Map<string, Flight>()
+  private readonly earlier = new Map<string, Flight[]>()
+  private earlierCount = 0
   private lastPacketId = 0
 
   constructor(stored: readonly StoredFlight[]) {
     for (const each of stored) {
       const flight = { ...each, onDone: undefined }
       this.byPacketId.set(flight.packetId, flight)
-      if (!flight.isReleased) this.earlier.set(flight.event, flight)
       this.lastPacketId = flight.packetId
+      if (flight.isReleased) continue
+      obtain(this.earlier, flight.event, () => []).push(flight)
+      this.earlierCount++
     }
   }
 
   get hasRoom(): boolean {
     const { size } = this.byPacketId
-    return size - this.earlier.size < MQTT_LIMITS.window && size < MAX_PACKET_ID
+    return size - this.earlierCount < MQTT_LIMITS.window && size < MAX_PACKET_ID
   }
 
   get hasEarlier(): boolean {
-    return this.earlier.size > 0
+    return this.earlierCount > 0
   }
 
   begin({ message, qos, isRetained, onDone }: Offer): Outgoing {
-    const repeated = this.earlier.size === 0 ? undefined : this.earlier.get(message.id)
+    const repeated = this.hasEarlier ? this.earlier.get(message.id)?.shift() : undefined
     if (repeated !== undefined) {
-      this.earlier.delete(message.id)
+      this.earlierCount--
       repeated.onDone = onDone
       return { message, qos: repeated.qos, packetId: repeated.packetId, isRetained, isRepeat: true }
     }
@@ -70,7 +74,7 @@ export class Flights {
   /** Says whether the answer fits the flight. */
   answer(type: 'puback' | 'pubrec' | 'pubcomp', packetId: number): boolean {
     const flight = this.byPacketId.get(packetId)
-    if (flight?.qos !== (type === 'puback' ? 1 : 2) || this.earlier.get(flight.event) === flight) return false
+    if (flight?.qos !== (type === 'puback' ? 1 : 2) || this.earlier.get(flight.event)?.includes(flight)) return false
     if (type === 'pubcomp' && !flight.isReleased) return false
     if (!flight.isReleased) flight.onDone?.()
     if (type === 'pubrec') flight.isReleased = true
@@ -80,8 +84,9 @@ export class Flights {
 
   /** For those that no subscription brings again. Gives the packet ids that the client must be told to release. */
   giveUpEarlier(): number[] {
-    const flights = [...this.earlier.values()]
+    const flights = [...this.earlier.values()].flat()
     this.earlier.clear()
+    this.earlierCount = 0
     for (const flight of flights) {
       if (flight.qos === 2) flight.isReleased = true
       else this.byPacketId.delete(flight.packetId)

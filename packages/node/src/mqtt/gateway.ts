@@ -111,7 +111,7 @@ export class MqttGateway {
       catchUp: new CatchUp({ domain: domains.messages, fanOut, backlog }),
       retainedTurns: new Limiter(RETAINED_TURNS),
       intake: { bytes: 0 },
-      filters: { bytes: 0 },
+      filters: { bytes: 0, shares: 0 },
     })
   }
 

@@ -1,12 +1,12 @@
 import type { Waiter } from './backlog.js'
 import type { CatchUp, Straggler, Turn } from './catch-up.js'
 import type { FanOut } from './fan-out.js'
-import { Fifo } from './fifo.js'
 import { Flights, type Offer, type StoredFlight } from './flights.js'
 import { lowerQos, type Message } from './message.js'
 import { packetBytesOf, WRITE_BYTES, type Outgoing, type Output } from './output.js'
 import { Progress, type Standing } from './progress.js'
 import { RetainedQueue, type RetainedParts } from './retained.js'
+import type { Share } from './share.js'
 import type { Recipient, Subscription } from './subscription.js'
 
 export type OutflowParts = RetainedParts & { fanOut: FanOut; catchUp: CatchUp }
@@ -30,14 +30,14 @@ export class Outflow implements Recipient, Straggler, Waiter {
   readonly progress: Progress
   readonly retained: RetainedQueue
   readonly flights: Flights
-  /** Those of its groups. Their number is bounded by each group's `maxPending`. */
-  readonly jobs = new Fifo<Offer>()
+  readonly shares = new Set<Share>()
   private readonly followed = new Set<Subscription>()
   private isBehind: boolean
   private turn: Turn | undefined
   /** QoS 0 messages from before this are not owed, and might be repeats. */
   private connectedMs: number | undefined
   private hasNewcomers = false
+  private isSharesTurn = false
   /** Nothing is sent before the CONNACK, or while a SUBACK or a save must go first. */
   private holds = 1
   private isClosed = false
@@ -181,9 +181,27 @@ export class Outflow implements Recipient, Straggler, Waiter {
     this.hasNewcomers = false
   }
 
-  /** A retained message must not follow a newer one of its topic. */
   private next(): Offer | undefined {
-    return this.jobs.shift() ?? (this.retained.isDone ? this.progress.next() : this.retained.next())
+    if (this.shares.size === 0) return this.nextOwn()
+    // They take turns, so that neither a busy group nor a busy topic starves the rest.
+    this.isSharesTurn = !this.isSharesTurn
+    return this.isSharesTurn ? (this.nextJob() ?? this.nextOwn()) : (this.nextOwn() ?? this.nextJob())
+  }
+
+  /** A retained message must not follow a newer one of its topic. */
+  private nextOwn(): Offer | undefined {
+    return this.retained.isDone ? this.progress.next() : this.retained.next()
+  }
+
+  private nextJob(): Offer | undefined {
+    for (const share of this.shares) {
+      const offer = share.next()
+      if (offer === undefined) continue
+      this.shares.delete(share)
+      this.shares.add(share)
+      return offer
+    }
+    return undefined
   }
 
   /** Says whether there was anything to send. */

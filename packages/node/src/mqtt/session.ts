@@ -68,8 +68,8 @@ export class Session {
       onFailure: this.onFailure,
     }))
     const subscriptions = (this.subscriptions = new Subscriptions(parts, outflow, (message) => line.warn(message)))
-    for (const each of stored?.subscriptions ?? []) subscriptions.restore(each)
-    await Promise.all([stored && parts.fanOut.ready(), this.keeper?.save()])
+    const restored = stored?.subscriptions.map((each) => subscriptions.restore(each)) ?? []
+    await Promise.all([...restored, stored && parts.fanOut.ready(), this.keeper?.save()])
     this.accept(stored !== undefined)
   }
 
@@ -195,7 +195,7 @@ export class Session {
     const { outflow, subscriptions } = this
     if (this.isStopped || outflow === undefined || subscriptions === undefined) return
     outflow.hold()
-    const granted = requests.map(({ text, qos }) => subscriptions.subscribe(text, qos))
+    const granted = await Promise.all(requests.map(({ text, qos }) => subscriptions.subscribe(text, qos)))
     await this.parts.fanOut.ready()
     await outflow.readRetained()
     await this.save()

@@ -1,18 +1,24 @@
-import { filterWarnings, formatBytes, SiftcastError, type Schema } from '@siftcast/schema'
+import { filterWarnings, formatBytes, SiftcastError } from '@siftcast/schema'
+import { NotAcknowledgedError, StoppedError } from '../api/errors.js'
+import type { BulkDomain } from '../api/internal.js'
 import { quote, UsageError } from '../base/input-errors.js'
 import { MQTT_LIMITS } from './limits.js'
+import { lowerQos } from './message.js'
 import type { Outflow } from './outflow.js'
-import { SUBSCRIPTION_FAILED } from './packets.js'
+import { SUBSCRIPTION_FAILED, type Qos } from './packets.js'
 import type { StoredSubscription } from './session-record.js'
+import { Share } from './share.js'
 import type { Subscription } from './subscription.js'
-import { readTopicFilter } from './topic-filter.js'
+import { readTopicFilter, type TopicFilter } from './topic-filter.js'
 
 const FILTER_OVERHEAD_BYTES = 64
+/** A group gives each job at least once. */
+const MAX_SHARE_QOS = 1
 
 export interface SubscriptionsParts {
-  domains: { messages: { readonly schema: Schema | undefined } }
+  domains: { messages: BulkDomain }
   /** What the subscriptions of all clients take. */
-  filters: { bytes: number }
+  filters: { bytes: number; shares: number }
 }
 
 /** As it stands in a session's record. A level has a cost of its own, in the tree of topics. */
@@ -23,7 +29,9 @@ function weightOf(text: string): number {
 /** One client's subscriptions, by the text of their topic filters. */
 export class Subscriptions {
   private readonly byText = new Map<string, Subscription>()
+  private readonly shares = new Map<string, Share>()
   private bytes = 0
+  private isClosed = false
 
   constructor(
     private readonly parts: SubscriptionsParts,
@@ -32,56 +40,103 @@ export class Subscriptions {
   ) {}
 
   /** Takes the place of one with the same text, and gives the return code. */
-  subscribe(text: string, qos: Subscription['qos']): number {
+  subscribe(text: string, qos: Qos): Promise<number> {
     const known = this.byText.get(text)
     const sinceMs = known === undefined && this.outflow.isLagging ? Date.now() : known?.sinceMs
-    const added = this.restore({ filter: text, qos, sinceMs, retainedFrom: '' })
-    if (added?.condition !== undefined && known === undefined)
-      for (const warning of filterWarnings(added.condition, this.parts.domains.messages.schema))
-        this.warn(`subscribed to ${quote(text)}: ${warning}`)
-    return added?.qos ?? SUBSCRIPTION_FAILED
+    return this.restore({ filter: text, qos, sinceMs, retainedFrom: '' })
   }
 
-  /** One that fails is logged with its cause. */
-  restore({ filter: text, qos, sinceMs, retainedFrom }: StoredSubscription): Subscription | undefined {
+  /** One that is refused is logged with its cause. It rejects if the network does not answer. */
+  async restore(stored: StoredSubscription): Promise<number> {
+    const { filter: text, qos } = stored
     try {
-      if (!this.byText.has(text)) this.checkRoom(weightOf(text))
       const topicFilter = readTopicFilter(text, this.parts.domains.messages.schema)
-      if (topicFilter.group !== undefined) throw new UsageError('this peer serves no groups')
-      const subscription = { ...topicFilter, recipient: this.outflow, qos, sinceMs, retainedFrom }
-      this.outflow.add(subscription)
-      this.unsubscribe(text)
-      this.byText.set(text, subscription)
-      this.count(weightOf(text))
-      return subscription
+      const { group } = topicFilter
+      return group === undefined ? this.follow(topicFilter, stored) : await this.share(topicFilter, group, qos)
     } catch (error) {
-      if (!(error instanceof SiftcastError)) throw error
+      const isPassing = error instanceof NotAcknowledgedError || error instanceof StoppedError
+      if (isPassing || this.isClosed || !(error instanceof SiftcastError)) throw error
+      this.unsubscribe(text)
       this.warn(`cannot subscribe to ${quote(text)}: ${error.message}`)
-      return undefined
+      return SUBSCRIPTION_FAILED
     }
   }
 
   unsubscribe(text: string): void {
-    const subscription = this.byText.get(text)
-    if (subscription === undefined) return
-    this.byText.delete(text)
-    this.count(-weightOf(text))
-    this.outflow.remove(subscription)
+    const [subscription, share] = [this.byText.get(text), this.shares.get(text)]
+    if (this.byText.delete(text) || this.shares.delete(text)) this.count(-weightOf(text))
+    if (subscription !== undefined) this.outflow.remove(subscription)
+    if (share !== undefined) this.leave(share)
   }
 
   stored(): StoredSubscription[] {
     const retained = this.outflow.retained.standing()
-    return Array.from(this.byText.values(), (each) => ({
-      filter: each.text,
-      qos: each.qos,
-      sinceMs: each.sinceMs,
-      retainedFrom: retained.get(each),
-    }))
+    return [
+      ...Array.from(this.byText.values(), (each) => ({
+        filter: each.text,
+        qos: each.qos,
+        sinceMs: each.sinceMs,
+        retainedFrom: retained.get(each),
+      })),
+      ...Array.from(this.shares, ([filter, { qos }]) => ({ filter, qos })),
+    ]
   }
 
   /** They stay for `stored`. */
   close(): void {
     this.count(-this.bytes)
+    this.isClosed = true
+    for (const share of this.shares.values()) this.leave(share)
+  }
+
+  private follow(topicFilter: TopicFilter, { qos, sinceMs, retainedFrom }: StoredSubscription): Qos {
+    const { text, condition } = topicFilter
+    if (!this.byText.has(text)) {
+      this.checkRoom(weightOf(text))
+      for (const warning of condition ? filterWarnings(condition, this.parts.domains.messages.schema) : [])
+        this.warn(`subscribed to ${quote(text)}: ${warning}`)
+    }
+    const subscription = { ...topicFilter, recipient: this.outflow, qos, sinceMs, retainedFrom }
+    // The new one comes first, so that the network's filter never lacks it.
+    this.outflow.add(subscription)
+    this.unsubscribe(text)
+    this.byText.set(text, subscription)
+    this.count(weightOf(text))
+    return qos
+  }
+
+  private async share({ text, filter }: TopicFilter, group: string, wanted: Qos): Promise<Qos> {
+    const { outflow, parts } = this
+    const qos = lowerQos(wanted, MAX_SHARE_QOS)
+    let share = this.shares.get(text)
+    if (share === undefined) {
+      this.checkRoom(weightOf(text))
+      if (parts.filters.shares >= MQTT_LIMITS.shares)
+        throw new UsageError(
+          `this peer is at its limit of ${MQTT_LIMITS.shares} shared subscriptions; use another peer`,
+        )
+      share = new Share({
+        domain: parts.domains.messages,
+        group,
+        filter,
+        qos,
+        onOffer: () => outflow.send(),
+        onGap: (reason) => outflow.onGap(reason),
+        onFailure: (error) => outflow.onFailure(error),
+      })
+      this.shares.set(text, share)
+      outflow.shares.add(share)
+      parts.filters.shares++
+      this.count(weightOf(text))
+    }
+    share.qos = qos
+    await share.joined
+    return qos
+  }
+
+  private leave(share: Share): void {
+    if (this.outflow.shares.delete(share)) this.parts.filters.shares--
+    share.close()
   }
 
   private checkRoom(bytes: number): void {
