@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { atMost, median, megabytes, milliseconds, percentile, repeat, rounded, ROUNDS, times } from '../figures.js'
+import { atMost, median, megabytes, milliseconds, percentile, repeat, rounded, times } from '../figures.js'
 import { host, removeFolder, temporaryFolder } from '../processes.js'
 import { nowMs } from './tally.js'
 
 const STATION = new URL('attachment-station.js', import.meta.url)
 const MiB = 1024 * 1024
 const [PEERS, READERS] = [20, 16]
+const NETWORKS = 2
 const IDLE_MS = 3000
 
 function expectSame(sent, received) {
@@ -60,7 +61,7 @@ async function large(size) {
 
 export const attachments = {
   run: async ({ scale }) => ({
-    spreads: await repeat(ROUNDS, () => spread(scale(64 * MiB))),
+    spreads: await repeat(NETWORKS, () => spread(scale(64 * MiB))),
     ...(await large(scale(1024 * MiB))),
   }),
 

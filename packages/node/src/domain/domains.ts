@@ -1,3 +1,4 @@
+import { pieceCell, WIRE_LIMITS } from '@siftcast/multicast'
 import type {
   Attachment,
   BatchId,
@@ -11,13 +12,14 @@ import type {
 import type { Schema } from '@siftcast/schema'
 import type { PositionReading } from '../api/internal.js'
 import { raceSignal } from 'race-signal'
-import { Limiter, markHandled } from '../base/waiting.js'
+import { markHandled } from '../base/waiting.js'
 import type { Driver } from '../driver/driver.js'
 import type { AttachmentOpener } from './events.js'
 import { errorOf } from './failure.js'
 import { JobConsumer, type ConsumerInit } from './job-consumer.js'
 import type { Opening } from './opening.js'
 import { CallbackReader } from './callback-reader.js'
+import { PieceWindow } from './piece-window.js'
 import { RequestServer, type ServerInit } from './request-server.js'
 import { SubscriptionReader, type SubscriptionInit } from './subscription-reader.js'
 import { ViewReader, type ViewInit } from './view-reader.js'
@@ -44,8 +46,8 @@ export class Domains {
   private readonly subscriptions = new Map<number, SubscriptionReader | ViewReader | CallbackReader>()
   private readonly servers = new Map<number, RequestServer>()
   private readonly members = new Map<number, JobConsumer>()
-  private readonly storing = new Limiter(PIECES_UNDER_WAY.stored)
-  private readonly reading = new Limiter(PIECES_UNDER_WAY.read)
+  private readonly storing = new PieceWindow(PIECES_UNDER_WAY.stored)
+  private readonly reading = new PieceWindow(PIECES_UNDER_WAY.read)
   private lastCall = 0
   private lastId = 0
   private closedBy: Error | undefined
@@ -136,12 +138,14 @@ export class Domains {
         resolve({ held })
         return held
       }
-      markHandled(this.storing.run(store))
+      markHandled(this.storing.run(wayOf(fields), store))
     })
   }
 
   async readPiece(fields: Fields<'readPiece', 'call'>): Promise<Uint8Array> {
-    const reply = await this.reading.run(() => this.ask((call) => ({ type: 'readPiece', call, ...fields })))
+    const reply = await this.reading.run(wayOf(fields), () =>
+      this.ask((call) => ({ type: 'readPiece', call, ...fields })),
+    )
     return given(reply.type === 'piece' ? reply.payload : undefined)
   }
 
@@ -203,6 +207,10 @@ export class Domains {
     this.driver.input(inputOf(this.lastCall))
     return answer.promise
   }
+}
+
+function wayOf({ domain, attachment, piece }: Omit<Fields<'readPiece', 'call'>, 'publisher'>): string | undefined {
+  return (piece + 1) * WIRE_LIMITS.pieceBytes > attachment.size ? undefined : pieceCell(domain, attachment, piece).id
 }
 
 function given<Result>(result: Result | undefined): Result {
