@@ -99,6 +99,18 @@ describe('simulated: a total order', () => {
     expect(outcome).to.eql({ whole: [[], 6], broken: [['disordered'], 0] })
   })
 
+  it('goes on without a break if minReplicas stops the smaller side', () => {
+    const { trial, shop, light, full, readers } = chatter({ durationMs: 15_000, schema: { minReplicas: 4 } })
+    shop.isCalm = false
+    trial.run(500)
+    const side = holdersIn(trial, 'home').slice(0, 2)
+    trial.network.partition([...side, ...side.map((peer) => light[full.indexOf(peer)])])
+    trial.run(15_000)
+    trial.network.heal()
+
+    expect([shop.check(light[0]), readers.flatMap(({ gaps }) => gaps)]).to.eql([[], []])
+  })
+
   it('begins with the schema that asks for it, after the history from before', () => {
     const staged = workStage()
     const { trial, shop, light } = staged

@@ -5,6 +5,7 @@ const LEAST_PIECES = 2
 const TOLERATED_MS = 8
 /** Lets the quickest time rise again when a way has changed for good. */
 const DRIFT = 1.002
+const STEP = 1 / 3
 const KNOWN_WAYS = 1024
 
 /**
@@ -42,6 +43,6 @@ export class PieceWindow {
     if (way !== undefined) this.quickestMs.set(way, Math.min(tookMs, DRIFT * (quickestMs ?? tookMs)))
     if (quickestMs === undefined) return
     const isQueued = tookMs - quickestMs > Math.max(TOLERATED_MS, quickestMs / 4)
-    this.size = Math.max(LEAST_PIECES, Math.min(this.mostPieces, this.size + (isQueued ? -0.5 : 0.25)))
+    this.size = Math.max(LEAST_PIECES, Math.min(this.mostPieces, this.size + (isQueued ? -STEP : STEP)))
   }
 }
