@@ -39,19 +39,23 @@ async function lineOf(stream, pattern) {
 }
 
 try {
-  let firstEvent
+  let firstEvent, firstJob
   for (const command of commands) {
     if (command.includes('siftcast node')) {
       await lineOf(start(command).stderr, /^ready/)
     } else if (command.includes('siftcast sub')) {
       const { stdout, stderr } = start(command)
-      firstEvent = lineOf(stdout, /^\{/)
+      if (command.includes('--exec')) firstJob = lineOf(stdout, /^\s*\d+$/)
+      else firstEvent = lineOf(stdout, /^\{/)
       await lineOf(stderr, /^subscribed/)
+    } else if (command.includes('siftcast serve')) {
+      await lineOf(start(command).stderr, /^serving/)
     } else if (command.includes('siftcast query') && !command.includes('--file')) {
       await lineOf(start(command).stderr, /^subscribed/)
     } else {
       const output = run(command)
-      if (command.includes('siftcast pub')) assert.ok(JSON.parse(await firstEvent).mag >= 6)
+      if (command.includes('--attach')) assert.equal(Number(await firstJob), '{"name":"map"}\n'.length)
+      else if (command.includes('siftcast pub')) assert.ok(JSON.parse(await firstEvent).mag >= 6)
       else if (command.includes('siftcast remove')) assert.equal(run('npx siftcast fetch fleet --latest'), '')
       else assert.notEqual(output, '')
     }

@@ -6,6 +6,7 @@ import { promisify } from 'node:util'
 const OUTPUTS = {
   'subscribe.js': `{"airport":"O'Hare","delay":45}\n`,
   'latest-values.js': '{"sensor":"hall/oven","celsius":210}\n',
+  'work.js': 'printed "Dear reader" for 12 EUR\n',
 }
 
 describe('the example programs', () => {
