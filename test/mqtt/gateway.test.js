@@ -4,6 +4,7 @@ import mqtt from 'mqtt'
 import { generate } from 'mqtt-packet'
 import { WebSocket } from 'ws'
 import { defineSchema } from '../../index.js'
+import { MqttGateway } from '../../packages/node/dist/mqtt/gateway.js'
 import { collect, failureOf, range, until, useTestnet } from '../support/testnet.js'
 import { Client, dropAllClients, serveMqtt } from './client.js'
 
@@ -172,6 +173,16 @@ describe('the MQTT gateway', () => {
     expect(await (await Client.connect(url, session)).lines(2)).to.eql(['old unacknowledged', 'new after'])
   })
 
+  it('gives clients that subscribe together each their own retained messages', async () => {
+    const { url } = await start()
+    const clients = await Promise.all(range(70).map(() => Client.connect(url)))
+    await Promise.all(clients.map((client, n) => client.publish(`own/${n}/a`, `${n}`, { retain: true })))
+    await Promise.all(clients.map((client, n) => client.subscribe(n % 10 === 0 ? `own/${n}/a` : `own/${n}/#`)))
+    await Promise.all(clients.map((client, n) => client.publish(`own/${n}/a`, 'end')))
+    for (const [n, client] of clients.entries())
+      expect(await client.lines(2)).to.eql([`own/${n}/a ${n}`, `own/${n}/a end`])
+  })
+
   it('sends the retained messages that a session has not acknowledged when it comes back', async () => {
     const { url } = await start()
     const sender = await Client.connect(url)
@@ -255,6 +266,19 @@ describe('the MQTT gateway', () => {
       expect(message).to.include(`the schema of ${definition.name} does not suit`).and.match(cause)
     }
     expect((await peer.domain('f')).schema).to.equal(undefined)
+  })
+
+  it('keeps a client that comes before it is open, and rations its warnings', async () => {
+    const warnings = []
+    const gateway = await MqttGateway.listen({ address: '0', domain: 'mqtt', warn: (each) => warnings.push(each) })
+    net.afterStop(() => gateway.close())
+    const early = Client.connect(gateway.url)
+    await gateway.open(await net.full(), new AbortController().signal)
+    const client = await early
+    expect(client.connack.returnCode).to.equal(0)
+    await client.subscribe(Object.fromEntries(range(150).map((n) => [`${n}#`, 0])))
+    expect(warnings).to.have.length(101)
+    expect(warnings.at(-1)).to.include('left out')
   })
 
   it('works in an owned domain', async () => {

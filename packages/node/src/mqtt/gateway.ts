@@ -2,7 +2,7 @@ import { raceSignal } from 'race-signal'
 import type { BulkSubscription, LaunchedPeer, TlsCredentials } from '../api/internal.js'
 import { NoNetworkError, StoppedError } from '../api/errors.js'
 import { resolveServerAddress } from '../base/server-address.js'
-import { Limiter, markHandled, resolvesWithin } from '../base/waiting.js'
+import { markHandled, resolvesWithin } from '../base/waiting.js'
 import { Backlog } from './backlog.js'
 import { CatchUp } from './catch-up.js'
 import { Clients } from './clients.js'
@@ -13,7 +13,7 @@ import { UnfinishedPackets } from './framer.js'
 import { Guard } from './guard.js'
 import { MQTT_LIMITS } from './limits.js'
 import { Listener } from './listener.js'
-import { RETAINED_TURNS } from './retained.js'
+import { RetainedReads } from './retained-reads.js'
 import type { SessionParts } from './session.js'
 
 /** How long wills and sessions get to reach the network when the gateway closes. */
@@ -58,6 +58,7 @@ export class MqttGateway {
   private readonly warn: (message: string) => void
   private fanOut: FanOut | undefined
   private claims: BulkSubscription | undefined
+  private isOpen = false
   private closing: Promise<void> | undefined
 
   private constructor(
@@ -102,6 +103,7 @@ export class MqttGateway {
     const fanOut = (this.fanOut = new FanOut({ domain: domains.messages, backlog, warn, onFailure }))
     this.claims = await clients.watch(onFailure, signal)
     await raceSignal(fanOut.ready(), signal)
+    this.isOpen = true
     this.parts.resolve({
       domains,
       warn,
@@ -109,7 +111,7 @@ export class MqttGateway {
       clients,
       fanOut,
       catchUp: new CatchUp({ domain: domains.messages, fanOut, backlog }),
-      retainedTurns: new Limiter(RETAINED_TURNS),
+      retainedReads: new RetainedReads(domains.retained),
       intake: { bytes: 0 },
       filters: { bytes: 0, shares: 0 },
     })
@@ -121,7 +123,8 @@ export class MqttGateway {
   }
 
   private async whenOpen(): Promise<SessionParts> {
-    if (await resolvesWithin(this.parts.promise, MQTT_LIMITS.connectTimeoutMs)) return this.parts.promise
+    if (this.isOpen || (await resolvesWithin(this.parts.promise, MQTT_LIMITS.connectTimeoutMs)))
+      return this.parts.promise
     throw new NoNetworkError('this peer has yet to join its network')
   }
 

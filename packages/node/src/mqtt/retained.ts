@@ -1,23 +1,16 @@
-import { filter, type Filter } from '@siftcast/schema'
-import type { SiftcastEvent } from '../api/domain.js'
-import type { BulkDomain } from '../api/internal.js'
-import type { Limiter } from '../base/waiting.js'
 import type { Backlog, Waiter } from './backlog.js'
 import { Fifo } from './fifo.js'
 import type { Offer } from './flights.js'
 import { lowerQos, type Message } from './message.js'
+import type { RetainedReads } from './retained-reads.js'
 import { SubscriptionIndex, type Subscription } from './subscription.js'
-import { filterOfParts, filterOfTopic } from './topic-filter.js'
 
-/** The reads of retained messages at one time. */
-export const RETAINED_TURNS = 8
 /** A page takes half of the backlog's room, and at least this. */
 const MIN_PAGE_BYTES = 256 * 1024
 
 export interface RetainedParts {
-  domains: { retained: BulkDomain }
   backlog: Backlog
-  retainedTurns: Limiter
+  retainedReads: RetainedReads
 }
 
 interface Entry {
@@ -26,14 +19,6 @@ interface Entry {
 }
 
 const earlier = (one: string | undefined, other: string): string => (one !== undefined && one < other ? one : other)
-
-function filterOf(subscriptions: readonly Subscription[]): Filter {
-  // Conditions are left to the gateway, which has warned of their mistakes already.
-  const parts = subscriptions.map(({ pattern, retainedFrom }) =>
-    retainedFrom ? `${filterOfTopic(pattern)} AND ${filter`topic >= ${retainedFrom}`}` : filterOfTopic(pattern),
-  )
-  return filterOfParts(parts)
-}
 
 /** The retained messages that one client's new subscriptions are owed. They are read in pages, in the order of topics. */
 export class RetainedQueue {
@@ -65,7 +50,7 @@ export class RetainedQueue {
   }
 
   readPage(): Promise<void> {
-    return (this.reading ??= this.parts.retainedTurns.run(() => this.read()).finally(() => (this.reading = undefined)))
+    return (this.reading ??= this.read().finally(() => (this.reading = undefined)))
   }
 
   next(): Offer | undefined {
@@ -104,18 +89,15 @@ export class RetainedQueue {
   private async read(): Promise<void> {
     const asked = new Map(Array.from(this.owed, (each) => [each, each.retainedFrom ?? '']))
     if (asked.size === 0) return
-    const { backlog, domains } = this.parts
-    const found = new Map<string, SiftcastEvent>()
-    const options = { latest: true, onGap: ({ reason }: { reason: string }) => this.onGap(reason) }
-    for await (const event of await domains.retained.openFetch(filterOf([...asked.keys()]), options))
-      if (typeof event.data.topic === 'string') found.set(event.data.topic, event)
+    const { backlog, retainedReads } = this.parts
+    const found = await retainedReads.read([...asked.keys()], this.onGap)
 
     // Meanwhile some may have left, or been rewound to topics that were not asked for.
     const served = [...this.owed].filter((each) => asked.get(each) === each.retainedFrom)
     const index = new SubscriptionIndex(served)
     let roomBytes = Math.max(MIN_PAGE_BYTES, backlog.roomBytes / 2)
     let rest: string | undefined
-    for (const [topic, event] of [...found].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    for (const [topic, event] of found) {
       if (roomBytes <= 0) {
         rest = topic
         break
