@@ -1,5 +1,6 @@
 import { expect } from 'chai'
 import { once } from 'node:events'
+import { connect } from 'node:net'
 import { HTTP_LIMITS } from '../../packages/node/dist/http/limits.js'
 import { serveHttp } from '../../packages/node/dist/http/server.js'
 import { defineSchema } from '../../index.js'
@@ -169,6 +170,16 @@ describe('the HTTP gateway', () => {
     for (const { incoming } of streams) incoming.destroy()
     await until(() => peer.status().subscriptions.length === 0)
     await openStream(events)
+  })
+
+  it('frees the streams that a client had pipelined behind another', async () => {
+    const { peer, url } = await gateway()
+    const socket = connect(new URL(url).port, '127.0.0.1').resume()
+    socket.write('GET /domains/d/events HTTP/1.1\r\nHost: localhost\r\n\r\n'.repeat(3))
+    await until(() => peer.status().subscriptions.length === 3)
+    socket.destroy()
+    await until(() => peer.status().subscriptions.length === 0)
+    expect((await ask(`${url}/metrics`)).body).to.include('siftcast_http_streams 0\n')
   })
 
   it('bounds the text of events that never end, and carries on', async () => {

@@ -30,6 +30,14 @@ export interface HttpServer {
   close(): Promise<void>
 }
 
+/** Node.js never closes the response to a pipelined request if its connection ends before its turn has come. */
+function closeWithConnection(response: ServerResponse): void {
+  const { socket } = response.req
+  const close = (): void => void response.emit('close')
+  socket.setMaxListeners(0).once('close', close)
+  response.once('socket', () => socket.off('close', close))
+}
+
 /** Serves a peer's dashboard, metrics, health check and gateway. */
 export async function serveHttp(peer: LaunchedPeer, options: HttpOptions): Promise<HttpServer> {
   const { token, tls } = options
@@ -56,6 +64,7 @@ export async function serveHttp(peer: LaunchedPeer, options: HttpOptions): Promi
   server.on('connection', (socket: Duplex) => sockets.add(socket.on('close', () => sockets.delete(socket))))
   server.on('clientError', answerUnreadable)
   server.on('request', (request, response) => {
+    if (response.socket === null) closeWithConnection(response)
     unanswered.add(response)
     response.on('close', () => unanswered.delete(response))
     serve(exchangeOf(request, response, closing.signal)).catch((error: unknown) => sendFailure(response, error))
