@@ -9,11 +9,13 @@ export { memory } from './station.js'
 
 const CHUNK = Buffer.alloc(65_536)
 const SCHEMA = defineSchema({ name: 'builds', history: { age: '1h' } })
+/** Among three peers, one may hold every piece. */
+const LIMITS = { maxHistoryBytes: 2 * 1024 ** 3 }
 const peers = new Map()
 let isPinging = false
 
 export async function add(number, { listens, bootstrap, dataDir }) {
-  const peer = await launchPeer({ listen: listens ? ['127.0.0.1:0'] : [], bootstrap, dataDir })
+  const peer = await launchPeer({ listen: listens ? ['127.0.0.1:0'] : [], bootstrap, dataDir, limits: LIMITS })
   await peer.ready()
   peers.set(number, { peer, domain: await peer.domain(SCHEMA) })
   return peer.addresses()[0]

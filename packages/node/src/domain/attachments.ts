@@ -75,7 +75,7 @@ export class Attachments {
       )
     } catch (cause) {
       if (!(cause instanceof AttachmentGoneError)) throw cause
-      const remedy = 'give the history more bytes or a greater age, or add full peers'
+      const remedy = "raise the history's bytes or age, or the holders' maxHistoryBytes, or add full peers"
       throw new AttachmentGoneError(
         `the start of the attachment left ${this.domain} before its end was there; ${remedy}`,
         { cause },
