@@ -98,6 +98,21 @@ describe('commands that share work', () => {
     })
   })
 
+  it('takes no further job while its commands finish at Ctrl-C', async () => {
+    const exec = `cat; for turn in $(seq 600); do [ -e ${scratch.path('drained')} ] && break; sleep 0.1; done`
+    const worker = await subscribe('drain', '--group', 'g', '--exec', exec, '--max-pending', '2', ...HISTORY)
+    await run(['pub', 'drain', 'n=1'])
+    await worker.waitForLine('stdout', /./)
+    const stopping = worker.stop('SIGINT')
+    await worker.waitForLine('stderr', /^stopping/)
+    await run(['pub', 'drain', 'n=2'])
+    const heir = await run(['sub', 'drain', '--group', 'g', '--meta', '--count', '1', '--timeout', '10s'])
+    scratch.write('drained', '')
+
+    expect((await stopping).code).to.equal(0)
+    expect(eventsOf(heir.stdout).map(({ data, attempt }) => [data.n, attempt])).to.eql([[2, 1]])
+  })
+
   it('group reset and remove do so, and mistakes exit 2', async () => {
     await run(['pub', 'again', ...HISTORY], numbered(3))
     const member = await subscribe('again', '--group', 'resize')

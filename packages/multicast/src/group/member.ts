@@ -102,6 +102,13 @@ export class Member {
     this.reportSoon()
   }
 
+  stopTaking(): void {
+    this.hunger = 0
+    this.appetite.onSated()
+    this.giveBack()
+    this.reportSoon()
+  }
+
   /** An acknowledgement counts even after the job's time is up. */
   settle({ ticket, outcome, delayMs = 0 }: Extract<Input, { type: 'settle' }>): void {
     const wasBegun = this.begun.delete(ticket)

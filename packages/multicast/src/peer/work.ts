@@ -72,6 +72,8 @@ export class Work {
         return this.members.add(input)
       case 'take':
         return this.members.get(input.member)?.take()
+      case 'stopTaking':
+        return this.members.get(input.member)?.stopTaking()
       case 'settle':
         return this.members.get(input.member)?.settle(input)
       case 'leave':

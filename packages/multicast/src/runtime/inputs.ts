@@ -139,6 +139,8 @@ export type WorkInput =
   | { type: 'consume'; member: number; domain: string; group: string; terms: GroupTerms; maxPending: number }
   /** The application waits for one more job. Its time runs from the `job` effect. */
   | { type: 'take'; member: number }
+  /** It waits for none any more. Those that it has begun stay its own. */
+  | { type: 'stopTaking'; member: number }
   | {
       type: 'settle'
       member: number

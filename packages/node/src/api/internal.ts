@@ -148,6 +148,8 @@ export interface PositionReader {
 export interface BulkConsumer extends Consumer {
   /** The group's. */
   readonly ackTimeoutMs: number
+  /** Ends the waits for a job, which would cost that job an attempt. Jobs in hand can still be settled. */
+  stopTaking(): void
 }
 
 export interface BulkDomain extends Domain {

@@ -110,9 +110,14 @@ export class JobConsumer implements BulkConsumer, AsyncIterableIterator<Job> {
     return DONE
   }
 
+  stopTaking(): void {
+    this.#endLoop(undefined)
+    if (this.#closing === undefined) this.#driver.input({ type: 'stopTaking', member: this.id })
+  }
+
   async close(options: AbortOptions = {}): Promise<void> {
     this.#init.checkOptions('close', options)
-    this.#endLoop(undefined)
+    this.stopTaking()
     await raceSignal((this.#closing ??= this.#leave()), options.signal)
   }
 
@@ -161,7 +166,7 @@ export class JobConsumer implements BulkConsumer, AsyncIterableIterator<Job> {
     void screen.judge([event]).then(([verdict]) => {
       if (typeof verdict === 'object') return this.#handOut(ticket, verdict)
       void this.#settle(ticket, 'failed', WITHHELD_DELAY_MS)
-      this.#take()
+      if (this.#takers.length > 0) this.#take()
     })
   }
 

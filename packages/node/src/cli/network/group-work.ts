@@ -111,6 +111,7 @@ export async function work(reading: Reading, membership: ConsumeOptions, flags: 
   } catch (error) {
     if (error !== timeUp.signal.reason && error !== closed.reason) throw error
   } finally {
+    consumer.stopTaking()
     await Promise.all(running.values())
     clearInterval(extender)
     for (const each of [timer, idleTimer]) clearTimeout(each)
