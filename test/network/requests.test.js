@@ -46,6 +46,13 @@ describe('requests on real peers', () => {
     await until(() => signals.every(({ aborted }) => aborted))
   })
 
+  it('outlives a handler that throws what cannot be put into words', async () => {
+    const { front, back } = await start()
+    await back.serve('', ({ data }) => Promise.reject(data))
+
+    expect(await codeOf(front.request({ toString: 1 }, { timeoutMs: 5000 }))).to.equal('ERR_REMOTE')
+  })
+
   it('answers what it has in hand before it closes, and takes no more', async () => {
     const { front, back } = await start()
     const answers = []

@@ -126,5 +126,10 @@ export class RequestServer implements Server {
 }
 
 function failureEventOf(error: unknown): NewEvent {
-  return admitEvent({ message: messageOf(error).slice(0, MAX_MESSAGE_CHARS) }, undefined)
+  try {
+    return admitEvent({ message: messageOf(error).slice(0, MAX_MESSAGE_CHARS) }, undefined)
+  } catch {
+    // A handler may throw anything, even a part of the request.
+    return admitEvent({ message: 'its handler threw a value that has no text' }, undefined)
+  }
 }
