@@ -1,6 +1,6 @@
 import { expect } from 'chai'
 import { createHash, randomBytes } from 'node:crypto'
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { eventsOf, ndjson, Scratch, startNetwork, startSub } from '../cli/network/processes.js'
 import { BIN, runCli, startCli, stopAllClis } from '../support/cli.js'
 import { range, until } from '../support/testnet.js'
@@ -113,6 +113,38 @@ describe('commands that share work', () => {
     expect(eventsOf(heir.stdout).map(({ data, attempt }) => [data.n, attempt])).to.eql([[2, 1]])
   })
 
+  it('kills an overdue command that ignores SIGTERM', async () => {
+    const exec = `trap '' TERM; grep -q 1 && exit; sleep 20; echo survived`
+    const limits = ['--ack-timeout', '1s', '--max-attempts', '1', '--count', '1']
+    const worker = await subscribe('deaf', '--group', 'g', '--exec', exec, ...limits, ...HISTORY)
+    await run(['pub', 'deaf'], numbered(2))
+
+    expect(await worker.exited).to.include({ code: 0, stdout: '' })
+  })
+
+  it('ends a worker that cannot save, or whose output nobody reads, before it has failed every job', async () => {
+    const folder = scratch.path('removed')
+    const saver = await subscribe('spared', '--group', 'save', '--save', folder, '--timeout', '15s', ...HISTORY)
+    rmSync(folder, { recursive: true })
+    await run(['pub', 'spared', 'n=1', '--attach', 'README.md'])
+    const writer = await runCli(
+      ['sub', 'spared', '--group', 'write', '--since', 'all', '--exec', 'yes', '--timeout', '15s'],
+      {
+        env,
+        launcher: ['sh', '-c', '"$@" | true', 'sh'],
+      },
+    )
+    const { code, stderr } = await saver.exited
+    const groups = eventsOf((await run(['group', 'list', 'spared', '--json'])).stdout)
+
+    expect(groups.map(({ backlog, retries }) => [backlog, retries])).to.eql([
+      [1, 1],
+      [1, 1],
+    ])
+    expect([code, stderr.includes('cannot save into')]).to.eql([1, true])
+    expect(writer.stderr).to.include('nothing reads')
+  })
+
   it('group reset and remove do so, and mistakes exit 2', async () => {
     await run(['pub', 'again', ...HISTORY], numbered(3))
     const member = await subscribe('again', '--group', 'resize')
@@ -121,6 +153,7 @@ describe('commands that share work', () => {
     const mistakes = [
       [['group', 'remove', 'again', 'resise'], 'did you mean "resize"'],
       [['sub', 'again', '--exec', 'cat'], 'add --group NAME'],
+      [['serve', 'again', '--exec', ''], '--exec needs a command'],
       [['sub', 'nothing', '--group', 'g'], 'keeps no history'],
       [['pub', 'again', '--attach', 'README.md'], '--attach goes with one event'],
     ]

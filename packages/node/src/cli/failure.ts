@@ -1,5 +1,5 @@
 import { debuglog } from 'node:util'
-import { codeOf, messageOf } from '../base/input-errors.js'
+import { codeOf, InputError, messageOf } from '../base/input-errors.js'
 import { printFailure } from './status-lines.js'
 
 export const EXIT = { done: 0, badData: 1, badUsage: 2, noNetwork: 3, timedOut: 4, gap: 5 } as const
@@ -26,6 +26,9 @@ const EXIT_BY_CODE = new Map<string | undefined, number>([
   ['ERR_TIMEOUT', EXIT.timedOut],
   ['ERR_GAP', EXIT.gap],
 ])
+
+/** A result has nowhere to go, and no later one would fare better. */
+export class OutputError extends InputError {}
 
 const debug = debuglog('siftcast')
 

@@ -3,11 +3,11 @@ import { access, constants, mkdir, open, rename, rm, stat } from 'node:fs/promis
 import { join } from 'node:path'
 import type { Attachment, AttachmentSource, SiftcastEvent } from '../../api/domain.js'
 import { AttachmentGoneError, KeyFileError } from '../../api/errors.js'
-import { InputError, messageOf, unreadableFile, UsageError } from '../../base/input-errors.js'
+import { messageOf, unreadableFile, UsageError } from '../../base/input-errors.js'
 import { counted } from '../../base/printable.js'
 import { openBytes } from '../../input/bytes.js'
 import type { OutputEvent, SavedEvent } from '../../output/event-writer.js'
-import { EXIT } from '../failure.js'
+import { EXIT, OutputError } from '../failure.js'
 import { clearTransient, printError, printStatus, printTransient } from '../status-lines.js'
 
 const REDRAW_MS = 250
@@ -75,7 +75,7 @@ export async function saveAttachment(
   } catch (error) {
     await rm(part, { force: true })
     throw error instanceof Error && 'syscall' in error
-      ? new InputError(`cannot save into ${folder}: ${error.message}`)
+      ? new OutputError(`cannot save into ${folder}: ${error.message}`)
       : error
   }
 }

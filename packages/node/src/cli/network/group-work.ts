@@ -7,6 +7,7 @@ import type { ConsumeOptions, Job } from '../../api/work.js'
 import { InputError, messageOf, quote, UsageError } from '../../base/input-errors.js'
 import { membershipOf } from '../../domain/group-options.js'
 import { envelopeOf } from '../../output/event-writer.js'
+import { OutputError } from '../failure.js'
 import { columnNames, openOutput } from '../output-options.js'
 import { runShellCommand } from '../shell-command.js'
 import { printStatus, printWarning } from '../status-lines.js'
@@ -139,6 +140,8 @@ async function performerOf(
       if (exec === undefined) output.push(event)
       else await runShellCommand(exec, `${meta ? envelopeOf(event, cursor) : event.json}\n`, 'inherit', overdue.signal)
     } catch (error) {
+      // To go on would use up the attempts of every job.
+      if (error instanceof OutputError) throw error
       printWarning(`attempt ${job.attempt} at the job ${job.id} failed: ${messageOf(error)}`)
       await job.retry({ delayMs: RETRY_DELAY_MS })
       return false

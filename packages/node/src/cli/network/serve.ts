@@ -2,7 +2,7 @@ import { admitEvent } from '@siftcast/schema'
 import type { Command } from 'commander'
 import { raceSignal } from 'race-signal'
 import type { RequestHandler } from '../../api/work.js'
-import { InputError, messageOf } from '../../base/input-errors.js'
+import { InputError, messageOf, UsageError } from '../../base/input-errors.js'
 import { envelopeOf } from '../../output/event-writer.js'
 import { addFilterOptions } from '../filter-options.js'
 import { withExamples } from '../flags.js'
@@ -37,6 +37,7 @@ export function addServeCommand(program: Command): void {
 }
 
 async function serve(name: string, filterText: string | undefined, flags: ServeFlags): Promise<void> {
+  if (flags.exec.trim() === '') throw new UsageError('--exec needs a command')
   const open = await planReading(name, filterText, flags)
   await withPeer(flags, {
     runsUntilStopped: true,
