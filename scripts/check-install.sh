@@ -16,7 +16,7 @@ try_install() {
   test -f node_modules/siftcast/dist/main.js
   timeout 60 npx --no-install siftcast demo
   cp "$repository/test/project/consumer.ts" .
-  npx --no-install tsc --strict --skipLibCheck --module nodenext --target es2023 --types node consumer.ts
+  npx --no-install tsc --strict --module nodenext --target es2023 --lib es2023 --types node consumer.ts
   timeout 60 node consumer.js
 }
 

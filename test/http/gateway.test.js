@@ -185,11 +185,24 @@ describe('the HTTP gateway', () => {
   it('bounds the text of events that never end, and carries on', async () => {
     const { events } = await gateway()
     const posts = range(9).map(() => begin(events, { method: 'POST', headers: NDJSON }))
-    for (const { outgoing } of posts) outgoing.write(Buffer.alloc(8 * 1024 * 1024, 'x'))
+    for (const { outgoing } of posts) outgoing.write(Buffer.alloc(8 * 1024 * 1024, ' '))
     const refusal = await answerOf(await Promise.any(posts.map(({ response }) => response)))
     expect([refusal.status, refusal.body.error.code]).to.eql([429, 'ERR_LIMIT'])
     expect((await ask(events, { body: '{}' })).body).to.eql({ published: 1 })
     for (const { outgoing } of posts) outgoing.destroy()
+  })
+
+  it('answers a POST whose row is over eventBytes and does not end, with what came before it', async () => {
+    const { events } = await gateway()
+    const answers = [NDJSON, {}].map(async (headers) => {
+      const { outgoing, response } = begin(events, { method: 'POST', headers })
+      outgoing.write(`{"n":1}\n{"text":"${'x'.repeat(1024 * 1024)}`)
+      const { status, body } = await answerOf(await response)
+      outgoing.destroy()
+      return [status, body.published, /^line 2: .*\(eventBytes\)/.test(body.error.message)]
+    })
+
+    expect(await Promise.all(answers)).to.eql(Array(2).fill([422, 1, true]))
   })
 
   it('tells its streams and open requests when it closes', async () => {

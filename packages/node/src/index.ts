@@ -10,6 +10,7 @@ export type * from './api/domain.js'
 export type * from './api/peer.js'
 export type * from './api/query.js'
 export type * from './api/work.js'
+export type * from './api/web-names.js'
 export type { SiftcastComponents } from './network/components.js'
 export type {
   AttributeDefinition,

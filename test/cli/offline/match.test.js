@@ -172,4 +172,20 @@ describe('the offline commands', () => {
     match.child.stdin.write('{"a":2}\n')
     expect(await match.exited).to.include({ code: 0, stderr: '' })
   })
+
+  it('starts CSV with one byte-order mark for --bom, and refuses it for other output', async () => {
+    const input = '{"city":"Zürich"}\n'.repeat(30_000)
+    const { stdout } = await runCli(['match', '', '--output', 'csv', '--bom'], { input })
+    expect(stdout).to.equal(`\ufeffcity\n${'Zürich\n'.repeat(30_000)}`)
+    expect(await runCli(['match', '', '--bom'], { input: '' })).to.include({ code: 2, stdout: '' })
+  })
+
+  for (const format of ['csv', 'table']) {
+    it(`prints 4,000 events with a name each as ${format} in a heap of 64 MiB`, async () => {
+      const input = Array.from({ length: 4000 }, (_, n) => `{"c${n}":1}\n`).join('')
+      const env = { NODE_OPTIONS: '--max-old-space-size=64' }
+      const { code, stdout } = await runCli(['match', '', '--output', format], { input, env })
+      expect([code, stdout.match(/\b1\b/g).length]).to.eql([0, 4000])
+    })
+  }
 })

@@ -15,7 +15,16 @@ export function addInputOptions(command: Command, { withFile = true } = {}): Com
   command.optionsGroup('Input:')
   if (withFile) command.option('--file <file>', 'read events from this file, gzipped or not; - is stdin')
   return command
-    .addOption(choice('--format <format>', 'the format, where it is not told right', 'ndjson', 'json', 'csv'))
+    .addOption(
+      choice(
+        '--format <format>',
+        'the format, where it is not told right; lines is plain text',
+        'ndjson',
+        'json',
+        'csv',
+        'lines',
+      ),
+    )
     .option('--type <name=type>', `a column's type: ${ATTRIBUTE_TYPES.join(', ')} (repeatable)`, addType)
     .option('--missing <text>', 'a CSV cell that means "no value", such as NA (repeatable)', repeatable)
     .option('--delimiter <char>', 'what separates CSV cells: one character, or "tab"', parseDelimiter)

@@ -1,12 +1,14 @@
 import type { Path } from '@siftcast/schema'
 import { type Command, Option } from 'commander'
 import { raceSignal } from 'race-signal'
+import { UsageError } from '../base/input-errors.js'
 import { printable } from '../base/printable.js'
 import { EventWriter, type EventWriterInit, LAYOUTS, outputFailure } from '../output/event-writer.js'
 import { printWarning } from './status-lines.js'
 
 export interface OutputFlags {
   readonly output: keyof typeof LAYOUTS
+  readonly bom?: boolean
   readonly meta?: boolean
   readonly cursor?: boolean
 }
@@ -22,15 +24,24 @@ export function abandonOutput(reason: Error): void {
   abandoning.abort(reason)
 }
 
-export function formatOption(): Option {
-  return new Option('--output <format>', 'how events are printed').choices(Object.keys(LAYOUTS)).default('ndjson')
+export function addFormatOptions(command: Command): Command {
+  return command
+    .optionsGroup('Output:')
+    .addOption(
+      new Option('--output <format>', 'how events are printed').choices(Object.keys(LAYOUTS)).default('ndjson'),
+    )
+    .option('--bom', 'start CSV with a byte-order mark, by which Excel knows UTF-8')
+    .hook('preAction', () => {
+      const { output, bom } = command.opts<OutputFlags>()
+      if (bom === true && output !== 'csv') throw new UsageError('--bom is for CSV; add --output csv')
+    })
 }
 
 export function addOutputOptions(
   command: Command,
   meta = 'print {id, publisher, time, data, payload}, with the payload in base64',
 ): Command {
-  return command.optionsGroup('Output:').addOption(formatOption()).option('--meta', meta).optionsGroup('Options:')
+  return addFormatOptions(command).option('--meta', meta).optionsGroup('Options:')
 }
 
 /** A writer to stdout. The command must await its `flush` before it ends. */
@@ -41,7 +52,15 @@ export async function openOutput(
   const layout = await LAYOUTS[flags.output]()
   const cursor = flags.cursor === true
   const meta = flags.meta === true || cursor
-  return new EventWriter(process.stdout, { ...init, layout, meta, cursor, warn: printWarning, signal: outputAbandoned })
+  return new EventWriter(process.stdout, {
+    ...init,
+    layout,
+    meta,
+    cursor,
+    bom: flags.bom,
+    warn: printWarning,
+    signal: outputAbandoned,
+  })
 }
 
 /** The output columns of attributes. An array is one column, whatever is declared inside it. */

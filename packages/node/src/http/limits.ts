@@ -16,6 +16,8 @@ export const HTTP_LIMITS = {
   headerTimeoutMs: 20_000,
   /** The text of events that have begun to arrive and not ended, in all requests together. */
   unfinishedChars: 64 * MiB,
+  /** How long a POST may go on with a row that is already over `eventBytes`. */
+  skipMs: 3000,
   /** Bad rows that one answer describes. All are counted. */
   reportedRows: 100,
   idempotencyKeyChars: 255,

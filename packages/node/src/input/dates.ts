@@ -1,4 +1,5 @@
 import { YEAR_LAST_DATE } from '@siftcast/schema'
+import { quote } from '../base/input-errors.js'
 
 export type DateOrder = 'dmy' | 'mdy'
 
@@ -16,9 +17,29 @@ export function isDateInDoubt(text: string): boolean {
   return first !== undefined && second !== undefined && first <= 12 && second <= 12 && first !== second
 }
 
+const MINUTE_IN_DIGITS = /^((?:19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])([01]\d|2[0-3])([0-5]\d)$/
+
+/** What to say of twelve digits that are read as milliseconds, but could be a date and a time. */
+export function twoReadingsOf(text: string): string | undefined {
+  if (!MINUTE_IN_DIGITS.test(text)) return undefined
+  const [asRead, other] = [new Date(Number(text)).toISOString(), text.replace(MINUTE_IN_DIGITS, '$1-$2-$3T$4:$5')]
+  return `${text} is read as milliseconds, which is ${asRead}; if it means ${other}, write it so`
+}
+
+/** Warns of the first such text of each name. */
+export function twoReadingsWarner(warn: (message: string) => void): (name: string, text: string) => void {
+  const warned = new Set<string>()
+  return (name, text) => {
+    const doubt = warned.has(name) ? undefined : twoReadingsOf(text)
+    if (doubt === undefined) return
+    warned.add(name)
+    warn(`${quote(name)}: ${doubt}`)
+  }
+}
+
 const MONTH_NAME = String.raw`(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`
 const DATE_START = new RegExp(
-  String.raw`^(\d{4}([./-])\d\d?\2\d\d?|\d\d?([./-])\d\d?\3\d{4}|\d\d?/\d\d?/\d\d|([a-z]{3,9},? )?(\d\d?[ -]${MONTH_NAME}[ -]\d{2,4}|${MONTH_NAME} \d\d?,? \d{4}))($|[ T,Z])`,
+  String.raw`^(\d{4}([./-])\d\d?\2\d\d?|\d\d?([./-])\d\d?\3\d{4}|\d\d?/\d\d?/\d\d|([a-z]{3,9},? )?(\d\d?[ -]${MONTH_NAME}[ -]\d{2,4}|${MONTH_NAME} \d\d?,? \d{4}|${MONTH_NAME} +\d\d? \d\d?:\S+ (\S+ )?\d{4}))($|[ T,Z])`,
   'i',
 )
 

@@ -1,5 +1,5 @@
 import { compactJson, isJson, membersOf } from './json-text.js'
-import { badRow, MAX_ROW_CHARS, type Row, ROW_TOO_LONG, type RowReader } from './rows.js'
+import { badRow, MAX_ROW_CHARS, maxRowBytes, type Row, ROW_TOO_LONG, type RowReader } from './rows.js'
 
 /** Where the reader stands, apart from the value that it is collecting. */
 type Place =
@@ -27,6 +27,8 @@ export class JsonDocumentReader implements RowReader {
   // The value being collected: its text from earlier chunks, and how deep the reader is in it.
   #isCollecting = false
   #collected = ''
+  /** Of that text, without its blanks. */
+  #bytes = 0
   #isTooLong = false
   #startLine = 1
   #depth = 0
@@ -34,6 +36,12 @@ export class JsonDocumentReader implements RowReader {
   #isEscaped = false
   /** Where a top-level `features` array opens, until its first element shows whether this is GeoJSON. */
   #features: { offset: number; line: number } | undefined
+
+  constructor(private readonly maxBytes = maxRowBytes()) {}
+
+  get isSkipping(): boolean {
+    return this.#isTooLong && this.#place !== 'after features'
+  }
 
   push(text: string): Row[] {
     for (let at = 0; at < text.length;) at = this.#isCollecting ? this.#collect(text, at) : this.#seek(text, at)
@@ -100,9 +108,21 @@ export class JsonDocumentReader implements RowReader {
     return text.length
   }
 
+  /** Holds the start of a value, and refuses the value as soon as it is too long. */
   #keep(text: string): void {
-    this.#isTooLong ||= this.#collected.length > MAX_ROW_CHARS
-    this.#collected = this.#isTooLong ? '' : this.#collected + text
+    if (this.#isTooLong) return
+    this.#collected += text
+    this.#bytes += Buffer.byteLength(text.replace(/\s+/g, ''))
+    if (this.#collected.length <= MAX_ROW_CHARS && (this.#bytes <= this.maxBytes || this.#mayBeGeoJson())) return
+    this.#isTooLong = true
+    this.#collected = ''
+    const element = this.#place === 'top' ? undefined : this.#element + 1
+    if (this.isSkipping) this.#rows.push(badRow(this.#startLine, ROW_TOO_LONG, element))
+  }
+
+  #mayBeGeoJson(): boolean {
+    const start = this.#collected.slice(0, KEY_LOOKBACK_CHARS)
+    return this.#place === 'top' && (this.#features !== undefined || COLLECTION_TYPE.test(start))
   }
 
   #noteFeatures(latest: string): void {
@@ -115,7 +135,7 @@ export class JsonDocumentReader implements RowReader {
   #enterFeatures(latest: string): boolean {
     const features = this.#features
     this.#features = undefined
-    if (features === undefined || this.#depth !== 2) return false
+    if (features === undefined || this.#depth !== 2 || this.#isTooLong) return false
     const whole = this.#collected + latest
     const [before, first] = [whole.slice(0, features.offset), whole.slice(features.offset)]
     const isGeoJson = COLLECTION_TYPE.test(before) || (FEATURE_TYPE.test(first) && first.includes('"geometry"'))
@@ -129,12 +149,10 @@ export class JsonDocumentReader implements RowReader {
   }
 
   #finish(text: string, from: number, end: number): number {
-    this.#keep(text.slice(from, end))
-    const [json, line] = [this.#collected.trim(), this.#startLine]
+    const [json, line] = [(this.#collected + text.slice(from, end)).trim(), this.#startLine]
     const element = this.#place === 'top' ? undefined : ++this.#element
     if (this.#place === 'after features') this.#place = 'top'
-    else if (this.#isTooLong) this.#rows.push(badRow(line, ROW_TOO_LONG, element))
-    else if (this.#place !== 'top' || !isEmptyCollection(json)) {
+    else if (!this.#isTooLong && (this.#place !== 'top' || !isEmptyCollection(json))) {
       // Taking the blanks out of broken JSON could mend it wrongly: `1 234` would become 1234.
       const isIndented = this.#line > line && json.startsWith('{') && isJson(json)
       this.#rows.push({ kind: 'json', line, element, json: isIndented ? compactJson(json) : json })
@@ -146,7 +164,7 @@ export class JsonDocumentReader implements RowReader {
   #reset(): void {
     this.#isCollecting = this.#isTooLong = false
     this.#collected = ''
-    this.#depth = 0
+    this.#bytes = this.#depth = 0
     this.#features = undefined
   }
 }

@@ -2,13 +2,14 @@ import { admitEvent, type AdmittedEvent, type JsonObject } from '@siftcast/schem
 import { pipe } from 'it-pipe'
 import { openBytes, plainBytes } from './bytes.js'
 import { codeOf, messageOf, quote, UsageError } from '../base/input-errors.js'
+import { twoReadingsOf } from './dates.js'
 import { openEnvelope } from './envelope.js'
 import { detectFormat } from './format.js'
 import { JsonDocumentReader } from './json-document.js'
-import { NdjsonReader } from './ndjson.js'
+import { LinesReader, NdjsonReader } from './ndjson.js'
 import type { InputOptions, NamedInput } from './options.js'
 import { type Retyper, retyperFor } from './retype.js'
-import { type BadRow, badRow, type JsonRow, type Row, type RowReader } from './rows.js'
+import { type BadRow, badRow, type JsonRow, maxRowBytes, type Row, type RowReader } from './rows.js'
 import { SampledText } from './sampled-text.js'
 import { decodeText, isDecoded, NOT_DECODED } from './text.js'
 
@@ -46,15 +47,20 @@ export async function* readEvents(options: InputOptions): AsyncGenerator<InputRo
   }
 }
 
+const READERS = { ndjson: NdjsonReader, json: JsonDocumentReader, lines: LinesReader }
+
 /** Tells the format from the start of the text, and then parses and admits all of it. */
 async function* parse(text: SampledText, input: NamedInput): AsyncGenerator<InputRow[]> {
   const format = input.format ?? (input.delimiter || input.headerLine ? 'csv' : await detectFormat(text, input.name))
-  if (format === 'csv' && input.hasEnvelopes) {
-    throw new UsageError(`${input.name} reads as CSV, and --meta takes only JSON; fetch it with --output ndjson`)
+  if ((format === 'csv' || format === 'lines') && input.hasEnvelopes) {
+    const kind = format === 'csv' ? 'CSV' : 'plain lines'
+    throw new UsageError(`${input.name} reads as ${kind}, and --meta takes only JSON; fetch it with --output ndjson`)
   }
-  let reader: RowReader = format === 'json' ? new JsonDocumentReader() : new NdjsonReader()
   // Imported late, so that only CSV pays for loading papaparse.
-  if (format === 'csv') reader = await (await import('./csv/table.js')).openTable(text, input)
+  const reader: RowReader =
+    format === 'csv'
+      ? await (await import('./csv/table.js')).openTable(text, input)
+      : new READERS[format](maxRowBytes(input.hasEnvelopes))
   const retyper = format === 'csv' ? undefined : retyperFor(input)
   const admit = admitterFor(input, retyper)
   for await (const chunk of text.read()) yield reader.push(chunk).map(admit)
@@ -67,15 +73,19 @@ function admitterFor(
   retyper: Retyper | undefined,
 ): (row: Row) => InputRow {
   const unwarned = new Set(schema?.attributes.filter(({ type }) => type === 'timestamp'))
-  /** A year, a date such as 20180203 or a count of days is read as milliseconds. This says so, once per attribute. */
+  /** A year, a date in digits or a count of days is read as milliseconds. This says so, once per attribute. */
   const warnOfSmallTimestamps = (data: JsonObject, written: string): void => {
     for (const attribute of unwarned) {
       const moment = attribute.read(data)
-      if (typeof moment !== 'string' || !moment.startsWith('1970-')) continue
+      if (typeof moment !== 'string' || !/^197[06]-/.test(moment)) continue
       const value = attribute.read(JSON.parse(written) as JsonObject)
-      if (typeof value !== 'number' || value === 0) continue
+      const isSmall = typeof value === 'number' && value !== 0 && moment.startsWith('1970-')
+      const doubt = isSmall
+        ? `${value} counts milliseconds and means ${moment}; write other dates as text`
+        : twoReadingsOf(JSON.stringify(value).replaceAll('"', ''))
+      if (doubt === undefined) continue
       unwarned.delete(attribute)
-      warn(`${quote(attribute.name)}: ${value} counts milliseconds and means ${moment}; write other dates as text`)
+      warn(`${quote(attribute.name)}: ${doubt}`)
     }
   }
   return (row) => {
@@ -105,5 +115,6 @@ function flagFor({ json, element }: JsonRow, problem: string, hasEnvelopes = fal
   const [, name, type] = WRITTEN_AS_TEXT.exec(problem) ?? []
   if (name !== undefined && type !== undefined) return `; --type ${name}=${type} reads one from text`
   if (json === '{') return '; for events that span lines, add --format json'
-  return !hasEnvelopes && element === undefined && /^[\p{L}\d]/u.test(json) ? '; for CSV, add --format csv' : ''
+  const isText = !hasEnvelopes && element === undefined && /^[\p{L}\d]/u.test(json)
+  return isText ? '; for CSV, add --format csv, and for plain text --format lines' : ''
 }

@@ -35,6 +35,15 @@ export class SampledText {
     return sample
   }
 
+  /** Empties the first lines of the sample, and gives the sample. The others keep their numbers. */
+  blankLines(count: number): string {
+    const sample = this.held
+      .join('')
+      .replace(new RegExp(`^(?:[^\\n]*\\n){0,${count}}`), (lines) => lines.replace(/[^\n]/g, ''))
+    this.held.splice(0, Infinity, sample)
+    return sample
+  }
+
   /** All of the text, from its start. */
   async *read(): AsyncGenerator<string> {
     yield* this.held.splice(0)

@@ -1,3 +1,4 @@
+import { quote } from '../base/input-errors.js'
 import { compactJson, membersOf } from '../input/json-text.js'
 
 /** One value of an event as a column shows it. Text is told from the rest because only text can be a formula. */
@@ -8,24 +9,40 @@ export interface Cell {
 
 export type Cells = ReadonlyMap<string, Cell>
 
+/** As many as a spreadsheet has. */
+const MAX_COLUMNS = 16_384
+const MAX_NAME_CHARS = 1024
+/** An object at a longer path stays JSON in one cell, as each of its members would repeat that path. */
+const MAX_PREFIX_CHARS = 256
+const MAX_WARNINGS = 20
+
 /** An event's values by path (`geo.lat`). Numbers keep their digits, arrays stay JSON and null is blank. */
 export function cellsOf(json: string): Cells {
   const cells = new Map<string, Cell>()
-  addCells(cells, '', json)
+  const repeats = new Map<string, number>()
+  const add = (prefix: string, object: string): void => {
+    for (const [name, value] of membersOf(object)) {
+      const path = shortened(prefix + name)
+      if (path.length <= MAX_PREFIX_CHARS && value.startsWith('{') && value.includes('"')) {
+        add(`${path}.`, value)
+        continue
+      }
+      // Both `{"a.b": 1}` and `{"a": {"b": 2}}` want the column `a.b`.
+      let column = path
+      while (cells.has(column)) {
+        const repeat = (repeats.get(path) ?? 0) + 1
+        repeats.set(path, repeat)
+        column = path + (repeat <= 2 ? '_'.repeat(repeat) : `_${repeat + 1}`)
+      }
+      cells.set(column, cellOf(value))
+    }
+  }
+  add('', json)
   return cells
 }
 
-function addCells(cells: Map<string, Cell>, prefix: string, json: string): void {
-  for (const [name, value] of membersOf(json)) {
-    if (value.startsWith('{') && value.includes('"')) {
-      addCells(cells, `${prefix}${name}.`, value)
-      continue
-    }
-    // Both `{"a.b": 1}` and `{"a": {"b": 2}}` want the column `a.b`.
-    let column = prefix + name
-    while (cells.has(column)) column += '_'
-    cells.set(column, cellOf(value))
-  }
+function shortened(path: string): string {
+  return path.length <= MAX_NAME_CHARS ? path : `${path.slice(0, MAX_NAME_CHARS).toWellFormed()}…`
 }
 
 function cellOf(json: string): Cell {
@@ -33,11 +50,49 @@ function cellOf(json: string): Cell {
   return { text: json === 'null' ? '' : compactJson(json), isText: false }
 }
 
-const MAX_COLUMNS = 4096
+/** The columns of an output, in order. It warns of values that have none. */
+export class Columns {
+  readonly #places = new Map<string, number>()
+  readonly #leftOut = new Set<string>()
 
-/** The columns of `known`, then those that only `rows` have. */
-export function columnsOf(known: Iterable<string>, rows: readonly Cells[]): string[] {
-  const columns = new Set(known)
-  for (const row of rows) for (const column of row.keys()) columns.add(column)
-  return [...columns].slice(0, MAX_COLUMNS)
+  constructor(private readonly warn: (message: string) => void) {}
+
+  get count(): number {
+    return this.#places.size
+  }
+
+  get names(): string[] {
+    return [...this.#places.keys()]
+  }
+
+  add(names: Iterable<string>): void {
+    for (const name of names)
+      if (!this.#places.has(name) && this.count < MAX_COLUMNS) this.#places.set(name, this.count)
+  }
+
+  /** A row's cells, each with the place of its column. */
+  *place(row: Cells): Generator<[place: number, cell: Cell]> {
+    for (const [name, cell] of row) {
+      const place = this.#places.get(name)
+      if (place !== undefined) yield [place, cell]
+      else if (cell.text !== '') this.#leaveOut(name)
+    }
+  }
+
+  /** A text for each column. */
+  fill(row: Cells, show: (cell: Cell) => string): string[] {
+    const texts = Array<string>(this.count).fill('')
+    for (const [place, cell] of this.place(row)) texts[place] = show(cell)
+    return texts
+  }
+
+  #leaveOut(name: string): void {
+    if (this.#leftOut.has(name) || this.#leftOut.size >= MAX_WARNINGS) return
+    this.#leftOut.add(name)
+    const cause =
+      this.count < MAX_COLUMNS
+        ? 'it first came after the CSV header'
+        : `the output has its limit of ${MAX_COLUMNS.toLocaleString('en')} columns`
+    this.warn(`${quote(name)} is left out: ${cause}; --output ndjson keeps everything`)
+  }
 }

@@ -1,48 +1,46 @@
 import { stringify } from 'csv-stringify/sync'
-import { quote } from '../base/input-errors.js'
-import { type Cell, type Cells, cellsOf, columnsOf } from './cells.js'
+import { type Cell, cellsOf, Columns } from './cells.js'
 import type { Layout, LayoutOptions } from './layout.js'
 import { printable } from '../base/printable.js'
 
 /** What a spreadsheet runs, also after blanks or in the full-width forms of East Asian locales. */
 const FORMULA = /^[\t\r\n]|^\s*[=+\-@＝＋－＠]/
 const RECORD = /[^"\n]*(?:"[^"]*"[^"\n]*)*\n/g
-const MAX_WARNINGS = 20
+/** Spreadsheets that split at semicolons or tabs must not find a formula after one. */
+const QUOTED = /[;\t\r]/
+/** A blank cell alone would make a blank line, which readers skip. */
+const QUOTED_ALONE = /[;\t\r]|^\s*$/
+const CELLS_AT_A_TIME = 65_536
 
 /** RFC 4180 with a header, whose columns are fixed by the first events. */
 export function csvLayout(options: LayoutOptions): Layout {
-  let header: ReadonlySet<string> | undefined
-  const leftOut = new Set<string>()
+  const columns = new Columns(options.warn)
+  let hasHeader = false
 
-  const show = (cell: Cell | undefined): string => {
-    if (cell === undefined) return ''
+  const show = (cell: Cell): string => {
     const text = cell.isText && FORMULA.test(cell.text) ? `'${cell.text}` : cell.text
     return options.isTerminal ? printable(text) : text
   }
+  const textOf = (records: string[][]): string =>
+    stringify(records, { quoted_match: columns.count === 1 ? QUOTED_ALONE : QUOTED })
 
-  const warnOfLateColumns = (row: Cells, columns: ReadonlySet<string>): void => {
-    for (const [column, cell] of row) {
-      if (columns.has(column) || cell.text === '' || leftOut.has(column) || leftOut.size >= MAX_WARNINGS) continue
-      leftOut.add(column)
-      options.warn(`${quote(column)} is left out: it first came after the CSV header; --output ndjson keeps everything`)
-    }
-  }
-
-  const layout: Layout = (events) => {
+  return function* (events) {
     const rows = events.map(cellsOf)
-    const records: string[][] = []
-    if (header === undefined) {
-      header = new Set(columnsOf(options.columns(), rows))
-      records.push([...header].map((text) => show({ text, isText: true })))
+    let header = ''
+    if (!hasHeader) {
+      hasHeader = true
+      columns.add(options.columns())
+      for (const row of rows) columns.add(row.keys())
+      header =
+        (options.bom === true ? '\ufeff' : '') + textOf([columns.names.map((text) => show({ text, isText: true }))])
     }
-    const columns = [...header]
-    for (const row of rows) {
-      warnOfLateColumns(row, header)
-      records.push(columns.map((column) => show(row.get(column))))
+    const rowsAtATime = Math.ceil(CELLS_AT_A_TIME / (columns.count + 1))
+    for (let from = 0; from < rows.length; from += rowsAtATime) {
+      const records = rows.slice(from, from + rowsAtATime).map((row) => columns.fill(row, show))
+      for (const record of textOf(records).match(RECORD) ?? []) {
+        yield header + record
+        header = ''
+      }
     }
-    // Spreadsheets that split at semicolons or tabs must not find a formula after one.
-    return stringify(records, { quoted_match: /[;\t\r]/ })
   }
-  layout.recordsOf = (text) => text.match(RECORD) ?? []
-  return layout
 }

@@ -53,6 +53,7 @@ export class EventWriter {
     this.#layout = init.layout({
       columns: init.changes === true ? () => ['type', ...nested()] : init.meta ? nested : init.columns,
       isTerminal: stream.isTTY === true,
+      bom: init.bom,
       warn: init.warn,
     })
     stream.on('error', (error) => this.#close(error))
@@ -87,11 +88,9 @@ export class EventWriter {
    */
   async *writeCounting(events: readonly OutputEvent[]): AsyncGenerator<number> {
     if (events.length === 0 || !(await this.flush())) return
-    const text = this.#layout(events.map((event) => this.#jsonOf(event)))
-    const records = this.#layout.recordsOf?.(text) ?? text.split(/(?<=\n)/)
-    if (records.length > events.length) records.unshift(records.splice(0, 2).join(''))
-    for (const piece of atomicPieces(records)) {
-      this.#send(piece.join(''), 0)
+    const records = this.#layout(events.map((event) => this.#jsonOf(event)))
+    for (const piece of piecesOf(records, ATOMIC_WRITE_BYTES, (record) => Buffer.byteLength(record))) {
+      this.#send(() => [piece], 0)
       if (!(await this.flush())) return
       yield piece.length
     }
@@ -119,17 +118,21 @@ export class EventWriter {
     if (events.length === 0 || this.closed.aborted) return
     this.#waiting = []
     const chars = events.reduce((sum, json) => sum + json.length, 0)
-    this.#send(this.#layout(events), chars)
+    this.#send(() => piecesOf(this.#layout(events), 2 * MAX_BUFFERED_CHARS, ({ length }) => length), chars)
   }
 
-  #send(text: string, chars: number): void {
-    this.#lastWrite = new Promise((resolve) => {
-      this.stream.write(text, (error) => {
-        this.#unwrittenChars -= chars
-        if (error) this.#close(error)
-        resolve()
-      })
-    })
+  /** Each piece is made only when the system has taken the one before. */
+  #send(pieces: () => Iterable<string[]>, chars: number): void {
+    const writeEach = async (): Promise<void> => {
+      for (const piece of pieces()) {
+        if (this.closed.aborted) break
+        await new Promise<void>((resolve, reject) =>
+          this.stream.write(piece.join(''), (error) => (error ? reject(error) : resolve())),
+        )
+      }
+      this.#unwrittenChars -= chars
+    }
+    this.#lastWrite = this.#lastWrite.then(writeEach).catch((error: unknown) => this.#close(error as Error))
   }
 
   #close(error: Error): void {
@@ -144,19 +147,23 @@ export function outputFailure(error: Error): Error | undefined {
   return READER_GONE.has(codeOf(error) ?? '') ? undefined : new Error(`cannot write the output: ${error.message}`)
 }
 
-/** A record that is too long for one atomic write is a piece of its own. */
-function* atomicPieces(records: readonly string[]): Generator<string[]> {
+/** A record that is over the size is a piece of its own. */
+function* piecesOf(
+  records: Iterable<string>,
+  maxSize: number,
+  sizeOf: (record: string) => number,
+): Generator<string[]> {
   let piece: string[] = []
-  let bytes = 0
+  let size = 0
   for (const record of records) {
-    const recordBytes = Buffer.byteLength(record)
-    if (piece.length > 0 && bytes + recordBytes > ATOMIC_WRITE_BYTES) {
+    const recordSize = sizeOf(record)
+    if (piece.length > 0 && size + recordSize > maxSize) {
       yield piece
       piece = []
-      bytes = 0
+      size = 0
     }
     piece.push(record)
-    bytes += recordBytes
+    size += recordSize
   }
   yield piece
 }

@@ -1,17 +1,18 @@
 import { printable } from '../base/printable.js'
 import { compactJson } from '../input/json-text.js'
 
-/** Turns the JSON of events into the text of one output format. It is called again and again, and may keep state. */
-export interface Layout {
-  (events: readonly string[]): string
-  /** Cuts such a text into its header, if any, and a record per event. It is needed if a record can span lines. */
-  recordsOf?: (text: string) => string[]
-}
+/**
+ * Turns the JSON of events into a record each, with any header in front. It is called again and again, and may keep state.
+ * Records are made as they are taken, since they can be thousands of times as long as their events.
+ */
+export type Layout = (events: readonly string[]) => Iterable<string>
 
 export interface LayoutOptions {
   /** Columns that events may have, even if the first ones do not. Asked when the header is written. */
   readonly columns: () => readonly string[]
   readonly isTerminal: boolean
+  /** Starts CSV with a byte-order mark. */
+  readonly bom?: boolean | undefined
   readonly warn: (message: string) => void
 }
 
@@ -21,5 +22,5 @@ export function ndjsonLayout({ isTerminal }: LayoutOptions): Layout {
     if (isTerminal) return printable(compactJson(json))
     return json.includes('\n') || json.includes('\r') ? compactJson(json) : json
   }
-  return (events) => `${events.map(lineOf).join('\n')}\n`
+  return (events) => events.map((json) => `${lineOf(json)}\n`)
 }

@@ -76,6 +76,47 @@ describe('JSON input', () => {
     }
   })
 
+  it('names eventBytes as soon as a row that never ends has passed it', async () => {
+    for (const [start, format] of [['{"a":"'], ['[{"a":"'], ['{\n"a":"'], ['{"a":['], ['x', 'lines'], ['a,b\n1,2\n']]) {
+      const stdin = new PassThrough()
+      stdin.write(start + 'x'.repeat((1 << 20) + 1))
+      const reading = readEvents({ stdin, format, note: String, warn: String })
+      const rows = []
+      while (!rows.some(({ reason }) => reason)) rows.push(...(await reading.next()).value)
+      await reading.return()
+      expect(rows.at(-1).reason, start).to.include('(eventBytes)')
+    }
+  })
+
+  it('counts no indentation toward that limit, and loses only the feature that is over it', async () => {
+    const options = { chunkBytes: 1 << 16 }
+    expect((await read(`{\n${' '.repeat(2 << 20)}"a":1}`, options)).data).to.eql([{ a: 1 }])
+    const feature = (id) => JSON.stringify({ type: 'Feature', geometry: null, id })
+    const features = ['x'.repeat(2 << 20), 1].map(feature).join()
+    const { data, bad } = await read(`{"type":"FeatureCollection","features":[${features}]}`, options)
+    expect([data.map(({ id }) => id), bad.length]).to.eql([[1], 1])
+  })
+
+  it('reads one event wherever its first line break is', async () => {
+    const tokens = '{ "sizes" : [ 1 , -2 , null , { "a" : true } , [ ] , "x" ] }'.split(' ')
+    for (let at = 1; at < tokens.length; at++) {
+      const text = tokens.toSpliced(at, 0, '\n').join('')
+      for (const chunkBytes of [3, Infinity])
+        expect(await read(text, { chunkBytes }), text).to.deep.include({ json: [tokens.join('')], bad: [] })
+    }
+    expect((await read(`{"sizes":[1,\n${'2,\n'.repeat(40_000)}3]}`)).data[0].sizes).to.have.length(40_002)
+    expect((await read('{"sizes":[1,2\n3\n{"a":1}\n')).data).to.eql([{ a: 1 }])
+  })
+
+  it('takes plain lines as they are with --format lines, and says so without it', async () => {
+    const lines = ['May  1 sshd: "ann" \\ left', '\tat main ', '{"a":1}']
+    const text = Buffer.concat([Buffer.from(`${lines.join('\r\n')}\n\n`), Buffer.from([0xff, 0xff])])
+    const { data, bad } = await read(text, { format: 'lines', encoding: 'utf-8' })
+    expect(data).to.eql(lines.map((line) => ({ line })))
+    expect(bad.join()).to.match(/^5: .*not UTF-8/)
+    expect((await read(lines[0])).bad.join()).to.include('--format lines')
+  })
+
   it('applies --type and --date-order, and leaves the other values alone', async () => {
     const types = { zip: 'string', 'at.day': 'timestamp', n: 'number', typo: 'string' }
     const text = '{"zip":501,"at":{"day":"01/02/2024"},"n":"1.50","id":12345678901234567890}\n{"n":"x"}'

@@ -56,6 +56,38 @@ describe('the event writer', () => {
     expect(parse(text)).to.eql([["'=head", 'n'], ...formulas.map((formula) => [`'${formula}`, '-1'])])
   })
 
+  it('writes a blank cell that is alone in its row as "", which readers do not skip', async () => {
+    const { text } = await write('csv', [['{"a":1}', '{"a":null}', '{}', '{"a":" "}']])
+    expect(text).to.equal('a\n1\n""\n""\n" "\n')
+  })
+
+  for (const format of ['csv', 'table']) {
+    const wide = (count) => JSON.stringify(Object.fromEntries(Array.from({ length: count }, (_, n) => [`c${n}`, n])))
+    const cellsIn = (text) =>
+      text
+        .trim()
+        .split('\n')
+        .map((line) => line.split(/,| +/))
+
+    it(`keeps 16,384 columns in ${format}, and names that limit for the rest`, async () => {
+      const { text, warnings } = await write(format, [[wide(16_385)]])
+      expect(cellsIn(text).map((cells) => cells.at(-1))).to.eql(['c16383', '16383'])
+      expect(warnings.join()).to.match(/^"c16384" is left out: .* limit of 16,384 columns/)
+    })
+
+    it(`keeps ${format} in proportion to an event that repeats a name or a long path`, async () => {
+      const repeated = `{${Array(5000).fill('"a":1').join()}}`
+      const [names, values] = cellsIn((await write(format, [[repeated]])).text)
+      expect([names.slice(0, 4), names.at(-1), values.length]).to.eql([['a', 'a_', 'a__', 'a_4'], 'a_5000', 5000])
+      const nested = `{"${'k'.repeat(17_000)}":${wide(2000)}}`
+      const { text } = await write(format, [[nested]])
+      expect(text.length).to.be.below(nested.length)
+      expect(text.replaceAll('""', '"'))
+        .to.include(`${'k'.repeat(1024)}…\n`)
+        .and.include(wide(2000))
+    })
+  }
+
   it('aligns a table, and prints the header again for a new column', async () => {
     const { text } = await write('table', [['{"city":"東京都","n":1}', '{"city":"Oslo","n":22}'], ['{"x":true}']])
     expect(text).to.equal('city    n\n東京都  1\nOslo    22\ncity    n   x\n            true\n')

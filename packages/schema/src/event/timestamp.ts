@@ -21,6 +21,8 @@ const YEAR_OR_MONTH = /^(\d{4})(?:-(\d\d))?$/
 const COMPACT = /^(\d{4})(\d\d)(\d\d)(t.*|\d{6}z?)?$/
 const MONTH_NAME_FIRST = /^([a-z]{3,9})\.?[-/ ](\d\d?)(?:st|nd|rd|th)?,?[-/ ](\d{4})(?!\d)(.*)$/
 const MONTH_NAME_SECOND = /^(\d{1,4})(?:st|nd|rd|th|\.)?[-/ ]([a-z]{3,9})\.?,?[-/ ](\d{1,4})(?!\d)(.*)$/
+/** As C, `date` and git write it: `may 1 10:30:00 2024`, with any zone before or after the year. */
+const YEAR_AFTER_CLOCK = /^([a-z]{3,9} \d\d?|\d\d? [a-z]{3,9}) (\d\d?:\d\d.*?) (\d{4})( [+-]\d{4})?$/
 const CLOCK = /^(?:t|,? (?:at )?|[:_])?(\d\d?)(?::?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)?)? ?(?:([ap])\.?m\.?)?(.*)$/
 const ZONE = /^(?:z|utc?|gmt)?(?:([+-])(\d\d?)(?::?(\d\d))?(?: \([a-z ]+\))?)?$/
 const NORMAL_FORM = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/
@@ -46,7 +48,12 @@ export function normaliseTimestamp(value: string | number, options?: TimestampOp
 function readText(written: string, { dateOrder }: TimestampOptions): number {
   if (written.length > LONGEST_TEXT) return NaN
   if (ISO_FORM.test(written)) return readIso(written)
-  const text = written.trim().toLowerCase().replace(/\s+/g, ' ').replace(WEEKDAY, '')
+  const text = written
+    .trim()
+    .toLowerCase()
+    .replace(/\s+/g, ' ')
+    .replace(WEEKDAY, '')
+    .replace(YEAR_AFTER_CLOCK, '$1 $3 $2$4')
   // Fewer digits could as well be epoch seconds, or a spreadsheet's count of days.
   if (/^-?\d{11,13}$/.test(text)) return Number(text)
   let parts: RegExpExecArray | null

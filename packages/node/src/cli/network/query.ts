@@ -12,7 +12,7 @@ import { EXIT } from '../failure.js'
 import { argumentOption } from '../filter-options.js'
 import { parseDurationFlag, schemaOption, withExamples } from '../flags.js'
 import { addInputOptions, type InputFlags } from '../input-options.js'
-import { formatOption, openOutput, type OutputFlags } from '../output-options.js'
+import { addFormatOptions, openOutput, type OutputFlags } from '../output-options.js'
 import { checkFileTime, resultsOfFile } from '../query-file.js'
 import { openQuery, type OpenQuery, type QueryTextFlags } from '../query-options.js'
 import { printError, printStatus } from '../status-lines.js'
@@ -49,8 +49,7 @@ export function addQueryCommand(program: Command): void {
     .option('--until <time>', 'end with the events from before an age such as 0s, or a date-time')
     .option('--time <attribute>', "take each event's time from this attribute")
     .option('--lateness <time>', 'how long a result waits for events out of order (default: 10s)', parseDurationFlag)
-    .optionsGroup('Output:')
-    .addOption(formatOption())
+  addFormatOptions(command)
     .addOption(new Option('--into <domain>', 'publish the results there, and print none').conflicts('output'))
     .action(query)
   withExamples(

@@ -5,7 +5,7 @@ import { raceSignal } from 'race-signal'
 import { codeOf, quote } from '../../base/input-errors.js'
 import { JsonDocumentReader } from '../../input/json-document.js'
 import { NdjsonReader } from '../../input/ndjson.js'
-import { MAX_ROW_CHARS, type Row, type RowReader } from '../../input/rows.js'
+import { MAX_ROW_CHARS, maxRowBytes, type Row, ROW_TOO_LONG, type RowReader } from '../../input/rows.js'
 import { decodeText } from '../../input/text.js'
 import { markHandled } from '../../base/waiting.js'
 import { type Exchange, jsonAnswer, send } from '../exchange.js'
@@ -20,13 +20,13 @@ const NDJSON_TYPE = /^application\/(x-)?(ndjson|jsonl|jsonlines)$/
 /** With the types that clients send when they are told none, as `curl -d` does. */
 const JSON_TYPE = /^(application\/([\w.-]+\+)?json|application\/(x-www-form-urlencoded|octet-stream)|text\/plain|)$/
 
-function readerFor({ headers }: IncomingMessage): RowReader {
+function readerFor({ headers }: IncomingMessage, hasEnvelopes: boolean): RowReader {
   if ((headers['content-encoding'] ?? 'identity') !== 'identity') {
     throw new HttpError('ERR_MEDIA_TYPE', 'a compressed body is not read; send it without Content-Encoding')
   }
   const type = (headers['content-type'] ?? '').replace(/;.*/, '').trim().toLowerCase()
-  if (NDJSON_TYPE.test(type)) return new NdjsonReader()
-  if (JSON_TYPE.test(type)) return new JsonDocumentReader()
+  if (NDJSON_TYPE.test(type)) return new NdjsonReader(maxRowBytes(hasEnvelopes))
+  if (JSON_TYPE.test(type)) return new JsonDocumentReader(maxRowBytes(hasEnvelopes))
   throw new HttpError('ERR_MEDIA_TYPE', `${quote(type)} is not read; send application/json or application/x-ndjson`)
 }
 
@@ -51,7 +51,7 @@ export class Intake {
     const { request, query, signal } = exchange
     checkParameters(query, ['meta'])
     const hasEnvelopes = flagIn(query, 'meta')
-    const reader = readerFor(request)
+    const reader = readerFor(request, hasEnvelopes)
     const domain = await this.domains.open(name, signal)
     const take = (progress: Progress, check?: BodyCheck): Promise<void> =>
       this.take(exchange, reader, new Upload(domain, progress, { hasEnvelopes, check }), progress)
@@ -64,11 +64,12 @@ export class Intake {
   private async take(exchange: Exchange, reader: RowReader, upload: Upload, { account }: Progress): Promise<void> {
     const { request, response, signal } = exchange
     try {
-      const ended = AbortSignal.any([signal, upload.failure])
+      const endless = new AbortController()
+      const ended = AbortSignal.any([signal, upload.failure, endless.signal])
       await pipe(
         bodyOf(request, ended),
         (bytes) => decodeText(bytes, { name: 'the body', encoding: 'utf-8' }),
-        (texts) => this.parse(texts, reader),
+        (texts) => this.parse(texts, reader, endless),
         (batches) => upload.sendAll(batches, ended),
       ).finally(() => upload.finish())
       upload.failure.throwIfAborted()
@@ -81,9 +82,16 @@ export class Intake {
     }
   }
 
-  /** Also counts the text of the unfinished row against the limit that all requests share. */
-  private async *parse(texts: AsyncIterable<string>, reader: RowReader): AsyncGenerator<Row[]> {
+  /** Also counts the unfinished row against the limit that all requests share, and gives up on one that never ends. */
+  private async *parse(
+    texts: AsyncIterable<string>,
+    reader: RowReader,
+    endless: AbortController,
+  ): AsyncGenerator<Row[]> {
     let heldChars = 0
+    let skipping: NodeJS.Timeout | undefined
+    const giveUpOn = ({ line }: Row): void =>
+      endless.abort(new EventError(`line ${line}: ${ROW_TOO_LONG} and does not end, so nothing after it is read`))
     const hold = (chars: number): void => {
       this.unfinishedChars += chars - heldChars
       heldChars = chars
@@ -91,14 +99,18 @@ export class Intake {
     try {
       for await (const text of texts) {
         const rows = reader.push(text)
-        hold(rows.length > 0 ? 0 : Math.min(heldChars + text.length, MAX_ROW_CHARS))
+        hold(rows.length > 0 || reader.isSkipping === true ? 0 : Math.min(heldChars + text.length, MAX_ROW_CHARS))
         if (rows.length === 0 && this.unfinishedChars > HTTP_LIMITS.unfinishedChars) {
           throw new HttpError('ERR_LIMIT', 'too many large events are arriving at once (unfinishedChars); try again')
         }
+        const last = rows.at(-1)
+        if (last !== undefined || reader.isSkipping !== true) clearTimeout(skipping)
         yield rows
+        if (last !== undefined && reader.isSkipping === true) skipping = setTimeout(giveUpOn, HTTP_LIMITS.skipMs, last)
       }
       yield reader.end()
     } finally {
+      clearTimeout(skipping)
       hold(0)
     }
   }

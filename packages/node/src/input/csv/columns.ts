@@ -1,5 +1,5 @@
 import type { Attribute, AttributeType } from '@siftcast/schema'
-import { dateOrderOf } from '../dates.js'
+import { dateOrderOf, twoReadingsWarner } from '../dates.js'
 import { InputError, quote } from '../../base/input-errors.js'
 import { convertDeclared, isList, separatorOf } from '../lists.js'
 import { type DecimalMark, isCode, isPlaceholder, NumberReader, type Problem } from '../numbers.js'
@@ -77,7 +77,12 @@ function declaredColumn(
   const shownOrder = (of ?? type) === 'timestamp' && !dateOrder ? dateOrderOf(dates) : undefined
   if (shownOrder) note(`reading ${column.name} with the ${shownOrder === 'dmy' ? 'day' : 'month'} first`)
   const notation = { numbers, dateOrder: dateOrder ?? shownOrder, separator }
-  return { ...column, type, convert: (text) => convertDeclared(text, declared, notation) }
+  const warnOfTwoReadings = twoReadingsWarner(context.warn)
+  const convertCell = (text: string): string | Problem => {
+    if (type === 'timestamp') warnOfTwoReadings(column.name, text)
+    return convertDeclared(text, declared, notation)
+  }
+  return { ...column, type, convert: convertCell }
 }
 
 /** A column that is blank throughout the sample takes its type from its first value. */

@@ -1,7 +1,7 @@
 import { InputError } from '../../base/input-errors.js'
 import { commonWidth, recordsOf } from './records.js'
 
-const CANDIDATES = ['\t', ';', ',', '|']
+export const DELIMITERS = ['\t', ';', ',', '|']
 const SAMPLE_CHARS = 32 * 1024
 
 /** The line with which a file tells Excel its delimiter. */
@@ -12,7 +12,7 @@ export function detectDelimiter(sample: string, name: string): string {
   const declared = SEPARATOR_LINE.exec(sample)?.[1]
   if (declared !== undefined) return declared
   const start = sample.slice(0, Math.max(SAMPLE_CHARS, sample.indexOf('\n') + 1))
-  const [best, next] = CANDIDATES.map((delimiter) => {
+  const [best, next] = DELIMITERS.map((delimiter) => {
     const records = recordsOf(start, delimiter, start.length === sample.length)
     const split = records.filter((record) => record.cells.length > 1)
     return { delimiter, isCommon: split.length * 2 >= records.length, ...commonWidth(split) }

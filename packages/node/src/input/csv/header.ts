@@ -49,6 +49,11 @@ function runnerUpOf(header: CsvRecord, [first, ...below]: readonly CsvRecord[]):
   return isSetApart || countLabels(first, below) > 0 ? first : undefined
 }
 
+/** A year may well name a column. */
+export function looksLikeData(cell: string): boolean {
+  return DATE.test(cell) || (isNumber(cell) && !YEAR.test(cell))
+}
+
 export function isSameRow(a: CsvRecord, b: CsvRecord): boolean {
   return a.cells.length === b.cells.length && a.cells.every((cell, index) => cell === b.cells[index])
 }
@@ -104,7 +109,7 @@ function likelyHeader(records: readonly CsvRecord[], name: string): CsvRecord {
   if (header === undefined) throw new InputError(`${name} has no header`)
   const above = records.slice(0, records.indexOf(header))
   const rival = above.findLast((record) => !isTitle(record))
-  const value = header.cells.find((cell) => DATE.test(cell) || (isNumber(cell) && !YEAR.test(cell)))
+  const value = header.cells.find(looksLikeData)
   if (value !== undefined) {
     const first = rival ?? above.at(-1)
     const other = first === undefined ? '' : `, and line ${first.line} does not name all its cells`

@@ -6,6 +6,7 @@ import { type BadRow, badRow, type Row, type RowReader } from '../rows.js'
 import type { SampledText } from '../sampled-text.js'
 import { isDecoded, NOT_DECODED } from '../text.js'
 import { type Column, explainProblem, type TableOptions, typeColumns } from './columns.js'
+import { countCommentLines } from './comments.js'
 import { detectDelimiter, SEPARATOR_LINE } from './delimiter.js'
 import { endsInTotals, findHeader, isSameRow, isTotalsRow } from './header.js'
 import { nameColumns } from './names.js'
@@ -25,7 +26,9 @@ function hasRow(start: string): boolean {
 export async function openTable(text: SampledText, input: NamedInput): Promise<RowReader> {
   const isEnough = (start: string): boolean =>
     start.length >= MAX_SAMPLE_CHARS || (start.length >= SAMPLE_CHARS && hasRow(start))
-  const sample = await text.sample(isEnough, hasRow)
+  const written = await text.sample(isEnough, hasRow)
+  const commentLines = countCommentLines(written, input)
+  const sample = commentLines === 0 ? written : text.blankLines(commentLines)
   const delimiter = input.delimiter ?? detectDelimiter(sample, input.name)
   const options = { ...input, delimiter }
   const firstLine = SEPARATOR_LINE.test(sample) ? 2 : 1
@@ -34,7 +37,7 @@ export async function openTable(text: SampledText, input: NamedInput): Promise<R
 
   const declarations = declarationsOf(options)
   const { header, body, runnerUp } = findHeader(records, declarations, options)
-  if (header !== records[0] && options.headerLine === undefined) {
+  if ((header !== records[0] || commentLines > 0) && options.headerLine === undefined) {
     options.note(`taking line ${header.line} as the header and skipping what is above it (see --header-line)`)
   }
   if (runnerUp !== undefined) {

@@ -1,0 +1,45 @@
+import { expect } from 'chai'
+import { read } from './read.js'
+
+const TABLE = 'year,mean,unc\n1959,315.98,0.12\n1960,316.91,0.12\n'
+const MANY = Array.from({ length: 60 }, (_, at) => ['# Use, "with credit', '#', '# one, two, three', ''][at % 4])
+
+describe('comments above a CSV header', () => {
+  for (const [name, comments] of Object.entries({
+    'three, the last as wide as the table': '# Means\n#\n# by year, in ppm, dry\n',
+    'sixty, with commas and open quotes': `${MANY.join('\n')}\n`,
+    'one, with no blank after its sign': '#made,by,us\n',
+    'some that a spreadsheet has saved': '# Means,,\n"# by year, in ppm",,\n,,\n',
+    'ones with other delimiters and numbers': '# a;b\n# 1;2.5\n# 2024-05-01, 3, 4\n',
+  })) {
+    it(`change nothing: ${name}`, async () => {
+      const { data } = await read(TABLE)
+      const line = comments.split('\n').length
+      for (const options of [{}, { chunkBytes: 7 }, { headerLine: line }])
+        expect(await read(comments + TABLE, options)).to.deep.include({ data, bad: [], lines: [line + 1, line + 2] })
+    })
+  }
+
+  it('are skipped above a table of words, or of one column', async () => {
+    expect((await read('# People\n# by name, town\nname,town\nAnn,Oslo\n')).data).to.eql([
+      { name: 'Ann', town: 'Oslo' },
+    ])
+    expect((await read('# Counts\nn\n1\n2\n', { format: 'csv' })).data).to.eql([{ n: 1 }, { n: 2 }])
+  })
+
+  for (const [text, first] of [
+    ['#id,name\n1,Ann\n2,Bo\n', { '#id': 1, name: 'Ann' }],
+    ['#;mean\n1;2,5\n2;3,5\n', { '#': 1, mean: 2.5 }],
+    ['# Means, yearly\n# year,mean\n1959,315.98\n1960,316.91\n', { '# year': 1959, mean: 315.98 }],
+    ['# year,count\n1959,2001\n1960,3\n', { '# year': 1959, count: 2001 }],
+    ['# name,town\nAnn,Oslo\nBo,Bern\n', { '# name': 'Ann', town: 'Oslo' }],
+    ['#colour,n\n#f00,1\nred,2\n', { '#colour': '#f00', n: 1 }],
+    ['# Paints\n#colour,name\n#f00,red\nblue,blue\n', { '#colour': '#f00', name: 'red' }],
+    ['#colour,name\n#f00,red\n#00f,blue\n', { '#colour': '#f00', name: 'red' }],
+  ]) {
+    it(`leave a header that starts with the sign: ${JSON.stringify(text)}`, async () => {
+      const { data, bad } = await read(text)
+      expect([data[0], data.length, bad]).to.eql([first, 2, []])
+    })
+  }
+})
