@@ -1,6 +1,8 @@
 import { expect } from 'chai'
+import { execFileSync } from 'node:child_process'
 import { createHash, randomBytes } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { open } from 'node:fs/promises'
 import { eventsOf, ndjson, Scratch, startNetwork, startSub } from '../cli/network/processes.js'
 import { BIN, runCli, startCli, stopAllClis } from '../support/cli.js'
 import { range, until } from '../support/testnet.js'
@@ -168,6 +170,19 @@ describe('commands that share work', () => {
       .to.include({ code: 1 })
       .with.property('stderr')
       .that.includes('was removed')
+  })
+
+  it('pub ends at SIGTERM while it waits for more of a named pipe', async () => {
+    const path = scratch.path('pipe')
+    execFileSync('mkfifo', [path])
+    const pub = startCli(['pub', 'piped', 'n=1', '--attach', path, ...HISTORY], { env })
+    const writer = await open(path, 'w')
+    // More than a pipe holds, so it has begun to read.
+    await writer.writeFile(randomBytes(300_000))
+    const { code } = await pub.stop('SIGTERM')
+    await writer.close()
+
+    expect(code).to.be.a('number').and.not.equal(0)
   })
 
   it('serve answers request, whose exit code says what went wrong', async () => {

@@ -1,5 +1,7 @@
-import { open } from 'node:fs/promises'
+import { createReadStream, fstatSync, open } from 'node:fs'
+import { Socket } from 'node:net'
 import { pipeline, type Readable } from 'node:stream'
+import { promisify } from 'node:util'
 import { createGunzip } from 'node:zlib'
 import { codeOf, InputError, messageOf, unreadableFile } from '../base/input-errors.js'
 
@@ -14,8 +16,11 @@ export interface ByteSource {
 export async function openBytes(file: string | undefined, stdin: () => Readable): Promise<ByteSource> {
   if (file === undefined || file === '-') return { name: 'stdin', isLive: true, stream: stdin() }
   try {
-    const handle = await open(file)
-    return { name: file, isLive: !(await handle.stat()).isFile(), stream: handle.createReadStream() }
+    const fd = await promisify(open)(file, 'r')
+    const stats = fstatSync(fd)
+    // A file's read cannot be broken off, so a silent pipe would keep the process from ending.
+    const stream = stats.isFIFO() ? new Socket({ fd, writable: false }) : createReadStream(file, { fd })
+    return { name: file, isLive: !stats.isFile(), stream }
   } catch (error) {
     throw unreadableFile(file, error)
   }

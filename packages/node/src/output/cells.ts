@@ -70,11 +70,11 @@ export class Columns {
       if (!this.#places.has(name) && this.count < MAX_COLUMNS) this.#places.set(name, this.count)
   }
 
-  /** A row's cells, each with the place of its column. */
-  *place(row: Cells): Generator<[place: number, cell: Cell]> {
+  /** Visits a row's cells, each with the place of its column. */
+  place(row: Cells, visit: (place: number, cell: Cell) => void): void {
     for (const [name, cell] of row) {
       const place = this.#places.get(name)
-      if (place !== undefined) yield [place, cell]
+      if (place !== undefined) visit(place, cell)
       else if (cell.text !== '') this.#leaveOut(name)
     }
   }
@@ -82,7 +82,7 @@ export class Columns {
   /** A text for each column. */
   fill(row: Cells, show: (cell: Cell) => string): string[] {
     const texts = Array<string>(this.count).fill('')
-    for (const [place, cell] of this.place(row)) texts[place] = show(cell)
+    this.place(row, (place, cell) => (texts[place] = show(cell)))
     return texts
   }
 

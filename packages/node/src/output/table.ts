@@ -45,7 +45,7 @@ export function tableLayout(options: LayoutOptions): Layout {
     const names = columns.count === shownColumns ? undefined : columns.names
     shownColumns = columns.count
     names?.forEach((name, column) => widen(widths, column, name))
-    for (const row of rows) for (const [column, { text }] of columns.place(row)) widen(widths, column, text)
+    for (const row of rows) columns.place(row, (column, { text }) => widen(widths, column, text))
     let header = names === undefined ? '' : lineOf(names, widths)
     for (const row of rows) {
       const texts = columns.fill(row, ({ text }) => text)
