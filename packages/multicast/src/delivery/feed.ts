@@ -22,6 +22,8 @@ export interface Taker {
   /** The application has enough waiting. */
   readonly paused: boolean
   readonly isLean?: boolean
+  /** A peer may have hundreds like it, each with pages of its own, so those wait outside the heap. */
+  readonly isOneOfMany?: boolean
   readonly usesNoIndex?: boolean
   feed: Feed | undefined
   onBatch: (batch: Batch) => void
@@ -83,6 +85,10 @@ export class Feed implements Branch, ReaderOwner {
 
   get paused(): boolean {
     return this.takers.size === 1 && this.takers.keys().next().value?.paused === true
+  }
+
+  get isOneOfMany(): boolean {
+    return this.takers.keys().next().value?.isOneOfMany === true
   }
 
   /** Another subscription may join it. */

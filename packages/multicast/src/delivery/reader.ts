@@ -33,6 +33,7 @@ export interface ReaderOwner {
   readonly keepsHistory: boolean
   /** Covers all its subscriptions. */
   readonly pullFilter: Filter
+  readonly isOneOfMany: boolean
   /** Bytes of early spans in all its readers. */
   earlyBytes: number
   onBatch: (batch: Batch, concerns: Concerns) => void
@@ -214,6 +215,8 @@ export class Reader {
       elapsedMs: terms.sinceMs === undefined ? undefined : Math.ceil(terms.elapsedMs),
     } as const
     this.requests.ask(this.cell, pull, (answer) => {
+      if (answer.type === 'page' && this.owner.isOneOfMany)
+        for (const { batch } of answer.span.entries) for (const event of batch.events) event.dropDecoded()
       const next = answer.type === 'page' ? answer.span.to : from
       if (this.pulls === 1 && next > from && next < pull.to) this.pull(mark, next, until)
       // The timer lets the next request leave before this page is read. It also keeps a long history in this peer's own

@@ -33,6 +33,7 @@ interface Counter extends Taker {
 
 /** Reads a group's events from the home logs, as a durable subscription would, and counts those that are still to be read. */
 export class JobSource implements Taker {
+  readonly isOneOfMany = true
   terms: Terms
   feed: Feed | undefined
   filter: Filter
@@ -123,6 +124,7 @@ export class JobSource implements Taker {
     const counter: Counter = {
       terms: this.resumedTerms(),
       paused: false,
+      isOneOfMany: true,
       feed: undefined,
       events: 0,
       hasCaughtUp: false,

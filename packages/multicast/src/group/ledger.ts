@@ -112,6 +112,8 @@ export class Ledger {
   load(lot: Lot, batch: Batch, queue = this.returned): void {
     if (!this.unloaded.delete(lot)) return
     lot.batch = batch
+    // Each group pulls a copy of its own.
+    for (const event of batch.events) event.dropDecoded()
     this.countBatch(batch.footprint)
     queue.add(lot)
   }

@@ -10,6 +10,7 @@ const PREFIX_BYTES = 11
 const SEAL_BYTES = 64
 /** Room for a full batch of small events. A new buffer for each would cost more in garbage collection than the writing. */
 const SCRATCH_BYTES = 1024 * 1024
+const MAX_KEPT_JSON_BYTES = 1024
 /** A removal is this, and then the key's attributes as JSON. */
 export const REMOVAL_MARK = '-'
 let scratch: Uint8Array | undefined
@@ -106,6 +107,11 @@ export class BatchEvent implements Leaf {
     const { data } = this
     this.parsed = undefined
     return data
+  }
+
+  /** For one that is kept for long, and counted by its bytes alone. A small one would only be decoded twice. */
+  dropDecoded(): void {
+    if (this.jsonBytes > MAX_KEPT_JSON_BYTES) this.fill(undefined, undefined)
   }
 
   copyPayload(): Uint8Array | undefined {
