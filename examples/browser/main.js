@@ -1,5 +1,5 @@
 // Run a full peer that browsers can reach, serve this folder, and open the address that Vite prints:
-//   siftcast node --listen 127.0.0.1:4710 --listen /ip4/127.0.0.1/tcp/4711/ws
+//   siftcast node --listen 127.0.0.1:4710 --listen ws://127.0.0.1:4711
 //   npx vite examples/browser
 /* global document */
 import { createPeer } from 'siftcast'
@@ -7,6 +7,8 @@ import { createPeer } from 'siftcast'
 const MAX_LISTED = 500
 const list = document.getElementById('events')
 const say = (text) => (document.getElementById('status').textContent = text)
+// Warnings have their own place, or the next word of progress would hide them.
+const warn = (text) => (document.getElementById('warnings').textContent = text)
 const sayError = (error) => say([error.message, error.caret].filter(Boolean).join('\n'))
 
 /** Enables a form, and runs `action` on its text. */
@@ -42,12 +44,15 @@ onSubmit('join', async (addresses) => {
   peer = await createPeer({ bootstrap: addresses.trim().split(/\s+/) })
   peer.addEventListener('offline', () => say('offline'))
   peer.addEventListener('online', () => say('online again'))
-  peer.addEventListener('warning', ({ detail }) => say(detail.message))
+  peer.addEventListener('warning', ({ detail }) => warn(detail.message))
   const quakes = await peer.domain('quakes')
 
   onSubmit('subscribe', async (filter) => {
+    warn('')
+    // The old subscription stays if this filter is refused.
+    const next = await quakes.subscribe(filter, { onGap: ({ reason }) => warn(`gap: ${reason}`) })
     await subscription?.close()
-    subscription = await quakes.subscribe(filter, { onGap: ({ reason }) => say(`gap: ${reason}`) })
+    subscription = next
     say('subscribed')
     listEvents(subscription).catch(sayError)
   })

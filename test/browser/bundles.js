@@ -1,4 +1,6 @@
+import { once } from 'node:events'
 import { readFile } from 'node:fs/promises'
+import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { ROOT } from '../support/cli.js'
 
@@ -57,4 +59,15 @@ export async function bundleWithVite() {
     build: { write: false },
   })
   return { files: new Map(output.map((file) => [`/${file.fileName}`, file.code ?? file.source])), warnings }
+}
+
+/** Serves one of those pages until its testnet stops, and gives the URL. */
+export async function servePage(net, files) {
+  const server = createServer(({ url }, response) => {
+    const type = url.endsWith('.js') ? 'text/javascript' : 'text/html'
+    response.writeHead(files.has(url) ? 200 : 404, { 'Content-Type': type, Connection: 'close' }).end(files.get(url))
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  net.afterStop(() => server.close())
+  return `http://127.0.0.1:${server.address().port}/index.html`
 }

@@ -1,23 +1,10 @@
-import { existsSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
+import { CHROMIUM } from './browsers.js'
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome']
-const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)))
-const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path))
-
-/** The browser is to talk to the tests' own servers alone. */
-const FLAGS = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-]
+const { executablePath, args } = CHROMIUM
 
 export async function launchChromium() {
   const { chromium } = await import('playwright-core')
-  return chromium.launch({ executablePath, args: FLAGS })
+  return chromium.launch({ executablePath, args })
 }
 
 /** A `describe` whose body gets `openPage(url, options)`. A page's uncaught errors fail its test. */

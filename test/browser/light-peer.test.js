@@ -1,9 +1,7 @@
 import { expect } from 'chai'
-import { once } from 'node:events'
-import { createServer } from 'node:http'
 import { startCli, stopAllClis } from '../support/cli.js'
 import { collect, range, until, useTestnet } from '../support/testnet.js'
-import { bundleLibrary, bundleProgram, bundleWithEsbuild, bundleWithVite } from './bundles.js'
+import { bundleLibrary, bundleProgram, bundleWithEsbuild, bundleWithVite, servePage } from './bundles.js'
 import { describeInChromium } from './chromium.js'
 
 const ANY_WEBSOCKET = '/ip4/127.0.0.1/tcp/0/ws'
@@ -22,15 +20,7 @@ describeInChromium('the example page', (openPage) => {
   const net = useTestnet()
   afterEach(stopAllClis)
 
-  async function serve(files) {
-    const server = createServer(({ url }, response) => {
-      const type = url.endsWith('.js') ? 'text/javascript' : 'text/html'
-      response.writeHead(files.has(url) ? 200 : 404, { 'Content-Type': type, Connection: 'close' }).end(files.get(url))
-    })
-    await once(server.listen(0, '127.0.0.1'), 'listening')
-    net.afterStop(() => server.close())
-    return openPage(`http://127.0.0.1:${server.address().port}/index.html`)
-  }
+  const serve = async (files) => openPage(await servePage(net, files))
 
   async function openExample({ files }) {
     const page = await serve(files)

@@ -23,6 +23,7 @@ export { GROUP_LIMITS, type Founding, type GroupFigures, type GroupTerms } from 
 export type { Ticket } from './model/job-sets.js'
 export { pieceCell, pieceCountOf } from './model/piece.js'
 export { areAlike, isRemoval, REMOVAL_MARK, type NewEvent } from './model/event.js'
+export { keyOfNewEvent } from './model/latest-key.js'
 export { MAX_SET_BACK_MS, orderOfCursor, readCursor } from './model/place.js'
 export { Upgrade } from './log/upgrade.js'
 export { STORE_FORMAT } from './store/keys.js'

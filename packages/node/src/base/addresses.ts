@@ -14,6 +14,18 @@ function fromHostAndPort(text: string): Multiaddr {
   return multiaddr(`/${/^[\d.]+$/.test(host) ? 'ip4' : 'dns'}/${host}/tcp/${port}`)
 }
 
+/** `ws://host` and `wss://host`, with or without a port. A multiaddr has no place for the rest of a URL. */
+function fromWebSocketUrl(text: string): Multiaddr {
+  const { protocol, hostname, port, href, origin } = new URL(text)
+  if (href !== `${origin}/`) throw new Error('more than a host and a port')
+  const isSecure = protocol === 'wss:'
+  // A certificate is for the name, so `localhost` stays one.
+  const isName = isSecure && hostname === 'localhost'
+  const tcpPort = port || (isSecure ? '443' : '80')
+  const address = isName ? multiaddr(`/dns/localhost/tcp/${tcpPort}`) : fromHostAndPort(`${hostname}:${tcpPort}`)
+  return address.encapsulate(isSecure ? '/tls/ws' : '/ws')
+}
+
 /** The peer that an address names, if it names one. */
 export function peerOf(address: Multiaddr): string | undefined {
   const last = address.getComponents().at(-1)
@@ -55,16 +67,19 @@ function faultOf(address: Multiaddr, use: AddressUse): string | undefined {
   return undefined
 }
 
-/** Reads `host:port`, or a multiaddr with or without a peer id. */
+/** Reads `host:port`, a `ws://` or `wss://` URL, or a multiaddr with or without a peer id. */
 export function parseAddress(text: string, use: AddressUse): Multiaddr {
   const refuse = (fault: string): AddressError =>
     new AddressError(`bad ${use} address ${JSON.stringify(text)}: ${fault}`)
   let address: Multiaddr
+  const isUrl = /^\s*wss?:\/\//i.test(text)
   try {
     const trimmed = text.trim()
-    address = trimmed.startsWith('/') ? multiaddr(trimmed) : fromHostAndPort(trimmed)
+    if (isUrl) address = fromWebSocketUrl(trimmed)
+    else address = trimmed.startsWith('/') ? multiaddr(trimmed) : fromHostAndPort(trimmed)
     peerOf(address)
   } catch {
+    if (isUrl) throw refuse('give the URL only a host and a port, as in ws://127.0.0.1:4711')
     throw refuse('write host:port, as in 127.0.0.1:4710, or a multiaddr, as in /ip4/127.0.0.1/tcp/4710')
   }
   const fault = faultOf(address, use)

@@ -1,4 +1,5 @@
-import type { IncomingMessage, ServerResponse } from 'node:http'
+import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http'
+import type { Writable } from 'node:stream'
 import { StoppedError } from '../api/errors.js'
 
 /** One request, and the response to it. */
@@ -10,6 +11,15 @@ export interface Exchange {
   query: URLSearchParams
   /** Aborted when the client has gone or the server closes. */
   signal: AbortSignal
+}
+
+/** What a stream, view or fetch needs of an exchange. The dashboard's spools stand in for the response. */
+export interface Reading extends Pick<Exchange, 'query' | 'signal'> {
+  request: Pick<IncomingMessage, 'headers'>
+  response: Writable & {
+    readonly headersSent: boolean
+    writeHead(status: number, headers: OutgoingHttpHeaders): unknown
+  }
 }
 
 const COMMON_HEADERS = new Map([

@@ -59,7 +59,9 @@ export function sendFailure(response: ServerResponse, error: unknown, details: o
   const failure = failureOf(error)
   const status = STATUS_BY_CODE[failure.code]
   // Basic makes a browser ask for the token, and send it with all that the dashboard loads.
-  if (status === 401) response.setHeader('WWW-Authenticate', ['Bearer realm="siftcast"', 'Basic realm="siftcast"'])
+  // The page's script would wait behind that prompt, and never learn that its token was refused.
+  const prompt = 'siftcast-page' in response.req.headers ? [] : ['Basic realm="siftcast"']
+  if (status === 401) response.setHeader('WWW-Authenticate', ['Bearer realm="siftcast"', ...prompt])
   if (status === 429 || status === 503) response.setHeader('Retry-After', 1)
   send(response, jsonAnswer({ error: failure, ...details }, status))
   closeAfterUnreadBody(response)

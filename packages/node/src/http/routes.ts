@@ -1,6 +1,7 @@
 import type { LaunchedPeer } from '../api/internal.js'
 import { quote } from '../base/input-errors.js'
-import { dashboardFile, overviewOf } from './dashboard.js'
+import { dashboardFile } from './dashboard/files.js'
+import { dashboardRoutes } from './dashboard/routes.js'
 import { diskMeter } from './disk-use.js'
 import { type Answer, type Exchange, jsonAnswer, send } from './exchange.js'
 import { HttpError } from './failure.js'
@@ -12,32 +13,21 @@ import { serveEvents } from './gateway/streams.js'
 import { serveView } from './gateway/views.js'
 import type { Guard } from './guard.js'
 import { METRICS_TYPE, renderMetrics } from './metrics.js'
+import { allow, decodeName } from './request-checks.js'
 
 const DOMAIN_PATH = /^\/domains\/([^/]+)\/(events|history|view)$/
-
-function allow({ request, response }: Exchange, ...methods: string[]): void {
-  if (methods.includes(request.method ?? '')) return
-  response.setHeader('Allow', methods.join(', '))
-  throw new HttpError('ERR_METHOD', `this route does not take ${request.method ?? ''}; use ${methods.join(' or ')}`)
-}
-
-function decodeName(encoded: string): string {
-  try {
-    return decodeURIComponent(encoded)
-  } catch {
-    throw new HttpError('ERR_USAGE', `the domain ${quote(encoded)} is not percent-encoded UTF-8; write % as %25`)
-  }
-}
 
 /** Which guards a request must pass, and who answers it. */
 export function routesOf(
   peer: LaunchedPeer,
   guard: Guard,
   dataDir: string | undefined,
+  closing: AbortSignal,
 ): (exchange: Exchange) => Promise<void> {
   const domains = new GatewayDomains(peer)
   const intake = new Intake(domains)
   const fanOut = new FanOut(domains)
+  const answerPage = dashboardRoutes(peer, fanOut, closing)
   const measureDisk = dataDir === undefined ? undefined : diskMeter(dataDir)
 
   async function read(path: string): Promise<Answer> {
@@ -49,8 +39,6 @@ export function routesOf(
       }
       case '/metrics':
         return { type: METRICS_TYPE, body: await renderMetrics(peer.status(), fanOut.size, await measureDisk?.()) }
-      case '/dashboard/overview':
-        return jsonAnswer(overviewOf(peer.status()))
     }
     const file = await dashboardFile(path)
     if (file !== undefined) return file
@@ -62,7 +50,7 @@ export function routesOf(
     const { request, response, path } = exchange
     const { headers } = request
     guard.checkHost(headers)
-    // A link on any page may lead to the dashboard, which does nothing until its user acts.
+    // A link on any page may lead to the dashboard, which opens no unknown domain until its user acts.
     if (path !== '/' || headers['sec-fetch-dest'] !== 'document') guard.checkOrigin(headers)
     if (path !== '/healthz') guard.checkToken(headers)
 
@@ -76,6 +64,8 @@ export function routesOf(
       allow(exchange, 'GET')
       return fanOut.admit(() => (route === 'view' ? serveView : serveHistory)(fanOut, exchange, decodeName(domain)))
     }
+    const forPage = answerPage(exchange)
+    if (forPage !== undefined) return send(response, jsonAnswer(forPage))
     const answer = await read(path)
     allow(exchange, 'GET', 'HEAD')
     send(response, answer)

@@ -42,9 +42,10 @@ function closeWithConnection(response: ServerResponse): void {
 export async function serveHttp(peer: LaunchedPeer, options: HttpOptions): Promise<HttpServer> {
   const { token, tls } = options
   const address = await resolveServerAddress('--http', options.address, 8080)
-  const serve = routesOf(peer, new Guard(address, token, () => peer.addresses(), tls?.cert), options.dataDir)
+  const guard = new Guard(address, token, () => peer.addresses(), tls?.cert)
   const closing = new AbortController()
   setMaxListeners(0, closing.signal)
+  const serve = routesOf(peer, guard, options.dataDir, closing.signal)
   const unanswered = new Set<ServerResponse>()
 
   // A request has no deadline, since a publisher may feed one for as long as it runs.

@@ -163,7 +163,7 @@ export function describeFault(fault: DialFault, address: string): string {
     case 'unknownHost':
       return `the host name in ${address} is not known; check its spelling`
     case 'unsupported':
-      return `${address} cannot be dialled from here; give a TCP address or, in a browser, a /ws one`
+      return `${address} cannot be dialled from here; give a TCP address or, in a browser, a /ws one, as in ws://127.0.0.1:4711`
     case 'silent':
       return `${address} does not answer; check the address, any firewall and the network key`
   }

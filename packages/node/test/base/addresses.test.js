@@ -11,6 +11,11 @@ describe('addresses', () => {
       [' localhost:0 ', 'listen', '/ip4/127.0.0.1/tcp/0'],
       ['[::1]:4710', 'listen', '/ip6/::1/tcp/4710'],
       ['peer-1.example:80', 'announce', '/dns/peer-1.example/tcp/80'],
+      ['ws://localhost:4711', 'bootstrap', '/ip4/127.0.0.1/tcp/4711/ws'],
+      ['ws://[::1]:0', 'listen', '/ip6/::1/tcp/0/ws'],
+      ['ws://peer.example:80', 'bootstrap', '/dns/peer.example/tcp/80/ws'],
+      [' WSS://peer.example/ ', 'announce', '/dns/peer.example/tcp/443/tls/ws'],
+      ['wss://localhost:8443', 'bootstrap', '/dns/localhost/tcp/8443/tls/ws'],
       [`/ip4/127.0.0.1/tcp/1/ws/p2p/${PEER}`, 'bootstrap', `/ip4/127.0.0.1/tcp/1/ws/p2p/${PEER}`],
       [`/ip4/127.0.0.1/tcp/1/p2p/${PEER}`, 'listen', '/ip4/127.0.0.1/tcp/1'],
     ]
@@ -32,6 +37,8 @@ describe('addresses', () => {
     ]
     for (const text of unreadable)
       expect(() => parseAddress(text, 'bootstrap'), String(text)).to.throw(AddressError, 'host:port')
+    for (const url of ['ws://', 'ws://a:1/path', 'wss://user@a', 'ws://a?b', 'ws://a:70000'])
+      expect(() => parseAddress(url, 'bootstrap'), url).to.throw(AddressError, 'only a host and a port')
     expect(() => parseAddress('/ip4/127.0.0.1', 'bootstrap')).to.throw(AddressError, 'no port')
     expect(() => parseAddress('127.0.0.1:0', 'bootstrap')).to.throw(AddressError, 'port 0')
     expect(() => parseAddress('peer.example:1', 'listen')).to.throw(AddressError, 'IP address')

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import type { SiftcastEvent } from '../../api/domain.js'
 import type { BulkSubscription } from '../../api/internal.js'
 import { markHandled } from '../../base/waiting.js'
-import type { Exchange } from '../exchange.js'
+import type { Reading } from '../exchange.js'
 import type { FanOut } from './fan-out.js'
 
 export interface Relaying {
@@ -40,7 +40,7 @@ export class Backlog {
 
   constructor(
     private readonly fanOut: FanOut,
-    private readonly exchange: Exchange,
+    private readonly exchange: Reading,
   ) {}
 
   get isEmpty(): boolean {

@@ -1,6 +1,6 @@
 import type { SiftcastEvent } from '../../api/domain.js'
 import { StoppedError } from '../../api/errors.js'
-import type { Exchange } from '../exchange.js'
+import type { Reading } from '../exchange.js'
 import { failureOf } from '../failure.js'
 import type { GatewayDomains } from './domains.js'
 
@@ -26,7 +26,7 @@ export class EventStream {
   private readonly waits: boolean
 
   constructor(
-    private readonly exchange: Exchange,
+    private readonly exchange: Reading,
     private readonly domains: GatewayDomains,
   ) {
     this.waits = /\btext\/event-stream\b/i.test(exchange.request.headers.accept ?? '')

@@ -1,7 +1,7 @@
 import { parseFilter } from '@siftcast/schema'
 import type { Gap } from '../../api/domain.js'
 import { envelopeOf } from '../../output/event-writer.js'
-import type { Exchange } from '../exchange.js'
+import type { Reading } from '../exchange.js'
 import { failureOf } from '../failure.js'
 import { Backlog } from './backlog.js'
 import type { FanOut } from './fan-out.js'
@@ -10,7 +10,7 @@ import { checkParameters, countIn, flagIn } from './parameters.js'
 const lineOf = (value: object): string => `${JSON.stringify(value)}\n`
 
 /** `GET /domains/NAME/history`: a fetch as NDJSON, in the form of `fetch --cursor`. */
-export function serveHistory(fanOut: FanOut, exchange: Exchange, name: string): Promise<void> {
+export function serveHistory(fanOut: FanOut, exchange: Reading, name: string): Promise<void> {
   const { query, response, signal } = exchange
   checkParameters(query, ['filter', 'since', 'until', 'after', 'before', 'last', 'latest'])
   const filter = parseFilter(query.get('filter') ?? '')

@@ -1,8 +1,8 @@
 import { parseFilter, type Filter } from '@siftcast/schema'
 import type { Gap, SiftcastEvent } from '../../api/domain.js'
 import type { Stream } from '../../api/internal.js'
-import type { Exchange } from '../exchange.js'
-import { Backlog } from './backlog.js'
+import type { Reading } from '../exchange.js'
+import { Backlog, type Relaying } from './backlog.js'
 import { bookmarkIn, idOf } from './event-ids.js'
 import { EventStream, messageOf, notice } from './event-stream.js'
 import type { FanOut } from './fan-out.js'
@@ -27,7 +27,12 @@ function sharedMessageOf(event: SiftcastEvent): string | Buffer {
 }
 
 /** `GET /domains/NAME/events`: a subscription as Server-Sent Events, consumed only as fast as the client reads. */
-export function serveEvents(fanOut: FanOut, exchange: Exchange, name: string): Promise<void> {
+export function serveEvents(
+  fanOut: FanOut,
+  exchange: Reading,
+  name: string,
+  textOf: Relaying['textOf'] = sharedMessageOf,
+): Promise<void> {
   const { query } = exchange
   checkParameters(query, ['filter', 'since', 'latest', 'ordered'])
   flagIn(query, 'ordered')
@@ -36,6 +41,7 @@ export function serveEvents(fanOut: FanOut, exchange: Exchange, name: string): P
     name,
     filter: parseFilter(query.get('filter') ?? ''),
     replay,
+    textOf,
   }).run()
 }
 
@@ -43,6 +49,7 @@ interface Asked {
   name: string
   filter: Filter
   replay: { since: string | undefined; latest: boolean }
+  textOf: Relaying['textOf']
 }
 
 class SubscriptionStream {
@@ -56,7 +63,7 @@ class SubscriptionStream {
 
   constructor(
     private readonly fanOut: FanOut,
-    private readonly exchange: Exchange,
+    private readonly exchange: Reading,
     private readonly asked: Asked,
   ) {
     this.stream = new EventStream(exchange, fanOut.domains)
@@ -112,7 +119,7 @@ class SubscriptionStream {
     stream.keepAlive = () =>
       backlog.isEmpty ? this.idLine(subscription, Infinity)?.concat(notice('position', {})) : undefined
     return backlog.relay(subscription, {
-      textOf: sharedMessageOf,
+      textOf: this.asked.textOf,
       write: (pieces) => this.write(subscription, pieces),
     })
   }

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import type { Gap, ViewChange } from '../../api/domain.js'
 import type { BulkView } from '../../api/internal.js'
 import { markHandled } from '../../base/waiting.js'
-import type { Exchange } from '../exchange.js'
+import type { Reading } from '../exchange.js'
 import { EventStream, messageOf, notice } from './event-stream.js'
 import type { FanOut } from './fan-out.js'
 import { checkParameters } from './parameters.js'
@@ -12,7 +12,12 @@ import { checkParameters } from './parameters.js'
 const MAX_WRITE_CHARS = 256 * 1024
 
 /** `GET /domains/NAME/view`: a view as Server-Sent Events. Each connection begins with an `enter` for every value. */
-export function serveView(fanOut: FanOut, exchange: Exchange, name: string): Promise<void> {
+export function serveView(
+  fanOut: FanOut,
+  exchange: Reading,
+  name: string,
+  textOf = ({ event, type }: ViewChange): string => messageOf(event, type),
+): Promise<void> {
   const { query, response, signal } = exchange
   checkParameters(query, ['filter'])
   const filter = parseFilter(query.get('filter') ?? '')
@@ -40,7 +45,7 @@ export function serveView(fanOut: FanOut, exchange: Exchange, name: string): Pro
   async function send(changes: ViewChange[]): Promise<void> {
     let text = ''
     for (const change of changes) {
-      text += messageOf(change.event, change.type)
+      text += textOf(change)
       if (text.length < MAX_WRITE_CHARS && change !== changes.at(-1)) continue
       const piece = Buffer.from(text)
       text = ''

@@ -1,4 +1,5 @@
 // Everything on the page is built here from nodes and text, never from markup, so no event or name can become HTML.
+import { patch } from './patch.js'
 
 export type Child = Node | string
 type Attributes = Record<string, string | number>
@@ -23,13 +24,20 @@ export function find<Kind extends HTMLElement>(id: string, kind: new () => Kind)
   throw new Error(`the page has no ${kind.name} named ${id}`)
 }
 
-/** Leaves an unchanged part alone, which keeps the user's selection, scrolling and tooltips in it. */
 export function show(id: string, ...children: Child[]): void {
-  const target = find(id, HTMLElement)
-  const next = html('div', {}, ...children).childNodes
-  const isSame = (node: Node, index: number): boolean => node.isEqualNode(target.childNodes[index] ?? null)
-  if (next.length !== target.childNodes.length || ![...next].every(isSame)) target.replaceChildren(...next)
+  patch(find(id, HTMLElement), [...html('div', {}, ...children).childNodes])
 }
+
+/** Hears the clicks in any element with this `data-action`, and gives its `data-value`. Drawn elements have no listeners. */
+export function onAction(action: string, act: (value: string) => void): void {
+  document.addEventListener('click', ({ target }) => {
+    const element = target instanceof Element ? target.closest<HTMLElement>('[data-action]') : null
+    if (element?.dataset.action === action && element.ariaDisabled !== 'true') act(element.dataset.value ?? '')
+  })
+}
+
+/** Text from users, whose direction is not to affect what is around it. */
+export const userText = (text: string): HTMLElement => html('bdi', {}, text)
 
 /** Peer ids all start alike. */
 export const shortId = (peer: string): string => peer.slice(-6)

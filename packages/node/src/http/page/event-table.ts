@@ -1,68 +1,89 @@
-import type { SiftcastEvent } from '../../api/domain.js'
-import { html, shortId } from './elements.js'
+import { type Child, find, html, shortId, show, userText } from './elements.js'
+import { isNumber } from './json-text.js'
+import { pagesOf } from './paging.js'
+import { base64Bytes, count, moment, size } from './quantities.js'
+import { type EventRow, eventsIn, PAGE_ROWS, type Row } from './rows.js'
+import type { Pause, State, Watch } from './state.js'
 
 const MAX_COLUMNS = 40
-const MAX_CELL_CHARS = 500
+const MAX_CELL_CHARS = 100
 
-/** A number whose digits a double would change. */
-class WrittenNumber {
-  constructor(readonly text: string) {}
+interface Column {
+  name: string
+  class: string
+}
 
-  toJSON(): string {
-    return this.text
+const shortened = (text: string): string => (text.length > MAX_CELL_CHARS ? `${text.slice(0, MAX_CELL_CHARS)}…` : text)
+
+const cellText = (json = ''): string => shortened(json.startsWith('"') ? (JSON.parse(json) as string) : json)
+
+function extrasOf({ envelope: { payload, attachment } }: EventRow): string {
+  const extras = payload === null ? [] : [`payload ${size(base64Bytes(payload))}`]
+  if (attachment !== undefined) extras.push(`attachment ${size(attachment.size)}`)
+  return extras.join(', ')
+}
+
+function tableRow(row: Row, columns: Column[]): HTMLElement {
+  if (row.kind === 'gap') {
+    const cell = html('td', { colspan: columns.length + 2, class: 'warning' }, `Gap: ${row.reason}`)
+    return html('tr', { 'data-key': row.key, class: 'gap' }, cell)
   }
+  return html(
+    'tr',
+    { 'data-key': row.key, 'data-action': 'open', 'data-value': row.key },
+    html('td', {}, html('button', { type: 'button', class: 'link', 'aria-haspopup': 'dialog' }, moment(row.time))),
+    ...columns.map((column) => html('td', { class: column.class }, userText(cellText(row.members.get(column.name))))),
+    html('td', { class: 'meta' }, [shortId(row.envelope.publisher), extrasOf(row)].filter(Boolean).join(' · ')),
+  )
 }
 
-type Shown = Pick<SiftcastEvent<Record<string, unknown>>, 'time' | 'publisher' | 'data'>
-
-function keepDigits(_key: string, value: unknown, { source }: { source?: string } = {}): unknown {
-  const isInexact = typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER
-  return isInexact && source !== undefined ? new WrittenNumber(source) : value
-}
-
-const isNumber = (value: unknown): boolean => typeof value === 'number' || value instanceof WrittenNumber
-
-function textOf(value: unknown): string {
-  if (value === undefined) return ''
-  const text = typeof value === 'string' ? value : value instanceof WrittenNumber ? value.text : JSON.stringify(value)
-  return text.length > MAX_CELL_CHARS ? `${text.slice(0, MAX_CELL_CHARS)}…` : text
-}
-
-/**
- * A row for each of the gateway's messages, and a column for each attribute that one of them has. `names` is brought up
- * to date, and carries the order of the columns from one drawing to the next.
- */
-export function eventTable(messages: string[], names: Set<string>): HTMLElement {
-  const events = messages
-    .map((message) => JSON.parse(message, keepDigits) as Shown)
-    .map((event) => ({ ...event, values: new Map(Object.entries(event.data)) }))
-  const present = new Set(events.toReversed().flatMap(({ values }) => [...values.keys()]))
-  for (const name of names) if (!present.has(name)) names.delete(name)
-  for (const name of present) names.add(name)
-  const columns = [...names].slice(0, MAX_COLUMNS).map((name) => {
-    const isNumeric = events.every(({ values }) => isNumber(values.get(name) ?? 0))
-    return { name, class: isNumeric ? 'number' : '' }
+/** A column for each attribute that one of the rows has. */
+function table(rows: Row[]): HTMLElement {
+  const events = eventsIn(rows)
+  const names = [...new Set(events.toReversed().flatMap(({ members }) => [...members.keys()]))]
+  const columns = names.slice(0, MAX_COLUMNS).map((name) => {
+    return { name, class: events.every(({ members }) => isNumber(members.get(name) ?? '0')) ? 'number' : '' }
   })
   const head = html(
     'tr',
     {},
     html('th', { class: 'meta' }, 'published'),
-    ...columns.map((column) => html('th', { class: column.class }, textOf(column.name))),
+    ...columns.map((column) => html('th', { class: column.class }, userText(shortened(column.name) || '""'))),
     html('th', { class: 'meta' }, 'by'),
   )
-  const rows = events.map(({ time, publisher, values }) =>
-    html(
-      'tr',
-      {},
-      html('td', { class: 'meta' }, new Date(time).toTimeString().slice(0, 8)),
-      ...columns.map((column) => {
-        const text = textOf(values.get(column.name))
-        return html('td', { class: column.class, title: text }, text)
-      }),
-      html('td', { class: 'meta', title: publisher }, shortId(publisher)),
-    ),
+  const left = names.length - columns.length
+  const caption = left > 0 ? [html('caption', { class: 'meta' }, `Open a row for ${count(left)} more attributes`)] : []
+  return html(
+    'table',
+    {},
+    ...caption,
+    html('thead', {}, head),
+    html('tbody', {}, ...rows.map((row) => tableRow(row, columns))),
   )
-  const left = names.size - columns.length
-  const caption = left > 0 ? [html('caption', { class: 'meta' }, `${left} more attributes are not shown`)] : []
-  return html('table', {}, ...caption, html('thead', {}, head), html('tbody', {}, ...rows))
+}
+
+function emptyText({ phase, past, query }: Watch): string {
+  if (phase === 'stopped') return 'No event matched.'
+  if (past === 'loading') return 'Looking for stored events.'
+  return query.mode === 'view' ? 'No value matches now.' : 'Waiting for an event that matches.'
+}
+
+function noteOf({ query, past }: Watch, pages: Pause, shown: number): Child[] {
+  const notes = shown > 0 ? [`rows ${count(pages.offset + 1)} to ${count(pages.offset + shown)}`] : []
+  if (past === 'none') notes.push('the domain keeps no history')
+  if (pages.isLoading) notes.push('fetching older events')
+  const filter = query.filter.trim() === '' ? [] : [' where ', html('code', {}, userText(shortened(query.filter)))]
+  return [userText(query.domain), ...filter, ...notes.map((note) => ` · ${note}`)]
+}
+
+export function scrollToFirstRow(): void {
+  find('events', HTMLElement).scrollTop = 0
+}
+
+export function showEvents({ watch, pause }: Pick<State, 'watch' | 'pause'>): void {
+  const pages = pagesOf({ watch, pause })
+  if (watch === undefined || pages === undefined) return
+  const rows = pages.rows.slice(pages.offset, pages.offset + PAGE_ROWS)
+  show('rows-note', ...noteOf(watch, pages, rows.length))
+  show('events', rows.length > 0 ? table(rows) : html('p', { class: 'empty' }, emptyText(watch)))
 }

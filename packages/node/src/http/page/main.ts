@@ -1,36 +1,56 @@
-import type { Overview } from '../dashboard.js'
-import { Rates } from './rates.js'
-import { showAddresses, showHealth, showIdentity, showLinks, showState, showSubscriptions } from './summary.js'
+import { showDomains } from './domains.js'
+import { onAction } from './elements.js'
+import { enableDialog, showDialog } from './event-dialog.js'
+import { scrollToFirstRow, showEvents } from './event-table.js'
+import { showHealth } from './health.js'
+import { followLink, linkedQuery, writeLink } from './link.js'
+import { showNotices } from './notices.js'
+import { showNewer, showOlder, togglePause } from './paging.js'
+import { showAddresses, showLinks, showSubscriptions } from './peer-lists.js'
+import { showPeerState } from './peer-state.js'
+import { enablePlot, showPlot } from './plot.js'
+import { keepRefreshing, refresh, toggleDomain } from './polling.js'
+import { showRates } from './rates.js'
+import { onChange } from './state.js'
 import { showTrees } from './trees.js'
-import { enableWatching, suggestDomains } from './watch.js'
+import { enableForm, fillForm, showControls, suggestDomains } from './watch-form.js'
+import { stopWatching } from './watching.js'
 
-const REFRESH_MS = 1000
-const ANSWER_TIMEOUT_MS = 5000
+onChange(['overview', 'fault'], showPeerState)
+onChange(['samples'], showRates)
+onChange(['overview'], ({ overview }) => {
+  if (overview === undefined) return
+  for (const part of [showHealth, showTrees, showLinks, showSubscriptions, showAddresses, suggestDomains])
+    part(overview)
+})
+onChange(['overview', 'expanded'], showDomains)
+onChange(['overview', 'fault', 'attempt', 'watch', 'pause'], showControls)
+onChange(['overview', 'attempt', 'watch', 'pause'], showNotices)
+onChange(['watch', 'pause'], showEvents)
+onChange(['watch', 'pause', 'plotted'], showPlot)
+onChange(['opened', 'copyNote'], showDialog)
+onChange(['watch', 'plotted'], writeLink)
 
-const rates = new Rates()
+enableForm()
+enablePlot()
+enableDialog()
+onAction('stop', stopWatching)
+onAction('pause', togglePause)
+onAction('newer', showNewer)
+onAction('older', () => void showOlder())
+for (const action of ['newer', 'older']) onAction(action, scrollToFirstRow)
+onAction('domain', toggleDomain)
 
-async function fetchOverview(): Promise<Overview | undefined> {
-  try {
-    // The page's own URL may hold a password, which `fetch` refuses.
-    const url = new URL('dashboard/overview', location.origin + location.pathname)
-    const response = await fetch(url, { signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS) })
-    return response.ok ? ((await response.json()) as Overview) : undefined
-  } catch {
-    return undefined
-  }
+function openLink(isReload: boolean): void {
+  const query = linkedQuery()
+  if (query === undefined) return
+  fillForm(query)
+  followLink(query, { isReload })
 }
 
-async function refresh(): Promise<void> {
-  const overview = await fetchOverview()
-  setTimeout(() => void refresh(), REFRESH_MS)
-  document.body.classList.toggle('stale', overview === undefined)
-  if (overview === undefined) return showState('No answer from the peer', 'error')
-  for (const part of [showIdentity, showHealth, showTrees, showLinks, showSubscriptions, showAddresses]) part(overview)
-  rates.show(overview)
-  suggestDomains([
-    ...new Set([...overview.domains.map(({ name }) => name), ...overview.trees.map(({ domain }) => domain)]),
-  ])
-}
-
-enableWatching()
-void refresh()
+const isLinked = linkedQuery() !== undefined
+await refresh()
+const [navigation] = performance.getEntriesByType('navigation')
+if (isLinked) openLink(navigation instanceof PerformanceNavigationTiming && navigation.type === 'reload')
+addEventListener('hashchange', () => openLink(false))
+void keepRefreshing()

@@ -14,3 +14,22 @@ export function scaleBytes(bytes: number): [amount: string, unit: string] {
 }
 
 export const size = (bytes: number): string => scaleBytes(bytes).join(' ')
+
+export const base64Bytes = (base64: string): number =>
+  (base64.length * 3) / 4 - base64.slice(-2).replace(/[^=]/g, '').length
+
+/** In UTC. A publisher's clock may give a number that is no date. */
+export function instant(epochMs: number): string {
+  const date = new Date(epochMs)
+  return Number.isNaN(date.getTime()) ? String(epochMs) : date.toISOString()
+}
+
+/** In local time, with the date unless it is today. */
+export function moment(epochMs: number): string {
+  const date = new Date(epochMs)
+  if (Number.isNaN(date.getTime())) return String(epochMs)
+  const time = date.toTimeString().slice(0, 8)
+  if (date.toDateString() === new Date().toDateString()) return time
+  const day = [date.getFullYear(), date.getMonth() + 1, date.getDate()].map((part) => String(part).padStart(2, '0'))
+  return `${day.join('-')} ${time}`
+}

@@ -1,6 +1,8 @@
-import type { Overview } from '../dashboard.js'
 import { html, show, svg } from './elements.js'
 import { count, measure, scaleBytes, size } from './quantities.js'
+import type { State } from './state.js'
+
+type Counts = State['samples'][number]
 
 const CHART_MS = 60_000
 const CHART_WIDTH = 100
@@ -8,22 +10,19 @@ const CHART_HEIGHT = 40
 
 interface Meter {
   name: string
-  meaning: string
   isBytes?: boolean
-  read: (overview: Overview) => number
+  read: (counts: Counts) => number
 }
 
 const METERS: Meter[] = [
-  { name: 'Published', meaning: 'Events signed by this peer', read: ({ counters }) => counters.published },
-  { name: 'Delivered', meaning: "Events for this peer's subscriptions", read: ({ counters }) => counters.delivered },
+  { name: 'Published', read: ({ counters }) => counters.published },
+  { name: 'Delivered', read: ({ counters }) => counters.delivered },
   {
     name: 'Sent to peers',
-    meaning: 'Copies of events sent to roots, holders and subscribers',
     read: ({ counters: each }) => each.copiesToRoot + each.copiesToHolder + each.copiesDown + each.copiesPulled,
   },
   {
     name: 'Traffic',
-    meaning: 'Bytes in and out on all links',
     isBytes: true,
     read: ({ nodeCounters }) => nodeCounters.bytesSent + nodeCounters.bytesReceived,
   },
@@ -31,15 +30,14 @@ const METERS: Meter[] = [
 
 interface Sample {
   atMs: number
-  total: number
   perSecond: number
 }
 
 function chart(samples: Sample[], nowMs: number): SVGElement {
   const peak = Math.max(1, ...samples.map(({ perSecond }) => perSecond))
   // During the first minute, the samples so far are stretched to the full width.
-  const spanMs = Math.min(CHART_MS, Math.max(1, nowMs - (samples[1]?.atMs ?? nowMs)))
-  const points = samples.slice(1).map(({ atMs, perSecond }) => ({
+  const spanMs = Math.min(CHART_MS, Math.max(1, nowMs - (samples[0]?.atMs ?? nowMs)))
+  const points = samples.map(({ atMs, perSecond }) => ({
     x: CHART_WIDTH * (1 - (nowMs - atMs) / spanMs),
     y: CHART_HEIGHT - 2 - ((CHART_HEIGHT - 6) * perSecond) / peak,
   }))
@@ -52,32 +50,36 @@ function chart(samples: Sample[], nowMs: number): SVGElement {
   )
 }
 
-/** A tile per meter, with its last minute as a chart. */
-export class Rates {
-  private readonly samples = new Map<Meter, Sample[]>()
-
-  show(overview: Overview): void {
-    show('rates', ...METERS.map((meter) => this.tile(meter, overview)))
-  }
-
-  private tile(meter: Meter, overview: Overview): HTMLElement {
-    const [atMs, total] = [overview.uptimeMs, meter.read(overview)]
-    const earlier = this.samples.get(meter) ?? []
-    const last = earlier.at(-1)
+function ratesOf({ read }: Meter, counts: Counts[]): Sample[] {
+  let samples: Sample[] = []
+  for (const [at, now] of counts.entries()) {
+    const last = counts[at - 1]
     // A peer that has restarted counts from zero again.
-    const follows = last !== undefined && last.atMs < atMs && last.total <= total
-    const perSecond = follows ? (1000 * (total - last.total)) / (atMs - last.atMs) : 0
-    const kept = follows ? earlier.filter((sample) => sample.atMs > atMs - CHART_MS - 3000) : []
-    const samples = [...kept, { atMs, total, perSecond }]
-    this.samples.set(meter, samples)
-
-    const [amount, unit] = meter.isBytes ? scaleBytes(perSecond) : [measure(perSecond), 'events']
-    return html(
-      'div',
-      { class: 'rate', title: meter.meaning },
-      html('p', {}, meter.name, html('small', {}, `${(meter.isBytes ? size : count)(total)} in all`)),
-      html('p', {}, html('strong', {}, follows ? amount : '–'), html('small', {}, `${unit}/s`)),
-      chart(samples, atMs),
-    )
+    if (last === undefined || last.uptimeMs >= now.uptimeMs || read(last) > read(now)) samples = []
+    else
+      samples.push({
+        atMs: now.uptimeMs,
+        perSecond: (1000 * (read(now) - read(last))) / (now.uptimeMs - last.uptimeMs),
+      })
   }
+  return samples
+}
+
+function tile(meter: Meter, counts: Counts[], newest: Counts): HTMLElement {
+  const samples = ratesOf(meter, counts)
+  const perSecond = samples.at(-1)?.perSecond ?? 0
+  const [amount, unit] = meter.isBytes ? scaleBytes(perSecond) : [measure(perSecond), 'events']
+  return html(
+    'div',
+    { class: 'rate' },
+    html('p', {}, meter.name, html('small', {}, `${(meter.isBytes ? size : count)(meter.read(newest))} in all`)),
+    html('p', {}, html('strong', {}, samples.length > 0 ? amount : '–'), html('small', {}, `${unit}/s`)),
+    chart(samples, newest.uptimeMs),
+  )
+}
+
+/** A tile per meter, with its last minute as a chart. */
+export function showRates({ samples }: Pick<State, 'samples'>): void {
+  const newest = samples.at(-1)
+  if (newest !== undefined) show('rates', ...METERS.map((meter) => tile(meter, samples, newest)))
 }

@@ -1,5 +1,5 @@
-import type { Overview } from '../dashboard.js'
-import { asPeer, html, shortId, show, svg } from './elements.js'
+import type { Overview } from '../dashboard/overview.js'
+import { asPeer, html, shortId, show, svg, userText } from './elements.js'
 import { count, counted } from './quantities.js'
 
 type Tree = Overview['trees'][number]
@@ -17,23 +17,21 @@ const edge = (fromY: number, x: number, y: number, kind = ''): SVGElement =>
 const below = (x: number, text: string): SVGElement => svg('text', { x, y: LEAF_Y + 22, 'text-anchor': 'middle' }, text)
 const beside = (y: number, text: string): SVGElement => svg('text', { x: MIDDLE + 18, y: y + 4 }, text)
 const dot = (cx: number, cy: number, r = 6): SVGElement => svg('circle', { cx, cy, r })
-const group = (kind: string, title: string, ...parts: SVGElement[]): SVGElement =>
-  svg('g', { class: kind }, svg('title', {}, title), ...parts)
+const group = (kind: string, ...parts: SVGElement[]): SVGElement => svg('g', { class: kind }, ...parts)
 
 function leavesOf({ children, subscriptions }: Tree): Leaf[] {
   const room = MAX_LEAVES - Math.min(subscriptions, 1)
   const shown = children.length > room ? children.slice(0, room - 1) : children
-  const rest = children.slice(shown.length).map(({ peer }) => shortId(peer))
+  const rest = children.length - shown.length
   const leaves = shown.map(
     ({ peer, full }): Leaf =>
       (x) =>
-        asPeer(group('child', peer, dot(x, LEAF_Y), below(x, shortId(peer))), peer, full),
+        asPeer(group('child', dot(x, LEAF_Y), below(x, shortId(peer))), peer, full),
   )
-  if (rest.length > 0) leaves.push((x) => group('more', rest.join(', '), dot(x, LEAF_Y), below(x, `+${rest.length}`)))
+  if (rest > 0) leaves.push((x) => group('more', dot(x, LEAF_Y), below(x, `+${rest}`)))
   if (subscriptions === 0) return leaves
   const square = (x: number): SVGElement => svg('rect', { x: x - 6, y: LEAF_Y - 6, width: 12, height: 12, rx: 2 })
-  const title = `${counted(subscriptions, 'subscription')} of this peer`
-  return [...leaves, (x) => group('local', title, square(x), below(x, counted(subscriptions, 'sub')))]
+  return [...leaves, (x) => group('local', square(x), below(x, counted(subscriptions, 'sub')))]
 }
 
 /** Events flow downward: from the parent, through this peer, to its children and its own subscriptions. */
@@ -45,8 +43,8 @@ function drawing(tree: Tree, { peer: self, full }: Overview): SVGElement {
   const ring = root ? [svg('circle', { class: 'ring', cx: MIDDLE, cy: selfY, r: 12 })] : []
   const above =
     parent === undefined
-      ? group('', 'Looking for a parent', beside(PARENT_Y, 'joining'))
-      : asPeer(group('parent', parent, dot(MIDDLE, PARENT_Y), beside(PARENT_Y, shortId(parent))), parent, true)
+      ? group('', beside(PARENT_Y, 'joining'))
+      : asPeer(group('parent', dot(MIDDLE, PARENT_Y), beside(PARENT_Y, shortId(parent))), parent, true)
   const place = root ? 'The root' : parent === undefined ? 'Joining' : `Under ${shortId(parent)}`
   const label = `${place}, with ${counted(children.length, 'child', 'children')} and ${counted(subscriptions, 'subscription')}`
   return svg(
@@ -54,11 +52,7 @@ function drawing(tree: Tree, { peer: self, full }: Overview): SVGElement {
     { viewBox: `0 0 ${WIDTH} 150`, role: 'img', 'aria-label': label },
     ...leaves.map((_, index) => edge(selfY, xOf(index), LEAF_Y)),
     ...(root ? [] : [edge(PARENT_Y, MIDDLE, selfY, joined ? '' : 'joining'), above]),
-    asPeer(
-      group('self', self, ...ring, dot(MIDDLE, selfY, 8), beside(selfY, root ? 'here: root' : 'here')),
-      self,
-      full,
-    ),
+    asPeer(group('self', ...ring, dot(MIDDLE, selfY, 8), beside(selfY, root ? 'here: root' : 'here')), self, full),
     ...leaves.map((leaf, index) => leaf(xOf(index))),
   )
 }
@@ -82,16 +76,22 @@ const rankOf = ({ index }: Tree): number => ['home', 'schema'].indexOf(index)
 const inReadingOrder = (a: Tree, b: Tree): number =>
   a.domain.localeCompare(b.domain) || rankOf(a) - rankOf(b) || a.index.localeCompare(b.index) || a.cell - b.cell
 
+/** For a tree with more than its drawing has room for. */
+function allChildren({ children, subscriptions }: Tree): HTMLElement[] {
+  if (children.length + Math.min(subscriptions, 1) <= MAX_LEAVES) return []
+  const names = children.map(({ peer }) => shortId(peer)).join(', ')
+  return [html('details', {}, html('summary', {}, `All ${count(children.length)} children`), names)]
+}
+
 function domainSection(trees: [Tree, ...Tree[]], overview: Overview): HTMLElement {
   const [{ domain }] = trees
-  const version = overview.domains.find(({ name }) => name === domain)?.version
   const roots = count(trees.filter(({ root }) => root).length)
-  const note = `${version === undefined ? 'no schema' : `schema version ${version}`} · ${counted(trees.length, 'tree')}, ${roots} rooted here`
+  const note = `${counted(trees.length, 'tree')}, ${roots} rooted here`
   const figures = groupBy(trees, shapeOf).map((alike) => {
-    const cells = alike.map(({ description, key }) => html('code', { title: `key ${key}` }, description))
-    return html('figure', {}, drawing(alike[0], overview), html('figcaption', {}, ...cells))
+    const cells = alike.map(({ description }) => html('code', {}, description))
+    return html('figure', {}, drawing(alike[0], overview), html('figcaption', {}, ...cells, ...allChildren(alike[0])))
   })
-  const heading = html('h3', {}, domain, ' ', html('small', {}, note))
+  const heading = html('h3', {}, userText(domain), ' ', html('small', {}, note))
   return html('section', {}, heading, html('div', { class: 'shapes' }, ...figures))
 }
 
