@@ -120,6 +120,14 @@ describe('the MQTT gateway', () => {
     expect(await client.lines(1)).to.eql(['a fine'])
   })
 
+  it('warns of a condition that reads outside `value`, and not of one that reads within it', async () => {
+    const { url, warnings } = await start()
+    const client = await Client.connect(url)
+    await client.subscribe({ '$where/value.celsius > 30/#': 1, '$where/value = 1/#': 1, '$where/celsius > 30/#': 1 })
+    expect(warnings).to.have.length(1)
+    expect(warnings[0]).to.include('does not declare celsius')
+  })
+
   it('serves more filters than it can name to the network, up to a bound for each client', async () => {
     const { url, warnings } = await start()
     const sender = await Client.connect((await serveMqtt(net, await net.full())).url)

@@ -1,4 +1,4 @@
-import { filterWarnings, formatBytes, SiftcastError } from '@siftcast/schema'
+import { filterWarnings, formatBytes, SiftcastError, type Filter, type Schema } from '@siftcast/schema'
 import { NotAcknowledgedError, StoppedError } from '../api/errors.js'
 import type { BulkDomain } from '../api/internal.js'
 import { quote, UsageError } from '../base/input-errors.js'
@@ -24,6 +24,12 @@ export interface SubscriptionsParts {
 /** As it stands in a session's record. A level has a cost of its own, in the tree of topics. */
 function weightOf(text: string): number {
   return FILTER_OVERHEAD_BYTES + Buffer.byteLength(JSON.stringify(text)) + 8 * text.split('/').length
+}
+
+/** A message's `value` may hold anything, until a schema says what. */
+function warningsOf(condition: Filter, schema: Schema | undefined): string[] {
+  const describesValue = schema?.attributes.some(({ path }) => path[0] === 'value') === true
+  return filterWarnings(condition, schema).filter((each) => describesValue || !/not declare value\b/.test(each))
 }
 
 /** One client's subscriptions, by the text of their topic filters. */
@@ -93,7 +99,7 @@ export class Subscriptions {
     const { text, condition } = topicFilter
     if (!this.byText.has(text)) {
       this.checkRoom(weightOf(text))
-      for (const warning of condition ? filterWarnings(condition, this.parts.domains.messages.schema) : [])
+      for (const warning of condition ? warningsOf(condition, this.parts.domains.messages.schema) : [])
         this.warn(`subscribed to ${quote(text)}: ${warning}`)
     }
     const subscription = { ...topicFilter, recipient: this.outflow, qos, sinceMs, retainedFrom }
