@@ -1,7 +1,9 @@
 // Fan-out and slow clients, at a peer whose heap is capped.
 import { expect } from 'chai'
+import { once } from 'node:events'
 import { connect } from 'node:net'
 import { generate, parser } from 'mqtt-packet'
+import { WebSocket } from 'ws'
 import { peakBytesOf } from '../../bench/real/resident.js'
 import { Client, dropAllClients, startNode } from '../mqtt/client.js'
 import { stopAllClis } from '../support/cli.js'
@@ -117,6 +119,21 @@ describe('MQTT under a heap of 256 MiB', () => {
     await untilAllHave(readers, 151)
     for (const { numbers } of readers) expect(numbers).to.eql(range(151))
     expectUnharmed()
+  })
+
+  it('counts the fragments of a WebSocket message as unfinished, though a ping follows them', async () => {
+    const fragment = Buffer.alloc(2_000_000)
+    for (let count = 0; count < 70; count++) {
+      const socket = new WebSocket(node.url.replace('mqtt:', 'ws:'), 'mqtt').on('error', () => undefined)
+      await once(socket, 'open')
+      // With a CONNECT, so that no deadline ends it first.
+      socket.send(generate({ cmd: 'connect', clientId: '' }))
+      await once(socket, 'message')
+      socket.send(fragment, { fin: false })
+      socket.ping()
+      await once(socket, 'pong')
+    }
+    await node.waitForLine('stderr', /unfinished packets are over 128MiB/)
   })
 
   it('drops the oldest of too many unfinished packets, and serves on', async () => {

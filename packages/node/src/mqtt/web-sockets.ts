@@ -8,6 +8,8 @@ import type { Guard } from './guard.js'
 import { MQTT_LIMITS } from './limits.js'
 
 const SUBPROTOCOL = 'mqtt'
+/** That of a client's ping or pong, with its mask. */
+const CONTROL_HEADER_BYTES = 6
 
 type Fail = (cause: string) => void
 
@@ -23,7 +25,10 @@ function countUnfinished(socket: Duplex, webSocket: WebSocket, unfinished: Unfin
   let bytes = 0
   const reset = (): void => unfinished.note(owner, (bytes = 0))
   socket.prependListener('data', (chunk: Buffer) => unfinished.note(owner, (bytes += chunk.length)))
-  webSocket.on('message', reset).on('ping', reset).on('pong', reset).on('close', reset)
+  // One may come between the fragments of a message, which are still held.
+  const discount = ({ length }: Buffer): void =>
+    unfinished.note(owner, (bytes = Math.max(0, bytes - CONTROL_HEADER_BYTES - length)))
+  webSocket.on('message', reset).on('ping', discount).on('pong', discount).on('close', reset)
 }
 
 /** Gives a function that takes a socket which has begun an HTTP request, and upgrades it, on any path. */
