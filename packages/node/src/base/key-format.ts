@@ -23,7 +23,9 @@ export function encodeKey(kind: KeyKind, secret: Uint8Array): Uint8Array {
 
 /** The secret in a key file. `name` stands for the file in errors, which never quote what it holds. */
 export function decodeKey(kind: KeyKind, file: Uint8Array, name: string): Uint8Array {
-  const [header, encoding, digits = '', ...rest] = new TextDecoder().decode(file).trim().split(/\s+/)
+  // Windows PowerShell's `>` writes UTF-16.
+  const text = new TextDecoder(file[0] === 0xff ? 'utf-16le' : 'utf-8').decode(file)
+  const [header, encoding, digits = '', ...rest] = text.trim().split(/\s+/)
   const found = Object.entries(HEADERS).find(([, known]) => known === header)?.[0]
   const remedy = `make one with: siftcast keygen ${kind} FILE`
   if (found === undefined) throw new KeyFileError(`${name} is not a key file; ${remedy}`)

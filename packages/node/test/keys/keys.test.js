@@ -19,6 +19,12 @@ const secretOf = (byte) => new Uint8Array(32).fill(byte)
 const message = Uint8Array.of(1, 2, 3)
 
 describe('generateKey', () => {
+  it('gives a key that is still read once PowerShell has saved it as UTF-16', async () => {
+    const key = generateKey('network')
+    const saved = Buffer.from(`\ufeff${Buffer.from(key).toString().replaceAll('\n', '\r\n')}`, 'utf16le')
+    expect(await loadSecret('network', saved)).to.eql(await loadSecret('network', key))
+  })
+
   it('gives a new key that is taken for its own kind alone', async () => {
     for (const kind of ['identity', 'network', 'payload']) {
       const secret = await loadSecret(kind, generateKey(kind))
