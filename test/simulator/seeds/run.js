@@ -13,7 +13,7 @@ const COUNTERS = ['repairs', 'rootChanges', 'catchUps', 'resends']
 
 /**
  * Plays one seed: rounds of work under faults, each followed by healing and a deadline to converge.
- * `peers` fixes the size of the network,, and `trace` is given a line for all that happens. With no `views`, filters stay
+ * `peers` fixes the size of the network, and `trace` is given a line for all that happens. With no `views`, filters stay
  * as they are and there is no fleet. With no `work` there is no crew.
  */
 export function runSeed(seed, { beyond = false, views = true, work = true, peers, trace } = {}) {
