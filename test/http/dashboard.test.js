@@ -38,12 +38,29 @@ describe("the dashboard's spools", () => {
     expect((await post(`${url}/dashboard/domains/d/events`)).status).to.equal(200)
   })
 
-  it('need the token and their own origin', async () => {
+  it('expire once their page stops coming, and last while it comes', async () => {
+    const peer = await net.full()
+    const url = `${await serve(net, peer)}/dashboard`
+    const open = async (filter) => (await post(`${url}/domains/d/events?filter=${filter}`)).body.id
+    // The older would expire first if collecting did not renew it.
+    const [kept, abandoned] = [await open('n=1'), await open('n=2')]
+    const filters = () => peer.status().subscriptions.map(({ filter }) => filter)
+    await until(() => filters().length === 2)
+
+    const collectKept = async () => expect((await post(`${url}/spools/${kept}`)).status).to.equal(200)
+    await until(() => collectKept().then(() => filters().length < 2), 'a spool to expire', { pollMs: 250 })
+    expect(filters()).to.eql(['n = 1'])
+    expect((await post(`${url}/spools/${abandoned}`)).status).to.equal(404)
+  })
+
+  it('need the token, their own origin and their own host', async () => {
     const url = await serve(net, await net.full(), { token: 'secret' })
     const headers = { authorization: 'Bearer secret', origin: 'http://other.example' }
+    const misdirected = { method: 'POST', headers: { authorization: 'Bearer secret', host: 'other.example' } }
     for (const route of ['domains/d/events', 'spools/any']) {
       expect((await post(`${url}/dashboard/${route}`)).status).to.equal(401)
       expect((await ask(`${url}/dashboard/${route}`, { method: 'POST', headers })).status).to.equal(403)
+      expect((await ask(`${url}/dashboard/${route}`, misdirected)).body.error.code).to.equal('ERR_HOST')
     }
   })
 })

@@ -40,6 +40,8 @@ export function events(open) {
       ...['11', MARKUP, ''],
     ])
     await tab.shows('#watch-state', 'live · 2 events')
+    // The first watch lets go of its stream only at its next poll.
+    await until(() => peer.status().subscriptions.length < 2)
     expect(peer.status().subscriptions.map(({ filter }) => filter)).to.eql(['n > 10'])
     expect(await tab.texts('main :is(img, b, i, u)')).to.eql([])
 
