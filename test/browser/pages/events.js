@@ -71,6 +71,21 @@ export function events(open) {
     await until(async () => (await listed()) === 'qaukes,quakes')
   })
 
+  it('leaves a pasted link in the URL while it waits, and then puts there the watch that starts', async () => {
+    const { url } = await served({ name: 'd' })
+    const tab = await open(`${url}/#domain=d`)
+    await tab.shows('#watch-state', 'live · 0 events')
+    const hash = () => tab.page.evaluate('location.hash')
+    for (const pasted of ['#domain=other', '#domain=other&plot=n']) {
+      await tab.page.evaluate(`location.hash = '${pasted}'`)
+      await tab.shows('#notices', /The link names other/)
+      expect(await hash()).to.equal(pasted)
+      await watch(tab, { domain: 'd' })
+      await tab.shows('#watch-state, #notices', ['live · 0 events', ''])
+      expect(await hash()).to.equal(pasted.replace('other', 'd'))
+    }
+  })
+
   it('shows the last events at once, and pages back past the rows that it keeps', async () => {
     const { domain, url } = await served({ name: 'd', history: '1h' })
     await publishNumbers(domain, 1150)

@@ -2,8 +2,9 @@
 import { MODES, type Query, type State, state, update } from './state.js'
 import { startWatching } from './watching.js'
 
-export function writeLink({ watch, plotted }: Pick<State, 'watch' | 'plotted'>): void {
-  if (watch === undefined) return
+export function writeLink({ attempt, watch, plotted }: Pick<State, 'attempt' | 'watch' | 'plotted'>): void {
+  // A link that was pasted and has yet to start is not to be overwritten by the watch before it.
+  if (watch === undefined || (attempt !== undefined && attempt.phase !== 'failed')) return
   const { domain, filter, mode, since } = watch.query
   const fields = {
     domain,
@@ -16,7 +17,7 @@ export function writeLink({ watch, plotted }: Pick<State, 'watch' | 'plotted'>):
   if (hash !== written) history.replaceState(null, '', (written = hash))
 }
 
-/** A link that was pasted and has yet to start is not to be overwritten by the watch before it. */
+/** Not `location.hash`, which has a pasted link before `hashchange` tells of it. */
 let written = ''
 
 export function linkedQuery(): Query | undefined {
@@ -28,6 +29,7 @@ export function linkedQuery(): Query | undefined {
 
 /** A peer follows a domain for good once it is named, so a link from any site may start only one that it knows. */
 export function followLink(query: Query, { isReload }: { isReload: boolean }): void {
+  written = ''
   update({ plotted: new URLSearchParams(location.hash.slice(1)).get('plot') ?? '' })
   if (isReload || state().overview?.domains.some(({ name }) => name === query.domain)) startWatching(query)
   else update({ attempt: { query, phase: 'offered' } })

@@ -29,7 +29,7 @@ onChange(['overview', 'attempt', 'watch', 'pause'], showNotices)
 onChange(['watch', 'pause'], showEvents)
 onChange(['watch', 'pause', 'plotted'], showPlot)
 onChange(['opened', 'copyNote'], showDialog)
-onChange(['watch', 'plotted'], writeLink)
+onChange(['attempt', 'watch', 'plotted'], writeLink)
 
 enableForm()
 enablePlot()
