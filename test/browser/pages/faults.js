@@ -82,6 +82,20 @@ export function faults(open) {
     await tab.shows('#state', 'Token refused')
   })
 
+  it('follows a link once the peer answers, if its first answer failed', async () => {
+    const peer = await net.full()
+    await peer.domain({ name: 'd' })
+    const failing = { ...peer }
+    const url = await serve(net, failing)
+    failing.status = () => {
+      throw new Error('not now')
+    }
+    const tab = await open(`${url}/#domain=d`)
+    await tab.shows('#state', 'Refused')
+    failing.status = () => peer.status()
+    await tab.shows('#watch-state, #notices', ['live · 0 events', ''])
+  })
+
   it('works in ten tabs, each with its own filter, and lets go of a stream when its tab leaves', async () => {
     const [peer] = await net.grow(2)
     const domain = await peer.domain({ name: 'd' })

@@ -9,9 +9,9 @@ import { showNewer, showOlder, togglePause } from './paging.js'
 import { showAddresses, showLinks, showSubscriptions } from './peer-lists.js'
 import { showPeerState } from './peer-state.js'
 import { enablePlot, showPlot } from './plot.js'
-import { keepRefreshing, refresh, toggleDomain } from './polling.js'
+import { keepRefreshing, refreshUntilAnswered, toggleDomain } from './polling.js'
 import { showRates } from './rates.js'
-import { onChange } from './state.js'
+import { onChange, state } from './state.js'
 import { showTrees } from './trees.js'
 import { enableForm, fillForm, showControls, suggestDomains } from './watch-form.js'
 import { stopWatching } from './watching.js'
@@ -48,9 +48,10 @@ function openLink(isReload: boolean): void {
   followLink(query, { isReload })
 }
 
-const isLinked = linkedQuery() !== undefined
-await refresh()
+// Only an answer tells whether the peer knows a link's domain.
+await refreshUntilAnswered()
+const isIdle = state().attempt === undefined && state().watch === undefined
 const [navigation] = performance.getEntriesByType('navigation')
-if (isLinked) openLink(navigation instanceof PerformanceNavigationTiming && navigation.type === 'reload')
+if (isIdle) openLink(navigation instanceof PerformanceNavigationTiming && navigation.type === 'reload')
 addEventListener('hashchange', () => openLink(false))
 void keepRefreshing()

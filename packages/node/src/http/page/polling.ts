@@ -10,7 +10,7 @@ const FIRST_EXPANDED = 3
 const MAX_EXPANDED = 16
 
 /** Resolves when the state has the peer's answer, or the reason why there is none. */
-export async function refresh(): Promise<void> {
+async function refresh(): Promise<void> {
   const reports = new URLSearchParams(state().expanded?.map((name) => ['report', name]))
   try {
     const overview = await ask<Overview>(`overview?${reports.toString()}`, { timeoutMs: ANSWER_TIMEOUT_MS })
@@ -21,6 +21,10 @@ export async function refresh(): Promise<void> {
   } catch (error) {
     update({ fault: faultOf(error) })
   }
+}
+
+export async function refreshUntilAnswered(): Promise<void> {
+  for (await refresh(); state().overview === undefined; await refresh()) await wait(REFRESH_MS)
 }
 
 export async function keepRefreshing(): Promise<never> {
