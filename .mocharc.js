@@ -9,6 +9,7 @@ export const SYSTEM_TESTS = [
   'test/history/restart.test.js',
   'test/history/retention.test.js',
   'test/http/curl.test.js',
+  'test/http/dashboard.test.js',
 ]
 
 export default {

@@ -1,8 +1,9 @@
 import { expect } from 'chai'
+import { isDeepStrictEqual } from 'node:util'
 import { defineSchema } from '../../../index.js'
 import { serve } from '../../http/client.js'
 import { withRelays } from '../../support/relay-status.js'
-import { collect, useTestnet } from '../../support/testnet.js'
+import { collect, until, useTestnet } from '../../support/testnet.js'
 import { publishNumbers } from './watching.js'
 
 const PHONE = { width: 360, height: 700 }
@@ -27,6 +28,14 @@ function drawnTrees({ page }) {
   )
 }
 
+function trueTrees(peer) {
+  return peer.status().trees.map(({ description, root, parent = null, children, subscriptions }) => {
+    return { cell: description, root, parent, children: children.map((child) => child.peer).sort(), subscriptions }
+  })
+}
+
+const inOrder = (trees) => trees.toSorted((a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b)))
+
 const overflowOf = ({ page }) => page.$eval('html', (root) => root.scrollWidth - root.clientWidth)
 
 export function figures(open) {
@@ -44,11 +53,12 @@ export function figures(open) {
     const url = await serve(net, peer)
     const tab = await open(url, PHONE)
     await tab.shows('#state', 'Online')
-    const trees = peer.status().trees.map(({ description, root, parent = null, children, subscriptions }) => {
-      return { cell: description, root, parent, children: children.map((child) => child.peer).sort(), subscriptions }
-    })
+    // The page draws what it last polled, and a tree may have changed since.
+    const trees = await until(async () => {
+      const drawn = inOrder(await drawnTrees(tab))
+      return isDeepStrictEqual(drawn, inOrder(trueTrees(peer))) && drawn
+    }, 'the true trees to be drawn')
     expect(trees.flatMap(({ children }) => children)).to.include(light.status().peer)
-    expect(await drawnTrees(tab)).to.have.deep.members(trees)
     await tab.shows('#trees h3 bdi', '<i>d</i>')
 
     const links = await tab.page.$$eval('#links .peer', (all) => all.map((each) => [each.dataset.peer, each.className]))
