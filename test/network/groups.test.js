@@ -71,6 +71,23 @@ describe('groups on real peers', () => {
     expect([first.payload, letters.events[0].payload]).to.eql([Uint8Array.of(1, 2), Uint8Array.of(1, 2)])
   })
 
+  it('sends a letter without the job if that would be too large or too deep', async () => {
+    const [[peer], out] = await start(1)
+    const { warnings } = watch(peer)
+    const letters = collect(await (await peer.domain('failed')).subscribe())
+    const member = await out.consume('', { group: 'g', maxAttempts: 1, deadLetter: 'failed' })
+    await out.publish({}, { payload: new Uint8Array(1024 * 1024 - 2) })
+    await out.publish(`${'{"a":'.repeat(64)}1${'}'.repeat(64)}`)
+    const jobs = [await nextOf(member), await nextOf(member)]
+    for (const job of jobs) await job.retry()
+    await letters.numbers(2)
+
+    expect(letters.events.map(({ data, payload }) => [data, payload])).to.have.deep.members(
+      jobs.map(({ id }) => [{ domain: 'images', group: 'g', id, attempts: 1 }, undefined]),
+    )
+    await until(() => warnings.filter(({ message }) => message.includes('without its data')).length === 2)
+  })
+
   it('reports a job that is given up with no dead letters', async () => {
     const [[peer], out] = await start(1)
     const { warnings } = watch(peer)

@@ -1,5 +1,5 @@
 import type { Founding } from '@siftcast/multicast'
-import { admitEvent, printable } from '@siftcast/schema'
+import { admitEvent, EventError, printable } from '@siftcast/schema'
 import type { SiftcastEvent } from '../api/domain.js'
 import type { BulkDomain } from '../api/internal.js'
 import type { Warning } from '../api/peer.js'
@@ -38,12 +38,24 @@ export class DeadLetters {
     const target = (this.#opened ??= await open(deadLetter))
     // One that the key does not open goes on as it is.
     const payload = job.payload && (cipher?.open(publisher, json, job.payload) ?? job.payload)
-    const letter = admitEvent(
-      `${JSON.stringify({ domain, group, id, attempts }).slice(0, -1)},"data":${json}}`,
-      target.schema,
-    )
-    const { subscribers } = await target.publishAdmitted([{ ...letter, payload }])
+    const bare = JSON.stringify({ domain, group, id, attempts })
+    const whole = `${bare.slice(0, -1)},"data":${json}}`
+    const fits = isWithinLimits(whole, payload)
+    const letter = fits ? { ...admitEvent(whole, target.schema), payload } : admitEvent(bare, target.schema)
+    const { subscribers } = await target.publishAdmitted([letter])
+    if (!fits)
+      report(`went to ${deadLetter} without its data and payload, which are too large or too deep for a letter`)
     if (!subscribers && target.schema?.history === undefined)
       report(`went to ${deadLetter}, which has no subscriber and keeps no history`)
+  }
+}
+
+function isWithinLimits(json: string, payload: Uint8Array | undefined): boolean {
+  try {
+    admitEvent(json, undefined, payload?.length)
+    return true
+  } catch (error) {
+    if (error instanceof EventError) return false
+    throw error
   }
 }

@@ -20,6 +20,12 @@ describe('comments above a CSV header', () => {
     })
   }
 
+  it('do not hide such a header from a table of words by standing below it', async () => {
+    const { data, bad } = await read('#name,town\n# a remark\nAnn,Oslo\nBo,Bern\n')
+    expect([data[0], data.length]).to.eql([{ '#name': 'Ann', town: 'Oslo' }, 2])
+    expect(bad.join()).to.match(/^2: .*not a row/)
+  })
+
   it('are skipped above a table of words, or of one column', async () => {
     expect((await read('# People\n# by name, town\nname,town\nAnn,Oslo\n')).data).to.eql([
       { name: 'Ann', town: 'Oslo' },

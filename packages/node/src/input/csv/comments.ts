@@ -60,7 +60,7 @@ export function countCommentLines(sample: string, { delimiter, headerLine }: Nam
   // In a table of words alone, only the spelling tells.
   const [rival = end] = rivals
   if (marked.length === 1 || (rivals.length === 1 && !PROSE.test(lines[rival] ?? ''))) return rival
-  return firstTight ?? end
+  return firstTight ?? marked.slice(0, 1).find((at) => TIGHT.test(lines[at] ?? '') && fillsRow(at)) ?? end
 }
 
 /** Whether the cells below are numbers or dates, and this one is not of their kind. */
