@@ -12,6 +12,8 @@ export interface Settings {
   maxLightPeers: number
   /** Links of any kind. */
   maxLinks: number
+  /** Its capacity: the copies of events that it should send and receive a second. Beyond it, it passes work to others. */
+  maxCopiesPerSecond: number
   heartbeatMs: number
   /** Silence after which a link is dead. */
   linkTimeoutMs: number
@@ -71,6 +73,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   minPeersForIndices: 32,
   maxLightPeers: 128,
   maxLinks: 512,
+  maxCopiesPerSecond: 100_000,
   heartbeatMs: 1000,
   linkTimeoutMs: 5000,
   viewSwapMs: 5000,
