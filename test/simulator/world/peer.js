@@ -10,6 +10,8 @@ export class Peer {
   process
   /** A machine that is off answers nothing, not even with a refusal. */
   powered = true
+  /** The copies of events that it has sent and received, in all its processes. */
+  copies = 0
 
   constructor(world, name, options = {}) {
     const { light = false, dialable = true, disk = false, skewMs = 0, latencyMs, lookAroundMs, settings } = options
@@ -24,7 +26,12 @@ export class Peer {
     this.latencyMs = latencyMs ?? world.random.spread(0.5, 30)
     this.bytesPerMs = options.bytesPerMs ?? 12_500
     this.lookAroundMs = lookAroundMs
-    this.settings = settings
+    this.settings = options.capacity === undefined ? settings : { ...settings, maxCopiesPerSecond: options.capacity }
+  }
+
+  /** In copies a second. Nothing slows a peer that is over it: a `LoadGauge` only tells. */
+  get capacity() {
+    return this.process.settings.maxCopiesPerSecond
   }
 
   get alive() {

@@ -1,4 +1,5 @@
 import { Codec, Core, DEFAULT_SETTINGS } from '@siftcast/multicast'
+import { eventsCarriedBy } from './capacity.js'
 import { cryptographyOf } from './cryptography.js'
 
 const EPOCH_MS = Date.UTC(2030, 0, 1)
@@ -121,6 +122,7 @@ export class Process {
   #handle(input) {
     const { world } = this
     world.tracer?.input(this.peer, input)
+    if (input.type === 'received') for (const message of input.messages) this.peer.copies += eventsCarriedBy(message)
     if (!this.core.isFull) this.lightAtMs = world.nowMs
     const effects = this.core.handle(input, { monotonicMs: world.nowMs - this.startedAtMs, wallMs: this.wallMs })
     for (const effect of effects) {
@@ -210,6 +212,7 @@ export class Process {
     if (end === undefined) return
     const sent = this.world.intercept === undefined ? message : this.world.intercept(message, end)
     if (sent === undefined) return
+    this.peer.copies += eventsCarriedBy(sent)
     end.send(sent)
     this.#unflushed.add(end)
   }

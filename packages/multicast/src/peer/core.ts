@@ -238,6 +238,7 @@ export class Core {
     try {
       for (const message of messages) {
         if (!link.open) return
+        this.context.load.count(message)
         this.onMessage(link, message)
       }
     } catch (error) {
@@ -346,6 +347,7 @@ export class Core {
   }
 
   private tick(): void {
+    this.context.load.tick(this.context.nowMs)
     this.requests.tick()
     this.trees.tick()
     this.logs.tick()

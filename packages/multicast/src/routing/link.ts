@@ -115,6 +115,7 @@ export class Link {
     if (!this.open) return
     if ('cell' in message) this.shareSchema(message.cell.domain)
     this.count(message)
+    this.context.load.count(message)
     this.context.emit({ type: 'send', link: this.id, message })
   }
 

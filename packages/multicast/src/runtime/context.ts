@@ -6,6 +6,7 @@ import { keyOf, type Cell } from '../model/cell.js'
 import type { Contact } from '../wire/messages.js'
 import type { Effect, Warning } from './effects.js'
 import type { Now } from './inputs.js'
+import { Load } from './load.js'
 import { Counters } from './status.js'
 
 export interface CoreInit {
@@ -37,6 +38,7 @@ export class Context {
   readonly cryptography: Cryptography
   readonly settings: Readonly<Settings>
   readonly counters = new Counters()
+  readonly load: Load
   readonly timers = new Timers()
   addresses: string[]
   nowMs = 0
@@ -56,6 +58,7 @@ export class Context {
     this.listens = init.listens
     this.cryptography = init.cryptography
     this.settings = { ...DEFAULT_SETTINGS, ...init.settings }
+    this.load = new Load(this.settings)
     this.addresses = init.addresses
     this.entropy = init.entropy
   }

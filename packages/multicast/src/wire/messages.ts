@@ -275,3 +275,17 @@ export function pageOf(answer: Answer): Entry[] | undefined {
   if (answer.type === 'scanned') return answer.entries
   return answer.type === 'page' ? answer.span.entries : undefined
 }
+
+/** The events in a message: on their way to a root, to a holder, down a tree or in a page. */
+export function copiesIn(message: Message): number {
+  if (message.type === 'span' || message.type === 'copy') return countEvents(message.span.entries)
+  if (message.type === 'reply') return countEvents(pageOf(message.answer) ?? [])
+  if (message.type !== 'request') return 0
+  const { question } = message
+  if (question.type === 'feedKeys') return countEvents(question.writes)
+  return question.type === 'publish' ? question.batch.length : 0
+}
+
+function countEvents(parts: readonly { batch: Batch }[]): number {
+  return parts.reduce((sum, { batch }) => sum + batch.length, 0)
+}
