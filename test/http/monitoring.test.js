@@ -57,10 +57,22 @@ describe('monitoring over HTTP', () => {
       siftcast_subscriptions: 1,
       siftcast_gaps_total: 0,
       siftcast_recovery_window_seconds: 60,
+      siftcast_capacity_copies_per_second: 100_000,
     })
     // Where Prometheus is installed, it gets a say too.
     const lint = spawnSync('promtool', ['check', 'metrics'], { input: body, encoding: 'utf8' })
     if (lint.error?.code !== 'ENOENT') expect(lint.status, lint.stderr).to.equal(0)
+  })
+
+  it('shows the load against the capacity that was set', async () => {
+    const full = await net.full({ limits: { maxCopiesPerSecond: 500 } })
+    const url = await serve(net, full)
+    const metrics = async () => parseMetrics((await ask(`${url}/metrics`)).body)
+    expect(await metrics()).to.include({ siftcast_load_copies_per_second: 0, siftcast_capacity_copies_per_second: 500 })
+    const domain = await (await net.light()).domain('d')
+    await Promise.all(range(400).map((n) => domain.publish({ n })))
+    await until(async () => (await metrics()).siftcast_load_copies_per_second > 0)
+    expect((await metrics()).siftcast_load_copies_per_second).to.be.at.most(100)
   })
 
   it('counts the cells that lack a holder as info does, and measures the data directory', async () => {

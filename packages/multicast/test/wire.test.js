@@ -129,6 +129,7 @@ describe('the wire', () => {
       { type: 'vouch', contact, revision: 1, relays: true },
       { type: 'split', one: peer, other: peer },
       { type: 'heartbeat', needed: false },
+      { type: 'heartbeat', needed: true, load: 2 ** 32 - 1 },
       { type: 'goodbye', cause: 'crowded' },
       { type: 'askView', filledBuckets: [0, 3] },
       { type: 'view', contacts: [contact], answer: true },

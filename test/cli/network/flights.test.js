@@ -58,6 +58,7 @@ describe('the flights workload in separate processes', () => {
     expect(status.stdout)
       .to.include(ownId)
       .and.match(/^home 0 /m)
+      .and.match(/^load +[\d,]+ of 100,000 copies a second$/m)
     for (const id of otherIds) expect(status.stdout).to.match(new RegExp(`^…${id.slice(-6)} +neighbour`, 'm'))
     expect(loadSchema(shown.stdout).text).to.equal(schemaOf(schema).text)
     for (const { code } of await Promise.all(nodes.map((node) => node.stop('SIGTERM')))) expect(code).to.equal(0)

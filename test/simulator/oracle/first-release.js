@@ -14,7 +14,8 @@ export function playFirstRelease(trial, peers) {
   }
   const standing = new Map()
   trial.intercept = (message, end) => {
-    if (message.type === 'hello' && peers.includes(end.process.peer)) return { ...message, revision: 0 }
+    if (message.type === 'hello' && peers.includes(end.process.peer))
+      return { ...message, revision: 0, capacity: undefined }
     const { peer } = end.other.process
     if (!peers.includes(peer)) return message
     const { added = [], removed = [], question } = message

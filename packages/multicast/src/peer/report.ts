@@ -37,6 +37,8 @@ export function report(
     ready: overlay.ready,
     online: overlay.online,
     recoveryWindowMs: logs.bounds.effectiveWindowMs,
+    copiesPerSecond: Math.round(context.load.copiesPerSecond),
+    maxCopiesPerSecond: context.load.capacity,
     links: overlay.links.all().map((link) => ({
       link: link.id,
       ...link.contact,

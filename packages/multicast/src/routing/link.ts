@@ -24,6 +24,10 @@ export class Link {
   revision = 0
   relays: Contact[] = []
   hasLargeLogs = false
+  /** In copies of events a second, or 0 if it states none. */
+  capacity = 0
+  /** From its last heartbeat. */
+  load = 0
   /** When it last sent `prepare`. */
   preparingMs = -Infinity
   /** How many full peers its last view named. */

@@ -67,15 +67,17 @@ export class Links {
     this.greetAll()
   }
 
-  onHello(link: Link, { incarnation, addresses, full, leaving, revision, relays, hasLargeLogs = false }: Hello): void {
+  onHello(link: Link, hello: Hello): void {
+    const { incarnation, addresses, full, leaving, revision, relays, hasLargeLogs = false, capacity = 0 } = hello
     const first = link.incarnation === undefined
     if (!first && link.incarnation !== incarnation) throw new ProtocolError('a peer changed its incarnation')
-    Object.assign(link, { incarnation, addresses, full, leaving, revision, relays, hasLargeLogs })
+    Object.assign(link, { incarnation, addresses, full, leaving, revision, relays, hasLargeLogs, capacity })
     this.listener.greeted(link, first)
     if (link.open) this.closeDuplicates(link)
   }
 
-  onHeartbeat(link: Link, needed: boolean): void {
+  onHeartbeat(link: Link, needed: boolean, load = 0): void {
+    link.load = load
     link.heartbeatHeardMs = this.context.nowMs
     if (needed) link.neededByPeerMs = this.context.nowMs
   }
@@ -108,19 +110,30 @@ export class Links {
 
   beat(): void {
     const { nowMs, settings } = this.context
+    const load = this.role.full ? this.context.load.stated : undefined
     for (const link of this.all()) {
       const needed = this.needs(link)
       if (nowMs - link.heardMs > settings.linkTimeoutMs) this.end(link, 'lost')
       else if (!needed && link.heartbeatHeardMs - link.neededByPeerMs > settings.linkTimeoutMs)
         this.part(link, 'unneeded')
-      else link.send({ type: 'heartbeat', needed })
+      else link.send(load === undefined ? { type: 'heartbeat', needed } : { type: 'heartbeat', needed, load })
     }
   }
 
   private hello(): Hello {
     const { incarnation, context, role, relays } = this
+    const stated = role.full && { capacity: context.load.capacity }
     const logs = this.listener.hasLargeLogs() && { hasLargeLogs: true }
-    return { type: 'hello', incarnation, addresses: context.addresses, revision: REVISION, relays, ...role, ...logs }
+    return {
+      type: 'hello',
+      incarnation,
+      addresses: context.addresses,
+      revision: REVISION,
+      relays,
+      ...role,
+      ...logs,
+      ...stated,
+    }
   }
 
   /**

@@ -95,6 +95,9 @@ export interface Status {
   online: boolean
   /** The configured window, or less when the byte bound has lately trimmed younger entries. */
   recoveryWindowMs: number
+  /** The copies of events that it has lately sent and received a second, and its capacity. */
+  copiesPerSecond: number
+  maxCopiesPerSecond: number
   links: LinkStatus[]
   /** Full peers that are known to live, and that neither a dial nor a relay reaches. */
   unreachable: string[]

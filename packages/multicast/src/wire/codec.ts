@@ -61,7 +61,7 @@ export class Codec {
     if (envelope.cell !== undefined) return this.cellMessage(cellOf(envelope.cell), envelope)
     const { hello, heartbeat, goodbye, askView, view, askDialBack, dialBack, schema, reply } = envelope
     if (reply) return { type: 'reply', id: reply.id, answer: this.answer(reply) }
-    if (heartbeat) return { type: 'heartbeat', needed: heartbeat.needed }
+    if (heartbeat) return { type: 'heartbeat', ...heartbeat }
     if (hello) {
       check(hello.incarnation.length <= 32, 'an incarnation is too long')
       return { type: 'hello', ...hello, addresses: addressesOf(hello.addresses), relays: this.contacts(hello.relays) }

@@ -205,11 +205,13 @@ export interface Hello {
   /** The full peers that relay for the sender. */
   relays: Contact[]
   hasLargeLogs?: boolean | undefined
+  /** In copies of events a second, as is the `load` of a heartbeat. */
+  capacity?: number | undefined
 }
 
 export type LinkMessage =
   | Hello
-  | { type: 'heartbeat'; needed: boolean }
+  | { type: 'heartbeat'; needed: boolean; load?: number | undefined }
   | { type: 'goodbye'; cause: (typeof GOODBYE_CAUSES)[number] }
   /** Asks for the full peers that fall outside the asker's `filledBuckets`. */
   | { type: 'askView'; filledBuckets: number[] }

@@ -61,6 +61,12 @@ export interface Limits {
    */
   maxLightPeers?: number | undefined
   /**
+   * A full peer's capacity: the copies of events that it should send and receive a second. Near it, the peer passes
+   * work to peers with room. It drops and delays nothing to stay below.
+   * @default 100_000
+   */
+  maxCopiesPerSecond?: number | undefined
+  /**
    * Bytes a second that a full peer relays for any one other peer.
    * @default 64 MiB
    */

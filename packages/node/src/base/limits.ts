@@ -23,6 +23,7 @@ const DEFAULT_LIMITS: AllLimits = {
   maxKeyIndexBytes: DEFAULT_SETTINGS.maxKeyIndexBytes,
   maxReplicas: DEFAULT_SETTINGS.maxReplicas,
   maxLightPeers: DEFAULT_SETTINGS.maxLightPeers,
+  maxCopiesPerSecond: DEFAULT_SETTINGS.maxCopiesPerSecond,
   acknowledgeTimeoutMs: DEFAULT_SETTINGS.acknowledgeTimeoutMs,
 }
 

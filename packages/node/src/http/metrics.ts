@@ -69,6 +69,8 @@ function gaugesOf(status: PeerStatus, streams: number): Reading[] {
     ['group_retries', 'Their attempts that have failed and led to another.', sum(groups, ({ retries }) => retries)],
     ['unacknowledged_bytes', 'Bytes published here and not yet acknowledged.', status.queuedBytes],
     ['recovery_window_seconds', 'How long a fault may now last with nothing lost.', status.recoveryWindowMs / 1000],
+    ['load_copies_per_second', 'Copies of events lately sent and received a second.', status.copiesPerSecond],
+    ['capacity_copies_per_second', 'The limit maxCopiesPerSecond.', status.maxCopiesPerSecond],
     ['http_streams', 'Open event streams of the gateway.', streams],
   ]
 }

@@ -34,6 +34,8 @@ const STATUS = v.object({
   addresses: texts,
   ...flags(['full', 'ready', 'online', 'truncated']),
   ...numbers(['recoveryWindowMs', 'queuedBytes']),
+  // The first release states no capacity.
+  ...v.entriesFromList(['copiesPerSecond', 'maxCopiesPerSecond'], v.optional(v.number(), 0)),
   links: v.array(
     v.object({
       peer: v.string(),

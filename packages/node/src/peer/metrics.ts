@@ -36,6 +36,8 @@ export function registerMetrics(metrics: Metrics, currentStatus: () => PeerStatu
       logBytes: sum(status.logs, 'bytes'),
       queuedBytes: status.queuedBytes,
       recoveryWindowMs: status.recoveryWindowMs,
+      copiesPerSecond: status.copiesPerSecond,
+      maxCopiesPerSecond: status.maxCopiesPerSecond,
     })),
   })
 }

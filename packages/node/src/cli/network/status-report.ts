@@ -30,7 +30,9 @@ function table(header: readonly string[], rows: Rows): Rows {
   return rows.length === 0 ? [] : [header.map((title) => title.toUpperCase()), ...rows]
 }
 
-function summary({ peer, full, ready, online, addresses, links, recoveryWindowMs }: RemoteStatus): Rows {
+function summary(status: RemoteStatus): Rows {
+  const { peer, full, ready, online, addresses, links, recoveryWindowMs, copiesPerSecond, maxCopiesPerSecond } = status
+  const load = `${grouped(copiesPerSecond)} of ${grouped(maxCopiesPerSecond)} copies a second`
   const state = ready ? (online ? 'ready' : 'offline') : 'joining'
   const neighbours = counted(links.filter(({ neighbour }) => neighbour).length, 'neighbour')
   return [
@@ -38,6 +40,7 @@ function summary({ peer, full, ready, online, addresses, links, recoveryWindowMs
     ['state', `${full ? 'full' : 'light'} peer, ${state}, ${neighbours}`],
     ...addresses.map((address) => ['address', address]),
     ['recovery window', `${grouped(recoveryWindowMs / 1000)} s`],
+    ...(maxCopiesPerSecond > 0 ? [['load', load]] : []),
   ]
 }
 

@@ -24,13 +24,13 @@ export interface Overview extends Omit<PeerStatus, 'logs' | 'groups' | 'tables' 
 
 export function overviewOf(status: PeerStatus, domains: ListedDomain[]): Overview {
   const { peer, full, ready, online, recoveryWindowMs, addresses, links, subscriptions, logs } = status
-  const { counters, nodeCounters, queuedBytes, unreachable } = status
+  const { counters, nodeCounters, queuedBytes, unreachable, copiesPerSecond, maxCopiesPerSecond } = status
   const names = new Set(domains.map(({ name }) => name))
   // A peer follows the schema of every name that it was ever given, mistyped ones too.
   const trees = status.trees.filter(({ domain }) => names.has(domain))
   return {
     ...{ peer, full, ready, online, recoveryWindowMs, addresses, links, counters, nodeCounters, queuedBytes },
-    unreachable,
+    ...{ unreachable, copiesPerSecond, maxCopiesPerSecond },
     uptimeMs: performance.now(),
     domains: domains.filter(({ report }, at) => at < MAX_DOMAINS || report !== undefined),
     trees: trees.slice(0, MAX_TREES),
