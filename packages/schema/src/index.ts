@@ -25,7 +25,7 @@ export {
   type ScalarType,
 } from './event/attribute.js'
 export { readPath, type Path } from './event/path.js'
-export { endOfString, endOfValue, findMember } from './event/splice.js'
+export { endOfString, endOfValue, findMember, textAt } from './event/splice.js'
 export { normaliseTimestamp, parseTimestamp, YEAR_LAST_DATE } from './event/timestamp.js'
 
 export { filterBeyond, filterOfAny, filterOfRows } from './filter/combine.js'

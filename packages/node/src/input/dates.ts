@@ -1,5 +1,4 @@
 import { YEAR_LAST_DATE } from '@siftcast/schema'
-import { quote } from '../base/input-errors.js'
 
 export type DateOrder = 'dmy' | 'mdy'
 
@@ -15,26 +14,6 @@ export function dateOrderOf(texts: readonly string[]): DateOrder | undefined {
 export function isDateInDoubt(text: string): boolean {
   const [, first, , second] = (YEAR_LAST_DATE.exec(text) ?? []).map(Number)
   return first !== undefined && second !== undefined && first <= 12 && second <= 12 && first !== second
-}
-
-const MINUTE_IN_DIGITS = /^((?:19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])([01]\d|2[0-3])([0-5]\d)$/
-
-/** What to say of twelve digits that are read as milliseconds, but could be a date and a time. */
-export function twoReadingsOf(text: string): string | undefined {
-  if (!MINUTE_IN_DIGITS.test(text)) return undefined
-  const [asRead, other] = [new Date(Number(text)).toISOString(), text.replace(MINUTE_IN_DIGITS, '$1-$2-$3T$4:$5')]
-  return `${text} is read as milliseconds, which is ${asRead}; if it means ${other}, write it so`
-}
-
-/** Warns of the first such text of each name. */
-export function twoReadingsWarner(warn: (message: string) => void): (name: string, text: string) => void {
-  const warned = new Set<string>()
-  return (name, text) => {
-    const doubt = warned.has(name) ? undefined : twoReadingsOf(text)
-    if (doubt === undefined) return
-    warned.add(name)
-    warn(`${quote(name)}: ${doubt}`)
-  }
 }
 
 const MONTH_NAME = String.raw`(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`

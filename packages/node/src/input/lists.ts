@@ -3,6 +3,7 @@ import type { DateOrder } from './dates.js'
 import { quote } from '../base/input-errors.js'
 import { compactJson, elementsOf, isJson } from './json-text.js'
 import { isJsonNumber, type NumberReader, type Problem } from './numbers.js'
+import type { TimestampWarner } from './timestamp-warner.js'
 import { convert } from './values.js'
 
 /** How a column, or a command line, writes its values. */
@@ -11,6 +12,7 @@ export interface Notation {
   readonly dateOrder?: DateOrder | undefined
   /** Between the elements of a list that has no brackets. By default each text shows its own. */
   readonly separator?: string | undefined
+  readonly timestamps?: TimestampWarner | undefined
 }
 
 interface Element {
@@ -32,9 +34,10 @@ const NOT_A_LIST: Problem = { problem: 'is not a list such as ["a","b"] or a;b' 
 /** The JSON for a value of a declared type that is written as text. */
 export function convertDeclared(
   text: string,
-  { type, of }: Pick<Attribute, 'type' | 'of'>,
+  { name, type, of }: Pick<Attribute, 'name' | 'type' | 'of'>,
   notation: Notation,
 ): string | Problem {
+  if (type === 'timestamp') notation.timestamps?.checkText(name, text)
   return type === 'array'
     ? convertList(text.trim(), of, notation)
     : convert(text, type, notation.numbers, notation.dateOrder)

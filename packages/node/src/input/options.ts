@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream'
 import type { DateOrder } from './dates.js'
 import type { InputFormat } from './format.js'
 import type { DecimalMark } from './numbers.js'
+import type { TimestampWarner } from './timestamp-warner.js'
 
 /** A CSV column. Its type is undefined while it has shown no value. */
 export interface ColumnInfo {
@@ -44,7 +45,7 @@ export interface InputOptions extends InputFlags {
 }
 
 /** The options of an input that is open, with its name for messages. */
-export type NamedInput = InputOptions & { readonly name: string }
+export type NamedInput = InputOptions & { readonly name: string; readonly timestamps: TimestampWarner }
 
 /** The options that say what type a value has, and how it is written. */
 export type TypeOptions = Pick<InputOptions, 'schema' | 'type' | 'decimal' | 'dateOrder'>

@@ -1,8 +1,7 @@
-import { admitEvent, type AdmittedEvent, type JsonObject } from '@siftcast/schema'
+import { admitEvent, type AdmittedEvent } from '@siftcast/schema'
 import { pipe } from 'it-pipe'
 import { openBytes, plainBytes } from './bytes.js'
 import { codeOf, messageOf, quote, UsageError } from '../base/input-errors.js'
-import { twoReadingsOf } from './dates.js'
 import { openEnvelope } from './envelope.js'
 import { detectFormat } from './format.js'
 import { JsonDocumentReader } from './json-document.js'
@@ -12,6 +11,7 @@ import { type Retyper, retyperFor } from './retype.js'
 import { type BadRow, badRow, type JsonRow, maxRowBytes, type Row, type RowReader } from './rows.js'
 import { SampledText } from './sampled-text.js'
 import { decodeText, isDecoded, NOT_DECODED } from './text.js'
+import { TimestampWarner } from './timestamp-warner.js'
 
 /** An event that the schema has admitted, with the line where it starts. */
 export type InputEvent = AdmittedEvent & {
@@ -28,7 +28,7 @@ export type InputRow = InputEvent | BadRow
  */
 export async function* readEvents(options: InputOptions): AsyncGenerator<InputRow[]> {
   const source = await openBytes(options.file, () => options.stdin ?? process.stdin)
-  const input = { ...options, name: source.name }
+  const input = { ...options, name: source.name, timestamps: new TimestampWarner(options.warn) }
   const close = (): void => void source.stream.destroy()
   options.signal?.addEventListener('abort', close)
   try {
@@ -69,25 +69,10 @@ async function* parse(text: SampledText, input: NamedInput): AsyncGenerator<Inpu
 }
 
 function admitterFor(
-  { schema, warn, hasEnvelopes }: InputOptions,
+  { schema, timestamps, hasEnvelopes }: NamedInput,
   retyper: Retyper | undefined,
 ): (row: Row) => InputRow {
-  const unwarned = new Set(schema?.attributes.filter(({ type }) => type === 'timestamp'))
-  /** A year, a date in digits or a count of days is read as milliseconds. This says so, once per attribute. */
-  const warnOfSmallTimestamps = (data: JsonObject, written: string): void => {
-    for (const attribute of unwarned) {
-      const moment = attribute.read(data)
-      if (typeof moment !== 'string' || !/^197[06]-/.test(moment)) continue
-      const value = attribute.read(JSON.parse(written) as JsonObject)
-      const isSmall = typeof value === 'number' && value !== 0 && moment.startsWith('1970-')
-      const doubt = isSmall
-        ? `${value} counts milliseconds and means ${moment}; write other dates as text`
-        : twoReadingsOf(JSON.stringify(value).replaceAll('"', ''))
-      if (doubt === undefined) continue
-      unwarned.delete(attribute)
-      warn(`${quote(attribute.name)}: ${doubt}`)
-    }
-  }
+  const moments = schema?.attributes.filter(({ type }) => type === 'timestamp') ?? []
   return (row) => {
     if (row.kind === 'bad') return row
     const { line, element } = row
@@ -98,7 +83,7 @@ function admitterFor(
         : row
       const written = retyper?.retype(given) ?? given
       const { json, data } = admitEvent(written, schema, payload?.length)
-      warnOfSmallTimestamps(data, written)
+      for (const attribute of moments) timestamps.checkAdmitted(attribute, data, written)
       return { kind: 'event', line, json, data, ...(payload && { payload }) }
     } catch (error) {
       if (codeOf(error) === undefined) throw error

@@ -1,9 +1,8 @@
-import { twoReadingsWarner } from './dates.js'
 import { declarationsOf } from './declarations.js'
 import { elementsOf, isJson, membersOf } from './json-text.js'
 import { convertDeclared } from './lists.js'
 import { NumberReader } from './numbers.js'
-import type { InputOptions, TypeOptions } from './options.js'
+import type { NamedInput, TypeOptions } from './options.js'
 import { orThrow } from './values.js'
 
 /** Applies `--type` and `--date-order` to JSON events, leaving all other values as they were written. */
@@ -15,15 +14,15 @@ export interface Retyper {
 }
 
 /** Undefined if there is nothing to apply. */
-export function retyperFor(options: TypeOptions & Partial<Pick<InputOptions, 'warn'>>): Retyper | undefined {
+export function retyperFor(options: TypeOptions & Partial<Pick<NamedInput, 'timestamps'>>): Retyper | undefined {
   const declarations = declarationsOf(options).filter(
     ({ type, of, isFromFlag }) => isFromFlag || ((of ?? type) === 'timestamp' && options.dateOrder !== undefined),
   )
   if (declarations.length === 0) return undefined
   const byName = new Map(declarations.map((declared) => [declared.name, declared]))
   const unseen = new Set(options.type?.keys())
-  const notation = { numbers: new NumberReader(options.decimal, true), dateOrder: options.dateOrder }
-  const warnOfTwoReadings = options.warn && twoReadingsWarner(options.warn)
+  const { decimal, dateOrder, timestamps } = options
+  const notation = { numbers: new NumberReader(decimal, true), dateOrder, timestamps }
 
   const retypeObject = (json: string, prefix: string): string => {
     const members = membersOf(json).map(([key, value]) => `${JSON.stringify(key)}:${retypeValue(value, prefix + key)}`)
@@ -45,7 +44,6 @@ export function retyperFor(options: TypeOptions & Partial<Pick<InputOptions, 'wa
     // A JSON number has a decimal point, whatever `--decimal` says of numbers in text.
     if (/^[-\d]/.test(json) && (type === 'number' || (type === 'integer' && Number.isInteger(+json)))) return json
     const text = json.startsWith('"') ? (JSON.parse(json) as string) : json
-    if (type === 'timestamp') warnOfTwoReadings?.(name, text)
     return orThrow(convertDeclared(text, declared, notation), name, text)
   }
   return { unseen, retype: (json) => (json.startsWith('{') && isJson(json) ? retypeObject(json, '') : json) }

@@ -1,5 +1,5 @@
 import type { Attribute, AttributeType } from '@siftcast/schema'
-import { dateOrderOf, twoReadingsWarner } from '../dates.js'
+import { dateOrderOf } from '../dates.js'
 import { InputError, quote } from '../../base/input-errors.js'
 import { convertDeclared, isList, separatorOf } from '../lists.js'
 import { type DecimalMark, isCode, isPlaceholder, NumberReader, type Problem } from '../numbers.js'
@@ -65,7 +65,7 @@ function declaredColumn(
   cells: SampleCell[],
   context: Context,
 ): Column {
-  const { numbers, dateOrder, note } = context
+  const { numbers, dateOrder, timestamps, note } = context
   const { type, of } = declared
   const texts = cells.map(({ text }) => text)
   const hasDecimalCommas = of === 'number' && context.mark === 'comma'
@@ -76,13 +76,9 @@ function declaredColumn(
     separator === undefined ? texts : texts.flatMap((text) => text.split(separator).map((date) => date.trim()))
   const shownOrder = (of ?? type) === 'timestamp' && !dateOrder ? dateOrderOf(dates) : undefined
   if (shownOrder) note(`reading ${column.name} with the ${shownOrder === 'dmy' ? 'day' : 'month'} first`)
-  const notation = { numbers, dateOrder: dateOrder ?? shownOrder, separator }
-  const warnOfTwoReadings = twoReadingsWarner(context.warn)
-  const convertCell = (text: string): string | Problem => {
-    if (type === 'timestamp') warnOfTwoReadings(column.name, text)
-    return convertDeclared(text, declared, notation)
-  }
-  return { ...column, type, convert: convertCell }
+  const notation = { numbers, dateOrder: dateOrder ?? shownOrder, separator, timestamps }
+  const named = { name: column.name, type, of }
+  return { ...column, type, convert: (text) => convertDeclared(text, named, notation) }
 }
 
 /** A column that is blank throughout the sample takes its type from its first value. */
@@ -101,7 +97,9 @@ function guessedColumn(column: NamedColumn, cells: SampleCell[], { numbers, mark
     }
     if (type === 'boolean' && !/^(true|false)$/i.test(text)) return NOT_BOOLEAN
     if (type === 'array')
-      return isList(text) ? convertDeclared(text, { type, of: undefined }, { numbers }) : { problem: 'is not a list' }
+      return isList(text)
+        ? convertDeclared(text, { name: column.name, type, of: undefined }, { numbers })
+        : { problem: 'is not a list' }
     return type === 'number' && isCode(text) ? { problem: 'would be spoilt as a number' } : convert(text, type, numbers)
   }
   return { ...column, type, convert: convertGuessed }

@@ -3,6 +3,9 @@ import { InputError, quote } from '../../base/input-errors.js'
 import { isList } from '../lists.js'
 import { type DecimalMark, isCode, isDecoratedNumber, isNumber, isPlaceholder, readingsOf } from '../numbers.js'
 
+const YEAR = /^(19|20)\d\d$/
+const DATE = /^\d{1,4}[./-]\d{1,2}[./-]\d{1,4}\b/
+
 /** A cell of the sample that is not blank. */
 export interface SampleCell {
   readonly line: number
@@ -52,4 +55,9 @@ export function guessDecimalMark(
     `${name}: line ${shown.point.line} has ${quote(shown.point.text)} but line ${shown.comma.line} has ` +
       `${quote(shown.comma.text)}; say which is a number with --decimal point or --decimal comma`,
   )
+}
+
+/** Whether a cell is unlikely to name a column, as a year well may. */
+export function looksLikeData(cell: string): boolean {
+  return DATE.test(cell) || (isNumber(cell) && !YEAR.test(cell))
 }

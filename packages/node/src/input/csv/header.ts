@@ -3,13 +3,13 @@ import { type Declaration, looseName } from '../declarations.js'
 import { type DecimalMark, isNumber, isPlaceholder, readingsOf } from '../numbers.js'
 import type { NamedInput } from '../options.js'
 import { isDecoded, NOT_DECODED } from '../text.js'
+import { isComment } from './comments.js'
+import { looksLikeData } from './guess.js'
 import { commonWidth, type CsvRecord } from './records.js'
 
 const MAX_TITLE_ROWS = 50
 const MAX_LABEL_ROWS = 8
 const MIN_NUMBERS_BELOW_LABEL = 3
-const YEAR = /^(19|20)\d\d$/
-const DATE = /^\d{1,4}[./-]\d{1,2}[./-]\d{1,4}\b/
 const TOTAL = /^((grand |sub)?totals?|sum|summe|gesamt):?$/i
 const TOTAL_ROUNDING = 1e-3
 
@@ -44,14 +44,9 @@ export function findHeader(records: CsvRecord[], declarations: Declaration[], op
 /** A first row of words alone, set apart by an empty line or standing above a column of numbers. */
 function runnerUpOf(header: CsvRecord, [first, ...below]: readonly CsvRecord[]): CsvRecord | undefined {
   if (first === undefined || filledCount(first) < filledCount(header)) return undefined
-  if (first.cells.some((cell) => isNumber(cell) || DATE.test(cell))) return undefined
+  if (first.cells.some((cell) => isNumber(cell) || looksLikeData(cell))) return undefined
   const isSetApart = first.line > header.line + 1 && below[0]?.line === first.line + 1
   return isSetApart || countLabels(first, below) > 0 ? first : undefined
-}
-
-/** A year may well name a column. */
-export function looksLikeData(cell: string): boolean {
-  return DATE.test(cell) || (isNumber(cell) && !YEAR.test(cell))
 }
 
 export function isSameRow(a: CsvRecord, b: CsvRecord): boolean {
@@ -96,9 +91,7 @@ function likelyHeader(records: readonly CsvRecord[], name: string): CsvRecord {
   const table = records.filter(({ cells }) => cells.length === width)
   const fills = Array.from({ length: width }, (_, column) => table.filter(({ cells }) => cells[column] !== '').length)
   const usedColumns = fills.filter((fill) => fill > 0).length
-  const isTitle = (record: CsvRecord): boolean =>
-    filledCount(record) * 2 <= usedColumns ||
-    (record.cells.length !== width && record.cells[0]?.startsWith('#') === true)
+  const isTitle = (record: CsvRecord): boolean => filledCount(record) * 2 <= usedColumns || isComment(record, width)
   // pandas and R leave the first column without a name.
   const isComplete = ({ cells }: CsvRecord): boolean =>
     fills.every((fill, column) => column === 0 || fill * 2 <= table.length || (cells[column] ?? '') !== '')
