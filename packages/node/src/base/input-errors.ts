@@ -1,4 +1,4 @@
-import { messageOf } from '@siftcast/schema'
+import { EventError, messageOf } from '@siftcast/schema'
 import { UsageError } from '../api/errors.js'
 
 export { messageOf, UsageError }
@@ -13,6 +13,11 @@ export class InputError extends Error {
 /** The `code` of one of our errors or of the system's. */
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined
+}
+
+/** Whether an event was refused for its size or its depth, so that less of it may do. */
+export function isOverEventLimit(error: unknown): error is EventError {
+  return error instanceof EventError && /\((eventBytes|eventDepth)\)/.test(error.message)
 }
 
 const FILE_FAULTS = new Map([

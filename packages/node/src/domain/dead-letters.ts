@@ -1,8 +1,9 @@
-import type { Founding } from '@siftcast/multicast'
-import { admitEvent, EventError, printable } from '@siftcast/schema'
+import type { Founding, NewEvent } from '@siftcast/multicast'
+import { admitEvent, printable } from '@siftcast/schema'
 import type { SiftcastEvent } from '../api/domain.js'
 import type { BulkDomain } from '../api/internal.js'
 import type { Warning } from '../api/peer.js'
+import { isOverEventLimit } from '../base/input-errors.js'
 import { counted } from '../base/printable.js'
 import type { PayloadCipher } from '../keys/payload-cipher.js'
 
@@ -39,23 +40,21 @@ export class DeadLetters {
     // One that the key does not open goes on as it is.
     const payload = job.payload && (cipher?.open(publisher, json, job.payload) ?? job.payload)
     const bare = JSON.stringify({ domain, group, id, attempts })
-    const whole = `${bare.slice(0, -1)},"data":${json}}`
-    const fits = isWithinLimits(whole, payload)
-    const letter = fits ? { ...admitEvent(whole, target.schema), payload } : admitEvent(bare, target.schema)
-    const { subscribers } = await target.publishAdmitted([letter])
-    if (!fits)
+    const whole = admitLetter(`${bare.slice(0, -1)},"data":${json}}`, payload, target)
+    const { subscribers } = await target.publishAdmitted([whole ?? admitEvent(bare, target.schema)])
+    if (whole === undefined)
       report(`went to ${deadLetter} without its data and payload, which are too large or too deep for a letter`)
     if (!subscribers && target.schema?.history === undefined)
       report(`went to ${deadLetter}, which has no subscriber and keeps no history`)
   }
 }
 
-function isWithinLimits(json: string, payload: Uint8Array | undefined): boolean {
+/** Undefined if it is too large or too deep. */
+function admitLetter(json: string, payload: Uint8Array | undefined, { schema }: BulkDomain): NewEvent | undefined {
   try {
-    admitEvent(json, undefined, payload?.length)
-    return true
+    return { ...admitEvent(json, schema, payload?.length), payload }
   } catch (error) {
-    if (error instanceof EventError) return false
+    if (isOverEventLimit(error)) return undefined
     throw error
   }
 }

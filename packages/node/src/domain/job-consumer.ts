@@ -6,7 +6,6 @@ import { GapError, StoppedError } from '../api/errors.js'
 import type { BulkConsumer } from '../api/internal.js'
 import type { Warning } from '../api/peer.js'
 import type { Job, RetryOptions } from '../api/work.js'
-import { ASYNC_DISPOSE } from '../base/async-dispose.js'
 import { resolveDuration, type OptionCheck } from '../base/options.js'
 import { markHandled, resolvesWithin } from '../base/waiting.js'
 import type { Driver } from '../driver/driver.js'
@@ -14,6 +13,7 @@ import type { DeadLetters } from './dead-letters.js'
 import { eventsOf, type AttachmentOpener } from './events.js'
 import { errorOf } from './failure.js'
 import type { Screen } from './screen.js'
+import { WorkHandle } from './work-handle.js'
 
 /** Another member may have the right key, or a validator that accepts the job. */
 const WITHHELD_DELAY_MS = 1000
@@ -35,9 +35,8 @@ export interface ConsumerInit {
 }
 
 /** The application's end of a group's member: it asks the core for each job as the loop does. */
-export class JobConsumer implements BulkConsumer, AsyncIterableIterator<Job> {
+export class JobConsumer extends WorkHandle implements BulkConsumer, AsyncIterableIterator<Job> {
   ackTimeoutMs = 0
-  readonly #accepted = Promise.withResolvers<undefined>()
   readonly #left = Promise.withResolvers<Error | undefined>()
   readonly #takers: PromiseWithResolvers<Step>[] = []
   readonly #passingOn = new Set<Promise<void>>()
@@ -54,13 +53,9 @@ export class JobConsumer implements BulkConsumer, AsyncIterableIterator<Job> {
     driver: Driver,
     init: ConsumerInit,
   ) {
+    super()
     this.#driver = driver
     this.#init = init
-    markHandled(this.#accepted.promise)
-  }
-
-  started(): Promise<void> {
-    return this.#accepted.promise
   }
 
   perform(effect: Extract<Effect, { member: number }>): void {
@@ -68,7 +63,7 @@ export class JobConsumer implements BulkConsumer, AsyncIterableIterator<Job> {
       case 'attending':
         this.#terms = effect.founding
         this.ackTimeoutMs = effect.founding.ackTimeoutMs
-        return this.#accepted.resolve(undefined)
+        return this.start()
       case 'job':
         return this.#onJob(effect.ticket, this.#eventOf(effect.event))
       case 'jobGap':
@@ -82,7 +77,7 @@ export class JobConsumer implements BulkConsumer, AsyncIterableIterator<Job> {
       }
       case 'left': {
         const error = effect.failure && errorOf(effect.failure)
-        this.#accepted.reject(error ?? new StoppedError('the member was closed'))
+        this.failStart(error ?? new StoppedError('the member was closed'))
         this.#left.resolve(error)
         if (this.#closing !== undefined) return
         this.#closing = NOTED
@@ -119,16 +114,6 @@ export class JobConsumer implements BulkConsumer, AsyncIterableIterator<Job> {
     this.#init.checkOptions('close', options)
     this.stopTaking()
     await raceSignal((this.#closing ??= this.#leave()), options.signal)
-  }
-
-  [ASYNC_DISPOSE](): Promise<void> {
-    return this.close()
-  }
-
-  /** For a peer that stops. */
-  async interrupt(error: Error, signal: AbortSignal): Promise<void> {
-    this.#accepted.reject(error)
-    await this.close({ signal })
   }
 
   async #leave(): Promise<void> {

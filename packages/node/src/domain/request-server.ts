@@ -5,13 +5,13 @@ import type { AbortOptions, SiftcastEvent } from '../api/domain.js'
 import { TimeoutError } from '../api/errors.js'
 import type { Warning } from '../api/peer.js'
 import type { Reply, RequestHandler, Server } from '../api/work.js'
-import { ASYNC_DISPOSE } from '../base/async-dispose.js'
 import type { OptionCheck } from '../base/options.js'
 import { markHandled } from '../base/waiting.js'
 import type { Driver } from '../driver/driver.js'
 import { eventOf } from './events.js'
 import { errorOf } from './failure.js'
 import type { Screen } from './screen.js'
+import { WorkHandle } from './work-handle.js'
 
 const MAX_MESSAGE_CHARS = 512
 const WITHHELD = {
@@ -29,8 +29,7 @@ export interface ServerInit {
 }
 
 /** The application's end of a server: it runs the handler on each request, and hands the core the reply. */
-export class RequestServer implements Server {
-  readonly #accepted = Promise.withResolvers<undefined>()
+export class RequestServer extends WorkHandle implements Server {
   readonly #ended = Promise.withResolvers<undefined>()
   /** The requests that are neither answered nor overdue. */
   readonly #inHand = new Set<AbortController>()
@@ -44,20 +43,17 @@ export class RequestServer implements Server {
     driver: Driver,
     init: ServerInit,
   ) {
+    super()
     this.#driver = driver
     this.#init = init
-    for (const { promise } of [this.#accepted, this.#ended]) markHandled(promise)
-  }
-
-  started(): Promise<void> {
-    return this.#accepted.promise
+    markHandled(this.closed)
   }
 
   perform(effect: Extract<Effect, { server: number }>): void {
     switch (effect.type) {
       case 'serving':
         if (this.#state === 'starting') this.#state = 'serving'
-        return this.#accepted.resolve(undefined)
+        return this.start()
       case 'requested':
         return void this.#answer(effect)
       case 'serverEnded': {
@@ -65,7 +61,7 @@ export class RequestServer implements Server {
         if (this.#state === 'serving')
           this.#init.warn({ kind: 'refused', message: `a server has ended: ${error.message}` })
         this.#state = 'closing'
-        this.#accepted.reject(error)
+        this.failStart(error)
         return this.#ended.reject(error)
       }
     }
@@ -82,16 +78,6 @@ export class RequestServer implements Server {
       for (const request of this.#inHand) this.#release(request, error)
       throw error
     }
-  }
-
-  [ASYNC_DISPOSE](): Promise<void> {
-    return this.close()
-  }
-
-  /** For a peer that stops. */
-  async interrupt(error: Error, signal: AbortSignal): Promise<void> {
-    this.#accepted.reject(error)
-    await this.close({ signal })
   }
 
   async #answer({ request, event, timeoutMs }: Extract<Effect, { type: 'requested' }>): Promise<void> {

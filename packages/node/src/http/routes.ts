@@ -6,7 +6,7 @@ import { diskMeter } from './disk-use.js'
 import { type Answer, type Exchange, jsonAnswer, send } from './exchange.js'
 import { HttpError } from './failure.js'
 import { GatewayDomains } from './gateway/domains.js'
-import { FanOut } from './gateway/fan-out.js'
+import { Audience } from './gateway/audience.js'
 import { serveHistory } from './gateway/history.js'
 import { Intake } from './gateway/intake.js'
 import { serveEvents } from './gateway/streams.js'
@@ -26,8 +26,8 @@ export function routesOf(
 ): (exchange: Exchange) => Promise<void> {
   const domains = new GatewayDomains(peer)
   const intake = new Intake(domains)
-  const fanOut = new FanOut(domains)
-  const answerPage = dashboardRoutes(peer, fanOut, closing)
+  const audience = new Audience(domains)
+  const answerPage = dashboardRoutes(peer, audience, closing)
   const measureDisk = dataDir === undefined ? undefined : diskMeter(dataDir)
 
   async function read(path: string): Promise<Answer> {
@@ -38,7 +38,7 @@ export function routesOf(
         return jsonAnswer({ status: health }, health === 'ok' ? 200 : 503)
       }
       case '/metrics':
-        return { type: METRICS_TYPE, body: await renderMetrics(peer.status(), fanOut.size, await measureDisk?.()) }
+        return { type: METRICS_TYPE, body: await renderMetrics(peer.status(), audience.size, await measureDisk?.()) }
     }
     const file = await dashboardFile(path)
     if (file !== undefined) return file
@@ -58,11 +58,11 @@ export function routesOf(
     if (route === 'events') {
       allow(exchange, 'GET', 'POST')
       if (request.method === 'POST') return intake.serve(exchange, decodeName(domain))
-      return fanOut.admit(() => serveEvents(fanOut, exchange, decodeName(domain)))
+      return audience.admit(() => serveEvents(audience, exchange, decodeName(domain)))
     }
     if (route !== undefined) {
       allow(exchange, 'GET')
-      return fanOut.admit(() => (route === 'view' ? serveView : serveHistory)(fanOut, exchange, decodeName(domain)))
+      return audience.admit(() => (route === 'view' ? serveView : serveHistory)(audience, exchange, decodeName(domain)))
     }
     const forPage = answerPage(exchange)
     if (forPage !== undefined) return send(response, jsonAnswer(forPage))

@@ -1,7 +1,7 @@
 import type { NewEvent } from '@siftcast/multicast'
-import { admitEvent, EventError } from '@siftcast/schema'
+import { admitEvent } from '@siftcast/schema'
 import type { BulkDomain } from '../api/internal.js'
-import { messageOf, quote } from '../base/input-errors.js'
+import { isOverEventLimit, messageOf, quote } from '../base/input-errors.js'
 import type { GatewayDomains } from './domains.js'
 import { Fifo } from './fifo.js'
 import { MQTT_LIMITS } from './limits.js'
@@ -93,7 +93,7 @@ export class Intake {
       return admitWith(valueIn(payload))
     } catch (error) {
       // With its value it is twice as long, and a level deeper. MQTT clients need only the payload.
-      if (!(error instanceof EventError) || !/\((eventBytes|eventDepth)\)/.test(error.message)) throw error
+      if (!isOverEventLimit(error)) throw error
       const event = admitWith(undefined)
       if (!this.hasWarned) this.parts.warn(`a message to ${quote(topic)} goes without "value": ${error.message}`)
       this.hasWarned = true

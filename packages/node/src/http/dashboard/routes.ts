@@ -1,6 +1,6 @@
 import type { LaunchedPeer } from '../../api/internal.js'
 import type { Exchange } from '../exchange.js'
-import type { FanOut } from '../gateway/fan-out.js'
+import type { Audience } from '../gateway/audience.js'
 import { allow, decodeName } from '../request-checks.js'
 import { KnownDomains } from './known-domains.js'
 import { type Overview, overviewOf } from './overview.js'
@@ -15,11 +15,11 @@ const MAX_REPORTED = 16
 /** What the page's script asks for. Each answer comes at once, and is undefined if the path is not one of these. */
 export function dashboardRoutes(
   peer: LaunchedPeer,
-  fanOut: FanOut,
+  audience: Audience,
   closing: AbortSignal,
 ): (exchange: Exchange) => object | undefined {
-  const known = new KnownDomains(peer, fanOut.domains)
-  const reports = new DomainReports(fanOut.domains)
+  const known = new KnownDomains(peer, audience.domains)
+  const reports = new DomainReports(audience.domains)
   const spools = new Spools((name) => known.isUnknown(name), closing)
 
   function overview(reported: string[]): Overview {
@@ -41,7 +41,7 @@ export function dashboardRoutes(
       allow(exchange, 'POST')
       const name = decodeName(domain)
       const id = spools.open(exchange, name, (reading) =>
-        fanOut.admit(() => serveReading({ fanOut, known }, reading, name, route)),
+        audience.admit(() => serveReading({ audience, known }, reading, name, route)),
       )
       return { id }
     }

@@ -3,7 +3,7 @@ import type { SiftcastEvent } from '../../api/domain.js'
 import type { BulkSubscription } from '../../api/internal.js'
 import { markHandled } from '../../base/waiting.js'
 import type { Reading } from '../exchange.js'
-import type { FanOut } from './fan-out.js'
+import type { Audience } from './audience.js'
 
 export interface Relaying {
   /** Gives bytes where other clients share them. */
@@ -39,7 +39,7 @@ export class Backlog {
   private news: PromiseWithResolvers<undefined> | undefined
 
   constructor(
-    private readonly fanOut: FanOut,
+    private readonly audience: Audience,
     private readonly exchange: Reading,
   ) {}
 
@@ -68,7 +68,7 @@ export class Backlog {
       signal.throwIfAborted()
       await filling
     } finally {
-      this.fanOut.unsentBytes -= this.bytes
+      this.audience.unsentBytes -= this.bytes
       this.hasEnded = true
       close()
     }
@@ -94,7 +94,7 @@ export class Backlog {
     for (const piece of piecesOf(texts)) {
       this.pieces.push(piece)
       this.bytes += piece.length
-      this.fanOut.unsentBytes += piece.length
+      this.audience.unsentBytes += piece.length
     }
     this.events += events
     this.endsInGap = events === 0
@@ -103,8 +103,8 @@ export class Backlog {
   }
 
   private async writeAll(subscription: BulkSubscription, write: Relaying['write']): Promise<void> {
-    const { fanOut, exchange } = this
-    await fanOut.takeTurn(this.bytes)
+    const { audience, exchange } = this
+    await audience.takeTurn(this.bytes)
     const { bytes } = this
     subscription.consumed(this.events)
     this.events = 0
@@ -112,6 +112,6 @@ export class Backlog {
     write(this.pieces.splice(0))
     if (exchange.response.writableNeedDrain) await once(exchange.response, 'drain', { signal: exchange.signal })
     this.bytes -= bytes
-    fanOut.unsentBytes -= bytes
+    audience.unsentBytes -= bytes
   }
 }

@@ -4,17 +4,17 @@ import { envelopeOf } from '../../output/event-writer.js'
 import type { Reading } from '../exchange.js'
 import { failureOf } from '../failure.js'
 import { Backlog } from './backlog.js'
-import type { FanOut } from './fan-out.js'
+import type { Audience } from './audience.js'
 import { checkParameters, countIn, flagIn } from './parameters.js'
 
 const lineOf = (value: object): string => `${JSON.stringify(value)}\n`
 
 /** `GET /domains/NAME/history`: a fetch as NDJSON, in the form of `fetch --cursor`. */
-export function serveHistory(fanOut: FanOut, exchange: Reading, name: string): Promise<void> {
+export function serveHistory(audience: Audience, exchange: Reading, name: string): Promise<void> {
   const { query, response, signal } = exchange
   checkParameters(query, ['filter', 'since', 'until', 'after', 'before', 'last', 'latest'])
   const filter = parseFilter(query.get('filter') ?? '')
-  const backlog = new Backlog(fanOut, exchange)
+  const backlog = new Backlog(audience, exchange)
   const [since, until, after, before] = ['since', 'until', 'after', 'before'].map((key) => query.get(key) ?? undefined)
   const options = {
     ...{ since, until, after, before, signal },
@@ -29,9 +29,9 @@ export function serveHistory(fanOut: FanOut, exchange: Reading, name: string): P
     for (const piece of pieces) response.write(piece)
   }
 
-  return fanOut.admitFetch(async () => {
-    const domain = await fanOut.domains.open(name, signal)
-    const stored = await fanOut.startReplay(() => domain.lean.fetch(filter, options), options)
+  return audience.admitFetch(async () => {
+    const domain = await audience.domains.open(name, signal)
+    const stored = await audience.startReplay(() => domain.lean.fetch(filter, options), options)
     try {
       await backlog.relay(stored, { textOf: (event) => `${envelopeOf(event, true)}\n`, write })
       write([])

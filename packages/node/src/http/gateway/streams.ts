@@ -5,7 +5,7 @@ import type { Reading } from '../exchange.js'
 import { Backlog, type Relaying } from './backlog.js'
 import { bookmarkIn, idOf } from './event-ids.js'
 import { EventStream, messageOf, notice } from './event-stream.js'
-import type { FanOut } from './fan-out.js'
+import type { Audience } from './audience.js'
 import { checkParameters, flagIn } from './parameters.js'
 
 /** An id grows with the changes of root. One that is longer than this waits until the events have made up the rest. */
@@ -28,7 +28,7 @@ function sharedMessageOf(event: SiftcastEvent): string | Buffer {
 
 /** `GET /domains/NAME/events`: a subscription as Server-Sent Events, consumed only as fast as the client reads. */
 export function serveEvents(
-  fanOut: FanOut,
+  audience: Audience,
   exchange: Reading,
   name: string,
   textOf: Relaying['textOf'] = sharedMessageOf,
@@ -37,7 +37,7 @@ export function serveEvents(
   checkParameters(query, ['filter', 'since', 'latest', 'ordered'])
   flagIn(query, 'ordered')
   const replay = { since: query.get('since') ?? undefined, latest: flagIn(query, 'latest') }
-  return new SubscriptionStream(fanOut, exchange, {
+  return new SubscriptionStream(audience, exchange, {
     name,
     filter: parseFilter(query.get('filter') ?? ''),
     replay,
@@ -62,12 +62,12 @@ class SubscriptionStream {
   private bytesSinceId = 0
 
   constructor(
-    private readonly fanOut: FanOut,
+    private readonly audience: Audience,
     private readonly exchange: Reading,
     private readonly asked: Asked,
   ) {
-    this.stream = new EventStream(exchange, fanOut.domains)
-    this.backlog = new Backlog(fanOut, exchange)
+    this.stream = new EventStream(exchange, audience.domains)
+    this.backlog = new Backlog(audience, exchange)
   }
 
   run(): Promise<void> {
@@ -80,7 +80,7 @@ class SubscriptionStream {
   private async subscribe(): Promise<Stream> {
     const { name, filter, replay } = this.asked
     const { request, signal } = this.exchange
-    const domain = await this.fanOut.domains.open(name, signal)
+    const domain = await this.audience.domains.open(name, signal)
     const givenId = String(request.headers['last-event-id'] ?? '')
     const resume = domain.schema?.history && { bookmark: bookmarkIn(name, givenId) }
     const isResumed = resume?.bookmark !== undefined
@@ -93,8 +93,8 @@ class SubscriptionStream {
         onGap: (gap) => this.backlog.addGap(notice('gap', gap)),
         onWarning: (message) => this.warn(message),
       })
-    if (isResumed) return this.fanOut.startReplay(start, {})
-    return replay.latest || replay.since !== undefined ? this.fanOut.startReplay(start, replay) : start()
+    if (isResumed) return this.audience.startReplay(start, {})
+    return replay.latest || replay.since !== undefined ? this.audience.startReplay(start, replay) : start()
   }
 
   private warn(message: string): void {

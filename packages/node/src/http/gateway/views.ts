@@ -5,7 +5,7 @@ import type { BulkView } from '../../api/internal.js'
 import { markHandled } from '../../base/waiting.js'
 import type { Reading } from '../exchange.js'
 import { EventStream, messageOf, notice } from './event-stream.js'
-import type { FanOut } from './fan-out.js'
+import type { Audience } from './audience.js'
 import { checkParameters } from './parameters.js'
 
 /** A change waits in the view, where a newer one replaces it, for as long as it can. */
@@ -13,7 +13,7 @@ const MAX_WRITE_CHARS = 256 * 1024
 
 /** `GET /domains/NAME/view`: a view as Server-Sent Events. Each connection begins with an `enter` for every value. */
 export function serveView(
-  fanOut: FanOut,
+  audience: Audience,
   exchange: Reading,
   name: string,
   textOf = ({ event, type }: ViewChange): string => messageOf(event, type),
@@ -21,7 +21,7 @@ export function serveView(
   const { query, response, signal } = exchange
   checkParameters(query, ['filter'])
   const filter = parseFilter(query.get('filter') ?? '')
-  const stream = new EventStream(exchange, fanOut.domains)
+  const stream = new EventStream(exchange, audience.domains)
   /** The newest that the client has yet to be told of. */
   let gap: Gap | undefined
   let isRelaying = false
@@ -33,12 +33,12 @@ export function serveView(
   }
 
   async function open(): Promise<{ view: BulkView; warnings: string[] }> {
-    const domain = await fanOut.domains.open(name, signal)
+    const domain = await audience.domains.open(name, signal)
     const onGap = (found: Gap): void => {
       gap = found
       tellGap()
     }
-    const view = await fanOut.startReplay(() => domain.lean.view(filter, { onGap, signal }), {})
+    const view = await audience.startReplay(() => domain.lean.view(filter, { onGap, signal }), {})
     return { view, warnings: filterWarnings(filter, domain.schema) }
   }
 
@@ -49,7 +49,7 @@ export function serveView(
       if (text.length < MAX_WRITE_CHARS && change !== changes.at(-1)) continue
       const piece = Buffer.from(text)
       text = ''
-      await fanOut.takeTurn(piece.length)
+      await audience.takeTurn(piece.length)
       stream.write(piece)
       if (response.writableNeedDrain) await once(response, 'drain', { signal })
     }

@@ -1,4 +1,5 @@
-// JSON is read as text here, since parsing it would round large integers and reorder keys.
+// JSON is read as text here, since parsing it would round large integers and reorder keys. A browser loads this folder's
+// files as they are, so they can import nothing from outside it.
 
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\],:]|[^\s"{}[\],:]+/g
 /** Deeper levels are indented no further, or the spaces would grow with the square of the depth. */

@@ -13,7 +13,7 @@ const limitOf = (what: string, remedy: string): HttpError =>
   new HttpError('ERR_LIMIT', `the gateway is at its limit of ${what}; ${remedy}`)
 
 /** What the gateway's streams, views and fetches share, so that all of them together have a bound. */
-export class FanOut {
+export class Audience {
   size = 0
   unsentBytes = 0
   private fetches = 0
