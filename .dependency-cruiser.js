@@ -16,7 +16,7 @@ const FLOORS = {
   ],
   multicast: [
     'peer',
-    'attachment group',
+    'attachment audit group',
     'delivery publish service',
     'replica',
     'log schemas',

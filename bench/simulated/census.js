@@ -28,6 +28,8 @@ export class Traffic {
   }
 }
 
+export const isUpkeep = ({ type }) => UPKEEP.has(type)
+
 function purposeOf({ type, span, question, answer }) {
   if (UPKEEP.has(type)) return 'upkeep'
   return question?.type === 'publish' || (span ?? answer?.span)?.entries.length > 0 ? 'events' : 'control'

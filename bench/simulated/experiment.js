@@ -2,7 +2,7 @@
 import { defineSchema, schemaOf } from '@siftcast/schema'
 import { Random } from '../../test/simulator/world/random.js'
 import { World } from '../../test/simulator/world/world.js'
-import { Audit } from './audit.js'
+import { Deliveries } from './deliveries.js'
 import { copiesSentBy, measureTrees, Traffic } from './census.js'
 import { WORKLOADS } from './workloads.js'
 
@@ -36,7 +36,7 @@ export function experiment({ seed, workload, ranges, peers: peerCount, subscript
   finish(world, handles)
   world.until(() => traffic.quietMs > 20, { what: 'the trees have settled', ...POLL })
 
-  const audit = new Audit(world, { rows, events, wanted, handles })
+  const deliveries = new Deliveries(world, { rows, events, wanted, handles })
   const checkpoints = [{ events: 0, messages: traffic.total }]
   for (let published = 0; published < events;) {
     const calls = []
@@ -48,7 +48,7 @@ export function experiment({ seed, workload, ranges, peers: peerCount, subscript
     world.until(() => traffic.quietMs > 5, { what: 'the events have landed', ...POLL })
     checkpoints.push({ events: published, messages: traffic.total })
   }
-  world.reaches(() => audit.missing === 0, { withinMs: 10_000, ...POLL })
+  world.reaches(() => deliveries.missing === 0, { withinMs: 10_000, ...POLL })
 
   const statuses = peers.map((each) => {
     const { counters, trees, peer, links } = each.status()
@@ -57,7 +57,7 @@ export function experiment({ seed, workload, ranges, peers: peerCount, subscript
   const copies = statuses.map(({ counters }) => copiesSentBy(counters))
   const sum = (name) => statuses.reduce((total, { counters }) => total + counters[name], 0)
   return {
-    ...audit.summary(),
+    ...deliveries.summary(),
     ...measureTrees(statuses),
     copies: copies.reduce((a, b) => a + b),
     copiesOfBusiest: Math.max(...copies),

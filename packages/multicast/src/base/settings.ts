@@ -65,6 +65,8 @@ export interface Settings {
   maxViewBytes: number
   /** The keys of one cell that a view names in its wants. With more, it asks for all the cell's writes. */
   maxNamedKeys: number
+  /** Whether publishes wait for signed receipts, and subscriptions are checked against holders. */
+  audit: boolean
 }
 
 export const DEFAULT_SETTINGS: Readonly<Settings> = {
@@ -103,6 +105,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   maxSubscriptionBytes: 8 * MiB,
   maxViewBytes: 256 * MiB,
   maxNamedKeys: 8192,
+  audit: false,
 }
 
 /** Limits of the wire format, which every peer must share. */
@@ -137,4 +140,7 @@ export const WIRE_LIMITS = {
   pieceBytes: 128 * KiB,
   /** The jobs that one report or checkpoint may name. */
   jobsPerMessage: 524_288,
+  /** Of an audit: how much of its witness's position it gives, and the size of what it asks. */
+  towardBytes: 8,
+  inquiryBytes: 128 * KiB,
 } as const

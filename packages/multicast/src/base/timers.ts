@@ -44,6 +44,8 @@ export type TimerName =
   | 'attendAgain'
   | 'reportJobs'
   | 'expireJobs'
+  | 'awaitTestimony'
+  | 'awaitReceipts'
 
 /** All that a peer puts off until the end of an input. */
 export type StepName =
@@ -65,6 +67,7 @@ export type StepName =
   | 'deliverEvents'
   | 'passAlongChannel'
   | 'leaseJobs'
+  | 'askForReceipts'
 
 interface Timer {
   name: TimerName

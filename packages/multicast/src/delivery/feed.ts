@@ -33,11 +33,19 @@ export interface Taker {
   onRefused: (limit: string) => void
 }
 
+/** What an audit is told of all feeds. */
+export interface FeedWatcher {
+  onFilter: (taker: Taker, filter: Filter) => void
+  onInForce: (taker: Taker) => void
+  onBatch: (feed: Feed, batch: Batch) => void
+}
+
 export interface FeedParts {
   context: Context
   schemas: KnownSchemas
   requests: Requests
   trees: Forest
+  watcher?: FeedWatcher | undefined
   /** Is told when a feed enters and leaves a tree. */
   registry: { enter: (feed: Feed, cell: Cell) => void; leave: (feed: Feed, cell: Cell) => void }
 }
@@ -125,6 +133,7 @@ export class Feed implements Branch, ReaderOwner {
     this.sieve.add(filter, taker)
     this.wants.add(filter)
     this.unconfirmed.set(taker, this.stepSoon())
+    this.parts.watcher?.onFilter(taker, filter)
   }
 
   isInForce(taker: Taker): boolean {
@@ -190,6 +199,7 @@ export class Feed implements Branch, ReaderOwner {
     for (const [taker, carriedBy] of this.unconfirmed) {
       if (carriedBy > step) break
       this.unconfirmed.delete(taker)
+      this.parts.watcher?.onInForce(taker)
       taker.onInForce()
     }
   }
@@ -207,6 +217,7 @@ export class Feed implements Branch, ReaderOwner {
   }
 
   onBatch(batch: Batch, concerns: Concerns): void {
+    this.parts.watcher?.onBatch(this, batch)
     for (const [taker, share] of this.sieve.sift(batch)) {
       if (concerns(taker.terms)) taker.onBatch(share)
       if (taker.paused) this.stalled.add(taker)

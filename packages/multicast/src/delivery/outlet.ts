@@ -68,6 +68,12 @@ export class Outlet {
     this.paused ||= this.queuedBytes + this.eventBytes > this.maxBytes
   }
 
+  /** Whether `put` would let the event out. */
+  lacks({ source, expiresMs = Infinity, header }: Batch, { place }: BatchEvent): boolean {
+    if (expiresMs <= this.context.nowMs || header.timeMs < this.earliestMs) return false
+    return this.seen?.lacks(source, header.first + place, header.timeMs) ?? true
+  }
+
   gap(reason: string): void {
     this.flush()
     if (this.trailingGap === reason) return

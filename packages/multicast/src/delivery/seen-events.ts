@@ -31,10 +31,18 @@ export class SeenEvents {
     const bit = 1 << (sequence % WORD_BITS)
     const bits = this.bitsOf(source, word)
     if (bits !== undefined && (bits & bit) !== 0) return 'repeat'
-    if (bits === undefined && (word <= (this.floors.get(source)?.word ?? -1) || timeMs <= this.forgottenMs(source)))
-      return 'unknown'
+    if (bits === undefined && this.mayHaveForgotten(source, word, timeMs)) return 'unknown'
     this.set(source, word, (bits ?? 0) | bit, timeMs)
     return 'new'
+  }
+
+  /** Whether `add` would take it for new. */
+  lacks(source: string, sequence: number, timeMs: number): boolean {
+    const word = Math.floor(sequence / WORD_BITS)
+    const bits = this.bitsOf(source, word)
+    return bits === undefined
+      ? !this.mayHaveForgotten(source, word, timeMs)
+      : (bits & (1 << (sequence % WORD_BITS))) === 0
   }
 
   /** For an event that is known to be new. */
@@ -64,6 +72,10 @@ export class SeenEvents {
       })
       return { source, words: new Uint8Array(view.buffer) }
     })
+  }
+
+  private mayHaveForgotten(source: string, word: number, timeMs: number): boolean {
+    return word <= (this.floors.get(source)?.word ?? -1) || timeMs <= this.forgottenMs(source)
   }
 
   private forgottenMs(source: string): number {

@@ -27,6 +27,9 @@ export interface EntryPlace {
   readonly timeMs: number
 }
 
+/** As much of a batch as tells it from any other. */
+type Named = Pick<Batch, 'source' | 'length'> & { readonly header: { readonly first: number } }
+
 interface Source {
   readonly segments: readonly Segment[]
   readonly archive: Archive | undefined
@@ -50,7 +53,7 @@ export class Resends {
   ) {}
 
   /** Where this very batch lies, if it is a resend of a recent one, or of the last of its run, as an outbox may send much later. */
-  find(batch: Batch): EntryPlace | undefined {
+  find(batch: Named): EntryPlace | undefined {
     return this.recent.get(idOf(batch)) ?? this.findStored(batch) ?? this.findNewest(batch)
   }
 
@@ -95,12 +98,12 @@ export class Resends {
     return this.hasRecalled
   }
 
-  private findStored(batch: Batch): EntryPlace | undefined {
+  private findStored(batch: Named): EntryPlace | undefined {
     const place = this.stored?.get(idOf(batch))
     return place?.segment.isDropped === false && place.position >= place.segment.trimmedTo ? place : undefined
   }
 
-  private findNewest(batch: Batch): EntryPlace | undefined {
+  private findNewest(batch: Named): EntryPlace | undefined {
     const last = this.newestOf(batch.source)
     if (last?.first !== batch.header.first || last.length !== batch.length) return undefined
     const segment = this.log.segment(last.epoch)
@@ -126,6 +129,6 @@ export class Resends {
   }
 }
 
-export function idOf({ source, header, length }: Batch): string {
+export function idOf({ source, header, length }: Named): string {
   return `${source}/${header.first}/${length}`
 }

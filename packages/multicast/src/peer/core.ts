@@ -1,3 +1,5 @@
+import { Auditor } from '../audit/auditor.js'
+import { Witness } from '../audit/witness.js'
 import { ProtocolError } from '../base/errors.js'
 import { run } from '../base/steps.js'
 import { Subscriptions } from '../delivery/subscriptions.js'
@@ -45,6 +47,8 @@ export class Core {
   private readonly publisher: Publisher
   private readonly subscriptions: Subscriptions
   private readonly work: Work
+  private readonly witness: Witness
+  private readonly auditor: Auditor | undefined
   private state: 'new' | 'running' | 'stopping' | 'stopped' = 'new'
   private wakeMs: number | undefined
 
@@ -73,7 +77,10 @@ export class Core {
     this.logs = new Logs({ context, overlay, requests, trees, journal, files }, this.schemas, this.knownPeers)
     this.answers = new Answers(context, this.schemas, this.logs, overlay)
     this.publisher = new Publisher(context, known, requests)
-    this.subscriptions = new Subscriptions({ context, schemas: known, requests, trees }, overlay)
+    this.witness = new Witness(context, overlay, requests, this.logs)
+    const parts = { context, schemas: known, requests, trees }
+    this.auditor = context.settings.audit ? new Auditor({ ...parts, overlay }) : undefined
+    this.subscriptions = new Subscriptions({ ...parts, watcher: this.auditor?.checks }, overlay)
     const { schemas, logs, publisher, subscriptions } = this
     this.work = new Work({ context, overlay, requests, trees, schemas, logs, publisher, feeds: subscriptions.feeds })
   }
@@ -303,6 +310,8 @@ export class Core {
         return respond({ type: 'located', root: cell.tapped ? this.trees.seats.assign(cell) : this.context.contact })
       case 'announce':
         return respond(this.schemas.onAnnounce(question.record, asker?.peer ?? this.context.peer))
+      case 'audit':
+        return this.witness.onAudit(cell, question, respond, asker)
       case 'invoke':
         return this.work.anycast.walk(cell, question, respond)
       case 'listGroups':
@@ -354,6 +363,7 @@ export class Core {
     this.publisher.tick()
     this.subscriptions.tick()
     this.work.tick()
+    this.auditor?.tick(this.subscriptions.all())
     this.knownPeers.save()
     // Last, so that it closes only the links that none of the above has kept.
     this.overlay.tick()

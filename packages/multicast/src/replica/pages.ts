@@ -77,6 +77,6 @@ export function charge({ nowMs, settings }: Context, asker: Link | undefined, by
   asker.pullsPaidUntilMs = Math.max(asker.pullsPaidUntilMs, nowMs) + (1000 * bytes) / settings.maxPullBytesPerSecond
 }
 
-export function costFactorOf(filter: Pull['filter']): number {
+export function costFactorOf(filter: Pick<Pull['filter'], 'cost' | 'scanCost'>): number {
   return Math.max(1, filter.cost / ORDINARY_FILTER_COST, filter.scanCost)
 }

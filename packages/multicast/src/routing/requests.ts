@@ -4,7 +4,7 @@ import { purposeIn, type Batch } from '../model/batch.js'
 import { cellAt, GROUPS_INDEX, HOME_INDEX, isLaterCell, PIECES_INDEX, type Cell } from '../model/cell.js'
 import type { KnownSchemas } from '../model/schema-record.js'
 import type { Context } from '../runtime/context.js'
-import { carriesEvents, pageOf, type Answer, type Question } from '../wire/messages.js'
+import { carriesEvents, isBulky, pageOf, type Answer, type Question } from '../wire/messages.js'
 import type { Link } from './link.js'
 import type { Overlay } from './overlay.js'
 
@@ -42,6 +42,8 @@ export class Requests {
   readonly quota: Quota
   /** Apart, so that requests which wait for slow servers hold up no publish. */
   readonly invocationQuota: Quota
+  /** An audit sends some of this peer's own questions its own way. It says whether it has taken this one. */
+  escort: ((cell: Cell, question: Question, respond: Respond) => boolean) | undefined
   private readonly pending = new Map<number, Pending>()
   /** Per link, the earliest request that was answered since the last tick. */
   private readonly answered = new Map<Link, number>()
@@ -62,7 +64,14 @@ export class Requests {
 
   /** `onAnswer` is never called before this returns. */
   ask(cell: Cell, question: Question, onAnswer: Respond): void {
-    this.route(cell, question, (answer) => this.context.defer('passAnswerOn', () => onAnswer(answer)), undefined)
+    if (this.escort?.(cell, question, this.deferred(onAnswer)) !== true)
+      this.askVia(undefined, cell, question, onAnswer)
+  }
+
+  /** As `ask`, with no escort, and by way of `firstHop` if that is given. */
+  askVia(firstHop: Link | undefined, cell: Cell, question: Question, onAnswer: Respond): void {
+    if (firstHop === undefined) this.route(cell, question, this.deferred(onAnswer), undefined)
+    else this.askOver(firstHop, cell, question, this.deferred(onAnswer))
   }
 
   onRequest(asker: Link, id: number, cell: Cell, question: Question): void {
@@ -124,6 +133,10 @@ export class Requests {
     for (const { link } of this.pending.values()) link.keep()
   }
 
+  private deferred(onAnswer: Respond): Respond {
+    return (answer) => this.context.defer('passAnswerOn', () => onAnswer(answer))
+  }
+
   /** A total order has one log. Any hop sends a batch there, since its publisher may know nothing of that. */
   private destinationOf(cell: Cell, { type }: Question): Cell {
     const isOrdered = type === 'publish' && this.schemas.get(cell.domain)?.schema.order === 'total'
@@ -131,6 +144,8 @@ export class Requests {
   }
 
   private route(asked: Cell, question: Question, respond: Respond, asker: Link | undefined): void {
+    // It finds its own way, which does not lead to the root.
+    if (question.type === 'audit') return this.answerAsRoot(asked, question, respond, asker)
     const cell = this.destinationOf(asked, question)
     const route = this.overlay.routeTo(cell)
     if (route === 'none') return respond(RETRY_ROUTE)
@@ -164,7 +179,7 @@ export class Requests {
 /** What a congested link is sent for an answer. */
 function inPlaceOf(answer: Answer, link: Link, cell: Cell): Answer {
   if (answer.type === 'replied') return link.isCongestedFor(cell) ? LOST : answer
-  return pageOf(answer) ? RETRY_BUSY : answer
+  return isBulky(answer) ? RETRY_BUSY : answer
 }
 
 function featureOf({ index }: Cell): string {
@@ -213,6 +228,8 @@ function sizeOf(question: Question): number {
       return PULL_BYTES + question.filter.text.length
     case 'feedKeys':
       return question.writes.reduce((sum, { batch }) => sum + batch.footprint, REQUEST_OVERHEAD_BYTES)
+    case 'audit':
+      return PULL_BYTES + question.inquiry.length
     case 'lookUp':
       return PULL_BYTES + question.key.length
     case 'announce':

@@ -64,6 +64,7 @@ export interface Warning {
     | 'violation'
     | 'limit'
     | 'handOver'
+    | 'audit'
   message: string
 }
 

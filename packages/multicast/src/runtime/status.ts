@@ -25,6 +25,10 @@ export class Counters {
   /** Events from a publisher that the domain's owner does not allow. */
   unauthorised = 0
   violations = 0
+  /** Events that an audit has fetched from a holder, or has sent to another cell. */
+  recovered = 0
+  /** Warnings in which an audit named a suspect. */
+  suspicions = 0
 }
 
 export interface LinkStatus {

@@ -93,7 +93,10 @@ export class Codec {
     }
     if (request) {
       const question =
-        this.question(request, cell) ?? this.keyQuestion(request, cell) ?? this.serviceQuestion(request, cell)
+        auditOf(request) ??
+        this.question(request, cell) ??
+        this.keyQuestion(request, cell) ??
+        this.serviceQuestion(request, cell)
       return question && { type: 'request', id: request.id, cell, question }
     }
     if (copy) return { type: 'copy', cell, ...copy, span: this.span(copy.span, cell), trim: trimOf(copy.trim) }
@@ -215,6 +218,7 @@ export class Codec {
     if (located) return { type: 'located', root: this.contact(located) }
     if (replied) return { type: 'replied', batch: this.batch(replied, undefined, 'reply') }
     if (reply.unserved) return { type: 'unserved' }
+    if (reply.testimony) return testimonyOf(reply.testimony)
     if (reply.lost) return { type: 'lost' }
     if (reply.groups) return { type: 'groups', groups: reply.groups.groups.map(shortened) }
     if (announced) return { type: 'announced' }
@@ -322,6 +326,19 @@ function cellOf({ domain, index, number, tapped }: wire.Cell): Cell {
   const count = isAllHomes(cell) ? 1 : tapped ? undefined : FIXED_INDICES.get(index)
   check(count === undefined ? INDEX_ID.test(index) : number < count, 'a cell does not exist')
   return cell
+}
+
+function auditOf({ audit }: wire.Request): Question | undefined {
+  if (audit === undefined) return undefined
+  const { towardBytes, inquiryBytes } = WIRE_LIMITS
+  check(audit.toward.length === towardBytes && audit.inquiry.length <= inquiryBytes, 'an audit is malformed')
+  // Copies, so that they do not keep their frame alive.
+  return { type: 'audit', toward: new Uint8Array(audit.toward), inquiry: new Uint8Array(audit.inquiry) }
+}
+
+function testimonyOf({ statement, signature }: wire.Testimony): Answer {
+  check(statement.length + signature.length <= WIRE_LIMITS.spanReach, 'a testimony is too large')
+  return { type: 'testimony', statement, signature }
 }
 
 function logOf(cell: Cell, home: number): number {

@@ -91,6 +91,7 @@ function requestOf(id: number, question: Question): wire.Request {
       return { id, feedKeys: { writes: question.writes.map((write) => ({ ...write, batch: own(write.batch.bytes) })) } }
     case 'changeGroup':
       return { id, changeGroup: own(question.call.bytes) }
+    case 'audit':
     case 'listGroups':
     case 'count':
     case 'survey':
@@ -121,6 +122,7 @@ function replyOf(id: number, answer: Answer): wire.Reply {
     case 'announced':
     case 'counted':
     case 'groups':
+    case 'testimony':
       return { id, [answer.type]: answer }
   }
 }

@@ -17,6 +17,8 @@ export const RETRY_CAUSES = ['route', 'busy', 'predecessor', 'firstRelease'] as 
 /** What this release understands, as its `hello` says. Revision 0 is the first release, with no taps or relays. */
 export const REVISION = 1
 
+const SMALL_STATEMENT_BYTES = 4096
+
 export interface Contact {
   peer: string
   addresses: string[]
@@ -148,6 +150,8 @@ export type Question =
   | { type: 'listGroups' }
   /** A signed call to reset or remove a group. It is answered with `held`, or with `unserved` if there is none. */
   | { type: 'changeGroup'; call: Batch }
+  /** For the peer whose position begins with `toward`, whether or not it is the root. */
+  | { type: 'audit'; toward: Uint8Array; inquiry: Uint8Array }
 
 export interface Counted {
   events: number
@@ -193,6 +197,8 @@ export type Answer =
   /** A server may have taken the request, but its reply will not come. */
   | { type: 'lost' }
   | { type: 'groups'; groups: GroupFigures[] }
+  /** Only the asker of the audit checks it. */
+  | { type: 'testimony'; statement: Uint8Array; signature: Uint8Array }
 
 /** The first message, and again when any of it changes. */
 export interface Hello {
@@ -271,6 +277,11 @@ export type Message =
   | { type: 'schema'; record: SchemaRecord }
   | { type: 'request'; id: number; cell: Cell; question: Question }
   | { type: 'reply'; id: number; answer: Answer }
+
+/** It waits behind live events, and is not sent to a congested link. */
+export function isBulky(answer: Answer): boolean {
+  return answer.type === 'testimony' ? answer.statement.length > SMALL_STATEMENT_BYTES : pageOf(answer) !== undefined
+}
 
 /** The entries that an answer brings, if it is a page of either kind. */
 export function pageOf(answer: Answer): Entry[] | undefined {

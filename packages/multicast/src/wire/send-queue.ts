@@ -4,7 +4,7 @@ import { flowOf } from '../model/cell.js'
 import { FRAME_PREFIX_BYTES } from './deframer.js'
 import { encodeMessage } from './encode.js'
 import { FairLane, LIGHT_BYTES, MESSAGE_OVERHEAD_BYTES } from './fair-lane.js'
-import { carriesEvents, pageOf, type Hello, type Message } from './messages.js'
+import { carriesEvents, isBulky, type Hello, type Message } from './messages.js'
 
 const CONGESTED_BYTES = 8 * 1024 * 1024
 const RELIEVED_BYTES = CONGESTED_BYTES / 4
@@ -37,7 +37,7 @@ function laneOf(message: Message): Lane {
     case 'request':
       return carriesEvents(message.question) ? 'live' : 'control'
     case 'reply':
-      return pageOf(message.answer) ? 'pages' : message.answer.type === 'replied' ? 'live' : 'control'
+      return isBulky(message.answer) ? 'pages' : message.answer.type === 'replied' ? 'live' : 'control'
     default:
       return 'control'
   }

@@ -105,6 +105,12 @@ export interface SiftcastInit {
    * @default true
    */
   waitForNetwork?: boolean | undefined
+  /**
+   * Guards against full peers that withhold events: `publish` waits for signed receipts from the holders, and
+   * subscriptions are checked against them. A warning of the kind `audit` names the suspect.
+   * @default false
+   */
+  audit?: boolean | undefined
   limits?: Limits | undefined
 }
 
@@ -133,6 +139,7 @@ export interface Warning {
     | 'unreachable'
     | 'alone'
     | 'violation'
+    | 'audit'
     | 'schemaConflict'
     | 'schemaSuperseded'
     | 'schemaChange'

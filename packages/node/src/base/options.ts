@@ -29,6 +29,7 @@ const SERVICE = {
   onUpgrade: true,
   connectTimeoutMs: true,
   waitForNetwork: true,
+  audit: true,
   limits: true,
 } as const
 const NODE = { listen: true, announce: true, identity: true, networkKey: true, discover: true } as const

@@ -38,6 +38,12 @@ function countersOf({ counters, nodeCounters }: PeerStatus): Reading[] {
     ['catch_ups_total', 'Pages of a log that subscriptions pulled.', counters.catchUps],
     ['resends_total', 'Times that a batch of events was sent again.', counters.resends],
     ['violations_total', 'Breaches of the protocol by other peers.', counters.violations],
+    [
+      'audit_recovered_total',
+      'Events that an audit fetched from a holder, or sent to another cell.',
+      counters.recovered,
+    ],
+    ['audit_suspicions_total', 'Warnings in which an audit named a suspect.', counters.suspicions],
     ['bad_frames_total', 'Links closed for bytes that could not be decoded.', nodeCounters.badFrames],
   ]
 }

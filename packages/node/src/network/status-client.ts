@@ -78,6 +78,8 @@ const STATUS = v.object({
     ...numbers(['published', 'delivered', 'messagesSent']),
     ...numbers(['copiesToRoot', 'copiesToHolder', 'copiesDown', 'copiesPulled', 'copiesReceived']),
     ...numbers(['repairs', 'rootChanges', 'catchUps', 'resends', 'gaps', 'unauthorised', 'violations']),
+    recovered: v.optional(v.number(), 0),
+    suspicions: v.optional(v.number(), 0),
   }),
   nodeCounters: v.object({
     ...numbers(['rejected', 'undecryptable', 'badFrames', 'bytesSent', 'bytesReceived']),

@@ -57,7 +57,7 @@ export class Service extends TypedEventEmitter<SiftcastEvents> implements Starta
       bootstrap: [...new Set(parseAddresses(init.bootstrap, 'bootstrap').map(String))],
       connectTimeoutMs: waitsForNetwork ? resolveConnectTimeout(init.connectTimeoutMs) : Infinity,
       limits: resolveLimits(init.limits),
-      settings: init.settings,
+      settings: { ...init.settings, audit: resolveSwitch('audit', init.audit, false) },
       outbox: init.outbox,
       dataDir: init.dataDir,
       upgrade: { signal: init.signal, onUpgrade: resolveCallback('onUpgrade', init.onUpgrade) },
@@ -150,10 +150,11 @@ export class Service extends TypedEventEmitter<SiftcastEvents> implements Starta
 
 /** siftcast as a service of an app's own libp2p node, which needs `identify` beside it. */
 export function siftcast(init: SiftcastInit = {}): (components: SiftcastComponents) => Siftcast {
-  const { bootstrap, dataDir, onUpgrade, connectTimeoutMs, waitForNetwork, limits } = init
+  const { bootstrap, dataDir, onUpgrade, connectTimeoutMs, waitForNetwork, audit, limits } = init
   const ignored = ignoredOptions('siftcast', init)
   return (components) => {
-    const service = new Service(components, { bootstrap, dataDir, onUpgrade, connectTimeoutMs, waitForNetwork, limits })
+    const known = { bootstrap, dataDir, onUpgrade, connectTimeoutMs, waitForNetwork, audit, limits }
+    const service = new Service(components, known)
     service.earlyWarnings.addIgnoredOptions(ignored)
     return service
   }

@@ -11,6 +11,7 @@ function shellWord(text: string): string {
 export function flushLine({
   bootstrap = [],
   discover,
+  audit,
   dataDir,
   identity,
   networkKey,
@@ -19,6 +20,7 @@ export function flushLine({
   const paths = { 'data-dir': dataDir, identity, 'network-key': networkKey, 'payload-key': payloadKey }
   const words = [
     ...bootstrap.flatMap((address) => ['--bootstrap', address]),
+    ...(audit ? ['--audit'] : []),
     ...(discover ? ['--discover'] : []),
     ...Object.entries(paths).flatMap(([flag, path]) => (path === undefined ? [] : [`--${flag}`, path])),
   ]

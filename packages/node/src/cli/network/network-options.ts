@@ -20,6 +20,7 @@ export interface NetworkFlags extends DialFlags {
   readonly dataDir?: string
   readonly identity?: string
   readonly payloadKey?: string
+  readonly audit?: boolean
   readonly http?: string
   readonly httpToken?: string
   readonly tlsCert?: string
@@ -39,7 +40,9 @@ export function forgetEmptyVariables(): void {
     if (name.startsWith('SIFTCAST_') && value === '') Reflect.deleteProperty(process.env, name)
   }
   // Commander would take any value for "on".
-  if (/^(0|false|no|off)$/i.test(process.env.SIFTCAST_DISCOVER ?? '')) delete process.env.SIFTCAST_DISCOVER
+  for (const name of ['SIFTCAST_DISCOVER', 'SIFTCAST_AUDIT']) {
+    if (/^(0|false|no|off)$/i.test(process.env[name] ?? '')) Reflect.deleteProperty(process.env, name)
+  }
 }
 
 export function addDialOptions(
@@ -71,6 +74,7 @@ export function addNetworkOptions(command: Command, { timeout = '10s', mayListen
     .addOption(optionWithVariable('--data-dir <dir>', 'keep the identity, known peers, history and positions here'))
     .addOption(optionWithVariable('--identity <file>', 'sign with this key'))
     .addOption(optionWithVariable('--payload-key <file>', 'encrypt and decrypt payloads with this key'))
+    .addOption(optionWithVariable('--audit', 'check with the holders that no peer withholds events'))
     .addOption(optionWithVariable('--http <[host:]port>', 'serve a dashboard, metrics and an HTTP gateway'))
     .addOption(optionWithVariable('--http-token <token>', 'what HTTP clients must present; needed beyond loopback'))
     .addOption(optionWithVariable('--tls-cert <file>', 'serve the gateways and wss addresses with this certificate'))

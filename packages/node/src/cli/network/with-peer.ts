@@ -77,7 +77,7 @@ async function outstayGuests(peer: LaunchedPeer, signal: AbortSignal): Promise<v
 
 async function launchOptions(flags: NetworkFlags, command: PeerCommand): Promise<LaunchOptions> {
   const { usesOutbox, isDurable, waitForNetwork } = command
-  const { listen, announce, dataDir, identity, networkKey, discover } = flags
+  const { listen, announce, dataDir, identity, networkKey, discover, audit } = flags
   const { readPeerLimits } = await import('./peer-limits.js')
   return {
     listen,
@@ -89,6 +89,7 @@ async function launchOptions(flags: NetworkFlags, command: PeerCommand): Promise
     identity,
     networkKey,
     discover,
+    audit,
     limits: readPeerLimits(flags.peerLimit),
     bootstrap: flags.bootstrap ?? (listen === undefined && !discover ? [DEFAULT_ADDRESS] : []),
     connectTimeoutMs: flags.connectTimeout,

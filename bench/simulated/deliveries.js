@@ -1,5 +1,5 @@
 /** Checks each delivery against a brute-force match of every event with every subscription. */
-export class Audit {
+export class Deliveries {
   #expected = 0
   #received = 0
   #unexpected = 0

@@ -1,0 +1,171 @@
+import { obtain } from '@siftcast/schema'
+import { equals } from 'uint8arrays/equals'
+import type { Check } from '../format/generated/siftcast.js'
+import { nameOfBatch } from '../model/batch.js'
+import type { Cell } from '../model/cell.js'
+import { mayHavePublished } from '../model/schema-record.js'
+import { batchIn } from '../wire/entries.js'
+import type { Exhibit } from './claims.js'
+import type { AuditParts } from './parts.js'
+import type { ReaderCheck } from './reader-check.js'
+import { digestOfFilters, digestOfTallies, MAX_STRETCHES, type Statement, type Stretch } from './statements.js'
+
+/** One witness is asked in this time, each in turn. */
+export const CHECK_EVERY_MS = 5000
+/** The statements that one turn may take, however much more the witness says that it has. */
+const MAX_STATEMENTS = 64
+
+/** How far the log has been checked against one witness. Its word counts for no other. */
+interface Account {
+  readonly witness: string
+  readonly checked: Map<string, { to: number; atMs: number }>
+  askedMs: number
+  isAsking: boolean
+}
+
+/** One witness's turn. */
+interface Turn {
+  readonly account: Account
+  readonly readers: ReaderCheck[]
+  readonly filters: string[]
+  sendsFilters: boolean
+  wantsEntries: boolean
+  left: number
+}
+
+/** Checks some readers of one cell against its witnesses: by a digest, and where that differs, entry by entry. */
+export class CellCheck {
+  private readonly accounts = new Map<string, Account>()
+  private nextMs: number
+
+  constructor(
+    private readonly parts: AuditParts,
+    private readonly cell: Cell,
+  ) {
+    parts.panelOf(cell).explore()
+    this.nextMs = parts.context.nowMs + parts.context.jitter(CHECK_EVERY_MS / 2)
+  }
+
+  /** For a reader that has missed some checks. */
+  startOver(): void {
+    this.accounts.clear()
+  }
+
+  tick(readers: ReaderCheck[]): void {
+    const { context, panelOf, suspicions } = this.parts
+    if (context.nowMs < this.nextMs || readers.some(({ isBusy }) => isBusy)) return
+    this.nextMs = context.nowMs + CHECK_EVERY_MS - context.settings.heartbeatMs / 2
+    const panel = panelOf(this.cell)
+    panel.explore()
+    const [unaudited] = panel.firstReleaseHolders
+    if (unaudited !== undefined) suspicions.noteFirstRelease(this.cell.domain, unaudited)
+    const account = this.nextAccount(panel.witnesses)
+    if (account === undefined) return
+    const filters = readers.map(({ feed }) => feed.pullFilter.text)
+    this.ask({ account, readers, filters, sendsFilters: false, wantsEntries: false, left: MAX_STATEMENTS })
+  }
+
+  private nextAccount(witnesses: string[]): Account | undefined {
+    const { nowMs, retentionMs } = this.parts.context
+    for (const { witness, askedMs } of this.accounts.values())
+      if (nowMs - askedMs > retentionMs) this.accounts.delete(witness)
+    const open = (witness: string): Account => ({ witness, checked: new Map(), askedMs: -1, isAsking: false })
+    // The root goes last, since it has had its say.
+    const inTurn = [...witnesses.slice(1), ...witnesses.slice(0, 1)].map((each) => obtain(this.accounts, each, open))
+    return inTurn.filter(({ isAsking }) => !isAsking).sort((a, b) => a.askedMs - b.askedMs)[0]
+  }
+
+  private ask(turn: Turn): void {
+    const { context, panelOf } = this.parts
+    const { account } = turn
+    const { checked } = account
+    Object.assign(account, { askedMs: context.nowMs, isAsking: true })
+    for (const [epoch, { atMs }] of checked)
+      if (context.nowMs - atMs > context.retentionMs || checked.size > MAX_STRETCHES) checked.delete(epoch)
+    panelOf(this.cell).ask(account.witness, { check: this.checkOf(turn, checked) }, (statement) => {
+      account.isAsking = false
+      if (statement === undefined || turn.readers.some(({ isBusy }) => isBusy)) return
+      if (this.onStatement(turn, statement) && --turn.left > 0) this.ask(turn)
+    })
+  }
+
+  private checkOf({ readers, filters, sendsFilters, wantsEntries }: Turn, checked: Account['checked']): Check {
+    const { cryptography, nowMs } = this.parts.context
+    const claimants = readers.flatMap((reader) => reader.claimants)
+    const sinceMs = claimants.reduce((least, { claims }) => Math.min(least, claims.sinceMs), nowMs)
+    return {
+      filters: sendsFilters ? filters : [],
+      filtersDigest: digestOfFilters(cryptography, filters),
+      checked: Array.from(checked, ([epoch, { to }]) => ({ epoch, length: to, open: false })),
+      // The margin is for the inquiry's own journey.
+      maxAgeMs: Math.ceil(nowMs - sinceMs + 2 * CHECK_EVERY_MS),
+      wantsEntries,
+    }
+  }
+
+  /** Says whether to ask again. */
+  private onStatement(turn: Turn, { stretches, hasMore, lacksFilters }: Statement): boolean {
+    const { nowMs } = this.parts.context
+    const hasSentFilters = turn.sendsFilters
+    turn.sendsFilters = lacksFilters
+    if (lacksFilters) return !hasSentFilters
+    for (const stretch of stretches) {
+      const to = turn.wantsEntries
+        ? this.examine(turn, stretch)
+        : this.agrees(turn, stretch)
+          ? stretch.to
+          : stretch.from
+      turn.account.checked.set(stretch.epoch, { to, atMs: nowMs })
+      if (to === stretch.to) continue
+      if (!turn.wantsEntries) return (turn.wantsEntries = true)
+      hasMore = false
+      break
+    }
+    if (!hasMore) for (const reader of turn.readers) reader.noteInStep()
+    return hasMore
+  }
+
+  private agrees({ readers }: Turn, stretch: Stretch): boolean {
+    const tallies = readers.map(({ arrivals }) => arrivals.within(stretch))
+    return equals(stretch.digest, digestOfTallies(this.parts.context.cryptography, tallies))
+  }
+
+  /** Shows the readers a stretch's entries, in order. Returns how far it has come. */
+  private examine(turn: Turn, { epoch, to, entries, isRestored }: Stretch): number {
+    const { context, schemas } = this.parts
+    const { cell } = this
+    for (const entry of entries) {
+      const { position, ageMs } = entry
+      if (!mayHavePublished(schemas.get(cell.domain), entry.batch.header)) continue
+      // In a total order, an event that comes in this way is a gap.
+      const batch = batchIn({ ...entry, late: true }, cell.number, epoch, context.nowMs)
+      const times = { earliestMs: turn.account.askedMs - ageMs, latestMs: context.nowMs - ageMs, isRestored }
+      const exhibit = { batch, epoch, position, ...times }
+      const verdicts = turn.readers.map((reader) => reader.onExhibit(exhibit))
+      const wronged = turn.readers[verdicts.indexOf('withheld')]
+      if (wronged !== undefined) this.blame(turn, wronged, exhibit)
+      if (verdicts.includes('early')) return position
+    }
+    return to
+  }
+
+  /** Spans are not signed, so only the root's own statement can tell it from the peers below it. */
+  private blame(turn: Turn, { feed }: ReaderCheck, { batch, epoch, position }: Exhibit): void {
+    const { trees, suspicions, panelOf } = this.parts
+    const { cell } = this
+    if (!suspicions.isNews(`tree/${cell.id}`)) return
+    const { witness } = turn.account
+    const panel = panelOf(cell)
+    const [root = witness] = panel.witnesses
+    const parent = ((feed.cell && trees.get(feed.cell)?.parent) ?? trees.get(cell)?.parent)?.peer ?? root
+    const finding = `events of ${cell.domain} were withheld from this peer, and were fetched from their holder ${witness}`
+    const from = new Map([[epoch, { to: position, atMs: 0 }]])
+    const check = { ...this.checkOf({ ...turn, sendsFilters: true }, from), maxAgeMs: 0 }
+    panel.ask(root, { check }, (statement) => {
+      const entries = statement?.stretches.flatMap((stretch) => stretch.entries)
+      const isDenied = entries?.every((entry) => nameOfBatch(entry.batch) !== nameOfBatch(batch)) === true
+      const below = `${parent}, or a peer above it up to the root ${root}`
+      suspicions.name(finding, isDenied || parent === root ? `the root ${root}` : below)
+    })
+  }
+}

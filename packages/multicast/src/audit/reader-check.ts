@@ -1,0 +1,110 @@
+import type { Feed } from '../delivery/feed.js'
+import type { Reader } from '../delivery/reader.js'
+import type { Subscription } from '../delivery/subscription.js'
+import type { Batch } from '../model/batch.js'
+import type { Context } from '../runtime/context.js'
+import { select } from '../tree/sieve.js'
+import { Arrivals } from './arrivals.js'
+import type { Claims, Exhibit } from './claims.js'
+import { tallyOf } from './statements.js'
+
+/** A reader that is behind, and has had an event this lately, is catching up. */
+const CATCHING_UP_MS = 5000
+
+export interface Claimant {
+  readonly subscription: Subscription
+  readonly claims: Claims
+}
+
+/** `early` if it is too soon to say. A `late` entry may only have been held up by a fault. */
+export type Verdict = 'had' | 'early' | 'late' | 'withheld'
+
+/** What one reader has had of its log. It is shown a witness's entries, and delivers those that are owed. */
+export class ReaderCheck {
+  readonly arrivals: Arrivals
+  claimants: Claimant[] = []
+  private arrivedMs = -Infinity
+  /** When it last had all but the newest entries, from the root or from a witness. */
+  private inStepMs = -Infinity
+  /** Since when witnesses have had to supply events, with none coming in any other way. */
+  private starvedSinceMs: number | undefined
+  private isDelivering = false
+
+  constructor(
+    private readonly context: Context,
+    readonly feed: Feed,
+    readonly reader: Reader,
+  ) {
+    this.arrivals = new Arrivals(context.retentionMs)
+  }
+
+  /** What it lacks is not wanted yet, is on its way, or may come after history that no witness has in memory. */
+  get isBusy(): boolean {
+    const { feed, reader } = this
+    const { nowMs, settings } = this.context
+    if (feed.paused || reader.cursor === undefined) return true
+    if (reader.caughtUp) return false
+    const mayBeInHistory = feed.keepsHistory && nowMs - this.inStepMs > settings.recoveryWindowMs
+    return mayBeInHistory || nowMs - this.arrivedMs < CATCHING_UP_MS
+  }
+
+  noteInStep(): void {
+    this.inStepMs = this.context.nowMs
+  }
+
+  onBatch(batch: Batch): void {
+    if (this.isDelivering) return
+    this.arrivedMs = this.context.nowMs
+    this.starvedSinceMs = undefined
+    this.note(batch)
+  }
+
+  /** It moves no cursor, so a witness that lies can make it miss nothing. */
+  onExhibit(exhibit: Exhibit): Verdict {
+    const { nowMs, settings } = this.context
+    const { batch, epoch, position } = exhibit
+    const { cursor } = this.reader
+    const shares = this.sharesOf(exhibit)
+    const isPassed = cursor?.hasRead(epoch, position) === true
+    // By then a tree has found its way around a silent peer.
+    const isOverdue = nowMs - exhibit.latestMs >= settings.linkTimeoutMs + 2 * settings.heartbeatMs
+    if (shares.length > 0 && (this.feed.paused || !(isPassed || isOverdue))) return 'early'
+    if (shares.length > 0) this.deliver(shares)
+    // A witness that lies about an entry's age must not keep the others from showing it.
+    if (this.claimants.every(({ subscription }) => hasAll(subscription, batch))) this.note(batch)
+    if (shares.length === 0) return 'had'
+    if (isPassed) return position >= (cursor.find(epoch)?.gapTo ?? Infinity) ? 'withheld' : 'late'
+    return nowMs - (this.starvedSinceMs ??= nowMs) > settings.recoveryWindowMs ? 'withheld' : 'late'
+  }
+
+  private sharesOf(exhibit: Exhibit): [Subscription, Batch][] {
+    const { batch } = exhibit
+    return this.claimants.flatMap(({ subscription, claims }): [Subscription, Batch][] => {
+      const { feed, outlet } = subscription
+      const owed = batch.events.filter((event) => outlet.lacks(batch, event) && claims.covers(exhibit, event))
+      return owed.length === 0 || feed !== this.feed ? [] : [[subscription, batch.subset(owed)]]
+    })
+  }
+
+  private deliver(shares: [Subscription, Batch][]): void {
+    const { feed, reader } = this
+    this.isDelivering = reader.hasDelivered = true
+    for (const [{ terms }, share] of shares) {
+      this.context.counters.recovered += share.length
+      feed.onBatch(share, (each) => each === terms)
+    }
+    this.isDelivering = false
+    feed.onAdvanced(reader)
+  }
+
+  private note(batch: Batch): void {
+    const spot = batch.provenance?.spot
+    const share = select(batch, this.feed.pullFilter, false)
+    if (spot !== undefined && share !== undefined)
+      this.arrivals.note(spot.epoch, spot.position, tallyOf(share), this.context.nowMs)
+  }
+}
+
+function hasAll({ outlet, filter }: Subscription, batch: Batch): boolean {
+  return select(batch, filter, false)?.events.some((event) => outlet.lacks(batch, event)) !== true
+}

@@ -1,0 +1,248 @@
+import { createCache, HOME_CELLS, obtain } from '@siftcast/schema'
+import type { Batch } from '../model/batch.js'
+import { cellAt, HOME_INDEX, type Cell } from '../model/cell.js'
+import { RETRY_ROUTE, type Respond } from '../routing/requests.js'
+import type { Answer, Question } from '../wire/messages.js'
+import type { Panel } from './panel.js'
+import type { AuditParts } from './parts.js'
+import { MAX_NAMED_BATCHES } from './statements.js'
+
+type Publish = Extract<Question, { type: 'publish' }>
+
+const POLL_MS = 100
+const ASK_AGAIN_MS = 500
+/** After this long with no answer, beside what the bytes take on the slowest link that will do, another way is tried. */
+const SILENCE_MS = 3000
+const SLOWEST_BYTES_PER_MS = 50
+/** An acknowledged batch that no witness has after this long is sent again. */
+const UNKNOWN_MS = 1000
+/** One may be a crash or a partition. Two on one way are not, and when three ways have had two each, it is the root. */
+const FALSE_ANSWERS_PER_WAY = 2
+const MAX_FALSE_ANSWERS = 3 * FALSE_ANSWERS_PER_WAY
+/** A refusal is not signed, so it is believed once it has come by three ways. */
+const REFUSALS = 3
+/** From the third cell on two receipts will do, since in a small network one peer can deny them in every cell. */
+const STRICT_CELLS = 2
+
+/** One batch on its way. */
+interface Sending {
+  readonly batch: Batch
+  readonly respond: Respond
+  held: { answer: Answer; atMs: number } | undefined
+  /** What each witness has last said. */
+  readonly words: Map<string, { holds: boolean; sinceMs: number; atMs: number }>
+}
+
+/**
+ * Stands between the lanes to one home cell and its root, and passes an acknowledgement on only once the holders have
+ * signed for the batch. Until then it has the lanes resend: by another way or, if the root will not have the batch
+ * held, to the next home cell. Every subscriber reads all of those, and drops what it gets twice.
+ */
+export class Receipts {
+  private target: Cell
+  private moves = 0
+  /** Oldest first. */
+  private readonly sendings = new Set<Sending>()
+  /** The witnesses that owe an answer. */
+  private asked = new Set<string>()
+  /** After a move, the first number that each run has sent to the new cell. */
+  private firsts = createCache<number>(1024)
+  private readonly refusals = new WeakMap<Batch, number>()
+  private falseAnswers = 0
+  private suspectedHop: string | undefined
+  private answeredMs = 0
+  /** Counts the changes of way, so that the answers which come by one way change it only once. */
+  private way = 0
+  usedMs = 0
+
+  constructor(
+    private readonly parts: AuditParts,
+    cell: Cell,
+  ) {
+    this.target = cell
+  }
+
+  send(question: Publish, respond: Respond): void {
+    const { context, requests, detours } = this.parts
+    const { batch } = question
+    const { way } = this
+    if (this.unanswered() === undefined) this.answeredMs = context.nowMs
+    this.usedMs = context.nowMs
+    const sending: Sending = { batch, respond, held: undefined, words: new Map() }
+    this.sendings.add(sending)
+    if (this.sendings.size === 1) this.panel.explore()
+    const publish = { ...question, after: this.predecessorOf(question) }
+    requests.askVia(detours.to(this.cell), this.target, publish, (answer) => this.onAnswer(sending, answer, way))
+    context.onceAfter('awaitReceipts', POLL_MS, this.poll)
+  }
+
+  /** Where the batches land. */
+  private get cell(): Cell {
+    return this.isTotallyOrdered ? cellAt(this.target.domain, HOME_INDEX, 0) : this.target
+  }
+
+  private get isTotallyOrdered(): boolean {
+    return this.parts.schemas.get(this.target.domain)?.schema.order === 'total'
+  }
+
+  private get panel(): Panel {
+    return this.parts.panelOf(this.cell)
+  }
+
+  private unanswered(): Sending | undefined {
+    for (const sending of this.sendings) if (sending.held === undefined) return sending
+    return undefined
+  }
+
+  /** One that went to an earlier cell is not waited for. */
+  private predecessorOf({ batch, after }: Publish): number | undefined {
+    if (this.moves === 0 || after === undefined) return after
+    return after >= obtain(this.firsts, batch.source, () => batch.header.first) ? after : undefined
+  }
+
+  private onAnswer(sending: Sending, answer: Answer, way: number): void {
+    const { context } = this.parts
+    if (!this.sendings.has(sending)) return
+    this.answeredMs = context.nowMs
+    if (answer.type === 'held') {
+      sending.held = { answer, atMs: context.nowMs }
+      return context.defer('askForReceipts', this.review)
+    }
+    if (way === this.way) this.changeWay()
+    const refusals = Number(answer.type === 'refused') + (this.refusals.get(sending.batch) ?? 0)
+    this.refusals.set(sending.batch, refusals)
+    this.finish(sending, answer.type === 'refused' && refusals < REFUSALS ? RETRY_ROUTE : answer)
+  }
+
+  private readonly poll = (): void => {
+    const { context } = this.parts
+    if (this.sendings.size === 0) return
+    this.usedMs = context.nowMs
+    const size = this.unanswered()?.batch.size ?? Infinity
+    if (context.nowMs - this.answeredMs > SILENCE_MS + size / SLOWEST_BYTES_PER_MS) {
+      this.changeWay()
+      for (const sending of this.sendings) if (sending.held === undefined) this.finish(sending, RETRY_ROUTE)
+    }
+    this.review()
+    context.onceAfter('awaitReceipts', POLL_MS, this.poll)
+  }
+
+  private readonly review = (): void => {
+    const { panel } = this
+    const { witnesses } = panel
+    const needed = Math.min(panel.receiptsNeeded, this.moves >= STRICT_CELLS ? 2 : Infinity)
+    for (const sending of this.sendings) {
+      if (sending.held === undefined) continue
+      const signers = witnesses.filter((peer) => sending.words.get(peer)?.holds === true)
+      if (signers.length >= needed) this.accept(sending, sending.held.answer)
+      else this.judge(sending, witnesses, signers)
+    }
+    witnesses.forEach((peer, rank) => this.askForReceipts(peer, rank >= panel.replicas))
+  }
+
+  private accept(sending: Sending, answer: Answer): void {
+    const { suspicions } = this.parts
+    const { suspectedHop, cell } = this
+    const [unaudited] = this.panel.firstReleaseHolders
+    if (unaudited !== undefined) suspicions.noteFirstRelease(cell.domain, unaudited)
+    if (suspectedHop !== undefined && suspicions.isNews(`way/${cell.id}`)) {
+      const finding = `events of ${cell.domain} were acknowledged that no holder had, and were sent again by another way`
+      suspicions.name(finding, `${suspectedHop}, or a peer between it and the root`)
+    }
+    this.falseAnswers = 0
+    this.suspectedHop = undefined
+    this.finish(sending, answer)
+  }
+
+  /** The batch lacks receipts. Most often they are on their way, or the holders are changing. */
+  private judge({ held, words }: Sending, witnesses: string[], signers: string[]): void {
+    const { nowMs, settings } = this.parts.context
+    const { panel } = this
+    const [root] = witnesses
+    if (held === undefined || root === undefined) return
+    const waitedMs = nowMs - held.atMs
+    const deniedForMs = (peer: string): number => {
+      const word = words.get(peer)
+      return word?.holds === false ? word.atMs - word.sinceMs : -1
+    }
+    if (signers.length === 0 && deniedForMs(root) >= UNKNOWN_MS) return this.onFalseAnswer(root)
+    // By then a link that has died is known to be dead at both ends, and the root has turned to another holder.
+    const disputeMs = settings.linkTimeoutMs + 2 * settings.heartbeatMs
+    const holders = witnesses.slice(0, panel.replicas)
+    const denier = holders.find((peer) => deniedForMs(peer) >= disputeMs && panel.isLinked(peer, root))
+    const rootsWord = words.get(root)
+    if (denier !== undefined && rootsWord?.holds === true && rootsWord.atMs - rootsWord.sinceMs >= disputeMs / 2) {
+      const isAlone = signers.length === 1 && holders.length > 2
+      this.move(`${denier} lacks them`, isAlone ? `the root ${root}` : `${denier}, or else the root ${root}`)
+    } else if (waitedMs > 2 * disputeMs) {
+      this.resendAll(`the holders of ${this.cell.domain} have not all signed for the events (audit)`)
+    }
+  }
+
+  private onFalseAnswer(root: string): void {
+    if (++this.falseAnswers >= MAX_FALSE_ANSWERS) return this.move('no holder has them', `the root ${root}`)
+    if (this.falseAnswers % FALSE_ANSWERS_PER_WAY === 0) {
+      this.suspectedHop ??= this.parts.detours.firstPeerTo(this.cell)
+      this.changeWay()
+    }
+    this.resendAll(`no holder of ${this.cell.domain} has the events that were acknowledged (audit)`)
+  }
+
+  private move(fault: string, suspect: string): void {
+    const { context, suspicions } = this.parts
+    const { domain, number, id } = this.cell
+    const finding = `events of ${domain} were acknowledged, and ${fault}`
+    const sequel = this.isTotallyOrdered ? 'a total order has no other cell' : 'they go to another cell'
+    if (suspicions.isNews(`root/${id}`)) suspicions.name(`${finding}; ${sequel}`, suspect)
+    if (!this.isTotallyOrdered) {
+      for (const { batch } of this.sendings) context.counters.recovered += batch.length
+      this.target = cellAt(domain, HOME_INDEX, (number + 1) % HOME_CELLS)
+      this.firsts = createCache(1024)
+      this.asked = new Set()
+    }
+    this.moves++
+    this.falseAnswers = 0
+    this.suspectedHop = undefined
+    this.resendAll(`${finding}; the suspect is ${suspect} (audit)`)
+  }
+
+  /** At first the holders are asked once. While their words fall short, all witnesses are asked again and again. */
+  private askForReceipts(witness: string, isSpare: boolean): void {
+    const { context } = this.parts
+    const { asked } = this
+    if (asked.has(witness)) return
+    const isDue = ({ held, words }: Sending): boolean => {
+      const lastMs = words.get(witness)?.atMs ?? (isSpare ? held?.atMs : -Infinity)
+      return held !== undefined && context.nowMs - (lastMs ?? 0) >= ASK_AGAIN_MS
+    }
+    const due = [...this.sendings].filter(isDue).slice(0, MAX_NAMED_BATCHES)
+    if (due.length === 0) return
+    asked.add(witness)
+    const batches = due.map(({ batch: { source, header, length } }) => ({ source, first: header.first, length }))
+    this.panel.ask(witness, { batches }, (statement) => {
+      asked.delete(witness)
+      const atMs = context.nowMs
+      due.forEach(({ words }, at) => {
+        const holds = statement?.receipts[at] === 1
+        const before = words.get(witness)
+        if (statement === undefined) words.delete(witness)
+        else words.set(witness, { holds, sinceMs: before?.holds === holds ? before.sinceMs : atMs, atMs })
+      })
+      if (due.some(({ words }) => words.get(witness)?.holds !== true)) this.panel.explore()
+      context.defer('askForReceipts', this.review)
+    })
+  }
+
+  private changeWay(): void {
+    this.way++
+    this.parts.detours.change(this.cell)
+  }
+
+  private resendAll(reason: string): void {
+    for (const sending of this.sendings) this.finish(sending, { type: 'retry', cause: 'route', reason })
+  }
+
+  private finish(sending: Sending, answer: Answer): void {
+    if (this.sendings.delete(sending)) sending.respond(answer)
+  }
+}

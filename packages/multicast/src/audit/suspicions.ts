@@ -1,0 +1,29 @@
+import { createCache } from '@siftcast/schema'
+import type { Context } from '../runtime/context.js'
+
+const SPACING_MS = 60_000
+
+/** An audit's warnings. They are all that follows from a suspicion: no peer is dropped, and none is told. */
+export class Suspicions {
+  private readonly warnedMs = createCache<number>(1024)
+
+  constructor(private readonly context: Context) {}
+
+  /** True once a minute for each subject. */
+  isNews(subject: string): boolean {
+    const { nowMs } = this.context
+    if (nowMs - (this.warnedMs.get(subject) ?? -Infinity) < SPACING_MS) return false
+    this.warnedMs.set(subject, nowMs)
+    return true
+  }
+
+  name(finding: string, suspect: string): void {
+    this.context.counters.suspicions++
+    this.context.warn('audit', `${finding}; the suspect is ${suspect}`)
+  }
+
+  noteFirstRelease(domain: string, holder: string): void {
+    if (!this.isNews(domain)) return
+    this.context.warn('audit', `${holder} holds events of ${domain}, and its release cannot be audited; upgrade it`)
+  }
+}
