@@ -31,6 +31,7 @@ import { DialCheck } from '../../packages/multicast/dist/routing/dial-check.js'
 import { Search } from '../../packages/multicast/dist/routing/search.js'
 import { Splits } from '../../packages/multicast/dist/routing/splits.js'
 import { Seats } from '../../packages/multicast/dist/tree/seats.js'
+import { Shedding } from '../../packages/multicast/dist/tree/shedding.js'
 import { Tap } from '../../packages/multicast/dist/tree/tap.js'
 import { Tree } from '../../packages/multicast/dist/tree/tree.js'
 import { WidenedWants } from '../../packages/multicast/dist/tree/widened-wants.js'
@@ -209,6 +210,7 @@ const PATCHES = {
   splits: [Splits, 'tick', () => () => undefined],
   'dial-check': [DialCheck, 'tick', () => () => undefined],
   seats: [Seats, 'isNeededIn', () => () => false],
+  shedding: [Shedding, 'tick', () => () => undefined],
   resumption: [Reader, 'onTrim', skipPastTrim],
   picking: [LatestIndex, 'offer', keepFirstValue],
   stamps: [KeyRoot, 'isNew', () => () => false],

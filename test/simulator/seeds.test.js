@@ -31,7 +31,7 @@ describe('simulated: seeded faults', function () {
     12410: 'refuses a batch that a holder with a newer list of publishers has left out',
   }
   for (const [seed, behaviour] of Object.entries(RARE_RACES))
-    it(behaviour, () => void expectSound([Number(seed)], { views: false, work: false }))
+    it(behaviour, () => void expectSound([Number(seed)], { views: false, work: false, capacities: false }))
 
   it('counts the peers that a neighbour has just told of before it acknowledges', () =>
     void expectSound([4321], { work: false }))

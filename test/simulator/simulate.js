@@ -12,6 +12,7 @@ const USAGE = `Usage: npm run simulate -- [options]
   --without M break the product first, to see it caught: ${SABOTAGES.join(', ')}
   --no-views  leave out views and changes of filter
   --no-work   leave out groups, requests, the total order and attachments
+  --no-capacities  give all peers the default capacity
   --trace     print each fault, message and effect`
 
 function readOptions() {
@@ -21,6 +22,7 @@ function readOptions() {
     options: {
       views: { ...flag, default: true },
       work: { ...flag, default: true },
+      capacities: { ...flag, default: true },
       seeds: text,
       seed: text,
       peers: text,
@@ -44,7 +46,7 @@ function readOptions() {
   return { ...values, first: first ?? 1, count, peers: number('peers', 3, 200) }
 }
 
-function simulate({ first, count, beyond, views, work, peers, without, trace }) {
+function simulate({ first, count, beyond, views, work, capacities, peers, without, trace }) {
   if (without !== undefined) sabotage(without)
   const startedAtMs = performance.now()
   const breachCounts = Object.fromEntries(BREACHES.map((kind) => [kind, 0]))
@@ -55,6 +57,7 @@ function simulate({ first, count, beyond, views, work, peers, without, trace }) 
       beyond,
       views,
       work,
+      capacities,
       peers,
       trace: trace ? console.log : undefined,
     })
@@ -68,7 +71,7 @@ function simulate({ first, count, beyond, views, work, peers, without, trace }) 
       `seed ${seed} (${[`${plan.size} peers`, plan.layout?.shape, plan.faults.join(' ')].filter(Boolean).join('; ')}) has ${breaches.length} breaches:`,
     )
     for (const { kind, text } of breaches.slice(0, 3)) console.log(`  ${kind}: ${text}`)
-    console.log(`  replay: ${replayCommand(seed, { beyond, views, work, peers, without })}`)
+    console.log(`  replay: ${replayCommand(seed, { beyond, views, work, capacities, peers, without })}`)
   }
   const seconds = Math.round((performance.now() - startedAtMs) / 1000)
   const conditions = `${beyond ? 'beyond' : 'within'} the conditions for repair`

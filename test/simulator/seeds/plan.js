@@ -109,3 +109,10 @@ export function addStorage(plan, random) {
   // Within the conditions, damage must be found before the other copy goes.
   if (!plan.beyond || random.chance(0.5)) settings.checkFilesEveryMs = 2000
 }
+
+/** Drawn apart too. The weak capacity is so small that a seed's few events overload it. */
+export function addCapacities(plan, random) {
+  if (!random.chance(0.25)) return
+  const weak = random.integer(1, 6)
+  plan.capacities = Array.from({ length: 10 }, (_, at) => (at === 2 || random.chance(0.2) ? 100 * weak : weak))
+}

@@ -66,7 +66,7 @@ export class Population {
 
   add({ full = false } = {}) {
     const random = this.#random
-    const { lightShare, undialableShare, diskShare, slowShare, owned } = this.#plan
+    const { lightShare, undialableShare, diskShare, slowShare, owned, capacities } = this.#plan
     const name = `p${this.#trial.peers.size}`
     const slow = random.chance(slowShare) && { latencyMs: random.spread(50, 250), bytesPerMs: random.spread(50, 1000) }
     const light = !full && random.chance(lightShare)
@@ -77,6 +77,7 @@ export class Population {
       light,
       dialable: full || light || !random.chance(undialableShare),
       disk: random.chance(diskShare),
+      capacity: capacities?.[this.#trial.peers.size % capacities.length],
       skewMs: this.#skewMs(),
       bootstrap: this.#bootstrap({ name }),
     })

@@ -4,7 +4,7 @@ import { Random } from '../world/random.js'
 import { Crew } from './crew.js'
 import { Faults } from './faults.js'
 import { rulesOf } from './layout.js'
-import { addStorage, drawPlan } from './plan.js'
+import { addCapacities, addStorage, drawPlan } from './plan.js'
 import { Population } from './population.js'
 import { Viewers } from './viewers.js'
 import { Workload } from './workload.js'
@@ -14,13 +14,14 @@ const COUNTERS = ['repairs', 'rootChanges', 'catchUps', 'resends']
 /**
  * Plays one seed: rounds of work under faults, each followed by healing and a deadline to converge.
  * `peers` fixes the size of the network, and `trace` is given a line for all that happens. With no `views`, filters stay
- * as they are and there is no fleet. With no `work` there is no crew.
+ * as they are and there is no fleet. With no `work` there is no crew. With no `capacities`, all have the default.
  */
-export function runSeed(seed, { beyond = false, views = true, work = true, peers, trace } = {}) {
+export function runSeed(seed, { beyond = false, views = true, work = true, capacities = true, peers, trace } = {}) {
   const name = beyond ? `beyond ${seed}` : `within ${seed}`
   const random = new Random(name)
   const plan = drawPlan(random, { beyond, peers })
   addStorage(plan, new Random(`storage ${name}`))
+  if (capacities) addCapacities(plan, new Random(`capacities ${name}`))
   const domain = plan.owned ? `${DOMAIN}@${signerOf('p0')}` : DOMAIN
   const trial = new Trial({
     seed: name,
@@ -67,11 +68,12 @@ export function runSeed(seed, { beyond = false, views = true, work = true, peers
   return { plan, breaches, totals }
 }
 
-export function replayCommand(seed, { beyond, views, work, peers, without }) {
+export function replayCommand(seed, { beyond, views, work, capacities, peers, without }) {
   const flags = [
     beyond && '--beyond',
     views === false && '--no-views',
     work === false && '--no-work',
+    capacities === false && '--no-capacities',
     peers && `--peers ${peers}`,
     without && `--without ${without}`,
   ]

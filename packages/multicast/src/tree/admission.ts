@@ -4,6 +4,7 @@ import { compareDistance } from '../routing/distance.js'
 import type { Link } from '../routing/link.js'
 import type { Context } from '../runtime/context.js'
 import { treesFor, type Child, type ChildQuotas } from './child.js'
+import { isBusy } from './shedding.js'
 import type { Tree } from './tree.js'
 
 /** In an index tree, those that send the most take only these shares of the children that a peer may have. */
@@ -14,7 +15,7 @@ export class Admission implements ChildQuotas {
   readonly children: Quota
   readonly filterWeight: Quota
 
-  constructor(private readonly context: Pick<Context, 'peer' | 'settings'>) {
+  constructor(private readonly context: Pick<Context, 'peer' | 'settings' | 'load'>) {
     const { settings } = context
     this.children = new Quota(settings.maxChildren, settings.maxChildrenPerPeer)
     this.filterWeight = new Quota(settings.maxFilterWeight, settings.maxFilterWeightPerPeer)
@@ -45,7 +46,11 @@ export class Admission implements ChildQuotas {
     if (full.length <= bound) return
     const [farthest, ...siblings] = full.sort((a, b) => compareDistance(tree.key, b.link.position, a.link.position))
     if (farthest === undefined) return
-    const [sibling] = siblings.slice(siblings.length >>> 1).sort((a, b) => a.adopted - b.adopted)
+    // One that states no capacity counts as an equal.
+    const burdenOf = ({ adopted, link }: Child): number => (adopted + 1) / (link.capacity || this.context.load.capacity)
+    const [sibling] = siblings
+      .slice(siblings.length >>> 1)
+      .sort((a, b) => Number(isBusy(a.link)) - Number(isBusy(b.link)) || burdenOf(a) - burdenOf(b))
     if (sibling !== undefined) sibling.adopted++
     farthest.redirected = true
     farthest.link.send({ type: 'redirect', cell: tree.cell, sibling: sibling?.link.contact })

@@ -4,7 +4,7 @@ import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import type { Batch } from '../model/batch.js'
 import { isAllHomes, logCountOf, type Cell } from '../model/cell.js'
-import type { Link } from '../routing/link.js'
+import { eventsIn, type Link } from '../routing/link.js'
 import type { Context } from '../runtime/context.js'
 import type { Entry, Head, PerLog, Span } from '../wire/messages.js'
 import type { Branch } from './branch.js'
@@ -22,6 +22,8 @@ interface Member {
   step: number | undefined
   /** Per log, how much of the open segment it has had an account of, or undefined if it must be told the heads. */
   readonly positions: (number | undefined)[]
+  /** The events that it has been given since `takeCopies`. */
+  copies: number
 }
 
 interface WaitingStep {
@@ -91,11 +93,21 @@ export class Tree {
     return Array.from(this.sieve.sift(batch).keys(), ({ branch }) => branch)
   }
 
+  /** The events that each branch has been given since the last call. */
+  takeCopies(): Map<Branch, number> {
+    const copies = new Map<Branch, number>()
+    for (const member of this.members.values()) {
+      copies.set(member.branch, member.copies)
+      member.copies = 0
+    }
+    return copies
+  }
+
   /** Applies one step of a branch's wants. Its `onJoined` follows once they are in force up to the root. */
   update(branch: Branch, step: number, added: Filter[], removed: Filter[]): void {
     let member = this.members.get(branch)
     if (member === undefined) {
-      member = { branch, wants: new Map(), step: undefined, positions: this.heads.map(() => undefined) }
+      member = { branch, wants: new Map(), step: undefined, positions: this.heads.map(() => undefined), copies: 0 }
       this.members.set(branch, member)
     }
     for (const filter of removed) this.removeWant(member, filter)
@@ -210,7 +222,9 @@ export class Tree {
       if (position === undefined) continue
       member.positions[log] = member.branch.congested ? undefined : to
       if (member.branch.congested) continue
-      member.branch.onSpan(log, { epoch, from: position, to, entries: shares.get(member) ?? [] }, progress)
+      const span = { epoch, from: position, to, entries: shares.get(member) ?? [] }
+      member.copies += eventsIn(span)
+      member.branch.onSpan(log, span, progress)
     }
   }
 

@@ -11,6 +11,7 @@ import { Admission } from './admission.js'
 import type { Branch } from './branch.js'
 import { Child } from './child.js'
 import { Seats } from './seats.js'
+import { Shedding } from './shedding.js'
 import { Uplink } from './source.js'
 import { Tap, type Forest } from './tap.js'
 import { Tree } from './tree.js'
@@ -25,8 +26,8 @@ const WARNING_SPACING_MS = 60_000
 export interface Place {
   readonly tree: Tree
   readonly children: Map<Link, Child>
-  /** The parent that this peer was handed to. It holds while the next hop is one of `insteadOf`, if that is given. */
-  detour: { peer: string; insteadOf: Route[] | undefined } | undefined
+  /** The parent that this peer was handed to. It holds in that `role`, while the next hop is one of `insteadOf`, if that is given. */
+  detour: { peer: string; role: Overlay['role']; insteadOf: Route[] | undefined } | undefined
   /** It has asked for a seat, and takes no other parent for now. */
   awaitsSeat: boolean
   refusals: number
@@ -36,6 +37,7 @@ export interface Place {
 export class Trees implements Forest {
   readonly seats: Seats
   readonly admission: Admission
+  private readonly shedding: Shedding
   private readonly places = new Map<string, Place>()
   private warnedMs = -Infinity
 
@@ -46,6 +48,7 @@ export class Trees implements Forest {
     private readonly headsAsRoot: (cell: Cell) => Head[],
   ) {
     this.admission = new Admission(context)
+    this.shedding = new Shedding(context, overlay.view)
     this.seats = new Seats(context, overlay.view)
   }
 
@@ -125,6 +128,7 @@ export class Trees implements Forest {
 
   tick(): void {
     for (const { tree } of this.places.values()) tree.parent?.keep()
+    this.shedding.tick(this.all())
   }
 
   /** A peer that a full child has come to is on the way to the key already, and needs no seat. */
@@ -164,7 +168,8 @@ export class Trees implements Forest {
     const { cell } = place.tree
     if (isAllHomes(cell) && overlay.role === 'full') return 'root'
     const nextHop = overlay.routeTo(cell)
-    if (overlay.role !== 'full' || place.detour?.insteadOf?.includes(nextHop) === false) place.detour = undefined
+    const { detour } = place
+    if (detour?.role !== overlay.role || detour.insteadOf?.includes(nextHop) === false) place.detour = undefined
     const route = (place.detour && overlay.view.linkTo(place.detour.peer)) ?? nextHop
     if (typeof route !== 'object') return route
     // Short of a peer that has no tapped trees, this one taps the home trees itself.
@@ -238,9 +243,11 @@ export class Trees implements Forest {
   private handTo(place: Place, parent: Contact, insteadOf?: Route[]): void {
     const { cryptography, position } = this.context
     const { key, cell } = place.tree
-    if (compareDistance(key, cryptography.positionOf(parent.peer), position) >= 0) return
+    const { role } = this.overlay
+    // A light peer has no children, so any parent is safe for it.
+    if (role !== 'light' && compareDistance(key, cryptography.positionOf(parent.peer), position) >= 0) return
     // In an index tree a parent stays for as long as its link does, since the next hop would only add forwarders.
-    place.detour = { peer: parent.peer, insteadOf: cell.tapped ? undefined : insteadOf }
+    place.detour = { peer: parent.peer, role, insteadOf: cell.tapped ? undefined : insteadOf }
     this.overlay.dialler.reach(parent)
     this.attach(place)
   }
