@@ -13,7 +13,7 @@ export const INDICES = ['kind', 'level', 'kind,level']
 
 /** `indices` are some of `INDICES`. With `latest`, the history keeps the latest reading of each kind. */
 export function schemaOf(options = {}) {
-  const { name = DOMAIN, version = 1, indices = [], replicas = 2, history = false, latest, publishers } = options
+  const { name = DOMAIN, version = 1, indices = [], replicas = 2, history = false, latest, publishers, order } = options
   const definition = {
     name,
     version,
@@ -25,6 +25,7 @@ export function schemaOf(options = {}) {
     indices: indices.map((index) => index.split(',')),
     replicas,
     publishers,
+    order,
     ...(history ? { history: { age: '24h', latestBy: latest ? ['kind'] : undefined } } : {}),
   }
   return loadSchema(JSON.stringify(definition))

@@ -12,6 +12,10 @@ import { KeyCellWatch } from '../../packages/multicast/dist/delivery/key-cell-wa
 import { KeyFollower } from '../../packages/multicast/dist/delivery/key-follower.js'
 import { LiveView } from '../../packages/multicast/dist/delivery/live-view.js'
 import { Subscription } from '../../packages/multicast/dist/delivery/subscription.js'
+import { Generations } from '../../packages/multicast/dist/delivery/generations.js'
+import { Readers } from '../../packages/multicast/dist/delivery/readers.js'
+import { ShardRoot } from '../../packages/multicast/dist/replica/shard-root.js'
+import { Splitter } from '../../packages/multicast/dist/replica/splitter.js'
 import { Newest } from '../../packages/multicast/dist/delivery/newest.js'
 import { Reader } from '../../packages/multicast/dist/delivery/reader.js'
 import { LatestIndex } from '../../packages/multicast/dist/log/latest-index.js'
@@ -68,6 +72,12 @@ function answerBeforeHomeRoots(send) {
     send.call(this, added, removed)
     const { attached, lastStep, tree } = this
     if (attached && tree.cell.index !== 'home') this.context.defer('sendWants', () => tree.onJoined(lastStep, []))
+  }
+}
+
+function readOnlyHomeLogs(openUpTo) {
+  return function () {
+    openUpTo.call(this, 0)
   }
 }
 
@@ -226,6 +236,10 @@ const PATCHES = {
   'widened-joins': [WidenedWants, 'translate', () => (changes) => changes],
   'widened-pulls': [Link, 'readable', () => (question) => question],
   'stand-in-counts': [WidenedWants, 'count', () => (standIn) => [standIn]],
+  splitting: [Splitter, 'relieve', () => () => undefined],
+  'shard-readers': [Readers, 'openUpTo', readOnlyHomeLogs],
+  generations: [Generations, 'allows', () => () => true],
+  'shard-reports': [ShardRoot, 'tick', () => () => undefined],
   predecessor: [Root, 'hasPredecessor', () => () => true],
 }
 

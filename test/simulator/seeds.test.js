@@ -4,7 +4,7 @@ import { replayCommand, runSeed } from './seeds/run.js'
 const upTo = (count) => Array.from({ length: count }, (_, at) => at + 1)
 
 function expectSound(seeds, options) {
-  const sums = { deliveries: 0, repairs: 0, rootChanges: 0, catchUps: 0, gapsReported: 0 }
+  const sums = { deliveries: 0, repairs: 0, rootChanges: 0, catchUps: 0, cellSplits: 0, cellMerges: 0, gapsReported: 0 }
   for (const seed of seeds) {
     const { breaches, totals } = runSeed(seed, options)
     expect(breaches, replayCommand(seed, options)).to.eql([])
@@ -31,13 +31,16 @@ describe('simulated: seeded faults', function () {
     12410: 'refuses a batch that a holder with a newer list of publishers has left out',
   }
   for (const [seed, behaviour] of Object.entries(RARE_RACES))
-    it(behaviour, () => void expectSound([Number(seed)], { views: false, work: false, capacities: false }))
+    it(
+      behaviour,
+      () => void expectSound([Number(seed)], { views: false, work: false, capacities: false, splits: false }),
+    )
 
   it('counts the peers that a neighbour has just told of before it acknowledges', () =>
-    void expectSound([4321], { work: false }))
+    void expectSound([4321], { work: false, splits: false }))
 
   it('gives up on a missing segment in a feed that has split off and cannot join', () => {
-    expectSound([198], { beyond: true, work: false })
+    expectSound([198], { beyond: true, work: false, splits: false })
   })
 
   it('loses nothing in silence beyond those conditions', () => {

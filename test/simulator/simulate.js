@@ -13,6 +13,7 @@ const USAGE = `Usage: npm run simulate -- [options]
   --no-views  leave out views and changes of filter
   --no-work   leave out groups, requests, the total order and attachments
   --no-capacities  give all peers the default capacity
+  --no-splits leave out splits and merges on command
   --trace     print each fault, message and effect`
 
 function readOptions() {
@@ -23,6 +24,7 @@ function readOptions() {
       views: { ...flag, default: true },
       work: { ...flag, default: true },
       capacities: { ...flag, default: true },
+      splits: { ...flag, default: true },
       seeds: text,
       seed: text,
       peers: text,
@@ -46,7 +48,7 @@ function readOptions() {
   return { ...values, first: first ?? 1, count, peers: number('peers', 3, 200) }
 }
 
-function simulate({ first, count, beyond, views, work, capacities, peers, without, trace }) {
+function simulate({ first, count, beyond, views, work, capacities, splits, peers, without, trace }) {
   if (without !== undefined) sabotage(without)
   const startedAtMs = performance.now()
   const breachCounts = Object.fromEntries(BREACHES.map((kind) => [kind, 0]))
@@ -58,6 +60,7 @@ function simulate({ first, count, beyond, views, work, capacities, peers, withou
       views,
       work,
       capacities,
+      splits,
       peers,
       trace: trace ? console.log : undefined,
     })
@@ -71,7 +74,7 @@ function simulate({ first, count, beyond, views, work, capacities, peers, withou
       `seed ${seed} (${[`${plan.size} peers`, plan.layout?.shape, plan.faults.join(' ')].filter(Boolean).join('; ')}) has ${breaches.length} breaches:`,
     )
     for (const { kind, text } of breaches.slice(0, 3)) console.log(`  ${kind}: ${text}`)
-    console.log(`  replay: ${replayCommand(seed, { beyond, views, work, capacities, peers, without })}`)
+    console.log(`  replay: ${replayCommand(seed, { beyond, views, work, capacities, splits, peers, without })}`)
   }
   const seconds = Math.round((performance.now() - startedAtMs) / 1000)
   const conditions = `${beyond ? 'beyond' : 'within'} the conditions for repair`

@@ -45,7 +45,8 @@ describe('a bookmark', () => {
   it('is told from bytes that a root would take for a breach of the protocol', () => {
     const mark = { epoch: epochAt(0), length: 1, open: true }
     const unsound = [
-      { number: 8, cursors: [] },
+      { number: 264, cursors: [] },
+      { number: 8, cursors: [mark, { ...mark, epoch: epochAt(1) }] },
       { number: 0, cursors: [], floor: 'x' },
       { number: 0, cursors: [{ ...mark, epoch: 'x' }] },
       { number: 0, cursors: [{ ...mark, length: 2 ** 52, known: 2 ** 52 }] },

@@ -93,7 +93,7 @@ export class Holders {
   /** The peers that keep the log which the batch went to, whether or not they have the batch. */
   keepersOf({ process }) {
     const isItsLog = ({ domain, index, cell }) =>
-      domain !== FLEET && index === 'home' && cell === homeCellOf(process.peer.signer)
+      domain !== FLEET && index === 'home' && cell % 8 === homeCellOf(process.peer.signer)
     return this.#world.livePeers.filter((peer) => peer.status().logs.some(isItsLog))
   }
 

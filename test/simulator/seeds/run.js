@@ -6,17 +6,22 @@ import { Faults } from './faults.js'
 import { rulesOf } from './layout.js'
 import { addCapacities, addStorage, drawPlan } from './plan.js'
 import { Population } from './population.js'
+import { Splits } from './splits.js'
 import { Viewers } from './viewers.js'
 import { Workload } from './workload.js'
 
-const COUNTERS = ['repairs', 'rootChanges', 'catchUps', 'resends']
+const COUNTERS = ['repairs', 'rootChanges', 'catchUps', 'resends', 'cellSplits', 'cellMerges']
 
 /**
  * Plays one seed: rounds of work under faults, each followed by healing and a deadline to converge.
  * `peers` fixes the size of the network, and `trace` is given a line for all that happens. With no `views`, filters stay
  * as they are and there is no fleet. With no `work` there is no crew. With no `capacities`, all have the default.
+ * With no `splits`, no cell is told to split.
  */
-export function runSeed(seed, { beyond = false, views = true, work = true, capacities = true, peers, trace } = {}) {
+export function runSeed(
+  seed,
+  { beyond = false, views = true, work = true, capacities = true, splits = true, peers, trace } = {},
+) {
   const name = beyond ? `beyond ${seed}` : `within ${seed}`
   const random = new Random(name)
   const plan = drawPlan(random, { beyond, peers })
@@ -57,7 +62,7 @@ export function runSeed(seed, { beyond = false, views = true, work = true, capac
   if (plan.narrowLinks) Object.assign(trial.network, { windowBytes: 4096, congestionBytes: 2048 })
   let faults = 0
   try {
-    faults = play(trial, plan, random, { views, work }, reads)
+    faults = play(trial, plan, random, { views, work, splits }, reads)
   } catch (error) {
     trial.record.breach('failed', error.stack)
   }
@@ -68,24 +73,26 @@ export function runSeed(seed, { beyond = false, views = true, work = true, capac
   return { plan, breaches, totals }
 }
 
-export function replayCommand(seed, { beyond, views, work, capacities, peers, without }) {
+export function replayCommand(seed, { beyond, views, work, capacities, splits, peers, without }) {
   const flags = [
     beyond && '--beyond',
     views === false && '--no-views',
     work === false && '--no-work',
     capacities === false && '--no-capacities',
+    splits === false && '--no-splits',
     peers && `--peers ${peers}`,
     without && `--without ${without}`,
   ]
   return ['npm run simulate -- --seed', seed, ...flags.filter(Boolean), '--trace'].join(' ')
 }
 
-function play(trial, plan, random, { views, work }, reads) {
+function play(trial, plan, random, { views, work, splits }, reads) {
   const population = new Population(trial, plan, random)
   const workload = new Workload(trial, plan, random, population)
   const faults = new Faults(trial, plan, random, population, workload)
   const viewers = views ? new Viewers(trial, plan, population, workload) : undefined
   const crew = work ? new Crew(trial, plan, population) : undefined
+  const splitter = splits ? new Splits(trial) : undefined
   let struck = 0
   const { layout } = plan
   if (layout?.fromStart) trial.network.rewire(rulesOf(layout, trial.seed))
@@ -108,6 +115,7 @@ function play(trial, plan, random, { views, work }, reads) {
     }
     viewers?.playUntil(endMs)
     crew?.playUntil(endMs)
+    splitter?.playUntil(endMs)
     repeat(plan.publishEveryMs, () => workload.publish())
     repeat(1000, () => workload.upkeep())
     repeat(plan.faultEveryMs, () => {

@@ -1,10 +1,13 @@
 // A bookmark is a durable position that is small enough for a client to carry. It has cursors, and no ids of events.
 import { HOME_CELLS } from '@siftcast/schema'
 import { Position, type CellPosition } from '../format/generated/siftcast.js'
+import { MAX_HOME_LOGS } from '../model/cell.js'
 import { isEpoch } from '../model/epoch.js'
 
-/** In all cells together, which keeps a bookmark within 3 KiB. */
+/** In all home cells together, which keeps a bookmark within 3 KiB. */
 const MAX_MARKS = 64
+/** With one mark each, these take 2.5 KiB more. Other shards are read again from the start of the generation. */
+const MAX_SHARD_MARKS = 64
 /** Some thousand years from now. */
 const MAX_TIME_MS = 2 ** 46
 
@@ -22,10 +25,25 @@ function shortened(cell: CellPosition, marks: number): CellPosition {
 }
 
 export function bookmarkOf(position: Omit<Position, 'seen'>): Uint8Array {
-  const { cells } = position
+  const cells = position.cells.filter(({ number }) => number < HOME_CELLS)
+  const generationOf = (home: number): number => cells.find(({ number }) => number === home)?.generation ?? 0
+  const shards = position.cells
+    .filter(({ number, generation = -1 }) => number >= HOME_CELLS && generation >= generationOf(number % HOME_CELLS))
+    .slice(0, MAX_SHARD_MARKS)
+    .map(({ number, cursors, generation }) => ({
+      number,
+      generation,
+      cursors: cursors.filter(({ length }) => length > 0).slice(-1),
+    }))
+  const abridged = cells.some(({ generation }) => generation !== undefined) || undefined
   let perCell = MAX_MARKS
   while (marksWithin(cells, perCell) > MAX_MARKS) perCell--
-  return Position.encode({ ...position, cells: cells.map((cell) => shortened(cell, perCell)), seen: [] })
+  return Position.encode({
+    ...position,
+    cells: [...cells.map((cell) => shortened(cell, perCell)), ...shards],
+    abridged,
+    seen: [],
+  })
 }
 
 function isSound({ number, cursors, floor }: CellPosition): boolean {
@@ -33,14 +51,17 @@ function isSound({ number, cursors, floor }: CellPosition): boolean {
     ({ epoch, length, known = 0, waitedMs = 0 }, at) =>
       isEpoch(epoch) && epoch > (cursors[at - 1]?.epoch ?? '') && Number.isSafeInteger(length + known + waitedMs),
   )
-  return number < HOME_CELLS && (floor === undefined || isEpoch(floor)) && areMarksSound
+  const isOfLog = number < HOME_CELLS || (number < MAX_HOME_LOGS && cursors.length <= 1)
+  return isOfLog && (floor === undefined || isEpoch(floor)) && areMarksSound
 }
 
 /** For bytes from a client. Parts of them go into requests, for which a root would blame this peer. */
 export function isBookmark(bytes: Uint8Array): boolean {
   try {
     const { startedAtMs, sinceMs = 0, cells, seen } = Position.decode(bytes)
-    const isSmall = cells.length <= HOME_CELLS && marksWithin(cells, Infinity) <= MAX_MARKS && seen.length === 0
+    const homes = cells.filter(({ number }) => number < HOME_CELLS)
+    const fits = homes.length <= HOME_CELLS && cells.length - homes.length <= MAX_SHARD_MARKS
+    const isSmall = fits && marksWithin(homes, Infinity) <= MAX_MARKS && seen.length === 0
     const areTimesSound = startedAtMs > 0 && startedAtMs < MAX_TIME_MS && Number.isSafeInteger(sinceMs)
     return isSmall && areTimesSound && cells.every(isSound)
   } catch {

@@ -1,8 +1,9 @@
 import type { Filter } from '@siftcast/schema'
 import { Backoff } from '../base/backoff.js'
 import type { Batch } from '../model/batch.js'
-import type { Cell } from '../model/cell.js'
+import { shardOf, type Cell } from '../model/cell.js'
 import { Course, placeOf, type Place, type Places } from '../model/place.js'
+import { shardingOf } from '../model/sharding.js'
 import { isEarlier } from '../replica/scan-page.js'
 import type { Requests } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
@@ -20,6 +21,8 @@ export interface ScanOwner {
   readonly ended: boolean
   /** Going backwards, how many more events it wants. */
   readonly lacking: number | undefined
+  /** The cell has had so many. */
+  onShards: (cell: Cell, count: number) => void
   onProgress: () => void
   onGap: (reason: string) => void
   onRefused: (limit: string) => void
@@ -33,7 +36,7 @@ interface Page {
   gaps: string[]
 }
 
-/** Reads one home cell's stored batches for a fetch, page by page in order of place. */
+/** Reads one home log's stored batches for a fetch, page by page in order of place. */
 export class CellScan {
   private course: Course
   /** What has yet to be asked for. */
@@ -156,6 +159,8 @@ export class CellScan {
     this.context.counters.catchUps++
     const gaps = this.gapsIn(answer)
     this.pages.push({ items: items.reverse(), rest, gaps })
+    if (this.heads === undefined && shardOf(this.cell) === 0)
+      this.owner.onShards(this.cell, shardingOf(answer.heads).widest)
     this.heads ??= answer.heads
     // The next page must not report the same loss.
     this.noteUnread(answer.unread, gaps.includes(GAPS.overtaken) ? this.context.nowMs : askedMs)

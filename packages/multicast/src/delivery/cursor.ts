@@ -9,10 +9,14 @@ const MAX_ABSENT = 64
 /** No honest root leaves this many in doubt, so past it they are given up at once. */
 const MAX_MARKS = 4 * WIRE_LIMITS.headsPerMessage
 
-export type KeptCursor = Omit<CellPosition, 'number'>
+export type KeptCursor = Omit<CellPosition, 'number' | 'generation'>
 
 export interface Mark {
   readonly epoch: string
+  /** Of its home cell's sharding. */
+  generation: number
+  /** It only proclaims its generation, and has nothing to read. */
+  isMarker: boolean
   /** All before this has been read. */
   position: number
   /** The greatest length that any root has named. */
@@ -38,6 +42,8 @@ export interface Mark {
  * listed a page at a time and forgotten once they are read, so a cursor's size does not grow with the log.
  */
 export class Cursor {
+  /** The newest generation whose marker it has seen. */
+  markedAt = 0
   /** In order of epoch, which is the order to read them in. */
   private marks: Mark[] = []
   /** The segments before this epoch have been read, and have no marks. */
@@ -45,6 +51,8 @@ export class Cursor {
   /** The heads are known up to `listedTo`, and again from `newestFrom` on. */
   private listedTo = ''
   private newestFrom = ''
+  /** The segments that a root first names under earlier generations have been read. */
+  private readBefore = 0
 
   /** A cursor that has read up to a root's newest `heads`. */
   static after(heads: Head[]): Cursor {
@@ -67,6 +75,11 @@ export class Cursor {
 
   get lag(): number {
     return this.marks.reduce((sum, mark) => sum + Math.max(0, mark.known - mark.position), 0)
+  }
+
+  /** The newest under which it has read. */
+  get generation(): number {
+    return this.marks.findLast(({ position, isMarker }) => position > 0 && !isMarker)?.generation ?? 0
   }
 
   get hasDoubts(): boolean {
@@ -93,6 +106,16 @@ export class Cursor {
     return epoch < this.floor || position < (this.find(epoch)?.position ?? 0)
   }
 
+  /** Whether it knows of something unread under an earlier generation. */
+  lacksBefore(generation: number): boolean {
+    const isUnread = (mark: Mark): boolean => mark.generation < generation && mark.position < mark.known
+    return this.unlisted !== undefined || this.marks.some(isUnread)
+  }
+
+  skipBefore(generation: number): void {
+    this.readBefore = generation
+  }
+
   /** In a total order: whether a segment that is new to it was begun without something that it has read. */
   hasStrayedFrom(heads: Head[]): boolean {
     return heads.some(
@@ -109,6 +132,7 @@ export class Cursor {
     const mark = this.find(epoch) ?? this.add(epoch, true)
     mark.supplied = length
     mark.known = Math.max(mark.known, length)
+    if (mark.isMarker) mark.position = length
   }
 
   /** Takes in a root's newest heads. */
@@ -122,6 +146,7 @@ export class Cursor {
     for (const mark of this.marks) if (mark.epoch >= this.listedTo) mark.supplied = undefined
     this.supply(heads, nowMs)
     this.forgetAbsent(heads)
+    if (this.unlisted === undefined) this.readBefore = 0
   }
 
   /** Takes in the first page of the heads that were `unlisted` up to `askedTo`. */
@@ -179,6 +204,7 @@ export class Cursor {
     const last = this.marks.findLastIndex((mark) => mark.position > 0 || !this.isBeyondListing(mark))
     const cursors = this.marks
       .slice(0, last + 1)
+      .filter(({ isMarker }) => !isMarker)
       .map(({ epoch, position, known, open, doubtSinceMs, earlierDoubtMs }) => ({
         epoch,
         length: position,
@@ -198,9 +224,16 @@ export class Cursor {
   }
 
   private supply(heads: Head[], nowMs: number): void {
-    for (const { epoch, length, open } of heads) {
+    let generation = 0
+    for (const { epoch, length, open, sharding } of heads) {
+      // Segments are read in order, so none counts as of an earlier generation than one before it.
+      generation = Math.max(generation, sharding?.generation ?? 0)
+      if (sharding?.marker === true) this.markedAt = Math.max(this.markedAt, sharding.generation)
       if (epoch < this.floor) continue
       const mark = this.find(epoch) ?? this.add(epoch, open)
+      mark.generation = generation
+      mark.isMarker = sharding?.marker === true
+      if (mark.isMarker || mark.generation < this.readBefore) mark.position = Math.max(mark.position, length)
       mark.supplied = length
       mark.known = Math.max(mark.known, length)
       mark.open &&= open
@@ -233,6 +266,8 @@ export class Cursor {
   private add(epoch: string, open: boolean): Mark {
     return insertBefore(this.marks, (other) => other.epoch > epoch, {
       epoch,
+      generation: 0,
+      isMarker: false,
       position: 0,
       known: 0,
       supplied: undefined,

@@ -1,6 +1,5 @@
-import { Position } from '../format/generated/siftcast.js'
+import { Position, type CellPosition } from '../format/generated/siftcast.js'
 import { bookmarkOf } from './bookmark.js'
-import type { KeptCursor } from './cursor.js'
 import { SeenEvents } from './seen-events.js'
 
 /** Enough for the events of the pages that were part consumed, and for a publisher's resends. */
@@ -9,20 +8,20 @@ const SEEN_WORDS = 16_384
 type Item =
   | { type: 'event'; source: string; sequence: number }
   | { type: 'gap' }
-  | { type: 'cursor'; cell: number; cursors: KeptCursor }
+  | { type: 'cursor'; cell: CellPosition }
   | { type: 'latestDone' }
 
 /** Where a durable subscription would resume. It follows what the application has consumed, not what was delivered. */
 export class DurablePosition {
   private queue: Item[] = []
-  private readonly cursors: Map<number, KeptCursor>
+  private readonly cursors: Map<number, CellPosition>
   private readonly consumed = new SeenEvents(SEEN_WORDS)
   private latestPending: boolean
   /** Events have been consumed that the cursors do not account for yet. */
   private isMidPage = false
 
   constructor(readonly start: Position) {
-    this.cursors = new Map(start.cells.map(({ number, ...kept }) => [number, kept]))
+    this.cursors = new Map(start.cells.map((cell) => [cell.number, cell]))
     this.latestPending = start.latestPending
     this.consumed.load(start.seen)
   }
@@ -36,15 +35,19 @@ export class DurablePosition {
   }
 
   /** The cursor holds once all that was delivered before it has been consumed. */
-  noteCursor(cell: number, cursors: KeptCursor, hasDelivered: boolean): void {
+  noteCursor(cell: CellPosition, hasDelivered: boolean): void {
+    const { number, generation } = cell
+    const kept = this.cursors.get(number)
+    // A new generation speaks for the cell's shards too.
+    const waits = kept !== undefined && (hasDelivered || generation !== kept.generation)
     // A cell's first cursors say where it began, and none of its events comes before that.
-    if (!this.latestPending && !(hasDelivered && this.cursors.has(cell))) return void this.cursors.set(cell, cursors)
+    if (!this.latestPending && !waits) return void this.cursors.set(number, cell)
     for (let index = this.queue.length - 1; index >= 0; index--) {
       const item = this.queue[index]
       if (item?.type !== 'cursor') break
-      if (item.cell === cell) return void (item.cursors = cursors)
+      if (item.cell.number === number) return void (item.cell = cell)
     }
-    this.queue.push({ type: 'cursor', cell, cursors })
+    this.queue.push({ type: 'cursor', cell })
     this.consume(0)
   }
 
@@ -58,7 +61,7 @@ export class DurablePosition {
     for (const item of this.queue) {
       if ((item.type === 'event' || item.type === 'gap') && items-- <= 0) break
       if (item.type === 'event') this.consumed.mark(item.source, item.sequence)
-      else if (item.type === 'cursor') this.cursors.set(item.cell, item.cursors)
+      else if (item.type === 'cursor') this.cursors.set(item.cell.number, item.cell)
       else if (item.type === 'latestDone') this.latestPending = false
       if (item.type !== 'gap') this.isMidPage = item.type === 'event'
       passed++
@@ -76,7 +79,6 @@ export class DurablePosition {
   }
 
   private standing(): Position {
-    const cells = Array.from(this.cursors, ([number, kept]) => ({ number, ...kept }))
-    return { ...this.start, latestPending: this.latestPending, cells }
+    return { ...this.start, latestPending: this.latestPending, cells: [...this.cursors.values()] }
   }
 }

@@ -1,16 +1,16 @@
-import { filterCovering, type Filter } from '@siftcast/schema'
+import { filterCovering, HOME_CELLS, type Filter } from '@siftcast/schema'
+import type { CellPosition } from '../format/generated/siftcast.js'
 import type { Batch } from '../model/batch.js'
-import { homeCells, type Cell } from '../model/cell.js'
+import { inShard, type Cell } from '../model/cell.js'
 import type { KnownSchemas } from '../model/schema-record.js'
-import type { Requests } from '../routing/requests.js'
-import type { Context } from '../runtime/context.js'
 import type { Branch } from '../tree/branch.js'
 import { Sieve } from '../tree/sieve.js'
 import type { Forest } from '../tree/tap.js'
 import { Wants } from '../tree/wants.js'
-import type { Head, PerLog, Span } from '../wire/messages.js'
-import type { Cursor } from './cursor.js'
-import { Reader, type Concerns, type ReaderOwner } from './reader.js'
+import type { Head, Span } from '../wire/messages.js'
+import type { Mark } from './cursor.js'
+import type { Concerns, Reader, ReaderOwner } from './reader.js'
+import { Readers, type ReadersParts, type Start } from './readers.js'
 import type { Terms } from './terms.js'
 
 /** The pages that a lean subscription has on their way, from all logs together. */
@@ -40,10 +40,11 @@ export interface FeedWatcher {
   onBatch: (feed: Feed, batch: Batch) => void
 }
 
-export interface FeedParts {
-  context: Context
+/** A feed's place in one shard of its tree. `step` is the last in force there. */
+type Limb = Branch & { step: number; cell: Cell | undefined }
+
+export interface FeedParts extends ReadersParts {
   schemas: KnownSchemas
-  requests: Requests
   trees: Forest
   watcher?: FeedWatcher | undefined
   /** Is told when a feed enters and leaves a tree. */
@@ -51,16 +52,16 @@ export interface FeedParts {
 }
 
 /**
- * A reader in each home log, a place in one tree, and the subscriptions that they serve. Subscriptions that keep up
+ * A reader in each home log, a place in one tree and its shards, and the subscriptions that they serve. Subscriptions that keep up
  * share a feed, so one more costs only its filter. One that falls behind moves to a copy, and holds up no other.
  */
-export class Feed implements Branch, ReaderOwner {
-  readonly congested = false
-  readonly readers: Reader[]
+export class Feed implements ReaderOwner {
   earlyBytes = 0
   /** The tree that it is in. It is in none while it reads only stored events. */
   cell: Cell | undefined
-  private isInTree = false
+  private readonly logs: Readers
+  /** By shard. */
+  private readonly limbs: Limb[] = []
   private readonly takers = new Map<Taker, Filter>()
   private readonly sieve = new Sieve<Taker>()
   private readonly wants: Wants
@@ -77,14 +78,17 @@ export class Feed implements Branch, ReaderOwner {
     private readonly parts: FeedParts,
     readonly domain: string,
     readonly terms: Terms,
-    cursorOf: (home: number) => Cursor | undefined,
+    start: Start,
     /** Given for a subscription that follows the readers itself. Its feed is not shared. */
     private readonly onReaderAdvanced?: (reader: Reader) => void,
   ) {
     this.wants = new Wants(parts.context, () => void this.stepSoon())
-    this.readers = homeCells(domain).map(
-      (cell) => new Reader(parts.context, parts.requests, this, cell, cursorOf(cell.number)),
-    )
+    this.logs = new Readers(parts, this, domain, start)
+  }
+
+  /** By the number of their log. */
+  get readers(): readonly Reader[] {
+    return this.logs.all
   }
 
   get subscriptions(): number {
@@ -110,10 +114,9 @@ export class Feed implements Branch, ReaderOwner {
 
   /** Events can reach it, and it has read all that it knows of. */
   get isCurrent(): boolean {
-    const { cell, parts, readers } = this
-    const isCutOff =
-      cell === undefined || parts.trees.isCutOff(cell) || readers.some(({ cell }) => parts.trees.isCutOff(cell))
-    return !isCutOff && this.lag === 0 && readers.every((reader) => reader.caughtUp)
+    const { limbs, parts, readers } = this
+    const isCutOff = [...limbs, ...readers].some(({ cell }) => cell === undefined || parts.trees.isCutOff(cell))
+    return this.cell !== undefined && !isCutOff && this.lag === 0 && readers.every((reader) => reader.caughtUp)
   }
 
   get keepsHistory(): boolean {
@@ -146,7 +149,7 @@ export class Feed implements Branch, ReaderOwner {
     if (this.takers.size > 0) return void this.stepSoon()
     this.leaveTree()
     this.wants.close()
-    for (const reader of this.readers) reader.close()
+    this.logs.close()
   }
 
   /** The cursors are in the home logs, so they hold in any tree. What passes during the move is pulled. */
@@ -160,7 +163,7 @@ export class Feed implements Branch, ReaderOwner {
 
   /** Moves some subscriptions to a feed of their own, which goes on from here. */
   split(takers: Taker[], cell: Cell): void {
-    const feed = new Feed(this.parts, this.domain, this.terms, (home) => this.readers[home]?.cursor?.copy())
+    const feed = new Feed(this.parts, this.domain, this.terms, this.logs.copy())
     feed.follow(cell)
     for (const taker of takers) {
       const filter = this.takers.get(taker)
@@ -194,22 +197,17 @@ export class Feed implements Branch, ReaderOwner {
     for (const reader of this.readers) reader.dropEarly()
   }
 
-  onJoined(step: number, news: PerLog<Head[]>): void {
-    news.forEach((heads, home) => heads && this.readers[home]?.onHeads(heads))
-    for (const [taker, carriedBy] of this.unconfirmed) {
-      if (carriedBy > step) break
-      this.unconfirmed.delete(taker)
-      this.parts.watcher?.onInForce(taker)
-      taker.onInForce()
-    }
+  onHeads(log: number, heads: Head[]): void {
+    this.logs.onHeads(log, heads)
+    if (this.limbs.length <= this.logs.shards) this.stepSoon()
   }
 
-  onSpan(home: number, span: Span): void {
-    this.readers[home]?.onSpan(span)
+  positionOf(reader: Reader): CellPosition | undefined {
+    return this.logs.positionOf(reader)
   }
 
-  onProgress(spans: PerLog<Span>): void {
-    spans.forEach((span, home) => span && this.onSpan(home, span))
+  mayRead(reader: Reader, mark: Mark): boolean {
+    return this.logs.mayRead(reader, mark)
   }
 
   onRefused(limit: string): void {
@@ -232,6 +230,7 @@ export class Feed implements Branch, ReaderOwner {
   }
 
   onAdvanced(reader: Reader): void {
+    this.logs.onAdvanced(reader)
     this.onReaderAdvanced?.(reader)
     if (this.stalled.size === 0) return
     for (const taker of this.stalled) if (this.takers.size > 1 && this.cell) this.split([taker], this.cell)
@@ -252,9 +251,47 @@ export class Feed implements Branch, ReaderOwner {
     const { cell, parts } = this
     if (cell === undefined) return
     this.cell = undefined
-    this.isInTree = false
     parts.registry.leave(this, cell)
-    parts.trees.leave(cell, this)
+    for (const limb of this.limbs) {
+      if (limb.cell !== undefined) parts.trees.leave(limb.cell, limb)
+      limb.cell = undefined
+    }
+  }
+
+  private limbFor(shard: number): Limb {
+    const first = shard * HOME_CELLS
+    const subscriptions = (): number => this.subscriptions
+    const onSpan = (home: number, span: Span): void => this.readers[first + home]?.onSpan(span)
+    const limb: Limb = {
+      step: 0,
+      cell: undefined,
+      congested: false,
+      get subscriptions() {
+        return subscriptions()
+      },
+      onJoined: (step, news) => {
+        limb.step = step
+        news.forEach((heads, home) => heads && this.onHeads(first + home, heads))
+        this.confirm()
+      },
+      onSpan,
+      onProgress: (spans) => spans.forEach((span, home) => span && onSpan(home, span)),
+      onRefused: (limit) => this.onRefused(limit),
+    }
+    return limb
+  }
+
+  /** A step is in force once it is so in every shard. */
+  private confirm(): void {
+    if (this.limbs.length <= this.logs.shards) return
+    const inForce = Math.min(...this.limbs.map(({ step }) => step))
+    for (const [taker, carriedBy] of this.unconfirmed) {
+      if (carriedBy > inForce) break
+      this.logs.isFresh = false
+      this.unconfirmed.delete(taker)
+      this.parts.watcher?.onInForce(taker)
+      taker.onInForce()
+    }
   }
 
   /** Gives the number of the step that will carry the changes so far. */
@@ -269,7 +306,10 @@ export class Feed implements Branch, ReaderOwner {
     const { added, removed } = wants.takeChanges()
     if (added.length + removed.length > 0) this.knownPullFilter = undefined
     if (cell === undefined || nextStep === undefined) return
-    this.parts.trees.update(cell, this, nextStep, this.isInTree ? added : wants.current(), removed)
-    this.isInTree = true
+    for (let shard = 0; shard <= this.logs.shards; shard++) {
+      const limb = (this.limbs[shard] ??= this.limbFor(shard))
+      const news = limb.cell === undefined ? wants.current() : added
+      this.parts.trees.update((limb.cell ??= inShard(cell, shard)), limb, nextStep, news, removed)
+    }
   }
 }

@@ -2,6 +2,7 @@ import { obtain, planFilter, rendezvousOf, type Filter } from '@siftcast/schema'
 import { allHomes, cellAt, type Cell } from '../model/cell.js'
 import type { Overlay } from '../routing/overlay.js'
 import { Feed, type FeedParts, type Taker } from './feed.js'
+import { FRESH } from './readers.js'
 
 /** Chooses the tree for each filter, and finds the feed that is in it. */
 export class Feeds {
@@ -39,7 +40,7 @@ export class Feeds {
   share(domain: string, taker: Taker, filter: Filter): void {
     const cell = this.cellFor(domain, filter, taker)
     for (const feed of this.inTree.get(cell.id) ?? []) if (feed.isOpen) return feed.set(taker, filter)
-    const feed = new Feed(this.parts, domain, taker.terms, () => undefined)
+    const feed = new Feed(this.parts, domain, taker.terms, FRESH)
     feed.follow(cell)
     feed.set(taker, filter)
   }

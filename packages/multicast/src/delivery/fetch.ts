@@ -1,5 +1,5 @@
 import type { Batch } from '../model/batch.js'
-import { homeCells } from '../model/cell.js'
+import { homeCells, shardsOf, type Cell } from '../model/cell.js'
 import type { BatchEvent } from '../model/event.js'
 import { ALL_PLACES, Course, MAX_SET_BACK_MS, placeAfter, placeAt } from '../model/place.js'
 import type { EventPlace, Place, Places } from '../model/place.js'
@@ -15,7 +15,7 @@ import { Terms } from './terms.js'
 /** After this many events, the rest wait until the world has had a turn. */
 const EVENTS_PER_TURN = 2048
 
-/** The stored events of all home cells, merged in order of place. For `last` it goes backwards first, to find its start. */
+/** The stored events of all home cells and their shards, merged in order of place. For `last` it goes backwards first, to find its start. */
 export class Fetch extends Subscription implements ScanOwner {
   private readonly window: Window
   /** The first event that it may deliver. */
@@ -62,11 +62,13 @@ export class Fetch extends Subscription implements ScanOwner {
   }
 
   override begin(): void {
-    const { context, places } = this
+    const { places } = this
     if (places.from >= places.to) return this.finish()
-    const { requests } = this.feeds.parts
-    this.scans = homeCells(this.domain).map((cell) => new CellScan(context, requests, this, cell, places))
-    this.askIfDue()
+    this.scan(homeCells(this.domain))
+  }
+
+  onShards(cell: Cell, count: number): void {
+    if (count > 0) this.scan(shardsOf(cell, count))
   }
 
   override close(): void {
@@ -85,6 +87,13 @@ export class Fetch extends Subscription implements ScanOwner {
 
   protected override resume(): void {
     this.onProgress()
+  }
+
+  private scan(cells: Cell[]): void {
+    const { context, places } = this
+    const scans = cells.map((cell) => new CellScan(context, this.feeds.parts.requests, this, cell, places))
+    this.scans.push(...scans)
+    for (const scan of scans) scan.askIfDue()
   }
 
   private askIfDue(): void {

@@ -1,10 +1,10 @@
 import { HOME_CELLS, LIMITS } from '@siftcast/schema'
 import type { Position } from '../format/generated/siftcast.js'
-import { Cursor } from './cursor.js'
 import { DurablePosition } from './durable-position.js'
 import { Feed } from './feed.js'
 import type { Feeds } from './feeds.js'
 import type { Reader } from './reader.js'
+import { startAt, type Start } from './readers.js'
 import { Subscription, type SubscribeInput } from './subscription.js'
 import { Terms } from './terms.js'
 
@@ -33,7 +33,7 @@ export class HistorySubscription extends Subscription {
   }
 
   override begin(): void {
-    this.goLive((home) => this.cursorAtStart(home))
+    this.goLive(startAt(this.start, this.terms))
   }
 
   override onInForce(): void {
@@ -52,9 +52,9 @@ export class HistorySubscription extends Subscription {
     else this.end({ kind: 'refused', message: limit })
   }
 
-  protected goLive(cursorOf: (home: number) => Cursor | undefined): Feed {
+  protected goLive(start: Start): Feed {
     const { feeds, domain, filter } = this
-    const feed = new Feed(feeds.parts, domain, this.terms, cursorOf, this.onAdvanced)
+    const feed = new Feed(feeds.parts, domain, this.terms, start, this.onAdvanced)
     feed.set(this, filter)
     feed.follow(feeds.cellFor(domain, filter, this))
     return feed
@@ -71,9 +71,10 @@ export class HistorySubscription extends Subscription {
     if (!this.subscribed) this.context.defer('checkReplay', this.checkProgress)
   }
 
-  private notePosition({ cell, cursor, hasDelivered }: Reader): void {
-    if (this.terms.phase !== 'live' || cursor === undefined) return
-    this.outlet.durable?.noteCursor(cell.number, cursor.snapshot(this.context.nowMs), hasDelivered)
+  private notePosition(reader: Reader): void {
+    const { durable } = this.outlet
+    const position = durable && this.terms.phase === 'live' ? this.feed?.positionOf(reader) : undefined
+    if (position !== undefined) durable?.noteCursor(position, reader.hasDelivered)
   }
 
   private readonly checkProgress = (): void => {
@@ -83,18 +84,11 @@ export class HistorySubscription extends Subscription {
     if (outlet.durable !== undefined && !feed.readers.every((reader) => reader.hasFoundStart)) return
     if (!this.start.latestPending) this.confirm()
   }
-
-  private cursorAtStart(home: number): Cursor | undefined {
-    const kept = this.start.cells.find(({ number }) => number === home)
-    // A resumed subscription with no cursor yet reads from the start, where the entries' ages tell what it is owed.
-    const readsFromStart = this.start.sinceMs !== undefined || this.terms.isResumed
-    return kept !== undefined || readsFromStart ? Cursor.resume(kept ?? { cursors: [] }) : undefined
-  }
 }
 
 /** How long ago a durable subscription first began. Only the wall clock can tell, and it may have been set back. */
 export function timeAwayMs({ startedAtMs, cells }: Pick<Position, 'startedAtMs' | 'cells'>, wallMs: number): number {
   // With a kept cursor in every cell, a generous age brings nothing unwanted.
-  const setBackMs = cells.length === HOME_CELLS ? 2 * LIMITS.clockSkewMs : 0
+  const setBackMs = cells.length >= HOME_CELLS ? 2 * LIMITS.clockSkewMs : 0
   return Math.max(0, wallMs - startedAtMs + setBackMs)
 }

@@ -1,8 +1,9 @@
 import { EVERYTHING, readsOnly, type Filter } from '@siftcast/schema'
-import { HOME_INDEX, homeCells, cellsOf, type Cell } from '../model/cell.js'
+import { HOME_INDEX, homeCells, cellsOf, shardOf, shardsOf, type Cell } from '../model/cell.js'
 import { BatchEvent } from '../model/event.js'
 import { keyCellOf, keyFixedBy, keyReaderOf } from '../model/latest-key.js'
 import { mayHavePublished } from '../model/schema-record.js'
+import { shardingOf } from '../model/sharding.js'
 import type { Answer, Entry, Head } from '../wire/messages.js'
 import type { FeedParts } from './feed.js'
 import { GAPS } from './gaps.js'
@@ -30,7 +31,7 @@ export interface LatestReadInit {
   onRefused: (limit: string) => void
   /** What it went by has changed, so another read must take its place. */
   onOutdated: () => void
-  onDone: (values: ReadonlyMap<string, Picked>, homeHeads: Head[][]) => void
+  onDone: (values: ReadonlyMap<string, Picked>, homeHeads: ReadonlyMap<number, Head[]>) => void
 }
 
 /**
@@ -40,6 +41,7 @@ export interface LatestReadInit {
 export class LatestRead implements SourceOwner {
   isOver = false
   private readonly startedMs: number
+  /** The home logs, and then the shards that they have named. */
   private readonly homes: LatestSource[]
   private readonly keys: LatestSource[]
   private readonly fixedKey: string | undefined
@@ -59,7 +61,7 @@ export class LatestRead implements SourceOwner {
     private readonly init: LatestReadInit,
   ) {
     const { domain, filter, latestBy, keyIndex } = init
-    const sourceOf = (cell: Cell): LatestSource => new LatestSource(parts.context, parts.requests, this, cell)
+    const sourceOf = (cell: Cell): LatestSource => this.sourceOf(cell)
     const key = (this.fixedKey = keyFixedBy(filter, latestBy))
     this.startedMs = parts.context.nowMs
     this.keyOf = keyReaderOf(latestBy)
@@ -103,7 +105,7 @@ export class LatestRead implements SourceOwner {
     // All at once, so that one key takes one round trip.
     let isSure = true
     const step: Step = (source, done) => {
-      if (homes.includes(source)) return source.survey(this.init.keyIndex, done)
+      if (source.cell.index === HOME_INDEX) return this.surveyHome(source, this.init.keyIndex, done)
       source.lookUp(fixedKey, (isVouchedFor) => {
         isSure = isVouchedFor
         done()
@@ -158,6 +160,23 @@ export class LatestRead implements SourceOwner {
     else this.init.onOutdated()
   }
 
+  private sourceOf(cell: Cell): LatestSource {
+    return new LatestSource(this.parts.context, this.parts.requests, this, cell)
+  }
+
+  /** Also surveys the shards that the answer names for the first time. */
+  private surveyHome(source: LatestSource, keyIndex: string | undefined, done: () => void): void {
+    const { homes } = this
+    source.survey(keyIndex, () => {
+      const named = shardOf(source.cell) === 0 ? shardsOf(source.cell, shardingOf(source.heads).widest) : []
+      const news = named
+        .filter(({ id }) => !homes.some(({ cell }) => cell.id === id))
+        .map((cell) => this.sourceOf(cell))
+      homes.push(...news)
+      inAll(news, (shard, surveyed) => shard.survey(keyIndex, surveyed), done)
+    })
+  }
+
   /** The key cells come first, so that all which the home logs take after their heads is among the key cells' changes. */
   private survey(): void {
     const { homes, keys, init, parts } = this
@@ -165,7 +184,7 @@ export class LatestRead implements SourceOwner {
     const surveyHomes = (): void =>
       inAll(
         homes,
-        (source, done) => source.survey(init.keyIndex, done),
+        (source, done) => this.surveyHome(source, init.keyIndex, done),
         () => {
           const fedMs = Math.min(...homes.map((source) => source.fedMs ?? -1))
           // The key cells were still being back-filled when they named their heads.
@@ -199,8 +218,9 @@ export class LatestRead implements SourceOwner {
     const { keys } = this
     const homes = this.gathers || this.init.goesLive ? this.homes : []
     const read: Step = (source, done) => source.read('changes', this.filterFor(source), done)
+    const surveyHome: Step = (source, done) => this.surveyHome(source, undefined, done)
     const readHomes = (): void => inAll(homes, read, () => this.finish())
-    inAll(keys, surveyOf, () => inAll(homes, surveyOf, () => inAll(keys, read, readHomes)))
+    inAll(keys, surveyOf, () => inAll(homes, surveyHome, () => inAll(keys, read, readHomes)))
   }
 
   private filterFor({ cell }: LatestSource): Filter {
@@ -217,7 +237,7 @@ export class LatestRead implements SourceOwner {
       init.onGap('some latest values may be kept only behind a peer of the first release, or one at its limits')
     init.onDone(
       this.picker.takeOnly((event) => matches(init.filter, event)),
-      homes.map(({ heads }) => heads),
+      new Map(homes.map(({ cell, heads }) => [cell.number, heads])),
     )
   }
 }

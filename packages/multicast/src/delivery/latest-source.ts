@@ -59,7 +59,10 @@ export class LatestSource {
 
   learn(heads: Head[]): void {
     this.heads = heads
-    for (const { epoch, open } of heads) if (open) this.open.add(epoch)
+    for (const { epoch, length, open, sharding } of heads) {
+      if (open) this.open.add(epoch)
+      if (sharding?.marker === true) this.positions.set(epoch, length)
+    }
   }
 
   /** Reads the latest values among the entries of one segment from `from` on, and nothing else. */

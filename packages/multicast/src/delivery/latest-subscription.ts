@@ -58,15 +58,16 @@ export class LatestSubscription extends HistorySubscription {
     if (this.isFetch) this.confirm()
   }
 
-  private onRead(values: ReadonlyMap<string, Picked>, heads: Head[][]): void {
+  private onRead(values: ReadonlyMap<string, Picked>, heads: ReadonlyMap<number, Head[]>): void {
     const { outlet } = this
     this.stopReading()
     for (const { batch, events } of oldestFirst(values.values())) outlet.put(batch, events)
     if (this.isFetch) return this.end()
     this.terms.phase = 'live'
     this.rebind()
-    const feed = this.goLive((home) => Cursor.after(heads[home] ?? []))
-    feed.readers.forEach((reader, home) => reader.onHeads(heads[home] ?? []))
+    const cursors = new Map(Array.from(heads, ([log, each]) => [log, Cursor.after(each)]))
+    const feed = this.goLive({ cursors, generations: [], isFresh: false })
+    for (const [log, each] of heads) feed.onHeads(log, each)
     outlet.durable?.noteLatestDone()
   }
 

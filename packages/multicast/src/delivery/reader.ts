@@ -39,6 +39,8 @@ export interface ReaderOwner {
   onBatch: (batch: Batch, concerns: Concerns) => void
   onGap: (reason: string, concerns: Concerns) => void
   onRefused: (limit: string) => void
+  /** After a no, the reader is told to catch up once the other logs of its home cell have come as far. */
+  mayRead: (reader: Reader, mark: Mark) => boolean
   /** After a no, the reader is told to catch up once another's pull has ended. */
   askToPull: () => boolean
   onPullEnded: (reader: Reader) => void
@@ -47,7 +49,7 @@ export interface ReaderOwner {
 }
 
 /**
- * Reads one home cell's log for a feed, in order and without holes. The tree is the fast path: a span that starts
+ * Reads one home log, a cell's or a shard's, for a feed, in order and without holes. The tree is the fast path: a span that starts
  * where the cursor stands is taken as it is. Anything else is pulled from the root, page by page. That one mechanism
  * serves a new parent, a new root, a healed partition, a slow application and history.
  */
@@ -61,6 +63,7 @@ export class Reader {
   pulls = 0
   /** A replay starts where it finds the first kept entry. It looks for that at once, even if the application is behind. */
   private isUnderWay: boolean
+  private isHeldBack = false
   private closed = false
   private isResting = false
   private isListing = false
@@ -83,7 +86,7 @@ export class Reader {
   }
 
   get hasFoundStart(): boolean {
-    return this.isUnderWay || this.caughtUp
+    return this.isUnderWay || this.isHeldBack || this.caughtUp
   }
 
   /** Learns the heads from the root itself, for a reader that joins no tree and stops there. */
@@ -122,6 +125,8 @@ export class Reader {
     if (cursor === undefined || this.closed || this.isResting) return
     let events = 0
     for (let mark = cursor.next(); mark !== undefined; mark = cursor.next()) {
+      this.isHeldBack = !this.owner.mayRead(this, mark)
+      if (this.isHeldBack) return
       const unread = this.early.findIndex(({ span }) => span.to > (cursor.find(span.epoch)?.position ?? Infinity))
       this.dropEarly(unread === -1 ? this.early.length : unread)
       const first = this.early[0]?.span.epoch === mark.epoch ? this.early[0] : undefined
@@ -140,6 +145,12 @@ export class Reader {
     }
     this.dropEarly(this.early.length)
     this.listOlderHeads(cursor)
+  }
+
+  /** The log should have a marker of this generation, and no root has shown one since `sinceMs`. */
+  giveUpMarker(generation: number, sinceMs: number): void {
+    if (this.cursor !== undefined) this.cursor.markedAt = generation
+    this.gap(GAPS.lost, (terms) => terms.startedMs <= sinceMs)
   }
 
   close(): void {

@@ -1,9 +1,9 @@
 import { bindFilter, HOME_CELLS, obtain, parseFilter, type Filter } from '@siftcast/schema'
-import { Cursor } from '../delivery/cursor.js'
 import { Feed, type Taker } from '../delivery/feed.js'
 import type { Feeds } from '../delivery/feeds.js'
 import { GAPS } from '../delivery/gaps.js'
 import { timeAwayMs } from '../delivery/history-subscription.js'
+import { startAt } from '../delivery/readers.js'
 import { Terms } from '../delivery/terms.js'
 import type { CellPosition, Checkpoint, ReadBatches } from '../format/generated/siftcast.js'
 import { nameOfBatch, type Batch, type Spot } from '../model/batch.js'
@@ -70,7 +70,7 @@ export class JobSource implements Taker {
   /** Its position can be saved. One that lacked a replay's start would take what had left before that for a gap. */
   get hasPosition(): boolean {
     return (
-      this.kept.length === HOME_CELLS || this.feed?.readers.every((each) => each.started && each.hasFoundStart) === true
+      this.kept.length >= HOME_CELLS || this.feed?.readers.every((each) => each.started && each.hasFoundStart) === true
     )
   }
 
@@ -83,12 +83,8 @@ export class JobSource implements Taker {
   }
 
   position(): CellPosition[] {
-    const { nowMs } = this.context
-    return (
-      this.feed?.readers.flatMap(({ cell, cursor }) =>
-        cursor ? { number: cell.number, ...cursor.snapshot(nowMs) } : [],
-      ) ?? this.kept
-    )
+    const { feed } = this
+    return feed?.readers.flatMap((reader) => feed.positionOf(reader) ?? []) ?? this.kept
   }
 
   lastRead(): ReadBatches[] {
@@ -204,14 +200,8 @@ export class JobSource implements Taker {
 
   private startFeed(taker: Taker, onAdvanced = (): void => this.owner.onAdvanced()): void {
     const { terms } = taker
-    const cells = this.position()
-    const cursorOf = (home: number): Cursor | undefined => {
-      const kept = cells.find(({ number }) => number === home)
-      return kept !== undefined || terms.isResumed || terms.sinceMs !== undefined
-        ? Cursor.resume(kept ?? { cursors: [] })
-        : undefined
-    }
-    this.enter(new Feed(this.feeds.parts, this.domain, terms, cursorOf, onAdvanced), taker)
+    const start = startAt({ cells: this.position() }, terms)
+    this.enter(new Feed(this.feeds.parts, this.domain, terms, start, onAdvanced), taker)
   }
 
   private enter(feed: Feed, taker: Taker): void {

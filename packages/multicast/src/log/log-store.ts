@@ -130,7 +130,8 @@ export class LogStore {
     this.context.warn('store', `part of the stored history of ${this.cell.domain} is damaged; ${remedy}`)
   }
 
-  saveSegment({ epoch, syncedLength, trimmedTo, trimmedAtMs, fed, follows, files, holes }: Segment): void {
+  saveSegment(segment: Segment): void {
+    const { epoch, syncedLength, trimmedTo, trimmedAtMs, fed, follows, sharding, files, holes } = segment
     if (!this.journal.enabled) return
     const wallOf = (monotonicMs: number): number => Math.max(0, Math.ceil(monotonicMs + this.wallOffsetMs))
     const body = StoredSegment.encode({
@@ -139,6 +140,7 @@ export class LogStore {
       trimmedAtMs: wallOf(trimmedAtMs),
       fed,
       follows,
+      sharding,
       filledTo: files.findLast(({ synced }) => synced.to > 0)?.synced.to,
       holes: holes.map(({ from, to, newestMs }) => ({ from, to, newestAtMs: wallOf(newestMs) })),
     })

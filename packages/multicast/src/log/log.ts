@@ -11,6 +11,7 @@ import { Batch } from '../model/batch.js'
 import { GROUPS_INDEX, HOME_INDEX, PIECES_INDEX, type Cell } from '../model/cell.js'
 import { GROUP_HISTORY } from '../model/group.js'
 import type { KnownSchemas, SchemaRecord } from '../model/schema-record.js'
+import { newerOf, WHOLE, type Sharding } from '../model/sharding.js'
 import type { Context } from '../runtime/context.js'
 import type { Files } from '../store/files.js'
 import type { Journal } from '../store/journal.js'
@@ -63,6 +64,9 @@ export class Log {
   missedTrim: { segment: Segment; to: number } | undefined
   /** Until then, a later schema than the stored one may be on its way, and may keep what that one lets go. */
   doubtsSchemaUntilMs = -Infinity
+  /** The newest that any of its segments has named, and how many markers it has had. */
+  sharding: Sharding = WHOLE
+  markers = 0
   /** When it last took in a copy. */
   absorbedMs = -Infinity
   /** The end of what another peer has shown to have, if their session ended before that came. */
@@ -197,6 +201,14 @@ export class Log {
     return { segment, position, appendedMs, stamp, timeMs: batch.header.timeMs }
   }
 
+  /** News is saved ahead of the segment's entries, since readers order them by it. */
+  noteSharding(segment: Segment, sharding: Sharding, isNews = true): void {
+    segment.sharding = sharding
+    this.sharding = newerOf(this.sharding, sharding)
+    if (sharding.marker) this.markers++
+    if (isNews) this.archive?.store.saveSegment(segment)
+  }
+
   noteMissed(epoch: string, length: number): void {
     this.missed = { epoch, length }
   }
@@ -231,6 +243,7 @@ export class Log {
       this.insert(segment, { position, appendedMs: nowMs - ageMs, stamp, bytes: batch.bytes }, batch)
     segment.fed = trim.fed ?? segment.fed
     segment.follows ??= trim.follows
+    if (segment.sharding === undefined && trim.sharding !== undefined) this.noteSharding(segment, trim.sharding)
     this.absorbedMs = nowMs
     if (epoch === this.missed?.epoch && to >= this.missed.length) this.missed = undefined
     this.grow(segment, to, news.length < to - length)

@@ -100,7 +100,7 @@ function damagedPage(context: Context, segment: Segment, hole: Hole, { from, to 
 }
 
 export function trimOf(context: Context, segment: Segment): Trim {
-  const { trimmedTo, trimmedAtMs, restoredAtMs, quietSinceMs, fed, follows } = segment
+  const { trimmedTo, trimmedAtMs, restoredAtMs, quietSinceMs, fed, follows, sharding } = segment
   return {
     to: trimmedTo,
     ageMs: trimmedTo === 0 ? 0 : ageOf(context, trimmedAtMs),
@@ -108,6 +108,7 @@ export function trimOf(context: Context, segment: Segment): Trim {
     quietMs: trimmedTo === 0 ? undefined : ageOf(context, quietSinceMs),
     ...(fed && { fed }),
     ...(follows && { follows }),
+    ...(sharding && { sharding }),
   }
 }
 

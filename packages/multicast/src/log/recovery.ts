@@ -107,6 +107,7 @@ export class Recovery {
     segment.restoredAtMs = nowMs
     segment.fed = stored?.fed
     segment.follows = stored?.follows
+    if (stored?.sharding !== undefined) log.noteSharding(segment, stored.sharding, false)
     segment.noteTrim(stored?.trimmedTo ?? 0, monotonicOf(stored?.trimmedAtMs ?? 0), nowMs)
     for (const hole of stored?.holes ?? []) segment.noteHole({ ...hole, newestMs: monotonicOf(hole.newestAtMs) })
 

@@ -42,7 +42,9 @@ export class Retention {
   boundSegments(log: Log): void {
     const stubs = log.segments.slice(0, -1).filter((segment) => segment.isEmpty && segment.length > 0)
     stubs.reverse().sort((a, b) => b.trimmedAtMs - a.trimmedAtMs)
-    for (const stub of stubs.slice(MAX_STUBS)) log.dropSegment(stub)
+    // The newest marker leads readers to the shards.
+    const marker = log.markers > 0 ? log.segments.findLast(({ sharding }) => sharding?.marker) : undefined
+    for (const stub of stubs.slice(MAX_STUBS)) if (stub !== marker) log.dropSegment(stub)
     for (const segment of log.segments.slice(0, -maxSegmentsOf(log))) log.dropSegment(segment)
   }
 

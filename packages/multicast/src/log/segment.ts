@@ -1,5 +1,6 @@
 import { firstWhere, insertBefore, LIMITS } from '@siftcast/schema'
 import type { LogEnd } from '../model/epoch.js'
+import type { Sharding } from '../model/sharding.js'
 import type { Fed } from '../wire/messages.js'
 import type { Block, Positions, SegmentFile } from './segment-file.js'
 import { Tail } from './tail.js'
@@ -36,6 +37,7 @@ export class Segment {
   fed: Fed | undefined
   /** In a total order, the end of the log when it began. */
   follows: LogEnd | undefined
+  sharding: Sharding | undefined
   isDropped = false
   /** The number of the session that has given all of it, if one has. */
   copiedIn: number | undefined

@@ -1,4 +1,4 @@
-import { hashText, HOME_CELLS, HOME_DEFINITION, keyMaterial, type Index } from '@siftcast/schema'
+import { hashText, HOME_CELLS, HOME_DEFINITION, keyMaterial, LIMITS, type Index } from '@siftcast/schema'
 import { shortHash, type Cryptography, type Digest } from '../base/cryptography.js'
 
 type Hasher = Pick<Cryptography, 'sha256'>
@@ -13,10 +13,14 @@ export const GROUPS_INDEX = 'groups'
 /** Its cells hold the pieces of attachments. */
 export const PIECES_INDEX = 'pieces'
 export const PIECE_CELLS = 64
+/** Of one home cell. */
+export const MAX_SHARDS = 32
+/** The home cells and all their shards. */
+export const MAX_HOME_LOGS = HOME_CELLS * (1 + MAX_SHARDS)
 
 /** The indices that no schema defines, each with its number of cells. */
 export const FIXED_INDICES: ReadonlyMap<string, number> = new Map([
-  [HOME_INDEX, HOME_CELLS],
+  [HOME_INDEX, MAX_HOME_LOGS],
   [SCHEMA_INDEX, 1],
   [SERVERS_INDEX, 1],
   [GROUPS_INDEX, HOME_CELLS],
@@ -64,8 +68,9 @@ export function groupCell(domain: string, group: string): Cell {
 }
 
 /** The first release knows no such cell, so its peers are never on the way to one. */
-export function isLaterCell({ index }: Cell): boolean {
-  return index === SERVERS_INDEX || index === GROUPS_INDEX || index === PIECES_INDEX
+export function isLaterCell(cell: Cell): boolean {
+  const { index } = cell
+  return index === SERVERS_INDEX || index === GROUPS_INDEX || index === PIECES_INDEX || shardOf(cell) > 0
 }
 
 /** What a link queues a cell's messages under. Pieces and jobs are apart, so that they hold up none of their domain's events. */
@@ -77,11 +82,39 @@ export function hasLog({ index, tapped }: Cell): boolean {
   return !tapped && index !== SCHEMA_INDEX && index !== SERVERS_INDEX
 }
 
-export function homeCells(domain: string): Cell[] {
-  return cellsOf(domain, HOME_INDEX)
+/** The eight home cells, or one shard of each. */
+export function homeCells(domain: string, shard = 0): Cell[] {
+  return Array.from({ length: HOME_CELLS }, (_, home) => cellAt(domain, HOME_INDEX, home + shard * HOME_CELLS))
 }
 
-/** For a fixed index, or for that of the key cells, which are as many as the home cells. */
+/** Shards are numbered on from the last cell of their index. */
+function strideOf({ index, tapped }: Cell): number {
+  return index === HOME_INDEX ? HOME_CELLS : tapped ? LIMITS.indexCells : Infinity
+}
+
+/** A home cell and a tapped tree have shards from 1 up. A tapped tree's shard carries that shard of each home cell. */
+export function shardOf(cell: Cell): number {
+  return Math.floor(cell.number / strideOf(cell))
+}
+
+/** Another shard of the same cell or, for 0, the cell itself. */
+export function inShard(cell: Cell, shard: number): Cell {
+  const from = shardOf(cell)
+  return shard === from
+    ? cell
+    : cellAt(cell.domain, cell.index, cell.number + (shard - from) * strideOf(cell), cell.tapped)
+}
+
+export function nameOfHomeLog(cell: Cell): string {
+  const shard = shardOf(cell)
+  return `${HOME_INDEX} ${cell.number % HOME_CELLS}${shard === 0 ? '' : `, shard ${shard}`}`
+}
+
+export function shardsOf(cell: Cell, count: number): Cell[] {
+  return Array.from({ length: count }, (_, at) => inShard(cell, 1 + at))
+}
+
+/** For another fixed index, or for that of the key cells, which are as many as the home cells. */
 export function cellsOf(domain: string, index: string): Cell[] {
   return Array.from({ length: FIXED_INDICES.get(index) ?? HOME_CELLS }, (_, number) => cellAt(domain, index, number))
 }

@@ -1,8 +1,9 @@
-import { HOME_CELLS, obtain } from '@siftcast/schema'
+import { obtain } from '@siftcast/schema'
 import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import type { Jobs, SegmentJobs } from '../format/generated/siftcast.js'
 import type { Spot } from './batch.js'
+import { MAX_HOME_LOGS } from './cell.js'
 import { isEpoch } from './epoch.js'
 
 /** In the order of their numbers on the wire. A member says `waiting` of a job that it gives back untried. */
@@ -60,7 +61,7 @@ export function unpackJobs(segments: readonly SegmentJobs[]): JobSet[] {
   return segments.flatMap(({ home, epoch, jobs }) =>
     jobs.map(({ position, from, places: bits, state: number, ...rest }) => {
       const state = STATES[number]
-      const isSpot = home < HOME_CELLS && isEpoch(epoch) && Number.isSafeInteger(position + 1)
+      const isSpot = home < MAX_HOME_LOGS && isEpoch(epoch) && Number.isSafeInteger(position + 1)
       if (state === undefined || !isSpot || !Number.isSafeInteger(rest.delayMs))
         throw new ProtocolError('a set of jobs is malformed')
       const places = unpackPlaces({ from, places: bits })

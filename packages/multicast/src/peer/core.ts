@@ -3,7 +3,7 @@ import { Witness } from '../audit/witness.js'
 import { ProtocolError } from '../base/errors.js'
 import { run } from '../base/steps.js'
 import { Subscriptions } from '../delivery/subscriptions.js'
-import { isLaterCell, type Cell } from '../model/cell.js'
+import { HOME_INDEX, isLaterCell, type Cell } from '../model/cell.js'
 import type { SchemaRecord } from '../model/schema-record.js'
 import { Publisher } from '../publish/publisher.js'
 import { Answers } from '../replica/answers.js'
@@ -135,7 +135,9 @@ export class Core {
     return this.logs
       .all()
       .flatMap(({ log }) =>
-        log.isKeyCell || isLaterCell(log.cell) ? [] : auditOf(this.context, log, sinceMs, disk ?? this.files),
+        log.isKeyCell || (isLaterCell(log.cell) && log.cell.index !== HOME_INDEX)
+          ? []
+          : auditOf(this.context, log, sinceMs, disk ?? this.files),
       )
   }
 
@@ -325,6 +327,9 @@ export class Core {
       case 'feedKeys':
       case 'feedAgain':
       case 'lookUp':
+      case 'shardReport':
+      case 'seal':
+      case 'relieve':
         return this.answers.answer(cell, question, respond, asker)
     }
   }

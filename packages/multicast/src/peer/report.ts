@@ -3,7 +3,16 @@ import type { Subscriptions } from '../delivery/subscriptions.js'
 import type { Log } from '../log/log.js'
 import { idOf } from '../log/resends.js'
 import type { LogEntry } from '../log/segment-file.js'
-import { FIXED_INDICES, homeCells, isAllHomes, type Cell } from '../model/cell.js'
+import {
+  FIXED_INDICES,
+  HOME_INDEX,
+  homeCells,
+  inShard,
+  isAllHomes,
+  nameOfHomeLog,
+  shardOf,
+  type Cell,
+} from '../model/cell.js'
 import type { KnownSchemas } from '../model/schema-record.js'
 import { holderCountOf } from '../replica/counts.js'
 import type { Logs } from '../replica/logs.js'
@@ -112,7 +121,7 @@ function describeTrees(reported: Reported): TreeStatus[] {
   for (const { tree, children } of places) {
     const subscriptions = tree.branches.reduce((sum, branch) => sum + (branch.subscriptions ?? 0), 0)
     const below = Array.from(children, ([{ peer, full }, child]) => ({ peer, full, filters: child.filterCount }))
-    for (const cell of isAllHomes(tree.cell) ? homeCells(tree.cell.domain) : [tree.cell]) {
+    for (const cell of isAllHomes(tree.cell) ? homeCells(tree.cell.domain, shardOf(tree.cell)) : [tree.cell]) {
       const known = byCell.get(cell.id)
       byCell.set(cell.id, {
         ...(known ?? { ...describe(reported, cell, tree.isRoot), parent: tree.parent?.peer }),
@@ -127,13 +136,15 @@ function describeTrees(reported: Reported): TreeStatus[] {
 
 function describe({ context, schemas }: Reported, cell: Cell, root: boolean): CellStatus {
   const { domain, index, number } = cell
-  const description =
-    FIXED_INDICES.get(index) === 1
-      ? index
-      : FIXED_INDICES.has(index)
-        ? `${index} ${number}`
-        : index === schemas.get(domain)?.keyIndex
-          ? `latest values ${number}`
-          : (schemas.get(domain)?.indices.get(index)?.describeCell(number) ?? `cell ${number} of an earlier index`)
-  return { domain, index, cell: number, description, key: hex(context.keyOf(cell)), root }
+  return { domain, index, cell: number, description: inWords(schemas, cell), key: hex(context.keyOf(cell)), root }
+}
+
+function inWords(schemas: KnownSchemas, cell: Cell): string {
+  const { index, number } = cell
+  const record = schemas.get(cell.domain)
+  if (index === HOME_INDEX) return nameOfHomeLog(cell)
+  if (shardOf(cell) > 0) return `${inWords(schemas, inShard(cell, 0))}, shard ${shardOf(cell)}`
+  if (FIXED_INDICES.has(index)) return FIXED_INDICES.get(index) === 1 ? index : `${index} ${number}`
+  if (index === record?.keyIndex) return `latest values ${number}`
+  return record?.indices.get(index)?.describeCell(number) ?? `cell ${number} of an earlier index`
 }

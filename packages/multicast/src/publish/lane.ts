@@ -1,6 +1,7 @@
 import { Backoff } from '../base/backoff.js'
 import type { Batch } from '../model/batch.js'
-import type { Cell } from '../model/cell.js'
+import { HOME_INDEX, inShard, type Cell } from '../model/cell.js'
+import { shardFor, WHOLE, type Sharding } from '../model/sharding.js'
 import type { Requests } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import type { Answer } from '../wire/messages.js'
@@ -14,6 +15,7 @@ export interface Publication {
   onDelayed: (reason: string | undefined) => void
   onHeld: (subscribers: boolean) => void
   onRefused: (reason: string) => void
+  onMoved: (sharding: Sharding) => void
 }
 
 interface Part {
@@ -21,6 +23,8 @@ interface Part {
   readonly publication: Publication
   predecessor: Predecessor | undefined
   readonly outcome: Predecessor
+  /** The last answer said that it belongs in another shard, under this. */
+  movesUnder?: Sharding | undefined
   /** Since when the root has been missing a predecessor that was acknowledged. */
   blockedSinceMs: number | undefined
 }
@@ -31,7 +35,10 @@ interface Predecessor {
   heldMs: number | undefined
 }
 
-/** One run's batches to one cell, sent until they are acknowledged. Each names the one before it, to keep their order. */
+/**
+ * One run's batches to one cell, sent until they are acknowledged. Each names the one before it, to keep their order. The lane
+ * moves to another shard only when its oldest batch is turned away, so all before that are held where it was.
+ */
 export class Lane {
   private readonly parts = new Set<Part>()
   private last: Predecessor | undefined
@@ -44,6 +51,7 @@ export class Lane {
     private readonly context: Context,
     private readonly requests: Requests,
     private readonly cell: Cell,
+    private sharding: Sharding = WHOLE,
   ) {}
 
   /** Nothing is waiting, and the next batch need name no predecessor. */
@@ -63,8 +71,11 @@ export class Lane {
     this.inFlight++
     const after = this.nameable(part.predecessor)?.first
     const minReplicas = part.publication.minReplicas()
-    const question = { type: 'publish', batch: part.batch, after, ...(minReplicas > 1 && { minReplicas }) } as const
-    this.requests.ask(this.cell, question, (answer) => this.onAnswer(part, answer))
+    const { batch } = part
+    const { generation } = this.sharding
+    const question = { type: 'publish', batch, after, generation, ...(minReplicas > 1 && { minReplicas }) } as const
+    const cell = inShard(this.cell, shardFor(batch.header.publisher, this.sharding))
+    this.requests.ask(cell, question, (answer) => this.onAnswer(part, answer))
   }
 
   /** A predecessor that was acknowledged long ago may have left the log, and its subscribers have it by now. */
@@ -75,6 +86,7 @@ export class Lane {
 
   private onAnswer(part: Part, answer: Answer): void {
     this.inFlight--
+    part.movesUnder = answer.type === 'sharded' ? answer.sharding : undefined
     if (answer.type === 'held') {
       part.outcome.heldMs = this.context.nowMs
       this.parts.delete(part)
@@ -90,7 +102,16 @@ export class Lane {
     }
     if (this.state !== 'draining' || this.inFlight > 0) return
     this.state = 'pausing'
+    this.moveIfTold()
     this.context.after('resendBatches', this.backoff.next(), () => this.resend())
+  }
+
+  private moveIfTold(): void {
+    const [oldest] = this.parts
+    if (oldest?.movesUnder === undefined || this.cell.index !== HOME_INDEX) return
+    this.sharding = oldest.movesUnder
+    oldest.predecessor = undefined
+    oldest.publication.onMoved(this.sharding)
   }
 
   /** An acknowledged predecessor that does not turn up is across a partition, or lost. Then order gives way. */

@@ -3,6 +3,7 @@ import { Batch, type BatchId } from '../model/batch.js'
 import { cellAt, HOME_INDEX, type Cell } from '../model/cell.js'
 import type { NewEvent } from '../model/event.js'
 import type { KnownSchemas } from '../model/schema-record.js'
+import type { Sharding } from '../model/sharding.js'
 import type { Requests } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import type { Failure } from '../runtime/effects.js'
@@ -21,6 +22,8 @@ export class Publisher {
   private readonly setBacks = new Map<string, SetBack>()
   /** By run and cell. */
   private readonly lanes = new Map<string, Lane>()
+  /** By home cell, so that a peer which seldom publishes spares a hot root too. */
+  private readonly shardings = new Map<string, Sharding>()
   /** When each unanswered call began, and why it was last put off. */
   private readonly calls = new Map<number, { startedMs: number; reason?: string | undefined }>()
 
@@ -64,13 +67,18 @@ export class Publisher {
     const { domain } = cell
     const startedMs = context.nowMs
     this.calls.set(id, { startedMs })
-    const lane = obtain(this.lanes, `${batch.header.run}/${cell.id}`, () => new Lane(context, this.requests, cell))
+    const lane = obtain(
+      this.lanes,
+      `${batch.header.run}/${cell.id}`,
+      () => new Lane(context, this.requests, cell, this.shardings.get(cell.id)),
+    )
     lane.add(batch, {
       isDone: () => !this.calls.has(id),
       minReplicas: () => this.schemas.get(domain)?.schema.minReplicas ?? 1,
       onDelayed: (reason) => this.calls.has(id) && this.calls.set(id, { startedMs, reason }),
       onHeld: (subscribers) => this.finish(id, undefined, subscribers),
       onRefused: (message) => this.finish(id, { kind: 'refused', message }),
+      onMoved: (sharding) => this.shardings.set(cell.id, sharding),
     })
   }
 

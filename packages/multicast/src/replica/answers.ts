@@ -3,6 +3,7 @@ import type { Log } from '../log/log.js'
 import type { Batch } from '../model/batch.js'
 import { GROUPS_INDEX, type Cell } from '../model/cell.js'
 import { mayHavePublished, mayPublish, ownerOf, strangerTo } from '../model/schema-record.js'
+import { WHOLE } from '../model/sharding.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
 import { RETRY_BUSY, type Respond } from '../routing/requests.js'
@@ -17,10 +18,25 @@ import { readPage, type Pull } from './pages.js'
 import { misfitOf } from './piece-room.js'
 import type { Root } from './root.js'
 import { answerScan } from './scans.js'
+import { ShardRoot } from './shard-root.js'
+import { Splitter } from './splitter.js'
 
 type LogQuestion = Extract<
   Question,
-  { type: 'publish' | 'pull' | 'scan' | 'survey' | 'feedKeys' | 'feedAgain' | 'lookUp' | 'count' }
+  {
+    type:
+      | 'publish'
+      | 'pull'
+      | 'scan'
+      | 'survey'
+      | 'feedKeys'
+      | 'feedAgain'
+      | 'lookUp'
+      | 'count'
+      | 'shardReport'
+      | 'seal'
+      | 'relieve'
+  }
 >
 
 /** Answers the questions about a log that reach this peer as its root. */
@@ -39,7 +55,13 @@ export class Answers {
     if (this.isHidden(cell) && readsHistory(question)) return respond(refuseHidden(cell))
     if (question.type === 'pull') return this.pull(cell, question, respond, asker)
     if (question.type === 'feedAgain') {
-      logs.find(cell)?.root?.feeder?.startOver()
+      const keeper = logs.find(cell)
+      keeper?.root?.feeder?.startOver()
+      return respond({ type: 'sharded', sharding: keeper?.log.sharding ?? WHOLE })
+    }
+    if (question.type === 'relieve') {
+      const splitting = logs.find(cell)?.root?.splitting
+      if (splitting instanceof Splitter) splitting.relieve(question.share)
       return respond({ type: 'held', subscribers: false })
     }
     const keeper = logs.keeperOf(cell, asker?.peer)
@@ -63,6 +85,11 @@ export class Answers {
       }
       case 'survey':
         return root.survey(question, standing, respond)
+      case 'seal':
+        if (root.splitting instanceof ShardRoot) root.splitting.seal()
+        return root.proclaim(question, respond)
+      case 'shardReport':
+        return root.onShardReport(question, respond)
       case 'lookUp':
         return root.keys.lookUp(question.key, standing, respond, asker)
       case 'feedKeys':

@@ -6,6 +6,7 @@ import { maxSegmentsOf } from '../log/retention.js'
 import type { Segment } from '../log/segment.js'
 import type { Batch } from '../model/batch.js'
 import { epochAfter } from '../model/epoch.js'
+import type { Sharding } from '../model/sharding.js'
 import type { Context } from '../runtime/context.js'
 import type { Tree } from '../tree/tree.js'
 import type { Trees } from '../tree/trees.js'
@@ -38,6 +39,7 @@ export class Appender {
     private readonly order: TotalOrder,
     /** Whether the log must show no heads for now. */
     private readonly isHidden: () => boolean,
+    private readonly shardingNow: () => Sharding | undefined,
   ) {
     this.progress = { atMs: context.nowMs, entries: 0, bytes: 0 }
   }
@@ -85,12 +87,8 @@ export class Appender {
     // Readers take segments in order of epoch, so a batch must not land in an earlier one than its predecessor.
     if (this.open !== undefined && (this.log.resends.newestOf(batch.source)?.epoch ?? '') > this.open.epoch)
       this.close()
-    if (this.open === undefined) {
-      const follows = this.order.begin()
-      const known = [...this.log.segments.map((segment) => segment.epoch), ...this.holders.epochs]
-      this.open = this.log.addSegment(epochAfter(known, this.context.wallMs, this.context.draw()))
-      this.open.follows = follows
-    }
+    if (this.open?.sharding?.marker === true) this.close()
+    this.open ??= this.begin(this.shardingNow())
     for (const mirror of this.holders.all()) mirror.onGrown(this.open.epoch)
     const stamp = how.stamp ?? this.order.turnFor(batch)
     const entry = this.log.append(this.open, batch, { ...how, stamp })
@@ -101,6 +99,28 @@ export class Appender {
       stamp,
     })
     return entry
+  }
+
+  /**
+   * Begins a marker, once the open segment is finished. To a reader that knows no shards, one that `hidesEntries` looks like
+   * a loss, which for that reader it is.
+   */
+  proclaim(sharding: Sharding, hidesEntries: boolean): Segment {
+    const { nowMs } = this.context
+    const marker = (this.open = this.begin({ ...sharding, marker: true }))
+    if (hidesEntries) marker.noteTrim(1, nowMs, nowMs)
+    for (const mirror of this.holders.all()) mirror.onGrown(marker.epoch)
+    this.log.grow(marker, 1, true)
+    return marker
+  }
+
+  /** Closes the open segment if readers have been shown all of it, and says whether none is open now. */
+  finish(): boolean {
+    if (this.open === undefined) return true
+    if (this.announced < this.open.length) return false
+    this.close()
+    this.tree?.setHeads([this.heads()])
+    return true
   }
 
   /** Live readers are not given it: one that began after the original would get it out of order. */
@@ -118,6 +138,7 @@ export class Appender {
     if (this.open !== undefined && !this.order.mayContinue(this.open)) this.close()
     this.closeIfCrowdedOut()
     this.announce()
+    if (this.open?.sharding?.marker === true) this.finish()
     this.closeIfInBacklog()
   }
 
@@ -154,7 +175,8 @@ export class Appender {
     this.closeIfCrowdedOut()
     if (this.progress.entries > 0 && nowMs - this.progress.atMs >= settings.progressMs) this.spread([], true)
     // Once it is closed, the subscribers know that they have all of it, and need no gap should its holders be lost.
-    if (this.open?.isEmpty === true && this.unannounced.length === 0) this.close()
+    const isMarker = this.open?.sharding?.marker === true
+    if (this.open?.isEmpty === true && this.unannounced.length === 0 && !isMarker) this.close()
   }
 
   private headsOf(segments: Segment[], shown: number): Head[] {
@@ -166,7 +188,17 @@ export class Appender {
         length: segment === open ? shown : segment.length,
         open: segment === open,
         ...(segment.follows && { follows: segment.follows }),
+        ...(segment.sharding && { sharding: segment.sharding }),
       }))
+  }
+
+  private begin(sharding: Sharding | undefined): Segment {
+    const follows = this.order.begin()
+    const known = [...this.log.segments.map((segment) => segment.epoch), ...this.holders.epochs]
+    const segment = this.log.addSegment(epochAfter(known, this.context.wallMs, this.context.draw()))
+    segment.follows = follows
+    if (sharding !== undefined && sharding.generation > 0) this.log.noteSharding(segment, sharding)
+    return segment
   }
 
   private close(): void {

@@ -39,6 +39,7 @@ function countOf(nowMs: number, { log, root, standing, siblings }: CountSource, 
     holders: log.segments.length === 0 && standing !== 'lacking' ? undefined : holderCountOf(log, root),
     gathering: standing === 'waiting' || !holders.answered || holders.expectsMore,
     holdersAbsent: standing === 'lacking',
+    ...(log.sharding.widest > 0 && { shards: log.sharding.widest }),
   }
   const crowdedOut = limits.bytes === undefined ? undefined : filesBeyond(limits.bytes, siblings)
   for (const file of filesOf(log)) {

@@ -5,7 +5,8 @@ const MAX_HEADS = 64
 
 /** The heads that say where a log stood when a scan began. */
 export function horizonOf(heads: readonly Head[]): Head[] {
-  return heads.filter(({ open }, at) => open || at >= heads.length - MAX_HEADS)
+  const marker = heads.findLast(({ sharding }) => sharding !== undefined)
+  return heads.filter((head, at) => head.open || head === marker || at >= heads.length - MAX_HEADS)
 }
 
 /** How much of a segment that is now `length` long lies within the horizon. */

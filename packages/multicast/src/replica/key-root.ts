@@ -4,7 +4,7 @@ import { WIRE_LIMITS } from '../base/settings.js'
 import type { Holding } from '../log/holding.js'
 import type { Log } from '../log/log.js'
 import type { Batch } from '../model/batch.js'
-import { homeCells, type Cell } from '../model/cell.js'
+import { homeCells, shardOf, shardsOf, type Cell } from '../model/cell.js'
 import { BatchEvent } from '../model/event.js'
 import { keyCellOf, keyReaderOf } from '../model/latest-key.js'
 import { mayHavePublished, mayPublish, type KnownSchemas } from '../model/schema-record.js'
@@ -112,7 +112,9 @@ export class KeyRoot {
       requests.ask(cell, { type: 'feedAgain' }, (answer) => {
         if (answer.type === 'retry' && answer.cause !== 'firstRelease' && !this.root.hasResigned)
           return context.after('feedKeysAgain', backoff.next(), () => tell(cell, backoff))
-        this.homesUntold = (this.homesUntold ?? 1) - 1
+        const shards = answer.type === 'sharded' && shardOf(cell) === 0 ? shardsOf(cell, answer.sharding.widest) : []
+        for (const shard of shards) tell(shard, new Backoff())
+        this.homesUntold = (this.homesUntold ?? 1) - 1 + shards.length
         context.defer('advanceLog', this.root.advance)
       })
     this.homesUntold = homes.length

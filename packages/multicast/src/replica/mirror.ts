@@ -31,6 +31,8 @@ export class Mirror implements CopyTarget, MendTarget {
   /** The segments of which it had more, less those at the end that have come since. */
   private readonly expected: string[] = []
   private readonly sent = new Map<string, number>()
+  /** What this side has said that it has, until the other has answered. A stub may be dropped in between. */
+  private readonly told = new Map<string, number>()
   private streams: CopyStream[] = []
   /** If a holder lacks much, that has a stream of its own, so that new entries need not wait for it. */
   private backlog: CopyStream | undefined
@@ -107,6 +109,7 @@ export class Mirror implements CopyTarget, MendTarget {
     do {
       const page = rest.splice(0, WIRE_LIMITS.headsPerMessage)
       const heads = page.map(({ epoch, safeLength }) => ({ epoch, length: safeLength, open: false }))
+      if (!this.answered) for (const { epoch, length } of heads) this.told.set(epoch, length)
       const { cell } = this.log
       this.link.send({ type, cell, session: this.session, heads, ...(rest.length > 0 && { more: true }) })
     } while (rest.length > 0)
@@ -117,12 +120,14 @@ export class Mirror implements CopyTarget, MendTarget {
       if (this.theirs.has(epoch)) continue
       this.theirs.set(epoch, length)
       // They need not be sent what both have. What only they have counts as sent once it has come.
-      this.sent.set(epoch, Math.min(length, this.log.segment(epoch)?.length ?? 0))
+      this.sent.set(epoch, Math.min(length, this.log.segment(epoch)?.length ?? this.told.get(epoch) ?? 0))
       if (this.expects(epoch)) this.expected.push(epoch)
     }
     this.count(1 + this.sent.size)
     this.answered = more !== true
-    if (this.answered) this.openStreams()
+    if (!this.answered) return
+    this.told.clear()
+    this.openStreams()
   }
 
   onGrown(epoch: string): void {

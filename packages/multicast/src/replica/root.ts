@@ -3,17 +3,19 @@ import type { Log } from '../log/log.js'
 import type { EntryPlace } from '../log/resends.js'
 import type { Segment } from '../log/segment.js'
 import type { Batch } from '../model/batch.js'
-import { HOME_INDEX } from '../model/cell.js'
+import { HOME_INDEX, shardOf } from '../model/cell.js'
 import { REQUEST_TIMEOUT_MS, RETRY_BUSY, RETRY_ROUTE, type Respond } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import type { Trees } from '../tree/trees.js'
-import type { Answer, Question } from '../wire/messages.js'
+import type { Answer, Publish, Question, Seal, ShardReport } from '../wire/messages.js'
 import type { Standing } from './absentees.js'
 import { Appender } from './appender.js'
 import type { HolderSet } from './holder-set.js'
 import { KeyFeeder } from './key-feeder.js'
 import { KeyRoot, type KeyRootParts } from './key-root.js'
 import { PublishFeeding } from './publish-feeding.js'
+import { ShardRoot } from './shard-root.js'
+import { Splitter, type SplitterParts } from './splitter.js'
 import { TotalOrder } from './total-order.js'
 
 /** How long a new root waits for a silent peer to say what it has. */
@@ -25,7 +27,6 @@ const FEEDING_PATIENCE_MS = 2000
 /** How long a new root lets a batch wait that may be a resend of one which only a disk has. */
 const MEND_PATIENCE_MS = 3000
 
-type Publish = Extract<Question, { type: 'publish' }>
 type Survey = Omit<Extract<Question, { type: 'survey' }>, 'type'>
 /** Undefined to wait, and true to go ahead. */
 type Verdict = () => Answer | true | undefined
@@ -42,6 +43,8 @@ export class Root {
   readonly appender: Appender
   readonly keys: KeyRoot
   readonly order: TotalOrder
+  /** Only a home log has one. */
+  readonly splitting: Splitter | ShardRoot | undefined
   hasResigned = false
   private readonly context: Context
   private knownFeeder: KeyFeeder | undefined
@@ -50,14 +53,25 @@ export class Root {
   private readonly mendsUntilMs: number
 
   constructor(
-    private readonly parts: KeyRootParts & { trees: Trees; bounds: Bounds },
+    private readonly parts: KeyRootParts & SplitterParts & { trees: Trees; bounds: Bounds },
     private readonly log: Log,
     readonly holders: HolderSet,
   ) {
     const context = (this.context = parts.context)
     this.keys = new KeyRoot(parts, log, this)
     this.order = new TotalOrder(context, log, holders)
-    this.appender = new Appender(context, parts.trees, log, holders, this.order, () => this.awaitsEntries)
+    if (log.cell.index === HOME_INDEX)
+      this.splitting = new (shardOf(log.cell) > 0 ? ShardRoot : Splitter)(parts, log, this)
+    const isHidden = (): boolean => this.awaitsEntries
+    this.appender = new Appender(
+      context,
+      parts.trees,
+      log,
+      holders,
+      this.order,
+      isHidden,
+      () => this.splitting?.sharding,
+    )
     this.mendsUntilMs = context.nowMs + MEND_PATIENCE_MS
     if (log.segments.length > 0) context.counters.rootChanges++
     context.after('awaitHolders', ASK_PATIENCE_MS, () => {
@@ -68,6 +82,11 @@ export class Root {
 
   get idle(): boolean {
     return this.parked.length === 0 && !this.holders.expectsMore
+  }
+
+  /** It may begin a segment, and has what its holders have. */
+  get isSettled(): boolean {
+    return this.takesEntries && !(this.holders.expectsMore && this.log.failure === undefined)
   }
 
   /** That of a home log whose domain has `latestBy`. */
@@ -117,10 +136,13 @@ export class Root {
         entry = this.log.resends.find(batch)
         if (entry !== undefined && this.order.isLate(entry)) entry = undefined
         if (entry === undefined && this.context.nowMs < this.mendsUntilMs && this.mayYetFind()) return undefined
-        if (entry === undefined && !this.hasPredecessor(batch, after)) {
-          return this.holders.expectsMore ? RETRY_BUSY : { type: 'retry', cause: 'predecessor' }
+        if (entry === undefined) {
+          const admitted = this.splitting === undefined || this.splitting.admit(question)
+          if (admitted !== true) return admitted
+          if (!this.hasPredecessor(batch, after))
+            return this.holders.expectsMore ? RETRY_BUSY : { type: 'retry', cause: 'predecessor' }
+          feeding.reserve((entry = this.appender.append(batch)))
         }
-        if (entry === undefined) feeding.reserve((entry = this.appender.append(batch)))
       }
       if (entry.position >= this.holders.heldLength(entry.segment)) {
         if (this.holders.awaitsBacklog(entry.segment) && !this.appender.isOpenInBacklog())
@@ -130,6 +152,29 @@ export class Root {
       const fed = feeding.feed(entry)
       return fed === true ? { type: 'held', subscribers: this.appender.tree !== undefined } : fed
     })
+  }
+
+  /**
+   * Ends the present generation in this log with a marker of the next, and answers once that is held. Readers take a marker
+   * for proof that they know all before it, so it waits for the earlier generation as a batch does for its predecessor.
+   */
+  proclaim({ sharding, after }: Seal, respond: Respond): void {
+    const { appender, holders, log, context } = this
+    const patientUntilMs = context.nowMs + context.settings.predecessorWaitMs
+    const hidesEntries = this.splitting instanceof Splitter && sharding.shards + log.sharding.shards > 0
+    let marker: Segment | undefined
+    this.park(respond, () => {
+      if (log.failure !== undefined) return { type: 'refused', reason: log.failure }
+      if (holders.limit !== undefined) return { type: 'refused', reason: holders.limit }
+      if (log.sharding.generation < after && context.nowMs < patientUntilMs) return undefined
+      if (marker === undefined && this.isSettled && appender.finish())
+        marker = appender.proclaim(sharding, hidesEntries)
+      return marker && holders.heldLength(marker) > 0 ? { type: 'held', subscribers: false } : undefined
+    })
+  }
+
+  onShardReport(report: ShardReport, respond: Respond): void {
+    if (this.splitting instanceof Splitter) this.park(respond, this.splitting.onReport(report))
   }
 
   /** For a key cell, which may append any number of entries. It answers once those that they yielded to are held too. */
@@ -184,6 +229,7 @@ export class Root {
     if (this.hasResigned) return
     this.askedAround ||= this.holders.answered
     this.appender.advance()
+    if (this.splitting instanceof Splitter) this.splitting.advance()
     const answered: [Respond, Answer][] = []
     this.parked = this.parked.filter(({ attempt, respond }) => {
       const answer = attempt()
@@ -207,6 +253,7 @@ export class Root {
       return false
     })
     this.appender.tick()
+    this.splitting?.tick()
     this.holders.choose()
     this.knownFeeder?.settle()
     this.feeder?.backFill()

@@ -1,8 +1,11 @@
 import { ProtocolError } from '../base/errors.js'
 import type { KnownSchemas } from '../model/schema-record.js'
 import type { Context } from '../runtime/context.js'
-import { REVISION, type Contact, type Hello } from '../wire/messages.js'
+import { REVISION, type Contact, type Heartbeat, type Hello } from '../wire/messages.js'
 import { Link } from './link.js'
+
+/** A subscriber of the first release that is away for less than this misses no split. */
+const FIRST_RELEASE_MEMORY_MS = 600_000
 
 /** Why a link ended. Only `lost` leaves it open whether the peer is still there. */
 export type Ending = 'lost' | 'stopping' | 'unneeded' | 'crowded' | 'violation'
@@ -21,6 +24,7 @@ export class Links {
   private readonly incarnation: string
   private role = { full: false, leaving: false }
   private relays: Contact[] = []
+  private firstReleaseSeenMs = -Infinity
 
   constructor(
     private readonly context: Context,
@@ -32,6 +36,11 @@ export class Links {
 
   get size(): number {
     return this.byId.size
+  }
+
+  /** Some peer of the network has lately had a link to the first release. Heartbeats pass that on. */
+  get knowsFirstRelease(): boolean {
+    return this.context.nowMs - this.firstReleaseSeenMs < FIRST_RELEASE_MEMORY_MS
   }
 
   get(id: number): Link | undefined {
@@ -72,14 +81,19 @@ export class Links {
     const first = link.incarnation === undefined
     if (!first && link.incarnation !== incarnation) throw new ProtocolError('a peer changed its incarnation')
     Object.assign(link, { incarnation, addresses, full, leaving, revision, relays, hasLargeLogs, capacity })
+    if (link.isFirstRelease) this.firstReleaseSeenMs = this.context.nowMs
     this.listener.greeted(link, first)
     if (link.open) this.closeDuplicates(link)
   }
 
-  onHeartbeat(link: Link, needed: boolean, load = 0): void {
+  onHeartbeat(link: Link, { needed, load = 0, firstReleaseAgoMs = Infinity }: Heartbeat): void {
+    const { nowMs, settings } = this.context
     link.load = load
-    link.heartbeatHeardMs = this.context.nowMs
-    if (needed) link.neededByPeerMs = this.context.nowMs
+    link.heartbeatHeardMs = nowMs
+    if (needed) link.neededByPeerMs = nowMs
+    // Each hop ages the news, or its time on the way would keep it young for ever.
+    const agoMs = link.isFirstRelease ? 0 : firstReleaseAgoMs + settings.linkTimeoutMs
+    this.firstReleaseSeenMs = Math.max(this.firstReleaseSeenMs, nowMs - agoMs)
   }
 
   /** Says goodbye, and closes. */
@@ -111,12 +125,16 @@ export class Links {
   beat(): void {
     const { nowMs, settings } = this.context
     const load = this.role.full ? this.context.load.stated : undefined
+    const news = {
+      ...(load !== undefined && { load }),
+      ...(this.knowsFirstRelease && { firstReleaseAgoMs: Math.ceil(nowMs - this.firstReleaseSeenMs) }),
+    }
     for (const link of this.all()) {
       const needed = this.needs(link)
       if (nowMs - link.heardMs > settings.linkTimeoutMs) this.end(link, 'lost')
       else if (!needed && link.heartbeatHeardMs - link.neededByPeerMs > settings.linkTimeoutMs)
         this.part(link, 'unneeded')
-      else link.send(load === undefined ? { type: 'heartbeat', needed } : { type: 'heartbeat', needed, load })
+      else link.send({ type: 'heartbeat', needed, ...news })
     }
   }
 

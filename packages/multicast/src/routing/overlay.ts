@@ -186,7 +186,7 @@ export class Overlay {
       case 'hello':
         return this.links.onHello(link, message)
       case 'heartbeat':
-        return this.links.onHeartbeat(link, message.needed, message.load)
+        return this.links.onHeartbeat(link, message)
       case 'goodbye':
         return this.links.end(link, message.cause)
       case 'askView':

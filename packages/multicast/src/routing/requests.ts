@@ -1,8 +1,9 @@
 import { ProtocolError } from '../base/errors.js'
 import { Quota } from '../base/quota.js'
 import { purposeIn, type Batch } from '../model/batch.js'
-import { cellAt, GROUPS_INDEX, HOME_INDEX, isLaterCell, PIECES_INDEX, type Cell } from '../model/cell.js'
+import { cellAt, GROUPS_INDEX, HOME_INDEX, isLaterCell, PIECES_INDEX, shardOf, type Cell } from '../model/cell.js'
 import type { KnownSchemas } from '../model/schema-record.js'
+import { shardingOf } from '../model/sharding.js'
 import type { Context } from '../runtime/context.js'
 import { carriesEvents, isBulky, pageOf, type Answer, type Question } from '../wire/messages.js'
 import type { Link } from './link.js'
@@ -13,6 +14,9 @@ export const REQUEST_TIMEOUT_MS = 20_000
 const REQUEST_OVERHEAD_BYTES = 512
 /** A pull is small, but commits us to a page. */
 const PULL_BYTES = 16 * 1024
+
+const ASKED_BY_ROOTS = new Set<Question['type']>(['feedKeys', 'feedAgain', 'shardReport', 'seal', 'relieve'])
+const UNKNOWN_TO_FIRST_RELEASE = new Set<Question['type']>(['scan', 'count', 'shardReport', 'relieve'])
 
 export const RETRY_ROUTE: Answer = { type: 'retry', cause: 'route' }
 export const RETRY_BUSY: Answer = { type: 'retry', cause: 'busy' }
@@ -79,12 +83,13 @@ export class Requests {
     const isDescending = question.type === 'invoke' && question.descending
     const reply = (answer: Answer): void => {
       asker.shareSchema(cell.domain)
-      asker.send({ type: 'reply', id, answer: asker.congested ? inPlaceOf(answer, asker, cell) : answer })
+      const known = asker.isFirstRelease ? forFirstRelease(answer) : answer
+      asker.send({ type: 'reply', id, answer: asker.congested ? inPlaceOf(known, asker, cell) : known })
     }
     const size = sizeOf(question)
     if (this.overlay.role !== 'full' && !isDescending) return reply(RETRY_ROUTE)
     // Only roots ask these, and a light peer's writes must pass a home root's checks.
-    if (!asker.full && (question.type === 'feedKeys' || question.type === 'feedAgain')) return reply(RETRY_ROUTE)
+    if (!asker.full && ASKED_BY_ROOTS.has(question.type)) return reply(RETRY_ROUTE)
     if (!quota.allows(asker.peer, size)) return reply(RETRY_BUSY)
     quota.add(asker.peer, size)
     const respond: Respond = (answer) => {
@@ -157,7 +162,7 @@ export class Requests {
       const reason = `the way to the holders of ${cell.domain} leads to ${route.peer}, whose release does not know minReplicas; upgrade it`
       return respond({ type: 'retry', cause: 'route', reason })
     }
-    if ((question.type === 'scan' || question.type === 'count') && route.isFirstRelease)
+    if (route.isFirstRelease && UNKNOWN_TO_FIRST_RELEASE.has(question.type))
       return respond({
         type: 'refused',
         reason: `the way leads to ${route.peer}, whose release cannot ${question.type}`,
@@ -182,7 +187,14 @@ function inPlaceOf(answer: Answer, link: Link, cell: Cell): Answer {
   return isBulky(answer) ? RETRY_BUSY : answer
 }
 
-function featureOf({ index }: Cell): string {
+/** It reads no shards, so what it fetches from a cell that has had some is not whole. */
+function forFirstRelease(answer: Answer): Answer {
+  return answer.type === 'surveyed' && shardingOf(answer.heads).widest > 0 ? { ...answer, holdersAbsent: true } : answer
+}
+
+function featureOf(cell: Cell): string {
+  const { index } = cell
+  if (shardOf(cell) > 0) return 'shards'
   return index === GROUPS_INDEX ? 'groups' : index === PIECES_INDEX ? 'attachments' : 'requests'
 }
 
@@ -239,6 +251,9 @@ function sizeOf(question: Question): number {
     case 'count':
     case 'feedAgain':
     case 'locate':
+    case 'shardReport':
+    case 'seal':
+    case 'relieve':
       return REQUEST_OVERHEAD_BYTES
   }
 }

@@ -17,6 +17,13 @@ export class View {
     return this.byPeer.size
   }
 
+  /** An estimate of the number of full peers, from how close the closest are. */
+  get networkSize(): number {
+    const partial = this.buckets.findIndex((bucket) => bucket.length < this.context.settings.bucketSize)
+    const from = partial === -1 ? this.deepestBucket : partial
+    return Math.max(this.size + 1, 2 ** from * (1 + this.buckets.slice(from).flat().length))
+  }
+
   /** The last bucket with a peer in it, or -1. */
   get deepestBucket(): number {
     return this.buckets.findLastIndex((bucket) => bucket.length > 0)

@@ -1,19 +1,23 @@
+import { Rate } from '../base/rate.js'
 import type { Settings } from '../base/settings.js'
 import { copiesIn, type Message } from '../wire/messages.js'
 
-/** Long enough that one burst moves nothing, and short enough to follow a change within seconds. */
-const WINDOW_HEARTBEATS = 4
+/** A root splits its cell well before it is full, since that takes seconds. */
+const HOT_SHARE = 0.6
 /** What the wire's fields hold. */
 const MAX_STATED = 2 ** 32 - 1
 
 /** How many copies of events this peer has lately sent and received, against its capacity. */
 export class Load {
-  /** The mean over the last few heartbeats. */
-  copiesPerSecond = 0
-  private copies = 0
-  private readonly readings: { atMs: number; copies: number }[] = []
+  private readonly copies: Rate
 
-  constructor(private readonly settings: Pick<Settings, 'maxCopiesPerSecond' | 'heartbeatMs'>) {}
+  constructor(private readonly settings: Pick<Settings, 'maxCopiesPerSecond' | 'heartbeatMs'>) {
+    this.copies = new Rate(settings.heartbeatMs)
+  }
+
+  get copiesPerSecond(): number {
+    return this.copies.perSecond
+  }
 
   /** As other peers are told it. */
   get capacity(): number {
@@ -32,15 +36,15 @@ export class Load {
 
   /** A message that is sent or received. */
   count(message: Message): void {
-    this.copies += copiesIn(message)
+    this.copies.add(copiesIn(message))
+  }
+
+  /** Whether it is short of room, and so many copies a second are much of the cause. */
+  isHotFrom(copiesPerSecond: number): boolean {
+    return this.share >= HOT_SHARE && 2 * copiesPerSecond >= HOT_SHARE * this.settings.maxCopiesPerSecond
   }
 
   tick(nowMs: number): void {
-    const { readings, copies } = this
-    const now = { atMs: nowMs, copies }
-    const oldest = (readings.length < WINDOW_HEARTBEATS ? readings[0] : readings.shift()) ?? now
-    readings.push(now)
-    const windowMs = Math.max(nowMs - oldest.atMs, WINDOW_HEARTBEATS * this.settings.heartbeatMs)
-    this.copiesPerSecond = (1000 * (copies - oldest.copies)) / windowMs
+    this.copies.tick(nowMs)
   }
 }

@@ -18,6 +18,9 @@ export class Counters {
   repairs = 0
   /** Times that this peer became the root of a log that another root began. */
   rootChanges = 0
+  /** Home cells that this peer has split, and merged again, as their root. */
+  cellSplits = 0
+  cellMerges = 0
   /** Pages that local subscriptions pulled. */
   catchUps = 0
   resends = 0

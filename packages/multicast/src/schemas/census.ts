@@ -1,6 +1,15 @@
 import { DEFAULT_REPLICAS, type Schema } from '@siftcast/schema'
 import { Backoff } from '../base/backoff.js'
-import { HOME_INDEX, homeCells, cellsOf, PIECES_INDEX, type Cell } from '../model/cell.js'
+import {
+  HOME_INDEX,
+  homeCells,
+  cellsOf,
+  PIECES_INDEX,
+  shardOf,
+  shardsOf,
+  nameOfHomeLog,
+  type Cell,
+} from '../model/cell.js'
 import type { SchemaRecord } from '../model/schema-record.js'
 import type { Requests } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
@@ -11,7 +20,7 @@ import { changeOf, limitsOf } from './schema-change.js'
 /** Long enough for a frozen root to be given up, and for the next to hear from its holders. */
 const PATIENCE_MS = 10_000
 
-/** Asks the root of each home cell, key cell and piece cell what it keeps, and adds the answers up. */
+/** Asks the root of each home cell, shard, key cell and piece cell what it keeps, and adds the answers up. */
 export class Census {
   private readonly answers = new Map<Cell, Answer>()
   private readonly cells: Cell[]
@@ -44,15 +53,25 @@ export class Census {
       for (const cell of cells) this.open.delete(cell)
       if (this.open.size === 0) done(this.result())
     }
-    for (const cell of this.cells) this.ask(cell, new Backoff(), () => close([cell]))
+    const count = (cell: Cell): void =>
+      this.ask(cell, new Backoff(), (answer) => {
+        const shards = answer.type === 'counted' && shardOf(cell) === 0 && this.open.has(cell) ? answer.shards : 0
+        for (const shard of shardsOf(cell, shards ?? 0)) {
+          this.cells.push(shard)
+          this.open.add(shard)
+          count(shard)
+        }
+        close([cell])
+      })
+    for (const cell of this.cells) count(cell)
     this.context.after('awaitCounts', PATIENCE_MS, () => close(this.cells))
   }
 
-  private ask(cell: Cell, backoff: Backoff, done: () => void): void {
+  private ask(cell: Cell, backoff: Backoff, done: (answer: Answer) => void): void {
     if (!this.open.has(cell)) return
     this.requests.ask(cell, this.question, (answer) => {
       if (answer.type === 'counted' || answer.type === 'refused') this.answers.set(cell, answer)
-      if (answer.type === 'refused' || (answer.type === 'counted' && !answer.gathering)) return done()
+      if (answer.type === 'refused' || (answer.type === 'counted' && !answer.gathering)) return done(answer)
       this.context.after('countAgain', backoff.next(), () => this.ask(cell, backoff, done))
     })
   }
@@ -91,8 +110,9 @@ function sumOf(counts: Counted[], figure: 'events' | 'bytes' | 'leaving'): numbe
   return counts.reduce((sum, count) => sum + count[figure], 0)
 }
 
-function nameOf({ index, number }: Cell): string {
-  return `${index === HOME_INDEX || index === PIECES_INDEX ? index : 'key'} ${number}`
+function nameOf(cell: Cell): string {
+  const { index, number } = cell
+  return index === HOME_INDEX ? nameOfHomeLog(cell) : `${index === PIECES_INDEX ? index : 'key'} ${number}`
 }
 
 function doubtOf(answer: Answer | undefined): string | undefined {

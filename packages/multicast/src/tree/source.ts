@@ -42,6 +42,8 @@ export abstract class Source {
     return true
   }
 
+  tick?(): void
+
   abstract leave(): void
 
   protected abstract send(added: Filter[], removed: Filter[]): void

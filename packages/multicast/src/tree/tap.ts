@@ -1,5 +1,8 @@
-import type { Filter } from '@siftcast/schema'
-import { homeCells, isAllHomes, type Cell } from '../model/cell.js'
+import { HOME_CELLS, type Filter } from '@siftcast/schema'
+import { Rate } from '../base/rate.js'
+import { homeCells, isAllHomes, shardOf, type Cell } from '../model/cell.js'
+import { eventsIn } from '../routing/link.js'
+import type { Requests } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import type { Branch } from './branch.js'
 import { Source } from './source.js'
@@ -26,16 +29,29 @@ export class Tap extends Source {
   private readonly branches: HomeBranch[]
   /** The logs whose progress the tree has yet to hear of. */
   private readonly unreported = new Set<number>()
+  /** Only an index tree that could split counts them. */
+  private readonly events: Rate | undefined
 
   constructor(
     context: Context,
     private readonly forest: Forest,
+    private readonly requests: Requests,
     readonly tree: Tree,
   ) {
     const maxFilters = Math.min(OUTLINE_FILTERS, context.settings.maxLinkFilters)
     const bounds = isAllHomes(tree.cell) ? [] : [maxFilters, OUTLINE_BYTES]
     super(context, new Wants(context, tree.flushSoon, ...bounds))
-    this.branches = homeCells(tree.cell.domain).map((cell) => this.branchIn(cell))
+    if (!isAllHomes(tree.cell) && shardOf(tree.cell) === 0) this.events = new Rate(context.settings.heartbeatMs)
+    this.branches = homeCells(tree.cell.domain, shardOf(tree.cell)).map((cell) => this.branchIn(cell))
+  }
+
+  /** An index tree splits as the home cells do, so a hot root asks those to. */
+  override tick(): void {
+    const { events, context } = this
+    events?.tick(context.nowMs)
+    if (events === undefined || !context.load.isHotFrom(events.perSecond * (1 + this.tree.size))) return
+    for (const { cell } of this.branches)
+      this.requests.ask(cell, { type: 'relieve', share: context.load.share }, () => undefined)
   }
 
   leave(): void {
@@ -45,7 +61,7 @@ export class Tap extends Source {
 
   private branchIn(cell: Cell): HomeBranch {
     const { tree } = this
-    const home = cell.number
+    const home = cell.number % HOME_CELLS
     const branch: HomeBranch = {
       cell,
       step: 0,
@@ -59,6 +75,7 @@ export class Tap extends Source {
         if (inForce > this.acknowledgedStep) tree.onJoined(inForce, [])
       },
       onSpan: (_log, span, progress) => {
+        this.events?.add(eventsIn(span))
         tree.spread(home, span, false)
         if (progress) this.onProgress(home)
       },

@@ -235,6 +235,11 @@ export class Tree {
     }
   }
 
+  tick(): void {
+    this.parent?.keep()
+    this.upstream?.tick?.()
+  }
+
   /** The branch is no longer congested. */
   resume(branch: Branch): void {
     const member = this.members.get(branch)
@@ -347,6 +352,7 @@ function onlyOpensSegment(before: Head[], after: Head[]): boolean {
     last?.open === true &&
     last.length === 0 &&
     last.follows === undefined &&
+    last.sharding === undefined &&
     !before.some(({ open }) => open) &&
     sameHeads(before, after.slice(0, -1))
   )

@@ -1,5 +1,5 @@
 import type { Filter } from '@siftcast/schema'
-import { homeCells, isAllHomes, type Cell } from '../model/cell.js'
+import { homeCells, isAllHomes, shardOf, type Cell } from '../model/cell.js'
 import { PATIENCE_MS } from '../routing/dialler.js'
 import { compareDistance } from '../routing/distance.js'
 import { eventsIn, type Link } from '../routing/link.js'
@@ -127,7 +127,7 @@ export class Trees implements Forest {
   }
 
   tick(): void {
-    for (const { tree } of this.places.values()) tree.parent?.keep()
+    for (const { tree } of this.places.values()) tree.tick()
     this.shedding.tick(this.all())
   }
 
@@ -190,7 +190,7 @@ export class Trees implements Forest {
     if (current !== 'none') context.counters.repairs++
     if (route === 'none') tree.detach()
     else if (route !== 'root') tree.attach(new Uplink(context, new Wants(context, tree.flushSoon), tree.cell, route))
-    else if (tree.cell.tapped) tree.attach(new Tap(context, this, tree))
+    else if (tree.cell.tapped) tree.attach(new Tap(context, this, this.requests, tree))
     else tree.becomeRoot(this.headsAsRoot(tree.cell))
   }
 
@@ -208,7 +208,7 @@ export class Trees implements Forest {
       place = this.placeOf(cell, !link.full)
       place.children.set(link, (child = new Child(this.admission, place.tree, link)))
       const isRootOf = (home: Cell): boolean => this.overlay.route(this.context.keyOf(home)) === 'root'
-      const isHomeRoot = cell.tapped && homeCells(cell.domain).some(isRootOf)
+      const isHomeRoot = cell.tapped && homeCells(cell.domain, shardOf(cell)).some(isRootOf)
       this.admission.boundFanOut(place.tree, place.children, isHomeRoot)
     }
     child?.update(step, added, removed)

@@ -10,9 +10,14 @@ import {
   cellAt,
   FIXED_INDICES,
   GROUPS_INDEX,
+  HOME_INDEX,
+  inShard,
   isAllHomes,
   logCountOf,
+  MAX_HOME_LOGS,
+  MAX_SHARDS,
   SERVERS_INDEX,
+  shardOf,
   type Cell,
 } from '../model/cell.js'
 import { isEpoch } from '../model/epoch.js'
@@ -96,6 +101,7 @@ export class Codec {
         auditOf(request) ??
         this.question(request, cell) ??
         this.keyQuestion(request, cell) ??
+        shardQuestion(request, cell) ??
         this.serviceQuestion(request, cell)
       return question && { type: 'request', id: request.id, cell, question }
     }
@@ -155,7 +161,7 @@ export class Codec {
       homes,
     )
     const entries = lease.entries.map(({ home, epoch, attempt, ...leased }, at) => ({
-      home: logOf(homes, home),
+      home: homeLogOf(home),
       epoch: epochOf(epoch),
       entry: present(checked[at]),
       places: unpackPlaces(leased),
@@ -211,6 +217,7 @@ export class Codec {
   private answer(reply: wire.Reply): Answer {
     const { retry, refused, held, page, surveyed, located, announced, scanned, counted, replied } = reply
     if (held) return { type: 'held', subscribers: held.subscribers }
+    if (reply.sharded) return { type: 'sharded', sharding: shardingIn(reply.sharded) }
     if (page) return { type: 'page', span: this.span(page.span, undefined), trim: trimOf(page.trim) }
     if (scanned) return this.scanned(scanned)
     if (refused) return { type: 'refused', reason: reasonOf(refused.reason) }
@@ -223,7 +230,8 @@ export class Codec {
     if (reply.groups) return { type: 'groups', groups: reply.groups.groups.map(shortened) }
     if (announced) return { type: 'announced' }
     if (counted) {
-      const { oldestMs, newestMs } = counted
+      const { oldestMs, newestMs, shards = 0 } = counted
+      check(shards <= MAX_SHARDS, 'a cell has too many shards')
       return { type: 'counted', ...counted, oldestMs: dateOf(oldestMs), newestMs: dateOf(newestMs) }
     }
     const cause = RETRY_CAUSES[retry?.cause ?? 0] ?? 'route'
@@ -323,8 +331,13 @@ function* envelopesOf(frame: Uint8Array): Generator<wire.Envelope> {
 function cellOf({ domain, index, number, tapped }: wire.Cell): Cell {
   checkDomainName(domain)
   const cell = cellAt(domain, index, number, tapped)
-  const count = isAllHomes(cell) ? 1 : tapped ? undefined : FIXED_INDICES.get(index)
-  check(count === undefined ? INDEX_ID.test(index) : number < count, 'a cell does not exist')
+  const count = tapped ? undefined : FIXED_INDICES.get(index)
+  const exists = isAllHomes(cell)
+    ? inShard(cell, 0).number === 0
+    : count === undefined
+      ? INDEX_ID.test(index)
+      : number < count
+  check(exists && shardOf(cell) <= MAX_SHARDS, 'a cell does not exist')
   return cell
 }
 
@@ -339,6 +352,38 @@ function auditOf({ audit }: wire.Request): Question | undefined {
 function testimonyOf({ statement, signature }: wire.Testimony): Answer {
   check(statement.length + signature.length <= WIRE_LIMITS.spanReach, 'a testimony is too large')
   return { type: 'testimony', statement, signature }
+}
+
+function homeLogOf(number: number): number {
+  check(number < MAX_HOME_LOGS, 'a cell does not exist')
+  return number
+}
+
+function shardQuestion({ shardReport, seal, relieve }: wire.Request, cell: Cell): Question | undefined {
+  const isShard = shardOf(cell) > 0
+  const isRightCell = cell.index === HOME_INDEX && !cell.tapped && isShard === (seal !== undefined)
+  check(isRightCell || !(shardReport ?? seal ?? relieve), 'a question about shards is for another cell')
+  if (seal) return { type: 'seal', ...seal, sharding: shardingIn(present(seal.sharding)) }
+  if (relieve) return { type: 'relieve', share: amountOf(relieve.share) }
+  if (!shardReport) return undefined
+  check(shardReport.shard > 0 && shardReport.shard <= MAX_SHARDS, 'a cell does not exist')
+  return {
+    type: 'shardReport',
+    ...shardReport,
+    sharding: shardingIn(present(shardReport.sharding)),
+    eventsPerSecond: amountOf(shardReport.eventsPerSecond),
+  }
+}
+
+function shardingIn(sharding: wire.Sharding): wire.Sharding {
+  const { generation, shards, widest, mergeBelow } = sharding
+  check(shards <= widest && widest <= MAX_SHARDS, 'a cell has too many shards')
+  return Object.assign(sharding, { generation: Math.min(generation, MAX_AGE_MS), mergeBelow: amountOf(mergeBelow) })
+}
+
+function amountOf(value: number): number {
+  check(value >= 0 && Number.isFinite(value), 'an amount is out of range')
+  return value
 }
 
 function logOf(cell: Cell, home: number): number {
@@ -381,7 +426,8 @@ function unreadOf(unread: wire.Unread | undefined): wire.Unread | undefined {
 
 function headsOf(heads: wire.Head[]): Head[] {
   let previous = ''
-  for (const { epoch, length, follows } of heads) {
+  for (const { epoch, length, follows, sharding } of heads) {
+    if (sharding) shardingIn(sharding)
     check(epochOf(epoch) > previous && Number.isSafeInteger(length) && isEnd(follows), 'heads are malformed')
     previous = epoch
   }
@@ -394,6 +440,7 @@ function isEnd(end: wire.LogEnd | undefined): boolean {
 
 function trimOf(field: wire.Trim | undefined): Trim {
   const { ageMs, restoredAgeMs, quietMs, ...rest } = present(field)
+  if (rest.sharding) shardingIn(rest.sharding)
   check(
     isEnd(rest.follows) &&
       (rest.fed === undefined || (INDEX_ID.test(rest.fed.index) && Number.isSafeInteger(rest.fed.to))),

@@ -98,6 +98,9 @@ function requestOf(id: number, question: Question): wire.Request {
     case 'locate':
     case 'feedAgain':
     case 'lookUp':
+    case 'shardReport':
+    case 'seal':
+    case 'relieve':
       return { id, [question.type]: question }
   }
 }
@@ -110,6 +113,8 @@ function replyOf(id: number, answer: Answer): wire.Reply {
       return { id, page: { span: spanOf(answer.span), trim: answer.trim } }
     case 'scanned':
       return { id, scanned: { ...answer, entries: answer.entries.map(entryOf) } }
+    case 'sharded':
+      return { id, sharded: answer.sharding }
     case 'located':
       return { id, located: answer.root }
     case 'replied':

@@ -5,6 +5,7 @@ import type { LogEnd } from '../model/epoch.js'
 import type { GroupFigures } from '../model/group.js'
 import type { Place, Places } from '../model/place.js'
 import type { SchemaRecord } from '../model/schema-record.js'
+import type { Sharding } from '../model/sharding.js'
 import type { ChannelMessage } from './channel-messages.js'
 import type { Entry } from './entries.js'
 
@@ -31,6 +32,7 @@ export interface Head {
   open: boolean
   /** In a total order, the end of the log when the segment began. */
   follows?: LogEnd | undefined
+  sharding?: Sharding | undefined
 }
 
 /** A tree carries its cell's log, as number 0, or if it is tapped the eight home logs. A hole means no news. */
@@ -56,6 +58,7 @@ export interface Trim {
   damaged?: boolean | undefined
   fed?: Fed | undefined
   follows?: LogEnd | undefined
+  sharding?: Sharding | undefined
 }
 
 /** The key cells of this `index` hold a segment's latest values below the position `to`. */
@@ -117,12 +120,44 @@ export interface Invocation {
   descending: boolean
 }
 
+export interface Publish {
+  type: 'publish'
+  batch: Batch
+  /** The first sequence number of this run's previous batch in the cell. */
+  after: number | undefined
+  minReplicas?: number | undefined
+  /** The newest that the publisher has been told of. Without it, the publisher knows no shards. */
+  generation?: number | undefined
+}
+
+/** From a shard's root to the root of its home cell, which answers with the present sharding. */
+export interface ShardReport {
+  type: 'shardReport'
+  shard: number
+  /** The newest in the shard's log. */
+  sharding: Sharding
+  eventsPerSecond: number
+  /** The log has a recent entry. */
+  active: boolean
+}
+
+/** From a home root to a shard: log a marker, and take no more batches until a new report is answered. */
+export interface Seal {
+  type: 'seal'
+  sharding: Sharding
+  /** The generation that the log should have come to. */
+  after: number
+}
+
 /** What a peer asks of a cell's root. */
 export type Question =
   | Scan
   | Invocation
-  /** `after` is the first sequence number of this run's previous batch in the cell. */
-  | { type: 'publish'; batch: Batch; after: number | undefined; minReplicas?: number | undefined }
+  | Publish
+  | ShardReport
+  | Seal
+  /** From the root of an index tree, which is at this `share` of its capacity, to a home root. */
+  | { type: 'relieve'; share: number }
   /** Entries younger than `maxAgeMs`, and stored ones published since `sinceMs`. */
   | {
       type: 'pull'
@@ -165,6 +200,8 @@ export interface Counted {
   /** The root still waits to hear from peers, or for their copies. */
   gathering: boolean
   holdersAbsent: boolean
+  /** Of a home log: the most shards that it has had. */
+  shards?: number | undefined
 }
 
 export function carriesEvents({ type }: Question): boolean {
@@ -177,6 +214,8 @@ export type Answer =
   | { type: 'retry'; cause: (typeof RETRY_CAUSES)[number]; reason?: string | undefined }
   | { type: 'refused'; reason: string }
   | { type: 'held'; subscribers: boolean }
+  /** To a publisher: the batch belongs in another shard, and was not taken here. */
+  | { type: 'sharded'; sharding: Sharding }
   | { type: 'page'; span: Span; trim: Trim }
   /** With `fedMs`, the key cells hold all up to the heads, and have lacked nothing acknowledged for that long. */
   | {
@@ -215,9 +254,17 @@ export interface Hello {
   capacity?: number | undefined
 }
 
+export interface Heartbeat {
+  type: 'heartbeat'
+  needed: boolean
+  load?: number | undefined
+  /** How long ago some peer had a link to the first release, if that is lately. */
+  firstReleaseAgoMs?: number | undefined
+}
+
 export type LinkMessage =
   | Hello
-  | { type: 'heartbeat'; needed: boolean; load?: number | undefined }
+  | Heartbeat
   | { type: 'goodbye'; cause: (typeof GOODBYE_CAUSES)[number] }
   /** Asks for the full peers that fall outside the asker's `filledBuckets`. */
   | { type: 'askView'; filledBuckets: number[] }

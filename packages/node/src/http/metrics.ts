@@ -43,6 +43,8 @@ function countersOf({ counters, nodeCounters }: PeerStatus): Reading[] {
       'Events that an audit fetched from a holder, or sent to another cell.',
       counters.recovered,
     ],
+    ['cell_splits_total', 'Hot cells that this peer has split as their root.', counters.cellSplits],
+    ['cell_merges_total', 'Split cells that it has merged again.', counters.cellMerges],
     ['audit_suspicions_total', 'Warnings in which an audit named a suspect.', counters.suspicions],
     ['bad_frames_total', 'Links closed for bytes that could not be decoded.', nodeCounters.badFrames],
   ]

@@ -80,6 +80,8 @@ const STATUS = v.object({
     ...numbers(['repairs', 'rootChanges', 'catchUps', 'resends', 'gaps', 'unauthorised', 'violations']),
     recovered: v.optional(v.number(), 0),
     suspicions: v.optional(v.number(), 0),
+    cellSplits: v.optional(v.number(), 0),
+    cellMerges: v.optional(v.number(), 0),
   }),
   nodeCounters: v.object({
     ...numbers(['rejected', 'undecryptable', 'badFrames', 'bytesSent', 'bytesReceived']),

@@ -197,6 +197,12 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesHeartbeatFirstReleaseAgoMsFieldEvent {
+    field: '$.messages[].heartbeat.firstReleaseAgoMs'
+    value: number
+    index: number
+  }
+
   export interface FrameMessagesGoodbyeCauseFieldEvent {
     field: '$.messages[].goodbye.cause'
     value: number
@@ -305,6 +311,42 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesJoinedHeadsShardingGenerationFieldEvent {
+    field: '$.messages[].joined.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHeadsShardingShardsFieldEvent {
+    field: '$.messages[].joined.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHeadsShardingWidestFieldEvent {
+    field: '$.messages[].joined.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHeadsShardingDormantFieldEvent {
+    field: '$.messages[].joined.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHeadsShardingMergeBelowFieldEvent {
+    field: '$.messages[].joined.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHeadsShardingMarkerFieldEvent {
+    field: '$.messages[].joined.heads[].sharding.marker'
+    value: boolean
+    index: number
+  }
+
   export interface FrameMessagesJoinedHomesHomeFieldEvent {
     field: '$.messages[].joined.homes[].home'
     value: number
@@ -338,6 +380,42 @@ export namespace Frame {
   export interface FrameMessagesJoinedHomesHeadsFollowsLengthFieldEvent {
     field: '$.messages[].joined.homes[].heads[].follows.length'
     value: number
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHomesHeadsShardingGenerationFieldEvent {
+    field: '$.messages[].joined.homes[].heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHomesHeadsShardingShardsFieldEvent {
+    field: '$.messages[].joined.homes[].heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHomesHeadsShardingWidestFieldEvent {
+    field: '$.messages[].joined.homes[].heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHomesHeadsShardingDormantFieldEvent {
+    field: '$.messages[].joined.homes[].heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHomesHeadsShardingMergeBelowFieldEvent {
+    field: '$.messages[].joined.homes[].heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesJoinedHomesHeadsShardingMarkerFieldEvent {
+    field: '$.messages[].joined.homes[].heads[].sharding.marker'
+    value: boolean
     index: number
   }
 
@@ -443,6 +521,12 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesRequestPublishGenerationFieldEvent {
+    field: '$.messages[].request.publish.generation'
+    value: number
+    index: number
+  }
+
   export interface FrameMessagesRequestPullWantFilterFieldEvent {
     field: '$.messages[].request.pull.want.filter'
     value: string
@@ -533,6 +617,108 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesRequestShardReportShardFieldEvent {
+    field: '$.messages[].request.shardReport.shard'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestShardReportShardingGenerationFieldEvent {
+    field: '$.messages[].request.shardReport.sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestShardReportShardingShardsFieldEvent {
+    field: '$.messages[].request.shardReport.sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestShardReportShardingWidestFieldEvent {
+    field: '$.messages[].request.shardReport.sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestShardReportShardingDormantFieldEvent {
+    field: '$.messages[].request.shardReport.sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesRequestShardReportShardingMergeBelowFieldEvent {
+    field: '$.messages[].request.shardReport.sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestShardReportShardingMarkerFieldEvent {
+    field: '$.messages[].request.shardReport.sharding.marker'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesRequestShardReportEventsPerSecondFieldEvent {
+    field: '$.messages[].request.shardReport.eventsPerSecond'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestShardReportActiveFieldEvent {
+    field: '$.messages[].request.shardReport.active'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesRequestSealShardingGenerationFieldEvent {
+    field: '$.messages[].request.seal.sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestSealShardingShardsFieldEvent {
+    field: '$.messages[].request.seal.sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestSealShardingWidestFieldEvent {
+    field: '$.messages[].request.seal.sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestSealShardingDormantFieldEvent {
+    field: '$.messages[].request.seal.sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesRequestSealShardingMergeBelowFieldEvent {
+    field: '$.messages[].request.seal.sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestSealShardingMarkerFieldEvent {
+    field: '$.messages[].request.seal.sharding.marker'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesRequestSealAfterFieldEvent {
+    field: '$.messages[].request.seal.after'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestRelieveShareFieldEvent {
+    field: '$.messages[].request.relieve.share'
+    value: number
+    index: number
+  }
+
   export interface FrameMessagesRequestScanWantFilterFieldEvent {
     field: '$.messages[].request.scan.want.filter'
     value: string
@@ -608,6 +794,42 @@ export namespace Frame {
   export interface FrameMessagesRequestScanHeadsFollowsLengthFieldEvent {
     field: '$.messages[].request.scan.heads[].follows.length'
     value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanHeadsShardingGenerationFieldEvent {
+    field: '$.messages[].request.scan.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanHeadsShardingShardsFieldEvent {
+    field: '$.messages[].request.scan.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanHeadsShardingWidestFieldEvent {
+    field: '$.messages[].request.scan.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanHeadsShardingDormantFieldEvent {
+    field: '$.messages[].request.scan.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanHeadsShardingMergeBelowFieldEvent {
+    field: '$.messages[].request.scan.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesRequestScanHeadsShardingMarkerFieldEvent {
+    field: '$.messages[].request.scan.heads[].sharding.marker'
+    value: boolean
     index: number
   }
 
@@ -833,6 +1055,42 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesReplyPageTrimShardingGenerationFieldEvent {
+    field: '$.messages[].reply.page.trim.sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyPageTrimShardingShardsFieldEvent {
+    field: '$.messages[].reply.page.trim.sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyPageTrimShardingWidestFieldEvent {
+    field: '$.messages[].reply.page.trim.sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyPageTrimShardingDormantFieldEvent {
+    field: '$.messages[].reply.page.trim.sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesReplyPageTrimShardingMergeBelowFieldEvent {
+    field: '$.messages[].reply.page.trim.sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyPageTrimShardingMarkerFieldEvent {
+    field: '$.messages[].reply.page.trim.sharding.marker'
+    value: boolean
+    index: number
+  }
+
   export interface FrameMessagesReplySurveyedHeadsEpochFieldEvent {
     field: '$.messages[].reply.surveyed.heads[].epoch'
     value: string
@@ -860,6 +1118,42 @@ export namespace Frame {
   export interface FrameMessagesReplySurveyedHeadsFollowsLengthFieldEvent {
     field: '$.messages[].reply.surveyed.heads[].follows.length'
     value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplySurveyedHeadsShardingGenerationFieldEvent {
+    field: '$.messages[].reply.surveyed.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplySurveyedHeadsShardingShardsFieldEvent {
+    field: '$.messages[].reply.surveyed.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplySurveyedHeadsShardingWidestFieldEvent {
+    field: '$.messages[].reply.surveyed.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplySurveyedHeadsShardingDormantFieldEvent {
+    field: '$.messages[].reply.surveyed.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesReplySurveyedHeadsShardingMergeBelowFieldEvent {
+    field: '$.messages[].reply.surveyed.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplySurveyedHeadsShardingMarkerFieldEvent {
+    field: '$.messages[].reply.surveyed.heads[].sharding.marker'
+    value: boolean
     index: number
   }
 
@@ -897,6 +1191,42 @@ export namespace Frame {
     field: '$.messages[].reply.located.addresses[]'
     index: number
     value: string
+  }
+
+  export interface FrameMessagesReplyShardedGenerationFieldEvent {
+    field: '$.messages[].reply.sharded.generation'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyShardedShardsFieldEvent {
+    field: '$.messages[].reply.sharded.shards'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyShardedWidestFieldEvent {
+    field: '$.messages[].reply.sharded.widest'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyShardedDormantFieldEvent {
+    field: '$.messages[].reply.sharded.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesReplyShardedMergeBelowFieldEvent {
+    field: '$.messages[].reply.sharded.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyShardedMarkerFieldEvent {
+    field: '$.messages[].reply.sharded.marker'
+    value: boolean
+    index: number
   }
 
   export interface FrameMessagesReplyScannedEntriesPositionFieldEvent {
@@ -962,6 +1292,42 @@ export namespace Frame {
   export interface FrameMessagesReplyScannedHeadsFollowsLengthFieldEvent {
     field: '$.messages[].reply.scanned.heads[].follows.length'
     value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedHeadsShardingGenerationFieldEvent {
+    field: '$.messages[].reply.scanned.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedHeadsShardingShardsFieldEvent {
+    field: '$.messages[].reply.scanned.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedHeadsShardingWidestFieldEvent {
+    field: '$.messages[].reply.scanned.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedHeadsShardingDormantFieldEvent {
+    field: '$.messages[].reply.scanned.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedHeadsShardingMergeBelowFieldEvent {
+    field: '$.messages[].reply.scanned.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesReplyScannedHeadsShardingMarkerFieldEvent {
+    field: '$.messages[].reply.scanned.heads[].sharding.marker'
+    value: boolean
     index: number
   }
 
@@ -1046,6 +1412,12 @@ export namespace Frame {
   export interface FrameMessagesReplyCountedHoldersAbsentFieldEvent {
     field: '$.messages[].reply.counted.holdersAbsent'
     value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesReplyCountedShardsFieldEvent {
+    field: '$.messages[].reply.counted.shards'
+    value: number
     index: number
   }
 
@@ -1169,6 +1541,42 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesHoldHeadsShardingGenerationFieldEvent {
+    field: '$.messages[].hold.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesHoldHeadsShardingShardsFieldEvent {
+    field: '$.messages[].hold.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesHoldHeadsShardingWidestFieldEvent {
+    field: '$.messages[].hold.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesHoldHeadsShardingDormantFieldEvent {
+    field: '$.messages[].hold.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesHoldHeadsShardingMergeBelowFieldEvent {
+    field: '$.messages[].hold.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesHoldHeadsShardingMarkerFieldEvent {
+    field: '$.messages[].hold.heads[].sharding.marker'
+    value: boolean
+    index: number
+  }
+
   export interface FrameMessagesHoldMoreFieldEvent {
     field: '$.messages[].hold.more'
     value: boolean
@@ -1208,6 +1616,42 @@ export namespace Frame {
   export interface FrameMessagesHoldingHeadsFollowsLengthFieldEvent {
     field: '$.messages[].holding.heads[].follows.length'
     value: number
+    index: number
+  }
+
+  export interface FrameMessagesHoldingHeadsShardingGenerationFieldEvent {
+    field: '$.messages[].holding.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesHoldingHeadsShardingShardsFieldEvent {
+    field: '$.messages[].holding.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesHoldingHeadsShardingWidestFieldEvent {
+    field: '$.messages[].holding.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesHoldingHeadsShardingDormantFieldEvent {
+    field: '$.messages[].holding.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesHoldingHeadsShardingMergeBelowFieldEvent {
+    field: '$.messages[].holding.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesHoldingHeadsShardingMarkerFieldEvent {
+    field: '$.messages[].holding.heads[].sharding.marker'
+    value: boolean
     index: number
   }
 
@@ -1328,6 +1772,42 @@ export namespace Frame {
   export interface FrameMessagesCopyTrimFollowsLengthFieldEvent {
     field: '$.messages[].copy.trim.follows.length'
     value: number
+    index: number
+  }
+
+  export interface FrameMessagesCopyTrimShardingGenerationFieldEvent {
+    field: '$.messages[].copy.trim.sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesCopyTrimShardingShardsFieldEvent {
+    field: '$.messages[].copy.trim.sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesCopyTrimShardingWidestFieldEvent {
+    field: '$.messages[].copy.trim.sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesCopyTrimShardingDormantFieldEvent {
+    field: '$.messages[].copy.trim.sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesCopyTrimShardingMergeBelowFieldEvent {
+    field: '$.messages[].copy.trim.sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesCopyTrimShardingMarkerFieldEvent {
+    field: '$.messages[].copy.trim.sharding.marker'
+    value: boolean
     index: number
   }
 
@@ -1649,6 +2129,42 @@ export namespace Frame {
     index: number
   }
 
+  export interface FrameMessagesMendedTrimShardingGenerationFieldEvent {
+    field: '$.messages[].mended.trim.sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesMendedTrimShardingShardsFieldEvent {
+    field: '$.messages[].mended.trim.sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesMendedTrimShardingWidestFieldEvent {
+    field: '$.messages[].mended.trim.sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesMendedTrimShardingDormantFieldEvent {
+    field: '$.messages[].mended.trim.sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface FrameMessagesMendedTrimShardingMergeBelowFieldEvent {
+    field: '$.messages[].mended.trim.sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface FrameMessagesMendedTrimShardingMarkerFieldEvent {
+    field: '$.messages[].mended.trim.sharding.marker'
+    value: boolean
+    index: number
+  }
+
   export interface FrameMessagesReportChannelFieldEvent {
     field: '$.messages[].report.channel'
     value: number
@@ -1951,7 +2467,7 @@ export namespace Frame {
     return decodeMessage(buf, Frame.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesCellTappedFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHelloRevisionFieldEvent | FrameMessagesHelloRelaysPeerFieldEvent | FrameMessagesHelloRelaysAddressesFieldEvent | FrameMessagesHelloHasLargeLogsFieldEvent | FrameMessagesHelloCapacityFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesHeartbeatLoadFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesJoinedHeadsFollowsEpochFieldEvent | FrameMessagesJoinedHeadsFollowsLengthFieldEvent | FrameMessagesJoinedHomesHomeFieldEvent | FrameMessagesJoinedHomesHeadsEpochFieldEvent | FrameMessagesJoinedHomesHeadsLengthFieldEvent | FrameMessagesJoinedHomesHeadsOpenFieldEvent | FrameMessagesJoinedHomesHeadsFollowsEpochFieldEvent | FrameMessagesJoinedHomesHeadsFollowsLengthFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesRedirectLimitFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanSpanEntriesStampFieldEvent | FrameMessagesSpanSpanEntriesLateFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesSpanHomeFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPublishMinReplicasFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestSurveyFromFieldEvent | FrameMessagesRequestSurveyKeyIndexFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesRequestAnnounceRecordHiddenHistoryFieldEvent | FrameMessagesRequestAnnounceRecordHiddenUntilMsFieldEvent | FrameMessagesRequestScanWantFilterFieldEvent | FrameMessagesRequestScanWantLackingFieldEvent | FrameMessagesRequestScanPlacesFromFieldEvent | FrameMessagesRequestScanPlacesToFieldEvent | FrameMessagesRequestScanSinceMsFieldEvent | FrameMessagesRequestScanUntilMsFieldEvent | FrameMessagesRequestScanLastFieldEvent | FrameMessagesRequestScanElapsedMsFieldEvent | FrameMessagesRequestScanHeadsEpochFieldEvent | FrameMessagesRequestScanHeadsLengthFieldEvent | FrameMessagesRequestScanHeadsOpenFieldEvent | FrameMessagesRequestScanHeadsFollowsEpochFieldEvent | FrameMessagesRequestScanHeadsFollowsLengthFieldEvent | FrameMessagesRequestScanUnreadEpochFieldEvent | FrameMessagesRequestScanUnreadPositionFieldEvent | FrameMessagesRequestScanUnreadTrimmedToFieldEvent | FrameMessagesRequestFeedKeysWritesBatchFieldEvent | FrameMessagesRequestFeedKeysWritesAgeMsFieldEvent | FrameMessagesRequestFeedKeysWritesLiveFieldEvent | FrameMessagesRequestLookUpKeyFieldEvent | FrameMessagesRequestCountAgeMsFieldEvent | FrameMessagesRequestCountBytesFieldEvent | FrameMessagesRequestInvokeBatchFieldEvent | FrameMessagesRequestInvokeTimeoutMsFieldEvent | FrameMessagesRequestInvokeDescendingFieldEvent | FrameMessagesRequestChangeGroupFieldEvent | FrameMessagesRequestAuditTowardFieldEvent | FrameMessagesRequestAuditInquiryFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRetryReasonFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageSpanEntriesStampFieldEvent | FrameMessagesReplyPageSpanEntriesLateFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplyPageTrimDamagedFieldEvent | FrameMessagesReplyPageTrimFedIndexFieldEvent | FrameMessagesReplyPageTrimFedToFieldEvent | FrameMessagesReplyPageTrimFollowsEpochFieldEvent | FrameMessagesReplyPageTrimFollowsLengthFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHeadsFollowsEpochFieldEvent | FrameMessagesReplySurveyedHeadsFollowsLengthFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplySurveyedFromFieldEvent | FrameMessagesReplySurveyedFedMsFieldEvent | FrameMessagesReplySurveyedShedValuesFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesReplyScannedEntriesPositionFieldEvent | FrameMessagesReplyScannedEntriesAgeMsFieldEvent | FrameMessagesReplyScannedEntriesBatchFieldEvent | FrameMessagesReplyScannedEntriesStampFieldEvent | FrameMessagesReplyScannedEntriesLateFieldEvent | FrameMessagesReplyScannedRestFieldEvent | FrameMessagesReplyScannedHeadsEpochFieldEvent | FrameMessagesReplyScannedHeadsLengthFieldEvent | FrameMessagesReplyScannedHeadsOpenFieldEvent | FrameMessagesReplyScannedHeadsFollowsEpochFieldEvent | FrameMessagesReplyScannedHeadsFollowsLengthFieldEvent | FrameMessagesReplyScannedUnreadEpochFieldEvent | FrameMessagesReplyScannedUnreadPositionFieldEvent | FrameMessagesReplyScannedUnreadTrimmedToFieldEvent | FrameMessagesReplyScannedQuietMsFieldEvent | FrameMessagesReplyScannedHoldersAbsentFieldEvent | FrameMessagesReplyScannedDamagedFieldEvent | FrameMessagesReplyCountedEventsFieldEvent | FrameMessagesReplyCountedBytesFieldEvent | FrameMessagesReplyCountedOldestMsFieldEvent | FrameMessagesReplyCountedNewestMsFieldEvent | FrameMessagesReplyCountedLeavingFieldEvent | FrameMessagesReplyCountedHoldersFieldEvent | FrameMessagesReplyCountedGatheringFieldEvent | FrameMessagesReplyCountedHoldersAbsentFieldEvent | FrameMessagesReplyRepliedFieldEvent | FrameMessagesReplyGroupsGroupsNameFieldEvent | FrameMessagesReplyGroupsGroupsFilterFieldEvent | FrameMessagesReplyGroupsGroupsMembersFieldEvent | FrameMessagesReplyGroupsGroupsBacklogFieldEvent | FrameMessagesReplyGroupsGroupsInHandFieldEvent | FrameMessagesReplyGroupsGroupsRetriesFieldEvent | FrameMessagesReplyGroupsGroupsIsCountingFieldEvent | FrameMessagesReplyTestimonyStatementFieldEvent | FrameMessagesReplyTestimonySignatureFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesSchemaHiddenHistoryFieldEvent | FrameMessagesSchemaHiddenUntilMsFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldHeadsFollowsEpochFieldEvent | FrameMessagesHoldHeadsFollowsLengthFieldEvent | FrameMessagesHoldMoreFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesHoldingHeadsFollowsEpochFieldEvent | FrameMessagesHoldingHeadsFollowsLengthFieldEvent | FrameMessagesHoldingMoreFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopySpanEntriesStampFieldEvent | FrameMessagesCopySpanEntriesLateFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopyTrimDamagedFieldEvent | FrameMessagesCopyTrimFedIndexFieldEvent | FrameMessagesCopyTrimFedToFieldEvent | FrameMessagesCopyTrimFollowsEpochFieldEvent | FrameMessagesCopyTrimFollowsLengthFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent | FrameMessagesDeclineLimitFieldEvent | FrameMessagesProgressSpansSpanEpochFieldEvent | FrameMessagesProgressSpansSpanFromFieldEvent | FrameMessagesProgressSpansSpanToFieldEvent | FrameMessagesProgressSpansSpanEntriesPositionFieldEvent | FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent | FrameMessagesProgressSpansSpanEntriesBatchFieldEvent | FrameMessagesProgressSpansSpanEntriesStampFieldEvent | FrameMessagesProgressSpansSpanEntriesLateFieldEvent | FrameMessagesProgressSpansProgressFieldEvent | FrameMessagesProgressSpansHomeFieldEvent | FrameMessagesSeekPeersFieldEvent | FrameMessagesSeekStuckFieldEvent | FrameMessagesCallCallerPeerFieldEvent | FrameMessagesCallCallerAddressesFieldEvent | FrameMessagesVouchContactPeerFieldEvent | FrameMessagesVouchContactAddressesFieldEvent | FrameMessagesVouchRelaysFieldEvent | FrameMessagesVouchRevisionFieldEvent | FrameMessagesSplitOneFieldEvent | FrameMessagesSplitOtherFieldEvent | FrameMessagesPreparedHasMoreFieldEvent | FrameMessagesMendSessionFieldEvent | FrameMessagesMendToRootFieldEvent | FrameMessagesMendEpochFieldEvent | FrameMessagesMendFromFieldEvent | FrameMessagesMendToFieldEvent | FrameMessagesMendedSessionFieldEvent | FrameMessagesMendedToRootFieldEvent | FrameMessagesMendedSpanEpochFieldEvent | FrameMessagesMendedSpanFromFieldEvent | FrameMessagesMendedSpanToFieldEvent | FrameMessagesMendedSpanEntriesPositionFieldEvent | FrameMessagesMendedSpanEntriesAgeMsFieldEvent | FrameMessagesMendedSpanEntriesBatchFieldEvent | FrameMessagesMendedSpanEntriesStampFieldEvent | FrameMessagesMendedSpanEntriesLateFieldEvent | FrameMessagesMendedTrimToFieldEvent | FrameMessagesMendedTrimAgeMsFieldEvent | FrameMessagesMendedTrimRestoredAgeMsFieldEvent | FrameMessagesMendedTrimQuietMsFieldEvent | FrameMessagesMendedTrimDamagedFieldEvent | FrameMessagesMendedTrimFedIndexFieldEvent | FrameMessagesMendedTrimFedToFieldEvent | FrameMessagesMendedTrimFollowsEpochFieldEvent | FrameMessagesMendedTrimFollowsLengthFieldEvent | FrameMessagesReportChannelFieldEvent | FrameMessagesReportAttendCallFieldEvent | FrameMessagesReportAttendMemberFieldEvent | FrameMessagesReportAttendKnownIdFieldEvent | FrameMessagesReportAttendKnownFilterFieldEvent | FrameMessagesReportAttendKnownAckTimeoutMsFieldEvent | FrameMessagesReportAttendKnownMaxAttemptsFieldEvent | FrameMessagesReportAttendKnownDeadLetterFieldEvent | FrameMessagesReportAttendKnownStartedAtMsFieldEvent | FrameMessagesReportAttendKnownSinceMsFieldEvent | FrameMessagesReportAttendPassedOnFieldEvent | FrameMessagesReportNumberFieldEvent | FrameMessagesReportLimitFieldEvent | FrameMessagesReportReceivedFieldEvent | FrameMessagesReportJobsHomeFieldEvent | FrameMessagesReportJobsEpochFieldEvent | FrameMessagesReportJobsJobsPositionFieldEvent | FrameMessagesReportJobsJobsFromFieldEvent | FrameMessagesReportJobsJobsPlacesFieldEvent | FrameMessagesReportJobsJobsStateFieldEvent | FrameMessagesReportJobsJobsAttemptsFieldEvent | FrameMessagesReportJobsJobsDelayMsFieldEvent | FrameMessagesReportJobsJobsMemberFieldEvent | FrameMessagesReportTookGapFieldEvent | FrameMessagesReportLeavingFieldEvent | FrameMessagesLeaseChannelFieldEvent | FrameMessagesLeaseWelcomeIdFieldEvent | FrameMessagesLeaseWelcomeFilterFieldEvent | FrameMessagesLeaseWelcomeAckTimeoutMsFieldEvent | FrameMessagesLeaseWelcomeMaxAttemptsFieldEvent | FrameMessagesLeaseWelcomeDeadLetterFieldEvent | FrameMessagesLeaseWelcomeStartedAtMsFieldEvent | FrameMessagesLeaseWelcomeSinceMsFieldEvent | FrameMessagesLeaseEntriesHomeFieldEvent | FrameMessagesLeaseEntriesEpochFieldEvent | FrameMessagesLeaseEntriesEntryPositionFieldEvent | FrameMessagesLeaseEntriesEntryAgeMsFieldEvent | FrameMessagesLeaseEntriesEntryBatchFieldEvent | FrameMessagesLeaseEntriesEntryStampFieldEvent | FrameMessagesLeaseEntriesEntryLateFieldEvent | FrameMessagesLeaseEntriesAttemptFieldEvent | FrameMessagesLeaseEntriesFromFieldEvent | FrameMessagesLeaseEntriesPlacesFieldEvent | FrameMessagesLeaseSavedFieldEvent | FrameMessagesLeaseGapFieldEvent | FrameMessagesLeaseRefusalFieldEvent | FrameMessagesHangUpChannelFieldEvent | FrameMessagesHangUpToRootFieldEvent | FrameMessagesHangUpMemberLostFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Frame>): Generator<FrameMessagesCellDomainFieldEvent | FrameMessagesCellIndexFieldEvent | FrameMessagesCellNumberFieldEvent | FrameMessagesCellTappedFieldEvent | FrameMessagesHelloIncarnationFieldEvent | FrameMessagesHelloAddressesFieldEvent | FrameMessagesHelloFullFieldEvent | FrameMessagesHelloLeavingFieldEvent | FrameMessagesHelloRevisionFieldEvent | FrameMessagesHelloRelaysPeerFieldEvent | FrameMessagesHelloRelaysAddressesFieldEvent | FrameMessagesHelloHasLargeLogsFieldEvent | FrameMessagesHelloCapacityFieldEvent | FrameMessagesHeartbeatNeededFieldEvent | FrameMessagesHeartbeatLoadFieldEvent | FrameMessagesHeartbeatFirstReleaseAgoMsFieldEvent | FrameMessagesGoodbyeCauseFieldEvent | FrameMessagesAskViewFilledBucketsFieldEvent | FrameMessagesViewContactsPeerFieldEvent | FrameMessagesViewContactsAddressesFieldEvent | FrameMessagesViewAnswerFieldEvent | FrameMessagesDialBackReachedFieldEvent | FrameMessagesJoinStepFieldEvent | FrameMessagesJoinFreshFieldEvent | FrameMessagesJoinAddedFilterFieldEvent | FrameMessagesJoinAddedLackingFieldEvent | FrameMessagesJoinRemovedFilterFieldEvent | FrameMessagesJoinRemovedLackingFieldEvent | FrameMessagesJoinedStepFieldEvent | FrameMessagesJoinedHeadsEpochFieldEvent | FrameMessagesJoinedHeadsLengthFieldEvent | FrameMessagesJoinedHeadsOpenFieldEvent | FrameMessagesJoinedHeadsFollowsEpochFieldEvent | FrameMessagesJoinedHeadsFollowsLengthFieldEvent | FrameMessagesJoinedHeadsShardingGenerationFieldEvent | FrameMessagesJoinedHeadsShardingShardsFieldEvent | FrameMessagesJoinedHeadsShardingWidestFieldEvent | FrameMessagesJoinedHeadsShardingDormantFieldEvent | FrameMessagesJoinedHeadsShardingMergeBelowFieldEvent | FrameMessagesJoinedHeadsShardingMarkerFieldEvent | FrameMessagesJoinedHomesHomeFieldEvent | FrameMessagesJoinedHomesHeadsEpochFieldEvent | FrameMessagesJoinedHomesHeadsLengthFieldEvent | FrameMessagesJoinedHomesHeadsOpenFieldEvent | FrameMessagesJoinedHomesHeadsFollowsEpochFieldEvent | FrameMessagesJoinedHomesHeadsFollowsLengthFieldEvent | FrameMessagesJoinedHomesHeadsShardingGenerationFieldEvent | FrameMessagesJoinedHomesHeadsShardingShardsFieldEvent | FrameMessagesJoinedHomesHeadsShardingWidestFieldEvent | FrameMessagesJoinedHomesHeadsShardingDormantFieldEvent | FrameMessagesJoinedHomesHeadsShardingMergeBelowFieldEvent | FrameMessagesJoinedHomesHeadsShardingMarkerFieldEvent | FrameMessagesRedirectSiblingPeerFieldEvent | FrameMessagesRedirectSiblingAddressesFieldEvent | FrameMessagesRedirectLimitFieldEvent | FrameMessagesSpanSpanEpochFieldEvent | FrameMessagesSpanSpanFromFieldEvent | FrameMessagesSpanSpanToFieldEvent | FrameMessagesSpanSpanEntriesPositionFieldEvent | FrameMessagesSpanSpanEntriesAgeMsFieldEvent | FrameMessagesSpanSpanEntriesBatchFieldEvent | FrameMessagesSpanSpanEntriesStampFieldEvent | FrameMessagesSpanSpanEntriesLateFieldEvent | FrameMessagesSpanProgressFieldEvent | FrameMessagesSpanHomeFieldEvent | FrameMessagesRequestIdFieldEvent | FrameMessagesRequestPublishBatchFieldEvent | FrameMessagesRequestPublishAfterFieldEvent | FrameMessagesRequestPublishMinReplicasFieldEvent | FrameMessagesRequestPublishGenerationFieldEvent | FrameMessagesRequestPullWantFilterFieldEvent | FrameMessagesRequestPullWantLackingFieldEvent | FrameMessagesRequestPullEpochFieldEvent | FrameMessagesRequestPullFromFieldEvent | FrameMessagesRequestPullToFieldEvent | FrameMessagesRequestPullMaxAgeMsFieldEvent | FrameMessagesRequestPullSinceMsFieldEvent | FrameMessagesRequestPullLatestOnlyFieldEvent | FrameMessagesRequestPullElapsedMsFieldEvent | FrameMessagesRequestSurveyFromFieldEvent | FrameMessagesRequestSurveyKeyIndexFieldEvent | FrameMessagesRequestAnnounceRecordBodyFieldEvent | FrameMessagesRequestAnnounceRecordSignatureFieldEvent | FrameMessagesRequestAnnounceRecordHiddenHistoryFieldEvent | FrameMessagesRequestAnnounceRecordHiddenUntilMsFieldEvent | FrameMessagesRequestShardReportShardFieldEvent | FrameMessagesRequestShardReportShardingGenerationFieldEvent | FrameMessagesRequestShardReportShardingShardsFieldEvent | FrameMessagesRequestShardReportShardingWidestFieldEvent | FrameMessagesRequestShardReportShardingDormantFieldEvent | FrameMessagesRequestShardReportShardingMergeBelowFieldEvent | FrameMessagesRequestShardReportShardingMarkerFieldEvent | FrameMessagesRequestShardReportEventsPerSecondFieldEvent | FrameMessagesRequestShardReportActiveFieldEvent | FrameMessagesRequestSealShardingGenerationFieldEvent | FrameMessagesRequestSealShardingShardsFieldEvent | FrameMessagesRequestSealShardingWidestFieldEvent | FrameMessagesRequestSealShardingDormantFieldEvent | FrameMessagesRequestSealShardingMergeBelowFieldEvent | FrameMessagesRequestSealShardingMarkerFieldEvent | FrameMessagesRequestSealAfterFieldEvent | FrameMessagesRequestRelieveShareFieldEvent | FrameMessagesRequestScanWantFilterFieldEvent | FrameMessagesRequestScanWantLackingFieldEvent | FrameMessagesRequestScanPlacesFromFieldEvent | FrameMessagesRequestScanPlacesToFieldEvent | FrameMessagesRequestScanSinceMsFieldEvent | FrameMessagesRequestScanUntilMsFieldEvent | FrameMessagesRequestScanLastFieldEvent | FrameMessagesRequestScanElapsedMsFieldEvent | FrameMessagesRequestScanHeadsEpochFieldEvent | FrameMessagesRequestScanHeadsLengthFieldEvent | FrameMessagesRequestScanHeadsOpenFieldEvent | FrameMessagesRequestScanHeadsFollowsEpochFieldEvent | FrameMessagesRequestScanHeadsFollowsLengthFieldEvent | FrameMessagesRequestScanHeadsShardingGenerationFieldEvent | FrameMessagesRequestScanHeadsShardingShardsFieldEvent | FrameMessagesRequestScanHeadsShardingWidestFieldEvent | FrameMessagesRequestScanHeadsShardingDormantFieldEvent | FrameMessagesRequestScanHeadsShardingMergeBelowFieldEvent | FrameMessagesRequestScanHeadsShardingMarkerFieldEvent | FrameMessagesRequestScanUnreadEpochFieldEvent | FrameMessagesRequestScanUnreadPositionFieldEvent | FrameMessagesRequestScanUnreadTrimmedToFieldEvent | FrameMessagesRequestFeedKeysWritesBatchFieldEvent | FrameMessagesRequestFeedKeysWritesAgeMsFieldEvent | FrameMessagesRequestFeedKeysWritesLiveFieldEvent | FrameMessagesRequestLookUpKeyFieldEvent | FrameMessagesRequestCountAgeMsFieldEvent | FrameMessagesRequestCountBytesFieldEvent | FrameMessagesRequestInvokeBatchFieldEvent | FrameMessagesRequestInvokeTimeoutMsFieldEvent | FrameMessagesRequestInvokeDescendingFieldEvent | FrameMessagesRequestChangeGroupFieldEvent | FrameMessagesRequestAuditTowardFieldEvent | FrameMessagesRequestAuditInquiryFieldEvent | FrameMessagesReplyIdFieldEvent | FrameMessagesReplyRetryCauseFieldEvent | FrameMessagesReplyRetryReasonFieldEvent | FrameMessagesReplyRefusedReasonFieldEvent | FrameMessagesReplyHeldSubscribersFieldEvent | FrameMessagesReplyPageSpanEpochFieldEvent | FrameMessagesReplyPageSpanFromFieldEvent | FrameMessagesReplyPageSpanToFieldEvent | FrameMessagesReplyPageSpanEntriesPositionFieldEvent | FrameMessagesReplyPageSpanEntriesAgeMsFieldEvent | FrameMessagesReplyPageSpanEntriesBatchFieldEvent | FrameMessagesReplyPageSpanEntriesStampFieldEvent | FrameMessagesReplyPageSpanEntriesLateFieldEvent | FrameMessagesReplyPageTrimToFieldEvent | FrameMessagesReplyPageTrimAgeMsFieldEvent | FrameMessagesReplyPageTrimRestoredAgeMsFieldEvent | FrameMessagesReplyPageTrimQuietMsFieldEvent | FrameMessagesReplyPageTrimDamagedFieldEvent | FrameMessagesReplyPageTrimFedIndexFieldEvent | FrameMessagesReplyPageTrimFedToFieldEvent | FrameMessagesReplyPageTrimFollowsEpochFieldEvent | FrameMessagesReplyPageTrimFollowsLengthFieldEvent | FrameMessagesReplyPageTrimShardingGenerationFieldEvent | FrameMessagesReplyPageTrimShardingShardsFieldEvent | FrameMessagesReplyPageTrimShardingWidestFieldEvent | FrameMessagesReplyPageTrimShardingDormantFieldEvent | FrameMessagesReplyPageTrimShardingMergeBelowFieldEvent | FrameMessagesReplyPageTrimShardingMarkerFieldEvent | FrameMessagesReplySurveyedHeadsEpochFieldEvent | FrameMessagesReplySurveyedHeadsLengthFieldEvent | FrameMessagesReplySurveyedHeadsOpenFieldEvent | FrameMessagesReplySurveyedHeadsFollowsEpochFieldEvent | FrameMessagesReplySurveyedHeadsFollowsLengthFieldEvent | FrameMessagesReplySurveyedHeadsShardingGenerationFieldEvent | FrameMessagesReplySurveyedHeadsShardingShardsFieldEvent | FrameMessagesReplySurveyedHeadsShardingWidestFieldEvent | FrameMessagesReplySurveyedHeadsShardingDormantFieldEvent | FrameMessagesReplySurveyedHeadsShardingMergeBelowFieldEvent | FrameMessagesReplySurveyedHeadsShardingMarkerFieldEvent | FrameMessagesReplySurveyedHoldersAbsentFieldEvent | FrameMessagesReplySurveyedFromFieldEvent | FrameMessagesReplySurveyedFedMsFieldEvent | FrameMessagesReplySurveyedShedValuesFieldEvent | FrameMessagesReplyLocatedPeerFieldEvent | FrameMessagesReplyLocatedAddressesFieldEvent | FrameMessagesReplyShardedGenerationFieldEvent | FrameMessagesReplyShardedShardsFieldEvent | FrameMessagesReplyShardedWidestFieldEvent | FrameMessagesReplyShardedDormantFieldEvent | FrameMessagesReplyShardedMergeBelowFieldEvent | FrameMessagesReplyShardedMarkerFieldEvent | FrameMessagesReplyScannedEntriesPositionFieldEvent | FrameMessagesReplyScannedEntriesAgeMsFieldEvent | FrameMessagesReplyScannedEntriesBatchFieldEvent | FrameMessagesReplyScannedEntriesStampFieldEvent | FrameMessagesReplyScannedEntriesLateFieldEvent | FrameMessagesReplyScannedRestFieldEvent | FrameMessagesReplyScannedHeadsEpochFieldEvent | FrameMessagesReplyScannedHeadsLengthFieldEvent | FrameMessagesReplyScannedHeadsOpenFieldEvent | FrameMessagesReplyScannedHeadsFollowsEpochFieldEvent | FrameMessagesReplyScannedHeadsFollowsLengthFieldEvent | FrameMessagesReplyScannedHeadsShardingGenerationFieldEvent | FrameMessagesReplyScannedHeadsShardingShardsFieldEvent | FrameMessagesReplyScannedHeadsShardingWidestFieldEvent | FrameMessagesReplyScannedHeadsShardingDormantFieldEvent | FrameMessagesReplyScannedHeadsShardingMergeBelowFieldEvent | FrameMessagesReplyScannedHeadsShardingMarkerFieldEvent | FrameMessagesReplyScannedUnreadEpochFieldEvent | FrameMessagesReplyScannedUnreadPositionFieldEvent | FrameMessagesReplyScannedUnreadTrimmedToFieldEvent | FrameMessagesReplyScannedQuietMsFieldEvent | FrameMessagesReplyScannedHoldersAbsentFieldEvent | FrameMessagesReplyScannedDamagedFieldEvent | FrameMessagesReplyCountedEventsFieldEvent | FrameMessagesReplyCountedBytesFieldEvent | FrameMessagesReplyCountedOldestMsFieldEvent | FrameMessagesReplyCountedNewestMsFieldEvent | FrameMessagesReplyCountedLeavingFieldEvent | FrameMessagesReplyCountedHoldersFieldEvent | FrameMessagesReplyCountedGatheringFieldEvent | FrameMessagesReplyCountedHoldersAbsentFieldEvent | FrameMessagesReplyCountedShardsFieldEvent | FrameMessagesReplyRepliedFieldEvent | FrameMessagesReplyGroupsGroupsNameFieldEvent | FrameMessagesReplyGroupsGroupsFilterFieldEvent | FrameMessagesReplyGroupsGroupsMembersFieldEvent | FrameMessagesReplyGroupsGroupsBacklogFieldEvent | FrameMessagesReplyGroupsGroupsInHandFieldEvent | FrameMessagesReplyGroupsGroupsRetriesFieldEvent | FrameMessagesReplyGroupsGroupsIsCountingFieldEvent | FrameMessagesReplyTestimonyStatementFieldEvent | FrameMessagesReplyTestimonySignatureFieldEvent | FrameMessagesSchemaBodyFieldEvent | FrameMessagesSchemaSignatureFieldEvent | FrameMessagesSchemaHiddenHistoryFieldEvent | FrameMessagesSchemaHiddenUntilMsFieldEvent | FrameMessagesHoldSessionFieldEvent | FrameMessagesHoldHeadsEpochFieldEvent | FrameMessagesHoldHeadsLengthFieldEvent | FrameMessagesHoldHeadsOpenFieldEvent | FrameMessagesHoldHeadsFollowsEpochFieldEvent | FrameMessagesHoldHeadsFollowsLengthFieldEvent | FrameMessagesHoldHeadsShardingGenerationFieldEvent | FrameMessagesHoldHeadsShardingShardsFieldEvent | FrameMessagesHoldHeadsShardingWidestFieldEvent | FrameMessagesHoldHeadsShardingDormantFieldEvent | FrameMessagesHoldHeadsShardingMergeBelowFieldEvent | FrameMessagesHoldHeadsShardingMarkerFieldEvent | FrameMessagesHoldMoreFieldEvent | FrameMessagesHoldingSessionFieldEvent | FrameMessagesHoldingHeadsEpochFieldEvent | FrameMessagesHoldingHeadsLengthFieldEvent | FrameMessagesHoldingHeadsOpenFieldEvent | FrameMessagesHoldingHeadsFollowsEpochFieldEvent | FrameMessagesHoldingHeadsFollowsLengthFieldEvent | FrameMessagesHoldingHeadsShardingGenerationFieldEvent | FrameMessagesHoldingHeadsShardingShardsFieldEvent | FrameMessagesHoldingHeadsShardingWidestFieldEvent | FrameMessagesHoldingHeadsShardingDormantFieldEvent | FrameMessagesHoldingHeadsShardingMergeBelowFieldEvent | FrameMessagesHoldingHeadsShardingMarkerFieldEvent | FrameMessagesHoldingMoreFieldEvent | FrameMessagesCopySessionFieldEvent | FrameMessagesCopyToRootFieldEvent | FrameMessagesCopySpanEpochFieldEvent | FrameMessagesCopySpanFromFieldEvent | FrameMessagesCopySpanToFieldEvent | FrameMessagesCopySpanEntriesPositionFieldEvent | FrameMessagesCopySpanEntriesAgeMsFieldEvent | FrameMessagesCopySpanEntriesBatchFieldEvent | FrameMessagesCopySpanEntriesStampFieldEvent | FrameMessagesCopySpanEntriesLateFieldEvent | FrameMessagesCopyTrimToFieldEvent | FrameMessagesCopyTrimAgeMsFieldEvent | FrameMessagesCopyTrimRestoredAgeMsFieldEvent | FrameMessagesCopyTrimQuietMsFieldEvent | FrameMessagesCopyTrimDamagedFieldEvent | FrameMessagesCopyTrimFedIndexFieldEvent | FrameMessagesCopyTrimFedToFieldEvent | FrameMessagesCopyTrimFollowsEpochFieldEvent | FrameMessagesCopyTrimFollowsLengthFieldEvent | FrameMessagesCopyTrimShardingGenerationFieldEvent | FrameMessagesCopyTrimShardingShardsFieldEvent | FrameMessagesCopyTrimShardingWidestFieldEvent | FrameMessagesCopyTrimShardingDormantFieldEvent | FrameMessagesCopyTrimShardingMergeBelowFieldEvent | FrameMessagesCopyTrimShardingMarkerFieldEvent | FrameMessagesCopiedSessionFieldEvent | FrameMessagesCopiedToRootFieldEvent | FrameMessagesCopiedEpochFieldEvent | FrameMessagesCopiedLengthFieldEvent | FrameMessagesReleaseSessionFieldEvent | FrameMessagesReleaseSafeFieldEvent | FrameMessagesDeclineSessionFieldEvent | FrameMessagesDeclineLimitFieldEvent | FrameMessagesProgressSpansSpanEpochFieldEvent | FrameMessagesProgressSpansSpanFromFieldEvent | FrameMessagesProgressSpansSpanToFieldEvent | FrameMessagesProgressSpansSpanEntriesPositionFieldEvent | FrameMessagesProgressSpansSpanEntriesAgeMsFieldEvent | FrameMessagesProgressSpansSpanEntriesBatchFieldEvent | FrameMessagesProgressSpansSpanEntriesStampFieldEvent | FrameMessagesProgressSpansSpanEntriesLateFieldEvent | FrameMessagesProgressSpansProgressFieldEvent | FrameMessagesProgressSpansHomeFieldEvent | FrameMessagesSeekPeersFieldEvent | FrameMessagesSeekStuckFieldEvent | FrameMessagesCallCallerPeerFieldEvent | FrameMessagesCallCallerAddressesFieldEvent | FrameMessagesVouchContactPeerFieldEvent | FrameMessagesVouchContactAddressesFieldEvent | FrameMessagesVouchRelaysFieldEvent | FrameMessagesVouchRevisionFieldEvent | FrameMessagesSplitOneFieldEvent | FrameMessagesSplitOtherFieldEvent | FrameMessagesPreparedHasMoreFieldEvent | FrameMessagesMendSessionFieldEvent | FrameMessagesMendToRootFieldEvent | FrameMessagesMendEpochFieldEvent | FrameMessagesMendFromFieldEvent | FrameMessagesMendToFieldEvent | FrameMessagesMendedSessionFieldEvent | FrameMessagesMendedToRootFieldEvent | FrameMessagesMendedSpanEpochFieldEvent | FrameMessagesMendedSpanFromFieldEvent | FrameMessagesMendedSpanToFieldEvent | FrameMessagesMendedSpanEntriesPositionFieldEvent | FrameMessagesMendedSpanEntriesAgeMsFieldEvent | FrameMessagesMendedSpanEntriesBatchFieldEvent | FrameMessagesMendedSpanEntriesStampFieldEvent | FrameMessagesMendedSpanEntriesLateFieldEvent | FrameMessagesMendedTrimToFieldEvent | FrameMessagesMendedTrimAgeMsFieldEvent | FrameMessagesMendedTrimRestoredAgeMsFieldEvent | FrameMessagesMendedTrimQuietMsFieldEvent | FrameMessagesMendedTrimDamagedFieldEvent | FrameMessagesMendedTrimFedIndexFieldEvent | FrameMessagesMendedTrimFedToFieldEvent | FrameMessagesMendedTrimFollowsEpochFieldEvent | FrameMessagesMendedTrimFollowsLengthFieldEvent | FrameMessagesMendedTrimShardingGenerationFieldEvent | FrameMessagesMendedTrimShardingShardsFieldEvent | FrameMessagesMendedTrimShardingWidestFieldEvent | FrameMessagesMendedTrimShardingDormantFieldEvent | FrameMessagesMendedTrimShardingMergeBelowFieldEvent | FrameMessagesMendedTrimShardingMarkerFieldEvent | FrameMessagesReportChannelFieldEvent | FrameMessagesReportAttendCallFieldEvent | FrameMessagesReportAttendMemberFieldEvent | FrameMessagesReportAttendKnownIdFieldEvent | FrameMessagesReportAttendKnownFilterFieldEvent | FrameMessagesReportAttendKnownAckTimeoutMsFieldEvent | FrameMessagesReportAttendKnownMaxAttemptsFieldEvent | FrameMessagesReportAttendKnownDeadLetterFieldEvent | FrameMessagesReportAttendKnownStartedAtMsFieldEvent | FrameMessagesReportAttendKnownSinceMsFieldEvent | FrameMessagesReportAttendPassedOnFieldEvent | FrameMessagesReportNumberFieldEvent | FrameMessagesReportLimitFieldEvent | FrameMessagesReportReceivedFieldEvent | FrameMessagesReportJobsHomeFieldEvent | FrameMessagesReportJobsEpochFieldEvent | FrameMessagesReportJobsJobsPositionFieldEvent | FrameMessagesReportJobsJobsFromFieldEvent | FrameMessagesReportJobsJobsPlacesFieldEvent | FrameMessagesReportJobsJobsStateFieldEvent | FrameMessagesReportJobsJobsAttemptsFieldEvent | FrameMessagesReportJobsJobsDelayMsFieldEvent | FrameMessagesReportJobsJobsMemberFieldEvent | FrameMessagesReportTookGapFieldEvent | FrameMessagesReportLeavingFieldEvent | FrameMessagesLeaseChannelFieldEvent | FrameMessagesLeaseWelcomeIdFieldEvent | FrameMessagesLeaseWelcomeFilterFieldEvent | FrameMessagesLeaseWelcomeAckTimeoutMsFieldEvent | FrameMessagesLeaseWelcomeMaxAttemptsFieldEvent | FrameMessagesLeaseWelcomeDeadLetterFieldEvent | FrameMessagesLeaseWelcomeStartedAtMsFieldEvent | FrameMessagesLeaseWelcomeSinceMsFieldEvent | FrameMessagesLeaseEntriesHomeFieldEvent | FrameMessagesLeaseEntriesEpochFieldEvent | FrameMessagesLeaseEntriesEntryPositionFieldEvent | FrameMessagesLeaseEntriesEntryAgeMsFieldEvent | FrameMessagesLeaseEntriesEntryBatchFieldEvent | FrameMessagesLeaseEntriesEntryStampFieldEvent | FrameMessagesLeaseEntriesEntryLateFieldEvent | FrameMessagesLeaseEntriesAttemptFieldEvent | FrameMessagesLeaseEntriesFromFieldEvent | FrameMessagesLeaseEntriesPlacesFieldEvent | FrameMessagesLeaseSavedFieldEvent | FrameMessagesLeaseGapFieldEvent | FrameMessagesLeaseRefusalFieldEvent | FrameMessagesHangUpChannelFieldEvent | FrameMessagesHangUpToRootFieldEvent | FrameMessagesHangUpMemberLostFieldEvent> {
     return streamMessage(buf, Frame.codec(), opts)
   }
 }
@@ -2751,6 +3267,11 @@ export namespace Envelope {
     value: number
   }
 
+  export interface EnvelopeHeartbeatFirstReleaseAgoMsFieldEvent {
+    field: '$.heartbeat.firstReleaseAgoMs'
+    value: number
+  }
+
   export interface EnvelopeGoodbyeCauseFieldEvent {
     field: '$.goodbye.cause'
     value: number
@@ -2852,6 +3373,42 @@ export namespace Envelope {
     index: number
   }
 
+  export interface EnvelopeJoinedHeadsShardingGenerationFieldEvent {
+    field: '$.joined.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeJoinedHeadsShardingShardsFieldEvent {
+    field: '$.joined.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeJoinedHeadsShardingWidestFieldEvent {
+    field: '$.joined.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeJoinedHeadsShardingDormantFieldEvent {
+    field: '$.joined.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface EnvelopeJoinedHeadsShardingMergeBelowFieldEvent {
+    field: '$.joined.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeJoinedHeadsShardingMarkerFieldEvent {
+    field: '$.joined.heads[].sharding.marker'
+    value: boolean
+    index: number
+  }
+
   export interface EnvelopeJoinedHomesHomeFieldEvent {
     field: '$.joined.homes[].home'
     value: number
@@ -2885,6 +3442,42 @@ export namespace Envelope {
   export interface EnvelopeJoinedHomesHeadsFollowsLengthFieldEvent {
     field: '$.joined.homes[].heads[].follows.length'
     value: number
+    index: number
+  }
+
+  export interface EnvelopeJoinedHomesHeadsShardingGenerationFieldEvent {
+    field: '$.joined.homes[].heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeJoinedHomesHeadsShardingShardsFieldEvent {
+    field: '$.joined.homes[].heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeJoinedHomesHeadsShardingWidestFieldEvent {
+    field: '$.joined.homes[].heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeJoinedHomesHeadsShardingDormantFieldEvent {
+    field: '$.joined.homes[].heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface EnvelopeJoinedHomesHeadsShardingMergeBelowFieldEvent {
+    field: '$.joined.homes[].heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeJoinedHomesHeadsShardingMarkerFieldEvent {
+    field: '$.joined.homes[].heads[].sharding.marker'
+    value: boolean
     index: number
   }
 
@@ -2979,6 +3572,11 @@ export namespace Envelope {
     value: number
   }
 
+  export interface EnvelopeRequestPublishGenerationFieldEvent {
+    field: '$.request.publish.generation'
+    value: number
+  }
+
   export interface EnvelopeRequestPullWantFilterFieldEvent {
     field: '$.request.pull.want.filter'
     value: string
@@ -3054,6 +3652,91 @@ export namespace Envelope {
     value: number
   }
 
+  export interface EnvelopeRequestShardReportShardFieldEvent {
+    field: '$.request.shardReport.shard'
+    value: number
+  }
+
+  export interface EnvelopeRequestShardReportShardingGenerationFieldEvent {
+    field: '$.request.shardReport.sharding.generation'
+    value: number
+  }
+
+  export interface EnvelopeRequestShardReportShardingShardsFieldEvent {
+    field: '$.request.shardReport.sharding.shards'
+    value: number
+  }
+
+  export interface EnvelopeRequestShardReportShardingWidestFieldEvent {
+    field: '$.request.shardReport.sharding.widest'
+    value: number
+  }
+
+  export interface EnvelopeRequestShardReportShardingDormantFieldEvent {
+    field: '$.request.shardReport.sharding.dormant'
+    value: boolean
+  }
+
+  export interface EnvelopeRequestShardReportShardingMergeBelowFieldEvent {
+    field: '$.request.shardReport.sharding.mergeBelow'
+    value: number
+  }
+
+  export interface EnvelopeRequestShardReportShardingMarkerFieldEvent {
+    field: '$.request.shardReport.sharding.marker'
+    value: boolean
+  }
+
+  export interface EnvelopeRequestShardReportEventsPerSecondFieldEvent {
+    field: '$.request.shardReport.eventsPerSecond'
+    value: number
+  }
+
+  export interface EnvelopeRequestShardReportActiveFieldEvent {
+    field: '$.request.shardReport.active'
+    value: boolean
+  }
+
+  export interface EnvelopeRequestSealShardingGenerationFieldEvent {
+    field: '$.request.seal.sharding.generation'
+    value: number
+  }
+
+  export interface EnvelopeRequestSealShardingShardsFieldEvent {
+    field: '$.request.seal.sharding.shards'
+    value: number
+  }
+
+  export interface EnvelopeRequestSealShardingWidestFieldEvent {
+    field: '$.request.seal.sharding.widest'
+    value: number
+  }
+
+  export interface EnvelopeRequestSealShardingDormantFieldEvent {
+    field: '$.request.seal.sharding.dormant'
+    value: boolean
+  }
+
+  export interface EnvelopeRequestSealShardingMergeBelowFieldEvent {
+    field: '$.request.seal.sharding.mergeBelow'
+    value: number
+  }
+
+  export interface EnvelopeRequestSealShardingMarkerFieldEvent {
+    field: '$.request.seal.sharding.marker'
+    value: boolean
+  }
+
+  export interface EnvelopeRequestSealAfterFieldEvent {
+    field: '$.request.seal.after'
+    value: number
+  }
+
+  export interface EnvelopeRequestRelieveShareFieldEvent {
+    field: '$.request.relieve.share'
+    value: number
+  }
+
   export interface EnvelopeRequestScanWantFilterFieldEvent {
     field: '$.request.scan.want.filter'
     value: string
@@ -3121,6 +3804,42 @@ export namespace Envelope {
   export interface EnvelopeRequestScanHeadsFollowsLengthFieldEvent {
     field: '$.request.scan.heads[].follows.length'
     value: number
+    index: number
+  }
+
+  export interface EnvelopeRequestScanHeadsShardingGenerationFieldEvent {
+    field: '$.request.scan.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeRequestScanHeadsShardingShardsFieldEvent {
+    field: '$.request.scan.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeRequestScanHeadsShardingWidestFieldEvent {
+    field: '$.request.scan.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeRequestScanHeadsShardingDormantFieldEvent {
+    field: '$.request.scan.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface EnvelopeRequestScanHeadsShardingMergeBelowFieldEvent {
+    field: '$.request.scan.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeRequestScanHeadsShardingMarkerFieldEvent {
+    field: '$.request.scan.heads[].sharding.marker'
+    value: boolean
     index: number
   }
 
@@ -3317,6 +4036,36 @@ export namespace Envelope {
     value: number
   }
 
+  export interface EnvelopeReplyPageTrimShardingGenerationFieldEvent {
+    field: '$.reply.page.trim.sharding.generation'
+    value: number
+  }
+
+  export interface EnvelopeReplyPageTrimShardingShardsFieldEvent {
+    field: '$.reply.page.trim.sharding.shards'
+    value: number
+  }
+
+  export interface EnvelopeReplyPageTrimShardingWidestFieldEvent {
+    field: '$.reply.page.trim.sharding.widest'
+    value: number
+  }
+
+  export interface EnvelopeReplyPageTrimShardingDormantFieldEvent {
+    field: '$.reply.page.trim.sharding.dormant'
+    value: boolean
+  }
+
+  export interface EnvelopeReplyPageTrimShardingMergeBelowFieldEvent {
+    field: '$.reply.page.trim.sharding.mergeBelow'
+    value: number
+  }
+
+  export interface EnvelopeReplyPageTrimShardingMarkerFieldEvent {
+    field: '$.reply.page.trim.sharding.marker'
+    value: boolean
+  }
+
   export interface EnvelopeReplySurveyedHeadsEpochFieldEvent {
     field: '$.reply.surveyed.heads[].epoch'
     value: string
@@ -3344,6 +4093,42 @@ export namespace Envelope {
   export interface EnvelopeReplySurveyedHeadsFollowsLengthFieldEvent {
     field: '$.reply.surveyed.heads[].follows.length'
     value: number
+    index: number
+  }
+
+  export interface EnvelopeReplySurveyedHeadsShardingGenerationFieldEvent {
+    field: '$.reply.surveyed.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReplySurveyedHeadsShardingShardsFieldEvent {
+    field: '$.reply.surveyed.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReplySurveyedHeadsShardingWidestFieldEvent {
+    field: '$.reply.surveyed.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReplySurveyedHeadsShardingDormantFieldEvent {
+    field: '$.reply.surveyed.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface EnvelopeReplySurveyedHeadsShardingMergeBelowFieldEvent {
+    field: '$.reply.surveyed.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReplySurveyedHeadsShardingMarkerFieldEvent {
+    field: '$.reply.surveyed.heads[].sharding.marker'
+    value: boolean
     index: number
   }
 
@@ -3376,6 +4161,36 @@ export namespace Envelope {
     field: '$.reply.located.addresses[]'
     index: number
     value: string
+  }
+
+  export interface EnvelopeReplyShardedGenerationFieldEvent {
+    field: '$.reply.sharded.generation'
+    value: number
+  }
+
+  export interface EnvelopeReplyShardedShardsFieldEvent {
+    field: '$.reply.sharded.shards'
+    value: number
+  }
+
+  export interface EnvelopeReplyShardedWidestFieldEvent {
+    field: '$.reply.sharded.widest'
+    value: number
+  }
+
+  export interface EnvelopeReplyShardedDormantFieldEvent {
+    field: '$.reply.sharded.dormant'
+    value: boolean
+  }
+
+  export interface EnvelopeReplyShardedMergeBelowFieldEvent {
+    field: '$.reply.sharded.mergeBelow'
+    value: number
+  }
+
+  export interface EnvelopeReplyShardedMarkerFieldEvent {
+    field: '$.reply.sharded.marker'
+    value: boolean
   }
 
   export interface EnvelopeReplyScannedEntriesPositionFieldEvent {
@@ -3440,6 +4255,42 @@ export namespace Envelope {
   export interface EnvelopeReplyScannedHeadsFollowsLengthFieldEvent {
     field: '$.reply.scanned.heads[].follows.length'
     value: number
+    index: number
+  }
+
+  export interface EnvelopeReplyScannedHeadsShardingGenerationFieldEvent {
+    field: '$.reply.scanned.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReplyScannedHeadsShardingShardsFieldEvent {
+    field: '$.reply.scanned.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReplyScannedHeadsShardingWidestFieldEvent {
+    field: '$.reply.scanned.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReplyScannedHeadsShardingDormantFieldEvent {
+    field: '$.reply.scanned.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface EnvelopeReplyScannedHeadsShardingMergeBelowFieldEvent {
+    field: '$.reply.scanned.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeReplyScannedHeadsShardingMarkerFieldEvent {
+    field: '$.reply.scanned.heads[].sharding.marker'
+    value: boolean
     index: number
   }
 
@@ -3511,6 +4362,11 @@ export namespace Envelope {
   export interface EnvelopeReplyCountedHoldersAbsentFieldEvent {
     field: '$.reply.counted.holdersAbsent'
     value: boolean
+  }
+
+  export interface EnvelopeReplyCountedShardsFieldEvent {
+    field: '$.reply.counted.shards'
+    value: number
   }
 
   export interface EnvelopeReplyRepliedFieldEvent {
@@ -3625,6 +4481,42 @@ export namespace Envelope {
     index: number
   }
 
+  export interface EnvelopeHoldHeadsShardingGenerationFieldEvent {
+    field: '$.hold.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeHoldHeadsShardingShardsFieldEvent {
+    field: '$.hold.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeHoldHeadsShardingWidestFieldEvent {
+    field: '$.hold.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeHoldHeadsShardingDormantFieldEvent {
+    field: '$.hold.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface EnvelopeHoldHeadsShardingMergeBelowFieldEvent {
+    field: '$.hold.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeHoldHeadsShardingMarkerFieldEvent {
+    field: '$.hold.heads[].sharding.marker'
+    value: boolean
+    index: number
+  }
+
   export interface EnvelopeHoldMoreFieldEvent {
     field: '$.hold.more'
     value: boolean
@@ -3662,6 +4554,42 @@ export namespace Envelope {
   export interface EnvelopeHoldingHeadsFollowsLengthFieldEvent {
     field: '$.holding.heads[].follows.length'
     value: number
+    index: number
+  }
+
+  export interface EnvelopeHoldingHeadsShardingGenerationFieldEvent {
+    field: '$.holding.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeHoldingHeadsShardingShardsFieldEvent {
+    field: '$.holding.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeHoldingHeadsShardingWidestFieldEvent {
+    field: '$.holding.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeHoldingHeadsShardingDormantFieldEvent {
+    field: '$.holding.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface EnvelopeHoldingHeadsShardingMergeBelowFieldEvent {
+    field: '$.holding.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface EnvelopeHoldingHeadsShardingMarkerFieldEvent {
+    field: '$.holding.heads[].sharding.marker'
+    value: boolean
     index: number
   }
 
@@ -3768,6 +4696,36 @@ export namespace Envelope {
   export interface EnvelopeCopyTrimFollowsLengthFieldEvent {
     field: '$.copy.trim.follows.length'
     value: number
+  }
+
+  export interface EnvelopeCopyTrimShardingGenerationFieldEvent {
+    field: '$.copy.trim.sharding.generation'
+    value: number
+  }
+
+  export interface EnvelopeCopyTrimShardingShardsFieldEvent {
+    field: '$.copy.trim.sharding.shards'
+    value: number
+  }
+
+  export interface EnvelopeCopyTrimShardingWidestFieldEvent {
+    field: '$.copy.trim.sharding.widest'
+    value: number
+  }
+
+  export interface EnvelopeCopyTrimShardingDormantFieldEvent {
+    field: '$.copy.trim.sharding.dormant'
+    value: boolean
+  }
+
+  export interface EnvelopeCopyTrimShardingMergeBelowFieldEvent {
+    field: '$.copy.trim.sharding.mergeBelow'
+    value: number
+  }
+
+  export interface EnvelopeCopyTrimShardingMarkerFieldEvent {
+    field: '$.copy.trim.sharding.marker'
+    value: boolean
   }
 
   export interface EnvelopeCopiedSessionFieldEvent {
@@ -4053,6 +5011,36 @@ export namespace Envelope {
     value: number
   }
 
+  export interface EnvelopeMendedTrimShardingGenerationFieldEvent {
+    field: '$.mended.trim.sharding.generation'
+    value: number
+  }
+
+  export interface EnvelopeMendedTrimShardingShardsFieldEvent {
+    field: '$.mended.trim.sharding.shards'
+    value: number
+  }
+
+  export interface EnvelopeMendedTrimShardingWidestFieldEvent {
+    field: '$.mended.trim.sharding.widest'
+    value: number
+  }
+
+  export interface EnvelopeMendedTrimShardingDormantFieldEvent {
+    field: '$.mended.trim.sharding.dormant'
+    value: boolean
+  }
+
+  export interface EnvelopeMendedTrimShardingMergeBelowFieldEvent {
+    field: '$.mended.trim.sharding.mergeBelow'
+    value: number
+  }
+
+  export interface EnvelopeMendedTrimShardingMarkerFieldEvent {
+    field: '$.mended.trim.sharding.marker'
+    value: boolean
+  }
+
   export interface EnvelopeReportChannelFieldEvent {
     field: '$.report.channel'
     value: number
@@ -4325,7 +5313,7 @@ export namespace Envelope {
     return decodeMessage(buf, Envelope.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeCellTappedFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHelloRevisionFieldEvent | EnvelopeHelloRelaysPeerFieldEvent | EnvelopeHelloRelaysAddressesFieldEvent | EnvelopeHelloHasLargeLogsFieldEvent | EnvelopeHelloCapacityFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeHeartbeatLoadFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeJoinedHeadsFollowsEpochFieldEvent | EnvelopeJoinedHeadsFollowsLengthFieldEvent | EnvelopeJoinedHomesHomeFieldEvent | EnvelopeJoinedHomesHeadsEpochFieldEvent | EnvelopeJoinedHomesHeadsLengthFieldEvent | EnvelopeJoinedHomesHeadsOpenFieldEvent | EnvelopeJoinedHomesHeadsFollowsEpochFieldEvent | EnvelopeJoinedHomesHeadsFollowsLengthFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeRedirectLimitFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanSpanEntriesStampFieldEvent | EnvelopeSpanSpanEntriesLateFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeSpanHomeFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPublishMinReplicasFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestSurveyFromFieldEvent | EnvelopeRequestSurveyKeyIndexFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeRequestAnnounceRecordHiddenHistoryFieldEvent | EnvelopeRequestAnnounceRecordHiddenUntilMsFieldEvent | EnvelopeRequestScanWantFilterFieldEvent | EnvelopeRequestScanWantLackingFieldEvent | EnvelopeRequestScanPlacesFromFieldEvent | EnvelopeRequestScanPlacesToFieldEvent | EnvelopeRequestScanSinceMsFieldEvent | EnvelopeRequestScanUntilMsFieldEvent | EnvelopeRequestScanLastFieldEvent | EnvelopeRequestScanElapsedMsFieldEvent | EnvelopeRequestScanHeadsEpochFieldEvent | EnvelopeRequestScanHeadsLengthFieldEvent | EnvelopeRequestScanHeadsOpenFieldEvent | EnvelopeRequestScanHeadsFollowsEpochFieldEvent | EnvelopeRequestScanHeadsFollowsLengthFieldEvent | EnvelopeRequestScanUnreadEpochFieldEvent | EnvelopeRequestScanUnreadPositionFieldEvent | EnvelopeRequestScanUnreadTrimmedToFieldEvent | EnvelopeRequestFeedKeysWritesBatchFieldEvent | EnvelopeRequestFeedKeysWritesAgeMsFieldEvent | EnvelopeRequestFeedKeysWritesLiveFieldEvent | EnvelopeRequestLookUpKeyFieldEvent | EnvelopeRequestCountAgeMsFieldEvent | EnvelopeRequestCountBytesFieldEvent | EnvelopeRequestInvokeBatchFieldEvent | EnvelopeRequestInvokeTimeoutMsFieldEvent | EnvelopeRequestInvokeDescendingFieldEvent | EnvelopeRequestChangeGroupFieldEvent | EnvelopeRequestAuditTowardFieldEvent | EnvelopeRequestAuditInquiryFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRetryReasonFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageSpanEntriesStampFieldEvent | EnvelopeReplyPageSpanEntriesLateFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplyPageTrimDamagedFieldEvent | EnvelopeReplyPageTrimFedIndexFieldEvent | EnvelopeReplyPageTrimFedToFieldEvent | EnvelopeReplyPageTrimFollowsEpochFieldEvent | EnvelopeReplyPageTrimFollowsLengthFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHeadsFollowsEpochFieldEvent | EnvelopeReplySurveyedHeadsFollowsLengthFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplySurveyedFromFieldEvent | EnvelopeReplySurveyedFedMsFieldEvent | EnvelopeReplySurveyedShedValuesFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeReplyScannedEntriesPositionFieldEvent | EnvelopeReplyScannedEntriesAgeMsFieldEvent | EnvelopeReplyScannedEntriesBatchFieldEvent | EnvelopeReplyScannedEntriesStampFieldEvent | EnvelopeReplyScannedEntriesLateFieldEvent | EnvelopeReplyScannedRestFieldEvent | EnvelopeReplyScannedHeadsEpochFieldEvent | EnvelopeReplyScannedHeadsLengthFieldEvent | EnvelopeReplyScannedHeadsOpenFieldEvent | EnvelopeReplyScannedHeadsFollowsEpochFieldEvent | EnvelopeReplyScannedHeadsFollowsLengthFieldEvent | EnvelopeReplyScannedUnreadEpochFieldEvent | EnvelopeReplyScannedUnreadPositionFieldEvent | EnvelopeReplyScannedUnreadTrimmedToFieldEvent | EnvelopeReplyScannedQuietMsFieldEvent | EnvelopeReplyScannedHoldersAbsentFieldEvent | EnvelopeReplyScannedDamagedFieldEvent | EnvelopeReplyCountedEventsFieldEvent | EnvelopeReplyCountedBytesFieldEvent | EnvelopeReplyCountedOldestMsFieldEvent | EnvelopeReplyCountedNewestMsFieldEvent | EnvelopeReplyCountedLeavingFieldEvent | EnvelopeReplyCountedHoldersFieldEvent | EnvelopeReplyCountedGatheringFieldEvent | EnvelopeReplyCountedHoldersAbsentFieldEvent | EnvelopeReplyRepliedFieldEvent | EnvelopeReplyGroupsGroupsNameFieldEvent | EnvelopeReplyGroupsGroupsFilterFieldEvent | EnvelopeReplyGroupsGroupsMembersFieldEvent | EnvelopeReplyGroupsGroupsBacklogFieldEvent | EnvelopeReplyGroupsGroupsInHandFieldEvent | EnvelopeReplyGroupsGroupsRetriesFieldEvent | EnvelopeReplyGroupsGroupsIsCountingFieldEvent | EnvelopeReplyTestimonyStatementFieldEvent | EnvelopeReplyTestimonySignatureFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeSchemaHiddenHistoryFieldEvent | EnvelopeSchemaHiddenUntilMsFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldHeadsFollowsEpochFieldEvent | EnvelopeHoldHeadsFollowsLengthFieldEvent | EnvelopeHoldMoreFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeHoldingHeadsFollowsEpochFieldEvent | EnvelopeHoldingHeadsFollowsLengthFieldEvent | EnvelopeHoldingMoreFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopySpanEntriesStampFieldEvent | EnvelopeCopySpanEntriesLateFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopyTrimDamagedFieldEvent | EnvelopeCopyTrimFedIndexFieldEvent | EnvelopeCopyTrimFedToFieldEvent | EnvelopeCopyTrimFollowsEpochFieldEvent | EnvelopeCopyTrimFollowsLengthFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent | EnvelopeDeclineLimitFieldEvent | EnvelopeProgressSpansSpanEpochFieldEvent | EnvelopeProgressSpansSpanFromFieldEvent | EnvelopeProgressSpansSpanToFieldEvent | EnvelopeProgressSpansSpanEntriesPositionFieldEvent | EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent | EnvelopeProgressSpansSpanEntriesBatchFieldEvent | EnvelopeProgressSpansSpanEntriesStampFieldEvent | EnvelopeProgressSpansSpanEntriesLateFieldEvent | EnvelopeProgressSpansProgressFieldEvent | EnvelopeProgressSpansHomeFieldEvent | EnvelopeSeekPeersFieldEvent | EnvelopeSeekStuckFieldEvent | EnvelopeCallCallerPeerFieldEvent | EnvelopeCallCallerAddressesFieldEvent | EnvelopeVouchContactPeerFieldEvent | EnvelopeVouchContactAddressesFieldEvent | EnvelopeVouchRelaysFieldEvent | EnvelopeVouchRevisionFieldEvent | EnvelopeSplitOneFieldEvent | EnvelopeSplitOtherFieldEvent | EnvelopePreparedHasMoreFieldEvent | EnvelopeMendSessionFieldEvent | EnvelopeMendToRootFieldEvent | EnvelopeMendEpochFieldEvent | EnvelopeMendFromFieldEvent | EnvelopeMendToFieldEvent | EnvelopeMendedSessionFieldEvent | EnvelopeMendedToRootFieldEvent | EnvelopeMendedSpanEpochFieldEvent | EnvelopeMendedSpanFromFieldEvent | EnvelopeMendedSpanToFieldEvent | EnvelopeMendedSpanEntriesPositionFieldEvent | EnvelopeMendedSpanEntriesAgeMsFieldEvent | EnvelopeMendedSpanEntriesBatchFieldEvent | EnvelopeMendedSpanEntriesStampFieldEvent | EnvelopeMendedSpanEntriesLateFieldEvent | EnvelopeMendedTrimToFieldEvent | EnvelopeMendedTrimAgeMsFieldEvent | EnvelopeMendedTrimRestoredAgeMsFieldEvent | EnvelopeMendedTrimQuietMsFieldEvent | EnvelopeMendedTrimDamagedFieldEvent | EnvelopeMendedTrimFedIndexFieldEvent | EnvelopeMendedTrimFedToFieldEvent | EnvelopeMendedTrimFollowsEpochFieldEvent | EnvelopeMendedTrimFollowsLengthFieldEvent | EnvelopeReportChannelFieldEvent | EnvelopeReportAttendCallFieldEvent | EnvelopeReportAttendMemberFieldEvent | EnvelopeReportAttendKnownIdFieldEvent | EnvelopeReportAttendKnownFilterFieldEvent | EnvelopeReportAttendKnownAckTimeoutMsFieldEvent | EnvelopeReportAttendKnownMaxAttemptsFieldEvent | EnvelopeReportAttendKnownDeadLetterFieldEvent | EnvelopeReportAttendKnownStartedAtMsFieldEvent | EnvelopeReportAttendKnownSinceMsFieldEvent | EnvelopeReportAttendPassedOnFieldEvent | EnvelopeReportNumberFieldEvent | EnvelopeReportLimitFieldEvent | EnvelopeReportReceivedFieldEvent | EnvelopeReportJobsHomeFieldEvent | EnvelopeReportJobsEpochFieldEvent | EnvelopeReportJobsJobsPositionFieldEvent | EnvelopeReportJobsJobsFromFieldEvent | EnvelopeReportJobsJobsPlacesFieldEvent | EnvelopeReportJobsJobsStateFieldEvent | EnvelopeReportJobsJobsAttemptsFieldEvent | EnvelopeReportJobsJobsDelayMsFieldEvent | EnvelopeReportJobsJobsMemberFieldEvent | EnvelopeReportTookGapFieldEvent | EnvelopeReportLeavingFieldEvent | EnvelopeLeaseChannelFieldEvent | EnvelopeLeaseWelcomeIdFieldEvent | EnvelopeLeaseWelcomeFilterFieldEvent | EnvelopeLeaseWelcomeAckTimeoutMsFieldEvent | EnvelopeLeaseWelcomeMaxAttemptsFieldEvent | EnvelopeLeaseWelcomeDeadLetterFieldEvent | EnvelopeLeaseWelcomeStartedAtMsFieldEvent | EnvelopeLeaseWelcomeSinceMsFieldEvent | EnvelopeLeaseEntriesHomeFieldEvent | EnvelopeLeaseEntriesEpochFieldEvent | EnvelopeLeaseEntriesEntryPositionFieldEvent | EnvelopeLeaseEntriesEntryAgeMsFieldEvent | EnvelopeLeaseEntriesEntryBatchFieldEvent | EnvelopeLeaseEntriesEntryStampFieldEvent | EnvelopeLeaseEntriesEntryLateFieldEvent | EnvelopeLeaseEntriesAttemptFieldEvent | EnvelopeLeaseEntriesFromFieldEvent | EnvelopeLeaseEntriesPlacesFieldEvent | EnvelopeLeaseSavedFieldEvent | EnvelopeLeaseGapFieldEvent | EnvelopeLeaseRefusalFieldEvent | EnvelopeHangUpChannelFieldEvent | EnvelopeHangUpToRootFieldEvent | EnvelopeHangUpMemberLostFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Envelope>): Generator<EnvelopeCellDomainFieldEvent | EnvelopeCellIndexFieldEvent | EnvelopeCellNumberFieldEvent | EnvelopeCellTappedFieldEvent | EnvelopeHelloIncarnationFieldEvent | EnvelopeHelloAddressesFieldEvent | EnvelopeHelloFullFieldEvent | EnvelopeHelloLeavingFieldEvent | EnvelopeHelloRevisionFieldEvent | EnvelopeHelloRelaysPeerFieldEvent | EnvelopeHelloRelaysAddressesFieldEvent | EnvelopeHelloHasLargeLogsFieldEvent | EnvelopeHelloCapacityFieldEvent | EnvelopeHeartbeatNeededFieldEvent | EnvelopeHeartbeatLoadFieldEvent | EnvelopeHeartbeatFirstReleaseAgoMsFieldEvent | EnvelopeGoodbyeCauseFieldEvent | EnvelopeAskViewFilledBucketsFieldEvent | EnvelopeViewContactsPeerFieldEvent | EnvelopeViewContactsAddressesFieldEvent | EnvelopeViewAnswerFieldEvent | EnvelopeDialBackReachedFieldEvent | EnvelopeJoinStepFieldEvent | EnvelopeJoinFreshFieldEvent | EnvelopeJoinAddedFilterFieldEvent | EnvelopeJoinAddedLackingFieldEvent | EnvelopeJoinRemovedFilterFieldEvent | EnvelopeJoinRemovedLackingFieldEvent | EnvelopeJoinedStepFieldEvent | EnvelopeJoinedHeadsEpochFieldEvent | EnvelopeJoinedHeadsLengthFieldEvent | EnvelopeJoinedHeadsOpenFieldEvent | EnvelopeJoinedHeadsFollowsEpochFieldEvent | EnvelopeJoinedHeadsFollowsLengthFieldEvent | EnvelopeJoinedHeadsShardingGenerationFieldEvent | EnvelopeJoinedHeadsShardingShardsFieldEvent | EnvelopeJoinedHeadsShardingWidestFieldEvent | EnvelopeJoinedHeadsShardingDormantFieldEvent | EnvelopeJoinedHeadsShardingMergeBelowFieldEvent | EnvelopeJoinedHeadsShardingMarkerFieldEvent | EnvelopeJoinedHomesHomeFieldEvent | EnvelopeJoinedHomesHeadsEpochFieldEvent | EnvelopeJoinedHomesHeadsLengthFieldEvent | EnvelopeJoinedHomesHeadsOpenFieldEvent | EnvelopeJoinedHomesHeadsFollowsEpochFieldEvent | EnvelopeJoinedHomesHeadsFollowsLengthFieldEvent | EnvelopeJoinedHomesHeadsShardingGenerationFieldEvent | EnvelopeJoinedHomesHeadsShardingShardsFieldEvent | EnvelopeJoinedHomesHeadsShardingWidestFieldEvent | EnvelopeJoinedHomesHeadsShardingDormantFieldEvent | EnvelopeJoinedHomesHeadsShardingMergeBelowFieldEvent | EnvelopeJoinedHomesHeadsShardingMarkerFieldEvent | EnvelopeRedirectSiblingPeerFieldEvent | EnvelopeRedirectSiblingAddressesFieldEvent | EnvelopeRedirectLimitFieldEvent | EnvelopeSpanSpanEpochFieldEvent | EnvelopeSpanSpanFromFieldEvent | EnvelopeSpanSpanToFieldEvent | EnvelopeSpanSpanEntriesPositionFieldEvent | EnvelopeSpanSpanEntriesAgeMsFieldEvent | EnvelopeSpanSpanEntriesBatchFieldEvent | EnvelopeSpanSpanEntriesStampFieldEvent | EnvelopeSpanSpanEntriesLateFieldEvent | EnvelopeSpanProgressFieldEvent | EnvelopeSpanHomeFieldEvent | EnvelopeRequestIdFieldEvent | EnvelopeRequestPublishBatchFieldEvent | EnvelopeRequestPublishAfterFieldEvent | EnvelopeRequestPublishMinReplicasFieldEvent | EnvelopeRequestPublishGenerationFieldEvent | EnvelopeRequestPullWantFilterFieldEvent | EnvelopeRequestPullWantLackingFieldEvent | EnvelopeRequestPullEpochFieldEvent | EnvelopeRequestPullFromFieldEvent | EnvelopeRequestPullToFieldEvent | EnvelopeRequestPullMaxAgeMsFieldEvent | EnvelopeRequestPullSinceMsFieldEvent | EnvelopeRequestPullLatestOnlyFieldEvent | EnvelopeRequestPullElapsedMsFieldEvent | EnvelopeRequestSurveyFromFieldEvent | EnvelopeRequestSurveyKeyIndexFieldEvent | EnvelopeRequestAnnounceRecordBodyFieldEvent | EnvelopeRequestAnnounceRecordSignatureFieldEvent | EnvelopeRequestAnnounceRecordHiddenHistoryFieldEvent | EnvelopeRequestAnnounceRecordHiddenUntilMsFieldEvent | EnvelopeRequestShardReportShardFieldEvent | EnvelopeRequestShardReportShardingGenerationFieldEvent | EnvelopeRequestShardReportShardingShardsFieldEvent | EnvelopeRequestShardReportShardingWidestFieldEvent | EnvelopeRequestShardReportShardingDormantFieldEvent | EnvelopeRequestShardReportShardingMergeBelowFieldEvent | EnvelopeRequestShardReportShardingMarkerFieldEvent | EnvelopeRequestShardReportEventsPerSecondFieldEvent | EnvelopeRequestShardReportActiveFieldEvent | EnvelopeRequestSealShardingGenerationFieldEvent | EnvelopeRequestSealShardingShardsFieldEvent | EnvelopeRequestSealShardingWidestFieldEvent | EnvelopeRequestSealShardingDormantFieldEvent | EnvelopeRequestSealShardingMergeBelowFieldEvent | EnvelopeRequestSealShardingMarkerFieldEvent | EnvelopeRequestSealAfterFieldEvent | EnvelopeRequestRelieveShareFieldEvent | EnvelopeRequestScanWantFilterFieldEvent | EnvelopeRequestScanWantLackingFieldEvent | EnvelopeRequestScanPlacesFromFieldEvent | EnvelopeRequestScanPlacesToFieldEvent | EnvelopeRequestScanSinceMsFieldEvent | EnvelopeRequestScanUntilMsFieldEvent | EnvelopeRequestScanLastFieldEvent | EnvelopeRequestScanElapsedMsFieldEvent | EnvelopeRequestScanHeadsEpochFieldEvent | EnvelopeRequestScanHeadsLengthFieldEvent | EnvelopeRequestScanHeadsOpenFieldEvent | EnvelopeRequestScanHeadsFollowsEpochFieldEvent | EnvelopeRequestScanHeadsFollowsLengthFieldEvent | EnvelopeRequestScanHeadsShardingGenerationFieldEvent | EnvelopeRequestScanHeadsShardingShardsFieldEvent | EnvelopeRequestScanHeadsShardingWidestFieldEvent | EnvelopeRequestScanHeadsShardingDormantFieldEvent | EnvelopeRequestScanHeadsShardingMergeBelowFieldEvent | EnvelopeRequestScanHeadsShardingMarkerFieldEvent | EnvelopeRequestScanUnreadEpochFieldEvent | EnvelopeRequestScanUnreadPositionFieldEvent | EnvelopeRequestScanUnreadTrimmedToFieldEvent | EnvelopeRequestFeedKeysWritesBatchFieldEvent | EnvelopeRequestFeedKeysWritesAgeMsFieldEvent | EnvelopeRequestFeedKeysWritesLiveFieldEvent | EnvelopeRequestLookUpKeyFieldEvent | EnvelopeRequestCountAgeMsFieldEvent | EnvelopeRequestCountBytesFieldEvent | EnvelopeRequestInvokeBatchFieldEvent | EnvelopeRequestInvokeTimeoutMsFieldEvent | EnvelopeRequestInvokeDescendingFieldEvent | EnvelopeRequestChangeGroupFieldEvent | EnvelopeRequestAuditTowardFieldEvent | EnvelopeRequestAuditInquiryFieldEvent | EnvelopeReplyIdFieldEvent | EnvelopeReplyRetryCauseFieldEvent | EnvelopeReplyRetryReasonFieldEvent | EnvelopeReplyRefusedReasonFieldEvent | EnvelopeReplyHeldSubscribersFieldEvent | EnvelopeReplyPageSpanEpochFieldEvent | EnvelopeReplyPageSpanFromFieldEvent | EnvelopeReplyPageSpanToFieldEvent | EnvelopeReplyPageSpanEntriesPositionFieldEvent | EnvelopeReplyPageSpanEntriesAgeMsFieldEvent | EnvelopeReplyPageSpanEntriesBatchFieldEvent | EnvelopeReplyPageSpanEntriesStampFieldEvent | EnvelopeReplyPageSpanEntriesLateFieldEvent | EnvelopeReplyPageTrimToFieldEvent | EnvelopeReplyPageTrimAgeMsFieldEvent | EnvelopeReplyPageTrimRestoredAgeMsFieldEvent | EnvelopeReplyPageTrimQuietMsFieldEvent | EnvelopeReplyPageTrimDamagedFieldEvent | EnvelopeReplyPageTrimFedIndexFieldEvent | EnvelopeReplyPageTrimFedToFieldEvent | EnvelopeReplyPageTrimFollowsEpochFieldEvent | EnvelopeReplyPageTrimFollowsLengthFieldEvent | EnvelopeReplyPageTrimShardingGenerationFieldEvent | EnvelopeReplyPageTrimShardingShardsFieldEvent | EnvelopeReplyPageTrimShardingWidestFieldEvent | EnvelopeReplyPageTrimShardingDormantFieldEvent | EnvelopeReplyPageTrimShardingMergeBelowFieldEvent | EnvelopeReplyPageTrimShardingMarkerFieldEvent | EnvelopeReplySurveyedHeadsEpochFieldEvent | EnvelopeReplySurveyedHeadsLengthFieldEvent | EnvelopeReplySurveyedHeadsOpenFieldEvent | EnvelopeReplySurveyedHeadsFollowsEpochFieldEvent | EnvelopeReplySurveyedHeadsFollowsLengthFieldEvent | EnvelopeReplySurveyedHeadsShardingGenerationFieldEvent | EnvelopeReplySurveyedHeadsShardingShardsFieldEvent | EnvelopeReplySurveyedHeadsShardingWidestFieldEvent | EnvelopeReplySurveyedHeadsShardingDormantFieldEvent | EnvelopeReplySurveyedHeadsShardingMergeBelowFieldEvent | EnvelopeReplySurveyedHeadsShardingMarkerFieldEvent | EnvelopeReplySurveyedHoldersAbsentFieldEvent | EnvelopeReplySurveyedFromFieldEvent | EnvelopeReplySurveyedFedMsFieldEvent | EnvelopeReplySurveyedShedValuesFieldEvent | EnvelopeReplyLocatedPeerFieldEvent | EnvelopeReplyLocatedAddressesFieldEvent | EnvelopeReplyShardedGenerationFieldEvent | EnvelopeReplyShardedShardsFieldEvent | EnvelopeReplyShardedWidestFieldEvent | EnvelopeReplyShardedDormantFieldEvent | EnvelopeReplyShardedMergeBelowFieldEvent | EnvelopeReplyShardedMarkerFieldEvent | EnvelopeReplyScannedEntriesPositionFieldEvent | EnvelopeReplyScannedEntriesAgeMsFieldEvent | EnvelopeReplyScannedEntriesBatchFieldEvent | EnvelopeReplyScannedEntriesStampFieldEvent | EnvelopeReplyScannedEntriesLateFieldEvent | EnvelopeReplyScannedRestFieldEvent | EnvelopeReplyScannedHeadsEpochFieldEvent | EnvelopeReplyScannedHeadsLengthFieldEvent | EnvelopeReplyScannedHeadsOpenFieldEvent | EnvelopeReplyScannedHeadsFollowsEpochFieldEvent | EnvelopeReplyScannedHeadsFollowsLengthFieldEvent | EnvelopeReplyScannedHeadsShardingGenerationFieldEvent | EnvelopeReplyScannedHeadsShardingShardsFieldEvent | EnvelopeReplyScannedHeadsShardingWidestFieldEvent | EnvelopeReplyScannedHeadsShardingDormantFieldEvent | EnvelopeReplyScannedHeadsShardingMergeBelowFieldEvent | EnvelopeReplyScannedHeadsShardingMarkerFieldEvent | EnvelopeReplyScannedUnreadEpochFieldEvent | EnvelopeReplyScannedUnreadPositionFieldEvent | EnvelopeReplyScannedUnreadTrimmedToFieldEvent | EnvelopeReplyScannedQuietMsFieldEvent | EnvelopeReplyScannedHoldersAbsentFieldEvent | EnvelopeReplyScannedDamagedFieldEvent | EnvelopeReplyCountedEventsFieldEvent | EnvelopeReplyCountedBytesFieldEvent | EnvelopeReplyCountedOldestMsFieldEvent | EnvelopeReplyCountedNewestMsFieldEvent | EnvelopeReplyCountedLeavingFieldEvent | EnvelopeReplyCountedHoldersFieldEvent | EnvelopeReplyCountedGatheringFieldEvent | EnvelopeReplyCountedHoldersAbsentFieldEvent | EnvelopeReplyCountedShardsFieldEvent | EnvelopeReplyRepliedFieldEvent | EnvelopeReplyGroupsGroupsNameFieldEvent | EnvelopeReplyGroupsGroupsFilterFieldEvent | EnvelopeReplyGroupsGroupsMembersFieldEvent | EnvelopeReplyGroupsGroupsBacklogFieldEvent | EnvelopeReplyGroupsGroupsInHandFieldEvent | EnvelopeReplyGroupsGroupsRetriesFieldEvent | EnvelopeReplyGroupsGroupsIsCountingFieldEvent | EnvelopeReplyTestimonyStatementFieldEvent | EnvelopeReplyTestimonySignatureFieldEvent | EnvelopeSchemaBodyFieldEvent | EnvelopeSchemaSignatureFieldEvent | EnvelopeSchemaHiddenHistoryFieldEvent | EnvelopeSchemaHiddenUntilMsFieldEvent | EnvelopeHoldSessionFieldEvent | EnvelopeHoldHeadsEpochFieldEvent | EnvelopeHoldHeadsLengthFieldEvent | EnvelopeHoldHeadsOpenFieldEvent | EnvelopeHoldHeadsFollowsEpochFieldEvent | EnvelopeHoldHeadsFollowsLengthFieldEvent | EnvelopeHoldHeadsShardingGenerationFieldEvent | EnvelopeHoldHeadsShardingShardsFieldEvent | EnvelopeHoldHeadsShardingWidestFieldEvent | EnvelopeHoldHeadsShardingDormantFieldEvent | EnvelopeHoldHeadsShardingMergeBelowFieldEvent | EnvelopeHoldHeadsShardingMarkerFieldEvent | EnvelopeHoldMoreFieldEvent | EnvelopeHoldingSessionFieldEvent | EnvelopeHoldingHeadsEpochFieldEvent | EnvelopeHoldingHeadsLengthFieldEvent | EnvelopeHoldingHeadsOpenFieldEvent | EnvelopeHoldingHeadsFollowsEpochFieldEvent | EnvelopeHoldingHeadsFollowsLengthFieldEvent | EnvelopeHoldingHeadsShardingGenerationFieldEvent | EnvelopeHoldingHeadsShardingShardsFieldEvent | EnvelopeHoldingHeadsShardingWidestFieldEvent | EnvelopeHoldingHeadsShardingDormantFieldEvent | EnvelopeHoldingHeadsShardingMergeBelowFieldEvent | EnvelopeHoldingHeadsShardingMarkerFieldEvent | EnvelopeHoldingMoreFieldEvent | EnvelopeCopySessionFieldEvent | EnvelopeCopyToRootFieldEvent | EnvelopeCopySpanEpochFieldEvent | EnvelopeCopySpanFromFieldEvent | EnvelopeCopySpanToFieldEvent | EnvelopeCopySpanEntriesPositionFieldEvent | EnvelopeCopySpanEntriesAgeMsFieldEvent | EnvelopeCopySpanEntriesBatchFieldEvent | EnvelopeCopySpanEntriesStampFieldEvent | EnvelopeCopySpanEntriesLateFieldEvent | EnvelopeCopyTrimToFieldEvent | EnvelopeCopyTrimAgeMsFieldEvent | EnvelopeCopyTrimRestoredAgeMsFieldEvent | EnvelopeCopyTrimQuietMsFieldEvent | EnvelopeCopyTrimDamagedFieldEvent | EnvelopeCopyTrimFedIndexFieldEvent | EnvelopeCopyTrimFedToFieldEvent | EnvelopeCopyTrimFollowsEpochFieldEvent | EnvelopeCopyTrimFollowsLengthFieldEvent | EnvelopeCopyTrimShardingGenerationFieldEvent | EnvelopeCopyTrimShardingShardsFieldEvent | EnvelopeCopyTrimShardingWidestFieldEvent | EnvelopeCopyTrimShardingDormantFieldEvent | EnvelopeCopyTrimShardingMergeBelowFieldEvent | EnvelopeCopyTrimShardingMarkerFieldEvent | EnvelopeCopiedSessionFieldEvent | EnvelopeCopiedToRootFieldEvent | EnvelopeCopiedEpochFieldEvent | EnvelopeCopiedLengthFieldEvent | EnvelopeReleaseSessionFieldEvent | EnvelopeReleaseSafeFieldEvent | EnvelopeDeclineSessionFieldEvent | EnvelopeDeclineLimitFieldEvent | EnvelopeProgressSpansSpanEpochFieldEvent | EnvelopeProgressSpansSpanFromFieldEvent | EnvelopeProgressSpansSpanToFieldEvent | EnvelopeProgressSpansSpanEntriesPositionFieldEvent | EnvelopeProgressSpansSpanEntriesAgeMsFieldEvent | EnvelopeProgressSpansSpanEntriesBatchFieldEvent | EnvelopeProgressSpansSpanEntriesStampFieldEvent | EnvelopeProgressSpansSpanEntriesLateFieldEvent | EnvelopeProgressSpansProgressFieldEvent | EnvelopeProgressSpansHomeFieldEvent | EnvelopeSeekPeersFieldEvent | EnvelopeSeekStuckFieldEvent | EnvelopeCallCallerPeerFieldEvent | EnvelopeCallCallerAddressesFieldEvent | EnvelopeVouchContactPeerFieldEvent | EnvelopeVouchContactAddressesFieldEvent | EnvelopeVouchRelaysFieldEvent | EnvelopeVouchRevisionFieldEvent | EnvelopeSplitOneFieldEvent | EnvelopeSplitOtherFieldEvent | EnvelopePreparedHasMoreFieldEvent | EnvelopeMendSessionFieldEvent | EnvelopeMendToRootFieldEvent | EnvelopeMendEpochFieldEvent | EnvelopeMendFromFieldEvent | EnvelopeMendToFieldEvent | EnvelopeMendedSessionFieldEvent | EnvelopeMendedToRootFieldEvent | EnvelopeMendedSpanEpochFieldEvent | EnvelopeMendedSpanFromFieldEvent | EnvelopeMendedSpanToFieldEvent | EnvelopeMendedSpanEntriesPositionFieldEvent | EnvelopeMendedSpanEntriesAgeMsFieldEvent | EnvelopeMendedSpanEntriesBatchFieldEvent | EnvelopeMendedSpanEntriesStampFieldEvent | EnvelopeMendedSpanEntriesLateFieldEvent | EnvelopeMendedTrimToFieldEvent | EnvelopeMendedTrimAgeMsFieldEvent | EnvelopeMendedTrimRestoredAgeMsFieldEvent | EnvelopeMendedTrimQuietMsFieldEvent | EnvelopeMendedTrimDamagedFieldEvent | EnvelopeMendedTrimFedIndexFieldEvent | EnvelopeMendedTrimFedToFieldEvent | EnvelopeMendedTrimFollowsEpochFieldEvent | EnvelopeMendedTrimFollowsLengthFieldEvent | EnvelopeMendedTrimShardingGenerationFieldEvent | EnvelopeMendedTrimShardingShardsFieldEvent | EnvelopeMendedTrimShardingWidestFieldEvent | EnvelopeMendedTrimShardingDormantFieldEvent | EnvelopeMendedTrimShardingMergeBelowFieldEvent | EnvelopeMendedTrimShardingMarkerFieldEvent | EnvelopeReportChannelFieldEvent | EnvelopeReportAttendCallFieldEvent | EnvelopeReportAttendMemberFieldEvent | EnvelopeReportAttendKnownIdFieldEvent | EnvelopeReportAttendKnownFilterFieldEvent | EnvelopeReportAttendKnownAckTimeoutMsFieldEvent | EnvelopeReportAttendKnownMaxAttemptsFieldEvent | EnvelopeReportAttendKnownDeadLetterFieldEvent | EnvelopeReportAttendKnownStartedAtMsFieldEvent | EnvelopeReportAttendKnownSinceMsFieldEvent | EnvelopeReportAttendPassedOnFieldEvent | EnvelopeReportNumberFieldEvent | EnvelopeReportLimitFieldEvent | EnvelopeReportReceivedFieldEvent | EnvelopeReportJobsHomeFieldEvent | EnvelopeReportJobsEpochFieldEvent | EnvelopeReportJobsJobsPositionFieldEvent | EnvelopeReportJobsJobsFromFieldEvent | EnvelopeReportJobsJobsPlacesFieldEvent | EnvelopeReportJobsJobsStateFieldEvent | EnvelopeReportJobsJobsAttemptsFieldEvent | EnvelopeReportJobsJobsDelayMsFieldEvent | EnvelopeReportJobsJobsMemberFieldEvent | EnvelopeReportTookGapFieldEvent | EnvelopeReportLeavingFieldEvent | EnvelopeLeaseChannelFieldEvent | EnvelopeLeaseWelcomeIdFieldEvent | EnvelopeLeaseWelcomeFilterFieldEvent | EnvelopeLeaseWelcomeAckTimeoutMsFieldEvent | EnvelopeLeaseWelcomeMaxAttemptsFieldEvent | EnvelopeLeaseWelcomeDeadLetterFieldEvent | EnvelopeLeaseWelcomeStartedAtMsFieldEvent | EnvelopeLeaseWelcomeSinceMsFieldEvent | EnvelopeLeaseEntriesHomeFieldEvent | EnvelopeLeaseEntriesEpochFieldEvent | EnvelopeLeaseEntriesEntryPositionFieldEvent | EnvelopeLeaseEntriesEntryAgeMsFieldEvent | EnvelopeLeaseEntriesEntryBatchFieldEvent | EnvelopeLeaseEntriesEntryStampFieldEvent | EnvelopeLeaseEntriesEntryLateFieldEvent | EnvelopeLeaseEntriesAttemptFieldEvent | EnvelopeLeaseEntriesFromFieldEvent | EnvelopeLeaseEntriesPlacesFieldEvent | EnvelopeLeaseSavedFieldEvent | EnvelopeLeaseGapFieldEvent | EnvelopeLeaseRefusalFieldEvent | EnvelopeHangUpChannelFieldEvent | EnvelopeHangUpToRootFieldEvent | EnvelopeHangUpMemberLostFieldEvent> {
     return streamMessage(buf, Envelope.codec(), opts)
   }
 }
@@ -5004,6 +5992,7 @@ export namespace Hello {
 export interface Heartbeat {
   needed: boolean
   load?: number
+  firstReleaseAgoMs?: number
 }
 
 export namespace Heartbeat {
@@ -5026,6 +6015,11 @@ export namespace Heartbeat {
           w.uint32(obj.load)
         }
 
+        if (obj.firstReleaseAgoMs != null) {
+          w.uint32(16)
+          w.uint32(obj.firstReleaseAgoMs)
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
@@ -5046,6 +6040,10 @@ export namespace Heartbeat {
             }
             case 45: {
               obj.load = reader.uint32()
+              break
+            }
+            case 2: {
+              obj.firstReleaseAgoMs = reader.uint32()
               break
             }
             default: {
@@ -5077,6 +6075,13 @@ export namespace Heartbeat {
               }
               break
             }
+            case 2: {
+              yield {
+                field: `${prefix}.firstReleaseAgoMs`,
+                value: reader.uint32()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -5099,6 +6104,11 @@ export namespace Heartbeat {
     value: number
   }
 
+  export interface HeartbeatFirstReleaseAgoMsFieldEvent {
+    field: '$.firstReleaseAgoMs'
+    value: number
+  }
+
   export function encode (obj: Partial<Heartbeat>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Heartbeat.codec())
   }
@@ -5107,7 +6117,7 @@ export namespace Heartbeat {
     return decodeMessage(buf, Heartbeat.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Heartbeat>): Generator<HeartbeatNeededFieldEvent | HeartbeatLoadFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Heartbeat>): Generator<HeartbeatNeededFieldEvent | HeartbeatLoadFieldEvent | HeartbeatFirstReleaseAgoMsFieldEvent> {
     return streamMessage(buf, Heartbeat.codec(), opts)
   }
 }
@@ -6134,6 +7144,7 @@ export interface Head {
   length: number
   open: boolean
   follows?: LogEnd
+  sharding?: Sharding
 }
 
 export namespace Head {
@@ -6164,6 +7175,11 @@ export namespace Head {
         if (obj.follows != null) {
           w.uint32(34)
           LogEnd.codec().encode(obj.follows, w)
+        }
+
+        if (obj.sharding != null) {
+          w.uint32(42)
+          Sharding.codec().encode(obj.sharding, w)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -6197,6 +7213,12 @@ export namespace Head {
             case 4: {
               obj.follows = LogEnd.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.follows
+              })
+              break
+            }
+            case 5: {
+              obj.sharding = Sharding.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.sharding
               })
               break
             }
@@ -6243,6 +7265,13 @@ export namespace Head {
 
               break
             }
+            case 5: {
+              yield * Sharding.codec().stream(reader, reader.uint32(), `${prefix}.sharding`, {
+                limits: opts.limits?.sharding
+              })
+
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -6280,6 +7309,36 @@ export namespace Head {
     value: number
   }
 
+  export interface HeadShardingGenerationFieldEvent {
+    field: '$.sharding.generation'
+    value: number
+  }
+
+  export interface HeadShardingShardsFieldEvent {
+    field: '$.sharding.shards'
+    value: number
+  }
+
+  export interface HeadShardingWidestFieldEvent {
+    field: '$.sharding.widest'
+    value: number
+  }
+
+  export interface HeadShardingDormantFieldEvent {
+    field: '$.sharding.dormant'
+    value: boolean
+  }
+
+  export interface HeadShardingMergeBelowFieldEvent {
+    field: '$.sharding.mergeBelow'
+    value: number
+  }
+
+  export interface HeadShardingMarkerFieldEvent {
+    field: '$.sharding.marker'
+    value: boolean
+  }
+
   export function encode (obj: Partial<Head>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Head.codec())
   }
@@ -6288,8 +7347,623 @@ export namespace Head {
     return decodeMessage(buf, Head.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Head>): Generator<HeadEpochFieldEvent | HeadLengthFieldEvent | HeadOpenFieldEvent | HeadFollowsEpochFieldEvent | HeadFollowsLengthFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Head>): Generator<HeadEpochFieldEvent | HeadLengthFieldEvent | HeadOpenFieldEvent | HeadFollowsEpochFieldEvent | HeadFollowsLengthFieldEvent | HeadShardingGenerationFieldEvent | HeadShardingShardsFieldEvent | HeadShardingWidestFieldEvent | HeadShardingDormantFieldEvent | HeadShardingMergeBelowFieldEvent | HeadShardingMarkerFieldEvent> {
     return streamMessage(buf, Head.codec(), opts)
+  }
+}
+
+export interface Sharding {
+  generation: number
+  shards: number
+  widest: number
+  dormant: boolean
+  mergeBelow: number
+  marker: boolean
+}
+
+export namespace Sharding {
+  let _codec: Codec<Sharding>
+
+  export const codec = (): Codec<Sharding> => {
+    if (_codec == null) {
+      _codec = message<Sharding>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.generation != null && obj.generation !== 0)) {
+          w.uint32(8)
+          w.uint64Number(obj.generation)
+        }
+
+        if ((obj.shards != null && obj.shards !== 0)) {
+          w.uint32(16)
+          w.uint32(obj.shards)
+        }
+
+        if ((obj.widest != null && obj.widest !== 0)) {
+          w.uint32(24)
+          w.uint32(obj.widest)
+        }
+
+        if ((obj.dormant != null && obj.dormant !== false)) {
+          w.uint32(32)
+          w.bool(obj.dormant)
+        }
+
+        if ((obj.mergeBelow != null && obj.mergeBelow !== 0)) {
+          w.uint32(45)
+          w.float(obj.mergeBelow)
+        }
+
+        if ((obj.marker != null && obj.marker !== false)) {
+          w.uint32(48)
+          w.bool(obj.marker)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          generation: 0,
+          shards: 0,
+          widest: 0,
+          dormant: false,
+          mergeBelow: 0,
+          marker: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.generation = reader.uint64Number()
+              break
+            }
+            case 2: {
+              obj.shards = reader.uint32()
+              break
+            }
+            case 3: {
+              obj.widest = reader.uint32()
+              break
+            }
+            case 4: {
+              obj.dormant = reader.bool()
+              break
+            }
+            case 5: {
+              obj.mergeBelow = reader.float()
+              break
+            }
+            case 6: {
+              obj.marker = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.generation`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.shards`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.widest`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.dormant`,
+                value: reader.bool()
+              }
+              break
+            }
+            case 5: {
+              yield {
+                field: `${prefix}.mergeBelow`,
+                value: reader.float()
+              }
+              break
+            }
+            case 6: {
+              yield {
+                field: `${prefix}.marker`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface ShardingGenerationFieldEvent {
+    field: '$.generation'
+    value: number
+  }
+
+  export interface ShardingShardsFieldEvent {
+    field: '$.shards'
+    value: number
+  }
+
+  export interface ShardingWidestFieldEvent {
+    field: '$.widest'
+    value: number
+  }
+
+  export interface ShardingDormantFieldEvent {
+    field: '$.dormant'
+    value: boolean
+  }
+
+  export interface ShardingMergeBelowFieldEvent {
+    field: '$.mergeBelow'
+    value: number
+  }
+
+  export interface ShardingMarkerFieldEvent {
+    field: '$.marker'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<Sharding>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Sharding.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Sharding>): Sharding {
+    return decodeMessage(buf, Sharding.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Sharding>): Generator<ShardingGenerationFieldEvent | ShardingShardsFieldEvent | ShardingWidestFieldEvent | ShardingDormantFieldEvent | ShardingMergeBelowFieldEvent | ShardingMarkerFieldEvent> {
+    return streamMessage(buf, Sharding.codec(), opts)
+  }
+}
+
+export interface ShardReport {
+  shard: number
+  sharding?: Sharding
+  eventsPerSecond: number
+  active: boolean
+}
+
+export namespace ShardReport {
+  let _codec: Codec<ShardReport>
+
+  export const codec = (): Codec<ShardReport> => {
+    if (_codec == null) {
+      _codec = message<ShardReport>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.shard != null && obj.shard !== 0)) {
+          w.uint32(8)
+          w.uint32(obj.shard)
+        }
+
+        if (obj.sharding != null) {
+          w.uint32(18)
+          Sharding.codec().encode(obj.sharding, w)
+        }
+
+        if ((obj.eventsPerSecond != null && obj.eventsPerSecond !== 0)) {
+          w.uint32(29)
+          w.float(obj.eventsPerSecond)
+        }
+
+        if ((obj.active != null && obj.active !== false)) {
+          w.uint32(32)
+          w.bool(obj.active)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          shard: 0,
+          eventsPerSecond: 0,
+          active: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.shard = reader.uint32()
+              break
+            }
+            case 2: {
+              obj.sharding = Sharding.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.sharding
+              })
+              break
+            }
+            case 3: {
+              obj.eventsPerSecond = reader.float()
+              break
+            }
+            case 4: {
+              obj.active = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.shard`,
+                value: reader.uint32()
+              }
+              break
+            }
+            case 2: {
+              yield * Sharding.codec().stream(reader, reader.uint32(), `${prefix}.sharding`, {
+                limits: opts.limits?.sharding
+              })
+
+              break
+            }
+            case 3: {
+              yield {
+                field: `${prefix}.eventsPerSecond`,
+                value: reader.float()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.active`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface ShardReportShardFieldEvent {
+    field: '$.shard'
+    value: number
+  }
+
+  export interface ShardReportShardingGenerationFieldEvent {
+    field: '$.sharding.generation'
+    value: number
+  }
+
+  export interface ShardReportShardingShardsFieldEvent {
+    field: '$.sharding.shards'
+    value: number
+  }
+
+  export interface ShardReportShardingWidestFieldEvent {
+    field: '$.sharding.widest'
+    value: number
+  }
+
+  export interface ShardReportShardingDormantFieldEvent {
+    field: '$.sharding.dormant'
+    value: boolean
+  }
+
+  export interface ShardReportShardingMergeBelowFieldEvent {
+    field: '$.sharding.mergeBelow'
+    value: number
+  }
+
+  export interface ShardReportShardingMarkerFieldEvent {
+    field: '$.sharding.marker'
+    value: boolean
+  }
+
+  export interface ShardReportEventsPerSecondFieldEvent {
+    field: '$.eventsPerSecond'
+    value: number
+  }
+
+  export interface ShardReportActiveFieldEvent {
+    field: '$.active'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<ShardReport>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, ShardReport.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<ShardReport>): ShardReport {
+    return decodeMessage(buf, ShardReport.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<ShardReport>): Generator<ShardReportShardFieldEvent | ShardReportShardingGenerationFieldEvent | ShardReportShardingShardsFieldEvent | ShardReportShardingWidestFieldEvent | ShardReportShardingDormantFieldEvent | ShardReportShardingMergeBelowFieldEvent | ShardReportShardingMarkerFieldEvent | ShardReportEventsPerSecondFieldEvent | ShardReportActiveFieldEvent> {
+    return streamMessage(buf, ShardReport.codec(), opts)
+  }
+}
+
+export interface Seal {
+  sharding?: Sharding
+  after: number
+}
+
+export namespace Seal {
+  let _codec: Codec<Seal>
+
+  export const codec = (): Codec<Seal> => {
+    if (_codec == null) {
+      _codec = message<Seal>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if (obj.sharding != null) {
+          w.uint32(10)
+          Sharding.codec().encode(obj.sharding, w)
+        }
+
+        if ((obj.after != null && obj.after !== 0)) {
+          w.uint32(16)
+          w.uint64Number(obj.after)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          after: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.sharding = Sharding.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.sharding
+              })
+              break
+            }
+            case 2: {
+              obj.after = reader.uint64Number()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield * Sharding.codec().stream(reader, reader.uint32(), `${prefix}.sharding`, {
+                limits: opts.limits?.sharding
+              })
+
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.after`,
+                value: reader.uint64Number()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface SealShardingGenerationFieldEvent {
+    field: '$.sharding.generation'
+    value: number
+  }
+
+  export interface SealShardingShardsFieldEvent {
+    field: '$.sharding.shards'
+    value: number
+  }
+
+  export interface SealShardingWidestFieldEvent {
+    field: '$.sharding.widest'
+    value: number
+  }
+
+  export interface SealShardingDormantFieldEvent {
+    field: '$.sharding.dormant'
+    value: boolean
+  }
+
+  export interface SealShardingMergeBelowFieldEvent {
+    field: '$.sharding.mergeBelow'
+    value: number
+  }
+
+  export interface SealShardingMarkerFieldEvent {
+    field: '$.sharding.marker'
+    value: boolean
+  }
+
+  export interface SealAfterFieldEvent {
+    field: '$.after'
+    value: number
+  }
+
+  export function encode (obj: Partial<Seal>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Seal.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Seal>): Seal {
+    return decodeMessage(buf, Seal.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Seal>): Generator<SealShardingGenerationFieldEvent | SealShardingShardsFieldEvent | SealShardingWidestFieldEvent | SealShardingDormantFieldEvent | SealShardingMergeBelowFieldEvent | SealShardingMarkerFieldEvent | SealAfterFieldEvent> {
+    return streamMessage(buf, Seal.codec(), opts)
+  }
+}
+
+export interface Relieve {
+  share: number
+}
+
+export namespace Relieve {
+  let _codec: Codec<Relieve>
+
+  export const codec = (): Codec<Relieve> => {
+    if (_codec == null) {
+      _codec = message<Relieve>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.share != null && obj.share !== 0)) {
+          w.uint32(13)
+          w.float(obj.share)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          share: 0
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.share = reader.float()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.share`,
+                value: reader.float()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface RelieveShareFieldEvent {
+    field: '$.share'
+    value: number
+  }
+
+  export function encode (obj: Partial<Relieve>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Relieve.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Relieve>): Relieve {
+    return decodeMessage(buf, Relieve.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Relieve>): Generator<RelieveShareFieldEvent> {
+    return streamMessage(buf, Relieve.codec(), opts)
   }
 }
 
@@ -6806,6 +8480,7 @@ export interface Trim {
   damaged?: boolean
   fed?: Fed
   follows?: LogEnd
+  sharding?: Sharding
 }
 
 export namespace Trim {
@@ -6853,6 +8528,11 @@ export namespace Trim {
           LogEnd.codec().encode(obj.follows, w)
         }
 
+        if (obj.sharding != null) {
+          w.uint32(66)
+          Sharding.codec().encode(obj.sharding, w)
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
@@ -6897,6 +8577,12 @@ export namespace Trim {
             case 7: {
               obj.follows = LogEnd.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.follows
+              })
+              break
+            }
+            case 8: {
+              obj.sharding = Sharding.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.sharding
               })
               break
             }
@@ -6964,6 +8650,13 @@ export namespace Trim {
 
               break
             }
+            case 8: {
+              yield * Sharding.codec().stream(reader, reader.uint32(), `${prefix}.sharding`, {
+                limits: opts.limits?.sharding
+              })
+
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -7021,6 +8714,36 @@ export namespace Trim {
     value: number
   }
 
+  export interface TrimShardingGenerationFieldEvent {
+    field: '$.sharding.generation'
+    value: number
+  }
+
+  export interface TrimShardingShardsFieldEvent {
+    field: '$.sharding.shards'
+    value: number
+  }
+
+  export interface TrimShardingWidestFieldEvent {
+    field: '$.sharding.widest'
+    value: number
+  }
+
+  export interface TrimShardingDormantFieldEvent {
+    field: '$.sharding.dormant'
+    value: boolean
+  }
+
+  export interface TrimShardingMergeBelowFieldEvent {
+    field: '$.sharding.mergeBelow'
+    value: number
+  }
+
+  export interface TrimShardingMarkerFieldEvent {
+    field: '$.sharding.marker'
+    value: boolean
+  }
+
   export function encode (obj: Partial<Trim>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Trim.codec())
   }
@@ -7029,7 +8752,7 @@ export namespace Trim {
     return decodeMessage(buf, Trim.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Trim>): Generator<TrimToFieldEvent | TrimAgeMsFieldEvent | TrimRestoredAgeMsFieldEvent | TrimQuietMsFieldEvent | TrimDamagedFieldEvent | TrimFedIndexFieldEvent | TrimFedToFieldEvent | TrimFollowsEpochFieldEvent | TrimFollowsLengthFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Trim>): Generator<TrimToFieldEvent | TrimAgeMsFieldEvent | TrimRestoredAgeMsFieldEvent | TrimQuietMsFieldEvent | TrimDamagedFieldEvent | TrimFedIndexFieldEvent | TrimFedToFieldEvent | TrimFollowsEpochFieldEvent | TrimFollowsLengthFieldEvent | TrimShardingGenerationFieldEvent | TrimShardingShardsFieldEvent | TrimShardingWidestFieldEvent | TrimShardingDormantFieldEvent | TrimShardingMergeBelowFieldEvent | TrimShardingMarkerFieldEvent> {
     return streamMessage(buf, Trim.codec(), opts)
   }
 }
@@ -7578,6 +9301,42 @@ export namespace Joined {
     index: number
   }
 
+  export interface JoinedHeadsShardingGenerationFieldEvent {
+    field: '$.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface JoinedHeadsShardingShardsFieldEvent {
+    field: '$.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface JoinedHeadsShardingWidestFieldEvent {
+    field: '$.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface JoinedHeadsShardingDormantFieldEvent {
+    field: '$.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface JoinedHeadsShardingMergeBelowFieldEvent {
+    field: '$.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface JoinedHeadsShardingMarkerFieldEvent {
+    field: '$.heads[].sharding.marker'
+    value: boolean
+    index: number
+  }
+
   export interface JoinedHomesHomeFieldEvent {
     field: '$.homes[].home'
     value: number
@@ -7614,6 +9373,42 @@ export namespace Joined {
     index: number
   }
 
+  export interface JoinedHomesHeadsShardingGenerationFieldEvent {
+    field: '$.homes[].heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface JoinedHomesHeadsShardingShardsFieldEvent {
+    field: '$.homes[].heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface JoinedHomesHeadsShardingWidestFieldEvent {
+    field: '$.homes[].heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface JoinedHomesHeadsShardingDormantFieldEvent {
+    field: '$.homes[].heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface JoinedHomesHeadsShardingMergeBelowFieldEvent {
+    field: '$.homes[].heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface JoinedHomesHeadsShardingMarkerFieldEvent {
+    field: '$.homes[].heads[].sharding.marker'
+    value: boolean
+    index: number
+  }
+
   export function encode (obj: Partial<Joined>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Joined.codec())
   }
@@ -7622,7 +9417,7 @@ export namespace Joined {
     return decodeMessage(buf, Joined.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Joined>): Generator<JoinedStepFieldEvent | JoinedHeadsEpochFieldEvent | JoinedHeadsLengthFieldEvent | JoinedHeadsOpenFieldEvent | JoinedHeadsFollowsEpochFieldEvent | JoinedHeadsFollowsLengthFieldEvent | JoinedHomesHomeFieldEvent | JoinedHomesHeadsEpochFieldEvent | JoinedHomesHeadsLengthFieldEvent | JoinedHomesHeadsOpenFieldEvent | JoinedHomesHeadsFollowsEpochFieldEvent | JoinedHomesHeadsFollowsLengthFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Joined>): Generator<JoinedStepFieldEvent | JoinedHeadsEpochFieldEvent | JoinedHeadsLengthFieldEvent | JoinedHeadsOpenFieldEvent | JoinedHeadsFollowsEpochFieldEvent | JoinedHeadsFollowsLengthFieldEvent | JoinedHeadsShardingGenerationFieldEvent | JoinedHeadsShardingShardsFieldEvent | JoinedHeadsShardingWidestFieldEvent | JoinedHeadsShardingDormantFieldEvent | JoinedHeadsShardingMergeBelowFieldEvent | JoinedHeadsShardingMarkerFieldEvent | JoinedHomesHomeFieldEvent | JoinedHomesHeadsEpochFieldEvent | JoinedHomesHeadsLengthFieldEvent | JoinedHomesHeadsOpenFieldEvent | JoinedHomesHeadsFollowsEpochFieldEvent | JoinedHomesHeadsFollowsLengthFieldEvent | JoinedHomesHeadsShardingGenerationFieldEvent | JoinedHomesHeadsShardingShardsFieldEvent | JoinedHomesHeadsShardingWidestFieldEvent | JoinedHomesHeadsShardingDormantFieldEvent | JoinedHomesHeadsShardingMergeBelowFieldEvent | JoinedHomesHeadsShardingMarkerFieldEvent> {
     return streamMessage(buf, Joined.codec(), opts)
   }
 }
@@ -7782,6 +9577,42 @@ export namespace HomeHeads {
     index: number
   }
 
+  export interface HomeHeadsHeadsShardingGenerationFieldEvent {
+    field: '$.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface HomeHeadsHeadsShardingShardsFieldEvent {
+    field: '$.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface HomeHeadsHeadsShardingWidestFieldEvent {
+    field: '$.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface HomeHeadsHeadsShardingDormantFieldEvent {
+    field: '$.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface HomeHeadsHeadsShardingMergeBelowFieldEvent {
+    field: '$.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface HomeHeadsHeadsShardingMarkerFieldEvent {
+    field: '$.heads[].sharding.marker'
+    value: boolean
+    index: number
+  }
+
   export function encode (obj: Partial<HomeHeads>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, HomeHeads.codec())
   }
@@ -7790,7 +9621,7 @@ export namespace HomeHeads {
     return decodeMessage(buf, HomeHeads.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<HomeHeads>): Generator<HomeHeadsHomeFieldEvent | HomeHeadsHeadsEpochFieldEvent | HomeHeadsHeadsLengthFieldEvent | HomeHeadsHeadsOpenFieldEvent | HomeHeadsHeadsFollowsEpochFieldEvent | HomeHeadsHeadsFollowsLengthFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<HomeHeads>): Generator<HomeHeadsHomeFieldEvent | HomeHeadsHeadsEpochFieldEvent | HomeHeadsHeadsLengthFieldEvent | HomeHeadsHeadsOpenFieldEvent | HomeHeadsHeadsFollowsEpochFieldEvent | HomeHeadsHeadsFollowsLengthFieldEvent | HomeHeadsHeadsShardingGenerationFieldEvent | HomeHeadsHeadsShardingShardsFieldEvent | HomeHeadsHeadsShardingWidestFieldEvent | HomeHeadsHeadsShardingDormantFieldEvent | HomeHeadsHeadsShardingMergeBelowFieldEvent | HomeHeadsHeadsShardingMarkerFieldEvent> {
     return streamMessage(buf, HomeHeads.codec(), opts)
   }
 }
@@ -8270,6 +10101,9 @@ export interface Request {
   survey?: Survey
   locate?: Nothing
   announce?: Announce
+  shardReport?: ShardReport
+  seal?: Seal
+  relieve?: Relieve
   scan?: Scan
   feedKeys?: FeedKeys
   feedAgain?: Nothing
@@ -8319,6 +10153,21 @@ export namespace Request {
         if (obj.announce != null) {
           w.uint32(50)
           Announce.codec().encode(obj.announce, w)
+        }
+
+        if (obj.shardReport != null) {
+          w.uint32(58)
+          ShardReport.codec().encode(obj.shardReport, w)
+        }
+
+        if (obj.seal != null) {
+          w.uint32(66)
+          Seal.codec().encode(obj.seal, w)
+        }
+
+        if (obj.relieve != null) {
+          w.uint32(74)
+          Relieve.codec().encode(obj.relieve, w)
         }
 
         if (obj.scan != null) {
@@ -8411,6 +10260,24 @@ export namespace Request {
             case 6: {
               obj.announce = Announce.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.announce
+              })
+              break
+            }
+            case 7: {
+              obj.shardReport = ShardReport.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.shardReport
+              })
+              break
+            }
+            case 8: {
+              obj.seal = Seal.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.seal
+              })
+              break
+            }
+            case 9: {
+              obj.relieve = Relieve.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.relieve
               })
               break
             }
@@ -8523,6 +10390,27 @@ export namespace Request {
 
               break
             }
+            case 7: {
+              yield * ShardReport.codec().stream(reader, reader.uint32(), `${prefix}.shardReport`, {
+                limits: opts.limits?.shardReport
+              })
+
+              break
+            }
+            case 8: {
+              yield * Seal.codec().stream(reader, reader.uint32(), `${prefix}.seal`, {
+                limits: opts.limits?.seal
+              })
+
+              break
+            }
+            case 9: {
+              yield * Relieve.codec().stream(reader, reader.uint32(), `${prefix}.relieve`, {
+                limits: opts.limits?.relieve
+              })
+
+              break
+            }
             case 30: {
               yield * Scan.codec().stream(reader, reader.uint32(), `${prefix}.scan`, {
                 limits: opts.limits?.scan
@@ -8618,6 +10506,11 @@ export namespace Request {
     value: number
   }
 
+  export interface RequestPublishGenerationFieldEvent {
+    field: '$.publish.generation'
+    value: number
+  }
+
   export interface RequestPullWantFilterFieldEvent {
     field: '$.pull.want.filter'
     value: string
@@ -8693,6 +10586,91 @@ export namespace Request {
     value: number
   }
 
+  export interface RequestShardReportShardFieldEvent {
+    field: '$.shardReport.shard'
+    value: number
+  }
+
+  export interface RequestShardReportShardingGenerationFieldEvent {
+    field: '$.shardReport.sharding.generation'
+    value: number
+  }
+
+  export interface RequestShardReportShardingShardsFieldEvent {
+    field: '$.shardReport.sharding.shards'
+    value: number
+  }
+
+  export interface RequestShardReportShardingWidestFieldEvent {
+    field: '$.shardReport.sharding.widest'
+    value: number
+  }
+
+  export interface RequestShardReportShardingDormantFieldEvent {
+    field: '$.shardReport.sharding.dormant'
+    value: boolean
+  }
+
+  export interface RequestShardReportShardingMergeBelowFieldEvent {
+    field: '$.shardReport.sharding.mergeBelow'
+    value: number
+  }
+
+  export interface RequestShardReportShardingMarkerFieldEvent {
+    field: '$.shardReport.sharding.marker'
+    value: boolean
+  }
+
+  export interface RequestShardReportEventsPerSecondFieldEvent {
+    field: '$.shardReport.eventsPerSecond'
+    value: number
+  }
+
+  export interface RequestShardReportActiveFieldEvent {
+    field: '$.shardReport.active'
+    value: boolean
+  }
+
+  export interface RequestSealShardingGenerationFieldEvent {
+    field: '$.seal.sharding.generation'
+    value: number
+  }
+
+  export interface RequestSealShardingShardsFieldEvent {
+    field: '$.seal.sharding.shards'
+    value: number
+  }
+
+  export interface RequestSealShardingWidestFieldEvent {
+    field: '$.seal.sharding.widest'
+    value: number
+  }
+
+  export interface RequestSealShardingDormantFieldEvent {
+    field: '$.seal.sharding.dormant'
+    value: boolean
+  }
+
+  export interface RequestSealShardingMergeBelowFieldEvent {
+    field: '$.seal.sharding.mergeBelow'
+    value: number
+  }
+
+  export interface RequestSealShardingMarkerFieldEvent {
+    field: '$.seal.sharding.marker'
+    value: boolean
+  }
+
+  export interface RequestSealAfterFieldEvent {
+    field: '$.seal.after'
+    value: number
+  }
+
+  export interface RequestRelieveShareFieldEvent {
+    field: '$.relieve.share'
+    value: number
+  }
+
   export interface RequestScanWantFilterFieldEvent {
     field: '$.scan.want.filter'
     value: string
@@ -8760,6 +10738,42 @@ export namespace Request {
   export interface RequestScanHeadsFollowsLengthFieldEvent {
     field: '$.scan.heads[].follows.length'
     value: number
+    index: number
+  }
+
+  export interface RequestScanHeadsShardingGenerationFieldEvent {
+    field: '$.scan.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface RequestScanHeadsShardingShardsFieldEvent {
+    field: '$.scan.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface RequestScanHeadsShardingWidestFieldEvent {
+    field: '$.scan.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface RequestScanHeadsShardingDormantFieldEvent {
+    field: '$.scan.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface RequestScanHeadsShardingMergeBelowFieldEvent {
+    field: '$.scan.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface RequestScanHeadsShardingMarkerFieldEvent {
+    field: '$.scan.heads[].sharding.marker'
+    value: boolean
     index: number
   }
 
@@ -8849,7 +10863,7 @@ export namespace Request {
     return decodeMessage(buf, Request.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Request>): Generator<RequestIdFieldEvent | RequestPublishBatchFieldEvent | RequestPublishAfterFieldEvent | RequestPublishMinReplicasFieldEvent | RequestPullWantFilterFieldEvent | RequestPullWantLackingFieldEvent | RequestPullEpochFieldEvent | RequestPullFromFieldEvent | RequestPullToFieldEvent | RequestPullMaxAgeMsFieldEvent | RequestPullSinceMsFieldEvent | RequestPullLatestOnlyFieldEvent | RequestPullElapsedMsFieldEvent | RequestSurveyFromFieldEvent | RequestSurveyKeyIndexFieldEvent | RequestAnnounceRecordBodyFieldEvent | RequestAnnounceRecordSignatureFieldEvent | RequestAnnounceRecordHiddenHistoryFieldEvent | RequestAnnounceRecordHiddenUntilMsFieldEvent | RequestScanWantFilterFieldEvent | RequestScanWantLackingFieldEvent | RequestScanPlacesFromFieldEvent | RequestScanPlacesToFieldEvent | RequestScanSinceMsFieldEvent | RequestScanUntilMsFieldEvent | RequestScanLastFieldEvent | RequestScanElapsedMsFieldEvent | RequestScanHeadsEpochFieldEvent | RequestScanHeadsLengthFieldEvent | RequestScanHeadsOpenFieldEvent | RequestScanHeadsFollowsEpochFieldEvent | RequestScanHeadsFollowsLengthFieldEvent | RequestScanUnreadEpochFieldEvent | RequestScanUnreadPositionFieldEvent | RequestScanUnreadTrimmedToFieldEvent | RequestFeedKeysWritesBatchFieldEvent | RequestFeedKeysWritesAgeMsFieldEvent | RequestFeedKeysWritesLiveFieldEvent | RequestLookUpKeyFieldEvent | RequestCountAgeMsFieldEvent | RequestCountBytesFieldEvent | RequestInvokeBatchFieldEvent | RequestInvokeTimeoutMsFieldEvent | RequestInvokeDescendingFieldEvent | RequestChangeGroupFieldEvent | RequestAuditTowardFieldEvent | RequestAuditInquiryFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Request>): Generator<RequestIdFieldEvent | RequestPublishBatchFieldEvent | RequestPublishAfterFieldEvent | RequestPublishMinReplicasFieldEvent | RequestPublishGenerationFieldEvent | RequestPullWantFilterFieldEvent | RequestPullWantLackingFieldEvent | RequestPullEpochFieldEvent | RequestPullFromFieldEvent | RequestPullToFieldEvent | RequestPullMaxAgeMsFieldEvent | RequestPullSinceMsFieldEvent | RequestPullLatestOnlyFieldEvent | RequestPullElapsedMsFieldEvent | RequestSurveyFromFieldEvent | RequestSurveyKeyIndexFieldEvent | RequestAnnounceRecordBodyFieldEvent | RequestAnnounceRecordSignatureFieldEvent | RequestAnnounceRecordHiddenHistoryFieldEvent | RequestAnnounceRecordHiddenUntilMsFieldEvent | RequestShardReportShardFieldEvent | RequestShardReportShardingGenerationFieldEvent | RequestShardReportShardingShardsFieldEvent | RequestShardReportShardingWidestFieldEvent | RequestShardReportShardingDormantFieldEvent | RequestShardReportShardingMergeBelowFieldEvent | RequestShardReportShardingMarkerFieldEvent | RequestShardReportEventsPerSecondFieldEvent | RequestShardReportActiveFieldEvent | RequestSealShardingGenerationFieldEvent | RequestSealShardingShardsFieldEvent | RequestSealShardingWidestFieldEvent | RequestSealShardingDormantFieldEvent | RequestSealShardingMergeBelowFieldEvent | RequestSealShardingMarkerFieldEvent | RequestSealAfterFieldEvent | RequestRelieveShareFieldEvent | RequestScanWantFilterFieldEvent | RequestScanWantLackingFieldEvent | RequestScanPlacesFromFieldEvent | RequestScanPlacesToFieldEvent | RequestScanSinceMsFieldEvent | RequestScanUntilMsFieldEvent | RequestScanLastFieldEvent | RequestScanElapsedMsFieldEvent | RequestScanHeadsEpochFieldEvent | RequestScanHeadsLengthFieldEvent | RequestScanHeadsOpenFieldEvent | RequestScanHeadsFollowsEpochFieldEvent | RequestScanHeadsFollowsLengthFieldEvent | RequestScanHeadsShardingGenerationFieldEvent | RequestScanHeadsShardingShardsFieldEvent | RequestScanHeadsShardingWidestFieldEvent | RequestScanHeadsShardingDormantFieldEvent | RequestScanHeadsShardingMergeBelowFieldEvent | RequestScanHeadsShardingMarkerFieldEvent | RequestScanUnreadEpochFieldEvent | RequestScanUnreadPositionFieldEvent | RequestScanUnreadTrimmedToFieldEvent | RequestFeedKeysWritesBatchFieldEvent | RequestFeedKeysWritesAgeMsFieldEvent | RequestFeedKeysWritesLiveFieldEvent | RequestLookUpKeyFieldEvent | RequestCountAgeMsFieldEvent | RequestCountBytesFieldEvent | RequestInvokeBatchFieldEvent | RequestInvokeTimeoutMsFieldEvent | RequestInvokeDescendingFieldEvent | RequestChangeGroupFieldEvent | RequestAuditTowardFieldEvent | RequestAuditInquiryFieldEvent> {
     return streamMessage(buf, Request.codec(), opts)
   }
 }
@@ -8858,6 +10872,7 @@ export interface Publish {
   batch: Uint8Array<ArrayBuffer>
   after?: number
   minReplicas?: number
+  generation?: number
 }
 
 export namespace Publish {
@@ -8885,6 +10900,11 @@ export namespace Publish {
           w.uint32(obj.minReplicas)
         }
 
+        if (obj.generation != null) {
+          w.uint32(32)
+          w.uint64Number(obj.generation)
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
@@ -8909,6 +10929,10 @@ export namespace Publish {
             }
             case 3: {
               obj.minReplicas = reader.uint32()
+              break
+            }
+            case 4: {
+              obj.generation = reader.uint64Number()
               break
             }
             default: {
@@ -8947,6 +10971,13 @@ export namespace Publish {
               }
               break
             }
+            case 4: {
+              yield {
+                field: `${prefix}.generation`,
+                value: reader.uint64Number()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -8974,6 +11005,11 @@ export namespace Publish {
     value: number
   }
 
+  export interface PublishGenerationFieldEvent {
+    field: '$.generation'
+    value: number
+  }
+
   export function encode (obj: Partial<Publish>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Publish.codec())
   }
@@ -8982,7 +11018,7 @@ export namespace Publish {
     return decodeMessage(buf, Publish.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Publish>): Generator<PublishBatchFieldEvent | PublishAfterFieldEvent | PublishMinReplicasFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Publish>): Generator<PublishBatchFieldEvent | PublishAfterFieldEvent | PublishMinReplicasFieldEvent | PublishGenerationFieldEvent> {
     return streamMessage(buf, Publish.codec(), opts)
   }
 }
@@ -10141,6 +12177,42 @@ export namespace Scan {
     index: number
   }
 
+  export interface ScanHeadsShardingGenerationFieldEvent {
+    field: '$.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface ScanHeadsShardingShardsFieldEvent {
+    field: '$.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface ScanHeadsShardingWidestFieldEvent {
+    field: '$.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface ScanHeadsShardingDormantFieldEvent {
+    field: '$.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface ScanHeadsShardingMergeBelowFieldEvent {
+    field: '$.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface ScanHeadsShardingMarkerFieldEvent {
+    field: '$.heads[].sharding.marker'
+    value: boolean
+    index: number
+  }
+
   export interface ScanUnreadEpochFieldEvent {
     field: '$.unread.epoch'
     value: string
@@ -10164,7 +12236,7 @@ export namespace Scan {
     return decodeMessage(buf, Scan.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Scan>): Generator<ScanWantFilterFieldEvent | ScanWantLackingFieldEvent | ScanPlacesFromFieldEvent | ScanPlacesToFieldEvent | ScanSinceMsFieldEvent | ScanUntilMsFieldEvent | ScanLastFieldEvent | ScanElapsedMsFieldEvent | ScanHeadsEpochFieldEvent | ScanHeadsLengthFieldEvent | ScanHeadsOpenFieldEvent | ScanHeadsFollowsEpochFieldEvent | ScanHeadsFollowsLengthFieldEvent | ScanUnreadEpochFieldEvent | ScanUnreadPositionFieldEvent | ScanUnreadTrimmedToFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Scan>): Generator<ScanWantFilterFieldEvent | ScanWantLackingFieldEvent | ScanPlacesFromFieldEvent | ScanPlacesToFieldEvent | ScanSinceMsFieldEvent | ScanUntilMsFieldEvent | ScanLastFieldEvent | ScanElapsedMsFieldEvent | ScanHeadsEpochFieldEvent | ScanHeadsLengthFieldEvent | ScanHeadsOpenFieldEvent | ScanHeadsFollowsEpochFieldEvent | ScanHeadsFollowsLengthFieldEvent | ScanHeadsShardingGenerationFieldEvent | ScanHeadsShardingShardsFieldEvent | ScanHeadsShardingWidestFieldEvent | ScanHeadsShardingDormantFieldEvent | ScanHeadsShardingMergeBelowFieldEvent | ScanHeadsShardingMarkerFieldEvent | ScanUnreadEpochFieldEvent | ScanUnreadPositionFieldEvent | ScanUnreadTrimmedToFieldEvent> {
     return streamMessage(buf, Scan.codec(), opts)
   }
 }
@@ -10417,6 +12489,7 @@ export interface Reply {
   surveyed?: Surveyed
   located?: Contact
   announced?: Nothing
+  sharded?: Sharding
   scanned?: Scanned
   counted?: Counted
   replied?: Uint8Array<ArrayBuffer>
@@ -10474,6 +12547,11 @@ export namespace Reply {
         if (obj.announced != null) {
           w.uint32(66)
           Nothing.codec().encode(obj.announced, w)
+        }
+
+        if (obj.sharded != null) {
+          w.uint32(74)
+          Sharding.codec().encode(obj.sharded, w)
         }
 
         if (obj.scanned != null) {
@@ -10568,6 +12646,12 @@ export namespace Reply {
             case 8: {
               obj.announced = Nothing.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.announced
+              })
+              break
+            }
+            case 9: {
+              obj.sharded = Sharding.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.sharded
               })
               break
             }
@@ -10678,6 +12762,13 @@ export namespace Reply {
             case 8: {
               yield * Nothing.codec().stream(reader, reader.uint32(), `${prefix}.announced`, {
                 limits: opts.limits?.announced
+              })
+
+              break
+            }
+            case 9: {
+              yield * Sharding.codec().stream(reader, reader.uint32(), `${prefix}.sharded`, {
+                limits: opts.limits?.sharded
               })
 
               break
@@ -10858,6 +12949,36 @@ export namespace Reply {
     value: number
   }
 
+  export interface ReplyPageTrimShardingGenerationFieldEvent {
+    field: '$.page.trim.sharding.generation'
+    value: number
+  }
+
+  export interface ReplyPageTrimShardingShardsFieldEvent {
+    field: '$.page.trim.sharding.shards'
+    value: number
+  }
+
+  export interface ReplyPageTrimShardingWidestFieldEvent {
+    field: '$.page.trim.sharding.widest'
+    value: number
+  }
+
+  export interface ReplyPageTrimShardingDormantFieldEvent {
+    field: '$.page.trim.sharding.dormant'
+    value: boolean
+  }
+
+  export interface ReplyPageTrimShardingMergeBelowFieldEvent {
+    field: '$.page.trim.sharding.mergeBelow'
+    value: number
+  }
+
+  export interface ReplyPageTrimShardingMarkerFieldEvent {
+    field: '$.page.trim.sharding.marker'
+    value: boolean
+  }
+
   export interface ReplySurveyedHeadsEpochFieldEvent {
     field: '$.surveyed.heads[].epoch'
     value: string
@@ -10885,6 +13006,42 @@ export namespace Reply {
   export interface ReplySurveyedHeadsFollowsLengthFieldEvent {
     field: '$.surveyed.heads[].follows.length'
     value: number
+    index: number
+  }
+
+  export interface ReplySurveyedHeadsShardingGenerationFieldEvent {
+    field: '$.surveyed.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface ReplySurveyedHeadsShardingShardsFieldEvent {
+    field: '$.surveyed.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface ReplySurveyedHeadsShardingWidestFieldEvent {
+    field: '$.surveyed.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface ReplySurveyedHeadsShardingDormantFieldEvent {
+    field: '$.surveyed.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface ReplySurveyedHeadsShardingMergeBelowFieldEvent {
+    field: '$.surveyed.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface ReplySurveyedHeadsShardingMarkerFieldEvent {
+    field: '$.surveyed.heads[].sharding.marker'
+    value: boolean
     index: number
   }
 
@@ -10917,6 +13074,36 @@ export namespace Reply {
     field: '$.located.addresses[]'
     index: number
     value: string
+  }
+
+  export interface ReplyShardedGenerationFieldEvent {
+    field: '$.sharded.generation'
+    value: number
+  }
+
+  export interface ReplyShardedShardsFieldEvent {
+    field: '$.sharded.shards'
+    value: number
+  }
+
+  export interface ReplyShardedWidestFieldEvent {
+    field: '$.sharded.widest'
+    value: number
+  }
+
+  export interface ReplyShardedDormantFieldEvent {
+    field: '$.sharded.dormant'
+    value: boolean
+  }
+
+  export interface ReplyShardedMergeBelowFieldEvent {
+    field: '$.sharded.mergeBelow'
+    value: number
+  }
+
+  export interface ReplyShardedMarkerFieldEvent {
+    field: '$.sharded.marker'
+    value: boolean
   }
 
   export interface ReplyScannedEntriesPositionFieldEvent {
@@ -10981,6 +13168,42 @@ export namespace Reply {
   export interface ReplyScannedHeadsFollowsLengthFieldEvent {
     field: '$.scanned.heads[].follows.length'
     value: number
+    index: number
+  }
+
+  export interface ReplyScannedHeadsShardingGenerationFieldEvent {
+    field: '$.scanned.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface ReplyScannedHeadsShardingShardsFieldEvent {
+    field: '$.scanned.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface ReplyScannedHeadsShardingWidestFieldEvent {
+    field: '$.scanned.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface ReplyScannedHeadsShardingDormantFieldEvent {
+    field: '$.scanned.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface ReplyScannedHeadsShardingMergeBelowFieldEvent {
+    field: '$.scanned.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface ReplyScannedHeadsShardingMarkerFieldEvent {
+    field: '$.scanned.heads[].sharding.marker'
+    value: boolean
     index: number
   }
 
@@ -11054,6 +13277,11 @@ export namespace Reply {
     value: boolean
   }
 
+  export interface ReplyCountedShardsFieldEvent {
+    field: '$.counted.shards'
+    value: number
+  }
+
   export interface ReplyRepliedFieldEvent {
     field: '$.replied'
     value: Uint8Array<ArrayBuffer>
@@ -11119,7 +13347,7 @@ export namespace Reply {
     return decodeMessage(buf, Reply.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Reply>): Generator<ReplyIdFieldEvent | ReplyRetryCauseFieldEvent | ReplyRetryReasonFieldEvent | ReplyRefusedReasonFieldEvent | ReplyHeldSubscribersFieldEvent | ReplyPageSpanEpochFieldEvent | ReplyPageSpanFromFieldEvent | ReplyPageSpanToFieldEvent | ReplyPageSpanEntriesPositionFieldEvent | ReplyPageSpanEntriesAgeMsFieldEvent | ReplyPageSpanEntriesBatchFieldEvent | ReplyPageSpanEntriesStampFieldEvent | ReplyPageSpanEntriesLateFieldEvent | ReplyPageTrimToFieldEvent | ReplyPageTrimAgeMsFieldEvent | ReplyPageTrimRestoredAgeMsFieldEvent | ReplyPageTrimQuietMsFieldEvent | ReplyPageTrimDamagedFieldEvent | ReplyPageTrimFedIndexFieldEvent | ReplyPageTrimFedToFieldEvent | ReplyPageTrimFollowsEpochFieldEvent | ReplyPageTrimFollowsLengthFieldEvent | ReplySurveyedHeadsEpochFieldEvent | ReplySurveyedHeadsLengthFieldEvent | ReplySurveyedHeadsOpenFieldEvent | ReplySurveyedHeadsFollowsEpochFieldEvent | ReplySurveyedHeadsFollowsLengthFieldEvent | ReplySurveyedHoldersAbsentFieldEvent | ReplySurveyedFromFieldEvent | ReplySurveyedFedMsFieldEvent | ReplySurveyedShedValuesFieldEvent | ReplyLocatedPeerFieldEvent | ReplyLocatedAddressesFieldEvent | ReplyScannedEntriesPositionFieldEvent | ReplyScannedEntriesAgeMsFieldEvent | ReplyScannedEntriesBatchFieldEvent | ReplyScannedEntriesStampFieldEvent | ReplyScannedEntriesLateFieldEvent | ReplyScannedRestFieldEvent | ReplyScannedHeadsEpochFieldEvent | ReplyScannedHeadsLengthFieldEvent | ReplyScannedHeadsOpenFieldEvent | ReplyScannedHeadsFollowsEpochFieldEvent | ReplyScannedHeadsFollowsLengthFieldEvent | ReplyScannedUnreadEpochFieldEvent | ReplyScannedUnreadPositionFieldEvent | ReplyScannedUnreadTrimmedToFieldEvent | ReplyScannedQuietMsFieldEvent | ReplyScannedHoldersAbsentFieldEvent | ReplyScannedDamagedFieldEvent | ReplyCountedEventsFieldEvent | ReplyCountedBytesFieldEvent | ReplyCountedOldestMsFieldEvent | ReplyCountedNewestMsFieldEvent | ReplyCountedLeavingFieldEvent | ReplyCountedHoldersFieldEvent | ReplyCountedGatheringFieldEvent | ReplyCountedHoldersAbsentFieldEvent | ReplyRepliedFieldEvent | ReplyGroupsGroupsNameFieldEvent | ReplyGroupsGroupsFilterFieldEvent | ReplyGroupsGroupsMembersFieldEvent | ReplyGroupsGroupsBacklogFieldEvent | ReplyGroupsGroupsInHandFieldEvent | ReplyGroupsGroupsRetriesFieldEvent | ReplyGroupsGroupsIsCountingFieldEvent | ReplyTestimonyStatementFieldEvent | ReplyTestimonySignatureFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Reply>): Generator<ReplyIdFieldEvent | ReplyRetryCauseFieldEvent | ReplyRetryReasonFieldEvent | ReplyRefusedReasonFieldEvent | ReplyHeldSubscribersFieldEvent | ReplyPageSpanEpochFieldEvent | ReplyPageSpanFromFieldEvent | ReplyPageSpanToFieldEvent | ReplyPageSpanEntriesPositionFieldEvent | ReplyPageSpanEntriesAgeMsFieldEvent | ReplyPageSpanEntriesBatchFieldEvent | ReplyPageSpanEntriesStampFieldEvent | ReplyPageSpanEntriesLateFieldEvent | ReplyPageTrimToFieldEvent | ReplyPageTrimAgeMsFieldEvent | ReplyPageTrimRestoredAgeMsFieldEvent | ReplyPageTrimQuietMsFieldEvent | ReplyPageTrimDamagedFieldEvent | ReplyPageTrimFedIndexFieldEvent | ReplyPageTrimFedToFieldEvent | ReplyPageTrimFollowsEpochFieldEvent | ReplyPageTrimFollowsLengthFieldEvent | ReplyPageTrimShardingGenerationFieldEvent | ReplyPageTrimShardingShardsFieldEvent | ReplyPageTrimShardingWidestFieldEvent | ReplyPageTrimShardingDormantFieldEvent | ReplyPageTrimShardingMergeBelowFieldEvent | ReplyPageTrimShardingMarkerFieldEvent | ReplySurveyedHeadsEpochFieldEvent | ReplySurveyedHeadsLengthFieldEvent | ReplySurveyedHeadsOpenFieldEvent | ReplySurveyedHeadsFollowsEpochFieldEvent | ReplySurveyedHeadsFollowsLengthFieldEvent | ReplySurveyedHeadsShardingGenerationFieldEvent | ReplySurveyedHeadsShardingShardsFieldEvent | ReplySurveyedHeadsShardingWidestFieldEvent | ReplySurveyedHeadsShardingDormantFieldEvent | ReplySurveyedHeadsShardingMergeBelowFieldEvent | ReplySurveyedHeadsShardingMarkerFieldEvent | ReplySurveyedHoldersAbsentFieldEvent | ReplySurveyedFromFieldEvent | ReplySurveyedFedMsFieldEvent | ReplySurveyedShedValuesFieldEvent | ReplyLocatedPeerFieldEvent | ReplyLocatedAddressesFieldEvent | ReplyShardedGenerationFieldEvent | ReplyShardedShardsFieldEvent | ReplyShardedWidestFieldEvent | ReplyShardedDormantFieldEvent | ReplyShardedMergeBelowFieldEvent | ReplyShardedMarkerFieldEvent | ReplyScannedEntriesPositionFieldEvent | ReplyScannedEntriesAgeMsFieldEvent | ReplyScannedEntriesBatchFieldEvent | ReplyScannedEntriesStampFieldEvent | ReplyScannedEntriesLateFieldEvent | ReplyScannedRestFieldEvent | ReplyScannedHeadsEpochFieldEvent | ReplyScannedHeadsLengthFieldEvent | ReplyScannedHeadsOpenFieldEvent | ReplyScannedHeadsFollowsEpochFieldEvent | ReplyScannedHeadsFollowsLengthFieldEvent | ReplyScannedHeadsShardingGenerationFieldEvent | ReplyScannedHeadsShardingShardsFieldEvent | ReplyScannedHeadsShardingWidestFieldEvent | ReplyScannedHeadsShardingDormantFieldEvent | ReplyScannedHeadsShardingMergeBelowFieldEvent | ReplyScannedHeadsShardingMarkerFieldEvent | ReplyScannedUnreadEpochFieldEvent | ReplyScannedUnreadPositionFieldEvent | ReplyScannedUnreadTrimmedToFieldEvent | ReplyScannedQuietMsFieldEvent | ReplyScannedHoldersAbsentFieldEvent | ReplyScannedDamagedFieldEvent | ReplyCountedEventsFieldEvent | ReplyCountedBytesFieldEvent | ReplyCountedOldestMsFieldEvent | ReplyCountedNewestMsFieldEvent | ReplyCountedLeavingFieldEvent | ReplyCountedHoldersFieldEvent | ReplyCountedGatheringFieldEvent | ReplyCountedHoldersAbsentFieldEvent | ReplyCountedShardsFieldEvent | ReplyRepliedFieldEvent | ReplyGroupsGroupsNameFieldEvent | ReplyGroupsGroupsFilterFieldEvent | ReplyGroupsGroupsMembersFieldEvent | ReplyGroupsGroupsBacklogFieldEvent | ReplyGroupsGroupsInHandFieldEvent | ReplyGroupsGroupsRetriesFieldEvent | ReplyGroupsGroupsIsCountingFieldEvent | ReplyTestimonyStatementFieldEvent | ReplyTestimonySignatureFieldEvent> {
     return streamMessage(buf, Reply.codec(), opts)
   }
 }
@@ -11593,6 +13821,36 @@ export namespace Page {
     value: number
   }
 
+  export interface PageTrimShardingGenerationFieldEvent {
+    field: '$.trim.sharding.generation'
+    value: number
+  }
+
+  export interface PageTrimShardingShardsFieldEvent {
+    field: '$.trim.sharding.shards'
+    value: number
+  }
+
+  export interface PageTrimShardingWidestFieldEvent {
+    field: '$.trim.sharding.widest'
+    value: number
+  }
+
+  export interface PageTrimShardingDormantFieldEvent {
+    field: '$.trim.sharding.dormant'
+    value: boolean
+  }
+
+  export interface PageTrimShardingMergeBelowFieldEvent {
+    field: '$.trim.sharding.mergeBelow'
+    value: number
+  }
+
+  export interface PageTrimShardingMarkerFieldEvent {
+    field: '$.trim.sharding.marker'
+    value: boolean
+  }
+
   export function encode (obj: Partial<Page>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Page.codec())
   }
@@ -11601,7 +13859,7 @@ export namespace Page {
     return decodeMessage(buf, Page.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Page>): Generator<PageSpanEpochFieldEvent | PageSpanFromFieldEvent | PageSpanToFieldEvent | PageSpanEntriesPositionFieldEvent | PageSpanEntriesAgeMsFieldEvent | PageSpanEntriesBatchFieldEvent | PageSpanEntriesStampFieldEvent | PageSpanEntriesLateFieldEvent | PageTrimToFieldEvent | PageTrimAgeMsFieldEvent | PageTrimRestoredAgeMsFieldEvent | PageTrimQuietMsFieldEvent | PageTrimDamagedFieldEvent | PageTrimFedIndexFieldEvent | PageTrimFedToFieldEvent | PageTrimFollowsEpochFieldEvent | PageTrimFollowsLengthFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Page>): Generator<PageSpanEpochFieldEvent | PageSpanFromFieldEvent | PageSpanToFieldEvent | PageSpanEntriesPositionFieldEvent | PageSpanEntriesAgeMsFieldEvent | PageSpanEntriesBatchFieldEvent | PageSpanEntriesStampFieldEvent | PageSpanEntriesLateFieldEvent | PageTrimToFieldEvent | PageTrimAgeMsFieldEvent | PageTrimRestoredAgeMsFieldEvent | PageTrimQuietMsFieldEvent | PageTrimDamagedFieldEvent | PageTrimFedIndexFieldEvent | PageTrimFedToFieldEvent | PageTrimFollowsEpochFieldEvent | PageTrimFollowsLengthFieldEvent | PageTrimShardingGenerationFieldEvent | PageTrimShardingShardsFieldEvent | PageTrimShardingWidestFieldEvent | PageTrimShardingDormantFieldEvent | PageTrimShardingMergeBelowFieldEvent | PageTrimShardingMarkerFieldEvent> {
     return streamMessage(buf, Page.codec(), opts)
   }
 }
@@ -11908,6 +14166,42 @@ export namespace Scanned {
     index: number
   }
 
+  export interface ScannedHeadsShardingGenerationFieldEvent {
+    field: '$.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface ScannedHeadsShardingShardsFieldEvent {
+    field: '$.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface ScannedHeadsShardingWidestFieldEvent {
+    field: '$.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface ScannedHeadsShardingDormantFieldEvent {
+    field: '$.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface ScannedHeadsShardingMergeBelowFieldEvent {
+    field: '$.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface ScannedHeadsShardingMarkerFieldEvent {
+    field: '$.heads[].sharding.marker'
+    value: boolean
+    index: number
+  }
+
   export interface ScannedUnreadEpochFieldEvent {
     field: '$.unread.epoch'
     value: string
@@ -11946,7 +14240,7 @@ export namespace Scanned {
     return decodeMessage(buf, Scanned.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Scanned>): Generator<ScannedEntriesPositionFieldEvent | ScannedEntriesAgeMsFieldEvent | ScannedEntriesBatchFieldEvent | ScannedEntriesStampFieldEvent | ScannedEntriesLateFieldEvent | ScannedRestFieldEvent | ScannedHeadsEpochFieldEvent | ScannedHeadsLengthFieldEvent | ScannedHeadsOpenFieldEvent | ScannedHeadsFollowsEpochFieldEvent | ScannedHeadsFollowsLengthFieldEvent | ScannedUnreadEpochFieldEvent | ScannedUnreadPositionFieldEvent | ScannedUnreadTrimmedToFieldEvent | ScannedQuietMsFieldEvent | ScannedHoldersAbsentFieldEvent | ScannedDamagedFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Scanned>): Generator<ScannedEntriesPositionFieldEvent | ScannedEntriesAgeMsFieldEvent | ScannedEntriesBatchFieldEvent | ScannedEntriesStampFieldEvent | ScannedEntriesLateFieldEvent | ScannedRestFieldEvent | ScannedHeadsEpochFieldEvent | ScannedHeadsLengthFieldEvent | ScannedHeadsOpenFieldEvent | ScannedHeadsFollowsEpochFieldEvent | ScannedHeadsFollowsLengthFieldEvent | ScannedHeadsShardingGenerationFieldEvent | ScannedHeadsShardingShardsFieldEvent | ScannedHeadsShardingWidestFieldEvent | ScannedHeadsShardingDormantFieldEvent | ScannedHeadsShardingMergeBelowFieldEvent | ScannedHeadsShardingMarkerFieldEvent | ScannedUnreadEpochFieldEvent | ScannedUnreadPositionFieldEvent | ScannedUnreadTrimmedToFieldEvent | ScannedQuietMsFieldEvent | ScannedHoldersAbsentFieldEvent | ScannedDamagedFieldEvent> {
     return streamMessage(buf, Scanned.codec(), opts)
   }
 }
@@ -12152,6 +14446,42 @@ export namespace Surveyed {
     index: number
   }
 
+  export interface SurveyedHeadsShardingGenerationFieldEvent {
+    field: '$.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface SurveyedHeadsShardingShardsFieldEvent {
+    field: '$.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface SurveyedHeadsShardingWidestFieldEvent {
+    field: '$.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface SurveyedHeadsShardingDormantFieldEvent {
+    field: '$.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface SurveyedHeadsShardingMergeBelowFieldEvent {
+    field: '$.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface SurveyedHeadsShardingMarkerFieldEvent {
+    field: '$.heads[].sharding.marker'
+    value: boolean
+    index: number
+  }
+
   export interface SurveyedHoldersAbsentFieldEvent {
     field: '$.holdersAbsent'
     value: boolean
@@ -12180,7 +14510,7 @@ export namespace Surveyed {
     return decodeMessage(buf, Surveyed.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Surveyed>): Generator<SurveyedHeadsEpochFieldEvent | SurveyedHeadsLengthFieldEvent | SurveyedHeadsOpenFieldEvent | SurveyedHeadsFollowsEpochFieldEvent | SurveyedHeadsFollowsLengthFieldEvent | SurveyedHoldersAbsentFieldEvent | SurveyedFromFieldEvent | SurveyedFedMsFieldEvent | SurveyedShedValuesFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Surveyed>): Generator<SurveyedHeadsEpochFieldEvent | SurveyedHeadsLengthFieldEvent | SurveyedHeadsOpenFieldEvent | SurveyedHeadsFollowsEpochFieldEvent | SurveyedHeadsFollowsLengthFieldEvent | SurveyedHeadsShardingGenerationFieldEvent | SurveyedHeadsShardingShardsFieldEvent | SurveyedHeadsShardingWidestFieldEvent | SurveyedHeadsShardingDormantFieldEvent | SurveyedHeadsShardingMergeBelowFieldEvent | SurveyedHeadsShardingMarkerFieldEvent | SurveyedHoldersAbsentFieldEvent | SurveyedFromFieldEvent | SurveyedFedMsFieldEvent | SurveyedShedValuesFieldEvent> {
     return streamMessage(buf, Surveyed.codec(), opts)
   }
 }
@@ -12303,6 +14633,7 @@ export interface Counted {
   holders?: number
   gathering: boolean
   holdersAbsent: boolean
+  shards?: number
 }
 
 export namespace Counted {
@@ -12355,6 +14686,11 @@ export namespace Counted {
           w.bool(obj.holdersAbsent)
         }
 
+        if (obj.shards != null) {
+          w.uint32(72)
+          w.uint32(obj.shards)
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
@@ -12403,6 +14739,10 @@ export namespace Counted {
             }
             case 8: {
               obj.holdersAbsent = reader.bool()
+              break
+            }
+            case 9: {
+              obj.shards = reader.uint32()
               break
             }
             default: {
@@ -12476,6 +14816,13 @@ export namespace Counted {
               }
               break
             }
+            case 9: {
+              yield {
+                field: `${prefix}.shards`,
+                value: reader.uint32()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -12528,6 +14875,11 @@ export namespace Counted {
     value: boolean
   }
 
+  export interface CountedShardsFieldEvent {
+    field: '$.shards'
+    value: number
+  }
+
   export function encode (obj: Partial<Counted>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Counted.codec())
   }
@@ -12536,7 +14888,7 @@ export namespace Counted {
     return decodeMessage(buf, Counted.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Counted>): Generator<CountedEventsFieldEvent | CountedBytesFieldEvent | CountedOldestMsFieldEvent | CountedNewestMsFieldEvent | CountedLeavingFieldEvent | CountedHoldersFieldEvent | CountedGatheringFieldEvent | CountedHoldersAbsentFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Counted>): Generator<CountedEventsFieldEvent | CountedBytesFieldEvent | CountedOldestMsFieldEvent | CountedNewestMsFieldEvent | CountedLeavingFieldEvent | CountedHoldersFieldEvent | CountedGatheringFieldEvent | CountedHoldersAbsentFieldEvent | CountedShardsFieldEvent> {
     return streamMessage(buf, Counted.codec(), opts)
   }
 }
@@ -14531,7 +16883,7 @@ export namespace Checkpoint {
                 throw new MaxLengthError('Decode error - repeated field "cells" had too many elements')
               }
 
-              if (obj.cells.length === 8) {
+              if (obj.cells.length === 264) {
                 throw new MaxLengthError('Decode error - repeated field "cells" had too many elements')
               }
 
@@ -14598,7 +16950,7 @@ export namespace Checkpoint {
         return obj
       }, function * (reader, length, prefix, opts = {}) {
         const obj = {
-          cells: 8,
+          cells: 264,
           jobs: 4096,
           members: 1024,
           read: 256
@@ -14622,7 +16974,7 @@ export namespace Checkpoint {
                 throw new MaxLengthError('Streaming decode error - repeated field "cells" had too many elements')
               }
 
-              if (obj.cells === 8) {
+              if (obj.cells === 264) {
                 throw new MaxLengthError('Streaming decode error - repeated field "cells" had too many elements')
               }
 
@@ -14805,6 +17157,12 @@ export namespace Checkpoint {
     index: number
   }
 
+  export interface CheckpointCellsGenerationFieldEvent {
+    field: '$.cells[].generation'
+    value: number
+    index: number
+  }
+
   export interface CheckpointJobsHomeFieldEvent {
     field: '$.jobs[].home'
     value: number
@@ -14895,7 +17253,7 @@ export namespace Checkpoint {
     return decodeMessage(buf, Checkpoint.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Checkpoint>): Generator<CheckpointFoundingIdFieldEvent | CheckpointFoundingFilterFieldEvent | CheckpointFoundingAckTimeoutMsFieldEvent | CheckpointFoundingMaxAttemptsFieldEvent | CheckpointFoundingDeadLetterFieldEvent | CheckpointFoundingStartedAtMsFieldEvent | CheckpointFoundingSinceMsFieldEvent | CheckpointCellsNumberFieldEvent | CheckpointCellsCursorsEpochFieldEvent | CheckpointCellsCursorsLengthFieldEvent | CheckpointCellsCursorsOpenFieldEvent | CheckpointCellsCursorsWaitedMsFieldEvent | CheckpointCellsCursorsKnownFieldEvent | CheckpointCellsFloorFieldEvent | CheckpointJobsHomeFieldEvent | CheckpointJobsEpochFieldEvent | CheckpointJobsJobsPositionFieldEvent | CheckpointJobsJobsFromFieldEvent | CheckpointJobsJobsPlacesFieldEvent | CheckpointJobsJobsStateFieldEvent | CheckpointJobsJobsAttemptsFieldEvent | CheckpointJobsJobsDelayMsFieldEvent | CheckpointJobsJobsMemberFieldEvent | CheckpointMembersFieldEvent | CheckpointReadSourceFieldEvent | CheckpointReadBatchesFieldEvent | CheckpointGapFieldEvent | CheckpointRetriesFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Checkpoint>): Generator<CheckpointFoundingIdFieldEvent | CheckpointFoundingFilterFieldEvent | CheckpointFoundingAckTimeoutMsFieldEvent | CheckpointFoundingMaxAttemptsFieldEvent | CheckpointFoundingDeadLetterFieldEvent | CheckpointFoundingStartedAtMsFieldEvent | CheckpointFoundingSinceMsFieldEvent | CheckpointCellsNumberFieldEvent | CheckpointCellsCursorsEpochFieldEvent | CheckpointCellsCursorsLengthFieldEvent | CheckpointCellsCursorsOpenFieldEvent | CheckpointCellsCursorsWaitedMsFieldEvent | CheckpointCellsCursorsKnownFieldEvent | CheckpointCellsFloorFieldEvent | CheckpointCellsGenerationFieldEvent | CheckpointJobsHomeFieldEvent | CheckpointJobsEpochFieldEvent | CheckpointJobsJobsPositionFieldEvent | CheckpointJobsJobsFromFieldEvent | CheckpointJobsJobsPlacesFieldEvent | CheckpointJobsJobsStateFieldEvent | CheckpointJobsJobsAttemptsFieldEvent | CheckpointJobsJobsDelayMsFieldEvent | CheckpointJobsJobsMemberFieldEvent | CheckpointMembersFieldEvent | CheckpointReadSourceFieldEvent | CheckpointReadBatchesFieldEvent | CheckpointGapFieldEvent | CheckpointRetriesFieldEvent> {
     return streamMessage(buf, Checkpoint.codec(), opts)
   }
 }
@@ -15873,6 +18231,42 @@ export namespace Inquiry {
     index: number
   }
 
+  export interface InquiryCheckCheckedShardingGenerationFieldEvent {
+    field: '$.check.checked[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface InquiryCheckCheckedShardingShardsFieldEvent {
+    field: '$.check.checked[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface InquiryCheckCheckedShardingWidestFieldEvent {
+    field: '$.check.checked[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface InquiryCheckCheckedShardingDormantFieldEvent {
+    field: '$.check.checked[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface InquiryCheckCheckedShardingMergeBelowFieldEvent {
+    field: '$.check.checked[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface InquiryCheckCheckedShardingMarkerFieldEvent {
+    field: '$.check.checked[].sharding.marker'
+    value: boolean
+    index: number
+  }
+
   export interface InquiryCheckMaxAgeMsFieldEvent {
     field: '$.check.maxAgeMs'
     value: number
@@ -15891,7 +18285,7 @@ export namespace Inquiry {
     return decodeMessage(buf, Inquiry.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Inquiry>): Generator<InquiryNonceFieldEvent | InquiryKnownNeighboursFieldEvent | InquiryBatchesSourceFieldEvent | InquiryBatchesFirstFieldEvent | InquiryBatchesLengthFieldEvent | InquiryCheckFiltersFieldEvent | InquiryCheckFiltersDigestFieldEvent | InquiryCheckCheckedEpochFieldEvent | InquiryCheckCheckedLengthFieldEvent | InquiryCheckCheckedOpenFieldEvent | InquiryCheckCheckedFollowsEpochFieldEvent | InquiryCheckCheckedFollowsLengthFieldEvent | InquiryCheckMaxAgeMsFieldEvent | InquiryCheckWantsEntriesFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Inquiry>): Generator<InquiryNonceFieldEvent | InquiryKnownNeighboursFieldEvent | InquiryBatchesSourceFieldEvent | InquiryBatchesFirstFieldEvent | InquiryBatchesLengthFieldEvent | InquiryCheckFiltersFieldEvent | InquiryCheckFiltersDigestFieldEvent | InquiryCheckCheckedEpochFieldEvent | InquiryCheckCheckedLengthFieldEvent | InquiryCheckCheckedOpenFieldEvent | InquiryCheckCheckedFollowsEpochFieldEvent | InquiryCheckCheckedFollowsLengthFieldEvent | InquiryCheckCheckedShardingGenerationFieldEvent | InquiryCheckCheckedShardingShardsFieldEvent | InquiryCheckCheckedShardingWidestFieldEvent | InquiryCheckCheckedShardingDormantFieldEvent | InquiryCheckCheckedShardingMergeBelowFieldEvent | InquiryCheckCheckedShardingMarkerFieldEvent | InquiryCheckMaxAgeMsFieldEvent | InquiryCheckWantsEntriesFieldEvent> {
     return streamMessage(buf, Inquiry.codec(), opts)
   }
 }
@@ -16269,6 +18663,42 @@ export namespace Check {
     index: number
   }
 
+  export interface CheckCheckedShardingGenerationFieldEvent {
+    field: '$.checked[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface CheckCheckedShardingShardsFieldEvent {
+    field: '$.checked[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface CheckCheckedShardingWidestFieldEvent {
+    field: '$.checked[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface CheckCheckedShardingDormantFieldEvent {
+    field: '$.checked[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface CheckCheckedShardingMergeBelowFieldEvent {
+    field: '$.checked[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface CheckCheckedShardingMarkerFieldEvent {
+    field: '$.checked[].sharding.marker'
+    value: boolean
+    index: number
+  }
+
   export interface CheckMaxAgeMsFieldEvent {
     field: '$.maxAgeMs'
     value: number
@@ -16287,7 +18717,7 @@ export namespace Check {
     return decodeMessage(buf, Check.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Check>): Generator<CheckFiltersFieldEvent | CheckFiltersDigestFieldEvent | CheckCheckedEpochFieldEvent | CheckCheckedLengthFieldEvent | CheckCheckedOpenFieldEvent | CheckCheckedFollowsEpochFieldEvent | CheckCheckedFollowsLengthFieldEvent | CheckMaxAgeMsFieldEvent | CheckWantsEntriesFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Check>): Generator<CheckFiltersFieldEvent | CheckFiltersDigestFieldEvent | CheckCheckedEpochFieldEvent | CheckCheckedLengthFieldEvent | CheckCheckedOpenFieldEvent | CheckCheckedFollowsEpochFieldEvent | CheckCheckedFollowsLengthFieldEvent | CheckCheckedShardingGenerationFieldEvent | CheckCheckedShardingShardsFieldEvent | CheckCheckedShardingWidestFieldEvent | CheckCheckedShardingDormantFieldEvent | CheckCheckedShardingMergeBelowFieldEvent | CheckCheckedShardingMarkerFieldEvent | CheckMaxAgeMsFieldEvent | CheckWantsEntriesFieldEvent> {
     return streamMessage(buf, Check.codec(), opts)
   }
 }
@@ -17195,6 +19625,42 @@ export namespace Hold {
     index: number
   }
 
+  export interface HoldHeadsShardingGenerationFieldEvent {
+    field: '$.heads[].sharding.generation'
+    value: number
+    index: number
+  }
+
+  export interface HoldHeadsShardingShardsFieldEvent {
+    field: '$.heads[].sharding.shards'
+    value: number
+    index: number
+  }
+
+  export interface HoldHeadsShardingWidestFieldEvent {
+    field: '$.heads[].sharding.widest'
+    value: number
+    index: number
+  }
+
+  export interface HoldHeadsShardingDormantFieldEvent {
+    field: '$.heads[].sharding.dormant'
+    value: boolean
+    index: number
+  }
+
+  export interface HoldHeadsShardingMergeBelowFieldEvent {
+    field: '$.heads[].sharding.mergeBelow'
+    value: number
+    index: number
+  }
+
+  export interface HoldHeadsShardingMarkerFieldEvent {
+    field: '$.heads[].sharding.marker'
+    value: boolean
+    index: number
+  }
+
   export interface HoldMoreFieldEvent {
     field: '$.more'
     value: boolean
@@ -17208,7 +19674,7 @@ export namespace Hold {
     return decodeMessage(buf, Hold.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Hold>): Generator<HoldSessionFieldEvent | HoldHeadsEpochFieldEvent | HoldHeadsLengthFieldEvent | HoldHeadsOpenFieldEvent | HoldHeadsFollowsEpochFieldEvent | HoldHeadsFollowsLengthFieldEvent | HoldMoreFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Hold>): Generator<HoldSessionFieldEvent | HoldHeadsEpochFieldEvent | HoldHeadsLengthFieldEvent | HoldHeadsOpenFieldEvent | HoldHeadsFollowsEpochFieldEvent | HoldHeadsFollowsLengthFieldEvent | HoldHeadsShardingGenerationFieldEvent | HoldHeadsShardingShardsFieldEvent | HoldHeadsShardingWidestFieldEvent | HoldHeadsShardingDormantFieldEvent | HoldHeadsShardingMergeBelowFieldEvent | HoldHeadsShardingMarkerFieldEvent | HoldMoreFieldEvent> {
     return streamMessage(buf, Hold.codec(), opts)
   }
 }
@@ -17440,6 +19906,36 @@ export namespace Copy {
     value: number
   }
 
+  export interface CopyTrimShardingGenerationFieldEvent {
+    field: '$.trim.sharding.generation'
+    value: number
+  }
+
+  export interface CopyTrimShardingShardsFieldEvent {
+    field: '$.trim.sharding.shards'
+    value: number
+  }
+
+  export interface CopyTrimShardingWidestFieldEvent {
+    field: '$.trim.sharding.widest'
+    value: number
+  }
+
+  export interface CopyTrimShardingDormantFieldEvent {
+    field: '$.trim.sharding.dormant'
+    value: boolean
+  }
+
+  export interface CopyTrimShardingMergeBelowFieldEvent {
+    field: '$.trim.sharding.mergeBelow'
+    value: number
+  }
+
+  export interface CopyTrimShardingMarkerFieldEvent {
+    field: '$.trim.sharding.marker'
+    value: boolean
+  }
+
   export function encode (obj: Partial<Copy>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Copy.codec())
   }
@@ -17448,7 +19944,7 @@ export namespace Copy {
     return decodeMessage(buf, Copy.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Copy>): Generator<CopySessionFieldEvent | CopyToRootFieldEvent | CopySpanEpochFieldEvent | CopySpanFromFieldEvent | CopySpanToFieldEvent | CopySpanEntriesPositionFieldEvent | CopySpanEntriesAgeMsFieldEvent | CopySpanEntriesBatchFieldEvent | CopySpanEntriesStampFieldEvent | CopySpanEntriesLateFieldEvent | CopyTrimToFieldEvent | CopyTrimAgeMsFieldEvent | CopyTrimRestoredAgeMsFieldEvent | CopyTrimQuietMsFieldEvent | CopyTrimDamagedFieldEvent | CopyTrimFedIndexFieldEvent | CopyTrimFedToFieldEvent | CopyTrimFollowsEpochFieldEvent | CopyTrimFollowsLengthFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Copy>): Generator<CopySessionFieldEvent | CopyToRootFieldEvent | CopySpanEpochFieldEvent | CopySpanFromFieldEvent | CopySpanToFieldEvent | CopySpanEntriesPositionFieldEvent | CopySpanEntriesAgeMsFieldEvent | CopySpanEntriesBatchFieldEvent | CopySpanEntriesStampFieldEvent | CopySpanEntriesLateFieldEvent | CopyTrimToFieldEvent | CopyTrimAgeMsFieldEvent | CopyTrimRestoredAgeMsFieldEvent | CopyTrimQuietMsFieldEvent | CopyTrimDamagedFieldEvent | CopyTrimFedIndexFieldEvent | CopyTrimFedToFieldEvent | CopyTrimFollowsEpochFieldEvent | CopyTrimFollowsLengthFieldEvent | CopyTrimShardingGenerationFieldEvent | CopyTrimShardingShardsFieldEvent | CopyTrimShardingWidestFieldEvent | CopyTrimShardingDormantFieldEvent | CopyTrimShardingMergeBelowFieldEvent | CopyTrimShardingMarkerFieldEvent> {
     return streamMessage(buf, Copy.codec(), opts)
   }
 }
@@ -19404,6 +21900,7 @@ export interface StoredSegment {
   filledTo?: number
   holes: StoredHole[]
   follows?: LogEnd
+  sharding?: Sharding
 }
 
 export namespace StoredSegment {
@@ -19451,6 +21948,11 @@ export namespace StoredSegment {
         if (obj.follows != null) {
           w.uint32(58)
           LogEnd.codec().encode(obj.follows, w)
+        }
+
+        if (obj.sharding != null) {
+          w.uint32(66)
+          Sharding.codec().encode(obj.sharding, w)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -19505,6 +22007,12 @@ export namespace StoredSegment {
             case 7: {
               obj.follows = LogEnd.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.follows
+              })
+              break
+            }
+            case 8: {
+              obj.sharding = Sharding.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.sharding
               })
               break
             }
@@ -19587,6 +22095,13 @@ export namespace StoredSegment {
 
               break
             }
+            case 8: {
+              yield * Sharding.codec().stream(reader, reader.uint32(), `${prefix}.sharding`, {
+                limits: opts.limits?.sharding
+              })
+
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -19657,6 +22172,36 @@ export namespace StoredSegment {
     value: number
   }
 
+  export interface StoredSegmentShardingGenerationFieldEvent {
+    field: '$.sharding.generation'
+    value: number
+  }
+
+  export interface StoredSegmentShardingShardsFieldEvent {
+    field: '$.sharding.shards'
+    value: number
+  }
+
+  export interface StoredSegmentShardingWidestFieldEvent {
+    field: '$.sharding.widest'
+    value: number
+  }
+
+  export interface StoredSegmentShardingDormantFieldEvent {
+    field: '$.sharding.dormant'
+    value: boolean
+  }
+
+  export interface StoredSegmentShardingMergeBelowFieldEvent {
+    field: '$.sharding.mergeBelow'
+    value: number
+  }
+
+  export interface StoredSegmentShardingMarkerFieldEvent {
+    field: '$.sharding.marker'
+    value: boolean
+  }
+
   export function encode (obj: Partial<StoredSegment>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, StoredSegment.codec())
   }
@@ -19665,7 +22210,7 @@ export namespace StoredSegment {
     return decodeMessage(buf, StoredSegment.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredSegment>): Generator<StoredSegmentLengthFieldEvent | StoredSegmentTrimmedToFieldEvent | StoredSegmentTrimmedAtMsFieldEvent | StoredSegmentFedIndexFieldEvent | StoredSegmentFedToFieldEvent | StoredSegmentFilledToFieldEvent | StoredSegmentHolesFromFieldEvent | StoredSegmentHolesToFieldEvent | StoredSegmentHolesNewestAtMsFieldEvent | StoredSegmentFollowsEpochFieldEvent | StoredSegmentFollowsLengthFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<StoredSegment>): Generator<StoredSegmentLengthFieldEvent | StoredSegmentTrimmedToFieldEvent | StoredSegmentTrimmedAtMsFieldEvent | StoredSegmentFedIndexFieldEvent | StoredSegmentFedToFieldEvent | StoredSegmentFilledToFieldEvent | StoredSegmentHolesFromFieldEvent | StoredSegmentHolesToFieldEvent | StoredSegmentHolesNewestAtMsFieldEvent | StoredSegmentFollowsEpochFieldEvent | StoredSegmentFollowsLengthFieldEvent | StoredSegmentShardingGenerationFieldEvent | StoredSegmentShardingShardsFieldEvent | StoredSegmentShardingWidestFieldEvent | StoredSegmentShardingDormantFieldEvent | StoredSegmentShardingMergeBelowFieldEvent | StoredSegmentShardingMarkerFieldEvent> {
     return streamMessage(buf, StoredSegment.codec(), opts)
   }
 }
@@ -21167,6 +23712,7 @@ export interface Position {
   latestPending: boolean
   cells: CellPosition[]
   seen: SeenRun[]
+  abridged?: boolean
 }
 
 export namespace Position {
@@ -21206,6 +23752,11 @@ export namespace Position {
             w.uint32(42)
             SeenRun.codec().encode(value, w)
           }
+        }
+
+        if (obj.abridged != null) {
+          w.uint32(48)
+          w.bool(obj.abridged)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -21255,6 +23806,10 @@ export namespace Position {
               obj.seen.push(SeenRun.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.seen$
               }))
+              break
+            }
+            case 6: {
+              obj.abridged = reader.bool()
               break
             }
             default: {
@@ -21334,6 +23889,13 @@ export namespace Position {
 
               break
             }
+            case 6: {
+              yield {
+                field: `${prefix}.abridged`,
+                value: reader.bool()
+              }
+              break
+            }
             default: {
               reader.skipType(tag & 7)
               break
@@ -21403,6 +23965,12 @@ export namespace Position {
     index: number
   }
 
+  export interface PositionCellsGenerationFieldEvent {
+    field: '$.cells[].generation'
+    value: number
+    index: number
+  }
+
   export interface PositionSeenSourceFieldEvent {
     field: '$.seen[].source'
     value: string
@@ -21415,6 +23983,11 @@ export namespace Position {
     index: number
   }
 
+  export interface PositionAbridgedFieldEvent {
+    field: '$.abridged'
+    value: boolean
+  }
+
   export function encode (obj: Partial<Position>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Position.codec())
   }
@@ -21423,7 +23996,7 @@ export namespace Position {
     return decodeMessage(buf, Position.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Position>): Generator<PositionStartedAtMsFieldEvent | PositionSinceMsFieldEvent | PositionLatestPendingFieldEvent | PositionCellsNumberFieldEvent | PositionCellsCursorsEpochFieldEvent | PositionCellsCursorsLengthFieldEvent | PositionCellsCursorsOpenFieldEvent | PositionCellsCursorsWaitedMsFieldEvent | PositionCellsCursorsKnownFieldEvent | PositionCellsFloorFieldEvent | PositionSeenSourceFieldEvent | PositionSeenWordsFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Position>): Generator<PositionStartedAtMsFieldEvent | PositionSinceMsFieldEvent | PositionLatestPendingFieldEvent | PositionCellsNumberFieldEvent | PositionCellsCursorsEpochFieldEvent | PositionCellsCursorsLengthFieldEvent | PositionCellsCursorsOpenFieldEvent | PositionCellsCursorsWaitedMsFieldEvent | PositionCellsCursorsKnownFieldEvent | PositionCellsFloorFieldEvent | PositionCellsGenerationFieldEvent | PositionSeenSourceFieldEvent | PositionSeenWordsFieldEvent | PositionAbridgedFieldEvent> {
     return streamMessage(buf, Position.codec(), opts)
   }
 }
@@ -21432,6 +24005,7 @@ export interface CellPosition {
   number: number
   cursors: KeptMark[]
   floor?: string
+  generation?: number
 }
 
 export namespace CellPosition {
@@ -21459,6 +24033,11 @@ export namespace CellPosition {
         if (obj.floor != null) {
           w.uint32(26)
           w.string(obj.floor)
+        }
+
+        if (obj.generation != null) {
+          w.uint32(32)
+          w.uint64Number(obj.generation)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -21492,6 +24071,10 @@ export namespace CellPosition {
             }
             case 3: {
               obj.floor = reader.string()
+              break
+            }
+            case 4: {
+              obj.generation = reader.uint64Number()
               break
             }
             default: {
@@ -21542,6 +24125,13 @@ export namespace CellPosition {
               yield {
                 field: `${prefix}.floor`,
                 value: reader.string()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.generation`,
+                value: reader.uint64Number()
               }
               break
             }
@@ -21597,6 +24187,11 @@ export namespace CellPosition {
     value: string
   }
 
+  export interface CellPositionGenerationFieldEvent {
+    field: '$.generation'
+    value: number
+  }
+
   export function encode (obj: Partial<CellPosition>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, CellPosition.codec())
   }
@@ -21605,7 +24200,7 @@ export namespace CellPosition {
     return decodeMessage(buf, CellPosition.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<CellPosition>): Generator<CellPositionNumberFieldEvent | CellPositionCursorsEpochFieldEvent | CellPositionCursorsLengthFieldEvent | CellPositionCursorsOpenFieldEvent | CellPositionCursorsWaitedMsFieldEvent | CellPositionCursorsKnownFieldEvent | CellPositionFloorFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<CellPosition>): Generator<CellPositionNumberFieldEvent | CellPositionCursorsEpochFieldEvent | CellPositionCursorsLengthFieldEvent | CellPositionCursorsOpenFieldEvent | CellPositionCursorsWaitedMsFieldEvent | CellPositionCursorsKnownFieldEvent | CellPositionFloorFieldEvent | CellPositionGenerationFieldEvent> {
     return streamMessage(buf, CellPosition.codec(), opts)
   }
 }

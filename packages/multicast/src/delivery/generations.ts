@@ -1,0 +1,75 @@
+import { newerOf, shardingOf, WHOLE, type Sharding } from '../model/sharding.js'
+import type { Context } from '../runtime/context.js'
+import type { Head } from '../wire/messages.js'
+import type { Mark } from './cursor.js'
+import { PATIENCE_IN_WINDOWS, type Reader } from './reader.js'
+
+/** The feed, as the generations of one home cell see it. */
+export interface GenerationsOwner {
+  /** Those of the home log, first, and of its shards in order. */
+  readers: () => Reader[]
+  onPassed: (home: Reader) => void
+}
+
+/**
+ * Keeps a publisher's order as it moves between a home cell and its shards: no log is read under a generation until all
+ * have been read up to their markers of it. A log that brings no such marker is waited for as a missing segment is.
+ */
+export class Generations {
+  sharding: Sharding = WHOLE
+  private isHeldBack = false
+  /** Since when it has waited for a marker. */
+  private missingSinceMs: number | undefined
+
+  constructor(
+    private readonly context: Context,
+    private readonly owner: GenerationsOwner,
+    /** The newest that may be read. */
+    public passed: number,
+  ) {}
+
+  learn(heads: Head[]): void {
+    this.sharding = newerOf(this.sharding, shardingOf(heads))
+  }
+
+  /** After a no, the reader is told to catch up in time. */
+  allows({ generation }: Mark): boolean {
+    if (generation <= this.passed) return true
+    this.isHeldBack = true
+    this.onAdvanced()
+    return false
+  }
+
+  onAdvanced(): void {
+    if (this.isHeldBack) this.context.defer('passGeneration', this.advance)
+  }
+
+  close(): void {
+    this.isHeldBack = false
+  }
+
+  private readonly advance = (): void => {
+    if (!this.isHeldBack) return
+    const readers = this.owner.readers().slice(0, 1 + this.sharding.widest)
+    const [home] = readers
+    const due = Math.min(...readers.map(({ cursor }) => cursor?.next()?.generation ?? Infinity))
+    if (home === undefined || due <= this.passed || due === Infinity) return
+    const unmarked = readers.filter(({ cursor }) => (cursor?.markedAt ?? 0) < due)
+    if (unmarked.length > 0 && !this.givesUpOn(unmarked)) return
+    this.missingSinceMs = undefined
+    if (readers.some(({ cursor }) => cursor?.lacksBefore(due))) return
+    this.passed = due
+    this.isHeldBack = false
+    this.owner.onPassed(home)
+    for (const reader of readers) reader.catchUp()
+  }
+
+  private givesUpOn(readers: Reader[]): boolean {
+    const { context } = this
+    const sinceMs = (this.missingSinceMs ??= context.nowMs)
+    const restMs = sinceMs + PATIENCE_IN_WINDOWS * context.settings.recoveryWindowMs - context.nowMs
+    if (restMs > 0) context.onceAfter('awaitMissingSegment', restMs, this.advance)
+    else for (const reader of readers) reader.giveUpMarker(this.sharding.generation, sinceMs)
+    return restMs <= 0
+  }
+}

@@ -1,0 +1,216 @@
+import { isBookmark } from '@siftcast/multicast'
+import { homeCellOf } from '@siftcast/schema'
+import { expect } from 'chai'
+import { Position } from '../../../packages/multicast/dist/format/generated/siftcast.js'
+import { DOMAIN, fetchOptions, schemaOf, signerOf, where } from '../domain.js'
+import { playFirstRelease } from '../oracle/first-release.js'
+import { sabotage } from '../sabotage.js'
+import { homeRootsOf, reshard } from '../world/splits.js'
+import { restart, stage } from './stage.js'
+
+const HOT = { minPeersForIndices: 4, maxCopiesPerSecond: 100 }
+
+/** Light publishers that all have the same home cell as the stage's own. */
+function stageCrowd({ crowd = 3, ...options } = {}) {
+  const staged = stage({ wire: 'direct', ...options })
+  const { trial, publisher, full } = staged
+  const home = homeCellOf(publisher.signer)
+  const names = Array.from({ length: 200 }, (_, at) => `q${at}`).filter((name) => homeCellOf(signerOf(name)) === home)
+  const others = names.slice(0, crowd).map((name, at) => trial.join({ name, light: true, bootstrap: [full[at]] }))
+  trial.open(others)
+  const publishers = [publisher, ...others]
+  const homeRoot = () => homeRootsOf(trial).find(({ log }) => log.cell.number === home)
+  const publishAll = () => publishers.forEach((each) => trial.publish(each))
+  const spread = (shards) => {
+    const { generation } = homeRoot().log.sharding
+    reshard(homeRoot(), shards)
+    trial.until(() => homeRoot().log.sharding.generation > generation && homeRoot().root.splitting.isAtRest)
+  }
+  return { ...staged, publishers, homeRoot, publishAll, spread }
+}
+
+const shardsIn = (cells) => cells.filter(({ description }) => description.includes('shard'))
+const shardCountIn = (position) => Position.decode(position).cells.filter(({ number }) => number >= 8).length
+const kindsOf = (trial) => [...new Set(trial.record.breaches.map(({ kind }) => kind))]
+
+function without(mechanism, play) {
+  const restore = sabotage(mechanism)
+  try {
+    return play()
+  } finally {
+    restore()
+  }
+}
+
+describe('simulated: hot cells', () => {
+  it('splits a cell under load, merges it afterwards, and spares later subscribers its shards', () => {
+    const { trial, publishers, subscriber, homeRoot } = stageCrowd({ settings: { ...HOT, recoveryWindowMs: 10_000 } })
+    trial.subscribe(subscriber)
+    for (const each of publishers) trial.stream(each, { durationMs: 12_000 })
+    trial.run(11_000)
+    const { log } = homeRoot()
+    const atHome = () => log.segments.reduce((sum, { length }) => sum + length, 0)
+    const before = atHome()
+    trial.run(1000)
+    expect(log.sharding.shards).to.equal(2)
+    expect(atHome()).to.equal(before)
+    expect(shardsIn(subscriber.status().trees)).to.have.length(16)
+
+    trial.until(() => log.sharding.shards === 0, { everyMs: 1000 })
+    trial.publish(publishers[0])
+    expect(atHome()).to.equal(before + 2)
+    trial.until(() => log.sharding.dormant, { everyMs: 1000, withinMs: 60_000 })
+    trial.run(1000)
+    trial.subscribe(publishers[1])
+    expect(shardsIn(publishers[1].status().trees)).to.eql([])
+    trial.settle()
+  })
+
+  const KEPT_WHOLE = {
+    'in a small network': { settings: { maxCopiesPerSecond: 100 } },
+    'for a lone publisher': { settings: HOT, crowd: 0, everyMs: 20 },
+    'beside a peer of the first release': { settings: HOT, hasOldPeer: true },
+  }
+  for (const [when, { everyMs = 60, hasOldPeer, ...setUp }] of Object.entries(KEPT_WHOLE)) {
+    it(`does not split ${when}`, () => {
+      const { trial, publishers, subscriber, homeRoot } = stageCrowd(setUp)
+      if (hasOldPeer) playFirstRelease(trial, [subscriber])
+      trial.subscribe(subscriber)
+      for (const each of publishers) trial.stream(each, { durationMs: 7000, everyMs })
+      trial.run(7000)
+      expect(homeRoot().peer.process.core.context.load.share).to.be.above(1)
+      expect(homeRoot().log.sharding.generation).to.equal(0)
+    })
+  }
+
+  it('merges when a peer of the first release appears', () => {
+    const { trial, subscriber, homeRoot, publishAll, spread } = stageCrowd()
+    publishAll()
+    spread(3)
+    playFirstRelease(trial, [subscriber])
+    trial.run(5000)
+    expect(homeRoot().log.sharding).to.include({ shards: 0, widest: 3 })
+  })
+
+  it('splits an index tree whose root is hot while no home root is', () => {
+    const { trial, full } = stage({ peers: 16, wire: 'direct', settings: HOT, schema: { indices: ['kind'] } })
+    const crowd = trial.grow(24, { light: true, bootstrap: full.slice(0, 1), capacity: 1e6 })
+    trial.open([...full, ...crowd])
+    const subscriptions = full.slice(8).map((peer) => trial.subscribe(peer, where.kindIs('heat')))
+    const indexRoot = full.find((peer) =>
+      peer.status().trees.some(({ root, index }) => root && index !== 'home' && index !== 'schema'),
+    )
+    for (const peer of full) if (peer !== indexRoot) peer.process.core.context.settings.maxCopiesPerSecond = 1e6
+    for (let second = 0; second < 8; second++) {
+      for (const peer of crowd) trial.send(peer)
+      trial.run(1000)
+    }
+    const roots = full.filter((peer) =>
+      shardsIn(peer.status().trees).some(({ root, index }) => root && index !== 'home'),
+    )
+    expect(roots).to.have.length(2)
+    trial.settle()
+    expect(subscriptions.map(({ ids }) => ids.length)).to.eql(subscriptions.map(() => 8 * 24))
+  })
+
+  /** The subscriber is away while the publishers move to and fro, and then reads all logs at once. */
+  function moveBehindItsBack() {
+    const { trial, subscriber, publishAll, spread } = stageCrowd()
+    trial.subscribe(subscriber)
+    publishAll()
+    subscriber.pause()
+    for (const shards of [3, 0, 2, 0]) {
+      spread(shards)
+      publishAll()
+    }
+    trial.run(6000)
+    subscriber.resume()
+    trial.converge()
+    return kindsOf(trial)
+  }
+
+  it("keeps each publisher's order through splits and merges, by their generations", () => {
+    expect(moveBehindItsBack()).to.eql([])
+    expect(without('generations', moveBehindItsBack)).to.eql(['disordered'])
+    expect(without('shard-readers', moveBehindItsBack)).to.eql(['missing'])
+  })
+
+  it('fetches, replays and counts a history that lies in shards, after all peers have restarted', () => {
+    const { trial, full, subscriber, publishAll, spread } = stageCrowd({ disk: true, schema: { history: true } })
+    for (const shards of [3, 0, 2, 0]) {
+      publishAll()
+      spread(shards)
+    }
+    trial.run(1000)
+    for (const peer of full) peer.crash()
+    for (const peer of full) peer.start(full.filter((other) => other !== peer))
+    trial.run(15_000)
+
+    const fetch = subscriber.subscribe(DOMAIN, where.anything, fetchOptions({}))
+    const replay = trial.subscribe(subscriber, where.anything, { replay: { type: 'since', sinceMs: 0 } })
+    trial.settle()
+    expect(fetch.ids).to.have.length(16)
+    expect(replay.ids).to.have.members(fetch.ids)
+    expect(trial.wait(subscriber.info(DOMAIN)).info).to.deep.include({ events: 16, lacking: [], unknown: [] })
+  })
+
+  it('resumes from a bookmark with no repeat, and leaves merged shards out of it', () => {
+    const { trial, subscriber, publishAll, spread } = stageCrowd({ schema: { history: true } })
+    const sizes = []
+    let position
+    const readOn = (act) => {
+      const subscription = trial.subscribe(subscriber, where.anything, { durable: { position } })
+      act()
+      trial.run(1000)
+      position = subscriber.process.core.bookmarkOf(subscription.number)
+      expect(isBookmark(position)).to.equal(true)
+      sizes.push(shardCountIn(position))
+      subscription.close()
+      return subscription.ids
+    }
+    const ids = readOn(publishAll)
+    for (const shards of [3, 0]) {
+      spread(shards)
+      publishAll()
+      ids.push(...readOn(publishAll))
+    }
+    ids.push(...readOn(publishAll))
+    expect(ids.toSorted((a, b) => a - b)).to.eql(Array.from({ length: 24 }, (_, at) => ids[0] + at))
+    expect(sizes.map((size) => size > 0)).to.eql([false, true, false, false])
+  })
+
+  /** The events that shards keep, and that a fetch finds, after the home log has lost all its holders. */
+  function loseHomeLog() {
+    const setUp = { peers: 16, beyond: true, schema: { history: true }, settings: { recoveryWindowMs: 10_000 } }
+    const { trial, publisher, subscriber, publishAll, spread } = stageCrowd(setUp)
+    trial.publish(publisher)
+    spread(3)
+    publishAll()
+    const lost = trial.holdersOf(publisher)
+    const survivors = trial.livePeers.filter((peer) => !lost.includes(peer))
+    const logs = survivors.flatMap((peer) => shardsIn(peer.status().logs)).filter(({ entries }) => entries > 0)
+    const kept = new Map(logs.map(({ cell, entries }) => [cell, entries]))
+    for (const peer of lost) peer.crash()
+    for (const peer of lost) restart(trial, peer)
+    trial.run(10_000)
+    const fetch = subscriber.subscribe(DOMAIN, where.anything, fetchOptions({}))
+    trial.until(() => !fetch.open)
+    return { kept: [...kept.values()].reduce((a, b) => a + b), found: fetch.ids.length }
+  }
+
+  it('finds the shards again when their home log is lost, since they report to its new root', () => {
+    const { kept, found } = loseHomeLog()
+    expect(found).to.equal(kept).and.be.above(0)
+    expect(without('shard-reports', loseHomeLog)).to.eql({ kept, found: 0 })
+  })
+
+  it('merges for a total order', () => {
+    const { trial, publisher, homeRoot, publishAll, spread } = stageCrowd()
+    publishAll()
+    spread(3)
+    trial.wait(publisher.open(DOMAIN, schemaOf({ order: 'total' })))
+    publishAll()
+    trial.run(3000)
+    expect(homeRoot().log.sharding.shards).to.equal(0)
+  })
+})
