@@ -19,6 +19,7 @@ import { views } from './real/views.js'
 import { groups, order } from './real/work.js'
 import { markdownTable, targetsTable, writeDocument } from './report/document.js'
 import { loadResults, saveResult } from './report/results.js'
+import { churn } from './simulated/churn.js'
 import { reuse } from './simulated/laboratory.js'
 import { curves, tenThousand, thousand, wideBroadcast } from './simulated/scale.js'
 import { matcher, recovery } from './stand-alone.js'
@@ -51,7 +52,7 @@ const GROUPS = {
     recovery,
     relays,
   },
-  simulated: { 'peers-10000': tenThousand, 'peers-1000': thousand, 'broadcast-1000': wideBroadcast, curves },
+  simulated: { 'peers-10000': tenThousand, 'peers-1000': thousand, 'broadcast-1000': wideBroadcast, curves, churn },
 }
 const BENCHMARKS = { ...GROUPS.real, ...GROUPS.simulated }
 const QUICK_SHARE = 1 / 20

@@ -23,11 +23,12 @@ export function simulate(setUp) {
   return results.get(key)
 }
 
-async function runInTurn(setUp) {
+/** `script` exports `experiment`. */
+export async function runInTurn(setUp, script = 'experiment.js') {
   if (freeSlots > 0) freeSlots--
   else await new Promise((resolve) => waiting.push(resolve))
   const flags = [`--max-old-space-size=${HEAP_MIB}`, '--max-semi-space-size=128']
-  const hosted = host(new URL('experiment.js', import.meta.url), flags)
+  const hosted = host(new URL(script, import.meta.url), flags)
   const startMs = performance.now()
   try {
     const result = await hosted.call('experiment', setUp)
