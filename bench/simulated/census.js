@@ -1,4 +1,14 @@
-const UPKEEP = new Set(['hello', 'heartbeat', 'goodbye', 'askView', 'view', 'askDialBack', 'dialBack'])
+const UPKEEP = new Set([
+  'hello',
+  'heartbeat',
+  'goodbye',
+  'askView',
+  'view',
+  'ping',
+  'crowded',
+  'askDialBack',
+  'dialBack',
+])
 
 /** Counts every message that any peer sends from now on. */
 export class Traffic {
@@ -37,6 +47,17 @@ function purposeOf({ type, span, question, answer }) {
 
 export function copiesSentBy({ copiesToRoot, copiesToHolder, copiesDown, copiesPulled }) {
   return copiesToRoot + copiesToHolder + copiesDown + copiesPulled
+}
+
+/** What is kept of a peer's status, since the whole of thousands would take more memory than the peers. */
+export function summarise(peer) {
+  const { counters, trees, links } = peer.status()
+  return {
+    peer: peer.name,
+    counters,
+    trees: trees.map(({ key, parent, children }) => ({ key, parent, children })),
+    links: links.filter((link) => link.full).length,
+  }
 }
 
 /** The longest path from a root, in links, and the most full children that a peer has in one tree. */

@@ -1,9 +1,10 @@
 // One seeded run of the real core at default settings: peers join, subscribe and publish, and everything is counted.
 import { defineSchema, schemaOf } from '@siftcast/schema'
+import { countFalseRoots } from '../../test/simulator/oracle/false-roots.js'
 import { Random } from '../../test/simulator/world/random.js'
 import { World } from '../../test/simulator/world/world.js'
+import { copiesSentBy, measureTrees, summarise, Traffic } from './census.js'
 import { Deliveries } from './deliveries.js'
-import { copiesSentBy, measureTrees, Traffic } from './census.js'
 import { WORKLOADS } from './workloads.js'
 
 /** A data centre's. Short distances keep a run short in virtual time, where every link has a heartbeat a second. */
@@ -21,6 +22,8 @@ export function experiment({ seed, workload, ranges, peers: peerCount, subscript
   const domain = schema?.name ?? 'everything'
   const world = new World({ seed, wire: 'direct', keepsEvents: false })
   const peers = grow(world, peerCount, random)
+  globalThis.gc?.()
+  const joinedBytes = process.memoryUsage().heapUsed
   if (schema !== undefined) world.wait(peers[0].open(domain, schemaOf(defineSchema(schema))))
   finish(
     world,
@@ -50,10 +53,7 @@ export function experiment({ seed, workload, ranges, peers: peerCount, subscript
   }
   world.reaches(() => deliveries.missing === 0, { withinMs: 10_000, ...POLL })
 
-  const statuses = peers.map((each) => {
-    const { counters, trees, peer, links } = each.status()
-    return { counters, trees, peer, links: links.length }
-  })
+  const statuses = peers.map(summarise)
   const copies = statuses.map(({ counters }) => copiesSentBy(counters))
   const sum = (name) => statuses.reduce((total, { counters }) => total + counters[name], 0)
   return {
@@ -62,6 +62,9 @@ export function experiment({ seed, workload, ranges, peers: peerCount, subscript
     copies: copies.reduce((a, b) => a + b),
     copiesOfBusiest: Math.max(...copies),
     links: Math.max(...statuses.map(({ links }) => links)),
+    meanLinks: statuses.reduce((total, { links }) => total + links, 0) / peerCount,
+    falseRoots: countFalseRoots(world),
+    joinedBytes,
     copiesToRoot: sum('copiesToRoot'),
     copiesToHolder: sum('copiesToHolder'),
     messages: traffic.byPurpose,
@@ -71,20 +74,19 @@ export function experiment({ seed, workload, ranges, peers: peerCount, subscript
   }
 }
 
-function grow(world, count, random) {
-  const peers = [world.join({ latencyMs: LATENCY_MS })]
+/** `place` gives each new peer's options. */
+export function grow(world, count, random, { place = () => ({ latencyMs: LATENCY_MS }), wave: share = WAVE } = {}) {
+  const peers = [world.join(place())]
   while (peers.length < count) {
-    const size = Math.min(count - peers.length, Math.ceil(WAVE * peers.length))
-    const wave = Array.from({ length: size }, () =>
-      world.add({ latencyMs: LATENCY_MS, bootstrap: [random.pick(peers)] }),
-    )
+    const size = Math.min(count - peers.length, Math.ceil(share * peers.length))
+    const wave = Array.from({ length: size }, () => world.add({ ...place(), bootstrap: [random.pick(peers)] }))
     world.until(() => wave.every((peer) => peer.process.ready), { what: 'new peers are ready', ...POLL })
     peers.push(...wave)
   }
   return peers
 }
 
-function finish(world, calls) {
+export function finish(world, calls) {
   world.until(() => calls.every((call) => call.done), { what: 'all calls are answered', ...POLL })
   for (const call of calls) world.wait(call)
 }

@@ -23,11 +23,11 @@ export function simulate(setUp) {
   return results.get(key)
 }
 
-/** `script` exports `experiment`. */
+/** `script` exports `experiment`. Garbage takes any room that it is given, so `setUp.heapMiB` may give less. */
 export async function runInTurn(setUp, script = 'experiment.js') {
   if (freeSlots > 0) freeSlots--
   else await new Promise((resolve) => waiting.push(resolve))
-  const flags = [`--max-old-space-size=${HEAP_MIB}`, '--max-semi-space-size=128']
+  const flags = [`--max-old-space-size=${setUp.heapMiB ?? HEAP_MIB}`, '--max-semi-space-size=32', '--expose-gc']
   const hosted = host(new URL(script, import.meta.url), flags)
   const startMs = performance.now()
   try {

@@ -32,6 +32,10 @@ import { KeyRoot } from '../../packages/multicast/dist/replica/key-root.js'
 import { Answers } from '../../packages/multicast/dist/replica/answers.js'
 import { Root } from '../../packages/multicast/dist/replica/root.js'
 import { DialCheck } from '../../packages/multicast/dist/routing/dial-check.js'
+import { Crowding } from '../../packages/multicast/dist/routing/crowding.js'
+import { Proximity } from '../../packages/multicast/dist/routing/proximity.js'
+import { Scout } from '../../packages/multicast/dist/routing/scout.js'
+import { Admission } from '../../packages/multicast/dist/tree/admission.js'
 import { Search } from '../../packages/multicast/dist/routing/search.js'
 import { Splits } from '../../packages/multicast/dist/routing/splits.js'
 import { Seats } from '../../packages/multicast/dist/tree/seats.js'
@@ -219,6 +223,10 @@ const PATCHES = {
   relays: [Search, 'add', () => () => undefined],
   splits: [Splits, 'tick', () => () => undefined],
   'dial-check': [DialCheck, 'tick', () => () => undefined],
+  thinning: [Crowding, 'review', () => () => undefined],
+  proximity: [Proximity, 'tick', () => () => undefined],
+  scouting: [Scout, 'tick', () => () => undefined],
+  'handing-again': [Admission, 'tick', () => () => undefined],
   seats: [Seats, 'isNeededIn', () => () => false],
   shedding: [Shedding, 'tick', () => () => undefined],
   resumption: [Reader, 'onTrim', skipPastTrim],

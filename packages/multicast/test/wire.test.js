@@ -133,6 +133,8 @@ describe('the wire', () => {
       { type: 'goodbye', cause: 'crowded' },
       { type: 'askView', filledBuckets: [0, 3] },
       { type: 'view', contacts: [contact], answer: true },
+      { type: 'ping', nonce: 2 ** 32 - 1, answer: true },
+      { type: 'crowded' },
       { type: 'askDialBack' },
       { type: 'dialBack', reached: true },
       { type: 'join', cell, step: 5, fresh: true, added: [want], removed: [want] },

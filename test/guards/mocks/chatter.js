@@ -125,6 +125,8 @@ export class Chatter {
       goodbye: () => ({ cause: random.pick(['stopping', 'unneeded', 'crowded']) }),
       askView: () => ({ filledBuckets: this.#some(3, () => random.integer(0, 255)) }),
       view: () => ({ contacts: this.#some(3, () => this.#contact()), answer: flag() }),
+      ping: () => ({ nonce: random.integer(0, 2), answer: flag() }),
+      crowded: () => ({}),
       askDialBack: () => ({}),
       dialBack: () => ({ reached: flag() }),
       seek: () => ({ peers: this.#some(3, () => this.#contact().peer), stuck: flag() }),

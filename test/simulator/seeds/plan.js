@@ -63,6 +63,7 @@ export function drawPlan(random, { beyond, peers }) {
   const replicas = random.pick([2, 2, 3])
   // A root tells that a fetch would be short by the holders that it has lost, so it must have had links to as many.
   if (history) settings.bucketSize = Math.max(settings.bucketSize, replicas)
+  settings.maxFullLinks = 6 * settings.bucketSize
   return {
     beyond,
     size,

@@ -8,9 +8,13 @@ function fakeSignature(peer, bytes) {
   return new Uint8Array(hash('sha512', peer + sha256(bytes), 'buffer'))
 }
 
+/** Those of the latest world, which all its peers share. */
+let known = { salt: undefined, positions: new Map() }
+
 /** Real SHA-256 and a cheap signature. The `salt` gives the same names other places in each world. */
 export function cryptographyOf(signer, salt) {
-  const positions = new Map()
+  if (known.salt !== salt) known = { salt, positions: new Map() }
+  const { positions } = known
   return {
     sha256,
     positionOf: (peer) => obtain(positions, peer, () => sha256(`${salt}/${peer}`)),

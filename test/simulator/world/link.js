@@ -2,6 +2,7 @@ import { Deframer, SendQueue } from '@siftcast/multicast'
 
 const OPEN = Symbol('open')
 const CLOSE = Symbol('close')
+const NONE = Object.freeze([])
 
 /**
  * One end of an ordered, reliable stream. It carries the core's message objects as they are, with latency only.
@@ -10,7 +11,7 @@ const CLOSE = Symbol('close')
 export class DirectEnd {
   other
   open = true
-  #unsent = []
+  #unsent
   #lastArrivalMs = 0
   #lastDepartureMs = -Infinity
   /** What a cut keeps from this end, in order. */
@@ -18,7 +19,7 @@ export class DirectEnd {
   #address
   #leg
   /** The relayed ends whose leg this is. */
-  #riders = []
+  #riders = NONE
 
   /** With a `leg`, which is the same process's direct end toward a relay, the stream goes through that relay. */
   constructor(process, leg) {
@@ -48,13 +49,14 @@ export class DirectEnd {
   }
 
   send(message) {
-    this.#unsent.push(message)
+    if (this.#unsent === undefined) this.#unsent = [message]
+    else this.#unsent.push(message)
   }
 
   flush() {
-    if (this.#unsent.length === 0) return
+    if (this.#unsent === undefined) return
     this.transmit(this.#unsent)
-    this.#unsent = []
+    this.#unsent = undefined
   }
 
   /** What was sent still arrives. */

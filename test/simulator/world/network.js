@@ -1,3 +1,4 @@
+import { travelMs } from './globe.js'
 import { DirectEnd, EncodedEnd } from './link.js'
 
 const DIAL_TIMEOUT_MS = 5000
@@ -24,7 +25,7 @@ export class Network {
   }
 
   latencyMs(from, to) {
-    return (from.latencyMs + to.latencyMs) * this.#world.random.between(1, 1.3)
+    return (from.latencyMs + to.latencyMs + travelMs(from.site, to.site)) * this.#world.random.between(1, 1.3)
   }
 
   bytesPerMs(from, to, relay = to) {

@@ -24,6 +24,7 @@ export class Peer {
     this.disk = disk ? new Disk(world.clock, new Random(`disk ${world.seed} ${name}`)) : undefined
     this.skewMs = skewMs
     this.latencyMs = latencyMs ?? world.random.spread(0.5, 30)
+    this.site = options.site
     this.bytesPerMs = options.bytesPerMs ?? 12_500
     this.lookAroundMs = lookAroundMs
     this.settings = options.capacity === undefined ? settings : { ...settings, maxCopiesPerSecond: options.capacity }

@@ -10,6 +10,8 @@ export interface Settings {
   minPeersForIndices: number
   /** Light peers served before new ones are referred on. */
   maxLightPeers: number
+  /** Links to full peers before idle ones are asked to go. It leaves room for a burst of new ones below 128. */
+  maxFullLinks: number
   /** Links of any kind. */
   maxLinks: number
   /** Its capacity: the copies of events that it should send and receive a second. Beyond it, it passes work to others. */
@@ -74,6 +76,7 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   maxFullChildren: 16,
   minPeersForIndices: 32,
   maxLightPeers: 128,
+  maxFullLinks: 96,
   maxLinks: 512,
   maxCopiesPerSecond: 100_000,
   heartbeatMs: 1000,

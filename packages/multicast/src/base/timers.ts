@@ -53,6 +53,7 @@ export type TimerName =
 export type StepName =
   | 'advanceOverlay'
   | 'reroute'
+  | 'thinLinks'
   | 'passAnswerOn'
   | 'sendWants'
   | 'reportProgress'

@@ -61,6 +61,7 @@ export class Core {
       split: (reason) => [this.subscriptions, this.work.groups].forEach((part) => part.onSplit(reason)),
       hasLogs: () => this.logs.all().length > 0,
       hasLargeLogs: () => this.logs.mayBeLarge,
+      linksInUse: () => this.linksInUse(),
     }))
     const requests = (this.requests = new Requests(context, known, overlay, (...asked) => this.answerAsRoot(...asked)))
     const trees = (this.trees = new Trees(context, overlay, requests, (cell) => this.logs.headsAsRoot(cell)))
@@ -244,6 +245,8 @@ export class Core {
 
   private onReceived(link: Link, messages: Message[]): void {
     link.heardMs = this.context.nowMs
+    // It may bring the last answer that kept it open.
+    if (link.isSpare) this.overlay.crowding.review()
     try {
       for (const message of messages) {
         if (!link.open) return
@@ -266,6 +269,8 @@ export class Core {
       case 'goodbye':
       case 'askView':
       case 'view':
+      case 'ping':
+      case 'crowded':
       case 'askDialBack':
       case 'dialBack':
       case 'prepared':
@@ -342,6 +347,11 @@ export class Core {
     if (!link.leaving) return
     this.knownPeers.onLeft(link)
     this.context.defer('reroute', this.reroute)
+  }
+
+  private linksInUse(): Set<Link> {
+    const inTrees = Array.from(this.trees.all(), ({ tree }) => this.trees.linksOf(tree.cell))
+    return new Set([...inTrees.flat(), ...this.requests.links])
   }
 
   private onSchemaChanged(domain: string): void {

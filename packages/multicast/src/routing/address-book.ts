@@ -104,6 +104,14 @@ export class AddressBook {
     known.backoffMs = Math.min(2 * known.backoffMs, alone || recentlyLost ? EAGER_BACKOFF_MS : PATIENT_BACKOFF_MS)
   }
 
+  /** Its link went for crowding, so others are dialled first. */
+  putOff(peer: string): void {
+    const known = this.heard.get(peer)
+    if (known === undefined) return
+    known.nextDialMs = this.context.nowMs + EAGER_BACKOFF_MS
+    known.backoffMs = PATIENT_BACKOFF_MS
+  }
+
   missed(peer: string, refused: boolean): void {
     const known = this.get(peer)
     if (known === undefined) return
@@ -129,6 +137,13 @@ export class AddressBook {
     }
     for (const known of this.heard.values()) {
       if (missingMs(known) > this.context.retentionMs) this.heard.delete(known.peer)
+    }
+  }
+
+  /** Forgets those heard of in the buckets that pass `test`, unless a dial has missed them. */
+  forgetUntried(test: (bucket: number) => boolean): void {
+    for (const { peer, bucket, missingSinceMs } of this.heard.values()) {
+      if (missingSinceMs === undefined && test(bucket)) this.heard.delete(peer)
     }
   }
 

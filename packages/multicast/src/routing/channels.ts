@@ -130,6 +130,7 @@ export class Channels {
   private endOver(link: Link, cell: Cell, hop: Hop): RootEnd {
     const channel = this.context.nextId()
     this.toAbove.set(channel, { hop, link })
+    link.keep()
     hop.cleanUps.push(() => this.toAbove.delete(channel))
     return {
       report: (report) =>

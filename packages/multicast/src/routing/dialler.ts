@@ -5,7 +5,7 @@ import type { AddressBook, KnownPeer } from './address-book.js'
 import { bucketOf } from './distance.js'
 import type { Link } from './link.js'
 import type { Links } from './links.js'
-import type { View } from './view.js'
+import { MIN_WIDTH, type View } from './view.js'
 
 const MAX_DIALS = 64
 /** Counted apart, because a relay is needed most when dials to silent peers take all the others. */
@@ -16,6 +16,7 @@ const KEPT_DIRECT_DIALS = 8
 const GATEWAY_DIALS = 3
 /** Every peer of the deepest bucket has an empty bucket where this peer belongs, so each must hear from it. */
 const DEEPEST_BUCKET_LINKS = 32
+const MANY_HEARD = 32
 /** A dial that takes longer is probably to a silent peer, and nothing waits for it. */
 export const PATIENCE_MS = 1500
 /** Early enough that a relayed dial can begin before patience ends. */
@@ -133,12 +134,15 @@ export class Dialler {
     for (const known of candidates.slice(0, Math.max(0, wanted))) this.dial(known)
   }
 
-  /** For a peer that routes, or is about to. */
-  fillView(): void {
+  /**
+   * For a peer that routes, or is about to. One that `isExploring` has yet to find its deepest bucket, and with it the
+   * width of the others. Where there are many peers, it dials no more than any width allows.
+   */
+  fillView(isExploring: boolean): void {
     this.dialBootstraps(this.view.size === 0)
     for (const known of this.due([...this.book.lost.values()])) this.dial(known)
 
-    const { bucketSize } = this.context.settings
+    const most = isExploring && this.book.heard.size >= MANY_HEARD ? MIN_WIDTH : Infinity
     let firstWithRoom = 0
     while (!this.view.hasRoomIn(firstWithRoom)) firstWithRoom++
     const candidates = this.due(this.book.heardFrom(firstWithRoom).filter((known) => this.view.hasRoomIn(known.bucket)))
@@ -146,10 +150,14 @@ export class Dialler {
     candidates.sort((a, b) => a.backoffMs - b.backoffMs || a.affinity - b.affinity)
     const pending = this.pendingByBucket()
     const deepest = Math.max(this.view.deepestBucket, ...pending.keys(), ...candidates.map((known) => known.bucket))
+    const coming = new Map(pending)
+    for (const { bucket } of candidates) coming.set(bucket, (coming.get(bucket) ?? 0) + 1)
+    const farBuckets = this.view.countFar(coming)
     for (const known of candidates) {
       const underWay = pending.get(known.bucket) ?? 0
-      const wanted = known.bucket === deepest ? DEEPEST_BUCKET_LINKS : bucketSize
-      if (this.view.countIn(known.bucket) + underWay >= wanted) continue
+      const wanted =
+        known.bucket === deepest ? DEEPEST_BUCKET_LINKS : Math.min(most, this.view.widthOf(known.bucket, farBuckets))
+      if (this.view.stayingIn(known.bucket) + underWay >= wanted) continue
       pending.set(known.bucket, underWay + 1)
       this.dial(known)
     }

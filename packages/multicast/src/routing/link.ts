@@ -30,6 +30,8 @@ export class Link {
   load = 0
   /** When it last sent `prepare`. */
   preparingMs = -Infinity
+  /** Once it has been timed. It is 0 for a peer that is near. */
+  roundTripMs: number | undefined
   /** How many full peers its last view named. */
   viewSize = 0
 
@@ -42,6 +44,9 @@ export class Link {
 
   /** Until when the peer has used up its share of catch-up. */
   pullsPaidUntilMs = 0
+
+  private keptMs: number | undefined
+  private sparedMs: number | undefined
 
   /** The edition of the schema that the peer is known to have, per domain. */
   private shared: Map<string, string> | undefined
@@ -111,8 +116,26 @@ export class Link {
     return this.congested && (this.congestedBy?.includes(flowOf(cell)) ?? true)
   }
 
+  /** Something has a use for this very link, where a view could do with another of its bucket. */
   keep(): void {
+    this.neededMs = this.keptMs = this.context.nowMs
+  }
+
+  keepInView(): void {
     this.neededMs = this.context.nowMs
+  }
+
+  get isKept(): boolean {
+    return this.keptMs !== undefined && this.context.nowMs - this.keptMs < this.context.settings.linkTimeoutMs
+  }
+
+  spare(): void {
+    this.sparedMs = this.context.nowMs
+  }
+
+  /** One of its ends is crowded. It may close at any moment, so no route should begin on it. */
+  get isSpare(): boolean {
+    return this.sparedMs !== undefined && this.context.nowMs - this.sparedMs < this.context.settings.linkTimeoutMs
   }
 
   send(message: Message): void {

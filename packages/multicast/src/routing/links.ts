@@ -58,7 +58,7 @@ export class Links {
   add(id: number, peer: string, outbound: boolean, relay: string | undefined): Link {
     const link = new Link(this.context, this.schemas, id, peer, outbound, relay)
     this.byId.set(id, link)
-    this.byPeer.set(peer, [...this.to(peer), link])
+    this.byPeer.set(peer, this.to(peer).concat(link))
     link.send(this.hello())
     return link
   }

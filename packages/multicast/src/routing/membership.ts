@@ -76,6 +76,7 @@ export class Membership {
     if (this.withdraw(link)) {
       if (ending === 'unneeded') book.hear(link.contact, true)
       else book.lose(link.contact, ending !== 'lost')
+      if (link.isSpare) book.putOff(link.peer)
       if (ending === 'lost' && seeks) search.add(link.contact, false)
     }
     if (ending === 'lost' || ending === 'stopping') dialler.lost(link.peer)

@@ -4,6 +4,7 @@ import type { KnownSchemas } from '../model/schema-record.js'
 import type { Context, CoreInit } from '../runtime/context.js'
 import type { Contact, LinkMessage, RelayMessage } from '../wire/messages.js'
 import { AddressBook } from './address-book.js'
+import { Crowding } from './crowding.js'
 import { DialBack } from './dial-back.js'
 import { DialCheck } from './dial-check.js'
 import { Dialler } from './dialler.js'
@@ -11,9 +12,11 @@ import type { Link } from './link.js'
 import { Links } from './links.js'
 import { Membership } from './membership.js'
 import { Preparation } from './preparation.js'
+import { Proximity } from './proximity.js'
 import { Relays } from './relays.js'
 import { Role } from './role.js'
 import { Router, type Route } from './router.js'
+import { Scout } from './scout.js'
 import { Search } from './search.js'
 import { Splits } from './splits.js'
 import { ViewSwap } from './view-swap.js'
@@ -30,6 +33,8 @@ export interface OverlayListener {
   split: (reason: string) => void
   hasLogs: () => boolean
   hasLargeLogs: () => boolean
+  /** Those of trees and requests. */
+  linksInUse: () => Set<Link>
 }
 
 /** This peer's place among the others. It wires the parts of routing together, and hands each its inputs. */
@@ -47,6 +52,9 @@ export class Overlay {
   readonly swap: ViewSwap
   readonly router: Router
   private readonly membership: Membership
+  readonly crowding: Crowding
+  private readonly proximity: Proximity
+  private readonly scout: Scout
   private readonly standing: Role
   private settlesMs = 0
 
@@ -60,6 +68,7 @@ export class Overlay {
       greeted: (link, first) => {
         if (link.leaving) this.unsettle(0)
         this.membership.greeted(link, first)
+        this.crowding.review()
         if (first) this.splits.inform(link)
         this.standing.reconsider()
       },
@@ -85,6 +94,12 @@ export class Overlay {
     this.splits = new Splits(context, this.links, listener.split)
     this.swap = new ViewSwap(context, schemas, this.view, this.book, this.router.reroute)
     this.membership = new Membership(context, this, this.swap)
+    this.crowding = new Crowding(context, this.links, this.view, this.swap, listener.linksInUse)
+    this.scout = new Scout(context, this.view, this.dialler, this.crowding)
+    this.proximity = new Proximity(context, this.view, (link) => {
+      this.scout.onTimed(link)
+      this.router.reroute()
+    })
   }
 
   get role(): Role['name'] {
@@ -194,8 +209,14 @@ export class Overlay {
       case 'view':
         if (message.answer) this.swap.settle(link)
         if (message.answer) link.viewSize = message.contacts.length
+        if (message.answer) this.scout.onView(link, message.contacts)
         // A light stranger does not get to choose whom we dial.
         return this.hear(link.full || link.outbound ? message.contacts : [], true)
+      case 'ping':
+        return this.proximity.onPing(link, message.nonce, message.answer)
+      case 'crowded':
+        this.crowding.onAsked(link)
+        return this.standing.reconsider()
       case 'askDialBack':
         return this.dialBack.onAsk(link)
       case 'dialBack':
@@ -220,14 +241,18 @@ export class Overlay {
   tick(): void {
     const { gateway } = this.router
     const kept = this.standing.routes || this.demoted ? this.view.neighbours() : gateway === undefined ? [] : [gateway]
-    for (const link of kept) link.keep()
+    for (const link of kept) link.keepInView()
     if (this.ready) this.swap.askInTurn(kept)
     if (this.search.isWide) this.widen()
     if (this.view.size > 0) this.book.forgetOld()
+    this.standing.forgetStrangers()
     if (this.role === 'full') this.dialCheck.tick()
     this.preparation.tick()
     this.relays.tick()
     this.splits.tick(this.role === 'full' ? this.search.unreachable : [])
+    this.crowding.review()
+    if (this.role === 'full') this.proximity.tick()
+    if (this.role === 'full') this.scout.tick()
     this.links.beat()
     this.standing.reconsider()
   }

@@ -66,6 +66,11 @@ export class Requests {
     return this.pending.size
   }
 
+  /** Those that owe an answer. */
+  get links(): Link[] {
+    return Array.from(this.pending.values(), ({ link }) => link)
+  }
+
   /** `onAnswer` is never called before this returns. */
   ask(cell: Cell, question: Question, onAnswer: Respond): void {
     if (this.escort?.(cell, question, this.deferred(onAnswer)) !== true)

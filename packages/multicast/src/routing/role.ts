@@ -93,6 +93,13 @@ export class Role {
     this.parts.router.viewChanged()
   }
 
+  /** In a large network its neighbours can name others at any time, and those are more likely to live. */
+  forgetStrangers(): void {
+    const { view, book, search } = this.parts
+    if (this.name === 'full' && view.isNarrow && !search.isWide)
+      book.forgetUntried((bucket) => view.isFar(bucket) && !view.hasRoomIn(bucket))
+  }
+
   readonly reconsider = (): void => this.context.defer('advanceOverlay', this.advance)
 
   /** Whether this peer is full, or on its way there. */
@@ -134,7 +141,7 @@ export class Role {
     else if (search.advance()) this.awaitVouches()
     if (this.name === 'leaving') return
     this.giveWayIfDue()
-    if (this.routes) dialler.fillView()
+    if (this.routes) dialler.fillView(this.name === 'light' && !this.ready && this.isFilling())
     else if (router.gateway === undefined) dialler.findGateway()
 
     if (this.context.listens && !this.routes) dialBack.askIfDue(this.witnesses())
@@ -142,6 +149,7 @@ export class Role {
     if (this.name === 'light' && this.routes && this.isViewComplete() && this.isPrepared()) this.turnFull()
     if (!this.ready && this.hasJoined()) {
       this.ready = true
+      this.forgetStrangers()
       this.context.emit({ type: 'ready' })
     }
     this.reportConnection()

@@ -1,8 +1,9 @@
 import type { Digest } from '../base/cryptography.js'
 import { isLaterCell, type Cell } from '../model/cell.js'
 import type { Context } from '../runtime/context.js'
-import { compareDistance } from './distance.js'
+import { bucketOf, compareDistance } from './distance.js'
 import { preferDirect, type Link } from './link.js'
+import { nearestToward } from './proximity.js'
 import type { Search } from './search.js'
 import type { View } from './view.js'
 
@@ -29,7 +30,9 @@ export class Router {
   route(key: Digest): Route {
     const { role, view, search } = this.parts
     if (role !== 'full') return this.gateway ?? 'none'
-    return view.nextHop(key) ?? (search.knowsCloser(key) ? 'none' : 'root')
+    const closest = view.closestTo(key)
+    if (closest === undefined) return search.knowsCloser(key) ? 'none' : 'root'
+    return this.hasChoice(key, closest) ? nearestToward(key, closest, view.routesIn(closest.bucket)) : closest
   }
 
   /** Among full peers, the way to a domain's servers leads around the first release. */
@@ -41,6 +44,11 @@ export class Router {
     if (!isLaterCell(cell) || role !== 'full' || typeof route !== 'object' || !route.isFirstRelease) return route
     const closest = view.byDistance(key).find((link) => !link.isFirstRelease)
     return closest !== undefined && compareDistance(key, closest.position, context.position) < 0 ? closest : 'root'
+  }
+
+  /** Only in the key's own bucket is every peer closer to it. Beyond the far ones, the closest is likely to be the root. */
+  private hasChoice(key: Digest, { bucket }: Link): boolean {
+    return this.parts.view.isFar(bucket) && bucket === bucketOf(this.context.position, key)
   }
 
   /** Or the role has. */

@@ -52,7 +52,7 @@ export class ViewSwap {
 
   /** A peer has left the bucket. */
   refill(bucket: number): void {
-    const room = this.context.settings.bucketSize - this.view.countIn(bucket)
+    const room = this.view.widthOf(bucket) - this.view.stayingIn(bucket)
     if (room <= 0) return
     const wasFull = room === 1
     const neighbours = this.view.neighbours()
@@ -65,8 +65,10 @@ export class ViewSwap {
   }
 
   ask(link: Link): void {
-    const buckets = Array.from({ length: Math.max(0, this.view.deepestBucket) }, (_, bucket) => bucket)
-    const filledBuckets = buckets.filter((bucket) => this.view.countIn(bucket) >= this.context.settings.bucketSize)
+    const filledBuckets: number[] = []
+    for (let bucket = 0, deepest = this.view.deepestBucket; bucket < deepest; bucket++) {
+      if (!this.view.hasRoomIn(bucket)) filledBuckets.push(bucket)
+    }
     this.await(link)
     link.send({ type: 'askView', filledBuckets })
   }
@@ -90,18 +92,25 @@ export class ViewSwap {
   answer(asker: Link, filledBuckets: number[]): void {
     const filled = new Set(filledBuckets)
     const buckets = new Map<number, Link[]>()
-    const mayBeWanted = (ours: number): boolean => ours === asker.bucket || !filled.has(Math.min(ours, asker.bucket))
-    for (const link of this.view.linksIn(mayBeWanted)) {
-      const bucket = link.bucketFor(asker)
-      if (link.peer === asker.peer || filled.has(bucket)) continue
-      obtain(buckets, bucket, () => []).push(link)
+    for (let ours = 0, deepest = this.view.deepestBucket; ours <= deepest; ours++) {
+      if (ours !== asker.bucket && filled.has(Math.min(ours, asker.bucket))) continue
+      for (const link of this.view.linksIn(ours)) {
+        const bucket = link.bucketFor(asker)
+        if (link.peer !== asker.peer && !filled.has(bucket)) obtain(buckets, bucket, () => []).push(link)
+      }
     }
-    const contacts = [...buckets.values()]
-      .flatMap((links) =>
-        links.sort((a, b) => a.affinityFor(asker) - b.affinityFor(asker)).slice(0, CONTACTS_PER_BUCKET),
+    // A peer that has been a neighbour for a while may be scouting for near peers.
+    const lengthOf = (link: Link): number =>
+      asker.roundTripMs === undefined ? 0 : (link.roundTripMs ?? Number.MAX_VALUE)
+    const named: Link[] = []
+    for (const links of buckets.values()) {
+      named.push(
+        ...links
+          .sort((a, b) => lengthOf(a) - lengthOf(b) || a.affinityFor(asker) - b.affinityFor(asker))
+          .slice(0, CONTACTS_PER_BUCKET),
       )
-      .slice(0, WIRE_LIMITS.contactsPerView)
-      .map((link) => link.contact)
+    }
+    const contacts = named.slice(0, WIRE_LIMITS.contactsPerView).map((link) => link.contact)
     asker.send({ type: 'view', contacts: [...contacts, ...this.missedBy(asker)], answer: true })
   }
 

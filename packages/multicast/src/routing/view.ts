@@ -3,13 +3,21 @@ import type { Context } from '../runtime/context.js'
 import { bucketOf, compareDistance } from './distance.js'
 import type { Link } from './link.js'
 
+/** The links that a peer dials into all its far buckets together, and into one of them at least. */
+const FAR_LINKS = 24
+export const MIN_WIDTH = 3
+/** The links that lie beyond a far bucket at least, in full buckets. */
+const NEAR_BUCKETS = 1.5
+
 /**
- * The linked full peers, by bucket. The first `bucketSize` of each bucket, direct ones first, are the neighbours,
+ * The linked full peers, by bucket. The first `bucketSize` of each bucket are the neighbours,
  * which routes go through. Greedy routing ends at the closest peer as long as no bucket that could be filled is empty.
  */
 export class View {
   private readonly buckets: Link[][] = []
   private readonly byPeer = new Map<string, Link>()
+  /** How many of the first buckets have so many links beyond them that none of theirs holds this peer's logs. */
+  farBuckets = 0
 
   constructor(private readonly context: Context) {}
 
@@ -34,9 +42,20 @@ export class View {
     if (previous !== undefined) this.remove(previous)
     this.byPeer.set(link.peer, link)
     while (this.buckets.length <= link.bucket) this.buckets.push([])
-    const bucket = this.bucket(link.bucket)
-    bucket.push(link)
-    bucket.sort((a, b) => Number(b.isDirect) - Number(a.isDirect) || a.affinity - b.affinity)
+    this.bucket(link.bucket).push(link)
+    this.rank(link.bucket)
+    this.farBuckets = this.countFar()
+  }
+
+  /** Puts a bucket in order: direct links first, then the shortest, then by affinity. */
+  rank(index: number): void {
+    const bucket = this.bucket(index)
+    // Where all are near, one that is not yet timed is likely to be so too.
+    const untimedMs = bucket.some((link) => link.roundTripMs) ? Number.MAX_VALUE : 0
+    const lengthOf = (link: Link): number => (this.isFar(index) ? (link.roundTripMs ?? untimedMs) : 0)
+    bucket.sort(
+      (a, b) => Number(b.isDirect) - Number(a.isDirect) || lengthOf(a) - lengthOf(b) || a.affinity - b.affinity,
+    )
   }
 
   remove(link: Link): boolean {
@@ -44,6 +63,7 @@ export class View {
     this.byPeer.delete(link.peer)
     const bucket = this.bucket(link.bucket)
     bucket.splice(bucket.indexOf(link), 1)
+    this.farBuckets = this.countFar()
     return true
   }
 
@@ -55,18 +75,51 @@ export class View {
     return [...this.byPeer.values()]
   }
 
-  /** Those in the buckets that pass `test`. */
-  linksIn(test: (bucket: number) => boolean): Link[] {
-    return this.buckets.filter((_, bucket) => test(bucket)).flat()
+  /** The neighbours first. */
+  linksIn(bucket: number): readonly Link[] {
+    return this.bucket(bucket)
+  }
+
+  isFar(bucket: number): boolean {
+    return bucket < this.farBuckets
+  }
+
+  /** How many buckets will be far once each has as many more links as are `coming`. */
+  countFar(coming?: ReadonlyMap<number, number>): number {
+    let bucket = Math.max(this.buckets.length, ...(coming?.keys() ?? []))
+    for (let beyond = 0; bucket > 0; bucket--) {
+      beyond += this.countIn(bucket) + (coming?.get(bucket) ?? 0)
+      if (beyond >= NEAR_BUCKETS * this.context.settings.bucketSize) break
+    }
+    return bucket
+  }
+
+  /** Whether the network is so large that far buckets are narrower than near ones. */
+  get isNarrow(): boolean {
+    return this.widthOf(0) < this.context.settings.bucketSize
+  }
+
+  /** How many links it dials into a bucket. The larger the network, the fewer for each far one. */
+  widthOf(bucket: number, farBuckets = this.farBuckets): number {
+    const { bucketSize } = this.context.settings
+    if (bucket >= farBuckets) return bucketSize
+    return Math.min(bucketSize, Math.max(MIN_WIDTH, Math.floor(FAR_LINKS / farBuckets)))
   }
 
   countIn(bucket: number): number {
     return this.buckets[bucket]?.length ?? 0
   }
 
+  /** Those that are not about to be closed. */
+  stayingIn(bucket: number): number {
+    let count = 0
+    for (const link of this.bucket(bucket)) if (!link.isSpare) count++
+    return count
+  }
+
   /** The deepest bucket always has, since each peer in it may have no other link to this side. */
   hasRoomIn(bucket: number): boolean {
-    return this.countIn(bucket) < this.context.settings.bucketSize || bucket >= this.deepestBucket
+    return this.stayingIn(bucket) < this.widthOf(bucket) || bucket >= this.deepestBucket
   }
 
   /** From the nearest bucket outward. */
@@ -75,12 +128,12 @@ export class View {
   }
 
   /** The neighbour closest to `key`, if one is closer than this peer. */
-  nextHop(key: Digest): Link | undefined {
-    const { position, settings } = this.context
+  closestTo(key: Digest): Link | undefined {
+    const { position } = this.context
     let best: Link | undefined
     // A peer in an earlier bucket differs from the key at a bit where this peer agrees with it.
     for (let index = bucketOf(position, key); index < this.buckets.length && best === undefined; index++) {
-      for (const link of this.bucket(index).slice(0, settings.bucketSize)) {
+      for (const link of this.routesIn(index)) {
         if (compareDistance(key, link.position, best?.position ?? position) < 0) best = link
       }
     }
@@ -90,6 +143,13 @@ export class View {
   /** All linked full peers, the closest to `key` first. */
   byDistance(key: Digest): Link[] {
     return this.links().sort((a, b) => compareDistance(key, a.position, b.position))
+  }
+
+  /** The neighbours that a route may take. */
+  routesIn(bucket: number): Link[] {
+    const neighbours = this.bucket(bucket).slice(0, this.context.settings.bucketSize)
+    const staying = neighbours.filter((link) => !link.isSpare)
+    return staying.length > 0 ? staying : neighbours
   }
 
   private bucket(index: number): Link[] {

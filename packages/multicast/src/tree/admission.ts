@@ -2,6 +2,7 @@ import { Quota } from '../base/quota.js'
 import type { Cell } from '../model/cell.js'
 import { compareDistance } from '../routing/distance.js'
 import type { Link } from '../routing/link.js'
+import { regionsBetween } from '../routing/proximity.js'
 import type { Context } from '../runtime/context.js'
 import { treesFor, type Child, type ChildQuotas } from './child.js'
 import { isBusy } from './shedding.js'
@@ -10,12 +11,17 @@ import type { Tree } from './tree.js'
 /** In an index tree, those that send the most take only these shares of the children that a peer may have. */
 const SHARES = { root: 1 / 2, homeRoot: 1 / 4 }
 
+/** Time for a child to dial the sibling that it was handed to. */
+const HANDING_MS = 3000
+
 /** How many children this peer takes: in all, from one peer, and in one tree. */
 export class Admission implements ChildQuotas {
   readonly children: Quota
   readonly filterWeight: Quota
+  /** The children that were lately handed on, each with what to do if it stays. */
+  private readonly handed = new Map<Child, { atMs: number; handAgain: () => void }>()
 
-  constructor(private readonly context: Pick<Context, 'peer' | 'settings' | 'load'>) {
+  constructor(private readonly context: Pick<Context, 'peer' | 'settings' | 'load' | 'nowMs'>) {
     const { settings } = context
     this.children = new Quota(settings.maxChildren, settings.maxChildrenPerPeer)
     this.filterWeight = new Quota(settings.maxFilterWeight, settings.maxFilterWeightPerPeer)
@@ -38,7 +44,7 @@ export class Admission implements ChildQuotas {
    * Hands the child farthest from the key to the closer siblings in turn. Those are seldom handed on themselves, where
    * a far one soon would be, with all that it had adopted, and the tree would grow long chains.
    */
-  boundFanOut(tree: Tree, children: ReadonlyMap<Link, Child>, isHomeRoot: boolean): void {
+  boundFanOut(tree: Tree, children: ReadonlyMap<Link, Child>, isHomeRoot: boolean, failed?: Child): void {
     const share = !tree.cell.tapped ? 1 : isHomeRoot ? SHARES.homeRoot : tree.isRoot ? SHARES.root : 1
     const bound = Math.max(2, share * this.context.settings.maxFullChildren)
     if (children.size <= bound) return
@@ -48,11 +54,30 @@ export class Admission implements ChildQuotas {
     if (farthest === undefined) return
     // One that states no capacity counts as an equal.
     const burdenOf = ({ adopted, link }: Child): number => (adopted + 1) / (link.capacity || this.context.load.capacity)
+    const detourOf = ({ link }: Child): number => regionsBetween(link, farthest.link)
     const [sibling] = siblings
-      .slice(siblings.length >>> 1)
-      .sort((a, b) => Number(isBusy(a.link)) - Number(isBusy(b.link)) || burdenOf(a) - burdenOf(b))
+      .filter((child) => child !== failed)
+      .slice((siblings.length - Number(failed !== undefined)) >>> 1)
+      .sort(
+        (a, b) =>
+          Number(isBusy(a.link)) - Number(isBusy(b.link)) || detourOf(a) - detourOf(b) || burdenOf(a) - burdenOf(b),
+      )
     if (sibling !== undefined) sibling.adopted++
     farthest.redirected = true
     farthest.link.send({ type: 'redirect', cell: tree.cell, sibling: sibling?.link.contact })
+    const handAgain = (): void => {
+      farthest.redirected = false
+      if (children.get(farthest.link) === farthest) this.boundFanOut(tree, children, isHomeRoot, sibling)
+    }
+    this.handed.set(farthest, { atMs: this.context.nowMs, handAgain })
+  }
+
+  /** A child that is still here could not reach its sibling, or was turned away there. */
+  tick(): void {
+    for (const [child, { atMs, handAgain }] of [...this.handed]) {
+      if (this.context.nowMs - atMs < HANDING_MS) continue
+      this.handed.delete(child)
+      handAgain()
+    }
   }
 }

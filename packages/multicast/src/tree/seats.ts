@@ -13,7 +13,7 @@ const DEPUTY_SHARE = 7 / 16
 /**
  * Whom the root of an index tree gives a new member for a parent. Few peers are in such a tree, so the way to its key
  * leads through peers that would only forward. The root seats the first members itself, and then fills up its
- * closest neighbours, the deputies, one after the other.
+ * closest neighbours, the deputies, one after the other from the nearest on.
  */
 export class Seats {
   private readonly given = createCache<number>(MAX_CELLS)
@@ -45,6 +45,7 @@ export class Seats {
       .byDistance(context.keyOf(cell))
       .filter((link) => !link.isFirstRelease)
       .slice(0, this.deputyCount)
+      .sort((a, b) => (a.roundTripMs ?? 0) - (b.roundTripMs ?? 0))
     return deputies[Math.floor((seat - ownSeats) / maxFullChildren) % deputies.length]?.contact ?? context.contact
   }
 

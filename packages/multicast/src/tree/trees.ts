@@ -128,6 +128,7 @@ export class Trees implements Forest {
 
   tick(): void {
     for (const { tree } of this.places.values()) tree.tick()
+    this.admission.tick()
     this.shedding.tick(this.all())
   }
 

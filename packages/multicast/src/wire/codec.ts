@@ -76,6 +76,8 @@ export class Codec {
     if (view) return { type: 'view', contacts: this.contacts(view.contacts), answer: view.answer }
     if (askDialBack) return { type: 'askDialBack' }
     if (dialBack) return { type: 'dialBack', reached: dialBack.reached }
+    if (envelope.ping) return { type: 'ping', ...envelope.ping }
+    if (envelope.crowded) return { type: 'crowded' }
     if (envelope.prepare) return { type: 'prepare' }
     if (envelope.prepared) return { type: 'prepared', ...envelope.prepared }
     if (schema) return { type: 'schema', record: SchemaRecord.verify(this.cryptography, schema) }

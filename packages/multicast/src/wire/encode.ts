@@ -25,6 +25,8 @@ function bodyOf(message: Message): wire.Envelope {
     case 'hello':
     case 'heartbeat':
     case 'view':
+    case 'ping':
+    case 'crowded':
     case 'askDialBack':
     case 'dialBack':
     case 'prepare':

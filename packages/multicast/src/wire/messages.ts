@@ -269,6 +269,10 @@ export type LinkMessage =
   /** Asks for the full peers that fall outside the asker's `filledBuckets`. */
   | { type: 'askView'; filledBuckets: number[] }
   | { type: 'view'; contacts: Contact[]; answer: boolean }
+  /** Times the link. */
+  | { type: 'ping'; nonce: number; answer: boolean }
+  /** The sender has too many links, and asks that this one be closed. */
+  | { type: 'crowded' }
   | { type: 'askDialBack' }
   | { type: 'dialBack'; reached: boolean }
   /** Answers `prepare`. */
