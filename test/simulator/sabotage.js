@@ -12,6 +12,7 @@ import { KeyCellWatch } from '../../packages/multicast/dist/delivery/key-cell-wa
 import { KeyFollower } from '../../packages/multicast/dist/delivery/key-follower.js'
 import { LiveView } from '../../packages/multicast/dist/delivery/live-view.js'
 import { Subscription } from '../../packages/multicast/dist/delivery/subscription.js'
+import { Cursor } from '../../packages/multicast/dist/delivery/cursor.js'
 import { Generations } from '../../packages/multicast/dist/delivery/generations.js'
 import { Readers } from '../../packages/multicast/dist/delivery/readers.js'
 import { ShardRoot } from '../../packages/multicast/dist/replica/shard-root.js'
@@ -247,6 +248,7 @@ const PATCHES = {
   splitting: [Splitter, 'relieve', () => () => undefined],
   'shard-readers': [Readers, 'openUpTo', readOnlyHomeLogs],
   generations: [Generations, 'allows', () => () => true],
+  'late-generations': [Cursor, 'lateGenerationIn', () => () => Infinity],
   'shard-reports': [ShardRoot, 'tick', () => () => undefined],
   predecessor: [Root, 'hasPredecessor', () => () => true],
 }

@@ -17,6 +17,7 @@ export class Trial extends World {
   constructor({ beyond, domain = DOMAIN, ...options } = {}) {
     super(options)
     this.domain = domain
+    this.beyond = beyond
     this.record = new Record(this, { beyond })
   }
 

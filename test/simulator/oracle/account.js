@@ -42,7 +42,7 @@ export class Account {
     this.#holders = holders
     this.#latest = latest
     this.#publications = publications
-    this.#order = new Order(cuts, holders)
+    this.#order = new Order(cuts, holders, process.peer)
     this.#beganAtWallMs = process.wallMs
     this.#sinceMs = options.replay?.sinceMs
     this.#isFetch = options.fetch === true

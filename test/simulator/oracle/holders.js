@@ -8,7 +8,7 @@ const DEFAULT_REPLICAS = 2
 
 /**
  * Who holds an event, and who still knows of it. It notes in each publication's `batch` the `places` where it was seen,
- * as `{ epoch, position, peer }`, and its `sightings`: per epoch, at which `peers` it was first seen, and `atMs`.
+ * as `{ log, epoch, position, peer }`, and its `sightings`: per epoch, at which `peers` it was first seen, and `atMs`.
  */
 export class Holders {
   #world
@@ -33,9 +33,9 @@ export class Holders {
     const places = []
     for (const process of this.#processes) {
       if (process.endedAtMs < batch.publishedAtMs) continue
-      for (const { epoch, entries } of process.segments(batch.publishedAtMs - process.startedAtMs - 1)) {
+      for (const { log, epoch, entries } of process.segments(batch.publishedAtMs - process.startedAtMs - 1)) {
         const entry = entries.find((candidate) => this.#firstIdOf(epoch, candidate) === batch.firstId)
-        if (entry !== undefined) places.push({ epoch, position: entry.position, peer: process.peer })
+        if (entry !== undefined) places.push({ log, epoch, position: entry.position, peer: process.peer })
       }
     }
     this.#note(batch, places)
@@ -73,10 +73,10 @@ export class Holders {
     const segments = this.#world.livePeers.flatMap((peer) =>
       peer.process.segments(-Infinity).map((segment) => ({ ...segment, peer })),
     )
-    for (const { epoch, entries, peer } of segments) {
+    for (const { log, epoch, entries, peer } of segments) {
       for (const entry of entries) {
         const id = this.#firstIdOf(epoch, entry)
-        copies.set(id, [...(copies.get(id) ?? []), { epoch, position: entry.position, peer }])
+        copies.set(id, [...(copies.get(id) ?? []), { log, epoch, position: entry.position, peer }])
       }
     }
     const holdersOf = (batch) => {

@@ -2,10 +2,13 @@
 export class Order {
   #cuts
   #holders
+  #reader
+  #arrivedAtMs = new Map()
   /** Per publishing process, what has arrived, sorted by when it was published. */
   #arrived = new Map()
 
-  constructor(cuts, holders) {
+  constructor(cuts, holders, reader) {
+    this.#reader = reader
     this.#cuts = cuts
     this.#holders = holders
   }
@@ -16,12 +19,22 @@ export class Order {
     this.#arrived.set(publication.process, arrived)
     const slot = arrived.findLastIndex((earlier) => earlier.id < publication.id) + 1
     const overtakers = arrived.slice(slot)
+    this.#arrivedAtMs.set(publication.batch, this.#reader.world.nowMs)
     arrived.splice(slot, 0, publication)
     if (overtakers.length === 0) return overtakers
     const { holdersOf } = this.#holders.census()
     for (const { batch } of [publication, ...overtakers]) holdersOf(batch)
     const isExcused = (early) => [...early.sightings].some((sighting) => this.#wasCutOff(publication.batch, sighting))
-    return overtakers.filter(({ batch }) => !isExcused(batch))
+    return overtakers.filter(({ batch }) => !isExcused(batch) && !this.#wasOutOfReach(publication.batch, batch))
+  }
+
+  /** Beyond the conditions: the two lie in different shards, and the reader could not have had the late one's when the early one came. */
+  #wasOutOfReach(late, early) {
+    const sharesLog = late.places.some(({ log }) => early.places.some((place) => place.log === log))
+    if (!this.#reader.world.beyond || sharesLog) return false
+    const atMs = this.#arrivedAtMs.get(early)
+    const holders = late.places.map(({ peer }) => peer)
+    return late.allHoldersDownAtMs <= atMs || this.#cuts.part(holders, [this.#reader], atMs, atMs)
   }
 
   /** Another root took the late batch, and its holders were apart from those of this segment when the early one came. */

@@ -2,7 +2,7 @@ import { isBookmark } from '@siftcast/multicast'
 import { homeCellOf } from '@siftcast/schema'
 import { expect } from 'chai'
 import { Position } from '../../../packages/multicast/dist/format/generated/siftcast.js'
-import { DOMAIN, fetchOptions, schemaOf, signerOf, where } from '../domain.js'
+import { DOMAIN, fetchOptions, schemaOf, where } from '../domain.js'
 import { playFirstRelease } from '../oracle/first-release.js'
 import { sabotage } from '../sabotage.js'
 import { homeRootsOf, reshard } from '../world/splits.js'
@@ -15,7 +15,7 @@ function stageCrowd({ crowd = 3, ...options } = {}) {
   const staged = stage({ wire: 'direct', ...options })
   const { trial, publisher, full } = staged
   const home = homeCellOf(publisher.signer)
-  const names = Array.from({ length: 200 }, (_, at) => `q${at}`).filter((name) => homeCellOf(signerOf(name)) === home)
+  const names = Array.from({ length: 200 }, (_, at) => `q${at}`).filter((name) => homeCellOf(name) === home)
   const others = names.slice(0, crowd).map((name, at) => trial.join({ name, light: true, bootstrap: [full[at]] }))
   trial.open(others)
   const publishers = [publisher, ...others]
@@ -133,6 +133,37 @@ describe('simulated: hot cells', () => {
     expect(moveBehindItsBack()).to.eql([])
     expect(without('generations', moveBehindItsBack)).to.eql(['disordered'])
     expect(without('shard-readers', moveBehindItsBack)).to.eql(['missing'])
+  })
+
+  function moveOnBothSides() {
+    const { trial, full, subscriber, publisher, publishAll, spread } = stageCrowd({ peers: 8, crowd: 0 })
+    trial.subscribe(subscriber)
+    publishAll()
+    spread(3)
+    const [root] = trial.holdersOf(publisher)
+    const near = [root, ...full.filter((peer) => peer !== root && peer !== full.at(-1)).slice(0, 3)]
+    const writers = ['q1', 'q2'].map((name) => trial.join({ name, signer: publisher.signer, light: true, bootstrap: [root] }))
+    trial.open(writers)
+    trial.network.partition([...near, ...writers])
+    trial.run(10_000)
+    const rootsAmong = (isNear) => homeRootsOf(trial).find(({ peer }) => near.includes(peer) === isNear)
+    for (const shards of [0, 2, 0, 3, 0]) {
+      for (const writer of writers) trial.publish(writer)
+      trial.publish(publisher)
+      reshard(rootsAmong(true), shards)
+      for (const each of [shards, 1, shards]) {
+        reshard(rootsAmong(false), each)
+        trial.run(1000)
+      }
+    }
+    trial.network.heal()
+    trial.converge()
+    return kindsOf(trial)
+  }
+
+  it('keeps that order among the events that a partition gives back, when both sides have split and merged', () => {
+    expect(moveOnBothSides()).to.eql([])
+    expect(without('late-generations', moveOnBothSides)).to.eql(['disordered'])
   })
 
   it('fetches, replays and counts a history that lies in shards, after all peers have restarted', () => {

@@ -30,6 +30,7 @@ export type TimerName =
   | 'readKeptSpans'
   | 'pullAgain'
   | 'awaitMissingSegment'
+  | 'awaitLateSegments'
   | 'readValuesAgain'
   | 'expireValues'
   | 'requestAgain'

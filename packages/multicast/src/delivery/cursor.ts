@@ -44,7 +44,7 @@ export interface Mark {
 export class Cursor {
   /** The newest generation whose marker it has seen. */
   markedAt = 0
-  /** In order of epoch, which is the order to read them in. */
+  /** In order of epoch, which within a generation is the order to read them in. */
   private marks: Mark[] = []
   /** The segments before this epoch have been read, and have no marks. */
   private floor = ''
@@ -91,10 +91,15 @@ export class Cursor {
     return this.listedTo < this.newestFrom ? { from: this.listedTo, to: this.newestFrom } : undefined
   }
 
-  /** The first segment that has more to read. */
+  /** The first segment that has more to read, of the earliest generation that has one. */
   next(): Mark | undefined {
-    const mark = this.marks.find(({ position, supplied = 0 }) => position < supplied)
-    return mark === undefined || this.isBeyondListing(mark) ? undefined : mark
+    let next: Mark | undefined
+    for (const mark of this.marks) {
+      if (mark.position >= (mark.supplied ?? 0) || this.isBeyondListing(mark)) continue
+      if (next === undefined || mark.generation < next.generation) next = mark
+      if (this.markedAt === 0) break
+    }
+    return next
   }
 
   find(epoch: string): Mark | undefined {
@@ -110,6 +115,14 @@ export class Cursor {
   lacksBefore(generation: number): boolean {
     const isUnread = (mark: Mark): boolean => mark.generation < generation && mark.position < mark.known
     return this.unlisted !== undefined || this.marks.some(isUnread)
+  }
+
+  /** The earliest generation under which these heads have entries that a marker had ruled out, if they have any. */
+  lateGenerationIn(heads: Head[]): number {
+    const isLate = ({ epoch, length, sharding }: Head): boolean =>
+      sharding?.marker !== true && epoch >= this.floor && length > (this.find(epoch)?.known ?? 0)
+    const generations = heads.filter(isLate).map(({ sharding }) => sharding?.generation ?? 0)
+    return Math.min(...generations.filter((generation) => generation < this.markedAt))
   }
 
   skipBefore(generation: number): void {
@@ -226,12 +239,12 @@ export class Cursor {
   private supply(heads: Head[], nowMs: number): void {
     let generation = 0
     for (const { epoch, length, open, sharding } of heads) {
-      // Segments are read in order, so none counts as of an earlier generation than one before it.
+      // One that names none was begun by a root that had yet to learn of those before it.
       generation = Math.max(generation, sharding?.generation ?? 0)
       if (sharding?.marker === true) this.markedAt = Math.max(this.markedAt, sharding.generation)
       if (epoch < this.floor) continue
       const mark = this.find(epoch) ?? this.add(epoch, open)
-      mark.generation = generation
+      mark.generation = sharding?.generation ?? generation
       mark.isMarker = sharding?.marker === true
       if (mark.isMarker || mark.generation < this.readBefore) mark.position = Math.max(mark.position, length)
       mark.supplied = length

@@ -1,7 +1,7 @@
 import { newerOf, shardingOf, WHOLE, type Sharding } from '../model/sharding.js'
 import type { Context } from '../runtime/context.js'
 import type { Head } from '../wire/messages.js'
-import type { Mark } from './cursor.js'
+import type { Cursor, Mark } from './cursor.js'
 import { PATIENCE_IN_WINDOWS, type Reader } from './reader.js'
 
 /** The feed, as the generations of one home cell see it. */
@@ -20,6 +20,7 @@ export class Generations {
   private isHeldBack = false
   /** Since when it has waited for a marker. */
   private missingSinceMs: number | undefined
+  private restsUntilMs = -Infinity
 
   constructor(
     private readonly context: Context,
@@ -28,8 +29,14 @@ export class Generations {
     public passed: number,
   ) {}
 
-  learn(heads: Head[]): void {
+  /** Before the `cursor` does. What a partition gives back comes log by log, so the others are given time to follow. */
+  learn(heads: Head[], cursor: Cursor | undefined): void {
+    const { nowMs, settings } = this.context
     this.sharding = newerOf(this.sharding, shardingOf(heads))
+    const late = cursor !== undefined && cursor.markedAt > 0 ? cursor.lateGenerationIn(heads) : Infinity
+    if (late === Infinity) return
+    this.passed = Math.min(this.passed, Math.max(0, late - 1))
+    this.restsUntilMs = nowMs + settings.predecessorWaitMs
   }
 
   /** After a no, the reader is told to catch up in time. */
@@ -48,8 +55,12 @@ export class Generations {
     this.isHeldBack = false
   }
 
+  private readonly advanceSoon = (): void => this.onAdvanced()
+
   private readonly advance = (): void => {
     if (!this.isHeldBack) return
+    const restMs = this.restsUntilMs - this.context.nowMs
+    if (restMs > 0) return this.context.onceAfter('awaitLateSegments', restMs, this.advanceSoon)
     const readers = this.owner.readers().slice(0, 1 + this.sharding.widest)
     const [home] = readers
     const due = Math.min(...readers.map(({ cursor }) => cursor?.next()?.generation ?? Infinity))

@@ -88,7 +88,7 @@ export class Readers {
     const home = log % HOME_CELLS
     const [reader, generations] = [this.all[log], this.generations[home]]
     if (reader === undefined || generations === undefined) return
-    generations.learn(heads)
+    generations.learn(heads, reader.cursor)
     const { generation, widest, dormant } = generations.sharding
     if (log === home && reader.cursor === undefined) this.beganAt[home] = generations.passed = generation
     if (!dormant || generation > (this.beganAt[home] ?? 0)) this.openUpTo(widest)

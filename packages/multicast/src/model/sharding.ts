@@ -28,7 +28,7 @@ export const WHOLE: Readonly<Sharding> = {
   marker: false,
 }
 
-/** The newest that these segments or heads name. Two sides of a partition may disagree on one generation. */
+/** The newest that these segments or heads name. */
 export function shardingOf(segments: readonly { sharding?: Sharding | undefined }[]): Sharding {
   let newest = WHOLE
   for (const { sharding } of segments) if (sharding !== undefined) newest = newerOf(newest, sharding)

@@ -105,6 +105,7 @@ export function auditOf(
     const eventsOf = (entry: LogEntry) => () =>
       log.batchOf(entry).events.map(({ data, removed }) => data ?? removed?.data)
     return {
+      log: log.cell.id,
       epoch,
       length,
       entries: audited.map((entry) => ({ position: entry.position, id: entry.id, events: eventsOf(entry) })),

@@ -20,7 +20,9 @@ const CALM_MS = 15_000
 /** Each generation costs a message in every shard's tree. */
 const SPACING_MS = 1000
 /** How far another peer's word can move the generation at once. */
-const MAX_LEAP = 2 ** 20
+const MAX_LEAP = 2 ** 32
+/** A generation follows the last by a random step of so many hex digits, so two sides of a partition draw different ones. */
+const STEP_DIGITS = 3
 
 export interface SplitterParts {
   context: Context
@@ -161,17 +163,17 @@ export class Splitter {
   private begin(news: Partial<Sharding>): void {
     const { sharding, claimed, context, log } = this
     const shards = this.maySplit ? (news.shards ?? sharding.shards) : 0
-    const generation = Math.max(sharding.generation, claimed.generation) + 1
+    const generation = Math.max(sharding.generation, claimed.generation) + 1 + parseInt(context.draw().slice(0, STEP_DIGITS), 16)
     const widest = Math.max(sharding.widest, claimed.widest, shards)
     if (shards > 0 && sharding.shards === 0) context.counters.cellSplits++
     if (shards === 0 && sharding.shards > 0) context.counters.cellMerges++
     this.isChanging = true
     this.markers = log.markers + 1
     this.claimed = { generation: 0, widest: 0, isActive: false }
-    run(this.changing({ ...sharding, dormant: false, ...news, generation, shards, widest }))
+    run(this.changing({ ...sharding, dormant: false, ...news, generation, shards, widest }, claimed.generation))
   }
 
-  private *changing(sharding: Sharding): Steps {
+  private *changing(sharding: Sharding, after: number): Steps {
     const { context, log, root } = this
     const { generation, widest } = this.sharding
     const seal = (cell: Cell) => (respond: Respond) =>
@@ -182,10 +184,9 @@ export class Splitter {
       for (const cell of shardsOf(log.cell, sharding.widest)) this.persist(seal(cell), onSealed)
       onSealed()
     })
-    // A shard may have named a generation that its root began and never proclaimed.
     yield* wait((done) =>
       this.persist(
-        (respond) => root.proclaim({ type: 'seal', sharding, after: sharding.generation - 2 }, respond),
+        (respond) => root.proclaim({ type: 'seal', sharding, after }, respond),
         done,
       ),
     )

@@ -88,6 +88,8 @@ export interface SubscriptionStatus {
 }
 
 export interface SegmentAudit {
+  /** The id of its cell. */
+  log: string
   epoch: string
   length: number
   /** `id` begins with the publisher's. `events` decodes the entry. */
