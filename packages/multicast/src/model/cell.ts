@@ -123,6 +123,17 @@ export function indexIdOf(hasher: Hasher, index: Index): string {
   return shortHash(hasher, index.definition)
 }
 
+/** By their first bytes, the keys of shards lie evenly apart, or some would have one root by chance. Wire format. */
 export function keyOf(hasher: Hasher, cell: Cell): Digest {
-  return hasher.sha256(keyMaterial(cell.domain, cell.index, cell.number))
+  const hashOf = (number: number): Digest => hasher.sha256(keyMaterial(cell.domain, cell.index, number))
+  const shard = shardOf(cell)
+  if (shard === 0) return hashOf(cell.number)
+  const [origin, ordinal] = cell.index === HOME_INDEX ? [0, cell.number - HOME_CELLS] : [inShard(cell, 0).number, shard]
+  return String.fromCharCode(hashOf(origin).charCodeAt(0) ^ reversed(ordinal)) + hashOf(cell.number).slice(1)
+}
+
+function reversed(byte: number): number {
+  let result = 0
+  for (let bit = 0; bit < 8; bit++) result = (result << 1) | ((byte >> bit) & 1)
+  return result
 }
