@@ -142,7 +142,9 @@ describe('simulated: hot cells', () => {
     spread(3)
     const [root] = trial.holdersOf(publisher)
     const near = [root, ...full.filter((peer) => peer !== root && peer !== full.at(-1)).slice(0, 3)]
-    const writers = ['q1', 'q2'].map((name) => trial.join({ name, signer: publisher.signer, light: true, bootstrap: [root] }))
+    const writers = ['q1', 'q2'].map((name) =>
+      trial.join({ name, signer: publisher.signer, light: true, bootstrap: [root] }),
+    )
     trial.open(writers)
     trial.network.partition([...near, ...writers])
     trial.run(10_000)

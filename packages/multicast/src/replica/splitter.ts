@@ -163,7 +163,8 @@ export class Splitter {
   private begin(news: Partial<Sharding>): void {
     const { sharding, claimed, context, log } = this
     const shards = this.maySplit ? (news.shards ?? sharding.shards) : 0
-    const generation = Math.max(sharding.generation, claimed.generation) + 1 + parseInt(context.draw().slice(0, STEP_DIGITS), 16)
+    const generation =
+      Math.max(sharding.generation, claimed.generation) + 1 + parseInt(context.draw().slice(0, STEP_DIGITS), 16)
     const widest = Math.max(sharding.widest, claimed.widest, shards)
     if (shards > 0 && sharding.shards === 0) context.counters.cellSplits++
     if (shards === 0 && sharding.shards > 0) context.counters.cellMerges++
@@ -184,12 +185,7 @@ export class Splitter {
       for (const cell of shardsOf(log.cell, sharding.widest)) this.persist(seal(cell), onSealed)
       onSealed()
     })
-    yield* wait((done) =>
-      this.persist(
-        (respond) => root.proclaim({ type: 'seal', sharding, after }, respond),
-        done,
-      ),
-    )
+    yield* wait((done) => this.persist((respond) => root.proclaim({ type: 'seal', sharding, after }, respond), done))
     this.isChanging = false
     this.changedMs = this.busyMs = this.activeMs = context.nowMs
     context.defer('advanceLog', root.advance)
