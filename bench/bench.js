@@ -20,6 +20,7 @@ import { groups, order } from './real/work.js'
 import { markdownTable, targetsTable, writeDocument } from './report/document.js'
 import { loadResults, saveResult } from './report/results.js'
 import { churn } from './simulated/churn.js'
+import { hotCells } from './simulated/hot-cells.js'
 import { reuse } from './simulated/laboratory.js'
 import { curves, tenThousand, thousand, wideBroadcast } from './simulated/scale.js'
 import { matcher, recovery } from './stand-alone.js'
@@ -52,7 +53,14 @@ const GROUPS = {
     recovery,
     relays,
   },
-  simulated: { 'peers-10000': tenThousand, 'peers-1000': thousand, 'broadcast-1000': wideBroadcast, curves, churn },
+  simulated: {
+    'peers-10000': tenThousand,
+    'peers-1000': thousand,
+    'broadcast-1000': wideBroadcast,
+    curves,
+    'hot-cells': hotCells,
+    churn,
+  },
 }
 const BENCHMARKS = { ...GROUPS.real, ...GROUPS.simulated }
 const QUICK_SHARE = 1 / 20

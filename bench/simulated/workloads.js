@@ -3,6 +3,8 @@ import { drawSubscription, flightsSchema, loadFlights } from '../../test/support
 
 const UNIFORM_ROWS = 20_000
 const UNIFORM_VALUES = 32
+const DEVICES = 1000
+const ZONES = 16
 
 function flights(random) {
   const rows = loadFlights()
@@ -50,4 +52,27 @@ function rangeAxis(name, random) {
   }
 }
 
-export const WORKLOADS = { flights, unindexed, broadcast, uniform }
+/** Each subscription follows one device. With an index, half of the devices and so of the events are in one of its cells. */
+function devices(random, indices = []) {
+  const zoneOf = (device) => (device % 2 === 0 ? 0 : 1 + (((device - 1) / 2) % (ZONES - 1)))
+  const rowOf = (device) => ({ device, zone: zoneOf(device) })
+  const zone = { type: 'integer', min: 0, max: ZONES - 1, intervals: ZONES }
+  let followed = 0
+  return {
+    rows: Array.from({ length: UNIFORM_ROWS }, () => rowOf(random.integer(0, DEVICES - 1))),
+    schema: { name: 'devices', attributes: { zone }, indices },
+    draw: (device = followed++ % DEVICES) => ({
+      filter: `zone = ${zoneOf(device)} AND device = ${device}`,
+      matches: (row) => row.device === device,
+    }),
+  }
+}
+
+export const WORKLOADS = {
+  flights,
+  unindexed,
+  broadcast,
+  uniform,
+  devices: (random) => devices(random),
+  zones: (random) => devices(random, [['zone']]),
+}

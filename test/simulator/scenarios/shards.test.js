@@ -137,20 +137,19 @@ describe('simulated: hot cells', () => {
 
   function moveOnBothSides() {
     const { trial, full, subscriber, publisher, publishAll, spread } = stageCrowd({ peers: 8, crowd: 0 })
-    trial.subscribe(subscriber)
+    const subscription = trial.subscribe(subscriber)
     publishAll()
     spread(3)
     const [root] = trial.holdersOf(publisher)
     const near = [root, ...full.filter((peer) => peer !== root && peer !== full.at(-1)).slice(0, 3)]
-    const writers = ['q1', 'q2'].map((name) =>
-      trial.join({ name, signer: publisher.signer, light: true, bootstrap: [root] }),
-    )
-    trial.open(writers)
-    trial.network.partition([...near, ...writers])
+    const writer = trial.join({ name: 'writer', signer: publisher.signer, light: true, bootstrap: [root] })
+    trial.open([writer])
+    trial.network.partition([...near, writer])
     trial.run(10_000)
+    let level = 0
     const rootsAmong = (isNear) => homeRootsOf(trial).find(({ peer }) => near.includes(peer) === isNear)
     for (const shards of [0, 2, 0, 3, 0]) {
-      for (const writer of writers) trial.publish(writer)
+      trial.publish(writer, [{ kind: 'snow', level: level++ }])
       trial.publish(publisher)
       reshard(rootsAmong(true), shards)
       for (const each of [shards, 1, shards]) {
@@ -160,12 +159,13 @@ describe('simulated: hot cells', () => {
     }
     trial.network.heal()
     trial.converge()
-    return kindsOf(trial)
+    return subscription.events.flatMap(({ data }) => (data.kind === 'snow' ? data.level : []))
   }
 
   it('keeps that order among the events that a partition gives back, when both sides have split and merged', () => {
-    expect(moveOnBothSides()).to.eql([])
-    expect(without('late-generations', moveOnBothSides)).to.eql(['disordered'])
+    const inOrder = [0, 1, 2, 3, 4]
+    expect(moveOnBothSides()).to.eql(inOrder)
+    expect(without('late-generations', moveOnBothSides)).to.have.members(inOrder).but.not.eql(inOrder)
   })
 
   it('fetches, replays and counts a history that lies in shards, after all peers have restarted', () => {

@@ -16,7 +16,9 @@ export interface GenerationsOwner {
  * have been read up to their markers of it. A log that brings no such marker is waited for as a missing segment is.
  */
 export class Generations {
-  sharding: Sharding = WHOLE
+  /** The newest that may be read. */
+  passed: number
+  private sharding: Sharding = WHOLE
   private isHeldBack = false
   /** Since when it has waited for a marker. */
   private missingSinceMs: number | undefined
@@ -25,9 +27,16 @@ export class Generations {
   constructor(
     private readonly context: Context,
     private readonly owner: GenerationsOwner,
-    /** The newest that may be read. */
-    public passed: number,
-  ) {}
+    private readonly beganAt: number,
+  ) {
+    this.passed = beganAt
+  }
+
+  /** None, if they have been at rest since before the feed began. */
+  get shardsToRead(): number {
+    const { generation, widest, dormant } = this.sharding
+    return dormant && generation <= this.beganAt ? 0 : widest
+  }
 
   /** Before the `cursor` does. What a partition gives back comes log by log, so the others are given time to follow. */
   learn(heads: Head[], cursor: Cursor | undefined): void {

@@ -1,6 +1,7 @@
 import { HOME_CELLS } from '@siftcast/schema'
 import type { CellPosition, Position } from '../format/generated/siftcast.js'
 import { homeCells, shardOf } from '../model/cell.js'
+import { shardingOf } from '../model/sharding.js'
 import type { Requests } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import type { Head } from '../wire/messages.js'
@@ -44,9 +45,8 @@ export class Readers {
   readonly all: Reader[] = []
   /** Nobody is owed anything yet. */
   isFresh: boolean
-  private readonly generations: Generations[]
-  /** Per home cell, the generation at which it began. */
-  private readonly beganAt: number[]
+  /** Only of the home cells that have split. */
+  private readonly generations: (Generations | undefined)[] = []
 
   constructor(
     private readonly parts: ReadersParts,
@@ -55,11 +55,6 @@ export class Readers {
     private readonly start: Start,
   ) {
     this.isFresh = start.isFresh
-    this.beganAt = Array.from({ length: HOME_CELLS }, (_, home) => start.generations[home] ?? 0)
-    this.generations = this.beganAt.map((passed, home) => {
-      const readers = (): Reader[] => this.all.filter(({ cell }) => cell.number % HOME_CELLS === home)
-      return new Generations(parts.context, { readers, onPassed: (reader) => owner.onAdvanced(reader) }, passed)
-    })
     this.openUpTo(Math.floor(Math.max(0, ...start.cursors.keys()) / HOME_CELLS))
   }
 
@@ -72,13 +67,13 @@ export class Readers {
   copy(): Start {
     return {
       cursors: new Map(this.all.flatMap(({ cell, cursor }) => (cursor ? [[cell.number, cursor.copy()]] : []))),
-      generations: this.generations.map(({ passed }) => passed),
+      generations: homeCells(this.domain).map(({ number }) => this.passedIn(number)),
       isFresh: this.isFresh,
     }
   }
 
   positionOf({ cell, cursor }: Reader): CellPosition | undefined {
-    const generation = shardOf(cell) === 0 ? this.generations[cell.number]?.passed : cursor?.generation
+    const generation = shardOf(cell) === 0 ? this.passedIn(cell.number) : cursor?.generation
     const { number } = cell
     return cursor && { number, ...cursor.snapshot(this.parts.context.nowMs), generation: generation || undefined }
   }
@@ -86,17 +81,20 @@ export class Readers {
   /** Once opened, a shard is read for good: after a partition it may bring events that no marker foretold. */
   onHeads(log: number, heads: Head[]): void {
     const home = log % HOME_CELLS
-    const [reader, generations] = [this.all[log], this.generations[home]]
-    if (reader === undefined || generations === undefined) return
-    generations.learn(heads, reader.cursor)
-    const { generation, widest, dormant } = generations.sharding
-    if (log === home && reader.cursor === undefined) this.beganAt[home] = generations.passed = generation
-    if (!dormant || generation > (this.beganAt[home] ?? 0)) this.openUpTo(widest)
-    reader.onHeads(heads)
+    const reader = this.all[log]
+    const { generation } = shardingOf(heads)
+    if (generation > 0)
+      this.generations[home] ??= this.generationsOf(
+        home,
+        log === home && !reader?.cursor ? generation : this.passedIn(home),
+      )
+    this.generations[home]?.learn(heads, reader?.cursor)
+    this.openUpTo(this.generations[home]?.shardsToRead ?? 0)
+    reader?.onHeads(heads)
   }
 
   mayRead({ cell }: Reader, mark: Mark): boolean {
-    return this.generations[cell.number % HOME_CELLS]?.allows(mark) === true
+    return this.generations[cell.number % HOME_CELLS]?.allows(mark) !== false
   }
 
   onAdvanced({ cell }: Reader): void {
@@ -104,7 +102,20 @@ export class Readers {
   }
 
   close(): void {
-    for (const part of [...this.all, ...this.generations]) part.close()
+    for (const part of [...this.all, ...this.generations]) part?.close()
+  }
+
+  private passedIn(home: number): number {
+    return this.generations[home]?.passed ?? this.start.generations[home] ?? 0
+  }
+
+  private generationsOf(home: number, beganAt: number): Generations {
+    const readers = (): Reader[] => this.all.filter(({ cell }) => cell.number % HOME_CELLS === home)
+    return new Generations(
+      this.parts.context,
+      { readers, onPassed: (reader) => this.owner.onAdvanced(reader) },
+      beganAt,
+    )
   }
 
   private openUpTo(shards: number): void {

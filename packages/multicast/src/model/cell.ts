@@ -128,7 +128,8 @@ export function keyOf(hasher: Hasher, cell: Cell): Digest {
   const hashOf = (number: number): Digest => hasher.sha256(keyMaterial(cell.domain, cell.index, number))
   const shard = shardOf(cell)
   if (shard === 0) return hashOf(cell.number)
-  const [origin, ordinal] = cell.index === HOME_INDEX ? [0, cell.number - HOME_CELLS] : [inShard(cell, 0).number, shard]
+  const homeOrdinal = HOME_CELLS * (shard - 1) + ((cell.number + shard) % HOME_CELLS)
+  const [origin, ordinal] = cell.index === HOME_INDEX ? [0, homeOrdinal] : [inShard(cell, 0).number, shard]
   return String.fromCharCode(hashOf(origin).charCodeAt(0) ^ reversed(ordinal)) + hashOf(cell.number).slice(1)
 }
 

@@ -85,6 +85,11 @@ export class Splitter {
     return !this.isChanging && this.markers !== undefined && !this.isOutdated
   }
 
+  /** In a smaller network the 8 home cells already have most peers as roots or holders. */
+  private get hasCompany(): boolean {
+    return this.parts.overlay.view.size >= this.context.settings.minPeersForIndices
+  }
+
   private get maySplit(): boolean {
     return !this.log.isTotallyOrdered && !this.parts.overlay.links.knowsFirstRelease
   }
@@ -104,12 +109,8 @@ export class Splitter {
   }
 
   /** Gives the attempt that answers it. */
-  onReport({
-    shard,
-    sharding: { generation, widest },
-    eventsPerSecond,
-    active,
-  }: ShardReport): () => Answer | undefined {
+  onReport({ shard, sharding, eventsPerSecond, active }: ShardReport): () => Answer | undefined {
+    const { generation, widest } = sharding
     const { claimed, context } = this
     this.reports.set(shard, { eventsPerSecond, atMs: context.nowMs })
     if (active) this.activeMs = context.nowMs
@@ -125,10 +126,9 @@ export class Splitter {
   relieve(share: number): void {
     const { overlay } = this.parts
     const { context, events } = this
-    if (!this.isAtRest || !this.maySplit) return
+    if (!this.isAtRest || !this.maySplit || !this.hasCompany) return
     // A lone publisher would only take its load along.
     if (this.sharding.shards > 0 || context.nowMs - this.alternatedMs > CALM_MS) return
-    if (overlay.view.size < context.settings.minPeersForIndices) return
     const shards = Math.ceil(overlay.view.networkSize / PEERS_PER_SHARD)
     this.begin({
       shards: Math.min(MAX_SHARDS, Math.max(MIN_SHARDS, shards)),
@@ -147,6 +147,7 @@ export class Splitter {
   tick(): void {
     const { context, events, log } = this
     const { nowMs, load } = context
+    if (this.sharding.dormant && !this.hasCompany) return
     events.tick(nowMs)
     if (load.isHotFrom(events.perSecond * (log.replicas + (this.root.appender.tree?.size ?? 0))))
       this.relieve(load.share)
