@@ -19,6 +19,7 @@ import { views } from './real/views.js'
 import { groups, order } from './real/work.js'
 import { markdownTable, targetsTable, writeDocument } from './report/document.js'
 import { loadResults, saveResult } from './report/results.js'
+import { audit } from './simulated/audit.js'
 import { churn } from './simulated/churn.js'
 import { hotCells } from './simulated/hot-cells.js'
 import { reuse } from './simulated/laboratory.js'
@@ -60,6 +61,7 @@ const GROUPS = {
     curves,
     'hot-cells': hotCells,
     churn,
+    audit,
   },
 }
 const BENCHMARKS = { ...GROUPS.real, ...GROUPS.simulated }

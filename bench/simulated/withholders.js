@@ -11,13 +11,14 @@ import { WORKLOADS } from './workloads.js'
 
 /** Audits name peers more often than other messages do, so ids must be as long as real ones. */
 const ID_LENGTH = 52
-const SUBSCRIPTIONS_PER_PEER = 40
 const EVENTS_PER_SECOND = 50
-export const DEADLINE_MS = 30_000
+const DEADLINE_MS = 30_000
 const POLL = { everyMs: 100, withinMs: 60_000 }
 
 /** Of the `withholders`, at least `roots` are the roots of home cells. */
-export function withholdingRun({ seed, peers: count, seconds, withholders: hostileCount, roots, audit }) {
+export function withholdingRun(setUp) {
+  const { seed, peers: count, subscriptionsPerPeer, withholders: hostileCount, roots, audit } = setUp
+  const { warmUpSeconds, seconds } = setUp
   const random = new Random(`withholders ${seed}`)
   const { rows, schema, draw } = WORKLOADS.flights(random)
   const domain = schema.name
@@ -47,7 +48,7 @@ export function withholdingRun({ seed, peers: count, seconds, withholders: hosti
   const shunned = watchForShunning(world, honest)
 
   const traffic = countTraffic(world)
-  const wanted = honest.flatMap((peer) => Array.from({ length: SUBSCRIPTIONS_PER_PEER }, () => ({ peer, ...draw() })))
+  const wanted = honest.flatMap((peer) => Array.from({ length: subscriptionsPerPeer }, () => ({ peer, ...draw() })))
   for (const each of wanted) Object.assign(each, { handle: each.peer.subscribe(domain, each.filter), owed: new Set() })
   finish(
     world,
@@ -55,21 +56,24 @@ export function withholdingRun({ seed, peers: count, seconds, withholders: hosti
   )
 
   const ledger = openLedger(world, wanted)
-  const calls = Array.from({ length: seconds * EVENTS_PER_SECOND }, (_, n) => {
-    const row = { ...random.pick(rows), n }
-    ledger.owe(row)
-    const call = random.pick(honest).publish(domain, [row])
-    world.run(1000 / EVENTS_PER_SECOND)
-    return call
-  })
-  const busy = { ...traffic }
-  if (hostileCount === 0) world.reaches(ledger.isSettled, { ...POLL, withinMs: DEADLINE_MS })
-  else world.run(DEADLINE_MS)
+  const calls = []
+  const publishFor = (seconds) => {
+    for (let left = seconds * EVENTS_PER_SECOND; left > 0; left--) {
+      const row = { ...random.pick(rows), n: calls.length }
+      ledger.owe(row)
+      calls.push(random.pick(honest).publish(domain, [row]))
+      world.run(1000 / EVENTS_PER_SECOND)
+    }
+    return traffic.take()
+  }
+  const [opening, steady] = [publishFor(warmUpSeconds), publishFor(seconds)]
+  world.reaches(() => ledger.isSettled() && calls.every(({ done }) => done), { ...POLL, withinMs: DEADLINE_MS })
   return {
     hostileRoots: hostile.filter(isRoot).length,
     unacknowledged: calls.filter(({ done, failure }) => !done || failure !== undefined).length,
     ...ledger.summary(),
-    ...busy,
+    opening,
+    steady,
     ...judgeWarnings(honest, hostile),
     shunned: shunned.size,
   }
@@ -82,7 +86,8 @@ function finish(world, calls) {
 
 /** All messages as they are encoded, and apart from them those that an idle overlay sends too. */
 function countTraffic(world) {
-  const traffic = { messages: 0, bytes: 0, upkeepBytes: 0 }
+  const nothing = { messages: 0, bytes: 0, upkeepBytes: 0 }
+  const traffic = { ...nothing }
   const heartbeatBytes = encodeMessage({ type: 'heartbeat', needed: true }).length
   world.intercept = (message) => {
     const bytes = message.type === 'heartbeat' ? heartbeatBytes : encodeMessage(message).length
@@ -91,7 +96,13 @@ function countTraffic(world) {
     if (isUpkeep(message)) traffic.upkeepBytes += bytes
     return message
   }
-  return traffic
+  return {
+    take() {
+      const counted = { ...traffic }
+      Object.assign(traffic, nothing)
+      return counted
+    },
+  }
 }
 
 /** An event is owed from the moment of its `publish`, whether or not that is ever acknowledged. */
@@ -129,13 +140,13 @@ function watchForShunning(world, honest) {
   return shunned
 }
 
-/** A warning names one suspect, or the two ends of a way. */
+/** A warning names one suspect, or some peers among which it is. */
 function judgeWarnings(honest, hostile) {
   const suspects = honest
     .flatMap(({ process }) => process.warnings)
     .flatMap(({ kind, message }) => (kind === 'audit' ? message.split('the suspect is ').slice(1) : []))
   const isRight = (suspect) => hostile.some(({ name }) => suspect.includes(name))
-  const single = suspects.filter((suspect) => !suspect.includes(', or '))
+  const single = suspects.filter((suspect) => !/^one of |, or /.test(suspect))
   return {
     warnings: suspects.length,
     namingWithholder: suspects.filter(isRight).length,

@@ -1,4 +1,6 @@
 import { Uploads } from '../../packages/multicast/dist/attachment/uploads.js'
+import { Auditor } from '../../packages/multicast/dist/audit/auditor.js'
+import { Checks } from '../../packages/multicast/dist/audit/checks.js'
 import { Group } from '../../packages/multicast/dist/group/group.js'
 import { Ledger } from '../../packages/multicast/dist/group/ledger.js'
 import { Member } from '../../packages/multicast/dist/group/member.js'
@@ -184,6 +186,8 @@ function useOneStripe(answer) {
 }
 
 const PATCHES = {
+  receipts: [Auditor, 'escort', () => () => false],
+  checks: [Checks, 'tick', () => () => undefined],
   'open-jobs': [Ledger, 'snapshot', forgetOpenJobs],
   'member-reports': [Member, 'allJobs', tellNewRootNothing],
   dismissal: [Group, 'dismiss', keepJobsOfTheDead],

@@ -33,15 +33,18 @@ describe('simulated: seeded faults', function () {
   for (const [seed, behaviour] of Object.entries(RARE_RACES))
     it(
       behaviour,
-      () => void expectSound([Number(seed)], { views: false, work: false, capacities: false, splits: false }),
+      () => void expectSound([Number(seed)], { views: false, work: false, capacities: false, splits: false, audit: false }),
     )
 
   it('counts the peers that a neighbour has just told of before it acknowledges', () =>
-    void expectSound([4321], { work: false, splits: false }))
+    void expectSound([4321], { work: false, splits: false, audit: false }))
 
   it('gives up on a missing segment in a feed that has split off and cannot join', () => {
-    expectSound([198], { beyond: true, work: false, splits: false })
+    expectSound([198], { beyond: true, work: false, splits: false, audit: false })
   })
+
+  it('blames no one in an audit for a pause, or for an event from just before a subscription', () =>
+    void expectSound([70, 94], { audit: true }))
 
   it('loses nothing in silence beyond those conditions', () => {
     expect(expectSound(upTo(12), { beyond: true }).gapsReported).to.be.above(0)

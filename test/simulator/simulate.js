@@ -14,6 +14,7 @@ const USAGE = `Usage: npm run simulate -- [options]
   --no-work   leave out groups, requests, the total order and attachments
   --no-capacities  give all peers the default capacity
   --no-splits leave out splits and merges on command
+  --audit     have all peers audit, or with --no-audit none (default: in a fifth of the seeds)
   --trace     print each fault, message and effect`
 
 function readOptions() {
@@ -25,6 +26,7 @@ function readOptions() {
       work: { ...flag, default: true },
       capacities: { ...flag, default: true },
       splits: { ...flag, default: true },
+      audit: { type: 'boolean' },
       seeds: text,
       seed: text,
       peers: text,
@@ -48,7 +50,7 @@ function readOptions() {
   return { ...values, first: first ?? 1, count, peers: number('peers', 3, 200) }
 }
 
-function simulate({ first, count, beyond, views, work, capacities, splits, peers, without, trace }) {
+function simulate({ first, count, beyond, views, work, capacities, splits, audit, peers, without, trace }) {
   if (without !== undefined) sabotage(without)
   const startedAtMs = performance.now()
   const breachCounts = Object.fromEntries(BREACHES.map((kind) => [kind, 0]))
@@ -61,6 +63,7 @@ function simulate({ first, count, beyond, views, work, capacities, splits, peers
       work,
       capacities,
       splits,
+      audit,
       peers,
       trace: trace ? console.log : undefined,
     })
@@ -74,7 +77,7 @@ function simulate({ first, count, beyond, views, work, capacities, splits, peers
       `seed ${seed} (${[`${plan.size} peers`, plan.layout?.shape, plan.faults.join(' ')].filter(Boolean).join('; ')}) has ${breaches.length} breaches:`,
     )
     for (const { kind, text } of breaches.slice(0, 3)) console.log(`  ${kind}: ${text}`)
-    console.log(`  replay: ${replayCommand(seed, { beyond, views, work, capacities, splits, peers, without })}`)
+    console.log(`  replay: ${replayCommand(seed, { beyond, views, work, capacities, splits, audit, peers, without })}`)
   }
   const seconds = Math.round((performance.now() - startedAtMs) / 1000)
   const conditions = `${beyond ? 'beyond' : 'within'} the conditions for repair`

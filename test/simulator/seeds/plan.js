@@ -117,3 +117,10 @@ export function addCapacities(plan, random) {
   const weak = random.integer(1, 6)
   plan.capacities = Array.from({ length: 10 }, (_, at) => (at === 2 || random.chance(0.2) ? 100 * weak : weak))
 }
+
+/** With smaller buckets a root does not know the closest peers, which an audit takes for its holders. */
+export function addAudit({ settings, schema }, random, isAudited = random.chance(0.2)) {
+  if (!isAudited) return
+  settings.audit = true
+  settings.bucketSize = Math.max(settings.bucketSize, (schema?.replicas ?? 2) - 1)
+}

@@ -4,29 +4,30 @@ import { Random } from '../world/random.js'
 import { Crew } from './crew.js'
 import { Faults } from './faults.js'
 import { rulesOf } from './layout.js'
-import { addCapacities, addStorage, drawPlan } from './plan.js'
+import { addAudit, addCapacities, addStorage, drawPlan } from './plan.js'
 import { Population } from './population.js'
 import { Splits } from './splits.js'
 import { Viewers } from './viewers.js'
 import { Workload } from './workload.js'
 
-const COUNTERS = ['repairs', 'rootChanges', 'catchUps', 'resends', 'cellSplits', 'cellMerges']
+const COUNTERS = ['repairs', 'rootChanges', 'catchUps', 'resends', 'cellSplits', 'cellMerges', 'recovered']
 
 /**
  * Plays one seed: rounds of work under faults, each followed by healing and a deadline to converge.
  * `peers` fixes the size of the network, and `trace` is given a line for all that happens. With no `views`, filters stay
  * as they are and there is no fleet. With no `work` there is no crew. With no `capacities`, all have the default.
- * With no `splits`, no cell is told to split.
+ * With no `splits`, no cell is told to split. `audit` is drawn, unless it is given.
  */
 export function runSeed(
   seed,
-  { beyond = false, views = true, work = true, capacities = true, splits = true, peers, trace } = {},
+  { beyond = false, views = true, work = true, capacities = true, splits = true, audit, peers, trace } = {},
 ) {
   const name = beyond ? `beyond ${seed}` : `within ${seed}`
   const random = new Random(name)
   const plan = drawPlan(random, { beyond, peers })
   addStorage(plan, new Random(`storage ${name}`))
   if (capacities) addCapacities(plan, new Random(`capacities ${name}`))
+  addAudit(plan, new Random(`audit ${name}`), audit)
   const domain = plan.owned ? `${DOMAIN}@${signerOf('p0')}` : DOMAIN
   const trial = new Trial({
     seed: name,
@@ -66,6 +67,10 @@ export function runSeed(
   } catch (error) {
     trial.record.breach('failed', error.stack)
   }
+  for (const { peer, warnings } of processes) {
+    const accusation = warnings.find(({ kind }) => kind === 'audit')
+    if (accusation !== undefined) trial.record.breach('failed', `${peer.name} blamed honest peers: ${accusation.message}`)
+  }
   const { breaches, publications, deliveries, gaps, forgotten, unreached } = trial.record
   const totals = { faults, events: publications.size, deliveries, gapsReported: gaps, forgotten, unreached, ...reads }
   const counters = processes.map((process) => process.core.context.counters)
@@ -73,13 +78,14 @@ export function runSeed(
   return { plan, breaches, totals }
 }
 
-export function replayCommand(seed, { beyond, views, work, capacities, splits, peers, without }) {
+export function replayCommand(seed, { beyond, views, work, capacities, splits, audit, peers, without }) {
   const flags = [
     beyond && '--beyond',
     views === false && '--no-views',
     work === false && '--no-work',
     capacities === false && '--no-capacities',
     splits === false && '--no-splits',
+    audit !== undefined && (audit ? '--audit' : '--no-audit'),
     peers && `--peers ${peers}`,
     without && `--without ${without}`,
   ]

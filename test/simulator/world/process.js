@@ -32,7 +32,7 @@ export class Process {
 
   constructor(peer, bootstrap) {
     const { world, name } = peer
-    const cryptography = cryptographyOf(peer.signer, world.seed)
+    const cryptography = cryptographyOf(peer.signer, world.seed, (other) => world.peers.get(other)?.signer ?? other)
     this.peer = peer
     this.world = world
     this.startedAtMs = world.nowMs

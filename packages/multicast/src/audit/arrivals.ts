@@ -4,6 +4,9 @@ import type { Span } from '../wire/messages.js'
 /** Past this the older half is forgotten, which only costs a fetch of entries that have come already. */
 const MAX_ENTRIES = 16_384
 
+/** In place of a tally, for an entry that came and was too old to deliver. */
+export const PASSED_OVER = ''
+
 type Tallies = Map<string, Map<number, string>>
 
 /** The tallies of the entries that have lately come to one reader, by segment and position. */
@@ -21,6 +24,10 @@ export class Arrivals {
     }
     obtain(this.young, epoch, () => new Map()).set(position, tally)
     this.youngEntries++
+  }
+
+  has(epoch: string, position: number): boolean {
+    return [this.young, this.old].some((tallies) => tallies.get(epoch)?.has(position))
   }
 
   /** In order of position. */

@@ -44,7 +44,7 @@ export class Auditor {
       obtain(this.receipts, cell.id, () => new Receipts(this.parts, cell)).send(question, respond)
       return true
     }
-    if (!READS.includes(question.type) || isLaterCell(cell)) return false
+    if (!READS.includes(question.type) || (isLaterCell(cell) && cell.index !== HOME_INDEX)) return false
     requests.askVia(detours.to(cell), cell, question, (answer) => {
       if (answer.type === 'retry') detours.change(cell)
       respond(answer)

@@ -1,10 +1,10 @@
 import { obtain } from '@siftcast/schema'
 import { equals } from 'uint8arrays/equals'
 import type { Check } from '../format/generated/siftcast.js'
-import { nameOfBatch } from '../model/batch.js'
-import type { Cell } from '../model/cell.js'
+import { inShard, shardOf, type Cell } from '../model/cell.js'
 import { mayHavePublished } from '../model/schema-record.js'
 import { batchIn } from '../wire/entries.js'
+import { blame } from './blame.js'
 import type { Exhibit } from './claims.js'
 import type { AuditParts } from './parts.js'
 import type { ReaderCheck } from './reader-check.js'
@@ -37,6 +37,9 @@ interface Turn {
 export class CellCheck {
   private readonly accounts = new Map<string, Account>()
   private nextMs: number
+  /** The last witness that had to supply events is asked at every heartbeat for a while, beside the others in their turn. */
+  private supplier: Account | undefined
+  private suppliedMs = -Infinity
 
   constructor(
     private readonly parts: AuditParts,
@@ -49,18 +52,26 @@ export class CellCheck {
   /** For a reader that has missed some checks. */
   startOver(): void {
     this.accounts.clear()
+    this.supplier = undefined
   }
 
   tick(readers: ReaderCheck[]): void {
     const { context, panelOf, suspicions } = this.parts
-    if (context.nowMs < this.nextMs || readers.some(({ isBusy }) => isBusy)) return
+    if (readers.some(({ isBusy }) => isBusy)) return
+    const { supplier } = this
+    if (supplier?.isAsking === false && context.nowMs - this.suppliedMs < context.settings.recoveryWindowMs)
+      this.begin(supplier, readers)
+    if (context.nowMs < this.nextMs) return
     this.nextMs = context.nowMs + CHECK_EVERY_MS - context.settings.heartbeatMs / 2
     const panel = panelOf(this.cell)
     panel.explore()
     const [unaudited] = panel.firstReleaseHolders
     if (unaudited !== undefined) suspicions.noteFirstRelease(this.cell.domain, unaudited)
     const account = this.nextAccount(panel.witnesses)
-    if (account === undefined) return
+    if (account !== undefined) this.begin(account, readers)
+  }
+
+  private begin(account: Account, readers: ReaderCheck[]): void {
     const filters = readers.map(({ feed }) => feed.pullFilter.text)
     this.ask({ account, readers, filters, sendsFilters: false, wantsEntries: false, left: MAX_STATEMENTS })
   }
@@ -131,7 +142,7 @@ export class CellCheck {
   }
 
   /** Shows the readers a stretch's entries, in order. Returns how far it has come. */
-  private examine(turn: Turn, { epoch, to, entries, isRestored }: Stretch): number {
+  private examine(turn: Turn, { epoch, to, entries, isRestored, generation }: Stretch): number {
     const { context, schemas } = this.parts
     const { cell } = this
     for (const entry of entries) {
@@ -140,8 +151,12 @@ export class CellCheck {
       // In a total order, an event that comes in this way is a gap.
       const batch = batchIn({ ...entry, late: true }, cell.number, epoch, context.nowMs)
       const times = { earliestMs: turn.account.askedMs - ageMs, latestMs: context.nowMs - ageMs, isRestored }
-      const exhibit = { batch, epoch, position, ...times }
+      const exhibit = { batch, epoch, position, generation, ...times }
       const verdicts = turn.readers.map((reader) => reader.onExhibit(exhibit))
+      if (verdicts.includes('late') || verdicts.includes('withheld')) {
+        this.supplier = turn.account
+        this.suppliedMs = context.nowMs
+      }
       const wronged = turn.readers[verdicts.indexOf('withheld')]
       if (wronged !== undefined) this.blame(turn, wronged, exhibit)
       if (verdicts.includes('early')) return position
@@ -149,23 +164,11 @@ export class CellCheck {
     return to
   }
 
-  /** Spans are not signed, so only the root's own statement can tell it from the peers below it. */
   private blame(turn: Turn, { feed }: ReaderCheck, { batch, epoch, position }: Exhibit): void {
-    const { trees, suspicions, panelOf } = this.parts
     const { cell } = this
-    if (!suspicions.isNews(`tree/${cell.id}`)) return
-    const { witness } = turn.account
-    const panel = panelOf(cell)
-    const [root = witness] = panel.witnesses
-    const parent = ((feed.cell && trees.get(feed.cell)?.parent) ?? trees.get(cell)?.parent)?.peer ?? root
-    const finding = `events of ${cell.domain} were withheld from this peer, and were fetched from their holder ${witness}`
+    if (!this.parts.suspicions.isNews(`tree/${cell.id}`)) return
     const from = new Map([[epoch, { to: position, atMs: 0 }]])
     const check = { ...this.checkOf({ ...turn, sendsFilters: true }, from), maxAgeMs: 0 }
-    panel.ask(root, { check }, (statement) => {
-      const entries = statement?.stretches.flatMap((stretch) => stretch.entries)
-      const isDenied = entries?.every((entry) => nameOfBatch(entry.batch) !== nameOfBatch(batch)) === true
-      const below = `${parent}, or a peer above it up to the root ${root}`
-      suspicions.name(finding, isDenied || parent === root ? `the root ${root}` : below)
-    })
+    blame(this.parts, { cell, tree: feed.cell ? inShard(feed.cell, shardOf(cell)) : cell, witness: turn.account.witness, batch, check })
   }
 }

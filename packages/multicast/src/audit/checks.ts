@@ -6,6 +6,7 @@ import type { Reader } from '../delivery/reader.js'
 import type { Subscription } from '../delivery/subscription.js'
 import type { Batch } from '../model/batch.js'
 import type { Cell } from '../model/cell.js'
+import { PASSED_OVER } from './arrivals.js'
 import { CellCheck, CHECK_EVERY_MS } from './cell-check.js'
 import { Claims } from './claims.js'
 import type { AuditParts } from './parts.js'
@@ -47,8 +48,12 @@ export class Checks implements FeedWatcher {
   }
 
   onBatch(feed: Feed, batch: Batch): void {
-    const reader = feed.readers.find(({ cell }) => cell.number === batch.provenance?.spot?.home)
+    const reader = feed.readers[batch.provenance?.spot?.home ?? -1]
     if (reader !== undefined) this.auditedOf(feed, reader).reader.onBatch(batch)
+  }
+
+  onPassedOver(feed: Feed, reader: Reader, epoch: string, position: number): void {
+    this.auditedOf(feed, reader).reader.arrivals.note(epoch, position, PASSED_OVER, this.parts.context.nowMs)
   }
 
   tick(subscriptions: Subscription[]): void {

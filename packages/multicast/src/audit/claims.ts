@@ -7,6 +7,8 @@ import type { Context } from '../runtime/context.js'
 const MAX_CLAIMS = 16
 /** An entry must be this much younger than a filter, for its age to count against what the root said. */
 const MARGIN_MS = 1000
+/** A slow copy makes an entry look this much younger at its holder, at most. */
+const SLOW_COPY_MS = 10_000
 
 /** A witness's entry. It was appended between the two times, if its segment was never on a disk. */
 export interface Exhibit {
@@ -16,6 +18,7 @@ export interface Exhibit {
   readonly earliestMs: number
   readonly latestMs: number
   readonly isRestored: boolean
+  readonly generation: number
 }
 
 /** When a filter came into force, and how long the segments then were. */
@@ -50,18 +53,21 @@ export class Claims {
     last.start = { atMs: nowMs, wallMs, lengths }
   }
 
-  /** Promise 1: it was appended once a filter was in force, and matches that and all later ones. */
-  covers(exhibit: Exhibit, { data }: BatchEvent): boolean {
+  /**
+   * Promise 1: it was appended once a filter was in force, and matches that and all later ones. If the entry `hasCome`
+   * and was judged too old, that stands unless it is clearly younger.
+   */
+  covers(exhibit: Exhibit, { data }: BatchEvent, hasCome: boolean): boolean {
     for (const { filter, start } of this.claims.toReversed()) {
       if (data === undefined || !filter.matches(data)) return false
-      if (start !== undefined && follows(exhibit, start)) return true
+      if (start === undefined || exhibit.latestMs < start.atMs + (hasCome ? SLOW_COPY_MS : 0)) continue
+      if (follows(exhibit, start)) return true
     }
     return false
   }
 }
 
 function follows(exhibit: Exhibit, { atMs, wallMs, lengths }: Start): boolean {
-  if (exhibit.latestMs < atMs) return false
   if (exhibit.position >= (lengths.get(exhibit.epoch) ?? 0)) return true
   // The lengths are the root's word, and it may have overstated them.
   return !exhibit.isRestored && exhibit.earliestMs > atMs + MARGIN_MS && exhibit.batch.header.timeMs > wallMs

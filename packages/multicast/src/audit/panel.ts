@@ -14,7 +14,7 @@ import type { Statement } from './statements.js'
 /** The peers that are asked at a time on one informant's word, so that a list of made-up names holds up no other. */
 const PROBES = 2
 const FIRST_REST_MS = 1000
-const MAX_REST_MS = 16_000
+const MAX_REST_MS = 4000
 /** How long a witness's word on its neighbours counts. */
 const NEIGHBOURS_MS = 60_000
 /** Of the peers that have answered, the closest so many are remembered. */
@@ -61,13 +61,23 @@ export class Panel {
   ) {}
 
   get replicas(): number {
-    const { schemas, context } = this.parts
-    return Math.min(schemas.get(this.cell.domain)?.schema.replicas ?? DEFAULT_REPLICAS, context.settings.maxReplicas)
+    return replicasOf(this.parts.context, this.parts.schemas, this.cell)
   }
 
   /** The root, the other holders, and the peer that would stand in for one. */
   get witnesses(): string[] {
     return this.proven.map(({ peer }) => peer)
+  }
+
+  /** The closest witness, unless a closer peer has yet to answer. */
+  get root(): string | undefined {
+    const [closest] = this.credible
+    return closest?.isProven === true ? closest.peer : undefined
+  }
+
+  /** No peer that has yet to answer would be a witness. */
+  get isWhole(): boolean {
+    return this.credible.slice(0, this.replicas + 1).every(({ isProven }) => isProven)
   }
 
   /** Those among the holders that cannot testify. */
@@ -93,7 +103,7 @@ export class Panel {
     return this.find(witness)?.neighbours?.peers.includes(peer) === true
   }
 
-  ask(peer: string, about: Partial<Pick<Inquiry, 'batches' | 'check'>>, done: (said?: Statement) => void): void {
+  ask(peer: string, about: Partial<Pick<Inquiry, 'batches' | 'check' | 'tree'>>, done: (said?: Statement) => void): void {
     const member = this.find(peer) ?? this.newMember(peer)
     const known = member.neighbours
     const inquiry = { batches: [], ...about, knownNeighbours: known?.digest ?? NOTHING_KNOWN }
@@ -134,6 +144,14 @@ export class Panel {
     return this.members.filter(({ isProven }) => isProven).slice(0, this.replicas + 1)
   }
 
+  /** Those that have answered, or that this peer or two others know. */
+  private get credible(): Member[] {
+    const { peer } = this.parts.context
+    return this.members.filter(
+      ({ isProven, informants }) => isProven || informants.includes(peer) || new Set(informants).size > 1,
+    )
+  }
+
   private gather(): void {
     const { context, overlay } = this.parts
     const key = context.keyOf(this.cell)
@@ -166,6 +184,10 @@ export class Panel {
     const unasked = { isProven: false, failures: 0, nextProbeMs: 0, hop: undefined, neighbours: undefined, heardMs: 0 }
     return { peer, position, ...unasked, ...unnamed() }
   }
+}
+
+export function replicasOf({ settings }: Context, schemas: KnownSchemas, { domain }: Cell): number {
+  return Math.min(schemas.get(domain)?.schema.replicas ?? DEFAULT_REPLICAS, settings.maxReplicas)
 }
 
 function unnamed(): Pick<Member, 'informants' | 'firstReleaseVotes'> {

@@ -1,3 +1,4 @@
+import { HOME_CELLS } from '@siftcast/schema'
 import type { Feed } from '../delivery/feed.js'
 import type { Reader } from '../delivery/reader.js'
 import type { Subscription } from '../delivery/subscription.js'
@@ -66,9 +67,7 @@ export class ReaderCheck {
     const { cursor } = this.reader
     const shares = this.sharesOf(exhibit)
     const isPassed = cursor?.hasRead(epoch, position) === true
-    // By then a tree has found its way around a silent peer.
-    const isOverdue = nowMs - exhibit.latestMs >= settings.linkTimeoutMs + 2 * settings.heartbeatMs
-    if (shares.length > 0 && (this.feed.paused || !(isPassed || isOverdue))) return 'early'
+    if (shares.length > 0 && (this.feed.paused || !(isPassed || this.isOverdue(exhibit)))) return 'early'
     if (shares.length > 0) this.deliver(shares)
     // A witness that lies about an entry's age must not keep the others from showing it.
     if (this.claimants.every(({ subscription }) => hasAll(subscription, batch))) this.note(batch)
@@ -77,11 +76,21 @@ export class ReaderCheck {
     return nowMs - (this.starvedSinceMs ??= nowMs) > settings.recoveryWindowMs ? 'withheld' : 'late'
   }
 
+  /** A tree has had time to find its way around a silent peer. After a split or merge, other logs may have to go first. */
+  private isOverdue({ latestMs, generation }: Exhibit): boolean {
+    const { feed } = this
+    const { nowMs, settings } = this.context
+    const home = feed.readers[this.reader.cell.number % HOME_CELLS]
+    const isAhead = generation > ((home && feed.positionOf(home)?.generation) ?? 0)
+    return nowMs - latestMs >= (isAhead ? settings.recoveryWindowMs : 0) + settings.linkTimeoutMs + 2 * settings.heartbeatMs
+  }
+
   private sharesOf(exhibit: Exhibit): [Subscription, Batch][] {
-    const { batch } = exhibit
+    const { batch, epoch, position } = exhibit
+    const hasCome = this.arrivals.has(epoch, position)
     return this.claimants.flatMap(({ subscription, claims }): [Subscription, Batch][] => {
       const { feed, outlet } = subscription
-      const owed = batch.events.filter((event) => outlet.lacks(batch, event) && claims.covers(exhibit, event))
+      const owed = batch.events.filter((event) => outlet.lacks(batch, event) && claims.covers(exhibit, event, hasCome))
       return owed.length === 0 || feed !== this.feed ? [] : [[subscription, batch.subset(owed)]]
     })
   }

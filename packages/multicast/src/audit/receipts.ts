@@ -2,20 +2,22 @@ import { createCache, HOME_CELLS, obtain } from '@siftcast/schema'
 import type { Batch } from '../model/batch.js'
 import { cellAt, HOME_INDEX, type Cell } from '../model/cell.js'
 import { RETRY_ROUTE, type Respond } from '../routing/requests.js'
-import type { Answer, Question } from '../wire/messages.js'
+import type { Answer, Publish } from '../wire/messages.js'
 import type { Panel } from './panel.js'
 import type { AuditParts } from './parts.js'
 import { MAX_NAMED_BATCHES } from './statements.js'
 
-type Publish = Extract<Question, { type: 'publish' }>
-
 const POLL_MS = 100
 const ASK_AGAIN_MS = 500
+/** The most that the time between two answers counts for, since either peer may have been frozen in it. */
+const STEP_MS = 900
 /** After this long with no answer, beside what the bytes take on the slowest link that will do, another way is tried. */
 const SILENCE_MS = 3000
 const SLOWEST_BYTES_PER_MS = 50
 /** An acknowledged batch that no witness has after this long is sent again. */
 const UNKNOWN_MS = 1000
+/** A root that signs for a batch which all its neighbours lack, for this long, has not copied it. */
+const ALONE_MS = 2500
 /** One may be a crash or a partition. Two on one way are not, and when three ways have had two each, it is the root. */
 const FALSE_ANSWERS_PER_WAY = 2
 const MAX_FALSE_ANSWERS = 3 * FALSE_ANSWERS_PER_WAY
@@ -24,13 +26,20 @@ const REFUSALS = 3
 /** From the third cell on two receipts will do, since in a small network one peer can deny them in every cell. */
 const STRICT_CELLS = 2
 
+/** What a witness has said of a batch, and for how long it has kept saying so. */
+interface Word {
+  readonly holds: boolean
+  readonly forMs: number
+  readonly atMs: number
+}
+
 /** One batch on its way. */
 interface Sending {
   readonly batch: Batch
   readonly respond: Respond
   held: { answer: Answer; atMs: number } | undefined
   /** What each witness has last said. */
-  readonly words: Map<string, { holds: boolean; sinceMs: number; atMs: number }>
+  readonly words: Map<string, Word>
 }
 
 /**
@@ -71,7 +80,8 @@ export class Receipts {
     const sending: Sending = { batch, respond, held: undefined, words: new Map() }
     this.sendings.add(sending)
     if (this.sendings.size === 1) this.panel.explore()
-    const publish = { ...question, after: this.predecessorOf(question) }
+    // With no generation it is sent to no shard, which a root could hide from subscribers.
+    const publish = { ...question, after: this.predecessorOf(question), generation: undefined }
     requests.askVia(detours.to(this.cell), this.target, publish, (answer) => this.onAnswer(sending, answer, way))
     context.onceAfter('awaitReceipts', POLL_MS, this.poll)
   }
@@ -111,7 +121,8 @@ export class Receipts {
     if (way === this.way) this.changeWay()
     const refusals = Number(answer.type === 'refused') + (this.refusals.get(sending.batch) ?? 0)
     this.refusals.set(sending.batch, refusals)
-    this.finish(sending, answer.type === 'refused' && refusals < REFUSALS ? RETRY_ROUTE : answer)
+    const isBelieved = answer.type === 'retry' || (answer.type === 'refused' && refusals >= REFUSALS)
+    this.finish(sending, isBelieved ? answer : RETRY_ROUTE)
   }
 
   private readonly poll = (): void => {
@@ -161,20 +172,25 @@ export class Receipts {
     const [root] = witnesses
     if (held === undefined || root === undefined) return
     const waitedMs = nowMs - held.atMs
-    const deniedForMs = (peer: string): number => {
+    const keepsSaying = (peer: string, holds: boolean, ms: number): boolean => {
       const word = words.get(peer)
-      return word?.holds === false ? word.atMs - word.sinceMs : -1
+      return word?.holds === holds && word.forMs >= ms && nowMs - word.atMs <= 2 * STEP_MS
     }
-    if (signers.length === 0 && deniedForMs(root) >= UNKNOWN_MS) return this.onFalseAnswer(root)
+    const isUnknown = signers.length === 0 && root === panel.root && keepsSaying(root, false, UNKNOWN_MS)
+    if (isUnknown) return this.onFalseAnswer(root)
     // By then a link that has died is known to be dead at both ends, and the root has turned to another holder.
     const disputeMs = settings.linkTimeoutMs + 2 * settings.heartbeatMs
-    const holders = witnesses.slice(0, panel.replicas)
-    const denier = holders.find((peer) => deniedForMs(peer) >= disputeMs && panel.isLinked(peer, root))
-    const rootsWord = words.get(root)
-    if (denier !== undefined && rootsWord?.holds === true && rootsWord.atMs - rootsWord.sinceMs >= disputeMs / 2) {
-      const isAlone = signers.length === 1 && holders.length > 2
-      this.move(`${denier} lacks them`, isAlone ? `the root ${root}` : `${denier}, or else the root ${root}`)
+    const deniesFor = (peer: string, ms: number): boolean => keepsSaying(peer, false, ms) && panel.isLinked(peer, root)
+    const others = witnesses.slice(1)
+    const denier = others.slice(0, panel.replicas - 1).find((peer) => deniesFor(peer, disputeMs))
+    const isAlone = others.length > 1 && panel.isWhole && others.every((peer) => deniesFor(peer, ALONE_MS))
+    const rootInsists = keepsSaying(root, true, ALONE_MS)
+    if (rootInsists && isAlone) {
+      this.move('no other holder has them', `the root ${root}`)
+    } else if (rootInsists && denier !== undefined) {
+      this.move(`their holder ${denier} lacks them`, `${denier}, or else the root ${root}`)
     } else if (waitedMs > 2 * disputeMs) {
+      this.changeWay()
       this.resendAll(`the holders of ${this.cell.domain} have not all signed for the events (audit)`)
     }
   }
@@ -225,8 +241,9 @@ export class Receipts {
       due.forEach(({ words }, at) => {
         const holds = statement?.receipts[at] === 1
         const before = words.get(witness)
+        const forMs = before?.holds === holds ? before.forMs + Math.min(STEP_MS, atMs - before.atMs) : 0
         if (statement === undefined) words.delete(witness)
-        else words.set(witness, { holds, sinceMs: before?.holds === holds ? before.sinceMs : atMs, atMs })
+        else words.set(witness, { holds, forMs, atMs })
       })
       if (due.some(({ words }) => words.get(witness)?.holds !== true)) this.panel.explore()
       context.defer('askForReceipts', this.review)

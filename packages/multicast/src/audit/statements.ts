@@ -25,6 +25,7 @@ type Testimony = Extract<Answer, { type: 'testimony' }>
 export interface Stretch extends Span {
   digest: Uint8Array
   isRestored: boolean
+  generation: number
 }
 
 export interface Statement extends Omit<wire.Statement, 'stretches'> {
@@ -57,10 +58,11 @@ export function digestOfFilters(cryptography: Cryptography, texts: string[]): Ui
 }
 
 export function signStatement(cryptography: Cryptography, cell: Cell, audit: Audit, given: Statement): Testimony {
-  const stretches = given.stretches.map(({ digest, isRestored, entries, ...positions }) => ({
+  const stretches = given.stretches.map(({ digest, isRestored, generation, entries, ...positions }) => ({
     span: { ...positions, entries: entries.map((entry) => ({ ...entry, batch: own(entry.batch.bytes) })) },
     digest: own(digest),
     isRestored,
+    generation,
   }))
   const statement = wire.Statement.encode({ ...given, stretches })
   const signature = cryptography.sign(signedBytes(cryptography, cell, audit, statement))
@@ -77,8 +79,9 @@ export function readStatement(
   try {
     const read = wire.Statement.decode(statement)
     const { peers = [], firstRelease = [], digest = [] } = read.neighbours ?? {}
+    const parents = read.parent === undefined ? [] : [read.parent.peer]
     const isPeer = (id: string): boolean => PEER_ID.test(id) && cryptography.positionOf(id) !== ''
-    if (digest.length > SHORT_DIGEST_BYTES || ![...peers, ...firstRelease].every(isPeer)) return undefined
+    if (digest.length > SHORT_DIGEST_BYTES || ![...peers, ...firstRelease, ...parents].every(isPeer)) return undefined
     return { ...read, stretches: read.stretches.map((stretch) => stretchOf(cryptography, cell, stretch)) }
   } catch {
     // It is no breach by the last hop, which could not have known.

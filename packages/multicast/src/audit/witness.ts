@@ -1,10 +1,13 @@
-import { parseWant, type Filter } from '@siftcast/schema'
+import { obtain, parseWant, type Filter } from '@siftcast/schema'
 import { equals } from 'uint8arrays/equals'
 import { WIRE_LIMITS } from '../base/settings.js'
 import * as wire from '../format/generated/siftcast.js'
 import type { Log } from '../log/log.js'
+import type { LogEntry } from '../log/segment-file.js'
 import type { Segment } from '../log/segment.js'
-import { HOME_INDEX, type Cell } from '../model/cell.js'
+import type { Batch } from '../model/batch.js'
+import { cellAt, HOME_INDEX, type Cell } from '../model/cell.js'
+import type { KnownSchemas } from '../model/schema-record.js'
 import type { Logs } from '../replica/logs.js'
 import { charge, costFactorOf, isOverdrawn } from '../replica/pages.js'
 import { compareDistance } from '../routing/distance.js'
@@ -13,7 +16,10 @@ import type { Overlay } from '../routing/overlay.js'
 import { RETRY_BUSY, RETRY_ROUTE, type Requests, type Respond } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import { select } from '../tree/sieve.js'
+import type { Trees } from '../tree/trees.js'
 import type { Answer, Entry, Span } from '../wire/messages.js'
+import { parentIn } from './blame.js'
+import { replicasOf } from './panel.js'
 import {
   digestOf,
   digestOfFilters,
@@ -34,8 +40,7 @@ const PARSING_COST_FACTOR = 16
 /** The filters that it remembers, so that they need not come with each check: by their text, cost and overhead. */
 const MAX_KNOWN_WEIGHT = 4 * 1024 * 1024
 const FILTER_OVERHEAD = 64
-/** Beyond the holders, since one may have declined, or be on its way out. */
-const SPARE_NEIGHBOURS = 2
+const MAX_DECODED_BYTES = 4 * 1024 * 1024
 
 const MALFORMED: Answer = { type: 'refused', reason: 'the audit is malformed' }
 
@@ -46,11 +51,16 @@ export class Witness {
   /** By their digest, oldest first. */
   private readonly known = new Map<string, { filters: Filter[]; weight: number }>()
   private knownWeight = 0
+  /** Every subscriber asks about the same entries, which are then parsed once. */
+  private decoded = new WeakMap<LogEntry, Batch>()
+  private decodedBytes = 0
 
   constructor(
     private readonly context: Context,
+    private readonly schemas: KnownSchemas,
     private readonly overlay: Overlay,
     private readonly requests: Requests,
+    private readonly trees: Trees,
     private readonly logs: Logs,
   ) {}
 
@@ -79,14 +89,15 @@ export class Witness {
     const { context } = this
     const asked = cell.index === HOME_INDEX && !cell.tapped ? this.read(audit.inquiry, asker) : MALFORMED
     if ('type' in asked) return respond(asked)
-    const { check, batches, knownNeighbours } = asked.inquiry
+    const { check, batches, knownNeighbours, tree } = asked.inquiry
     const log = this.logs.find(cell)?.log
-    const neighbours = this.neighboursOf(cell, log)
+    const neighbours = this.neighboursOf(cell)
     // A log with a part missing in the middle would show events ahead of their turn.
     const isChecked = check !== undefined && log?.isShort === false && log.tailed.size > 0
     const statement = {
       neighbours: equals(neighbours.digest, knownNeighbours) ? undefined : neighbours,
       receipts: Uint8Array.from(batches, (name) => Number(this.holds(log, name))),
+      parent: tree && parentIn(this.trees, cellAt(cell.domain, tree.index, tree.number, tree.tapped), cell),
       lacksFilters: isChecked && asked.filters === undefined,
       ...(isChecked && asked.filters
         ? this.check(log, check, asked.filters, asker)
@@ -123,9 +134,9 @@ export class Witness {
     return filters
   }
 
-  private neighboursOf(cell: Cell, log: Log | undefined): wire.Neighbours {
+  private neighboursOf(cell: Cell): wire.Neighbours {
     const { context } = this
-    const count = (log?.replicas ?? context.settings.bucketSize / 2) + SPARE_NEIGHBOURS
+    const count = replicasOf(context, this.schemas, cell) + 1
     const links = this.overlay.view.byDistance(context.keyOf(cell)).slice(0, count)
     const peers = links.flatMap((link) => (link.isFirstRelease ? [] : link.peer))
     const firstRelease = links.flatMap((link) => (link.isFirstRelease ? link.peer : []))
@@ -158,16 +169,25 @@ export class Witness {
         hasMore = bytes >= maxBytes || entries.length === WIRE_LIMITS.entriesPerMessage
         if (hasMore) break
         bytes += entry.bytes.length
-        entries.push({ position: entry.position, ageMs, batch: log.batchOf(entry) })
+        entries.push({ position: entry.position, ageMs, batch: this.batchOf(log, entry) })
       }
       const last = entries.at(-1)
       const span = last && { epoch: segment.epoch, from, to: last.position + 1, entries }
-      const isRestored = segment.restoredAtMs > -Infinity
-      if (span !== undefined) stretches.push({ ...this.sift(span, filters, check.wantsEntries), isRestored })
+      const origin = { isRestored: segment.restoredAtMs > -Infinity, generation: segment.sharding?.generation ?? 0 }
+      if (span !== undefined) stretches.push({ ...this.sift(span, filters, check.wantsEntries), ...origin })
       if (hasMore) break
     }
     charge(context, asker, bytes * costFactor)
     return { stretches, hasMore }
+  }
+
+  private batchOf(log: Log, entry: LogEntry): Batch {
+    if (this.decodedBytes > MAX_DECODED_BYTES) Object.assign(this, { decoded: new WeakMap(), decodedBytes: 0 })
+    return obtain(this.decoded, entry, () => {
+      const batch = log.batchOf(entry)
+      this.decodedBytes += batch.footprint
+      return batch
+    })
   }
 
   private startIn({ tail, length }: Segment, checkedTo: number | undefined, maxAgeMs: number): number {
@@ -175,7 +195,7 @@ export class Witness {
     return tail.since(this.context.nowMs - maxAgeMs)[0]?.position ?? length
   }
 
-  private sift(span: Span, filters: Filter[], wantsEntries: boolean): Omit<Stretch, 'isRestored'> {
+  private sift(span: Span, filters: Filter[], wantsEntries: boolean): Span & Pick<Stretch, 'digest'> {
     const tallies = filters.map((): string[] => [])
     const entries = span.entries.flatMap((entry) => {
       const shares = filters.map((filter) => select(entry.batch, filter, true))

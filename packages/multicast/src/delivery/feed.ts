@@ -38,6 +38,7 @@ export interface FeedWatcher {
   onFilter: (taker: Taker, filter: Filter) => void
   onInForce: (taker: Taker) => void
   onBatch: (feed: Feed, batch: Batch) => void
+  onPassedOver: (feed: Feed, reader: Reader, epoch: string, position: number) => void
 }
 
 /** A feed's place in one shard of its tree. `step` is the last in force there. */
@@ -220,6 +221,10 @@ export class Feed implements ReaderOwner {
       if (concerns(taker.terms)) taker.onBatch(share)
       if (taker.paused) this.stalled.add(taker)
     }
+  }
+
+  onPassedOver(reader: Reader, epoch: string, position: number): void {
+    this.parts.watcher?.onPassedOver(this, reader, epoch, position)
   }
 
   onGap(reason: string, concerns: Concerns): void {

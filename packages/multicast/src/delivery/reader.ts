@@ -37,6 +37,8 @@ export interface ReaderOwner {
   /** Bytes of early spans in all its readers. */
   earlyBytes: number
   onBatch: (batch: Batch, concerns: Concerns) => void
+  /** A page had the entry, and it is too old for all. */
+  onPassedOver?: (reader: Reader, epoch: string, position: number) => void
   onGap: (reason: string, concerns: Concerns) => void
   onRefused: (limit: string) => void
   /** After a no, the reader is told to catch up once the other logs of its home cell have come as far. */
@@ -260,6 +262,7 @@ export class Reader {
         ageMs < greatestShownAgeMs(wantedAgeMs(terms, mark, position, trim), trim.restoredAgeMs) ||
         batch.header.timeMs >= (this.wantedSinceMs(terms) ?? Infinity)
       if (position >= mark.position && isOwed(this.owner.terms)) this.deliver(mark, entry, this.context.nowMs, isOwed)
+      else this.owner.onPassedOver?.(this, mark.epoch, position)
     }
     mark.position = span.to
     this.owner.onAdvanced(this)

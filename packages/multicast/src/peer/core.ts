@@ -78,7 +78,7 @@ export class Core {
     this.logs = new Logs({ context, overlay, requests, trees, journal, files }, this.schemas, this.knownPeers)
     this.answers = new Answers(context, this.schemas, this.logs, overlay)
     this.publisher = new Publisher(context, known, requests)
-    this.witness = new Witness(context, overlay, requests, this.logs)
+    this.witness = new Witness(context, known, overlay, requests, trees, this.logs)
     const parts = { context, schemas: known, requests, trees }
     this.auditor = context.settings.audit ? new Auditor({ ...parts, overlay }) : undefined
     this.subscriptions = new Subscriptions({ ...parts, watcher: this.auditor?.checks }, overlay)

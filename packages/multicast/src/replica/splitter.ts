@@ -99,7 +99,9 @@ export class Splitter {
     if (this.isChanging || this.isOutdated) return undefined
     const { sharding } = this
     if ((generation ?? 0) > sharding.generation && !this.root.isSettled) return undefined
-    if (generation !== undefined && sharding.shards > 0 && !this.log.isTotallyOrdered)
+    // No split would take its publisher elsewhere, so it is no reason for one.
+    if (generation === undefined) return true
+    if (sharding.shards > 0 && !this.log.isTotallyOrdered)
       return { type: 'sharded', sharding }
     if (batch.header.publisher !== this.lastPublisher && this.lastPublisher !== '')
       this.alternatedMs = this.context.nowMs

@@ -18182,6 +18182,7 @@ export interface Inquiry {
   knownNeighbours: Uint8Array<ArrayBuffer>
   batches: BatchName[]
   check?: Check
+  tree?: Cell
 }
 
 export namespace Inquiry {
@@ -18214,6 +18215,11 @@ export namespace Inquiry {
         if (obj.check != null) {
           w.uint32(34)
           Check.codec().encode(obj.check, w)
+        }
+
+        if (obj.tree != null) {
+          w.uint32(42)
+          Cell.codec().encode(obj.tree, w)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -18257,6 +18263,12 @@ export namespace Inquiry {
             case 4: {
               obj.check = Check.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.check
+              })
+              break
+            }
+            case 5: {
+              obj.tree = Cell.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.tree
               })
               break
             }
@@ -18318,6 +18330,13 @@ export namespace Inquiry {
             case 4: {
               yield * Check.codec().stream(reader, reader.uint32(), `${prefix}.check`, {
                 limits: opts.limits?.check
+              })
+
+              break
+            }
+            case 5: {
+              yield * Cell.codec().stream(reader, reader.uint32(), `${prefix}.tree`, {
+                limits: opts.limits?.tree
               })
 
               break
@@ -18449,6 +18468,26 @@ export namespace Inquiry {
     value: boolean
   }
 
+  export interface InquiryTreeDomainFieldEvent {
+    field: '$.tree.domain'
+    value: string
+  }
+
+  export interface InquiryTreeIndexFieldEvent {
+    field: '$.tree.index'
+    value: string
+  }
+
+  export interface InquiryTreeNumberFieldEvent {
+    field: '$.tree.number'
+    value: number
+  }
+
+  export interface InquiryTreeTappedFieldEvent {
+    field: '$.tree.tapped'
+    value: boolean
+  }
+
   export function encode (obj: Partial<Inquiry>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Inquiry.codec())
   }
@@ -18457,7 +18496,7 @@ export namespace Inquiry {
     return decodeMessage(buf, Inquiry.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Inquiry>): Generator<InquiryNonceFieldEvent | InquiryKnownNeighboursFieldEvent | InquiryBatchesSourceFieldEvent | InquiryBatchesFirstFieldEvent | InquiryBatchesLengthFieldEvent | InquiryCheckFiltersFieldEvent | InquiryCheckFiltersDigestFieldEvent | InquiryCheckCheckedEpochFieldEvent | InquiryCheckCheckedLengthFieldEvent | InquiryCheckCheckedOpenFieldEvent | InquiryCheckCheckedFollowsEpochFieldEvent | InquiryCheckCheckedFollowsLengthFieldEvent | InquiryCheckCheckedShardingGenerationFieldEvent | InquiryCheckCheckedShardingShardsFieldEvent | InquiryCheckCheckedShardingWidestFieldEvent | InquiryCheckCheckedShardingDormantFieldEvent | InquiryCheckCheckedShardingMergeBelowFieldEvent | InquiryCheckCheckedShardingMarkerFieldEvent | InquiryCheckMaxAgeMsFieldEvent | InquiryCheckWantsEntriesFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Inquiry>): Generator<InquiryNonceFieldEvent | InquiryKnownNeighboursFieldEvent | InquiryBatchesSourceFieldEvent | InquiryBatchesFirstFieldEvent | InquiryBatchesLengthFieldEvent | InquiryCheckFiltersFieldEvent | InquiryCheckFiltersDigestFieldEvent | InquiryCheckCheckedEpochFieldEvent | InquiryCheckCheckedLengthFieldEvent | InquiryCheckCheckedOpenFieldEvent | InquiryCheckCheckedFollowsEpochFieldEvent | InquiryCheckCheckedFollowsLengthFieldEvent | InquiryCheckCheckedShardingGenerationFieldEvent | InquiryCheckCheckedShardingShardsFieldEvent | InquiryCheckCheckedShardingWidestFieldEvent | InquiryCheckCheckedShardingDormantFieldEvent | InquiryCheckCheckedShardingMergeBelowFieldEvent | InquiryCheckCheckedShardingMarkerFieldEvent | InquiryCheckMaxAgeMsFieldEvent | InquiryCheckWantsEntriesFieldEvent | InquiryTreeDomainFieldEvent | InquiryTreeIndexFieldEvent | InquiryTreeNumberFieldEvent | InquiryTreeTappedFieldEvent> {
     return streamMessage(buf, Inquiry.codec(), opts)
   }
 }
@@ -18900,6 +18939,7 @@ export interface Statement {
   stretches: Stretch[]
   hasMore: boolean
   lacksFilters: boolean
+  parent?: Parent
 }
 
 export namespace Statement {
@@ -18937,6 +18977,11 @@ export namespace Statement {
         if ((obj.lacksFilters != null && obj.lacksFilters !== false)) {
           w.uint32(40)
           w.bool(obj.lacksFilters)
+        }
+
+        if (obj.parent != null) {
+          w.uint32(50)
+          Parent.codec().encode(obj.parent, w)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -18986,6 +19031,12 @@ export namespace Statement {
             }
             case 5: {
               obj.lacksFilters = reader.bool()
+              break
+            }
+            case 6: {
+              obj.parent = Parent.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.parent
+              })
               break
             }
             default: {
@@ -19055,6 +19106,13 @@ export namespace Statement {
                 field: `${prefix}.lacksFilters`,
                 value: reader.bool()
               }
+              break
+            }
+            case 6: {
+              yield * Parent.codec().stream(reader, reader.uint32(), `${prefix}.parent`, {
+                limits: opts.limits?.parent
+              })
+
               break
             }
             default: {
@@ -19151,6 +19209,12 @@ export namespace Statement {
     index: number
   }
 
+  export interface StatementStretchesGenerationFieldEvent {
+    field: '$.stretches[].generation'
+    value: number
+    index: number
+  }
+
   export interface StatementHasMoreFieldEvent {
     field: '$.hasMore'
     value: boolean
@@ -19158,6 +19222,16 @@ export namespace Statement {
 
   export interface StatementLacksFiltersFieldEvent {
     field: '$.lacksFilters'
+    value: boolean
+  }
+
+  export interface StatementParentPeerFieldEvent {
+    field: '$.parent.peer'
+    value: string
+  }
+
+  export interface StatementParentIsInHomeTreeFieldEvent {
+    field: '$.parent.isInHomeTree'
     value: boolean
   }
 
@@ -19169,8 +19243,120 @@ export namespace Statement {
     return decodeMessage(buf, Statement.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Statement>): Generator<StatementNeighboursPeersFieldEvent | StatementNeighboursFirstReleaseFieldEvent | StatementNeighboursDigestFieldEvent | StatementReceiptsFieldEvent | StatementStretchesSpanEpochFieldEvent | StatementStretchesSpanFromFieldEvent | StatementStretchesSpanToFieldEvent | StatementStretchesSpanEntriesPositionFieldEvent | StatementStretchesSpanEntriesAgeMsFieldEvent | StatementStretchesSpanEntriesBatchFieldEvent | StatementStretchesSpanEntriesStampFieldEvent | StatementStretchesSpanEntriesLateFieldEvent | StatementStretchesDigestFieldEvent | StatementStretchesIsRestoredFieldEvent | StatementHasMoreFieldEvent | StatementLacksFiltersFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Statement>): Generator<StatementNeighboursPeersFieldEvent | StatementNeighboursFirstReleaseFieldEvent | StatementNeighboursDigestFieldEvent | StatementReceiptsFieldEvent | StatementStretchesSpanEpochFieldEvent | StatementStretchesSpanFromFieldEvent | StatementStretchesSpanToFieldEvent | StatementStretchesSpanEntriesPositionFieldEvent | StatementStretchesSpanEntriesAgeMsFieldEvent | StatementStretchesSpanEntriesBatchFieldEvent | StatementStretchesSpanEntriesStampFieldEvent | StatementStretchesSpanEntriesLateFieldEvent | StatementStretchesDigestFieldEvent | StatementStretchesIsRestoredFieldEvent | StatementStretchesGenerationFieldEvent | StatementHasMoreFieldEvent | StatementLacksFiltersFieldEvent | StatementParentPeerFieldEvent | StatementParentIsInHomeTreeFieldEvent> {
     return streamMessage(buf, Statement.codec(), opts)
+  }
+}
+
+export interface Parent {
+  peer: string
+  isInHomeTree: boolean
+}
+
+export namespace Parent {
+  let _codec: Codec<Parent>
+
+  export const codec = (): Codec<Parent> => {
+    if (_codec == null) {
+      _codec = message<Parent>((obj, w, opts = {}) => {
+        if (opts.lengthDelimited !== false) {
+          w.fork()
+        }
+
+        if ((obj.peer != null && obj.peer !== '')) {
+          w.uint32(10)
+          w.string(obj.peer)
+        }
+
+        if ((obj.isInHomeTree != null && obj.isInHomeTree !== false)) {
+          w.uint32(16)
+          w.bool(obj.isInHomeTree)
+        }
+
+        if (opts.lengthDelimited !== false) {
+          w.ldelim()
+        }
+      }, (reader, length, opts = {}) => {
+        const obj: any = {
+          peer: '',
+          isInHomeTree: false
+        }
+
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              obj.peer = reader.string()
+              break
+            }
+            case 2: {
+              obj.isInHomeTree = reader.bool()
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+
+        return obj
+      }, function * (reader, length, prefix, opts = {}) {
+        const end = length == null ? reader.len : reader.pos + length
+
+        while (reader.pos < end) {
+          const tag = reader.uint32()
+
+          switch (tag >>> 3) {
+            case 1: {
+              yield {
+                field: `${prefix}.peer`,
+                value: reader.string()
+              }
+              break
+            }
+            case 2: {
+              yield {
+                field: `${prefix}.isInHomeTree`,
+                value: reader.bool()
+              }
+              break
+            }
+            default: {
+              reader.skipType(tag & 7)
+              break
+            }
+          }
+        }
+      })
+    }
+
+    return _codec
+  }
+
+  export interface ParentPeerFieldEvent {
+    field: '$.peer'
+    value: string
+  }
+
+  export interface ParentIsInHomeTreeFieldEvent {
+    field: '$.isInHomeTree'
+    value: boolean
+  }
+
+  export function encode (obj: Partial<Parent>): Uint8Array<ArrayBuffer> {
+    return encodeMessage(obj, Parent.codec())
+  }
+
+  export function decode (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Parent>): Parent {
+    return decodeMessage(buf, Parent.codec(), opts)
+  }
+
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Parent>): Generator<ParentPeerFieldEvent | ParentIsInHomeTreeFieldEvent> {
+    return streamMessage(buf, Parent.codec(), opts)
   }
 }
 
@@ -19364,6 +19550,7 @@ export interface Stretch {
   span?: Span
   digest: Uint8Array<ArrayBuffer>
   isRestored: boolean
+  generation: number
 }
 
 export namespace Stretch {
@@ -19391,13 +19578,19 @@ export namespace Stretch {
           w.bool(obj.isRestored)
         }
 
+        if ((obj.generation != null && obj.generation !== 0)) {
+          w.uint32(32)
+          w.uint64Number(obj.generation)
+        }
+
         if (opts.lengthDelimited !== false) {
           w.ldelim()
         }
       }, (reader, length, opts = {}) => {
         const obj: any = {
           digest: uint8ArrayAlloc(0),
-          isRestored: false
+          isRestored: false,
+          generation: 0
         }
 
         const end = length == null ? reader.len : reader.pos + length
@@ -19418,6 +19611,10 @@ export namespace Stretch {
             }
             case 3: {
               obj.isRestored = reader.bool()
+              break
+            }
+            case 4: {
+              obj.generation = reader.uint64Number()
               break
             }
             default: {
@@ -19453,6 +19650,13 @@ export namespace Stretch {
               yield {
                 field: `${prefix}.isRestored`,
                 value: reader.bool()
+              }
+              break
+            }
+            case 4: {
+              yield {
+                field: `${prefix}.generation`,
+                value: reader.uint64Number()
               }
               break
             }
@@ -19523,6 +19727,11 @@ export namespace Stretch {
     value: boolean
   }
 
+  export interface StretchGenerationFieldEvent {
+    field: '$.generation'
+    value: number
+  }
+
   export function encode (obj: Partial<Stretch>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Stretch.codec())
   }
@@ -19531,7 +19740,7 @@ export namespace Stretch {
     return decodeMessage(buf, Stretch.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Stretch>): Generator<StretchSpanEpochFieldEvent | StretchSpanFromFieldEvent | StretchSpanToFieldEvent | StretchSpanEntriesPositionFieldEvent | StretchSpanEntriesAgeMsFieldEvent | StretchSpanEntriesBatchFieldEvent | StretchSpanEntriesStampFieldEvent | StretchSpanEntriesLateFieldEvent | StretchDigestFieldEvent | StretchIsRestoredFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Stretch>): Generator<StretchSpanEpochFieldEvent | StretchSpanFromFieldEvent | StretchSpanToFieldEvent | StretchSpanEntriesPositionFieldEvent | StretchSpanEntriesAgeMsFieldEvent | StretchSpanEntriesBatchFieldEvent | StretchSpanEntriesStampFieldEvent | StretchSpanEntriesLateFieldEvent | StretchDigestFieldEvent | StretchIsRestoredFieldEvent | StretchGenerationFieldEvent> {
     return streamMessage(buf, Stretch.codec(), opts)
   }
 }

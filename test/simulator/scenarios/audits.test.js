@@ -1,0 +1,240 @@
+import { expect } from 'chai'
+import { withhold } from '../../support/withholding.js'
+import { fetchOptions, schemaOf, where } from '../domain.js'
+import { sabotage } from '../sabotage.js'
+import { Trial } from '../trial.js'
+import { homeRootsOf, reshard } from '../world/splits.js'
+
+const DEADLINE_MS = 30_000
+const READINGS = [10, 60, 70, 20, 80, 90].map((level) => ({ kind: 'heat', level }))
+
+/**
+ * Eight full peers, and a light publisher and subscriber that audit. The gateway of those two holds none of the
+ * publisher's events. `holders` has the root first.
+ */
+function stage({ peers = 8, schema, wire = 'direct' } = {}) {
+  const trial = new Trial({ wire })
+  const full = trial.grow(peers)
+  const scout = trial.join({ name: 'scout', signer: 'publisher', light: true })
+  trial.open([scout], schemaOf({ replicas: 3, ...schema }))
+  trial.publish(scout)
+  const holders = trial.holdersOf(scout)
+  const gateway = full.find((peer) => !holders.includes(peer)) ?? holders[0]
+  const [publisher, subscriber] = ['publisher', 'subscriber'].map((name) =>
+    trial.join({ name, light: true, bootstrap: [gateway], settings: { audit: true } }),
+  )
+  trial.open([publisher, subscriber])
+  return { trial, full, holders, gateway, publisher, subscriber }
+}
+
+const auditWarnings = ({ process }) => process.warnings.flatMap(({ kind, message }) => (kind === 'audit' ? message : []))
+const suspectsOf = (peer) => [...new Set(auditWarnings(peer).map((message) => message.split('the suspect is ')[1]))]
+const kindsOf = ({ breaches }) => [...new Set(breaches.map(({ kind }) => kind))]
+
+/** Publishes while some peers withhold, and tells what the subscriber has by the deadline. */
+function play(corrupt, setUp) {
+  const staged = stage(setUp)
+  const { trial, publisher, subscriber } = staged
+  const subscription = trial.subscribe(subscriber, where.levelAbove(50))
+  for (const [peer, manner] of corrupt(staged)) withhold(peer.process.core, manner)
+  for (const reading of READINGS) trial.send(publisher, [reading])
+  trial.run(DEADLINE_MS)
+  return { ...staged, subscription, levels: subscription.events.map(({ data }) => data.level) }
+}
+
+function without(mechanism, script) {
+  const restore = sabotage(mechanism)
+  try {
+    return script()
+  } finally {
+    restore()
+  }
+}
+
+describe('simulated: audits', function () {
+  this.timeout(120_000)
+
+  describe('receipts', () => {
+    const cases = {
+      'a root that neither copies nor passes on': ({ holders: [root] }) => [[root, { root: 'hoards' }]],
+      'a root that also denies having the events': ({ holders: [root] }) => [[root, { root: 'forgets' }]],
+      'a forwarder that acknowledges by itself': ({ gateway }) => [[gateway, { forwarder: 'lies' }]],
+    }
+    for (const [name, corrupt] of Object.entries(cases)) {
+      it(`get events past ${name}, and name it`, () => {
+        const staged = play(corrupt)
+        const [[culprit]] = corrupt(staged)
+        expect(staged.levels).to.eql([60, 70, 80, 90])
+        expect(suspectsOf(staged.publisher)).to.have.length(1)
+        expect(suspectsOf(staged.publisher)[0].match(/\bp\d\b/g)).to.eql([culprit.name])
+        expect(without('receipts', () => play(corrupt)).levels).to.eql([])
+      })
+    }
+
+    it('get events past a forwarder that swallows requests', () => {
+      const corrupt = ({ gateway }) => [[gateway, { forwarder: 'swallows' }]]
+      expect(play(corrupt).levels).to.eql([60, 70, 80, 90])
+      expect(without('receipts', () => play(corrupt)).levels).to.eql([])
+    })
+
+    it('are not satisfied by a root and one holder that sign for each other', () => {
+      const { levels } = play(({ holders: [root, holder] }) => [
+        [root, { root: 'hoards' }],
+        [holder, { holder: 'signs' }],
+      ])
+      expect(levels).to.eql([60, 70, 80, 90])
+    })
+
+    it('leave moved events in the history, once each, for a peer that does not audit', () => {
+      const { trial, holders, gateway, publisher } = play(({ holders: [root] }) => [[root, { root: 'hoards' }]], {
+        schema: { history: true },
+      })
+      expect(publisher.status().counters.recovered).to.equal(READINGS.length)
+      holders[0].crash()
+      trial.open([gateway])
+      const fetch = trial.subscribe(gateway, where.anything, fetchOptions({}))
+      trial.until(() => !fetch.open)
+      expect(fetch.ids).to.eql([1, 2, 3, 4, 5, 6, 7])
+    })
+
+    for (const holder of ['denies', 'mute']) {
+      it(`let a publish through in a network of three, of which one ${holder === 'mute' ? 'is mute' : holder}`, () => {
+        const { trial, holders, publisher, subscriber } = stage({ peers: 3 })
+        const subscription = trial.subscribe(subscriber)
+        withhold(holders[2].process.core, { holder })
+        const call = trial.publish(publisher)
+        expect(subscription.ids).to.eql([call.events[0].data.id])
+      })
+    }
+
+    it('fail a publish to a total order whose root withholds, and name the root', () => {
+      const trial = new Trial({ wire: 'direct', settings: { acknowledgeTimeoutMs: 20_000 } })
+      const full = trial.grow(4)
+      const publisher = trial.join({ name: 'publisher', light: true, settings: { audit: true } })
+      trial.open([publisher], schemaOf({ order: 'total' }))
+      trial.publish(publisher)
+      const root = full.find((peer) => peer.status().logs.some((log) => log.root && log.entries > 0))
+      withhold(root.process.core, { root: 'hoards' })
+      const call = trial.send(publisher)
+      trial.until(() => call.done)
+      expect(call.failure.message).to.include('the suspect is').and.include(root.name)
+    })
+  })
+
+  describe('checks', () => {
+    const cases = {
+      'a root leaves out of its spans': ({ holders: [root] }) => [[root, { root: 'omits' }]],
+      'a root leaves out, though a holder covers for it': ({ holders: [root, holder] }) => [
+        [root, { root: 'omits' }],
+        [holder, { holder: 'signs' }],
+      ],
+      'a forwarder drops': ({ gateway }) => [[gateway, { forwarder: 'drops' }]],
+    }
+    for (const [name, corrupt] of Object.entries(cases)) {
+      it(`fetch what ${name}, and name it`, () => {
+        const staged = play(corrupt, { wire: 'encoded' })
+        const [[culprit]] = corrupt(staged)
+        expect(staged.levels).to.eql([60, 70, 80, 90])
+        expect(staged.subscriber.status().counters).to.include({ recovered: 4, suspicions: 1 })
+        expect(suspectsOf(staged.subscriber)[0].match(/\bp\d\b/g)).to.include(culprit.name)
+        expect(kindsOf(staged.trial.record)).to.eql([])
+        expect(without('checks', () => play(corrupt)).levels).to.eql([])
+      })
+    }
+
+    it('deliver a withheld event once, and after later ones', () => {
+      const { levels, trial } = play(({ holders: [root] }) => [[root, { root: 'omits', every: 2 }]])
+      expect(levels).to.have.members([60, 70, 80, 90]).and.have.length(4)
+      expect(kindsOf(trial.record)).to.eql(['disordered'])
+    })
+
+    it('fetch in order from under a parent that passes nothing on, and blame it only after the window', () => {
+      const { trial, gateway, publisher, subscriber } = stage()
+      const subscription = trial.subscribe(subscriber)
+      const isMuted = ({ type }, { process }) => process.peer === gateway && /^(span|progress|joined)$/.test(type)
+      trial.intercept = (message, end) => (isMuted(message, end) ? undefined : message)
+      trial.stream(publisher, { durationMs: 90_000, everyMs: 3000 })
+      trial.run(DEADLINE_MS)
+      expect(subscription.events).to.have.length.above(3)
+      expect(auditWarnings(subscriber)).to.eql([])
+      trial.run(90_000)
+      expect(subscription.events).to.have.length(30)
+      expect(suspectsOf(subscriber).join()).to.include(gateway.name)
+      expect(kindsOf(trial.record)).to.eql([])
+    })
+
+    it('fetch for each subscription only what it is owed', () => {
+      const { trial, holders, publisher, subscriber } = stage({ schema: { indices: ['kind'] } })
+      const early = trial.subscribe(subscriber, where.levelAbove(50))
+      withhold(holders[0].process.core, { root: 'omits' })
+      const publish = (level) => trial.publish(publisher, [{ kind: 'heat', level }])
+      ;[10, 60, 90].forEach(publish)
+      const late = trial.subscribe(subscriber)
+      trial.wait(early.setFilter(where.levelBetween(0, 70)))
+      ;[20, 80].forEach(publish)
+      trial.run(DEADLINE_MS)
+      const levelsOf = ({ events }) => events.map(({ data }) => data.level)
+      expect([early, late].map(levelsOf)).to.eql([
+        [60, 20],
+        [20, 80],
+      ])
+    })
+
+    it('go on for one subscription while another does not read', () => {
+      const { trial, holders, publisher, subscriber } = stage()
+      subscriber.process.core.context.settings.maxSubscriptionBytes = 700
+      const [stalled, reading] = [0, 1].map(() => trial.subscribe(subscriber))
+      stalled.stall()
+      withhold(holders[0].process.core, { root: 'omits' })
+      for (const reading of READINGS) trial.publish(publisher, [reading])
+      trial.run(2 * DEADLINE_MS)
+      expect(reading.events).to.have.length(READINGS.length)
+      stalled.resume()
+      trial.settle()
+    })
+
+    it('take nothing from a witness that says that there is nothing, and shun no one on its word', () => {
+      const { levels, trial, holders, subscriber, publisher } = play(({ holders: [, ...others] }) =>
+        others.map((holder) => [holder, { holder: 'signs' }]),
+      )
+      expect(levels).to.eql([60, 70, 80, 90])
+      expect([subscriber, publisher].flatMap(auditWarnings)).to.eql([])
+      expect(trial.holdersOf(publisher)).to.eql(holders)
+      expect(kindsOf(trial.record)).to.eql([])
+    })
+  })
+
+  it('keeps its own events in a cell that has split, and fetches those that a shard withholds', () => {
+    const { trial, holders, gateway, publisher, subscriber } = stage()
+    const subscription = trial.subscribe(subscriber)
+    const [home] = homeRootsOf(trial)
+    reshard(home, 2)
+    trial.until(() => home.log.sharding.shards === 2 && home.root.splitting.isAtRest)
+    const entriesAtHome = () => holders[0].status().logs.find(({ cell }) => cell === home.log.cell.number).entries
+    const before = entriesAtHome()
+    withhold(gateway.process.core, { forwarder: 'drops' })
+
+    trial.publish(publisher)
+    trial.publish(trial.peers.get('scout'))
+    trial.run(DEADLINE_MS)
+
+    expect(entriesAtHome()).to.equal(before + 1)
+    expect(subscription.ids).to.have.members([2, 3])
+    expect(subscriber.status().counters.recovered).to.equal(2)
+  })
+
+  it('blames no one for a crash of the root, or for a partition', () => {
+    const { trial, full, holders, publisher, subscriber } = stage()
+    trial.subscribe(subscriber)
+    trial.stream(publisher, { durationMs: 50_000, everyMs: 500 })
+    trial.run(5000)
+    holders[0].crash({ silent: true })
+    trial.run(10_000)
+    trial.network.partition([subscriber, holders[1], full.find((peer) => !holders.includes(peer))])
+    trial.run(30_000)
+    trial.network.heal()
+    trial.run(DEADLINE_MS)
+    trial.settle()
+    expect([subscriber, publisher].flatMap(auditWarnings)).to.eql([])
+  })
+})
