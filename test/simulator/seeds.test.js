@@ -43,9 +43,6 @@ describe('simulated: seeded faults', function () {
     expectSound([198], { beyond: true, work: false, splits: false, audit: false })
   })
 
-  it('blames no one in an audit for a pause, or for an event from just before a subscription', () =>
-    void expectSound([70, 94], { audit: true }))
-
   it('loses nothing in silence beyond those conditions', () => {
     expect(expectSound(upTo(12), { beyond: true }).gapsReported).to.be.above(0)
   })

@@ -223,6 +223,27 @@ describe('simulated: audits', function () {
     expect(subscriber.status().counters.recovered).to.equal(2)
   })
 
+  it('blames no one for a denial that only looks long because the publisher was frozen', () => {
+    const { trial, holders, publisher } = stage()
+    trial.publish(publisher)
+    const { witness } = holders[2].process.core
+    let denials = 0
+    witness.holds = () => {
+      if (++denials === 2) {
+        delete witness.holds
+        publisher.pause()
+        trial.clock.after(4000, () => publisher.resume())
+      }
+      return false
+    }
+    publisher.process.core.context.settings.linkTimeoutMs = 2000
+
+    trial.publish(publisher)
+
+    expect(denials).to.equal(2)
+    expect(auditWarnings(publisher)).to.eql([])
+  })
+
   it('blames no one for a crash of the root, or for a partition', () => {
     const { trial, full, holders, publisher, subscriber } = stage()
     trial.subscribe(subscriber)
