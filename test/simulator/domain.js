@@ -24,7 +24,6 @@ export function schemaOf(options = {}) {
     },
     indices: indices.map((index) => index.split(',')),
     replicas,
-    order: options.order,
     publishers,
     order,
     ...(history ? { history: { age: '24h', latestBy: latest ? ['kind'] : undefined } } : {}),

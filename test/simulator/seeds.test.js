@@ -33,7 +33,8 @@ describe('simulated: seeded faults', function () {
   for (const [seed, behaviour] of Object.entries(RARE_RACES))
     it(
       behaviour,
-      () => void expectSound([Number(seed)], { views: false, work: false, capacities: false, splits: false, audit: false }),
+      () =>
+        void expectSound([Number(seed)], { views: false, work: false, capacities: false, splits: false, audit: false }),
     )
 
   it('counts the peers that a neighbour has just told of before it acknowledges', () =>

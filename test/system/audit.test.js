@@ -74,7 +74,9 @@ describe('audits on real processes', () => {
     expect(await sub.waitForLine('stderr', /withheld/)).to.include(`the suspect is the root ${root.id}`)
     expect(await sub.waitForLine('stdout', /./)).to.equal('{"n":1}')
     const metrics = await (await fetch(`http://${http}/metrics`)).text()
-    expect(metrics).to.match(/^siftcast_audit_recovered_total 1$/m).and.match(/^siftcast_audit_suspicions_total 1$/m)
+    expect(metrics)
+      .to.match(/^siftcast_audit_recovered_total 1$/m)
+      .and.match(/^siftcast_audit_suspicions_total 1$/m)
     expect(plain.events).to.eql([])
   })
 

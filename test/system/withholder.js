@@ -4,11 +4,11 @@ import { withhold } from '../support/withholding.js'
 
 export { start, status } from './peer.js'
 
-let core
+const cores = new Set()
 const { handle } = Core.prototype
 Core.prototype.handle = function (...given) {
-  core = this
+  cores.add(this)
   return handle.apply(this, given)
 }
 
-export const turnHostile = (manner) => withhold(core, manner)
+export const turnHostile = (manner) => cores.forEach((core) => withhold(core, manner))

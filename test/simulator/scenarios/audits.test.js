@@ -27,7 +27,8 @@ function stage({ peers = 8, schema, wire = 'direct' } = {}) {
   return { trial, full, holders, gateway, publisher, subscriber }
 }
 
-const auditWarnings = ({ process }) => process.warnings.flatMap(({ kind, message }) => (kind === 'audit' ? message : []))
+const auditWarnings = ({ process }) =>
+  process.warnings.flatMap(({ kind, message }) => (kind === 'audit' ? message : []))
 const suspectsOf = (peer) => [...new Set(auditWarnings(peer).map((message) => message.split('the suspect is ')[1]))]
 const kindsOf = ({ breaches }) => [...new Set(breaches.map(({ kind }) => kind))]
 
@@ -202,6 +203,31 @@ describe('simulated: audits', function () {
       expect(trial.holdersOf(publisher)).to.eql(holders)
       expect(kindsOf(trial.record)).to.eql([])
     })
+  })
+
+  it('takes a damaged question, and nonsense that a witness has signed, for no answer', () => {
+    const { trial, holders, publisher, subscriber } = stage({ wire: 'encoded' })
+    const subscription = trial.subscribe(subscriber)
+    withhold(holders[0].process.core, { root: 'omits' })
+    const { witness } = holders[1].process.core
+    const sift = witness.sift.bind(witness)
+    const nonsense = [{ epoch: 'none' }, { from: 1e9 }, { to: 0 }]
+    witness.sift = (...given) => ({ ...sift(...given), ...trial.random.pick(nonsense) })
+    let damaged = 0
+    trial.intercept = (message) => {
+      if (message.question?.type !== 'audit' || !trial.random.chance(0.2)) return message
+      const inquiry = message.question.inquiry.slice()
+      inquiry[trial.random.integer(0, inquiry.length - 1)] ^= 1 << trial.random.integer(0, 7)
+      damaged++
+      return { ...message, question: { ...message.question, inquiry } }
+    }
+
+    trial.stream(publisher, { durationMs: 30_000, everyMs: 1000 })
+    trial.run(3 * DEADLINE_MS)
+
+    expect(damaged).to.be.above(100)
+    expect(subscription.events).to.have.length(30)
+    expect(kindsOf(trial.record)).to.eql([])
   })
 
   it('keeps its own events in a cell that has split, and fetches those that a shard withholds', () => {

@@ -69,7 +69,8 @@ export function runSeed(
   }
   for (const { peer, warnings } of processes) {
     const accusation = warnings.find(({ kind }) => kind === 'audit')
-    if (accusation !== undefined) trial.record.breach('failed', `${peer.name} blamed honest peers: ${accusation.message}`)
+    if (accusation !== undefined)
+      trial.record.breach('failed', `${peer.name} blamed honest peers: ${accusation.message}`)
   }
   const { breaches, publications, deliveries, gaps, forgotten, unreached } = trial.record
   const totals = { faults, events: publications.size, deliveries, gapsReported: gaps, forgotten, unreached, ...reads }

@@ -169,6 +169,12 @@ export class CellCheck {
     if (!this.parts.suspicions.isNews(`tree/${cell.id}`)) return
     const from = new Map([[epoch, { to: position, atMs: 0 }]])
     const check = { ...this.checkOf({ ...turn, sendsFilters: true }, from), maxAgeMs: 0 }
-    blame(this.parts, { cell, tree: feed.cell ? inShard(feed.cell, shardOf(cell)) : cell, witness: turn.account.witness, batch, check })
+    blame(this.parts, {
+      cell,
+      tree: feed.cell ? inShard(feed.cell, shardOf(cell)) : cell,
+      witness: turn.account.witness,
+      batch,
+      check,
+    })
   }
 }

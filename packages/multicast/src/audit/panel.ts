@@ -103,7 +103,11 @@ export class Panel {
     return this.find(witness)?.neighbours?.peers.includes(peer) === true
   }
 
-  ask(peer: string, about: Partial<Pick<Inquiry, 'batches' | 'check' | 'tree'>>, done: (said?: Statement) => void): void {
+  ask(
+    peer: string,
+    about: Partial<Pick<Inquiry, 'batches' | 'check' | 'tree'>>,
+    done: (said?: Statement) => void,
+  ): void {
     const member = this.find(peer) ?? this.newMember(peer)
     const known = member.neighbours
     const inquiry = { batches: [], ...about, knownNeighbours: known?.digest ?? NOTHING_KNOWN }

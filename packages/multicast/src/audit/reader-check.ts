@@ -82,7 +82,9 @@ export class ReaderCheck {
     const { nowMs, settings } = this.context
     const home = feed.readers[this.reader.cell.number % HOME_CELLS]
     const isAhead = generation > ((home && feed.positionOf(home)?.generation) ?? 0)
-    return nowMs - latestMs >= (isAhead ? settings.recoveryWindowMs : 0) + settings.linkTimeoutMs + 2 * settings.heartbeatMs
+    return (
+      nowMs - latestMs >= (isAhead ? settings.recoveryWindowMs : 0) + settings.linkTimeoutMs + 2 * settings.heartbeatMs
+    )
   }
 
   private sharesOf(exhibit: Exhibit): [Subscription, Batch][] {

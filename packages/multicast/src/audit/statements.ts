@@ -90,7 +90,8 @@ export function readStatement(
 }
 
 function stretchOf(cryptography: Cryptography, cell: Cell, { span, ...rest }: wire.Stretch): Stretch {
-  if (span === undefined || !isEpoch(span.epoch) || !Number.isSafeInteger(span.to)) throw new RangeError('a bad span')
+  if (span === undefined || !isEpoch(span.epoch) || span.from > span.to || !Number.isSafeInteger(span.to))
+    throw new RangeError('a bad span')
   const entries = span.entries.map(({ position, ageMs, batch: bytes }) => {
     const batch = Batch.verify(cryptography, bytes)
     if (batch.header.domain !== cell.domain || batch.purpose !== 'batch') throw new RangeError('a foreign batch')

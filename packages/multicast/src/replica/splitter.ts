@@ -101,8 +101,7 @@ export class Splitter {
     if ((generation ?? 0) > sharding.generation && !this.root.isSettled) return undefined
     // No split would take its publisher elsewhere, so it is no reason for one.
     if (generation === undefined) return true
-    if (sharding.shards > 0 && !this.log.isTotallyOrdered)
-      return { type: 'sharded', sharding }
+    if (sharding.shards > 0 && !this.log.isTotallyOrdered) return { type: 'sharded', sharding }
     if (batch.header.publisher !== this.lastPublisher && this.lastPublisher !== '')
       this.alternatedMs = this.context.nowMs
     this.lastPublisher = batch.header.publisher
