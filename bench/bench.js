@@ -20,6 +20,7 @@ import { groups, order } from './real/work.js'
 import { markdownTable, targetsTable, writeDocument } from './report/document.js'
 import { loadResults, saveResult } from './report/results.js'
 import { audit } from './simulated/audit.js'
+import { capacity } from './simulated/capacity.js'
 import { churn } from './simulated/churn.js'
 import { hotCells } from './simulated/hot-cells.js'
 import { reuse } from './simulated/laboratory.js'
@@ -60,6 +61,7 @@ const GROUPS = {
     'broadcast-1000': wideBroadcast,
     curves,
     'hot-cells': hotCells,
+    capacity,
     churn,
     audit,
   },

@@ -7,7 +7,8 @@ const MAX_STEPS = 40
 
 /**
  * The highest rate at which, for a whole window, no peer is over its capacity, and all that was published before the
- * window has been delivered by its end. A rate is given up once `patience` windows in a row have failed.
+ * window has been delivered by its end. A rate is given up once `patience` windows in a row have failed. If it is
+ * the first, lower ones are tried until one passes.
  *
  * @param {object} options
  * @param {() => void} options.publish publishes one event
@@ -20,7 +21,7 @@ export function findCarriedLoad(world, { publish, markOwed, from, windowMs = 10_
   const steps = []
   let carried
   let eventsPerSecond = from
-  for (let failures = 0; failures < patience && steps.length < MAX_STEPS;) {
+  for (let failures = 0; steps.length < MAX_STEPS;) {
     const isDelivered = markOwed()
     const gauge = new LoadGauge(world)
     const events = Math.round((eventsPerSecond * windowMs) / 1000)
@@ -34,10 +35,12 @@ export function findCarriedLoad(world, { publish, markOwed, from, windowMs = 10_
     onWindow?.(step, loads)
     if (step.fullest <= 1 && step.delivered) {
       carried = step
+      if (failures >= patience) break
       failures = 0
       eventsPerSecond *= Math.min(STEP.most, Math.max(STEP.least, 0.95 / step.fullest))
-    } else {
-      failures++
+    } else if (++failures >= patience) {
+      if (carried !== undefined) break
+      eventsPerSecond /= STEP.least
     }
   }
   return { carried, steps }

@@ -5,30 +5,33 @@ import { Random } from '../../test/simulator/world/random.js'
 import { World } from '../../test/simulator/world/world.js'
 import { findCarriedLoad } from './carried-load.js'
 import { measureTrees } from './census.js'
+import { finish, grow } from './experiment.js'
 import { WORKLOADS } from './workloads.js'
 
 /** In copies a second. Only their ratio matters, and small ones keep a run short. */
 const CAPACITY = { weak: 100, strong: 1000 }
 const STRONG_EVERY = 10
 const LATENCY_MS = 0.25
-const WAVE = 0.1
-const POLL = { everyMs: 2 }
 
 /** With no number of `subscriptions`, each peer has one. `without` names the mechanisms to take out. */
-export function experiment({ seed, workload, peers: peerCount, subscriptions, from, without = [], onWindow }) {
+export function experiment({ seed, workload, peers: peerCount, subscriptions, from, without = [] }) {
   for (const mechanism of without) sabotage(mechanism)
   const random = new Random(`workload ${seed}`)
   const { rows, schema, draw } = WORKLOADS[workload](random)
   const domain = schema?.name ?? 'everything'
   const world = new World({ seed, wire: 'direct', keepsEvents: false })
-  const peers = grow(world, peerCount, random)
+  const place = () => ({
+    latencyMs: LATENCY_MS,
+    capacity: world.peers.size % STRONG_EVERY === STRONG_EVERY - 1 ? CAPACITY.strong : CAPACITY.weak,
+  })
+  const peers = grow(world, peerCount, random, { place })
   if (schema !== undefined) world.wait(peers[0].open(domain, schemaOf(defineSchema(schema))))
-  for (const call of peers.map((peer) => peer.open(domain))) world.wait(call, POLL)
+  finish(world, peers.map((peer) => peer.open(domain)))
   const subscribers =
     subscriptions === undefined ? peers : Array.from({ length: subscriptions }, () => random.pick(peers))
   const wanted = subscribers.map((peer) => ({ peer, ...draw() }))
   for (const each of wanted) each.handle = each.peer.subscribe(domain, each.filter)
-  for (const { handle } of wanted) world.wait(handle, POLL)
+  finish(world, wanted.map(({ handle }) => handle))
 
   const debts = new Debts(world, wanted)
   let published = 0
@@ -38,24 +41,9 @@ export function experiment({ seed, workload, peers: peerCount, subscriptions, fr
     random.pick(peers).publish(domain, [{ ...row, n: published++ }])
   }
   const markOwed = () => debts.markBelow(published)
-  const { carried, steps } = findCarriedLoad(world, { publish, markOwed, from, onWindow })
+  const { carried, steps } = findCarriedLoad(world, { publish, markOwed, from })
   world.until(markOwed(), { what: 'all is delivered', everyMs: 100 })
   return { carried, steps, ...measureTrees(peers.map((peer) => peer.status())) }
-}
-
-function grow(world, count, random) {
-  const optionsOf = () => ({
-    latencyMs: LATENCY_MS,
-    capacity: world.peers.size % STRONG_EVERY === STRONG_EVERY - 1 ? CAPACITY.strong : CAPACITY.weak,
-  })
-  const peers = [world.join(optionsOf())]
-  while (peers.length < count) {
-    const size = Math.min(count - peers.length, Math.ceil(WAVE * peers.length))
-    const wave = Array.from({ length: size }, () => world.add({ ...optionsOf(), bootstrap: [random.pick(peers)] }))
-    world.until(() => wave.every((peer) => peer.process.ready), { what: 'new peers are ready', ...POLL })
-    peers.push(...wave)
-  }
-  return peers
 }
 
 /** The subscriptions that each event has yet to reach, by brute force. A gap, a repeat or a stray event ends the run. */
