@@ -26,12 +26,18 @@ export function experiment({ seed, workload, peers: peerCount, subscriptions, fr
   })
   const peers = grow(world, peerCount, random, { place })
   if (schema !== undefined) world.wait(peers[0].open(domain, schemaOf(defineSchema(schema))))
-  finish(world, peers.map((peer) => peer.open(domain)))
+  finish(
+    world,
+    peers.map((peer) => peer.open(domain)),
+  )
   const subscribers =
     subscriptions === undefined ? peers : Array.from({ length: subscriptions }, () => random.pick(peers))
   const wanted = subscribers.map((peer) => ({ peer, ...draw() }))
   for (const each of wanted) each.handle = each.peer.subscribe(domain, each.filter)
-  finish(world, wanted.map(({ handle }) => handle))
+  finish(
+    world,
+    wanted.map(({ handle }) => handle),
+  )
 
   const debts = new Debts(world, wanted)
   let published = 0

@@ -10,6 +10,8 @@ const movesIn = (trial) => trial.livePeers.reduce((sum, peer) => sum + peer.stat
 /** Publishes for long enough to adapt, and then tells how full the fullest peer is, and how many peers still move. */
 function carry(trial, publishers, eventsPerSecond) {
   const everyMs = (1000 * publishers.length) / eventsPerSecond
+  // New trees still move to nearer parents for some seconds.
+  trial.run(10_000)
   const before = movesIn(trial)
   for (const publisher of publishers) trial.stream(publisher, { durationMs: 55_000, everyMs })
   trial.run(40_000)
