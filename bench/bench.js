@@ -22,9 +22,10 @@ import { loadResults, saveResult } from './report/results.js'
 import { audit } from './simulated/audit.js'
 import { capacity } from './simulated/capacity.js'
 import { churn } from './simulated/churn.js'
+import { continents } from './simulated/continents.js'
 import { hotCells } from './simulated/hot-cells.js'
 import { reuse } from './simulated/laboratory.js'
-import { curves, tenThousand, thousand, wideBroadcast } from './simulated/scale.js'
+import { curves, fiftyThousand, tenThousand, thousand, wideBroadcast } from './simulated/scale.js'
 import { matcher, recovery } from './stand-alone.js'
 
 /** A benchmark has `run`, which gives plain figures, and `report`, which makes targets, tables and plots of them. */
@@ -56,12 +57,14 @@ const GROUPS = {
     relays,
   },
   simulated: {
+    'peers-50000': fiftyThousand,
     'peers-10000': tenThousand,
     'peers-1000': thousand,
     'broadcast-1000': wideBroadcast,
     curves,
     'hot-cells': hotCells,
     capacity,
+    continents,
     churn,
     audit,
   },

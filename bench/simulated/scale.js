@@ -14,9 +14,12 @@ const TAM_ONE_RANGE = 1.6
 /** Half of what the first release sends with 1,000 peers and `FEWER_EVENTS`. */
 const MOST_CONTROL_MESSAGES = 500_000
 
+const HEAP_MIB = { 10_000: 2560, 50_000: 10_240 }
+const MOST_LINKS = 128
+
 function flights(scale, peers, events, seed = 1, workload = 'flights') {
   const sizes = { peers: scale(peers), subscriptions: scale(SUBSCRIPTIONS), events: scale(events) }
-  return simulate({ workload, seed, ...sizes })
+  return simulate({ workload, seed, ...sizes, heapMiB: HEAP_MIB[peers] })
 }
 
 const copiesPerDelivery = (run) => run.copies / run.deliveries
@@ -38,6 +41,13 @@ function tableOf(runs) {
     memory: (run) => megabytes(run.peakBytes),
   }
   return [Object.keys(columns), ...runs.map((run) => Object.values(columns).map((cellOf) => cellOf(run)))]
+}
+
+function costsOf({ meanLinks, joinedBytes, peers, copiesToRoot, events }) {
+  return [
+    ['mean links', 'hops to a root', 'heap of an idle peer'],
+    [rounded(meanLinks), rounded(copiesToRoot / events), `${whole(joinedBytes / peers / 1000)} kB`],
+  ]
 }
 
 export const thousand = {
@@ -70,8 +80,24 @@ export const tenThousand = {
     targets: [
       atMost('copies per delivery', copiesPerDelivery(run), 2.2),
       atMost('depth of the deepest tree', run.depth, 8),
+      atMost('full children in a tree', run.children, 16),
+      atMost("a peer's links to full peers", run.links, MOST_LINKS),
+      atMost('peers that are a second root for some key', run.falseRoots, 0),
+      atMost('memory to simulate it', run.peakBytes, 3e9, megabytes),
     ],
     tables: [tableOf([run])],
+  }),
+}
+
+export const fiftyThousand = {
+  run: ({ scale }) => flights(scale, 50_000, 1000),
+  report: (run) => ({
+    targets: [
+      atMost('full children in a tree', run.children, 16),
+      atMost("a peer's links to full peers", run.links, MOST_LINKS),
+      atMost('peers that are a second root for some key', run.falseRoots, 0),
+    ],
+    tables: [tableOf([run]), costsOf(run)],
   }),
 }
 

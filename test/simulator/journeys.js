@@ -18,11 +18,13 @@ const straightMs = (from, to) =>
 /** Times the deliveries of what is published from now on. An event must have a number `n` of its own. */
 export class Journeys {
   #world
+  #domain
   #departures = new Map()
   #arrivals = []
 
-  constructor(world) {
+  constructor(world, domain) {
     this.#world = world
+    this.#domain = domain
     world.on('publish', ({ process, events }) => {
       for (const { data } of events) this.#departures.set(data.n, { from: process.peer, leftMs: world.nowMs })
     })
@@ -33,27 +35,36 @@ export class Journeys {
   }
 
   /**
-   * The medians of: the time that a delivery took; the straight way; and the floor, which is straight to the root, to
-   * its farthest holder and back, and straight to the subscriber.
+   * The medians of: the time that a delivery took; the straight way; that by the root; and the floor, which also goes
+   * from the root to its farthest holder and back.
    */
   medians() {
     const keepers = new Map()
-    const floorOf = ({ from, to }) => {
-      const [root, ...holders] = obtain(keepers, homeCellOf(from.signer), (home) => this.#keepersOf(home))
-      const holdingMs = 2 * Math.max(0, ...holders.map((holder) => straightMs(root, holder)))
-      return straightMs(from, root) + holdingMs + straightMs(root, to)
+    const keepersFor = ({ signer }) => obtain(keepers, homeCellOf(signer), (home) => this.#keepersOf(home))
+    const viaRootOf = ({ from, to }) => {
+      const [root] = keepersFor(from)
+      return straightMs(from, root) + straightMs(root, to)
+    }
+    const holdingOf = ({ from }) => {
+      const [root, ...holders] = keepersFor(from)
+      return 2 * Math.max(0, ...holders.map((holder) => straightMs(root, holder)))
     }
     const median = (valueOf) => this.#arrivals.map(valueOf).sort((a, b) => a - b)[this.#arrivals.length >> 1]
     return {
       deliveryMs: median(({ tookMs }) => tookMs),
       directMs: median(({ from, to }) => straightMs(from, to)),
-      floorMs: median(floorOf),
+      viaRootMs: median(viaRootOf),
+      floorMs: median((arrival) => viaRootOf(arrival) + holdingOf(arrival)),
     }
   }
 
   #keepersOf(home) {
     for (const peer of this.#world.livePeers) {
-      const log = peer.status().logs.find(({ index, cell, root }) => root && index === 'home' && cell === home)
+      const log = peer
+        .status()
+        .logs.find(
+          ({ domain, index, cell, root }) => root && domain === this.#domain && index === 'home' && cell === home,
+        )
       if (log !== undefined) return [peer, ...log.holders.map((name) => this.#world.peers.get(name))]
     }
     throw new Error(`Home cell ${home} has no root.`)

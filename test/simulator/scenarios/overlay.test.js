@@ -84,7 +84,7 @@ describe('simulated: distance', () => {
       for (const peer of peers.slice(0, 24)) trial.send(peer)
       trial.run(30_000)
       const repairs = sumOf(peers, 'repairs')
-      const journeys = new Journeys(trial)
+      const journeys = new Journeys(trial, trial.domain)
       for (const [n, peer] of peers.slice(0, 24).entries()) trial.send(peer, [{ kind: 'heat', level: 50, n }])
       trial.run(6000)
       expect(sumOf(peers, 'repairs')).to.equal(repairs)
