@@ -85,7 +85,7 @@ export const tenThousand = {
       atMost('peers that are a second root for some key', run.falseRoots, 0),
       atMost('memory to simulate it', run.peakBytes, 3e9, megabytes),
     ],
-    tables: [tableOf([run])],
+    tables: [tableOf([run]), costsOf(run)],
   }),
 }
 
