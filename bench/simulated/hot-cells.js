@@ -30,7 +30,7 @@ export const hotCells = {
     ]),
     tables: [
       [
-        ['domain', 'splits', 'events/s carried', 'shards', "busiest root's share", 'merged after'],
+        ['domain', 'splits', 'events/s carried', 'shards', "busiest root's share", 'most links', 'merged after'],
         ...domains.flatMap(({ name, off, on }) => [rowOf(name, 'off', off), rowOf(name, 'on', on)]),
       ],
     ],
@@ -38,7 +38,7 @@ export const hotCells = {
 }
 
 function rowOf(name, splits, { carried, mergedAfterMs }) {
-  const { eventsPerSecond, shards, rootShare } = carried
+  const { eventsPerSecond, shards, rootShare, links } = carried
   const merged = shards === 0 ? '' : `${rounded(mergedAfterMs / 1000)} s`
-  return [name, splits, rounded(eventsPerSecond), whole(shards), percent(rootShare), merged]
+  return [name, splits, rounded(eventsPerSecond), whole(shards), percent(rootShare), whole(links), merged]
 }

@@ -16,6 +16,7 @@ export function experiment(setUp) {
   const onWindow = (step) => {
     step.rootShare = Math.max(...rooted.values()) / ((step.eventsPerSecond * WINDOW_MS) / 1000)
     step.shards = countShards()
+    step.links = Math.max(...peers.map(({ process }) => process.core.overlay.view.size))
     rooted.clear()
   }
   const { carried } = findCarriedLoad(world, { publish, markOwed, from: setUp.from, windowMs: WINDOW_MS, onWindow })

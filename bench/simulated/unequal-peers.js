@@ -7,9 +7,8 @@ import { stageLoad } from './steady-load.js'
 const CAPACITY = { weak: 100, strong: 1000 }
 const STRONG_EVERY = 10
 
-const capacityOf = (number) => (number % STRONG_EVERY === STRONG_EVERY - 1 ? CAPACITY.strong : CAPACITY.weak)
-
 export function experiment(setUp) {
+  const capacityOf = (number) => (number % STRONG_EVERY === STRONG_EVERY - 1 ? CAPACITY.strong : CAPACITY.weak)
   const { world, peers, publish, markOwed, awaitDeliveries } = stageLoad(setUp, capacityOf)
   const { carried, steps } = findCarriedLoad(world, { publish, markOwed, from: setUp.from })
   awaitDeliveries()

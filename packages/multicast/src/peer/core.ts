@@ -61,7 +61,6 @@ export class Core {
       split: (reason) => [this.subscriptions, this.work.groups].forEach((part) => part.onSplit(reason)),
       hasLogs: () => this.logs.all().length > 0,
       hasLargeLogs: () => this.logs.mayBeLarge,
-      linksInUse: () => this.linksInUse(),
     }))
     const requests = (this.requests = new Requests(context, known, overlay, (...asked) => this.answerAsRoot(...asked)))
     const trees = (this.trees = new Trees(context, overlay, requests, (cell) => this.logs.headsAsRoot(cell)))
@@ -347,11 +346,6 @@ export class Core {
     if (!link.leaving) return
     this.knownPeers.onLeft(link)
     this.context.defer('reroute', this.reroute)
-  }
-
-  private linksInUse(): Set<Link> {
-    const inTrees = Array.from(this.trees.all(), ({ tree }) => this.trees.linksOf(tree.cell))
-    return new Set([...inTrees.flat(), ...this.requests.links])
   }
 
   private onSchemaChanged(domain: string): void {

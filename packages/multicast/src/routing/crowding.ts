@@ -17,7 +17,6 @@ export class Crowding {
     private readonly links: Links,
     private readonly view: View,
     private readonly swap: ViewSwap,
-    private readonly linksInUse: () => Set<Link>,
   ) {}
 
   review(): void {
@@ -37,8 +36,7 @@ export class Crowding {
 
   /** Gives up the last of these links that is idle. */
   dismissLast(links: Link[]): void {
-    const inUse = this.linksInUse()
-    const link = links.findLast((each) => !each.isKept && !inUse.has(each))
+    const link = links.findLast((each) => !each.isKept)
     if (link !== undefined) dismiss(link)
   }
 
@@ -49,21 +47,19 @@ export class Crowding {
     for (const link of waiting) {
       const others = view.linksIn(link.bucket).filter((other) => other.isDirect && !other.isSpare)
       const isReplaced = others.length >= view.widthOf(link.bucket)
-      if (isReplaced && !link.isKept && !this.linksInUse().has(link)) this.links.part(link, 'unneeded')
+      if (isReplaced && !link.isKept) this.links.part(link, 'unneeded')
     }
   }
 
   /** From the fullest far bucket. Each keeps as many links as it would dial, and as many again for the peers that dial it. */
   private readonly thin = (): void => {
     const { view } = this
-    const inUse = this.linksInUse()
-    const isBusy = (link: Link): boolean => link.isKept || inUse.has(link)
-    const stays = (link: Link): boolean => !link.isSpare || isBusy(link)
+    const stays = (link: Link): boolean => !link.isSpare || link.isKept
     const buckets = Array.from({ length: view.farBuckets }, (_, bucket) => {
       const staying = view.linksIn(bucket).filter((link) => !link.isSpare)
       // The longest go first. Of equals the oldest do, since a new one may have been dialled for a join that is still to come.
       const idle = staying
-        .filter((link) => !link.isFirstRelease && !isBusy(link))
+        .filter((link) => !link.isFirstRelease && !link.isKept)
         .sort((a, b) => (a.roundTripMs ?? 0) - (b.roundTripMs ?? 0) || b.id - a.id)
       return { surplus: staying.length - 2 * view.widthOf(bucket), idle }
     })

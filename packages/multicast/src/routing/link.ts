@@ -35,6 +35,8 @@ export class Link {
   /** How many full peers its last view named. */
   viewSize = 0
 
+  /** The places in trees, and the unanswered requests, that it carries. */
+  uses = 0
   heardMs: number
   /** When this peer, and the other, last had a use for the link. */
   neededMs: number
@@ -126,6 +128,7 @@ export class Link {
   }
 
   get isKept(): boolean {
+    if (this.uses > 0) return true
     return this.keptMs !== undefined && this.context.nowMs - this.keptMs < this.context.settings.linkTimeoutMs
   }
 

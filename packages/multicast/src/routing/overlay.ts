@@ -33,8 +33,6 @@ export interface OverlayListener {
   split: (reason: string) => void
   hasLogs: () => boolean
   hasLargeLogs: () => boolean
-  /** Those of trees and requests. */
-  linksInUse: () => Set<Link>
 }
 
 /** This peer's place among the others. It wires the parts of routing together, and hands each its inputs. */
@@ -94,7 +92,7 @@ export class Overlay {
     this.splits = new Splits(context, this.links, listener.split)
     this.swap = new ViewSwap(context, schemas, this.view, this.book, this.router.reroute)
     this.membership = new Membership(context, this, this.swap)
-    this.crowding = new Crowding(context, this.links, this.view, this.swap, listener.linksInUse)
+    this.crowding = new Crowding(context, this.links, this.view, this.swap)
     this.scout = new Scout(context, this.view, this.dialler, this.crowding)
     this.proximity = new Proximity(context, this.view, (link) => {
       this.scout.onTimed(link)

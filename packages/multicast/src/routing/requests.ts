@@ -66,11 +66,6 @@ export class Requests {
     return this.pending.size
   }
 
-  /** Those that owe an answer. */
-  get links(): Link[] {
-    return Array.from(this.pending.values(), ({ link }) => link)
-  }
-
   /** `onAnswer` is never called before this returns. */
   ask(cell: Cell, question: Question, onAnswer: Respond): void {
     if (this.escort?.(cell, question, this.deferred(onAnswer)) !== true)
@@ -112,6 +107,7 @@ export class Requests {
     const id = this.context.nextId()
     const deadlineMs = question.type === 'invoke' ? nowMs + question.timeoutMs : undefined
     this.pending.set(id, { link, cell, waitingSinceMs: nowMs, deadlineMs, respond })
+    link.uses++
     link.send({ type: 'request', id, cell, question: link.readable(question) })
   }
 
@@ -124,6 +120,7 @@ export class Requests {
       this.context.counters.copiesReceived += batch.length
     }
     this.pending.delete(id)
+    pending.link.uses--
     this.answered.set(link, Math.min(id, this.answered.get(link) ?? id))
     pending.respond(answer)
   }
@@ -181,6 +178,7 @@ export class Requests {
     for (const [id, pending] of this.pending) {
       if (!isLost(pending)) continue
       this.pending.delete(id)
+      pending.link.uses--
       pending.respond(pending.deadlineMs === undefined ? RETRY_ROUTE : LOST)
     }
   }

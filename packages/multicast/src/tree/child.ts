@@ -44,6 +44,7 @@ export class Child implements Branch {
     readonly link: Link,
   ) {
     quotas.children.add(link.peer, treesFor(tree.cell))
+    link.uses++
   }
 
   get congested(): boolean {
@@ -90,6 +91,7 @@ export class Child implements Branch {
   leave(): void {
     this.forgetAll()
     this.quotas.children.add(this.link.peer, -treesFor(this.tree.cell))
+    this.link.uses--
     this.tree.remove(this)
   }
 

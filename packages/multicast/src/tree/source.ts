@@ -60,9 +60,11 @@ export class Uplink extends Source {
     readonly parent: Link,
   ) {
     super(context, wants)
+    parent.uses++
   }
 
   leave(): void {
+    this.parent.uses--
     this.parent.send({ type: 'leave', cell: this.cell })
   }
 

@@ -122,7 +122,7 @@ export class Trees implements Forest {
   reroute(): void {
     for (const place of this.places.values()) {
       if (this.overlay.role !== 'full') for (const link of place.children.keys()) this.dropChild(place, link)
-      if (place.tree.size > 0) this.attach(place)
+      if (place.tree.size > 0 && !this.staysPut(place)) this.attach(place)
     }
   }
 
@@ -162,6 +162,13 @@ export class Trees implements Forest {
       if (answer.type === 'located' && place.awaitsSeat && tree.size > 0) this.handTo(place, answer.root)
       if (place.detour === undefined) stopWaiting()
     })
+  }
+
+  /** A split domain has hundreds of trees. If each took every better hop, one move would bring on the next without end. */
+  private staysPut({ tree: { cell, parent }, detour }: Place): boolean {
+    if (shardOf(cell) === 0 || parent === undefined || this.overlay.role !== 'full') return false
+    if ((detour !== undefined && detour.peer !== parent.peer) || this.overlay.view.linkTo(parent.peer) !== parent) return false
+    return compareDistance(this.context.keyOf(cell), parent.position, this.context.position) < 0
   }
 
   private routeOf(place: Place): Route {
