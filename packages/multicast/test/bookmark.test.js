@@ -46,7 +46,7 @@ describe('a bookmark', () => {
     const mark = { epoch: epochAt(0), length: 1, open: true }
     const unsound = [
       { number: 264, cursors: [] },
-      { number: 8, cursors: [mark, { ...mark, epoch: epochAt(1) }] },
+      { ...cellOf(Array(5).fill(0), 0), number: 8 },
       { number: 0, cursors: [], floor: 'x' },
       { number: 0, cursors: [{ ...mark, epoch: 'x' }] },
       { number: 0, cursors: [{ ...mark, length: 2 ** 52, known: 2 ** 52 }] },

@@ -1,4 +1,5 @@
 import { expect } from 'chai'
+import { bucketOf } from '../../../packages/multicast/dist/routing/distance.js'
 import { DOMAIN, schemaOf } from '../domain.js'
 import { sabotage } from '../sabotage.js'
 import { Trial } from '../trial.js'
@@ -91,11 +92,15 @@ describe('simulated: peers that cannot all dial each other', () => {
     const { trial, full } = network(32, () => true, { settings: { bucketSize: 2 } })
     trial.run(20_000)
     const viewOf = (peer) => peer.process.core.overlay.view
+    const positionOf = (peer) => peer.process.core.context.position
+    // With more peers in the bucket, any of them would do in place of the one that is cut off.
+    const existIn = (bucket, peer) =>
+      full.filter((each) => bucketOf(positionOf(peer), positionOf(each)) === bucket).length
     const [[one, other, between]] = full.flatMap((peer) =>
       viewOf(peer)
         .links()
         .map(({ bucket, peer: name }) => [bucket, trial.peers.get(name)])
-        .filter(([bucket, far]) => viewOf(peer).countIn(bucket) <= 2 && viewOf(far).countIn(bucket) > 3)
+        .filter(([bucket, far]) => existIn(bucket, peer) <= 2 && viewOf(far).countIn(bucket) > 3)
         .filter(([bucket, far]) => viewOf(far).deepestBucket > bucket)
         .flatMap(([, far]) => {
           const isStranger = (third) => [peer, far].every((end) => end !== third && !viewOf(end).linkTo(third.name))

@@ -1,7 +1,6 @@
 import { isBookmark } from '@siftcast/multicast'
 import { homeCellOf } from '@siftcast/schema'
 import { expect } from 'chai'
-import { Position } from '../../../packages/multicast/dist/format/generated/siftcast.js'
 import { DOMAIN, fetchOptions, schemaOf, where } from '../domain.js'
 import { playFirstRelease } from '../oracle/first-release.js'
 import { sabotage } from '../sabotage.js'
@@ -29,8 +28,20 @@ function stageCrowd({ crowd = 3, ...options } = {}) {
   return { ...staged, publishers, homeRoot, publishAll, spread }
 }
 
+/** Splits the cell, and cuts its root off from the subscriber, along with a `writer` to the same cell. */
+function partSplitCell({ trial, full, publisher, publishAll, spread }) {
+  publishAll()
+  spread(3)
+  const [root] = trial.holdersOf(publisher)
+  const near = [root, ...full.filter((peer) => peer !== root && peer !== full.at(-1)).slice(0, 3)]
+  const writer = trial.join({ name: 'writer', signer: publisher.signer, light: true, bootstrap: [root] })
+  trial.open([writer])
+  trial.network.partition([...near, writer])
+  trial.run(10_000)
+  return { near, writer }
+}
+
 const shardsIn = (cells) => cells.filter(({ description }) => description.includes('shard'))
-const shardCountIn = (position) => Position.decode(position).cells.filter(({ number }) => number >= 8).length
 const kindsOf = (trial) => [...new Set(trial.record.breaches.map(({ kind }) => kind))]
 
 function without(mechanism, play) {
@@ -136,16 +147,10 @@ describe('simulated: hot cells', () => {
   })
 
   function moveOnBothSides() {
-    const { trial, full, subscriber, publisher, publishAll, spread } = stageCrowd({ peers: 8, crowd: 0 })
+    const staged = stageCrowd({ peers: 8, crowd: 0 })
+    const { trial, subscriber, publisher } = staged
     const subscription = trial.subscribe(subscriber)
-    publishAll()
-    spread(3)
-    const [root] = trial.holdersOf(publisher)
-    const near = [root, ...full.filter((peer) => peer !== root && peer !== full.at(-1)).slice(0, 3)]
-    const writer = trial.join({ name: 'writer', signer: publisher.signer, light: true, bootstrap: [root] })
-    trial.open([writer])
-    trial.network.partition([...near, writer])
-    trial.run(10_000)
+    const { near, writer } = partSplitCell(staged)
     let level = 0
     const rootsAmong = (isNear) => homeRootsOf(trial).find(({ peer }) => near.includes(peer) === isNear)
     for (const shards of [0, 2, 0, 3, 0]) {
@@ -187,29 +192,77 @@ describe('simulated: hot cells', () => {
     expect(trial.wait(subscriber.info(DOMAIN)).info).to.deep.include({ events: 16, lacking: [], unknown: [] })
   })
 
-  it('resumes from a bookmark with no repeat, and leaves merged shards out of it', () => {
-    const { trial, subscriber, publishAll, spread } = stageCrowd({ schema: { history: true } })
-    const sizes = []
+  /** Subscribes from the last bookmark, reads during `act`, and takes a new one. Gives the levels that came. */
+  function readerOf({ trial, subscriber }) {
     let position
-    const readOn = (act) => {
+    return (act) => {
       const subscription = trial.subscribe(subscriber, where.anything, { durable: { position } })
-      act()
-      trial.run(1000)
+      act?.()
+      trial.run(6000)
       position = subscriber.process.core.bookmarkOf(subscription.number)
       expect(isBookmark(position)).to.equal(true)
-      sizes.push(shardCountIn(position))
       subscription.close()
-      return subscription.ids
+      return subscription.events.map(({ data }) => data.level)
     }
-    const ids = readOn(publishAll)
-    for (const shards of [3, 0]) {
-      spread(shards)
-      publishAll()
-      ids.push(...readOn(publishAll))
+  }
+
+  it("resumes from a bookmark with no repeat, through a split, a change of a shard's root and a merge", () => {
+    const staged = stageCrowd({ crowd: 0, schema: { history: true } })
+    const { trial, full, publisher, spread } = staged
+    const read = readerOf(staged)
+    const publish = (level) => trial.publish(publisher, [{ kind: 'heat', level }])
+    expect(read(() => publish(0))).to.eql([0])
+    spread(3)
+    publish(1)
+    const isRoot = (peer) => shardsIn(peer.status().logs).some(({ root, entries }) => root && entries > 0)
+    restart(trial, full.find(isRoot))
+    expect(read(() => publish(2))).to.eql([1, 2])
+    expect(read()).to.eql([])
+    spread(0)
+    expect(read(() => publish(3))).to.eql([3])
+    expect(read()).to.eql([])
+  })
+
+  it('gives a bookmark from one side of a partition what the shards of the other side took', () => {
+    const staged = stageCrowd({ peers: 8, crowd: 0, schema: { history: true } })
+    const { trial, publisher } = staged
+    const read = readerOf(staged)
+    const levels = read(() => {
+      const { writer } = partSplitCell(staged)
+      trial.publish(writer, [{ kind: 'heat', level: 1 }])
+      trial.publish(publisher, [{ kind: 'heat', level: 2 }])
+    })
+    trial.network.heal()
+    trial.run(15_000)
+    expect([levels.at(-1), read()]).to.eql([2, [1]])
+  })
+
+  it('takes a publisher back to its home cell when its gateway turns out to know no shards', () => {
+    const { trial, full, publisher, publishAll, spread } = stageCrowd({ crowd: 0 })
+    publishAll()
+    spread(3)
+    publishAll()
+    playFirstRelease(trial, [full[0]])
+    trial.run(5000)
+    expect(trial.publish(publisher).failure).to.equal(undefined)
+  })
+
+  it('seals again a shard whose root refuses for a moment, so that readers need not wait for its marker', () => {
+    const { trial, full, subscriber, publishAll, spread } = stageCrowd({ crowd: 0 })
+    const subscription = trial.subscribe(subscriber)
+    publishAll()
+    spread(3)
+    const { root } = full
+      .flatMap((peer) => peer.process.core.logs.all())
+      .find((each) => each.root && each.log.cell.number >= 8)
+    root.proclaim = (_seal, respond) => {
+      delete root.proclaim
+      respond({ type: 'refused', reason: 'no room' })
     }
-    ids.push(...readOn(publishAll))
-    expect(ids.toSorted((a, b) => a - b)).to.eql(Array.from({ length: 24 }, (_, at) => ids[0] + at))
-    expect(sizes.map((size) => size > 0)).to.eql([false, true, false, false])
+    spread(0)
+    publishAll()
+    trial.run(1000)
+    expect(subscription.ids).to.have.length(2)
   })
 
   /** The events that shards keep, and that a fetch finds, after the home log has lost all its holders. */

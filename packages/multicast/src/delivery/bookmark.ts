@@ -6,8 +6,8 @@ import { isEpoch } from '../model/epoch.js'
 
 /** In all home cells together, which keeps a bookmark within 3 KiB. */
 const MAX_MARKS = 64
-/** With one mark each, these take 2.5 KiB more. Other shards are read again from the start of the generation. */
-const MAX_SHARD_MARKS = 64
+/** In each shard. All shards together then take 48 KiB at most. */
+const MAX_SHARD_MARKS = 4
 /** Some thousand years from now. */
 const MAX_TIME_MS = 2 ** 46
 
@@ -26,22 +26,15 @@ function shortened(cell: CellPosition, marks: number): CellPosition {
 
 export function bookmarkOf(position: Omit<Position, 'seen'>): Uint8Array {
   const cells = position.cells.filter(({ number }) => number < HOME_CELLS)
-  const generationOf = (home: number): number => cells.find(({ number }) => number === home)?.generation ?? 0
-  const shards = position.cells
-    .filter(({ number, generation = -1 }) => number >= HOME_CELLS && generation >= generationOf(number % HOME_CELLS))
-    .slice(0, MAX_SHARD_MARKS)
-    .map(({ number, cursors, generation }) => ({
-      number,
-      generation,
-      cursors: cursors.filter(({ length }) => length > 0).slice(-1),
-    }))
-  const abridged = cells.some(({ generation }) => generation !== undefined) || undefined
+  const shards = position.cells.filter(({ number, cursors }) => number >= HOME_CELLS && cursors.length > 0)
   let perCell = MAX_MARKS
   while (marksWithin(cells, perCell) > MAX_MARKS) perCell--
   return Position.encode({
     ...position,
-    cells: [...cells.map((cell) => shortened(cell, perCell)), ...shards],
-    abridged,
+    cells: [
+      ...cells.map((cell) => shortened(cell, perCell)),
+      ...shards.map((cell) => shortened(cell, MAX_SHARD_MARKS)),
+    ],
     seen: [],
   })
 }
@@ -51,7 +44,7 @@ function isSound({ number, cursors, floor }: CellPosition): boolean {
     ({ epoch, length, known = 0, waitedMs = 0 }, at) =>
       isEpoch(epoch) && epoch > (cursors[at - 1]?.epoch ?? '') && Number.isSafeInteger(length + known + waitedMs),
   )
-  const isOfLog = number < HOME_CELLS || (number < MAX_HOME_LOGS && cursors.length <= 1)
+  const isOfLog = number < HOME_CELLS || (number < MAX_HOME_LOGS && cursors.length <= MAX_SHARD_MARKS)
   return isOfLog && (floor === undefined || isEpoch(floor)) && areMarksSound
 }
 
@@ -60,7 +53,7 @@ export function isBookmark(bytes: Uint8Array): boolean {
   try {
     const { startedAtMs, sinceMs = 0, cells, seen } = Position.decode(bytes)
     const homes = cells.filter(({ number }) => number < HOME_CELLS)
-    const fits = homes.length <= HOME_CELLS && cells.length - homes.length <= MAX_SHARD_MARKS
+    const fits = homes.length <= HOME_CELLS && cells.length <= MAX_HOME_LOGS
     const isSmall = fits && marksWithin(homes, Infinity) <= MAX_MARKS && seen.length === 0
     const areTimesSound = startedAtMs > 0 && startedAtMs < MAX_TIME_MS && Number.isSafeInteger(sinceMs)
     return isSmall && areTimesSound && cells.every(isSound)

@@ -51,8 +51,6 @@ export class Cursor {
   /** The heads are known up to `listedTo`, and again from `newestFrom` on. */
   private listedTo = ''
   private newestFrom = ''
-  /** The segments that a root first names under earlier generations have been read. */
-  private readBefore = 0
 
   /** A cursor that has read up to a root's newest `heads`. */
   static after(heads: Head[]): Cursor {
@@ -75,11 +73,6 @@ export class Cursor {
 
   get lag(): number {
     return this.marks.reduce((sum, mark) => sum + Math.max(0, mark.known - mark.position), 0)
-  }
-
-  /** The newest under which it has read. */
-  get generation(): number {
-    return this.marks.findLast(({ position, isMarker }) => position > 0 && !isMarker)?.generation ?? 0
   }
 
   get hasDoubts(): boolean {
@@ -125,10 +118,6 @@ export class Cursor {
     return Math.min(...generations.filter((generation) => generation < this.markedAt))
   }
 
-  skipBefore(generation: number): void {
-    this.readBefore = generation
-  }
-
   /** In a total order: whether a segment that is new to it was begun without something that it has read. */
   hasStrayedFrom(heads: Head[]): boolean {
     return heads.some(
@@ -159,7 +148,6 @@ export class Cursor {
     for (const mark of this.marks) if (mark.epoch >= this.listedTo) mark.supplied = undefined
     this.supply(heads, nowMs)
     this.forgetAbsent(heads)
-    if (this.unlisted === undefined) this.readBefore = 0
   }
 
   /** Takes in the first page of the heads that were `unlisted` up to `askedTo`. */
@@ -246,7 +234,7 @@ export class Cursor {
       const mark = this.find(epoch) ?? this.add(epoch, open)
       mark.generation = sharding?.generation ?? generation
       mark.isMarker = sharding?.marker === true
-      if (mark.isMarker || mark.generation < this.readBefore) mark.position = Math.max(mark.position, length)
+      if (mark.isMarker) mark.position = Math.max(mark.position, length)
       mark.supplied = length
       mark.known = Math.max(mark.known, length)
       mark.open &&= open

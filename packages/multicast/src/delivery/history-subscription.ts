@@ -33,7 +33,7 @@ export class HistorySubscription extends Subscription {
   }
 
   override begin(): void {
-    this.goLive(startAt(this.start, this.terms))
+    this.goLive(startAt(this.start.cells, this.terms))
   }
 
   override onInForce(): void {

@@ -1,5 +1,5 @@
 import { HOME_CELLS } from '@siftcast/schema'
-import type { CellPosition, Position } from '../format/generated/siftcast.js'
+import type { CellPosition } from '../format/generated/siftcast.js'
 import { homeCells, shardOf } from '../model/cell.js'
 import { shardingOf } from '../model/sharding.js'
 import type { Requests } from '../routing/requests.js'
@@ -17,12 +17,11 @@ export interface Start {
   readonly generations: readonly number[]
   /** A log with no cursor is read from where it stands. Otherwise it is read whole, and the entries' ages tell what is owed. */
   readonly isFresh: boolean
-  readonly abridged?: boolean | undefined
 }
 
 export const FRESH: Start = { cursors: new Map(), generations: [], isFresh: true }
 
-export function startAt({ cells, abridged }: Pick<Position, 'cells' | 'abridged'>, terms: Terms): Start {
+export function startAt(cells: readonly CellPosition[], terms: Terms): Start {
   return {
     cursors: new Map(cells.map((cell) => [cell.number, Cursor.resume(cell)])),
     generations: Array.from(
@@ -30,7 +29,6 @@ export function startAt({ cells, abridged }: Pick<Position, 'cells' | 'abridged'
       (_, home) => cells.find(({ number }) => number === home)?.generation ?? 0,
     ),
     isFresh: terms.sinceMs === undefined && !terms.isResumed,
-    abridged,
   }
 }
 
@@ -73,7 +71,7 @@ export class Readers {
   }
 
   positionOf({ cell, cursor }: Reader): CellPosition | undefined {
-    const generation = shardOf(cell) === 0 ? this.passedIn(cell.number) : cursor?.generation
+    const generation = shardOf(cell) === 0 ? this.passedIn(cell.number) : 0
     const { number } = cell
     return cursor && { number, ...cursor.snapshot(this.parts.context.nowMs), generation: generation || undefined }
   }
@@ -120,11 +118,10 @@ export class Readers {
 
   private openUpTo(shards: number): void {
     const { context, requests } = this.parts
-    const { cursors, generations, abridged } = this.start
+    const { cursors } = this.start
     for (let shard = this.shards + 1; shard <= shards; shard++) {
       for (const cell of homeCells(this.domain, shard)) {
         const cursor = cursors.get(cell.number) ?? (this.isFresh ? undefined : Cursor.resume({ cursors: [] }))
-        if (shard > 0 && abridged === true) cursor?.skipBefore(generations[cell.number % HOME_CELLS] ?? 0)
         this.all.push(new Reader(context, requests, this.owner, cell, cursor))
       }
     }

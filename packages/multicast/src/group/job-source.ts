@@ -200,7 +200,7 @@ export class JobSource implements Taker {
 
   private startFeed(taker: Taker, onAdvanced = (): void => this.owner.onAdvanced()): void {
     const { terms } = taker
-    const start = startAt({ cells: this.position() }, terms)
+    const start = startAt(this.position(), terms)
     this.enter(new Feed(this.feeds.parts, this.domain, terms, start, onAdvanced), taker)
   }
 

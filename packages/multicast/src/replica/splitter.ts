@@ -193,13 +193,15 @@ export class Splitter {
     context.defer('advanceLog', root.advance)
   }
 
-  /** Asks until the answer is a yes or a no. */
-  private persist(ask: (respond: Respond) => void, done: () => void, backoff = new Backoff()): void {
-    if (this.root.hasResigned) return
-    ask((answer) => {
-      if (answer.type === 'retry')
-        this.context.after('sealAgain', backoff.next(), () => this.persist(ask, done, backoff))
-      else done()
-    })
+  /** Asks until a marker is held. A root that refuses is as a rule about to hand its log over, so that is waited for a while. */
+  private persist(ask: (respond: Respond) => void, done: () => void): void {
+    const { context, root } = this
+    const backoff = new Backoff()
+    const patientUntilMs = context.nowMs + CALM_MS
+    const onAnswer: Respond = ({ type }) => {
+      if (type === 'held' || (type !== 'retry' && context.nowMs >= patientUntilMs)) return done()
+      context.after('sealAgain', backoff.next(), () => root.hasResigned || ask(onAnswer))
+    }
+    if (!root.hasResigned) ask(onAnswer)
   }
 }

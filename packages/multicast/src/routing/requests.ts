@@ -3,7 +3,7 @@ import { Quota } from '../base/quota.js'
 import { purposeIn, type Batch } from '../model/batch.js'
 import { cellAt, GROUPS_INDEX, HOME_INDEX, isLaterCell, PIECES_INDEX, shardOf, type Cell } from '../model/cell.js'
 import type { KnownSchemas } from '../model/schema-record.js'
-import { shardingOf } from '../model/sharding.js'
+import { shardingOf, WHOLE } from '../model/sharding.js'
 import type { Context } from '../runtime/context.js'
 import { carriesEvents, isBulky, pageOf, type Answer, type Question } from '../wire/messages.js'
 import type { Link } from './link.js'
@@ -158,6 +158,8 @@ export class Requests {
     if (route === 'none') return respond(RETRY_ROUTE)
     if (route === 'root' || (cell.tapped && route.isFirstRelease))
       return this.answerAsRoot(cell, question, respond, asker)
+    if (route.isFirstRelease && question.type === 'publish' && shardOf(cell) > 0)
+      return respond({ type: 'sharded', sharding: WHOLE })
     if (route.isFirstRelease && isLaterCell(cell))
       return respond({ type: 'refused', reason: gatewayLacks(route, cell) })
     if (question.type === 'publish' && question.minReplicas !== undefined && route.isFirstRelease) {

@@ -167,7 +167,8 @@ export class Trees implements Forest {
   /** A split domain has hundreds of trees. If each took every better hop, one move would bring on the next without end. */
   private staysPut({ tree: { cell, parent }, detour }: Place): boolean {
     if (shardOf(cell) === 0 || parent === undefined || this.overlay.role !== 'full') return false
-    if ((detour !== undefined && detour.peer !== parent.peer) || this.overlay.view.linkTo(parent.peer) !== parent) return false
+    if ((detour !== undefined && detour.peer !== parent.peer) || this.overlay.view.linkTo(parent.peer) !== parent)
+      return false
     return compareDistance(this.context.keyOf(cell), parent.position, this.context.position) < 0
   }
 

@@ -24093,7 +24093,6 @@ export interface Position {
   latestPending: boolean
   cells: CellPosition[]
   seen: SeenRun[]
-  abridged?: boolean
 }
 
 export namespace Position {
@@ -24133,11 +24132,6 @@ export namespace Position {
             w.uint32(42)
             SeenRun.codec().encode(value, w)
           }
-        }
-
-        if (obj.abridged != null) {
-          w.uint32(48)
-          w.bool(obj.abridged)
         }
 
         if (opts.lengthDelimited !== false) {
@@ -24187,10 +24181,6 @@ export namespace Position {
               obj.seen.push(SeenRun.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.seen$
               }))
-              break
-            }
-            case 6: {
-              obj.abridged = reader.bool()
               break
             }
             default: {
@@ -24268,13 +24258,6 @@ export namespace Position {
 
               obj.seen++
 
-              break
-            }
-            case 6: {
-              yield {
-                field: `${prefix}.abridged`,
-                value: reader.bool()
-              }
               break
             }
             default: {
@@ -24364,11 +24347,6 @@ export namespace Position {
     index: number
   }
 
-  export interface PositionAbridgedFieldEvent {
-    field: '$.abridged'
-    value: boolean
-  }
-
   export function encode (obj: Partial<Position>): Uint8Array<ArrayBuffer> {
     return encodeMessage(obj, Position.codec())
   }
@@ -24377,7 +24355,7 @@ export namespace Position {
     return decodeMessage(buf, Position.codec(), opts)
   }
 
-  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Position>): Generator<PositionStartedAtMsFieldEvent | PositionSinceMsFieldEvent | PositionLatestPendingFieldEvent | PositionCellsNumberFieldEvent | PositionCellsCursorsEpochFieldEvent | PositionCellsCursorsLengthFieldEvent | PositionCellsCursorsOpenFieldEvent | PositionCellsCursorsWaitedMsFieldEvent | PositionCellsCursorsKnownFieldEvent | PositionCellsFloorFieldEvent | PositionCellsGenerationFieldEvent | PositionSeenSourceFieldEvent | PositionSeenWordsFieldEvent | PositionAbridgedFieldEvent> {
+  export function stream (buf: Uint8Array | Uint8ArrayList, opts?: DecodeOptions<Position>): Generator<PositionStartedAtMsFieldEvent | PositionSinceMsFieldEvent | PositionLatestPendingFieldEvent | PositionCellsNumberFieldEvent | PositionCellsCursorsEpochFieldEvent | PositionCellsCursorsLengthFieldEvent | PositionCellsCursorsOpenFieldEvent | PositionCellsCursorsWaitedMsFieldEvent | PositionCellsCursorsKnownFieldEvent | PositionCellsFloorFieldEvent | PositionCellsGenerationFieldEvent | PositionSeenSourceFieldEvent | PositionSeenWordsFieldEvent> {
     return streamMessage(buf, Position.codec(), opts)
   }
 }
