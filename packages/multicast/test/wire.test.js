@@ -54,6 +54,30 @@ describe('the wire', () => {
     expect(arrived.map(({ type, leaving }) => leaving ?? type)).to.eql([true, 'heartbeat', 'heartbeat', true, false])
   })
 
+  it('carries what concerns shards unchanged, and refuses it where it does not belong', () => {
+    const sharding = { generation: 2 ** 40, shards: 3, widest: 32, dormant: false, mergeBelow: 0.5, marker: true }
+    const [home, shard] = [7, 263].map((number) => cellAt(cell.domain, 'home', number))
+    const ask = (to, question) => ({ type: 'request', id: 1, cell: to, question })
+    const seal = { type: 'seal', sharding, after: 5 }
+    const report = { type: 'shardReport', shard: 32, sharding, eventsPerSecond: 2.5, active: true }
+    const sound = [
+      ask(shard, seal),
+      ask(home, report),
+      ask(home, { type: 'relieve', share: 1.5 }),
+      { type: 'reply', id: 1, answer: { type: 'sharded', sharding } },
+    ]
+    const unsound = [
+      ask(home, seal),
+      ask(shard, report),
+      ask(cellAt(cell.domain, 'home', 264), seal),
+      ask(home, { ...report, shard: 33 }),
+      ask(home, { type: 'relieve', share: NaN }),
+      ask(shard, { ...seal, sharding: { ...sharding, widest: 33 } }),
+    ]
+    for (const message of sound) expect(receive(framesOf([message]))).to.eql([message])
+    for (const message of unsound) expect(() => receive(framesOf([message]))).to.throw(/cell|range/)
+  })
+
   it('carries every kind of message unchanged', () => {
     const contact = { peer, addresses: ['/ip4/127.0.0.1/tcp/4710'] }
     const want = parseFilter("mag >= 4.5 AND net = 'ü'")

@@ -1,49 +1,43 @@
-import { checkDomainName, createCache, messageOf, parseWant, utf8Length, type Filter } from '@siftcast/schema'
+import { createCache, messageOf, parseWant, utf8Length, type Filter } from '@siftcast/schema'
 import { reader } from 'protons-runtime'
 import type { Cryptography } from '../base/cryptography.js'
 import { ProtocolError } from '../base/errors.js'
 import { WIRE_LIMITS } from '../base/settings.js'
 import * as wire from '../format/generated/siftcast.js'
 import { Batch, purposeIn, type Purpose } from '../model/batch.js'
-import {
-  allHomes,
-  cellAt,
-  FIXED_INDICES,
-  GROUPS_INDEX,
-  HOME_INDEX,
-  inShard,
-  isAllHomes,
-  logCountOf,
-  MAX_HOME_LOGS,
-  MAX_SHARDS,
-  SERVERS_INDEX,
-  shardOf,
-  type Cell,
-} from '../model/cell.js'
-import { isEpoch } from '../model/epoch.js'
+import { allHomes, GROUPS_INDEX, MAX_SHARDS, SERVERS_INDEX, type Cell } from '../model/cell.js'
 import { checkFounding, isId, shortened } from '../model/group.js'
 import { unpackJobs, unpackPlaces } from '../model/job-sets.js'
 import { SchemaRecord } from '../model/schema-record.js'
 import { GOODBYE_CAUSES, RETRY_CAUSES } from './messages.js'
-import type { Answer, Contact, Entry, Head, Message, PerLog, Question, Span, Trim } from './messages.js'
+import type { Answer, Contact, Entry, Message, Question, Span } from './messages.js'
+import {
+  addressesOf,
+  auditOf,
+  cellOf,
+  check,
+  dateOf,
+  epochOf,
+  fromOf,
+  headsOf,
+  homeLogOf,
+  logOf,
+  MAX_AGE_MS,
+  perLog,
+  placeOf,
+  present,
+  reasonOf,
+  shardingIn,
+  shardQuestion,
+  testimonyOf,
+  trimOf,
+  unreadOf,
+} from './fields.js'
 
-const INDEX_ID = /^[0-9a-f]{16}$/
 const MAX_CACHED_FILTER_LENGTH = 256
-const MAX_REASON_LENGTH = 512
-/** Thousands of years, and small enough that a holder can add its own time. */
-const MAX_AGE_MS = 2 ** 48
 /** The most that a set of jobs takes beside its places, however a hop encodes it again. */
 const JOB_SET_BYTES = 48
 const MESSAGES_FIELD = 1
-
-function check(holds: boolean, fault: string): asserts holds {
-  if (!holds) throw new ProtocolError(fault)
-}
-
-function present<T>(field: T | undefined): T {
-  check(field !== undefined, 'a message lacks a field')
-  return field
-}
 
 /** The edge: bytes from a stranger go in, and only well-formed messages with verified contents come out. */
 export class Codec {
@@ -328,135 +322,4 @@ function* envelopesOf(frame: Uint8Array): Generator<wire.Envelope> {
     if (tag >>> 3 === MESSAGES_FIELD) yield wire.Envelope.decode(source.bytes())
     else source.skipType(tag & 7)
   }
-}
-
-function cellOf({ domain, index, number, tapped }: wire.Cell): Cell {
-  checkDomainName(domain)
-  const cell = cellAt(domain, index, number, tapped)
-  const count = tapped ? undefined : FIXED_INDICES.get(index)
-  const exists = isAllHomes(cell)
-    ? inShard(cell, 0).number === 0
-    : count === undefined
-      ? INDEX_ID.test(index)
-      : number < count
-  check(exists && shardOf(cell) <= MAX_SHARDS, 'a cell does not exist')
-  return cell
-}
-
-function auditOf({ audit }: wire.Request): Question | undefined {
-  if (audit === undefined) return undefined
-  const { towardBytes, inquiryBytes } = WIRE_LIMITS
-  check(audit.toward.length === towardBytes && audit.inquiry.length <= inquiryBytes, 'an audit is malformed')
-  // Copies, so that they do not keep their frame alive.
-  return { type: 'audit', toward: new Uint8Array(audit.toward), inquiry: new Uint8Array(audit.inquiry) }
-}
-
-function testimonyOf({ statement, signature }: wire.Testimony): Answer {
-  check(statement.length + signature.length <= WIRE_LIMITS.spanReach, 'a testimony is too large')
-  return { type: 'testimony', statement, signature }
-}
-
-function homeLogOf(number: number): number {
-  check(number < MAX_HOME_LOGS, 'a cell does not exist')
-  return number
-}
-
-function shardQuestion({ shardReport, seal, relieve }: wire.Request, cell: Cell): Question | undefined {
-  const isShard = shardOf(cell) > 0
-  const isRightCell = cell.index === HOME_INDEX && !cell.tapped && isShard === (seal !== undefined)
-  check(isRightCell || !(shardReport ?? seal ?? relieve), 'a question about shards is for another cell')
-  if (seal) return { type: 'seal', ...seal, sharding: shardingIn(present(seal.sharding)) }
-  if (relieve) return { type: 'relieve', share: amountOf(relieve.share) }
-  if (!shardReport) return undefined
-  check(shardReport.shard > 0 && shardReport.shard <= MAX_SHARDS, 'a cell does not exist')
-  return {
-    type: 'shardReport',
-    ...shardReport,
-    sharding: shardingIn(present(shardReport.sharding)),
-    eventsPerSecond: amountOf(shardReport.eventsPerSecond),
-  }
-}
-
-function shardingIn(sharding: wire.Sharding): wire.Sharding {
-  const { generation, shards, widest, mergeBelow } = sharding
-  check(shards <= widest && widest <= MAX_SHARDS, 'a cell has too many shards')
-  return Object.assign(sharding, { generation: Math.min(generation, MAX_AGE_MS), mergeBelow: amountOf(mergeBelow) })
-}
-
-function amountOf(value: number): number {
-  check(value >= 0 && Number.isFinite(value), 'an amount is out of range')
-  return value
-}
-
-function logOf(cell: Cell, home: number): number {
-  check(home < logCountOf(cell), 'a tree does not carry that log')
-  return home
-}
-
-function perLog<Item extends { home: number }, T>(cell: Cell, items: Item[], read: (item: Item) => T): PerLog<T> {
-  const list = new Array<T | undefined>(logCountOf(cell)).fill(undefined)
-  for (const item of items) list[logOf(cell, item.home)] = read(item)
-  return list
-}
-
-function reasonOf(text: string): string {
-  return text.slice(0, MAX_REASON_LENGTH).replace(/\p{C}/gu, ' ')
-}
-
-/** Within what a `Date` can show. */
-function dateOf(timeMs: number | undefined): number | undefined {
-  return timeMs && Math.min(timeMs, MAX_AGE_MS)
-}
-
-function epochOf(epoch: string): string {
-  check(isEpoch(epoch), 'an epoch is malformed')
-  return epoch
-}
-
-function fromOf({ from }: wire.Survey): wire.Survey {
-  return from === undefined ? {} : { from: from && epochOf(from) }
-}
-
-function placeOf(text: string): string {
-  check(/^[!-~]{0,256}$/.test(text), 'a place is malformed')
-  return text
-}
-
-function unreadOf(unread: wire.Unread | undefined): wire.Unread | undefined {
-  return unread && { ...unread, epoch: epochOf(unread.epoch) }
-}
-
-function headsOf(heads: wire.Head[]): Head[] {
-  let previous = ''
-  for (const { epoch, length, follows, sharding } of heads) {
-    if (sharding) shardingIn(sharding)
-    check(epochOf(epoch) > previous && Number.isSafeInteger(length) && isEnd(follows), 'heads are malformed')
-    previous = epoch
-  }
-  return heads
-}
-
-function isEnd(end: wire.LogEnd | undefined): boolean {
-  return end === undefined || ((end.epoch === '' || isEpoch(end.epoch)) && Number.isSafeInteger(end.length))
-}
-
-function trimOf(field: wire.Trim | undefined): Trim {
-  const { ageMs, restoredAgeMs, quietMs, ...rest } = present(field)
-  if (rest.sharding) shardingIn(rest.sharding)
-  check(
-    isEnd(rest.follows) &&
-      (rest.fed === undefined || (INDEX_ID.test(rest.fed.index) && Number.isSafeInteger(rest.fed.to))),
-    'a trim is malformed',
-  )
-  return {
-    ...rest,
-    ageMs: Math.min(ageMs, MAX_AGE_MS),
-    restoredAgeMs: restoredAgeMs && Math.min(restoredAgeMs, MAX_AGE_MS),
-    quietMs: quietMs && Math.min(quietMs, MAX_AGE_MS),
-  }
-}
-
-/** Only printable ASCII, so that an address is safe to show, and a full view fits in a frame. */
-function addressesOf(addresses: string[]): string[] {
-  return addresses.filter((address) => address.length <= WIRE_LIMITS.addressLength && /^[ -~]*$/.test(address))
 }
