@@ -11,8 +11,8 @@ import type { Answer, Publish, Seal, ShardReport } from '../wire/messages.js'
 import type { Appender } from './appender.js'
 import { REPORT_EVERY_MS } from './shard-root.js'
 
-/** With 8 home cells, a domain then has a log for every third peer. */
-const PEERS_PER_SHARD = 24
+/** With 8 home cells, a domain then has a log for every second peer. */
+const PEERS_PER_SHARD = 16
 const MIN_SHARDS = 2
 /** Shards merge once the root that split them would be at this share of its capacity. */
 const COOL_SHARE = 0.25

@@ -25,9 +25,11 @@ export class View {
     return this.byPeer.size
   }
 
-  /** An estimate of the number of full peers, from how close the closest are. */
+  /** An estimate of the number of full peers, from the near buckets that hold all there are. */
   get networkSize(): number {
-    const partial = this.buckets.findIndex((bucket) => bucket.length < this.context.settings.bucketSize)
+    const partial = this.buckets.findIndex(
+      ({ length }, at) => !this.isFar(at) && length < this.context.settings.bucketSize,
+    )
     const from = partial === -1 ? this.deepestBucket : partial
     return Math.max(this.size + 1, 2 ** from * (1 + this.buckets.slice(from).flat().length))
   }
