@@ -83,7 +83,10 @@ export class Search {
   /** A new neighbour is no longer sought, and may be the way to those that are. */
   onAdmitted(link: Link): void {
     this.drop(link.peer)
-    this.seek([link], [...this.sought.values()])
+    const sought = [...this.sought.values()]
+    // If it is crowded, the link would close before it could offer to relay.
+    if (sought.some(({ lives }) => lives)) link.keep()
+    this.seek([link], sought)
   }
 
   onVouch(voucher: Link, { contact, revision, relays }: Extract<RelayMessage, { type: 'vouch' }>): void {
