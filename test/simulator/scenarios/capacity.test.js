@@ -94,6 +94,17 @@ describe('simulated: capacity', () => {
     expect(lateMoves).to.equal(0)
   })
 
+  it('hands over the subscribers that can move, though others cannot', () => {
+    const trial = new Trial({ wire: 'direct' })
+    const weak = trial.join({ capacity: 36 })
+    const strong = trial.grow(16, { capacity: 4000 })
+    const light = trial.grow(9, { light: true, bootstrap: [weak] })
+    trial.open([strong[0], ...light])
+    for (const peer of light) trial.subscribe(peer)
+    for (const peer of light.slice(0, 5)) for (const other of strong) trial.network.block(peer, other)
+    expect(carry(trial, [strong[0]], 4).fullest).to.be.at.most(1)
+  })
+
   it('goes on serving light subscribers that cannot dial the other peer', () => {
     const { fullest, moves, lateMoves } = gateway((trial, { strong, light }) => {
       for (const peer of light) trial.network.block(peer, strong)

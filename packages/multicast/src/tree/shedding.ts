@@ -19,7 +19,7 @@ const ROUND_HEARTBEATS = 5
 const MAX_TRIES_PER_ROUND = 128
 /** A child that is still here, or back, could not use that parent, and is not sent there again for so long. */
 const RETRY_MS = 300_000
-const MAX_REMEMBERED_MOVES = 1024
+const MAX_REMEMBERED_MOVES = 2048
 
 interface Family {
   readonly tree: Tree
@@ -75,7 +75,9 @@ export class Shedding {
     const busiest = flows
       .flatMap((flow) => Array.from(flow.rates, ([child, rate]) => ({ flow, child, rate })))
       .filter(({ child, rate }) => rate > 0 && (child.full || !child.isFirstRelease))
-      .sort((a, b) => b.rate - a.rate)
+      .map((each) => ({ ...each, hasStayed: this.wasMoved(each.flow, each.child) }))
+      // One that can dial no other peer must not keep the rest from their turn.
+      .sort((a, b) => Number(a.hasStayed) - Number(b.hasStayed) || b.rate - a.rate)
     let excess = load.copiesPerSecond - SHARE.low * load.capacity
     for (const { flow, child, rate } of busiest.slice(0, MAX_TRIES_PER_ROUND)) {
       if (excess <= 0) break
@@ -89,14 +91,14 @@ export class Shedding {
       flow.rates.delete(child)
       if (child.full) flow.rates.set(taker, Math.max(rate, flow.rates.get(taker) ?? 0))
       this.given.set(taker, cost + (this.given.get(taker) ?? 0))
-      this.movedMs.set(nameOf(flow, child, taker), nowMs)
+      for (const name of [nameOf(flow, child), nameOf(flow, child, taker)]) this.movedMs.set(name, nowMs)
       child.send({ type: 'redirect', cell: flow.tree.cell, sibling: taker.contact })
     }
     this.given.clear()
   }
 
   private bestMove(flow: Flow, child: Link, rate: number): Move | undefined {
-    const { load, nowMs, settings } = this.context
+    const { load, settings } = this.context
     // Among few peers, an equal could only add a hop.
     const mustExceed = this.view.size < settings.minPeersForIndices ? load.capacity : 0
     let best: Move | undefined
@@ -104,11 +106,15 @@ export class Shedding {
     for (const taker of this.view.links()) {
       const move = taker.capacity > mustExceed ? this.moveTo(taker, flow, child, rate) : undefined
       const score = move === undefined ? 0 : this.scoreOf(move, flow)
-      if (score <= bestScore || nowMs - (this.movedMs.get(nameOf(flow, child, taker)) ?? -Infinity) < RETRY_MS) continue
+      if (score <= bestScore || this.wasMoved(flow, child, taker)) continue
       best = move
       bestScore = score
     }
     return best
+  }
+
+  private wasMoved(flow: Flow, child: Link, taker?: Link): boolean {
+    return this.context.nowMs - (this.movedMs.get(nameOf(flow, child, taker)) ?? -Infinity) < RETRY_MS
   }
 
   /** Undefined if the child may not go there, or if that would only make its way longer. */
@@ -141,6 +147,6 @@ function flowOf({ tree, children }: Family, seconds: number): Flow {
   return { tree, total, rates }
 }
 
-function nameOf({ tree }: Flow, child: Link, taker: Link): string {
-  return `${tree.cell.id} ${child.peer} ${taker.peer}`
+function nameOf({ tree }: Flow, child: Link, taker?: Link): string {
+  return `${tree.cell.id} ${child.peer} ${taker?.peer ?? ''}`
 }
