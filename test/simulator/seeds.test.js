@@ -44,6 +44,14 @@ describe('simulated: seeded faults', function () {
     expectSound([198], { beyond: true, work: false, splits: false, audit: false })
   })
 
+  it('keeps the link to a crowded peer that is the only relay', () => void expectSound([300], {}))
+
+  it('reads what came before the first split first, though a slow clock has put a later segment ahead', () =>
+    void expectSound([29], { beyond: true }))
+
+  it('lets a root that has lost its log hear from the shards before it takes their publishers back', () =>
+    void expectSound([53], { beyond: true }))
+
   it('loses nothing in silence beyond those conditions', () => {
     expect(expectSound(upTo(12), { beyond: true }).gapsReported).to.be.above(0)
   })

@@ -2,6 +2,7 @@ import { firstWhere, insertBefore } from '@siftcast/schema'
 import { WIRE_LIMITS } from '../base/settings.js'
 import type { CellPosition } from '../format/generated/siftcast.js'
 import { lengthUpTo } from '../model/epoch.js'
+import { generationsOf } from '../model/sharding.js'
 import type { Head } from '../wire/messages.js'
 
 /** Segments that the root no longer names are remembered for a while, in case a returning holder brings them back. */
@@ -225,14 +226,12 @@ export class Cursor {
   }
 
   private supply(heads: Head[], nowMs: number): void {
-    let generation = 0
-    for (const { epoch, length, open, sharding } of heads) {
-      // One that names none was begun by a root that had yet to learn of those before it.
-      generation = Math.max(generation, sharding?.generation ?? 0)
+    const generations = generationsOf(heads)
+    for (const [at, { epoch, length, open, sharding }] of heads.entries()) {
       if (sharding?.marker === true) this.markedAt = Math.max(this.markedAt, sharding.generation)
       if (epoch < this.floor) continue
       const mark = this.find(epoch) ?? this.add(epoch, open)
-      mark.generation = sharding?.generation ?? generation
+      mark.generation = generations[at] ?? 0
       mark.isMarker = sharding?.marker === true
       if (mark.isMarker) mark.position = Math.max(mark.position, length)
       mark.supplied = length

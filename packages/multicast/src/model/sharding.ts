@@ -35,6 +35,21 @@ export function shardingOf(segments: readonly { sharding?: Sharding | undefined 
   return newest
 }
 
+/**
+ * For segments in the order of their epochs. One that names none is from before the first split, or was begun by a root that
+ * had yet to learn of those before it. Clocks can put any of them out of turn, so it never gets more than a later one names.
+ */
+export function generationsOf(segments: readonly { sharding?: Sharding | undefined }[]): number[] {
+  const named = segments.flatMap(({ sharding }) => sharding?.generation ?? [])
+  let earlier = 0
+  return segments.map(({ sharding }) => {
+    if (sharding !== undefined) earlier++
+    if (sharding !== undefined || earlier === 0) return sharding?.generation ?? 0
+    const ceiling = Math.min(...named.slice(earlier))
+    return Math.max(0, ...named.slice(0, earlier).filter((generation) => generation <= ceiling))
+  })
+}
+
 export function newerOf(one: Sharding, other: Sharding): Sharding {
   const newer = other.generation >= one.generation ? other : one
   const widest = Math.max(one.widest, other.widest)

@@ -55,6 +55,7 @@ export class Splitter {
   private lastPublisher = ''
   private alternatedMs = -Infinity
   private changedMs = -Infinity
+  private readonly beganMs: number
   private busyMs: number
   private activeMs: number
 
@@ -65,7 +66,7 @@ export class Splitter {
   ) {
     this.context = parts.context
     this.events = new Rate(parts.context.settings.heartbeatMs)
-    this.busyMs = this.activeMs = parts.context.nowMs
+    this.beganMs = this.busyMs = this.activeMs = parts.context.nowMs
   }
 
   get sharding(): Sharding {
@@ -98,7 +99,9 @@ export class Splitter {
   admit({ batch, generation }: Publish): Answer | true | undefined {
     if (this.isChanging || this.isOutdated) return undefined
     const { sharding } = this
-    if ((generation ?? 0) > sharding.generation && !this.root.isSettled) return undefined
+    // The publisher knows more than the log, which may have been lost. If so, its shards are about to report.
+    const mayYetLearn = !this.root.isSettled || this.context.nowMs - this.beganMs < 2 * REPORT_EVERY_MS
+    if ((generation ?? 0) > sharding.generation && mayYetLearn) return undefined
     // No split would take its publisher elsewhere, so it is no reason for one.
     if (generation === undefined) return true
     if (sharding.shards > 0 && !this.log.isTotallyOrdered) return { type: 'sharded', sharding }
