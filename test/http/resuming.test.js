@@ -1,6 +1,6 @@
 import { expect } from 'chai'
 import { defineSchema } from '../../index.js'
-import { idOf } from '../../packages/node/dist/http/gateway/event-ids.js'
+import { bookmarkIn, idOf } from '../../packages/node/dist/http/gateway/event-ids.js'
 import { serveHttp } from '../../packages/node/dist/http/server.js'
 import { Position } from '../../packages/multicast/dist/format/generated/siftcast.js'
 import { range, until, useTestnet } from '../support/testnet.js'
@@ -78,6 +78,15 @@ describe('a stream that reconnects', () => {
       expect(stream.messages[0].id, 'an id before the gap would hide it from the next connection').to.be.undefined
       expect(stream.messages[1].data).to.include('Last-Event-ID')
     }
+  })
+})
+
+describe('the id of a domain with all the shards that it can have', () => {
+  it('is read back', () => {
+    const cursors = range(4).map((at) => ({ epoch: `${at + 1}`.padStart(24, '0'), length: 1e6, open: false }))
+    const cells = range(8 * 33).map((number) => ({ number, cursors }))
+    const bookmark = Position.encode({ startedAtMs: 1, cells, seen: [] })
+    expect(bookmarkIn('d', idOf('d', bookmark))).to.eql(Buffer.from(bookmark))
   })
 })
 

@@ -2,7 +2,8 @@
 import { isBookmark } from '@siftcast/multicast'
 import { createHash } from 'node:crypto'
 
-const ID = /^1\.([\w-]{1,8192})\.[\w-]{8}$/
+/** The limit on headers bounds its length. */
+const ID = /^1\.([\w-]+)\.[\w-]{8}$/
 
 export function idOf(domain: string, bookmark: Uint8Array): string {
   const checksum = createHash('sha256').update(`${domain}\n`).update(bookmark).digest('base64url').slice(0, 8)
