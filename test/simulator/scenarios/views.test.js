@@ -4,6 +4,7 @@ import { where } from '../domain.js'
 import { drive, FLEET, fleetSchema, VEHICLES } from '../fleet.js'
 import { sabotage } from '../sabotage.js'
 import { Trial } from '../trial.js'
+import { homeRootsOf, reshard } from '../world/splits.js'
 
 const NEAR = where.levelBetween(0, 9)
 const FAR = 50
@@ -75,6 +76,22 @@ describe('simulated: views', () => {
     }
     const breaches = breachesWithAndWithout('rereading', script, { peers: 4, beyond: true })
     expect(breaches).to.eql({ whole: [], broken: ['missing', 'unexpected'] })
+  })
+
+  it('misses a write that a shard cannot feed to its key cell, without asking after the shards', () => {
+    const script = ({ trial, full, move }) => {
+      for (const root of homeRootsOf(trial)) reshard(root, 2)
+      trial.run(2000)
+      move(at(FAR + 1))
+      const blocked = { type: 'retry', cause: 'firstRelease', reason: 'on the way' }
+      for (const { requests } of full.map(({ process }) => process.core)) {
+        const ask = requests.ask.bind(requests)
+        requests.ask = (cell, question, respond) =>
+          question.type === 'feedKeys' ? respond(blocked) : ask(cell, question, respond)
+      }
+      move(at(1, ['v0']))
+    }
+    expect(breachesWithAndWithout('view-watch', script)).to.eql({ whole: [], broken: ['missing'] })
   })
 
   it('keeps values that a bound has taken, without asking after the key cells', () => {

@@ -1,4 +1,5 @@
-import { homeCells, cellsOf } from '../model/cell.js'
+import { cellsOf, homeCells, shardOf, shardsOf, type Cell } from '../model/cell.js'
+import { shardingOf } from '../model/sharding.js'
 import type { Answer } from '../wire/messages.js'
 import type { FeedParts } from './feed.js'
 
@@ -30,12 +31,16 @@ export class KeyCellWatch {
     if (this.awaited > 0 || context.nowMs < this.askedMs + context.settings.progressMs) return
     this.askedMs = context.nowMs
     let areAllSound = true
-    for (const cell of [...homeCells(owner.domain), ...cellsOf(owner.domain, keyIndex)]) {
+    const survey = (cell: Cell): void => {
       const isHome = cell.index !== keyIndex
       this.awaited++
       requests.ask(cell, { type: 'survey', keyIndex: isHome ? keyIndex : undefined }, (answer) => {
         const verdict = isSound(answer, isHome)
         areAllSound &&= verdict === true
+        if (answer.type === 'surveyed' && isHome && shardOf(cell) === 0) {
+          const { dormant, widest } = shardingOf(answer.heads)
+          if (!dormant || owner.gathers) shardsOf(cell, widest).forEach(survey)
+        }
         this.awaited--
         if (owner.gathers ? areAllSound && this.awaited === 0 : verdict === false) owner.readSoon()
         // A home log sheds its copies of what the key cells hold.
@@ -44,6 +49,7 @@ export class KeyCellWatch {
         shedValues.set(cell.id, answer.shedValues)
       })
     }
+    for (const cell of [...homeCells(owner.domain), ...cellsOf(owner.domain, keyIndex)]) survey(cell)
   }
 }
 
