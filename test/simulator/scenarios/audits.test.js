@@ -1,5 +1,6 @@
 import { expect } from 'chai'
 import { withhold } from '../../support/withholding.js'
+import { auditWarnings, stage, suspectsOf } from '../audit-stage.js'
 import { fetchOptions, schemaOf, where } from '../domain.js'
 import { sabotage } from '../sabotage.js'
 import { Trial } from '../trial.js'
@@ -8,28 +9,6 @@ import { homeRootsOf, reshard } from '../world/splits.js'
 const DEADLINE_MS = 30_000
 const READINGS = [10, 60, 70, 20, 80, 90].map((level) => ({ kind: 'heat', level }))
 
-/**
- * Eight full peers, and a light publisher and subscriber that audit. The gateway of those two holds none of the
- * publisher's events. `holders` has the root first.
- */
-function stage({ peers = 8, schema, wire = 'direct' } = {}) {
-  const trial = new Trial({ wire })
-  const full = trial.grow(peers)
-  const scout = trial.join({ name: 'scout', signer: 'publisher', light: true })
-  trial.open([scout], schemaOf({ replicas: 3, ...schema }))
-  trial.publish(scout)
-  const holders = trial.holdersOf(scout)
-  const gateway = full.find((peer) => !holders.includes(peer)) ?? holders[0]
-  const [publisher, subscriber] = ['publisher', 'subscriber'].map((name) =>
-    trial.join({ name, light: true, bootstrap: [gateway], settings: { audit: true } }),
-  )
-  trial.open([publisher, subscriber])
-  return { trial, full, holders, gateway, publisher, subscriber }
-}
-
-const auditWarnings = ({ process }) =>
-  process.warnings.flatMap(({ kind, message }) => (kind === 'audit' ? message : []))
-const suspectsOf = (peer) => [...new Set(auditWarnings(peer).map((message) => message.split('the suspect is ')[1]))]
 const kindsOf = ({ breaches }) => [...new Set(breaches.map(({ kind }) => kind))]
 
 /** Publishes while some peers withhold, and tells what the subscriber has by the deadline. */

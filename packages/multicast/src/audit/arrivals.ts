@@ -26,8 +26,8 @@ export class Arrivals {
     this.youngEntries++
   }
 
-  has(epoch: string, position: number): boolean {
-    return [this.young, this.old].some((tallies) => tallies.get(epoch)?.has(position))
+  at(epoch: string, position: number): string | undefined {
+    return this.young.get(epoch)?.get(position) ?? this.old.get(epoch)?.get(position)
   }
 
   /** In order of position. */

@@ -57,7 +57,7 @@ export class CellCheck {
 
   tick(readers: ReaderCheck[]): void {
     const { context, panelOf, suspicions } = this.parts
-    if (readers.some(({ isBusy }) => isBusy)) return
+    if (readers.some((reader) => reader.isBusy())) return
     const { supplier } = this
     if (supplier?.isAsking === false && context.nowMs - this.suppliedMs < context.settings.recoveryWindowMs)
       this.begin(supplier, readers)
@@ -95,7 +95,7 @@ export class CellCheck {
       if (context.nowMs - atMs > context.retentionMs || checked.size > MAX_STRETCHES) checked.delete(epoch)
     panelOf(this.cell).ask(account.witness, { check: this.checkOf(turn, checked) }, (statement) => {
       account.isAsking = false
-      if (statement === undefined || turn.readers.some(({ isBusy }) => isBusy)) return
+      if (statement === undefined || turn.readers.some((reader) => reader.isBusy())) return
       if (this.onStatement(turn, statement) && --turn.left > 0) this.ask(turn)
     })
   }

@@ -21,6 +21,8 @@ interface Audited {
   /** The check that it has been in so far, or none while it is left out. */
   check: CellCheck | 'none' | undefined
   busySinceMs: number | undefined
+  /** When its application last had enough waiting. */
+  pausedMs: number
 }
 
 /** The readers of one cell that fit in one inquiry. */
@@ -70,6 +72,7 @@ export class Checks implements FeedWatcher {
         if (audited.check !== undefined && audited.check !== cohort?.check) cohort?.check.startOver()
         audited.check = cohort?.check ?? 'none'
         cohort?.readers.push(reader)
+        if (feed.keepsHistory) this.warnIfUnaudited(audited)
       }
     }
     for (const cohorts of this.cohorts.values()) for (const { check, readers } of cohorts) check.tick(readers)
@@ -89,8 +92,18 @@ export class Checks implements FeedWatcher {
 
   private holdsUpOthers(audited: Audited): boolean {
     const { nowMs } = this.parts.context
-    audited.busySinceMs = audited.reader.isBusy ? (audited.busySinceMs ?? nowMs) : undefined
+    audited.busySinceMs = audited.reader.isBusy() ? (audited.busySinceMs ?? nowMs) : undefined
     return nowMs - (audited.busySinceMs ?? nowMs) > CHECK_EVERY_MS
+  }
+
+  /** With history nothing bounds a catch-up, so a parent can make one last. A slow application is no one's fault. */
+  private warnIfUnaudited(audited: Audited): void {
+    const { context, suspicions } = this.parts
+    const { nowMs, settings } = context
+    const { feed, reader } = audited.reader
+    if (feed.paused) audited.pausedMs = nowMs
+    const sinceMs = Math.max(audited.busySinceMs ?? nowMs, audited.pausedMs)
+    if (nowMs - sinceMs > settings.recoveryWindowMs) suspicions.noteUnaudited(reader.cell.domain)
   }
 
   private cohortFor(cell: Cell, bytes: number, before: ReadonlyMap<string, Cohort[]>): Cohort {
@@ -109,6 +122,7 @@ export class Checks implements FeedWatcher {
       reader: new ReaderCheck(this.parts.context, feed, reader),
       check: undefined,
       busySinceMs: undefined,
+      pausedMs: -Infinity,
     }))
   }
 }

@@ -9,10 +9,14 @@ const LIGHT_LINKS = 3
 /** After this, the shortest way is tried again. */
 const DETOUR_MS = 600_000
 const MAX_DETOURS = 4096
+/** A peer of the first release is no way round, and is not dialled again until it may have been upgraded. */
+const FIRST_RELEASE_MS = 600_000
+const MAX_FIRST_RELEASE = 4096
 
 /** Other ways to a peer or a root. They differ in the first hop, and from there on are routed as usual. */
 export class Detours {
   private readonly byCell = createCache<{ hop: Link; untilMs: number } | undefined>(MAX_DETOURS)
+  private readonly skippedUntilMs = createCache<number>(MAX_FIRST_RELEASE)
 
   constructor(
     private readonly context: Context,
@@ -45,10 +49,15 @@ export class Detours {
   tick(): void {
     const { role, ready, view, book, dialler } = this.overlay
     if (role !== 'light' || !ready) return
+    const { nowMs } = this.context
+    for (const link of view.links())
+      if (link.isFirstRelease) this.skippedUntilMs.set(link.peer, nowMs + FIRST_RELEASE_MS)
     const links = view.links().filter((link) => !link.isFirstRelease)
     for (const link of links.slice(0, LIGHT_LINKS)) link.keep()
     if (links.length >= LIGHT_LINKS || dialler.busy) return
-    const due = [...book.heard.values(), ...book.lost.values()].filter((each) => each.nextDialMs <= this.context.nowMs)
+    const due = [...book.heard.values(), ...book.lost.values()].filter(
+      ({ peer, nextDialMs }) => Math.max(nextDialMs, this.skippedUntilMs.get(peer) ?? -Infinity) <= nowMs,
+    )
     due.sort((a, b) => a.backoffMs - b.backoffMs || a.affinity - b.affinity)
     for (const known of due.slice(0, LIGHT_LINKS - links.length)) {
       book.dialled(known, false)

@@ -85,7 +85,7 @@ export class Panel {
     if (this.probes.size > 0) return []
     const votesNeeded = Math.min(2, this.members.filter((member) => !isOfFirstRelease(member)).length)
     const present = this.members.filter(
-      (member) => member.isProven || (isOfFirstRelease(member) && member.firstReleaseVotes >= votesNeeded),
+      (member) => member.isProven || (member.firstReleaseVotes >= Math.max(1, votesNeeded) && !this.isDisowned(member)),
     )
     return present.slice(0, this.replicas).flatMap((member) => (member.isProven ? [] : member.peer))
   }
@@ -96,6 +96,11 @@ export class Panel {
     const answering = members.filter(({ failures }) => failures < 2).length
     const holders = Math.min(this.replicas, Math.max(1, answering, Math.min(2, members.length)))
     return holders - this.firstReleaseHolders.length
+  }
+
+  /** A closer peer that is silent may be the root or a holder, and then `witness` has another role than it seems to. */
+  isRankKnown(witness: string): boolean {
+    return this.credible.find(({ peer, isProven }) => peer === witness || !isProven)?.peer === witness
   }
 
   /** Whether `witness` has said that it has a link to `peer`. */
@@ -154,6 +159,22 @@ export class Panel {
     return this.members.filter(
       ({ isProven, informants }) => isProven || informants.includes(peer) || new Set(informants).size > 1,
     )
+  }
+
+  /**
+   * It is known only by hearsay, and a witness that would have a link to it names none. That is one with no more than
+   * `replicas` closer neighbours: a peer farther off has links to just a few of those near the key.
+   */
+  private isDisowned({ peer, firstReleaseVotes }: Member): boolean {
+    if (firstReleaseVotes === Infinity) return false
+    const { context } = this.parts
+    const key = context.keyOf(this.cell)
+    return this.proven.some(({ position, neighbours }) => {
+      if (neighbours === undefined || neighbours.firstRelease.includes(peer)) return false
+      const isCloser = (other: string): boolean =>
+        compareDistance(key, context.cryptography.positionOf(other), position) < 0
+      return [...neighbours.peers, ...neighbours.firstRelease].filter(isCloser).length <= this.replicas
+    })
   }
 
   private gather(): void {

@@ -5,7 +5,7 @@ import type { Subscription } from '../delivery/subscription.js'
 import type { Batch } from '../model/batch.js'
 import type { Context } from '../runtime/context.js'
 import { select } from '../tree/sieve.js'
-import { Arrivals } from './arrivals.js'
+import { Arrivals, PASSED_OVER } from './arrivals.js'
 import type { Claims, Exhibit } from './claims.js'
 import { tallyOf } from './statements.js'
 
@@ -29,6 +29,8 @@ export class ReaderCheck {
   private inStepMs = -Infinity
   /** Since when witnesses have had to supply events, with none coming in any other way. */
   private starvedSinceMs: number | undefined
+  /** When it was first and last found catching up, with no break in which each witness could have had a turn. */
+  private readonly spell = { fromMs: -Infinity, toMs: -Infinity }
   private isDelivering = false
 
   constructor(
@@ -40,13 +42,17 @@ export class ReaderCheck {
   }
 
   /** What it lacks is not wanted yet, is on its way, or may come after history that no witness has in memory. */
-  get isBusy(): boolean {
+  isBusy(): boolean {
     const { feed, reader } = this
     const { nowMs, settings } = this.context
     if (feed.paused || reader.cursor === undefined) return true
     if (reader.caughtUp) return false
-    const mayBeInHistory = feed.keepsHistory && nowMs - this.inStepMs > settings.recoveryWindowMs
-    return mayBeInHistory || nowMs - this.arrivedMs < CATCHING_UP_MS
+    if (feed.keepsHistory && nowMs - this.inStepMs > settings.recoveryWindowMs) return true
+    if (nowMs - this.arrivedMs >= CATCHING_UP_MS) return false
+    // A parent can keep it catching up for ever, or just whenever a witness answers.
+    if (nowMs - this.spell.toMs > settings.recoveryWindowMs / 2) this.spell.fromMs = nowMs
+    this.spell.toMs = nowMs
+    return nowMs - this.spell.fromMs <= settings.recoveryWindowMs
   }
 
   noteInStep(): void {
@@ -89,7 +95,9 @@ export class ReaderCheck {
 
   private sharesOf(exhibit: Exhibit): [Subscription, Batch][] {
     const { batch, epoch, position } = exhibit
-    const hasCome = this.arrivals.has(epoch, position)
+    const noted = this.arrivals.at(epoch, position)
+    // A liar may have shown another batch in its place, or only a part of it.
+    const hasCome = noted !== undefined && (noted === PASSED_OVER || noted === this.tallyOf(batch))
     return this.claimants.flatMap(({ subscription, claims }): [Subscription, Batch][] => {
       const { feed, outlet } = subscription
       const owed = batch.events.filter((event) => outlet.lacks(batch, event) && claims.covers(exhibit, event, hasCome))
@@ -110,9 +118,14 @@ export class ReaderCheck {
 
   private note(batch: Batch): void {
     const spot = batch.provenance?.spot
+    const tally = this.tallyOf(batch)
+    if (spot !== undefined && tally !== undefined)
+      this.arrivals.note(spot.epoch, spot.position, tally, this.context.nowMs)
+  }
+
+  private tallyOf(batch: Batch): string | undefined {
     const share = select(batch, this.feed.pullFilter, false)
-    if (spot !== undefined && share !== undefined)
-      this.arrivals.note(spot.epoch, spot.position, tallyOf(share), this.context.nowMs)
+    return share && tallyOf(share)
   }
 }
 

@@ -37,6 +37,7 @@ interface Word {
 interface Sending {
   readonly batch: Batch
   readonly respond: Respond
+  readonly publish: Publish
   held: { answer: Answer; atMs: number } | undefined
   /** What each witness has last said. */
   readonly words: Map<string, Word>
@@ -57,6 +58,8 @@ export class Receipts {
   /** After a move, the first number that each run has sent to the new cell. */
   private firsts = createCache<number>(1024)
   private readonly refusals = new WeakMap<Batch, number>()
+  /** Each doubles the silence allowed, since the way may only be slow. */
+  private expiries = 0
   private falseAnswers = 0
   private suspectedHop: string | undefined
   private answeredMs = 0
@@ -77,11 +80,11 @@ export class Receipts {
     const { way } = this
     if (this.unanswered() === undefined) this.answeredMs = context.nowMs
     this.usedMs = context.nowMs
-    const sending: Sending = { batch, respond, held: undefined, words: new Map() }
-    this.sendings.add(sending)
-    if (this.sendings.size === 1) this.panel.explore()
     // With no generation it is sent to no shard, which a root could hide from subscribers.
     const publish = { ...question, after: this.predecessorOf(question), generation: undefined }
+    const sending: Sending = { batch, respond, publish, held: undefined, words: new Map() }
+    this.sendings.add(sending)
+    if (this.sendings.size === 1) this.panel.explore()
     requests.askVia(detours.to(this.cell), this.target, publish, (answer) => this.onAnswer(sending, answer, way))
     context.onceAfter('awaitReceipts', POLL_MS, this.poll)
   }
@@ -106,13 +109,15 @@ export class Receipts {
 
   /** One that went to an earlier cell is not waited for. */
   private predecessorOf({ batch, after }: Publish): number | undefined {
-    if (this.moves === 0 || after === undefined) return after
-    return after >= obtain(this.firsts, batch.source, () => batch.header.first) ? after : undefined
+    if (this.moves === 0) return after
+    const first = obtain(this.firsts, batch.source, () => batch.header.first)
+    return after !== undefined && after >= first ? after : undefined
   }
 
   private onAnswer(sending: Sending, answer: Answer, way: number): void {
     const { context } = this.parts
     if (!this.sendings.has(sending)) return
+    if (way === this.way && context.nowMs - this.answeredMs < SILENCE_MS) this.expiries = 0
     this.answeredMs = context.nowMs
     if (answer.type === 'held') {
       sending.held = { answer, atMs: context.nowMs }
@@ -129,13 +134,30 @@ export class Receipts {
     const { context } = this.parts
     if (this.sendings.size === 0) return
     this.usedMs = context.nowMs
-    const size = this.unanswered()?.batch.size ?? Infinity
-    if (context.nowMs - this.answeredMs > SILENCE_MS + size / SLOWEST_BYTES_PER_MS) {
-      this.changeWay()
-      for (const sending of this.sendings) if (sending.held === undefined) this.finish(sending, RETRY_ROUTE)
-    }
+    const oldest = this.unanswered()
+    const allowedMs = (SILENCE_MS + (oldest?.batch.size ?? 0) / SLOWEST_BYTES_PER_MS) * 2 ** this.expiries
+    if (oldest !== undefined && context.nowMs - this.answeredMs > allowedMs) this.onSilence(oldest)
+    // With too few to ask, no answer would make it look for more.
+    const { panel } = this
+    if (panel.witnesses.length < panel.receiptsNeeded) panel.explore()
     this.review()
     context.onceAfter('awaitReceipts', POLL_MS, this.poll)
+  }
+
+  /** The link or the root may only be slow, so one batch tries another way. All go again if only that way answers. */
+  private onSilence(oldest: Sending): void {
+    const { context, requests, detours } = this.parts
+    this.expiries++
+    this.answeredMs = context.nowMs
+    this.changeWay()
+    const giveUp = (): void => {
+      if (this.unanswered() !== oldest) return
+      for (const sending of this.sendings) if (sending.held === undefined) this.finish(sending, RETRY_ROUTE)
+    }
+    requests.askVia(detours.to(this.cell), this.target, oldest.publish, (answer) => {
+      const isFromRoot = answer.type !== 'retry' || answer.cause === 'predecessor'
+      if (isFromRoot) context.after('awaitReceipts', ASK_AGAIN_MS, giveUp)
+    })
   }
 
   private readonly review = (): void => {
@@ -188,7 +210,9 @@ export class Receipts {
     if (rootInsists && isAlone) {
       this.move('no other holder has them', `the root ${root}`)
     } else if (rootInsists && denier !== undefined) {
-      this.move(`their holder ${denier} lacks them`, `${denier}, or else the root ${root}`)
+      if (panel.isRankKnown(denier))
+        this.move(`their holder ${denier} lacks them`, `${denier}, or else the root ${root}`)
+      else this.move('a peer that may hold them is silent', undefined)
     } else if (waitedMs > 2 * disputeMs) {
       this.changeWay()
       this.resendAll(`the holders of ${this.cell.domain} have not all signed for the events (audit)`)
@@ -204,22 +228,22 @@ export class Receipts {
     this.resendAll(`no holder of ${this.cell.domain} has the events that were acknowledged (audit)`)
   }
 
-  private move(fault: string, suspect: string): void {
+  private move(fault: string, suspect: string | undefined): void {
     const { context, suspicions } = this.parts
     const { domain, number, id } = this.cell
     const finding = `events of ${domain} were acknowledged, and ${fault}`
     const sequel = this.isTotallyOrdered ? 'a total order has no other cell' : 'they go to another cell'
-    if (suspicions.isNews(`root/${id}`)) suspicions.name(`${finding}; ${sequel}`, suspect)
+    if (suspect !== undefined && suspicions.isNews(`root/${id}`)) suspicions.name(`${finding}; ${sequel}`, suspect)
     if (!this.isTotallyOrdered) {
       for (const { batch } of this.sendings) context.counters.recovered += batch.length
       this.target = cellAt(domain, HOME_INDEX, (number + 1) % HOME_CELLS)
       this.firsts = createCache(1024)
       this.asked = new Set()
+      this.moves++
     }
-    this.moves++
     this.falseAnswers = 0
     this.suspectedHop = undefined
-    this.resendAll(`${finding}; the suspect is ${suspect} (audit)`)
+    this.resendAll(`${finding}${suspect === undefined ? '' : `; the suspect is ${suspect}`} (audit)`)
   }
 
   /** At first the holders are asked once. While their words fall short, all witnesses are asked again and again. */

@@ -22,6 +22,12 @@ export class Suspicions {
     this.context.warn('audit', `${finding}; the suspect is ${suspect}`)
   }
 
+  noteUnaudited(domain: string): void {
+    if (!this.isNews(`behind/${domain}`)) return
+    const remedy = 'if that lasts, subscribe through another peer'
+    this.context.warn('audit', `a subscription to ${domain} is not audited, because it stays behind; ${remedy}`)
+  }
+
   noteFirstRelease(domain: string, holder: string): void {
     if (!this.isNews(domain)) return
     this.context.warn('audit', `${holder} holds events of ${domain}, and its release cannot be audited; upgrade it`)

@@ -9,13 +9,13 @@ import type { Batch } from '../model/batch.js'
 import { cellAt, HOME_INDEX, type Cell } from '../model/cell.js'
 import type { KnownSchemas } from '../model/schema-record.js'
 import type { Logs } from '../replica/logs.js'
-import { charge, costFactorOf, isOverdrawn } from '../replica/pages.js'
+import { charge, costFactorOf, isOverdrawn, type Budget } from '../replica/pages.js'
 import { compareDistance } from '../routing/distance.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
 import { RETRY_BUSY, RETRY_ROUTE, type Requests, type Respond } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
-import { select } from '../tree/sieve.js'
+import { selectEach } from '../tree/sieve.js'
 import type { Trees } from '../tree/trees.js'
 import type { Answer, Entry, Span } from '../wire/messages.js'
 import { parentIn } from './blame.js'
@@ -37,6 +37,8 @@ const UNDER_WAY_MS = 1500
 const SCANNED_BYTES = 4 * WIRE_LIMITS.batchBytes
 /** To parse a filter costs about this many times as much as to scan its bytes. */
 const PARSING_COST_FACTOR = 16
+/** To sign a statement costs about as much as to scan this many bytes. */
+const SIGNING_BYTES = 4096
 /** The filters that it remembers, so that they need not come with each check: by their text, cost and overhead. */
 const MAX_KNOWN_WEIGHT = 4 * 1024 * 1024
 const FILTER_OVERHEAD = 64
@@ -54,6 +56,8 @@ export class Witness {
   /** Every subscriber asks about the same entries, which are then parsed once. */
   private decoded = new WeakMap<LogEntry, Batch>()
   private decodedBytes = 0
+  /** What statements alone have cost each link. Only that holds up receipts, which a catch-up must not starve. */
+  private readonly signing = new WeakMap<Link, Budget>()
 
   constructor(
     private readonly context: Context,
@@ -107,6 +111,9 @@ export class Witness {
   }
 
   private read(bytes: Uint8Array, asker: Link | undefined): { inquiry: wire.Inquiry; filters?: Filter[] } | Answer {
+    const signing = asker && obtain(this.signing, asker, () => ({ congested: false, pullsPaidUntilMs: -Infinity }))
+    if (isOverdrawn(this.context, signing)) return RETRY_BUSY
+    for (const budget of [signing, asker]) charge(this.context, budget, SIGNING_BYTES + bytes.length)
     try {
       const inquiry = wire.Inquiry.decode(bytes)
       if (inquiry.check !== undefined && isOverdrawn(this.context, asker)) return RETRY_BUSY
@@ -198,7 +205,7 @@ export class Witness {
   private sift(span: Span, filters: Filter[], wantsEntries: boolean): Span & Pick<Stretch, 'digest'> {
     const tallies = filters.map((): string[] => [])
     const entries = span.entries.flatMap((entry) => {
-      const shares = filters.map((filter) => select(entry.batch, filter, true))
+      const shares = selectEach(entry.batch, filters)
       shares.forEach((share, at) => share && tallies[at]?.push(tallyOf(share)))
       const wanted = new Set(wantsEntries ? shares.flatMap((share) => share?.events ?? []) : [])
       if (wanted.size === 0) return []

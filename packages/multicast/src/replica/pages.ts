@@ -68,11 +68,13 @@ export function historyIn(log: Log, segment: Segment, entry: LogEntry, batch: Ba
   return ageMs <= log.historyAgeMs ? batch : log.latestOf(segment, entry.position, batch)
 }
 
-export function isOverdrawn({ nowMs }: Context, asker: Link | undefined): boolean {
+export type Budget = Pick<Link, 'congested' | 'pullsPaidUntilMs'>
+
+export function isOverdrawn({ nowMs }: Context, asker: Budget | undefined): boolean {
   return asker !== undefined && (asker.congested || asker.pullsPaidUntilMs > nowMs + BURST_MS)
 }
 
-export function charge({ nowMs, settings }: Context, asker: Link | undefined, bytes: number): void {
+export function charge({ nowMs, settings }: Context, asker: Budget | undefined, bytes: number): void {
   if (asker === undefined) return
   asker.pullsPaidUntilMs = Math.max(asker.pullsPaidUntilMs, nowMs) + (1000 * bytes) / settings.maxPullBytesPerSecond
 }

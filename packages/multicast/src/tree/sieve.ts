@@ -1,4 +1,4 @@
-import { createMatcher, type Filter, type FilterTest, type JsonObject, type Matcher } from '@siftcast/schema'
+import { createMatcher, obtain, type Filter, type FilterTest, type JsonObject, type Matcher } from '@siftcast/schema'
 import type { Batch } from '../model/batch.js'
 import { BatchEvent } from '../model/event.js'
 
@@ -74,10 +74,20 @@ export class Sieve<Taker> {
 
 /** The part of `batch` that `filter` matches, if any. For a `remote` peer it may hold more. */
 export function select(batch: Batch, filter: Filter, remote: boolean): Batch | undefined {
+  return selectWith(batch, filter, remote ? boundedTest : undefined)
+}
+
+/** As `select` for each filter of one remote peer. They share the steps of each event. */
+export function selectEach(batch: Batch, filters: Filter[]): (Batch | undefined)[] {
+  const tests = new Map<BatchEvent, FilterTest>()
+  return filters.map((filter) => selectWith(batch, filter, (event) => obtain(tests, event, boundedTest)))
+}
+
+function selectWith(batch: Batch, filter: Filter, testOf?: (event: BatchEvent) => FilterTest): Batch | undefined {
   if (filter.text === '') return batch
   const events = batch.events.filter((event) => {
     const data = dataOf(event)
-    return data !== undefined && (remote ? boundedTest(event)(filter, data) : filter.matches(data))
+    return data !== undefined && (testOf ? testOf(event)(filter, data) : filter.matches(data))
   })
   return events.length === 0 ? undefined : batch.subset(events)
 }
