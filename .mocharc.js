@@ -3,13 +3,17 @@
 export const SYSTEM_TESTS = [
   'test/system/**/*.test.js',
   'test/browser/**/*.test.js',
-  'test/cli/network/flights.test.js',
-  'test/cli/network/recovery.test.js',
+  'test/cli/network/**/*.test.js',
   'test/guards/floods.test.js',
-  'test/history/restart.test.js',
-  'test/history/retention.test.js',
+  'test/history/**/*.test.js',
   'test/http/curl.test.js',
   'test/http/dashboard.test.js',
+  'test/network/flights.test.js',
+  'test/project/examples.test.js',
+  'test/simulator/scenarios/backlogs.test.js',
+  'test/simulator/scenarios/many-roots.test.js',
+  'test/simulator/scenarios/relays.test.js',
+  'test/simulator/seeds.test.js',
 ]
 
 export default {

@@ -3,28 +3,19 @@ import { build } from 'esbuild'
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { FOR_NODE } from './bundle-options.js'
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url))
 const OUT = join(ROOT, 'dist')
 
 const { outputFiles, metafile } = await build({
+  ...FOR_NODE,
   absWorkingDir: ROOT,
   entryPoints: ['packages/node/dist/cli/main.js'],
   outdir: OUT,
-  bundle: true,
   splitting: true,
-  format: 'esm',
-  platform: 'node',
-  // Native addons are found beside their packages.
-  external: ['classic-level', 'sodium-native'],
-  // CommonJS packages call `require` for the modules of Node.js.
-  banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
-  // Names are kept, for stack traces and profiles.
-  minifyWhitespace: true,
-  lineLimit: 120,
   metafile: true,
   write: false,
-  logLevel: 'warning',
 })
 
 function licenceOf(folder) {

@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { fileURLToPath } from 'node:url'
 import { expect } from 'chai'
 import { fetchAll } from '../history/commands.js'
 import { Random } from '../simulator/world/random.js'
+import { bundled } from '../support/bundled.js'
 import { startCli, stopAllClis } from '../support/cli.js'
 import { range, useTestnet, watch } from '../support/testnet.js'
 
-const PUBLISHER = fileURLToPath(new URL('programs/lone-publisher.js', import.meta.url))
 const DIRECTORIES = 2
 const KILLS_PER_DIRECTORY = 100
 /** `values` soon reaches its bound, so kills also fall among the rewriting and deleting of files. */
@@ -21,10 +20,12 @@ const nameOf = ({ round, lane, n }) => `round ${round}, lane ${lane}, event ${n}
 describe('a sole holder that is killed again and again', () => {
   const net = useTestnet()
   afterEach(stopAllClis)
+  let publisher
+  before(() => (publisher = bundled(new URL('programs/lone-publisher.js', import.meta.url))))
 
   /** Gives what it printed. One kill in five falls into its start. */
   async function runUntilKilled(dataDir, round, random) {
-    const run = startCli([dataDir, String(round), JSON.stringify(SCHEMAS)], { bin: PUBLISHER })
+    const run = startCli([dataDir, String(round), JSON.stringify(SCHEMAS)], { bin: publisher })
     const isEarly = random.chance(0.2)
     await run.waitForLine('stdout', isEarly ? /isStarting/ : /"values".*"n":9,/)
     await sleep(random.between(0, isEarly ? 400 : 100))

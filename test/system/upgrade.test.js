@@ -8,6 +8,7 @@ import { expect } from 'chai'
 import { temporaryFolder } from '../../bench/processes.js'
 import { fetchAll, numbersIn } from '../history/commands.js'
 import { Random } from '../simulator/world/random.js'
+import { bundled } from '../support/bundled.js'
 import { runCli, startCli, stopAllClis } from '../support/cli.js'
 import { firstReleaseFolder } from '../support/first-release.js'
 import { ANY_PORT, failureOf, range, until, useTestnet, watch } from '../support/testnet.js'
@@ -15,7 +16,6 @@ import { useFirstRelease } from './old-peers.js'
 import { Ledger } from './ledger.js'
 import { Member } from './member.js'
 
-const OPEN_STORE = fileURLToPath(new URL('programs/open-store.js', import.meta.url))
 const SMALL_DIRECTORY = fileURLToPath(new URL('../history/fixtures/format-1', import.meta.url))
 const HISTORY = { version: 3, attributes: { size: 'number' }, history: { age: '1h', latestBy: ['by', 'kind'] } }
 const ALL = { filter: '', matches: () => true, order: 'publisher' }
@@ -35,6 +35,8 @@ describe('the upgrade of a data directory', () => {
   const net = useTestnet()
   useFirstRelease()
   afterEach(stopAllClis)
+  let openStore
+  before(() => (openStore = bundled(new URL('programs/open-store.js', import.meta.url))))
 
   async function copyOf(folder) {
     const copy = await net.folder()
@@ -139,7 +141,8 @@ describe('the upgrade of a data directory', () => {
 
     const rewritten = before.slice(0, 200).map((n) => ({ n, text }))
     await until(async () => {
-      await holder.call('publish', 'full', rewritten)
+      // It takes about 20 of these, and a fetch costs far more than one.
+      for (let count = 0; count < 10; count++) await holder.call('publish', 'full', rewritten)
       return new Set(await fetch()).size < before.length / 2
     }, 'the key cells to be fed')
     expect((await fetch('--latest')).sort()).to.eql(before)
@@ -149,7 +152,7 @@ describe('the upgrade of a data directory', () => {
     const formats = new Set()
     for (let step = 1; ; step++) {
       const dataDir = await copyOf(SMALL_DIRECTORY)
-      const { code, signal, stderr } = await runCli([dataDir, String(step)], { bin: OPEN_STORE })
+      const { code, signal, stderr } = await runCli([dataDir, String(step)], { bin: openStore })
       if (code === 0) break
       expect([signal, step < MAX_STEPS], stderr).to.eql(['SIGKILL', true])
       formats.add(await formatOf(dataDir))
@@ -161,7 +164,7 @@ describe('the upgrade of a data directory', () => {
   it('survives a disk that fills at any page', async function () {
     for (let pages = 0; ; pages++) {
       const { code, stderr, dataDir } = await onSmallDisk(this, SMALL_DIRECTORY, pages * PAGE_BYTES, (disk) => [disk], {
-        bin: OPEN_STORE,
+        bin: openStore,
       })
       await expectOpensWith(dataDir, 'tanks', range(4))
       if (code === 0) return expect(pages).to.be.above(3)

@@ -6,16 +6,14 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { fileURLToPath } from 'node:url'
 import { defineSchema } from 'siftcast'
+import { bundled } from '../../support/bundled.js'
 import { runCli } from '../../support/cli.js'
 import { collect, range } from '../../support/testnet.js'
 
-const WRITER = fileURLToPath(new URL('outbox-writer.js', import.meta.url))
-
 /** Runs a writer, and kills it a random moment after `isTime` says so. Gives the number of its confirmed events. */
 async function killWriter(args, isTime) {
-  const child = spawn(process.execPath, [WRITER, ...args], { stdio: ['ignore', 'pipe', 'inherit'] })
+  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] })
   const closed = once(child, 'close')
   let confirmed = 0
   let killing
@@ -34,6 +32,7 @@ async function killWriter(args, isTime) {
  * checks a live subscription and a fetch against what was confirmed. Gives the state of the files after each round.
  */
 export async function crashOutbox(net, { rounds }) {
+  const program = bundled(new URL('outbox-writer.js', import.meta.url))
   const dataDir = await net.folder()
   const [root] = await net.grow(2)
   const [address] = root.addresses()
@@ -43,7 +42,7 @@ export async function crashOutbox(net, { rounds }) {
   const states = []
   for (const round of range(rounds)) {
     const run = async (writer, bootstrap, isTime) =>
-      confirmed.set(writer, await killWriter([writer, dataDir, bootstrap], isTime))
+      confirmed.set(writer, await killWriter([program, writer, dataDir, bootstrap], isTime))
     await Promise.all([
       run(`alone ${round}`, await net.closedAddress(), () => true),
       run(`sending ${round}`, address, (sent) => sent > 0),
