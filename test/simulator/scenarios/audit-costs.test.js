@@ -64,6 +64,32 @@ describe('simulated: what an audit costs', function () {
       expect([resendsIn(15_000), resendsIn(4000)]).to.eql([2, 1])
     })
 
+    it('keeps to the other way, though the root refuses later batches there for want of a swallowed one', () => {
+      const { trial, full, holders } = stage({ peers: 2, schema: { replicas: 2 } })
+      const hop = full.find((peer) => peer !== holders[0])
+      const publisher = trial.join({
+        name: 'streamer',
+        signer: 'publisher',
+        light: true,
+        bootstrap: [hop],
+        settings: { audit: true },
+      })
+      trial.open([publisher])
+      trial.run(3000)
+      trial.publish(publisher)
+      const { auditor, overlay } = publisher.process.core
+      const [{ cell }] = auditor.receipts.values()
+      const [link] = overlay.links.to(hop.name)
+      auditor.parts.detours.byCell.set(cell.id, { hop: link, untilMs: Infinity })
+      withhold(hop.process.core, { forwarder: 'swallows' })
+      const first = trial.send(publisher)
+      for (let count = 0; count < 100 && !first.done; count++) {
+        trial.run(100)
+        trial.send(publisher)
+      }
+      trial.wait(first, { withinMs: 0 })
+    })
+
     it('looks for witnesses again if at first none has answered', () => {
       const { trial, publisher } = stage({ peers: 4 })
       trial.intercept = (message) => (message.question?.type === 'audit' ? undefined : message)
@@ -134,7 +160,44 @@ describe('simulated: what an audit costs', function () {
     })
   })
 
+  it('keeps the order of a long catch-up on history that follows a short one', () => {
+    const trial = new Trial({ settings: { maxLogBytes: 4 * 2 ** 20 } })
+    trial.grow(4, { latencyMs: 1 })
+    const publisher = trial.join({ name: 'publisher', light: true, latencyMs: 1 })
+    const subscriber = trial.join({
+      name: 'sub',
+      light: true,
+      latencyMs: 10,
+      bytesPerMs: 100,
+      settings: { audit: true },
+    })
+    trial.open([publisher], schemaOf({ replicas: 3, history: true }))
+    trial.open([subscriber])
+    const subscription = trial.subscribe(subscriber)
+    trial.publish(publisher)
+    trial.run(8000)
+    for (const missed of [14, 170]) {
+      const total = subscription.ids.length + missed
+      const cut = trial.network.partition([subscriber])
+      trial.run(6000)
+      for (let count = 0; count < missed; count++) trial.publish(publisher, undefined, new Uint8Array(50_000))
+      trial.network.heal(cut)
+      trial.until(() => subscription.ids.length === total, { withinMs: 200_000 })
+    }
+    expect(subscription.ids).to.eql(subscription.ids.toSorted((a, b) => a - b))
+  })
+
   describe('a witness', () => {
+    it('answers a check that costs more than its link may spend at once', () => {
+      const { trial, holders, publisher, subscriber } = stage()
+      const subscription = trial.subscribe(subscriber)
+      for (const { process } of trial.livePeers) process.core.context.settings.maxPullBytesPerSecond = 16 * 1024
+      withhold(holders[0].process.core, { root: 'omits' })
+      trial.publish(publisher)
+      trial.run(60_000)
+      expect(subscription.ids).to.eql([2])
+    })
+
     it('signs no more for one link than its budget pays for', () => {
       const { trial, publisher } = stagePublisher()
       const requests = watch(trial, publisher, 'audit')

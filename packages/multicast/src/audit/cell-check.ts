@@ -57,7 +57,7 @@ export class CellCheck {
 
   tick(readers: ReaderCheck[]): void {
     const { context, panelOf, suspicions } = this.parts
-    if (readers.some((reader) => reader.isBusy())) return
+    if (isHeldUp(readers)) return
     const { supplier } = this
     if (supplier?.isAsking === false && context.nowMs - this.suppliedMs < context.settings.recoveryWindowMs)
       this.begin(supplier, readers)
@@ -95,7 +95,7 @@ export class CellCheck {
       if (context.nowMs - atMs > context.retentionMs || checked.size > MAX_STRETCHES) checked.delete(epoch)
     panelOf(this.cell).ask(account.witness, { check: this.checkOf(turn, checked) }, (statement) => {
       account.isAsking = false
-      if (statement === undefined || turn.readers.some((reader) => reader.isBusy())) return
+      if (statement === undefined || isHeldUp(turn.readers)) return
       if (this.onStatement(turn, statement) && --turn.left > 0) this.ask(turn)
     })
   }
@@ -177,4 +177,11 @@ export class CellCheck {
       check,
     })
   }
+}
+
+/** All count the delay, or a parent could set them back in turns. */
+function isHeldUp(readers: ReaderCheck[]): boolean {
+  const busy = readers.find((reader) => reader.isBusy())
+  if (busy?.feed.paused === false) for (const reader of readers) reader.noteHeldUp()
+  return busy !== undefined
 }

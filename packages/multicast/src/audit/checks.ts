@@ -49,9 +49,9 @@ export class Checks implements FeedWatcher {
     if (taker.feed !== undefined) this.claims.get(taker)?.onInForce(taker.feed)
   }
 
-  onBatch(feed: Feed, batch: Batch): void {
+  onBatch(feed: Feed, batch: Batch, isTooOld: boolean): void {
     const reader = feed.readers[batch.provenance?.spot?.home ?? -1]
-    if (reader !== undefined) this.auditedOf(feed, reader).reader.onBatch(batch)
+    if (reader !== undefined) this.auditedOf(feed, reader).reader.onBatch(batch, isTooOld)
   }
 
   onPassedOver(feed: Feed, reader: Reader, epoch: string, position: number): void {
@@ -100,9 +100,10 @@ export class Checks implements FeedWatcher {
   private warnIfUnaudited(audited: Audited): void {
     const { context, suspicions } = this.parts
     const { nowMs, settings } = context
-    const { feed, reader } = audited.reader
+    const { feed, reader, spell } = audited.reader
     if (feed.paused) audited.pausedMs = nowMs
-    const sinceMs = Math.max(audited.busySinceMs ?? nowMs, audited.pausedMs)
+    const heldUpSinceMs = nowMs - spell.toMs <= settings.heartbeatMs ? spell.fromMs : nowMs
+    const sinceMs = Math.max(Math.min(audited.busySinceMs ?? nowMs, heldUpSinceMs), audited.pausedMs)
     if (nowMs - sinceMs > settings.recoveryWindowMs) suspicions.noteUnaudited(reader.cell.domain)
   }
 

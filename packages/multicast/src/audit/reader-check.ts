@@ -29,8 +29,8 @@ export class ReaderCheck {
   private inStepMs = -Infinity
   /** Since when witnesses have had to supply events, with none coming in any other way. */
   private starvedSinceMs: number | undefined
-  /** When it was first and last found catching up, with no break in which each witness could have had a turn. */
-  private readonly spell = { fromMs: -Infinity, toMs: -Infinity }
+  /** When its checks were first and last put off, with no break in which each witness could have had a turn. */
+  readonly spell = { fromMs: -Infinity, toMs: -Infinity }
   private isDelivering = false
 
   constructor(
@@ -50,20 +50,27 @@ export class ReaderCheck {
     if (feed.keepsHistory && nowMs - this.inStepMs > settings.recoveryWindowMs) return true
     if (nowMs - this.arrivedMs >= CATCHING_UP_MS) return false
     // A parent can keep it catching up for ever, or just whenever a witness answers.
+    this.noteHeldUp()
+    return feed.keepsHistory || nowMs - this.spell.fromMs <= settings.recoveryWindowMs
+  }
+
+  /** A catch-up, its own or that of a reader that is checked with it, has put off a check. */
+  noteHeldUp(): void {
+    const { nowMs, settings } = this.context
     if (nowMs - this.spell.toMs > settings.recoveryWindowMs / 2) this.spell.fromMs = nowMs
     this.spell.toMs = nowMs
-    return nowMs - this.spell.fromMs <= settings.recoveryWindowMs
   }
 
   noteInStep(): void {
     this.inStepMs = this.context.nowMs
   }
 
-  onBatch(batch: Batch): void {
+  /** One that `isTooOld` for some subscription is left to the witnesses, who may know better. */
+  onBatch(batch: Batch, isTooOld: boolean): void {
     if (this.isDelivering) return
     this.arrivedMs = this.context.nowMs
     this.starvedSinceMs = undefined
-    this.note(batch)
+    this.note(batch, isTooOld ? PASSED_OVER : this.tallyOf(batch))
   }
 
   /** It moves no cursor, so a witness that lies can make it miss nothing. */
@@ -76,7 +83,7 @@ export class ReaderCheck {
     if (shares.length > 0 && (this.feed.paused || !(isPassed || this.isOverdue(exhibit)))) return 'early'
     if (shares.length > 0) this.deliver(shares)
     // A witness that lies about an entry's age must not keep the others from showing it.
-    if (this.claimants.every(({ subscription }) => hasAll(subscription, batch))) this.note(batch)
+    if (this.claimants.every(({ subscription }) => hasAll(subscription, batch))) this.note(batch, this.tallyOf(batch))
     if (shares.length === 0) return 'had'
     if (isPassed) return position >= (cursor.find(epoch)?.gapTo ?? Infinity) ? 'withheld' : 'late'
     return nowMs - (this.starvedSinceMs ??= nowMs) > settings.recoveryWindowMs ? 'withheld' : 'late'
@@ -116,9 +123,8 @@ export class ReaderCheck {
     feed.onAdvanced(reader)
   }
 
-  private note(batch: Batch): void {
+  private note(batch: Batch, tally: string | undefined): void {
     const spot = batch.provenance?.spot
-    const tally = this.tallyOf(batch)
     if (spot !== undefined && tally !== undefined)
       this.arrivals.note(spot.epoch, spot.position, tally, this.context.nowMs)
   }

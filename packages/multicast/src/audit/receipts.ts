@@ -38,6 +38,7 @@ interface Sending {
   readonly batch: Batch
   readonly respond: Respond
   readonly publish: Publish
+  readonly way: number
   held: { answer: Answer; atMs: number } | undefined
   /** What each witness has last said. */
   readonly words: Map<string, Word>
@@ -77,15 +78,14 @@ export class Receipts {
   send(question: Publish, respond: Respond): void {
     const { context, requests, detours } = this.parts
     const { batch } = question
-    const { way } = this
     if (this.unanswered() === undefined) this.answeredMs = context.nowMs
     this.usedMs = context.nowMs
     // With no generation it is sent to no shard, which a root could hide from subscribers.
     const publish = { ...question, after: this.predecessorOf(question), generation: undefined }
-    const sending: Sending = { batch, respond, publish, held: undefined, words: new Map() }
+    const sending: Sending = { batch, respond, publish, way: this.way, held: undefined, words: new Map() }
     this.sendings.add(sending)
     if (this.sendings.size === 1) this.panel.explore()
-    requests.askVia(detours.to(this.cell), this.target, publish, (answer) => this.onAnswer(sending, answer, way))
+    requests.askVia(detours.to(this.cell), this.target, publish, (answer) => this.onAnswer(sending, answer))
     context.onceAfter('awaitReceipts', POLL_MS, this.poll)
   }
 
@@ -114,9 +114,13 @@ export class Receipts {
     return after !== undefined && after >= first ? after : undefined
   }
 
-  private onAnswer(sending: Sending, answer: Answer, way: number): void {
+  private onAnswer(sending: Sending, answer: Answer): void {
     const { context } = this.parts
+    const { way } = sending
     if (!this.sendings.has(sending)) return
+    // The root lacks what an earlier way has swallowed, which says nothing of this one.
+    if (answer.type === 'retry' && answer.cause === 'predecessor' && (this.unanswered()?.way ?? way) !== way)
+      return this.finish(sending, answer)
     if (way === this.way && context.nowMs - this.answeredMs < SILENCE_MS) this.expiries = 0
     this.answeredMs = context.nowMs
     if (answer.type === 'held') {

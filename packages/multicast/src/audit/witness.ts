@@ -113,10 +113,11 @@ export class Witness {
   private read(bytes: Uint8Array, asker: Link | undefined): { inquiry: wire.Inquiry; filters?: Filter[] } | Answer {
     const signing = asker && obtain(this.signing, asker, () => ({ congested: false, pullsPaidUntilMs: -Infinity }))
     if (isOverdrawn(this.context, signing)) return RETRY_BUSY
+    const wasOverdrawn = isOverdrawn(this.context, asker)
     for (const budget of [signing, asker]) charge(this.context, budget, SIGNING_BYTES + bytes.length)
     try {
       const inquiry = wire.Inquiry.decode(bytes)
-      if (inquiry.check !== undefined && isOverdrawn(this.context, asker)) return RETRY_BUSY
+      if (inquiry.check !== undefined && wasOverdrawn) return RETRY_BUSY
       const { filters: texts = [], filtersDigest } = inquiry.check ?? {}
       if (texts.length === 0) return { inquiry, ...this.known.get(String(filtersDigest)) }
       charge(this.context, asker, PARSING_COST_FACTOR * bytes.length)

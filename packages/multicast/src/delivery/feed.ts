@@ -37,7 +37,7 @@ export interface Taker {
 export interface FeedWatcher {
   onFilter: (taker: Taker, filter: Filter) => void
   onInForce: (taker: Taker) => void
-  onBatch: (feed: Feed, batch: Batch) => void
+  onBatch: (feed: Feed, batch: Batch, isTooOld: boolean) => void
   onPassedOver: (feed: Feed, reader: Reader, epoch: string, position: number) => void
 }
 
@@ -216,11 +216,13 @@ export class Feed implements ReaderOwner {
   }
 
   onBatch(batch: Batch, concerns: Concerns): void {
-    this.parts.watcher?.onBatch(this, batch)
+    let isTooOld = false
     for (const [taker, share] of this.sieve.sift(batch)) {
       if (concerns(taker.terms)) taker.onBatch(share)
+      else isTooOld = true
       if (taker.paused) this.stalled.add(taker)
     }
+    this.parts.watcher?.onBatch(this, batch, isTooOld)
   }
 
   onPassedOver(reader: Reader, epoch: string, position: number): void {
