@@ -109,6 +109,9 @@ export class Faults {
     const peer = this.#pickHolder()
     const roomy = this.#population.fullPeers.filter(({ disk }) => disk?.failing !== true)
     if (peer === undefined || peer.disk.failing || roomy.length < 3 || !this.#mayLose(peer)) return
+    // A relay keeps its cells. With no layout there can be one too, where a direct dial was slow.
+    const usesIt = ({ process }) => process.core.overlay.links.all().some(({ relay }) => relay === peer.name)
+    if (this.#trial.livePeers.some(usesIt)) return
     this.#trial.note(`${peer.name}'s disk is full`)
     peer.disk.failing = true
     this.#disturbFor(() => {
