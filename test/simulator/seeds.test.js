@@ -52,6 +52,12 @@ describe('simulated: seeded faults', function () {
   it('lets a root that has lost its log hear from the shards before it takes their publishers back', () =>
     void expectSound([53], { beyond: true }))
 
+  it('lets no audited event overtake one that came while the subscription was on its way', () =>
+    void expectSound([37], { beyond: true }))
+
+  it("blames no one for a frozen root's late entries that a total order has had as resends", () =>
+    void expectSound([42], { beyond: true }))
+
   it('loses nothing in silence beyond those conditions', () => {
     expect(expectSound(upTo(12), { beyond: true }).gapsReported).to.be.above(0)
   })

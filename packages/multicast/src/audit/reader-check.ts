@@ -3,6 +3,7 @@ import type { Feed } from '../delivery/feed.js'
 import type { Reader } from '../delivery/reader.js'
 import type { Subscription } from '../delivery/subscription.js'
 import type { Batch } from '../model/batch.js'
+import type { BatchEvent } from '../model/event.js'
 import type { Context } from '../runtime/context.js'
 import { select } from '../tree/sieve.js'
 import { Arrivals, PASSED_OVER } from './arrivals.js'
@@ -78,8 +79,8 @@ export class ReaderCheck {
     const { nowMs, settings } = this.context
     const { batch, epoch, position } = exhibit
     const { cursor } = this.reader
-    const shares = this.sharesOf(exhibit)
     const isPassed = cursor?.hasRead(epoch, position) === true
+    const shares = this.sharesOf(exhibit, isPassed)
     if (shares.length > 0 && (this.feed.paused || !(isPassed || this.isOverdue(exhibit)))) return 'early'
     if (shares.length > 0) this.deliver(shares)
     // A witness that lies about an entry's age must not keep the others from showing it.
@@ -100,14 +101,19 @@ export class ReaderCheck {
     )
   }
 
-  private sharesOf(exhibit: Exhibit): [Subscription, Batch][] {
+  private sharesOf(exhibit: Exhibit, isPassed: boolean): [Subscription, Batch][] {
     const { batch, epoch, position } = exhibit
     const noted = this.arrivals.at(epoch, position)
     // A liar may have shown another batch in its place, or only a part of it.
     const hasCome = noted !== undefined && (noted === PASSED_OVER || noted === this.tallyOf(batch))
     return this.claimants.flatMap(({ subscription, claims }): [Subscription, Batch][] => {
-      const { feed, outlet } = subscription
-      const owed = batch.events.filter((event) => outlet.lacks(batch, event) && claims.covers(exhibit, event, hasCome))
+      const { feed, outlet, filter, terms } = subscription
+      // What is not owed, but would come with the reader's next pull, must not be overtaken.
+      const wouldCome = !isPassed && !exhibit.isRestored && exhibit.latestMs >= terms.startedMs
+      const isComing = ({ data }: BatchEvent): boolean => wouldCome && data !== undefined && filter.matches(data)
+      const owed = batch.events.filter(
+        (event) => outlet.lacks(batch, event) && (isComing(event) || claims.covers(exhibit, event, hasCome)),
+      )
       return owed.length === 0 || feed !== this.feed ? [] : [[subscription, batch.subset(owed)]]
     })
   }

@@ -180,7 +180,9 @@ export class Witness {
         entries.push({ position: entry.position, ageMs, batch: this.batchOf(log, entry) })
       }
       const last = entries.at(-1)
-      const span = last && { epoch: segment.epoch, from, to: last.position + 1, entries }
+      // In a total order, readers are given only the resend.
+      const shown = entries.filter(({ position }) => !log.isTotallyOrdered || !log.resends.wasResent(segment, position))
+      const span = last && { epoch: segment.epoch, from, to: last.position + 1, entries: shown }
       const origin = { isRestored: segment.restoredAtMs > -Infinity, generation: segment.sharding?.generation ?? 0 }
       if (span !== undefined) stretches.push({ ...this.sift(span, filters, check.wantsEntries), ...origin })
       if (hasMore) break

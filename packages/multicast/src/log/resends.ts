@@ -1,4 +1,4 @@
-import { createCache, type Cache } from '@siftcast/schema'
+import { createCache, obtain, type Cache } from '@siftcast/schema'
 import { run, type Steps } from '../base/steps.js'
 import type { Batch } from '../model/batch.js'
 import type { Archive } from './archive.js'
@@ -42,6 +42,8 @@ interface Source {
 export class Resends {
   /** By id, those that are in memory, and some of those that are not. */
   private readonly recent = new Map<string, EntryPlace>()
+  /** The positions whose batch was in memory in a later segment too. */
+  private readonly resent = new WeakMap<Segment, Set<number>>()
   private stored: Cache<EntryPlace> | undefined
   private hasRecalled: boolean | undefined
 
@@ -57,6 +59,10 @@ export class Resends {
     return this.recent.get(idOf(batch)) ?? this.findStored(batch) ?? this.findNewest(batch)
   }
 
+  wasResent(segment: Segment, position: number): boolean {
+    return this.resent.get(segment)?.has(position) === true
+  }
+
   newestOf(source: string): RunMark | undefined {
     return this.runs.get(`${this.logId}/${source}`)
   }
@@ -65,7 +71,13 @@ export class Resends {
   noteRecent(segment: Segment, { position, appendedMs, stamp }: LogEntry, batch: Batch): void {
     const { source, length, header } = batch
     const { first, timeMs } = header
-    this.recent.set(idOf(batch), { segment, position, appendedMs, stamp, timeMs })
+    const id = idOf(batch)
+    const twin = this.recent.get(id)
+    if (twin !== undefined && twin.segment !== segment) {
+      const earlier = twin.segment.epoch < segment.epoch ? twin : { segment, position }
+      obtain(this.resent, earlier.segment, () => new Set()).add(earlier.position)
+    }
+    this.recent.set(id, { segment, position, appendedMs, stamp, timeMs })
     if (first > (this.newestOf(source)?.first ?? -1))
       this.runs.set(`${this.logId}/${source}`, {
         first,
