@@ -1,6 +1,7 @@
 import { Uploads } from '../../packages/multicast/dist/attachment/uploads.js'
 import { Auditor } from '../../packages/multicast/dist/audit/auditor.js'
 import { Checks } from '../../packages/multicast/dist/audit/checks.js'
+import { Detours } from '../../packages/multicast/dist/audit/detours.js'
 import { Group } from '../../packages/multicast/dist/group/group.js'
 import { Ledger } from '../../packages/multicast/dist/group/ledger.js'
 import { Member } from '../../packages/multicast/dist/group/member.js'
@@ -187,6 +188,14 @@ function useOneStripe(answer) {
 
 const PATCHES = {
   receipts: [Auditor, 'escort', () => () => false],
+  'proven-ways': [
+    Detours,
+    'change',
+    (change) =>
+      function (cell) {
+        change.call(this, cell)
+      },
+  ],
   checks: [Checks, 'tick', () => () => undefined],
   'open-jobs': [Ledger, 'snapshot', forgetOpenJobs],
   'member-reports': [Member, 'allJobs', tellNewRootNothing],

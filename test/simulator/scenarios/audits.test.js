@@ -57,6 +57,32 @@ describe('simulated: audits', function () {
       expect(without('receipts', () => play(corrupt)).levels).to.eql([])
     })
 
+    it('send events the way by which the root has answered, where most ways swallow them', () => {
+      const isInTime = () => {
+        const { trial, full, holders } = stage({ peers: 10 })
+        const publisher = trial.join({ signer: 'publisher', bootstrap: full, settings: { audit: true } })
+        trial.open([publisher])
+        const open = full.find((peer) => !holders.includes(peer))
+        const isSwallowed = ({ type }, { process, other }) =>
+          type === 'request' && process.peer === publisher && other.process.peer !== open
+        trial.intercept = (message, end) => (isSwallowed(message, end) ? undefined : message)
+        const call = trial.send(publisher, [READINGS[0]])
+        trial.run(DEADLINE_MS)
+        return call.done
+      }
+      expect(isInTime()).to.equal(true)
+      expect(without('proven-ways', isInTime)).to.equal(false)
+    })
+
+    it('leave a forwarder that acknowledges by itself within seconds, though a holder signs for anything', () => {
+      const { trial, holders, gateway, publisher } = stage()
+      withhold(gateway.process.core, { forwarder: 'lies' })
+      withhold(holders[1].process.core, { holder: 'signs' })
+      const call = trial.send(publisher, [READINGS[0]])
+      trial.run(10_000)
+      expect(call).to.include({ done: true, failure: undefined })
+    })
+
     it('are not satisfied by a root and one holder that sign for each other', () => {
       const { levels } = play(({ holders: [root, holder] }) => [
         [root, { root: 'hoards' }],

@@ -35,8 +35,7 @@ export class Detours {
     return typeof hop === 'object' ? hop.peer : undefined
   }
 
-  change(cell: Cell): void {
-    const hop = this.draw(this.firstPeerTo(cell))
+  change(cell: Cell, hop = this.draw(this.firstPeerTo(cell))): void {
     this.byCell.set(cell.id, hop && { hop, untilMs: this.context.nowMs + DETOUR_MS })
   }
 

@@ -4,10 +4,11 @@ import type { Neighbours } from '../format/generated/siftcast.js'
 import type { Cell } from '../model/cell.js'
 import type { KnownSchemas } from '../model/schema-record.js'
 import { compareDistance } from '../routing/distance.js'
+import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
 import type { Requests } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
-import type { Detours } from './detours.js'
+import { usable, type Detours } from './detours.js'
 import { inquire, type Addressee, type Inquiry } from './inquiries.js'
 import type { Statement } from './statements.js'
 
@@ -73,6 +74,12 @@ export class Panel {
   get root(): string | undefined {
     const [closest] = this.credible
     return closest?.isProven === true ? closest.peer : undefined
+  }
+
+  /** The first hop by which the root has last answered, unless that is the usual one. */
+  get hopToRoot(): Link | undefined {
+    const { root } = this
+    return root === undefined ? undefined : usable(this.find(root)?.hop)
   }
 
   /** No peer that has yet to answer would be a witness. */

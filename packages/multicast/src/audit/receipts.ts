@@ -1,6 +1,7 @@
 import { createCache, HOME_CELLS, obtain } from '@siftcast/schema'
 import type { Batch } from '../model/batch.js'
 import { cellAt, HOME_INDEX, type Cell } from '../model/cell.js'
+import type { Link } from '../routing/link.js'
 import { RETRY_ROUTE, type Respond } from '../routing/requests.js'
 import type { Answer, Publish } from '../wire/messages.js'
 import type { Panel } from './panel.js'
@@ -61,6 +62,8 @@ export class Receipts {
   private readonly refusals = new WeakMap<Batch, number>()
   /** Each doubles the silence allowed, since the way may only be slow. */
   private expiries = 0
+  /** It is tried once until a batch gets through, since a forwarder may pass on inquiries and nothing else. */
+  private hasTriedProvenWay = false
   private falseAnswers = 0
   private suspectedHop: string | undefined
   private answeredMs = 0
@@ -102,6 +105,12 @@ export class Receipts {
     return this.parts.panelOf(this.cell)
   }
 
+  /** Another way, by which the root has answered an inquiry. */
+  private get provenWay(): Link | undefined {
+    const hop = this.hasTriedProvenWay ? undefined : this.panel.hopToRoot
+    return hop && hop.peer !== this.parts.detours.firstPeerTo(this.cell) ? hop : undefined
+  }
+
   private unanswered(): Sending | undefined {
     for (const sending of this.sendings) if (sending.held === undefined) return sending
     return undefined
@@ -139,7 +148,8 @@ export class Receipts {
     if (this.sendings.size === 0) return
     this.usedMs = context.nowMs
     const oldest = this.unanswered()
-    const allowedMs = (SILENCE_MS + (oldest?.batch.size ?? 0) / SLOWEST_BYTES_PER_MS) * 2 ** this.expiries
+    const allowedMs =
+      (SILENCE_MS + (oldest?.batch.size ?? 0) / SLOWEST_BYTES_PER_MS) * 2 ** (this.provenWay ? 0 : this.expiries)
     if (oldest !== undefined && context.nowMs - this.answeredMs > allowedMs) this.onSilence(oldest)
     // With too few to ask, no answer would make it look for more.
     const { panel } = this
@@ -153,7 +163,7 @@ export class Receipts {
     const { context, requests, detours } = this.parts
     this.expiries++
     this.answeredMs = context.nowMs
-    this.changeWay()
+    this.changeWay(this.provenWay)
     const giveUp = (): void => {
       if (this.unanswered() !== oldest) return
       for (const sending of this.sendings) if (sending.held === undefined) this.finish(sending, RETRY_ROUTE)
@@ -188,6 +198,7 @@ export class Receipts {
     }
     this.falseAnswers = 0
     this.suspectedHop = undefined
+    this.hasTriedProvenWay = false
     this.finish(sending, answer)
   }
 
@@ -217,8 +228,9 @@ export class Receipts {
       if (panel.isRankKnown(denier))
         this.move(`their holder ${denier} lacks them`, `${denier}, or else the root ${root}`)
       else this.move('a peer that may hold them is silent', undefined)
-    } else if (waitedMs > 2 * disputeMs) {
-      this.changeWay()
+    } else if (waitedMs > 2 * disputeMs || keepsSaying(root, false, ALONE_MS)) {
+      // A root may lack what others sign for because it is new, or because they and a forwarder lie. No one is named.
+      this.changeWay(this.provenWay)
       this.resendAll(`the holders of ${this.cell.domain} have not all signed for the events (audit)`)
     }
   }
@@ -227,7 +239,7 @@ export class Receipts {
     if (++this.falseAnswers >= MAX_FALSE_ANSWERS) return this.move('no holder has them', `the root ${root}`)
     if (this.falseAnswers % FALSE_ANSWERS_PER_WAY === 0) {
       this.suspectedHop ??= this.parts.detours.firstPeerTo(this.cell)
-      this.changeWay()
+      this.changeWay(this.provenWay)
     }
     this.resendAll(`no holder of ${this.cell.domain} has the events that were acknowledged (audit)`)
   }
@@ -278,9 +290,10 @@ export class Receipts {
     })
   }
 
-  private changeWay(): void {
+  private changeWay(hop?: Link): void {
     this.way++
-    this.parts.detours.change(this.cell)
+    this.hasTriedProvenWay ||= hop !== undefined
+    this.parts.detours.change(this.cell, hop)
   }
 
   private resendAll(reason: string): void {
