@@ -42,8 +42,8 @@ interface Source {
 export class Resends {
   /** By id, those that are in memory, and some of those that are not. */
   private readonly recent = new Map<string, EntryPlace>()
-  /** The positions whose batch was in memory in a later segment too. */
-  private readonly resent = new WeakMap<Segment, Set<number>>()
+  /** By position, the entries in memory whose batch was in a later segment too, and where it was. */
+  private readonly resent = new WeakMap<Segment, Map<number, EntryPlace>>()
   private stored: Cache<EntryPlace> | undefined
   private hasRecalled: boolean | undefined
 
@@ -72,12 +72,10 @@ export class Resends {
     const { source, length, header } = batch
     const { first, timeMs } = header
     const id = idOf(batch)
+    const place = { segment, position, appendedMs, stamp, timeMs }
     const twin = this.recent.get(id)
-    if (twin !== undefined && twin.segment !== segment) {
-      const earlier = twin.segment.epoch < segment.epoch ? twin : { segment, position }
-      obtain(this.resent, earlier.segment, () => new Set()).add(earlier.position)
-    }
-    this.recent.set(id, { segment, position, appendedMs, stamp, timeMs })
+    if (twin !== undefined) this.noteTwins(this.resent.get(twin.segment)?.get(twin.position) ?? twin, place)
+    this.recent.set(id, place)
     if (first > (this.newestOf(source)?.first ?? -1))
       this.runs.set(`${this.logId}/${source}`, {
         first,
@@ -93,6 +91,7 @@ export class Resends {
   forgetRecent(id: string, segment: Segment, position: number): void {
     const place = this.recent.get(id)
     if (place?.segment === segment && place.position === position) this.recent.delete(id)
+    this.resent.get(segment)?.delete(position)
   }
 
   /** For a batch that is not in memory, and may still be sent again. After a start, its age cannot tell. */
@@ -108,6 +107,13 @@ export class Resends {
       run(this.recalling())
     }
     return this.hasRecalled
+  }
+
+  private noteTwins(one: EntryPlace, other: EntryPlace): void {
+    if (one.segment === other.segment) return
+    const [earlier, later] = one.segment.epoch < other.segment.epoch ? [one, other] : [other, one]
+    if (earlier.position < earlier.segment.tail.from) return
+    obtain(this.resent, earlier.segment, () => new Map()).set(earlier.position, later)
   }
 
   private findStored(batch: Named): EntryPlace | undefined {
