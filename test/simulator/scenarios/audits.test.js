@@ -57,7 +57,7 @@ describe('simulated: audits', function () {
       expect(without('receipts', () => play(corrupt)).levels).to.eql([])
     })
 
-    it('send events the way by which the root has answered, where most ways swallow them', () => {
+    it('send events the way by which the root has answered, where it is the one way that does not swallow them', () => {
       const isInTime = () => {
         const { trial, full, holders } = stage({ peers: 10 })
         const publisher = trial.join({ signer: 'publisher', bootstrap: full, settings: { audit: true } })
@@ -89,6 +89,15 @@ describe('simulated: audits', function () {
         [holder, { holder: 'signs' }],
       ])
       expect(levels).to.eql([60, 70, 80, 90])
+    })
+
+    it('get events past a root that denies having them while a holder signs for anything, and name no one', () => {
+      const { levels, publisher } = play(({ holders: [root, holder] }) => [
+        [root, { root: 'forgets' }],
+        [holder, { holder: 'signs' }],
+      ])
+      expect(levels).to.eql([60, 70, 80, 90])
+      expect(auditWarnings(publisher)).to.eql([])
     })
 
     it('leave moved events in the history, once each, for a peer that does not audit', () => {

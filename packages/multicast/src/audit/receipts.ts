@@ -22,6 +22,8 @@ const ALONE_MS = 2500
 /** One may be a crash or a partition. Two on one way are not, and when three ways have had two each, it is the root. */
 const FALSE_ANSWERS_PER_WAY = 2
 const MAX_FALSE_ANSWERS = 3 * FALSE_ANSWERS_PER_WAY
+/** A first witness that lacks what others sign for, by so many ways, will not take it. */
+const MAX_DENIALS = 3
 /** A refusal is not signed, so it is believed once it has come by three ways. */
 const REFUSALS = 3
 /** From the third cell on two receipts will do, since in a small network one peer can deny them in every cell. */
@@ -65,6 +67,7 @@ export class Receipts {
   /** It is tried once until a batch gets through, since a forwarder may pass on inquiries and nothing else. */
   private hasTriedProvenWay = false
   private falseAnswers = 0
+  private denials = 0
   private suspectedHop: string | undefined
   private answeredMs = 0
   /** Counts the changes of way, so that the answers which come by one way change it only once. */
@@ -196,10 +199,15 @@ export class Receipts {
       const finding = `events of ${cell.domain} were acknowledged that no holder had, and were sent again by another way`
       suspicions.name(finding, `${suspectedHop}, or a peer between it and the root`)
     }
+    this.forgetFaults()
+    this.finish(sending, answer)
+  }
+
+  private forgetFaults(): void {
     this.falseAnswers = 0
+    this.denials = 0
     this.suspectedHop = undefined
     this.hasTriedProvenWay = false
-    this.finish(sending, answer)
   }
 
   /** The batch lacks receipts. Most often they are on their way, or the holders are changing. */
@@ -222,14 +230,16 @@ export class Receipts {
     const denier = others.slice(0, panel.replicas - 1).find((peer) => deniesFor(peer, disputeMs))
     const isAlone = others.length > 1 && panel.isWhole && others.every((peer) => deniesFor(peer, ALONE_MS))
     const rootInsists = keepsSaying(root, true, ALONE_MS)
+    const rootDenies = keepsSaying(root, false, ALONE_MS)
     if (rootInsists && isAlone) {
       this.move('no other holder has them', `the root ${root}`)
     } else if (rootInsists && denier !== undefined) {
       if (panel.isRankKnown(denier))
         this.move(`their holder ${denier} lacks them`, `${denier}, or else the root ${root}`)
       else this.move('a peer that may hold them is silent', undefined)
-    } else if (waitedMs > 2 * disputeMs || keepsSaying(root, false, ALONE_MS)) {
+    } else if (waitedMs > 2 * disputeMs || rootDenies) {
       // A root may lack what others sign for because it is new, or because they and a forwarder lie. No one is named.
+      if (rootDenies && ++this.denials >= MAX_DENIALS) return this.move('their root lacks them', undefined)
       this.changeWay(this.provenWay)
       this.resendAll(`the holders of ${this.cell.domain} have not all signed for the events (audit)`)
     }
@@ -257,8 +267,7 @@ export class Receipts {
       this.asked = new Set()
       this.moves++
     }
-    this.falseAnswers = 0
-    this.suspectedHop = undefined
+    this.forgetFaults()
     this.resendAll(`${finding}${suspect === undefined ? '' : `; the suspect is ${suspect}`} (audit)`)
   }
 
