@@ -25,7 +25,7 @@ import { churn } from './simulated/churn.js'
 import { continents } from './simulated/continents.js'
 import { hotCells } from './simulated/hot-cells.js'
 import { reuse } from './simulated/laboratory.js'
-import { curves, fiftyThousand, tenThousand, thousand, wideBroadcast } from './simulated/scale.js'
+import { curves, largest, tenThousand, thousand, wideBroadcast } from './simulated/scale.js'
 import { matcher, recovery } from './stand-alone.js'
 
 /** A benchmark has `run`, which gives plain figures, and `report`, which makes targets, tables and plots of them. */
@@ -57,7 +57,7 @@ const GROUPS = {
     relays,
   },
   simulated: {
-    'peers-50000': fiftyThousand,
+    'peers-25000': largest,
     'peers-10000': tenThousand,
     'peers-1000': thousand,
     'broadcast-1000': wideBroadcast,

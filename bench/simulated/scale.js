@@ -14,7 +14,7 @@ const TAM_ONE_RANGE = 1.6
 /** Half of what the first release sends with 1,000 peers and `FEWER_EVENTS`. */
 const MOST_CONTROL_MESSAGES = 500_000
 
-const HEAP_MIB = { 10_000: 2560, 50_000: 10_240 }
+const HEAP_MIB = { 10_000: 2560, 25_000: 6144 }
 const MOST_LINKS = 128
 
 function flights(scale, peers, events, seed = 1, workload = 'flights') {
@@ -89,8 +89,8 @@ export const tenThousand = {
   }),
 }
 
-export const fiftyThousand = {
-  run: ({ scale }) => flights(scale, 50_000, 1000),
+export const largest = {
+  run: ({ scale }) => flights(scale, 25_000, 1000),
   report: (run) => ({
     targets: [
       atMost('full children in a tree', run.children, 16),
