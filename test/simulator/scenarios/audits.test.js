@@ -22,6 +22,21 @@ function play(corrupt, setUp) {
   return { ...staged, subscription, levels: subscription.events.map(({ data }) => data.level) }
 }
 
+/** The root of `cell` acknowledges the next batch that is published, shows it to no one, and denies having it. */
+function withholdNextBatch(trial, { witness }, cell) {
+  let withheld
+  const isWithheld = ({ source, header }) => source === withheld?.source && header.first === withheld.header.first
+  trial.intercept = (message) => {
+    if (message.question?.type === 'publish') withheld ??= message.question.batch
+    if (!/^(copy|span)$/.test(message.type) || message.cell.id !== cell.id) return message
+    const entries = message.span.entries.filter(({ batch }) => !isWithheld(batch))
+    return { ...message, span: { ...message.span, entries } }
+  }
+  const holds = witness.holds.bind(witness)
+  witness.holds = (log, named) =>
+    holds(log, named) && !(log?.cell.id === cell.id && isWithheld({ source: named.source, header: named }))
+}
+
 function without(mechanism, script) {
   const restore = sabotage(mechanism)
   try {
@@ -98,6 +113,43 @@ describe('simulated: audits', function () {
       ])
       expect(levels).to.eql([60, 70, 80, 90])
       expect(auditWarnings(publisher)).to.eql([])
+    })
+
+    describe('get one event past a root that takes all the others', () => {
+      const expectHeld = (corrupt) => {
+        const { trial, holders, publisher } = stage()
+        corrupt(holders)
+        const [home] = homeRootsOf(trial).filter(({ log }) => log.tailed.size > 0)
+        withholdNextBatch(trial, holders[0].process.core, home.log.cell)
+        const call = trial.send(publisher)
+        for (let second = 0; second < DEADLINE_MS / 1000; second++) {
+          trial.run(1000)
+          trial.send(publisher)
+        }
+        expect(call).to.include({ done: true, failure: undefined })
+      }
+
+      it('when it is alone', () => expectHeld(() => undefined))
+
+      it('when a holder signs for anything', () => {
+        expectHeld(([, holder]) => withhold(holder.process.core, { holder: 'signs' }))
+      })
+    })
+
+    it('get events past a root that keeps changing its word', () => {
+      const { trial, holders, publisher } = stage()
+      const { core } = holders[0].process
+      const testify = core.witness.testify.bind(core.witness)
+      withhold(core, { root: 'hoards' })
+      let answers = 0
+      core.witness.testify = (...asked) => {
+        const holds = ++answers % 4 !== 0
+        core.witness.holds = () => holds
+        testify(...asked)
+      }
+      const call = trial.send(publisher)
+      trial.run(2 * DEADLINE_MS)
+      expect(call).to.include({ done: true, failure: undefined })
     })
 
     it('leave moved events in the history, once each, for a peer that does not audit', () => {

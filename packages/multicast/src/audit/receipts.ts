@@ -22,8 +22,8 @@ const ALONE_MS = 2500
 /** One may be a crash or a partition. Two on one way are not, and when three ways have had two each, it is the root. */
 const FALSE_ANSWERS_PER_WAY = 2
 const MAX_FALSE_ANSWERS = 3 * FALSE_ANSWERS_PER_WAY
-/** A first witness that lacks what others sign for, by so many ways, will not take it. */
-const MAX_DENIALS = 3
+/** A cell whose witnesses disagree on a batch, or fall short, in so many tries will not have it held. */
+const MAX_SHORTFALLS = 3
 /** A refusal is not signed, so it is believed once it has come by three ways. */
 const REFUSALS = 3
 /** From the third cell on two receipts will do, since in a small network one peer can deny them in every cell. */
@@ -34,6 +34,12 @@ interface Word {
   readonly holds: boolean
   readonly forMs: number
   readonly atMs: number
+}
+
+/** How the tries of one batch in one cell have ended. Other batches may get through all the while. */
+interface Setbacks {
+  falseAnswers: number
+  shortfalls: number
 }
 
 /** One batch on its way. */
@@ -66,8 +72,7 @@ export class Receipts {
   private expiries = 0
   /** It is tried once until a batch gets through, since a forwarder may pass on inquiries and nothing else. */
   private hasTriedProvenWay = false
-  private falseAnswers = 0
-  private denials = 0
+  private setbacks = new WeakMap<Batch, Setbacks>()
   private suspectedHop: string | undefined
   private answeredMs = 0
   /** Counts the changes of way, so that the answers which come by one way change it only once. */
@@ -199,19 +204,13 @@ export class Receipts {
       const finding = `events of ${cell.domain} were acknowledged that no holder had, and were sent again by another way`
       suspicions.name(finding, `${suspectedHop}, or a peer between it and the root`)
     }
-    this.forgetFaults()
+    this.suspectedHop = undefined
+    this.hasTriedProvenWay = false
     this.finish(sending, answer)
   }
 
-  private forgetFaults(): void {
-    this.falseAnswers = 0
-    this.denials = 0
-    this.suspectedHop = undefined
-    this.hasTriedProvenWay = false
-  }
-
   /** The batch lacks receipts. Most often they are on their way, or the holders are changing. */
-  private judge({ held, words }: Sending, witnesses: string[], signers: string[]): void {
+  private judge({ batch, held, words }: Sending, witnesses: string[], signers: string[]): void {
     const { nowMs, settings } = this.parts.context
     const { panel } = this
     const [root] = witnesses
@@ -222,7 +221,7 @@ export class Receipts {
       return word?.holds === holds && word.forMs >= ms && nowMs - word.atMs <= 2 * STEP_MS
     }
     const isUnknown = signers.length === 0 && root === panel.root && keepsSaying(root, false, UNKNOWN_MS)
-    if (isUnknown) return this.onFalseAnswer(root)
+    if (isUnknown) return this.onFalseAnswer(batch, root)
     // By then a link that has died is known to be dead at both ends, and the root has turned to another holder.
     const disputeMs = settings.linkTimeoutMs + 2 * settings.heartbeatMs
     const deniesFor = (peer: string, ms: number): boolean => keepsSaying(peer, false, ms) && panel.isLinked(peer, root)
@@ -230,24 +229,28 @@ export class Receipts {
     const denier = others.slice(0, panel.replicas - 1).find((peer) => deniesFor(peer, disputeMs))
     const isAlone = others.length > 1 && panel.isWhole && others.every((peer) => deniesFor(peer, ALONE_MS))
     const rootInsists = keepsSaying(root, true, ALONE_MS)
-    const rootDenies = keepsSaying(root, false, ALONE_MS)
     if (rootInsists && isAlone) {
       this.move('no other holder has them', `the root ${root}`)
     } else if (rootInsists && denier !== undefined) {
       if (panel.isRankKnown(denier))
         this.move(`their holder ${denier} lacks them`, `${denier}, or else the root ${root}`)
       else this.move('a peer that may hold them is silent', undefined)
-    } else if (waitedMs > 2 * disputeMs || rootDenies) {
+    } else if (waitedMs > 2 * disputeMs || keepsSaying(root, false, ALONE_MS)) {
       // A root may lack what others sign for because it is new, or because they and a forwarder lie. No one is named.
-      if (rootDenies && ++this.denials >= MAX_DENIALS) return this.move('their root lacks them', undefined)
+      if (++this.setbacksOf(batch).shortfalls >= MAX_SHORTFALLS) return this.move('too few have signed', undefined)
       this.changeWay(this.provenWay)
       this.resendAll(`the holders of ${this.cell.domain} have not all signed for the events (audit)`)
     }
   }
 
-  private onFalseAnswer(root: string): void {
-    if (++this.falseAnswers >= MAX_FALSE_ANSWERS) return this.move('no holder has them', `the root ${root}`)
-    if (this.falseAnswers % FALSE_ANSWERS_PER_WAY === 0) {
+  private setbacksOf(batch: Batch): Setbacks {
+    return obtain(this.setbacks, batch, () => ({ falseAnswers: 0, shortfalls: 0 }))
+  }
+
+  private onFalseAnswer(batch: Batch, root: string): void {
+    const falseAnswers = ++this.setbacksOf(batch).falseAnswers
+    if (falseAnswers >= MAX_FALSE_ANSWERS) return this.move('no holder has them', `the root ${root}`)
+    if (falseAnswers % FALSE_ANSWERS_PER_WAY === 0) {
       this.suspectedHop ??= this.parts.detours.firstPeerTo(this.cell)
       this.changeWay(this.provenWay)
     }
@@ -267,7 +270,9 @@ export class Receipts {
       this.asked = new Set()
       this.moves++
     }
-    this.forgetFaults()
+    this.setbacks = new WeakMap()
+    this.suspectedHop = undefined
+    this.hasTriedProvenWay = false
     this.resendAll(`${finding}${suspect === undefined ? '' : `; the suspect is ${suspect}`} (audit)`)
   }
 
