@@ -18,6 +18,7 @@ import { Subscription } from '../../packages/multicast/dist/delivery/subscriptio
 import { Cursor } from '../../packages/multicast/dist/delivery/cursor.js'
 import { Generations } from '../../packages/multicast/dist/delivery/generations.js'
 import { Readers } from '../../packages/multicast/dist/delivery/readers.js'
+import { RollCall } from '../../packages/multicast/dist/replica/roll-call.js'
 import { ShardRoot } from '../../packages/multicast/dist/replica/shard-root.js'
 import { Splitter } from '../../packages/multicast/dist/replica/splitter.js'
 import { Newest } from '../../packages/multicast/dist/delivery/newest.js'
@@ -263,6 +264,7 @@ const PATCHES = {
   generations: [Generations, 'allows', () => () => true],
   'late-generations': [Cursor, 'lateGenerationIn', () => () => Infinity],
   'shard-reports': [ShardRoot, 'tick', () => () => undefined],
+  'roll-call': [RollCall, 'covers', () => () => true],
   predecessor: [Root, 'hasPredecessor', () => () => true],
 }
 

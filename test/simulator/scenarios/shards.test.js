@@ -266,28 +266,71 @@ describe('simulated: hot cells', () => {
   })
 
   /** The events that shards keep, and that a fetch finds, after the home log has lost all its holders. */
-  function loseHomeLog() {
-    const setUp = { peers: 16, beyond: true, schema: { history: true }, settings: { recoveryWindowMs: 10_000 } }
+  function loseHomeLog({ peers = 16, recoveryWindowMs = 60_000, restarts = true, afterMs = 0, meddle }) {
+    const setUp = { peers, beyond: true, schema: { history: true }, settings: { recoveryWindowMs } }
     const { trial, publisher, subscriber, publishAll, spread } = stageCrowd(setUp)
     trial.publish(publisher)
     spread(3)
     publishAll()
+    // By then the shards report only once in a recovery window.
+    trial.run(2 * recoveryWindowMs + 5000)
     const lost = trial.holdersOf(publisher)
     const survivors = trial.livePeers.filter((peer) => !lost.includes(peer))
     const logs = survivors.flatMap((peer) => shardsIn(peer.status().logs)).filter(({ entries }) => entries > 0)
     const kept = new Map(logs.map(({ cell, entries }) => [cell, entries]))
     for (const peer of lost) peer.crash()
-    for (const peer of lost) restart(trial, peer)
-    trial.run(10_000)
+    if (restarts) for (const peer of lost) restart(trial, peer)
+    trial.run(afterMs)
+    meddle?.(trial)
     const fetch = subscriber.subscribe(DOMAIN, where.anything, fetchOptions({}))
     trial.until(() => !fetch.open)
     return { kept: [...kept.values()].reduce((a, b) => a + b), found: fetch.ids.length }
   }
 
   it('finds the shards again when their home log is lost, since they report to its new root', () => {
-    const { kept, found } = loseHomeLog()
+    const play = () => loseHomeLog({ recoveryWindowMs: 10_000, afterMs: 20_000 })
+    const { kept, found } = play()
     expect(found).to.equal(kept).and.be.above(0)
-    expect(without('shard-reports', loseHomeLog)).to.eql({ kept, found: 0 })
+    expect(without('shard-reports', play)).to.eql({ kept, found: 0 })
+  })
+
+  const LOSSES = {
+    'whose holders have restarted empty': { peers: 8 },
+    'whose holders stay down': { peers: 8, restarts: false },
+    'in a network too large for links to all': { peers: 40 },
+  }
+  for (const [which, loss] of Object.entries(LOSSES)) {
+    it(`asks for the shards of a lost home log ${which}, if a fetch comes before their reports`, () => {
+      const { kept, found } = loseHomeLog(loss)
+      expect(found).to.equal(kept).and.be.above(0)
+      expect(without('roll-call', () => loseHomeLog(loss))).to.eql({ kept, found: 0 })
+    })
+  }
+
+  it("asks a shard's holders too, since its root may have yet to get the log", () => {
+    const hideLogsOfRoots = (trial) => {
+      for (const { process } of trial.livePeers) {
+        const { logs } = process.core
+        const logsOf = logs.logsOf.bind(logs)
+        logs.logsOf = (domain) => logsOf(domain).filter(({ cell }) => logs.find(cell).root === undefined)
+      }
+    }
+    const { kept, found } = loseHomeLog({ peers: 40, meddle: hideLogsOfRoots })
+    expect(found).to.equal(kept).and.be.above(0)
+  })
+
+  it('asks for no shards once its neighbourhood has been at rest for a recovery window', () => {
+    const { trial, subscriber } = stage({ wire: 'direct', schema: { history: true } })
+    trial.run(70_000)
+    const asked = []
+    for (const { process } of trial.livePeers) {
+      const { requests } = process.core
+      const askVia = requests.askVia.bind(requests)
+      requests.askVia = (hop, cell, question, done) => asked.push(question.type) && askVia(hop, cell, question, done)
+    }
+    const fetch = subscriber.subscribe(DOMAIN, where.anything, fetchOptions({}))
+    trial.until(() => !fetch.open)
+    expect([...new Set(asked)]).to.eql(['scan'])
   })
 
   it('merges for a total order', () => {

@@ -1,8 +1,8 @@
-import { DEFAULT_REPLICAS, obtain } from '@siftcast/schema'
+import { obtain } from '@siftcast/schema'
 import type { Digest } from '../base/cryptography.js'
 import type { Neighbours } from '../format/generated/siftcast.js'
 import type { Cell } from '../model/cell.js'
-import type { KnownSchemas } from '../model/schema-record.js'
+import { replicasOf, type KnownSchemas } from '../model/schema-record.js'
 import { compareDistance } from '../routing/distance.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
@@ -62,7 +62,7 @@ export class Panel {
   ) {}
 
   get replicas(): number {
-    return replicasOf(this.parts.context, this.parts.schemas, this.cell)
+    return replicasOf(this.parts.schemas, this.cell.domain, this.parts.context.settings)
   }
 
   /** The root, the other holders, and the peer that would stand in for one. */
@@ -216,10 +216,6 @@ export class Panel {
     const unasked = { isProven: false, failures: 0, nextProbeMs: 0, hop: undefined, neighbours: undefined, heardMs: 0 }
     return { peer, position, ...unasked, ...unnamed() }
   }
-}
-
-export function replicasOf({ settings }: Context, schemas: KnownSchemas, { domain }: Cell): number {
-  return Math.min(schemas.get(domain)?.schema.replicas ?? DEFAULT_REPLICAS, settings.maxReplicas)
 }
 
 function unnamed(): Pick<Member, 'informants' | 'firstReleaseVotes'> {

@@ -7,7 +7,7 @@ import type { LogEntry } from '../log/segment-file.js'
 import type { Segment } from '../log/segment.js'
 import type { Batch } from '../model/batch.js'
 import { cellAt, HOME_INDEX, type Cell } from '../model/cell.js'
-import type { KnownSchemas } from '../model/schema-record.js'
+import { replicasOf, type KnownSchemas } from '../model/schema-record.js'
 import type { Logs } from '../replica/logs.js'
 import { charge, costFactorOf, isOverdrawn, type Budget } from '../replica/pages.js'
 import { compareDistance } from '../routing/distance.js'
@@ -19,7 +19,6 @@ import { selectEach } from '../tree/sieve.js'
 import type { Trees } from '../tree/trees.js'
 import type { Answer, Entry, Span } from '../wire/messages.js'
 import { parentIn } from './blame.js'
-import { replicasOf } from './panel.js'
 import {
   digestOf,
   digestOfFilters,
@@ -144,7 +143,7 @@ export class Witness {
 
   private neighboursOf(cell: Cell): wire.Neighbours {
     const { context } = this
-    const count = replicasOf(context, this.schemas, cell) + 1
+    const count = replicasOf(this.schemas, cell.domain, context.settings) + 1
     const links = this.overlay.view.byDistance(context.keyOf(cell)).slice(0, count)
     const peers = links.flatMap((link) => (link.isFirstRelease ? [] : link.peer))
     const firstRelease = links.flatMap((link) => (link.isFirstRelease ? link.peer : []))

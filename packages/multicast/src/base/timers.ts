@@ -11,6 +11,7 @@ export type TimerName =
   | 'awaitHolders'
   | 'sealAgain'
   | 'reportToHome'
+  | 'callRollAgain'
   | 'feedKeysAgain'
   | 'backFillKeys'
   | 'saveFed'

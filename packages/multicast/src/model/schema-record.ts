@@ -1,5 +1,6 @@
 import {
   checkDomainName,
+  DEFAULT_REPLICAS,
   joinSchema,
   LIMITS,
   splitSchema,
@@ -147,6 +148,10 @@ export class SchemaRecord {
 
 /** The best schema that a peer has per domain. Only `Schemas` can change it. */
 export type KnownSchemas = ReadonlyMap<string, SchemaRecord>
+
+export function replicasOf(schemas: KnownSchemas, domain: string, { maxReplicas }: { maxReplicas: number }): number {
+  return Math.min(schemas.get(domain)?.schema.replicas ?? DEFAULT_REPLICAS, maxReplicas)
+}
 
 export function ownerOf(domain: string): string | undefined {
   return domain.includes('@') ? checkDomainName(domain).owner : undefined

@@ -75,7 +75,7 @@ export class Core {
     })
     this.domains = new OpenDomains(context, requests, this.schemas)
     this.logs = new Logs({ context, overlay, requests, trees, journal, files }, this.schemas, this.knownPeers)
-    this.answers = new Answers(context, this.schemas, this.logs, overlay)
+    this.answers = new Answers(context, this.schemas, this.logs, overlay, requests)
     this.publisher = new Publisher(context, known, requests)
     this.witness = new Witness(context, known, overlay, requests, trees, this.logs)
     const parts = { context, schemas: known, requests, trees }
@@ -334,6 +334,7 @@ export class Core {
       case 'shardReport':
       case 'seal':
       case 'relieve':
+      case 'rollCall':
         return this.answers.answer(cell, question, respond, asker)
     }
   }

@@ -69,6 +69,17 @@ export class Absentees {
       : 'lacking'
   }
 
+  /** When this peer last may have become the root of a log that was lost, unless that is so long ago that its shards have reported. */
+  doubtSinceMs(cell: Cell): number | undefined {
+    this.noteRunning()
+    this.noteReturns()
+    const lossesMs = [...this.overlay.book.lost.values()].flatMap(({ peer, missingSinceMs }) =>
+      missingSinceMs !== undefined && this.isCloser(peer, cell) ? missingSinceMs : [],
+    )
+    const sinceMs = Math.max(this.startedMs, this.reunion.atMs, ...lossesMs)
+    return this.mayStillHeal(this.context.nowMs - sinceMs) ? sinceMs : undefined
+  }
+
   /** A root that has new holders may still be the root only because all the old ones fell silent together. */
   private standingInCompany({ cell, replicas }: Log): Standing | undefined {
     this.noteReturns()

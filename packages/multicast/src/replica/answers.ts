@@ -2,11 +2,11 @@ import { formatDuration, LIMITS } from '@siftcast/schema'
 import type { Log } from '../log/log.js'
 import type { Batch } from '../model/batch.js'
 import { GROUPS_INDEX, type Cell } from '../model/cell.js'
-import { mayHavePublished, mayPublish, ownerOf, strangerTo } from '../model/schema-record.js'
+import { mayHavePublished, mayPublish, ownerOf, replicasOf, strangerTo } from '../model/schema-record.js'
 import { WHOLE } from '../model/sharding.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
-import { RETRY_BUSY, type Respond } from '../routing/requests.js'
+import { RETRY_BUSY, type Requests, type Respond } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import type { Schemas } from '../schemas/schemas.js'
 import type { Answer, Question } from '../wire/messages.js'
@@ -16,6 +16,7 @@ import { readRecentPage, readsHistory, refuseHidden } from './hiding.js'
 import type { Logs } from './logs.js'
 import { readPage, type Pull } from './pages.js'
 import { misfitOf } from './piece-room.js'
+import { answerRollCall } from './roll-call.js'
 import type { Root } from './root.js'
 import { answerScan } from './scans.js'
 import { ShardRoot } from './shard-root.js'
@@ -36,6 +37,7 @@ type LogQuestion = Extract<
       | 'shardReport'
       | 'seal'
       | 'relieve'
+      | 'rollCall'
   }
 >
 
@@ -46,6 +48,7 @@ export class Answers {
     private readonly schemas: Schemas,
     private readonly logs: Logs,
     private readonly overlay: Overlay,
+    private readonly requests: Requests,
   ) {}
 
   answer(cell: Cell, question: LogQuestion, respond: Respond, asker: Link | undefined): void {
@@ -63,6 +66,11 @@ export class Answers {
       const splitting = logs.find(cell)?.root?.splitting
       if (splitting instanceof Splitter) splitting.relieve(question.share)
       return respond({ type: 'held', subscribers: false })
+    }
+    if (question.type === 'rollCall') {
+      const parts = { context, overlay: this.overlay, requests: this.requests }
+      const replicas = replicasOf(this.schemas.known, cell.domain, context.settings)
+      return answerRollCall(parts, cell, logs.logsOf(cell.domain), replicas, respond)
     }
     const keeper = logs.keeperOf(cell, asker?.peer)
     if (keeper === undefined) return respond({ type: 'refused', reason: logs.logLimit })

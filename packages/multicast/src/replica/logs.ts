@@ -14,6 +14,7 @@ import type { Head, HolderMessage } from '../wire/messages.js'
 import { Absentees, type Standing } from './absentees.js'
 import { FileCheck } from './file-check.js'
 import { Keeper, type KeeperParts } from './keeper.js'
+import { Splitter } from './splitter.js'
 import { Sweeper } from './sweeper.js'
 
 const MAX_LIVE_RUNS = 65_536
@@ -153,6 +154,12 @@ export class Logs {
   }
 
   standingOf(log: Log): Standing | undefined {
+    const splitting = this.find(log.cell)?.root?.splitting
+    const byShards = splitting instanceof Splitter ? splitting.standing(this.absentees) : undefined
+    return byShards ?? this.standingByHolders(log)
+  }
+
+  private standingByHolders(log: Log): Standing | undefined {
     if (this.hasGivenAway) return 'lacking'
     const standing = this.absentees.standingOf(log)
     if (standing === 'lacking' || !this.knownPeers.awaitsHoldersOf(log.cell)) return standing
@@ -224,7 +231,7 @@ export class Logs {
     return this.logsOf(domain).filter((log) => log.archive && (log.cell.index === GROUPS_INDEX) === isOfGroups)
   }
 
-  private logsOf(domain: string): Log[] {
+  logsOf(domain: string): Log[] {
     return Array.from(this.byDomain.get(domain) ?? [], ({ log }) => log)
   }
 

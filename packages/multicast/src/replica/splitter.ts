@@ -4,11 +4,12 @@ import { run, wait, type Steps } from '../base/steps.js'
 import type { Log } from '../log/log.js'
 import { MAX_SHARDS, shardOf, shardsOf, type Cell } from '../model/cell.js'
 import type { Sharding } from '../model/sharding.js'
-import type { Overlay } from '../routing/overlay.js'
-import type { Requests, Respond } from '../routing/requests.js'
+import type { Respond } from '../routing/requests.js'
 import type { Context } from '../runtime/context.js'
 import type { Answer, Publish, Seal, ShardReport } from '../wire/messages.js'
+import type { Absentees, Standing } from './absentees.js'
 import type { Appender } from './appender.js'
+import { RollCall, type RollCallParts } from './roll-call.js'
 import { REPORT_EVERY_MS } from './shard-root.js'
 
 /** With 8 home cells, a domain then has a log for every second peer. */
@@ -24,11 +25,7 @@ const MAX_LEAP = 2 ** 32
 /** A generation follows the last by a random step of so many hex digits, so two sides of a partition draw different ones. */
 const STEP_DIGITS = 3
 
-export interface SplitterParts {
-  context: Context
-  overlay: Overlay
-  requests: Requests
-}
+export type SplitterParts = RollCallParts
 
 interface HomeRoot {
   readonly appender: Appender
@@ -51,6 +48,9 @@ export class Splitter {
   private markers: number | undefined
   /** What shards have reported beyond what the log says. */
   private claimed = { generation: 0, widest: 0, isActive: false }
+  /** The last change was to name shards that the log did not. */
+  private addsLostShards = false
+  private readonly rollCall: RollCall
   private readonly reports = new Map<number, { eventsPerSecond: number; atMs: number }>()
   private lastPublisher = ''
   private alternatedMs = -Infinity
@@ -66,6 +66,10 @@ export class Splitter {
   ) {
     this.context = parts.context
     this.events = new Rate(parts.context.settings.heartbeatMs)
+    this.rollCall = new RollCall(parts, log.cell, (sharding) => {
+      this.claim(sharding, false)
+      this.context.defer('advanceLog', root.advance)
+    })
     this.beganMs = this.busyMs = this.activeMs = parts.context.nowMs
   }
 
@@ -114,16 +118,22 @@ export class Splitter {
 
   /** Gives the attempt that answers it. */
   onReport({ shard, sharding, eventsPerSecond, active }: ShardReport): () => Answer | undefined {
-    const { generation, widest } = sharding
-    const { claimed, context } = this
-    this.reports.set(shard, { eventsPerSecond, atMs: context.nowMs })
-    if (active) this.activeMs = context.nowMs
-    this.claimed = {
-      generation: Math.max(claimed.generation, Math.min(generation, this.sharding.generation + MAX_LEAP)),
-      widest: Math.max(claimed.widest, widest),
-      isActive: claimed.isActive || active,
-    }
+    const { nowMs } = this.context
+    this.reports.set(shard, { eventsPerSecond, atMs: nowMs })
+    if (active) this.activeMs = nowMs
+    this.claim(sharding, active)
     return () => (this.isAtRest ? { type: 'sharded', sharding: this.sharding } : undefined)
+  }
+
+  /** For a reader. Undefined if the log leads to whatever shards there are. */
+  standing(absentees: Absentees): Standing | undefined {
+    const { widest } = this.sharding
+    if (this.claimed.widest > widest || (this.isChanging && this.addsLostShards)) return 'waiting'
+    if (widest > 0) return undefined
+    // Its marker was refused.
+    if (this.addsLostShards) return 'lacking'
+    const sinceMs = absentees.doubtSinceMs(this.log.cell)
+    return sinceMs === undefined || this.rollCall.covers(sinceMs) ? undefined : 'waiting'
   }
 
   /** A root that this cell's events pass through is at this `share` of its capacity. */
@@ -165,6 +175,15 @@ export class Splitter {
     else if (shards === 0 && !dormant && nowMs - this.activeMs > CALM_MS) this.begin({ dormant: true })
   }
 
+  private claim({ generation, widest }: Sharding, isActive: boolean): void {
+    const { claimed } = this
+    this.claimed = {
+      generation: Math.max(claimed.generation, Math.min(generation, this.sharding.generation + MAX_LEAP)),
+      widest: Math.max(claimed.widest, widest),
+      isActive: claimed.isActive || isActive,
+    }
+  }
+
   private begin(news: Partial<Sharding>): void {
     const { sharding, claimed, context, log } = this
     const shards = this.maySplit ? (news.shards ?? sharding.shards) : 0
@@ -174,6 +193,7 @@ export class Splitter {
     if (shards > 0 && sharding.shards === 0) context.counters.cellSplits++
     if (shards === 0 && sharding.shards > 0) context.counters.cellMerges++
     this.isChanging = true
+    this.addsLostShards = claimed.widest > sharding.widest
     this.markers = log.markers + 1
     this.claimed = { generation: 0, widest: 0, isActive: false }
     run(this.changing({ ...sharding, dormant: false, ...news, generation, shards, widest }, claimed.generation))

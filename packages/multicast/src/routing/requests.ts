@@ -15,7 +15,14 @@ const REQUEST_OVERHEAD_BYTES = 512
 /** A pull is small, but commits us to a page. */
 const PULL_BYTES = 16 * 1024
 
-const ASKED_BY_ROOTS = new Set<Question['type']>(['feedKeys', 'feedAgain', 'shardReport', 'seal', 'relieve'])
+const ASKED_BY_ROOTS = new Set<Question['type']>([
+  'feedKeys',
+  'feedAgain',
+  'shardReport',
+  'seal',
+  'relieve',
+  'rollCall',
+])
 const UNKNOWN_TO_FIRST_RELEASE = new Set<Question['type']>(['scan', 'count', 'shardReport', 'relieve'])
 
 export const RETRY_ROUTE: Answer = { type: 'retry', cause: 'route' }
@@ -151,8 +158,9 @@ export class Requests {
   }
 
   private route(asked: Cell, question: Question, respond: Respond, asker: Link | undefined): void {
-    // It finds its own way, which does not lead to the root.
-    if (question.type === 'audit') return this.answerAsRoot(asked, question, respond, asker)
+    // These find their own way, which does not lead to the root.
+    if (question.type === 'audit' || (question.type === 'rollCall' && shardOf(asked) === 0))
+      return this.answerAsRoot(asked, question, respond, asker)
     const cell = this.destinationOf(asked, question)
     const route = this.overlay.routeTo(cell)
     if (route === 'none') return respond(RETRY_ROUTE)
@@ -259,6 +267,7 @@ function sizeOf(question: Question): number {
     case 'shardReport':
     case 'seal':
     case 'relieve':
+    case 'rollCall':
       return REQUEST_OVERHEAD_BYTES
   }
 }

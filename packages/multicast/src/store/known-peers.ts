@@ -1,7 +1,6 @@
-import { DEFAULT_REPLICAS } from '@siftcast/schema'
 import { StoredPeers } from '../format/generated/siftcast.js'
 import type { Cell } from '../model/cell.js'
-import type { KnownSchemas } from '../model/schema-record.js'
+import { replicasOf, type KnownSchemas } from '../model/schema-record.js'
 import { compareDistance } from '../routing/distance.js'
 import type { Link } from '../routing/link.js'
 import type { Overlay } from '../routing/overlay.js'
@@ -55,11 +54,10 @@ export class KnownPeers {
   awaitsHoldersOf(cell: Cell): boolean {
     const { context } = this
     const key = context.keyOf(cell)
-    const replicas = this.schemas.get(cell.domain)?.schema.replicas ?? DEFAULT_REPLICAS
     const closer = [...this.awaited.keys()].filter(
       (peer) => compareDistance(key, context.cryptography.positionOf(peer), context.position) < 0,
     )
-    return closer.length >= Math.min(replicas, context.settings.maxReplicas)
+    return closer.length >= replicasOf(this.schemas, cell.domain, context.settings)
   }
 
   /** A peer that stopped gracefully has handed its logs over. */

@@ -103,6 +103,7 @@ function requestOf(id: number, question: Question): wire.Request {
     case 'shardReport':
     case 'seal':
     case 'relieve':
+    case 'rollCall':
       return { id, [question.type]: question }
   }
 }

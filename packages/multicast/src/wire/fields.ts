@@ -63,10 +63,15 @@ export function homeLogOf(number: number): number {
   return number
 }
 
-export function shardQuestion({ shardReport, seal, relieve }: wire.Request, cell: Cell): Question | undefined {
+export function shardQuestion(
+  { shardReport, seal, relieve, rollCall }: wire.Request,
+  cell: Cell,
+): Question | undefined {
   const isShard = shardOf(cell) > 0
-  const isRightCell = cell.index === HOME_INDEX && !cell.tapped && isShard === (seal !== undefined)
-  check(isRightCell || !(shardReport ?? seal ?? relieve), 'a question about shards is for another cell')
+  const isRightShard = rollCall !== undefined || isShard === (seal !== undefined)
+  const isRightCell = cell.index === HOME_INDEX && !cell.tapped && isRightShard
+  check(isRightCell || !(shardReport ?? seal ?? relieve ?? rollCall), 'a question about shards is for another cell')
+  if (rollCall) return { type: 'rollCall' }
   if (seal) return { type: 'seal', ...seal, sharding: shardingIn(present(seal.sharding)) }
   if (relieve) return { type: 'relieve', share: amountOf(relieve.share) }
   if (!shardReport) return undefined

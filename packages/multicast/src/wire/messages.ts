@@ -158,6 +158,8 @@ export type Question =
   | Seal
   /** From the root of an index tree, which is at this `share` of its capacity, to a home root. */
   | { type: 'relieve'; share: number }
+  /** Which shards a cell has had. A shard's goes to its root, and a home cell's is answered by the peer that gets it. */
+  | { type: 'rollCall' }
   /** Entries younger than `maxAgeMs`, and stored ones published since `sinceMs`. */
   | {
       type: 'pull'

@@ -10276,6 +10276,7 @@ export interface Request {
   shardReport?: ShardReport
   seal?: Seal
   relieve?: Relieve
+  rollCall?: Nothing
   scan?: Scan
   feedKeys?: FeedKeys
   feedAgain?: Nothing
@@ -10340,6 +10341,11 @@ export namespace Request {
         if (obj.relieve != null) {
           w.uint32(74)
           Relieve.codec().encode(obj.relieve, w)
+        }
+
+        if (obj.rollCall != null) {
+          w.uint32(82)
+          Nothing.codec().encode(obj.rollCall, w)
         }
 
         if (obj.scan != null) {
@@ -10450,6 +10456,12 @@ export namespace Request {
             case 9: {
               obj.relieve = Relieve.codec().decode(reader, reader.uint32(), {
                 limits: opts.limits?.relieve
+              })
+              break
+            }
+            case 10: {
+              obj.rollCall = Nothing.codec().decode(reader, reader.uint32(), {
+                limits: opts.limits?.rollCall
               })
               break
             }
@@ -10579,6 +10591,13 @@ export namespace Request {
             case 9: {
               yield * Relieve.codec().stream(reader, reader.uint32(), `${prefix}.relieve`, {
                 limits: opts.limits?.relieve
+              })
+
+              break
+            }
+            case 10: {
+              yield * Nothing.codec().stream(reader, reader.uint32(), `${prefix}.rollCall`, {
+                limits: opts.limits?.rollCall
               })
 
               break
