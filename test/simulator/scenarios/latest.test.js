@@ -83,8 +83,9 @@ describe('simulated: latest values in key cells', () => {
     }
   })
 
-  it('does not let a resend win again over a later write', () => {
-    const archive = new Archive(HISTORY, { peers: 2 })
+  /** Only one of the batch's two events needs a stamp, so its key cell has it in two parts. */
+  function resendAfterLaterWrite(meanwhile) {
+    const archive = new Archive(HISTORY, { peers: 8 })
     const sameCell = range(100).find((key) => hashText(`${key}`) % 8 === hashText('"a"') % 8)
     write(archive, archive.client(FAST), 'a')
     const records = [
@@ -100,10 +101,18 @@ describe('simulated: latest values in key cells', () => {
     archive.run(2000)
     archive.published = 3
     write(archive, archive.client(), 'a')
+    meanwhile?.(archive)
     expect(call.done).to.equal(false)
     archive.wait(call)
+    return latestIds(archive)
+  }
 
-    expect(latestIds(archive)).to.eql([2, 3])
+  it('does not let a resend win again over a later write', () => {
+    expect(resendAfterLaterWrite()).to.eql([2, 3])
+  })
+
+  it('does not let it win at the next root of its key cell either', () => {
+    expect(resendAfterLaterWrite((archive) => keepersOf(archive, 'a')[0].crash())).to.eql([2, 3])
   })
 
   it('sends a reader only the values that match, and asks one cell for one key in one round trip', () => {

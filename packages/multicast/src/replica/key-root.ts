@@ -127,7 +127,7 @@ export class KeyRoot {
     const run = `${log.cell.id}/${batch.source}`
     if (batch.header.first <= (parts.liveWrites.get(run) ?? -1)) return false
     parts.liveWrites.set(run, batch.header.first)
-    return log.resends.find(batch) === undefined
+    return log.resends.find(batch) === undefined && !log.resends.hasStampedPartOf(batch)
   }
 
   private append(write: KeyWrite, cameMs: number): void {
