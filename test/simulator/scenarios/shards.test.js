@@ -192,6 +192,46 @@ describe('simulated: hot cells', () => {
     expect(trial.wait(subscriber.info(DOMAIN)).info).to.deep.include({ events: 16, lacking: [], unknown: [] })
   })
 
+  /** A fetch of the newest events that are too many to keep, so that it goes backwards and then forwards. */
+  function fetchToAndFro(meanwhile) {
+    const staged = stageCrowd({ crowd: 0, schema: { history: true }, settings: { maxSubscriptionBytes: 2000 } })
+    const { trial, publisher, subscriber, spread } = staged
+    for (let count = 0; count < 20; count++) trial.publish(publisher)
+    subscriber.latencyMs = 2000
+    const fetch = subscriber.subscribe(DOMAIN, where.anything, fetchOptions({ last: 20 }))
+    spread(2)
+    meanwhile?.({ ...staged, fetch })
+    trial.until(() => !fetch.open, { withinMs: 120_000 })
+    return { events: fetch.ids.length, gaps: fetch.gaps, failure: fetch.failure }
+  }
+
+  const WHOLE_FETCH = { events: 20, gaps: [], failure: undefined }
+
+  it('gives a fetch no gap for a split that comes as it begins', () => {
+    expect(fetchToAndFro()).to.eql(WHOLE_FETCH)
+  })
+
+  it('ends a fetch though the markers that it began with are gone', () => {
+    const outlastMarkers = ({ trial, fetch, spread }) => {
+      trial.run(2500)
+      for (let change = 0; change < 20; change++) spread(change % 2 === 0 ? 0 : 2)
+      expect(fetch.ids).to.eql([])
+    }
+    expect(fetchToAndFro(outlastMarkers)).to.eql(WHOLE_FETCH)
+  })
+
+  it('keeps the stub of trimmed events however often the cell splits and merges afterwards', () => {
+    const { trial, publisher, homeRoot, spread } = stageCrowd({ crowd: 0, settings: { recoveryWindowMs: 5000 } })
+    trial.publish(publisher)
+    const [{ epoch }] = homeRoot().log.segments
+    spread(2)
+    trial.until(() => homeRoot().log.segment(epoch).isEmpty, { everyMs: 1000 })
+    for (let change = 0; change < 20; change++) spread(change % 2 === 0 ? 0 : 2)
+    trial.run(2000)
+    expect(homeRoot().log.segment(epoch)?.trimmedTo).to.equal(1)
+    expect(homeRoot().log.segments.length).to.be.below(20)
+  })
+
   /** Subscribes from the last bookmark, reads during `act`, and takes a new one. Gives the levels that came. */
   function readerOf({ trial, subscriber }) {
     let position

@@ -38,13 +38,15 @@ export class Retention {
     }
   }
 
-  /** Drops the oldest stubs, and in the last resort the oldest segments. */
+  /** Drops the oldest stubs and markers, and in the last resort the oldest segments. Neither kind pushes out the other. */
   boundSegments(log: Log): void {
-    const stubs = log.segments.slice(0, -1).filter((segment) => segment.isEmpty && segment.length > 0)
-    stubs.reverse().sort((a, b) => b.trimmedAtMs - a.trimmedAtMs)
-    // The newest marker leads readers to the shards.
-    const marker = log.markers > 0 ? log.segments.findLast(({ sharding }) => sharding?.marker) : undefined
-    for (const stub of stubs.slice(MAX_STUBS)) if (stub !== marker) log.dropSegment(stub)
+    const empty = log.segments.slice(0, -1).filter((segment) => segment.isEmpty && segment.length > 0)
+    if (empty.length > MAX_STUBS) {
+      const stubs = empty.filter(({ isMarker }) => !isMarker).reverse()
+      stubs.sort((a, b) => b.trimmedAtMs - a.trimmedAtMs)
+      const markers = empty.filter(({ isMarker }) => isMarker)
+      for (const segment of [...stubs.slice(MAX_STUBS), ...markers.slice(0, -MAX_STUBS)]) log.dropSegment(segment)
+    }
     for (const segment of log.segments.slice(0, -maxSegmentsOf(log))) log.dropSegment(segment)
   }
 

@@ -61,6 +61,11 @@ export class Segment {
     return this.files.length + this.holes.length + this.tail.size === 0
   }
 
+  /** It proclaims a generation, and never had an entry. */
+  get isMarker(): boolean {
+    return this.sharding?.marker === true
+  }
+
   blocks(): Block[] {
     return this.files.flatMap((file) => file.blocks)
   }

@@ -87,7 +87,7 @@ export class Appender {
     // Readers take segments in order of epoch, so a batch must not land in an earlier one than its predecessor.
     if (this.open !== undefined && (this.log.resends.newestOf(batch.source)?.epoch ?? '') > this.open.epoch)
       this.close()
-    if (this.open?.sharding?.marker === true) this.close()
+    if (this.open?.isMarker === true) this.close()
     this.open ??= this.begin(this.shardingNow())
     for (const mirror of this.holders.all()) mirror.onGrown(this.open.epoch)
     const stamp = how.stamp ?? this.order.turnFor(batch)
@@ -138,7 +138,7 @@ export class Appender {
     if (this.open !== undefined && !this.order.mayContinue(this.open)) this.close()
     this.closeIfCrowdedOut()
     this.announce()
-    if (this.open?.sharding?.marker === true) this.finish()
+    if (this.open?.isMarker === true) this.finish()
     this.closeIfInBacklog()
   }
 
@@ -175,7 +175,7 @@ export class Appender {
     this.closeIfCrowdedOut()
     if (this.progress.entries > 0 && nowMs - this.progress.atMs >= settings.progressMs) this.spread([], true)
     // Once it is closed, the subscribers know that they have all of it, and need no gap should its holders be lost.
-    const isMarker = this.open?.sharding?.marker === true
+    const isMarker = this.open?.isMarker === true
     if (this.open?.isEmpty === true && this.unannounced.length === 0 && !isMarker) this.close()
   }
 

@@ -15,7 +15,8 @@ export function lengthWithin(horizon: readonly Head[], epoch: string, length: nu
   return horizon.find((head) => head.epoch === epoch)?.length ?? length
 }
 
-/** Whether a root with these lengths has all that the scan still needs. One that has just taken over may not. */
+/** Whether a root with these lengths has all that the scan still needs. One that has just taken over may not. Markers are not needed. */
 export function reachesHorizon({ heads, unread }: Scan, lengthOf: (epoch: string) => number): boolean {
-  return heads.every(({ epoch, length }) => epoch < (unread?.epoch ?? '') || lengthOf(epoch) >= length)
+  const needed = heads.filter(({ epoch, sharding }) => epoch >= (unread?.epoch ?? '') && sharding?.marker !== true)
+  return needed.every(({ epoch, length }) => lengthOf(epoch) >= length)
 }

@@ -48,6 +48,7 @@ function readScanPage(context: Context, source: Source, scan: Scan, asker: Link 
   const { log, root } = source
   const { heads } = scan
   const shown = log.segments
+    .filter(({ isMarker }) => !isMarker)
     .map((segment) => ({ segment, length: lengthWithin(heads, segment.epoch, root.appender.readableLength(segment)) }))
     .filter(({ length }) => length > 0)
   let damaged = false
