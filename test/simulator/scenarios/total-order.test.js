@@ -2,6 +2,7 @@ import { readCursor } from '@siftcast/multicast'
 import { loadSchema } from '@siftcast/schema'
 import { expect } from 'chai'
 import { where } from '../domain.js'
+import { homeRootsOf, reshard } from '../world/splits.js'
 import { restart } from './stage.js'
 import { holdersIn, withAndWithout, workStage } from './work-stage.js'
 
@@ -97,6 +98,51 @@ describe('simulated: a total order', () => {
     })
 
     expect(outcome).to.eql({ whole: [[], 6], broken: [['disordered'], 0] })
+  })
+
+  /** Cuts the root and one other peer off, with their users. Gives a user of each side. */
+  function partRoot({ trial, full, light }) {
+    const holders = holdersIn(trial, 'home')
+    const side = [holders[0], full.find((peer) => !holders.includes(peer))]
+    const users = side.map((peer) => light[full.indexOf(peer)])
+    trial.network.partition([...side, ...users])
+    trial.run(10_000)
+    return { near: users[0], far: light.find((user) => !users.includes(user)) }
+  }
+
+  it('fetches a log with many late segments, though it learns of their resends one at a time', () => {
+    const staged = chatter({ durationMs: 100 })
+    const { trial, shop } = staged
+    trial.run(1000)
+    const [{ root }] = homeRootsOf(trial)
+    const { near, far } = partRoot(staged)
+    for (let segments = 0; segments < 30; segments++) {
+      shop.publish(near)
+      trial.run(1500)
+      root.appender.finish()
+    }
+    shop.publish(far)
+    trial.network.heal()
+    trial.run(15_000)
+
+    expect(numbersOf(fetched(staged))).to.have.members([...shop.published.keys()])
+  })
+
+  it('has no gap for a second root that wrote only a marker', () => {
+    const staged = chatter({ durationMs: 100 })
+    const { trial, shop, light, readers } = staged
+    trial.run(1000)
+    reshard(homeRootsOf(trial)[0], 0)
+    trial.run(1000)
+    shop.publish(light[0])
+    const { near } = partRoot(staged)
+    shop.publish(near)
+    expect(new Set(homeRootsOf(trial).map(({ log }) => log.sharding.generation)).size).to.equal(2)
+    trial.network.heal()
+    trial.run(15_000)
+    shop.publish(near)
+
+    expect([shop.check(light[0]), readers.flatMap(({ gaps }) => gaps)]).to.eql([[], []])
   })
 
   it('goes on without a break if minReplicas stops the smaller side', () => {

@@ -125,7 +125,9 @@ export class Cursor {
       ({ epoch, follows }) =>
         follows !== undefined &&
         this.find(epoch) === undefined &&
-        this.marks.some((mark) => mark.epoch < epoch && mark.position > lengthUpTo(follows, mark.epoch)),
+        this.marks.some(
+          (mark) => !mark.isMarker && mark.epoch < epoch && mark.position > lengthUpTo(follows, mark.epoch),
+        ),
     )
   }
 

@@ -193,7 +193,7 @@ export class Appender {
   }
 
   private begin(sharding: Sharding | undefined): Segment {
-    const follows = this.order.begin()
+    const follows = this.order.begin(sharding?.marker === true)
     const known = [...this.log.segments.map((segment) => segment.epoch), ...this.holders.epochs]
     const segment = this.log.addSegment(epochAfter(known, this.context.wallMs, this.context.draw()))
     segment.follows = follows

@@ -15,12 +15,14 @@ const RESEND_PATIENCE_MS = 1000
 /** Resends lie at the start of the segments that follow. */
 const SEARCHED_SEGMENTS = 8
 const SEARCHED_BYTES = 16 * 1024 * 1024
+/** A search is made again after so long out of use, or so long after it ended if the log has since been given more. */
 const SEARCH_LIFE_MS = 10_000
 
 interface Search {
   /** The names of the batches that later segments hold. */
   resent: Set<string> | undefined
   endedMs: number
+  usedMs: number
 }
 
 /**
@@ -60,11 +62,11 @@ export class TotalOrder {
     return log.segments.at(-1) === open && !(holders.expectsMore && holders.epochs.some((epoch) => epoch > open.epoch))
   }
 
-  /** Gives what a new segment follows. */
-  begin(): LogEnd | undefined {
+  /** Gives what a new segment follows. A marker has no entry, and so no place in the order. */
+  begin(isMarker: boolean): LogEnd | undefined {
     this.lastTurn = undefined
-    const { epoch = '', length = 0 } = this.log.segments.at(-1) ?? {}
-    return this.log.isTotallyOrdered ? { epoch, length } : undefined
+    const { epoch = '', length = 0 } = this.log.segments.findLast((segment) => !segment.isMarker) ?? {}
+    return this.log.isTotallyOrdered && !isMarker ? { epoch, length } : undefined
   }
 
   /** Turns only grow, and stay near the batches' times, so that a fetch finds them as it finds any other place. */
@@ -111,11 +113,18 @@ export class TotalOrder {
   private resentOf(segment: Segment): Set<string> | undefined {
     const { nowMs } = this.context
     let search = this.searches.get(segment)
-    if (search === undefined || nowMs - search.endedMs > SEARCH_LIFE_MS) {
-      this.searches.set(segment, (search = { resent: undefined, endedMs: Infinity }))
+    if (search === undefined || this.isStale(search)) {
+      this.searches.set(segment, (search = { resent: undefined, endedMs: Infinity, usedMs: nowMs }))
       run(this.searching(segment, search))
     }
+    search.usedMs = nowMs
     return search.resent
+  }
+
+  /** One page may need those of many segments at once, and each of its tries begins only one. */
+  private isStale({ endedMs, usedMs }: Search): boolean {
+    const sinceMs = this.log.absorbedMs > endedMs ? endedMs : Math.max(endedMs, usedMs)
+    return this.context.nowMs - sinceMs > SEARCH_LIFE_MS
   }
 
   private *searching(late: Segment, search: Search): Steps {
