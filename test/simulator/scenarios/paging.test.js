@@ -193,6 +193,29 @@ describe('simulated: a fetch', () => {
     )
   })
 
+  it('gives no more than last, though a partition gives back a segment after it has counted', () => {
+    const library = new Library({ peers: 4, settings: { maxSubscriptionBytes: 64 * KiB } })
+    const { trial, full, reader } = library
+    const [near, far] = [full.slice(0, 2), full.slice(2)]
+    const writers = [far, near].map((side, at) =>
+      trial.join({ name: `writer${at}`, signer: 'writer', light: true, bootstrap: side }),
+    )
+    trial.open(writers)
+    trial.network.partition([...far, writers[0]])
+    trial.run(MINUTE_MS + 10_000)
+    library.fill(writers.slice(0, 1), { rounds: 1, everyMs: 2000 })
+    library.fill(writers, { rounds: 30, payload: PAYLOAD })
+    const fetch = reader.subscribe(DOMAIN, where.anything, fetchOptions({ last: 25 }))
+    fetch.stall()
+    trial.run(5000)
+    trial.network.heal()
+    trial.run(20_000)
+    fetch.resume()
+    trial.until(() => !fetch.open)
+
+    expect(fetch.ids).to.have.length(25)
+  })
+
   it('reads only the blocks that can hold what it asks for', () => {
     const library = new Library({ peers: 1, disk: true })
     const { trial } = library

@@ -9,10 +9,10 @@ export function horizonOf(heads: readonly Head[]): Head[] {
   return heads.filter((head, at) => head.open || head === marker || at >= heads.length - MAX_HEADS)
 }
 
-/** How much of a segment that is now `length` long lies within the horizon. */
+/** How much of a segment that is now `length` long lies within the horizon. One that a partition has since given back lies beyond it. */
 export function lengthWithin(horizon: readonly Head[], epoch: string, length: number): number {
-  if (epoch > (horizon.at(-1)?.epoch ?? '')) return 0
-  return horizon.find((head) => head.epoch === epoch)?.length ?? length
+  const isUnnamed = epoch < (horizon.at(-MAX_HEADS)?.epoch ?? '')
+  return horizon.find((head) => head.epoch === epoch)?.length ?? (isUnnamed ? length : 0)
 }
 
 /** Whether a root with these lengths has all that the scan still needs. One that has just taken over may not. Markers are not needed. */
