@@ -57,6 +57,7 @@ export class Workshop {
       return entry
     })
     const events = entries.map(({ data }) => ({ ...eventOf(data), attachment, ttlMs }))
+    this.trial.record.dateFor(process)
     return ask(process, { type: 'publish', domain: this.domain, events }, ({ failure }) => {
       for (const entry of entries) entry.acknowledged = failure === undefined
       if (failure !== undefined) this.onFailure(process, failure, 'a publish')

@@ -58,7 +58,7 @@ export class Record {
           this.ignores.has(subject.domain) ||
           (subject.domain === FLEET ? ofFleet : ofReadings)?.call(this, subject, detail),
       )
-    on('publish', this.#onPublish, (call) => this.views.onPublish(call, this.#dateFor(call.process)))
+    on('publish', this.#onPublish, (call) => this.views.onPublish(call, this.dateFor(call.process)))
     on('published', this.#onPublished, (call) => this.views.onPublished(call))
     on('subscribe', this.#onSubscribe)
     on('subscribed', this.#onSubscribed, (view) => this.views.onSubscribed(view))
@@ -145,7 +145,7 @@ export class Record {
       places: [],
       sightings: new Map(),
     }
-    const timeMs = this.#dateFor(process)
+    const timeMs = this.dateFor(process)
     const dueMs = dueMsOf(timeMs, this.#lastDues.get(process))
     this.#lastDues.set(process, dueMs)
     for (const { data, json, payload, ttlMs } of events) {
@@ -167,8 +167,8 @@ export class Record {
     }
   }
 
-  /** A publisher's dates stand still while its clock makes up for a step back of less than the window. */
-  #dateFor(process) {
+  /** A publisher's dates stand still while its clock makes up for a step back of less than the window. Batches of all domains count. */
+  dateFor(process) {
     const lastMs = this.#lastDates.get(process) ?? 0
     const { recoveryWindowMs } = process.settings
     const timeMs = lastMs - process.wallMs > recoveryWindowMs ? process.wallMs : Math.max(lastMs, process.wallMs)
