@@ -29,7 +29,8 @@ function isStranded(peer) {
 
 /** Such a wait can end in a gap, long after all else is at rest. */
 function isInDoubt({ process, number }) {
-  const readers = process.core.subscriptions.get(number)?.feed?.readers ?? []
+  const { readers = [], logs } = process.core.subscriptions.get(number)?.feed ?? {}
+  if (logs?.generations.some((each) => each?.missingSinceMs !== undefined)) return true
   return readers.some(({ cursor }) => cursor?.marks.some((mark) => mark.doubtSinceMs !== undefined))
 }
 

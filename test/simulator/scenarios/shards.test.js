@@ -373,6 +373,26 @@ describe('simulated: hot cells', () => {
     expect([...new Set(asked)]).to.eql(['scan'])
   })
 
+  it('waits only once for the marker of a shard that was lost along with its home log', () => {
+    const { trial, publisher, subscriber, spread } = stageCrowd({ peers: 16, crowd: 0, beyond: true })
+    const subscription = trial.subscribe(subscriber)
+    trial.publish(publisher)
+    spread(3)
+    for (const { process } of trial.livePeers) {
+      const { logs } = process.core
+      for (const keeper of logs.all()) logs.drop(keeper)
+    }
+    const delaysMs = [2, 0, 2, 0].map((shards) => {
+      trial.publish(publisher)
+      spread(shards)
+      const { nowMs } = trial
+      const [{ data }] = trial.publish(publisher).events
+      trial.until(() => subscription.ids.includes(data.id), { withinMs: 200_000, everyMs: 500 })
+      return trial.nowMs - nowMs
+    })
+    expect(delaysMs.filter((ms) => ms > 60_000)).to.have.length(1)
+  })
+
   it('merges for a total order', () => {
     const { trial, publisher, homeRoot, publishAll, spread } = stageCrowd()
     publishAll()

@@ -19,6 +19,8 @@ export class Generations {
   /** The newest that may be read. */
   passed: number
   private sharding: Sharding = WHOLE
+  /** As the home log names it now, which is less than before if that log was lost. */
+  private widestAtHome = 0
   private isHeldBack = false
   /** Since when it has waited for a marker. */
   private missingSinceMs: number | undefined
@@ -39,9 +41,11 @@ export class Generations {
   }
 
   /** Before the `cursor` does. What a partition gives back comes log by log, so the others are given time to follow. */
-  learn(heads: Head[], cursor: Cursor | undefined): void {
+  learn(heads: Head[], cursor: Cursor | undefined, isHome: boolean): void {
     const { nowMs, settings } = this.context
-    this.sharding = newerOf(this.sharding, shardingOf(heads))
+    const named = shardingOf(heads)
+    this.sharding = newerOf(this.sharding, named)
+    if (isHome) this.widestAtHome = named.widest
     const late = cursor !== undefined && cursor.markedAt > 0 ? cursor.lateGenerationIn(heads) : Infinity
     if (late === Infinity) return
     this.passed = Math.min(this.passed, Math.max(0, late - 1))
@@ -88,8 +92,13 @@ export class Generations {
     const { context } = this
     const sinceMs = (this.missingSinceMs ??= context.nowMs)
     const restMs = sinceMs + PATIENCE_IN_WINDOWS * context.settings.recoveryWindowMs - context.nowMs
-    if (restMs > 0) context.onceAfter('awaitMissingSegment', restMs, this.advance)
-    else for (const reader of readers) reader.giveUpMarker(this.sharding.generation, sinceMs)
-    return restMs <= 0
+    if (restMs > 0) {
+      context.onceAfter('awaitMissingSegment', restMs, this.advance)
+      return false
+    }
+    for (const reader of readers) reader.giveUpMarker(this.sharding.generation, sinceMs)
+    // No later generation will mark a shard that its home log has forgotten.
+    this.sharding = { ...this.sharding, widest: this.widestAtHome }
+    return true
   }
 }

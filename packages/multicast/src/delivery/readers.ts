@@ -86,7 +86,7 @@ export class Readers {
         home,
         log === home && !reader?.cursor ? generation : this.passedIn(home),
       )
-    this.generations[home]?.learn(heads, reader?.cursor)
+    this.generations[home]?.learn(heads, reader?.cursor, log === home)
     this.openUpTo(this.generations[home]?.shardsToRead ?? 0)
     reader?.onHeads(heads)
   }
