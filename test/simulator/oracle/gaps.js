@@ -1,4 +1,5 @@
 import { DEFAULT_SETTINGS } from '@siftcast/multicast'
+import { HOME_CELLS } from '@siftcast/schema'
 import { REUNION_MS } from './cuts.js'
 
 /** No more than this is counted toward `maxLogBytes` for an event, beside its own bytes. */
@@ -39,8 +40,11 @@ export class Gaps {
   }
 
   /** To be told when a peer has gone. */
-  onExit() {
-    const { witnessesOf } = this.#holders.census()
+  onExit(process) {
+    const { witnessesOf, logs } = this.#holders.census()
+    // Readers wait for a shard's markers, even if it has no event.
+    const isLostShard = ({ log, length }) => length > 0 && Number(log.split('/')[1]) >= HOME_CELLS && !logs.has(log)
+    this.#lostEveryHolder ||= process.segments(Infinity).some(isLostShard)
     for (const { batch } of this.#publications.values()) {
       if (!batch.wasShown || witnessesOf(batch).length > 0) continue
       batch.allHoldersDownAtMs ??= this.#world.nowMs

@@ -87,7 +87,8 @@ export class Holders {
     /** The peers that have the batch, or had it and have let it go. */
     const witnessesOf = ({ places }) =>
       segments.filter((segment) => places.some((place) => reaches(segment, place))).map(({ peer }) => peer)
-    return { holdersOf, witnessesOf }
+    const logs = new Set(segments.filter(({ length }) => length > 0).map(({ log }) => log))
+    return { holdersOf, witnessesOf, logs }
   }
 
   /** The peers that keep the log which the batch went to, whether or not they have the batch. */

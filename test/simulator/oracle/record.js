@@ -49,7 +49,7 @@ export class Record {
     this.#permissions = new Permissions(world, this.#cuts)
     this.#latest = new Latest(world, this.#cuts, this.publications, beyond)
     this.views = new Views(world, this, this.#cuts, beyond)
-    if (beyond) world.on('exit', () => this.#gaps.onExit())
+    if (beyond) world.on('exit', (process) => this.#gaps.onExit(process))
     world.on('mended', (cause) => cause === world.network && this.#locateUnanswered())
     const on = (name, ofReadings, ofFleet) =>
       world.on(
