@@ -3,6 +3,7 @@ import { expect } from 'chai'
 import { Archive, ascending, DOMAIN, LATEST, MINUTE_MS, schemaWith } from '../../history/archive.js'
 import { range } from '../../support/testnet.js'
 import { signerOf } from '../domain.js'
+import { homeRootsOf, reshard } from '../world/splits.js'
 
 const HISTORY = { age: '24h', latestBy: 'key' }
 const FAST = { skewMs: 5 * MINUTE_MS }
@@ -113,6 +114,22 @@ describe('simulated: latest values in key cells', () => {
 
   it('does not let it win at the next root of its key cell either', () => {
     expect(resendAfterLaterWrite((archive) => keepersOf(archive, 'a')[0].crash())).to.eql([2, 3])
+  })
+
+  it('gets back from a shard the values of a key cell that was lost along with the home log', () => {
+    const archive = new Archive(HISTORY, { peers: 4 })
+    const sameCell = range(100).find((key) => hashText(`${key}`) % 8 === hashText('"a"') % 8)
+    write(archive, archive.publisher, 'b')
+    reshard(homeRootsOf(archive)[0], 2)
+    archive.run(1000)
+    write(archive, archive.publisher, 'a')
+    archive.run(5000)
+    for (const { logs } of archive.full.map(({ process }) => process.core))
+      for (const keeper of logs.all()) if (keeper.log.isKeyCell || keeper.log.cell.number < 8) logs.drop(keeper)
+    write(archive, archive.publisher, sameCell)
+    archive.run(10_000)
+
+    expect(latestIds(archive)).to.eql([1, 2])
   })
 
   it('sends a reader only the values that match, and asks one cell for one key in one round trip', () => {

@@ -95,6 +95,8 @@ export class Answers {
         return root.survey(question, standing, respond)
       case 'seal':
         if (root.splitting instanceof ShardRoot) root.splitting.seal()
+        // A home log that did not name this shard has led no key cell's `feedAgain` to it.
+        if (question.after === 0) root.feeder?.startOver()
         return root.proclaim(question, respond)
       case 'shardReport':
         return root.onShardReport(question, respond)
