@@ -34,6 +34,7 @@ export class DialCheck {
     const { nowMs } = this.context
     this.nextMs ??= nowMs + this.context.jitter(INTERVAL_MS)
     if (this.round === undefined) return nowMs < this.nextMs ? undefined : this.beginRound()
+    for (const link of this.round.waiting) link.keep()
     if (nowMs - this.round.startedMs > ANSWER_TIMEOUT_MS) this.pass()
   }
 
