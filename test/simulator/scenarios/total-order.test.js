@@ -110,6 +110,20 @@ describe('simulated: a total order', () => {
     return { near: users[0], far: light.find((user) => !users.includes(user)) }
   }
 
+  it('loses nothing that a root has appended again for a new holder, when the first entry turns out late', () => {
+    const staged = chatter({ durationMs: 12_000, settings: { minBacklogBytes: 2000 } })
+    const { trial, shop, light } = staged
+    shop.isCalm = false
+    trial.run(3000)
+    const [{ log }] = homeRootsOf(trial)
+    partRoot(staged)
+    const names = log.segments.flatMap(({ tail }) => [...tail.entriesFrom(0)].map(({ bytes }) => String(bytes)))
+    expect(new Set(names).size).to.be.below(names.length)
+    trial.network.heal()
+
+    expect(shop.check(light[0])).to.eql([])
+  })
+
   it('fetches a log with many late segments, though it learns of their resends one at a time', () => {
     const staged = chatter({ durationMs: 100 })
     const { trial, shop } = staged

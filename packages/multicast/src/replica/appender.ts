@@ -123,10 +123,14 @@ export class Appender {
     return true
   }
 
-  /** Live readers are not given it: one that began after the original would get it out of order. */
+  /**
+   * Live readers are not given it: one that began after the original would get it out of order. In a total order they are,
+   * since the original may turn out late, and is then left out in favour of this.
+   */
   repeat(batch: Batch, { appendedMs, stamp }: EntryPlace): EntryPlace {
     const entry = this.append(batch, { ageMs: this.context.nowMs - appendedMs, stamp })
-    entry.segment.repeats = (entry.segment.repeats ?? new Set<number>()).add(entry.position)
+    if (!this.log.isTotallyOrdered)
+      entry.segment.repeats = (entry.segment.repeats ?? new Set<number>()).add(entry.position)
     return entry
   }
 
