@@ -284,9 +284,10 @@ export class Log {
 
   /** Takes the entries below `to` out of memory. With no history, that is the end of them. */
   forget(segment: Segment, to: number): void {
-    const { nowMs } = this.context
+    const { nowMs, settings } = this.context
     for (const { id, position, appendedMs, expiresMs, bytes } of segment.tail.cut(to)) {
-      this.resends.forgetRecent(id, segment, position)
+      const staysKnown = this.archive !== undefined && nowMs - appendedMs < settings.acknowledgeTimeoutMs
+      this.resends.forgetRecent(id, segment, position, staysKnown)
       this.account(-ENTRY_OVERHEAD_BYTES - bytes.length)
       if (this.archive === undefined && expiresMs > nowMs) segment.noteTrim(position + 1, appendedMs, nowMs)
     }

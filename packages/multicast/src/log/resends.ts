@@ -96,9 +96,13 @@ export class Resends {
       })
   }
 
-  forgetRecent(id: string, segment: Segment, position: number): void {
+  /** One that `staysKnown` is still on disk, and may yet be sent again or be asked a receipt for. */
+  forgetRecent(id: string, segment: Segment, position: number, staysKnown = false): void {
     const place = this.recent.get(id)
-    if (place?.segment === segment && place.position === position) this.recent.delete(id)
+    if (place?.segment === segment && place.position === position) {
+      this.recent.delete(id)
+      if (staysKnown) (this.stored ??= createCache(MAX_STORED_IDS)).set(id, place)
+    }
     this.resent.get(segment)?.delete(position)
   }
 
