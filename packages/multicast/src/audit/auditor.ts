@@ -23,7 +23,7 @@ export class Auditor {
 
   constructor(given: Omit<AuditParts, 'detours' | 'suspicions' | 'panelOf'>) {
     const { context, overlay, requests } = given
-    const own = { detours: new Detours(context, overlay), suspicions: new Suspicions(context) }
+    const own = { detours: new Detours(context, overlay), suspicions: new Suspicions(context, overlay.splits) }
     this.parts = { ...given, ...own, panelOf: (cell) => this.panelOf(cell) }
     this.checks = new Checks(this.parts)
     requests.escort = (...asked) => this.escort(...asked)

@@ -1,6 +1,7 @@
 import { obtain, utf8Length, type Filter } from '@siftcast/schema'
 import { WIRE_LIMITS } from '../base/settings.js'
 import type { Feed, FeedWatcher, Taker } from '../delivery/feed.js'
+import { HistorySubscription } from '../delivery/history-subscription.js'
 import { LiveView } from '../delivery/live-view.js'
 import type { Reader } from '../delivery/reader.js'
 import type { Subscription } from '../delivery/subscription.js'
@@ -42,11 +43,21 @@ export class Checks implements FeedWatcher {
   constructor(private readonly parts: AuditParts) {}
 
   onFilter(taker: Taker, filter: Filter): void {
-    obtain(this.claims, taker, () => new Claims(this.parts.context)).onFilter(filter)
+    obtain(this.claims, taker, () => new Claims(this.parts.context, taker instanceof HistorySubscription)).onFilter(
+      filter,
+    )
   }
 
   onInForce(taker: Taker): void {
     if (taker.feed !== undefined) this.claims.get(taker)?.onInForce(taker.feed)
+  }
+
+  inOrder(taker: Taker, share: Batch, isAgeSure: boolean): Batch | undefined {
+    const claims = this.claims.get(taker)
+    if (claims?.hasFetchedFrom(share.source) !== true) return share
+    const events = share.events.filter((event) => !claims.forgoes(share, event, isAgeSure))
+    if (events.length === share.events.length) return share
+    return events.length === 0 ? undefined : share.subset(events)
   }
 
   onBatch(feed: Feed, batch: Batch, isTooOld: boolean): void {
@@ -120,7 +131,7 @@ export class Checks implements FeedWatcher {
 
   private auditedOf(feed: Feed, reader: Reader): Audited {
     return obtain(this.byReader, reader, () => ({
-      reader: new ReaderCheck(this.parts.context, feed, reader),
+      reader: new ReaderCheck(this.parts.context, this.parts.suspicions, feed, reader),
       check: undefined,
       busySinceMs: undefined,
       pausedMs: -Infinity,

@@ -1,4 +1,4 @@
-import type { Filter } from '@siftcast/schema'
+import { createCache, type Cache, type Filter } from '@siftcast/schema'
 import type { Feed } from '../delivery/feed.js'
 import type { Batch } from '../model/batch.js'
 import type { BatchEvent } from '../model/event.js'
@@ -9,6 +9,9 @@ const MAX_CLAIMS = 16
 const MARGIN_MS = 1000
 /** A slow copy makes an entry look this much younger at its holder, at most. */
 const SLOW_COPY_MS = 10_000
+/** An age is counted by other peers' clocks, which may run fast by this share. */
+const DRIFT = 0.001
+const MAX_FETCHED_RUNS = 1024
 
 /** A witness's entry. It was appended between the two times, if its segment was never on a disk. */
 export interface Exhibit {
@@ -31,8 +34,15 @@ interface Start {
 /** One subscription's last filters, which say what it can claim of a witness. */
 export class Claims {
   private readonly claims: { filter: Filter; start: Start | undefined }[] = []
+  private beganMs = Infinity
+  /** For each publisher's run, the last event that a witness has supplied. */
+  private fetched: Cache<{ sequence: number; atMs: number }> | undefined
 
-  constructor(private readonly context: Context) {}
+  constructor(
+    private readonly context: Context,
+    /** It is also owed events from before it began. */
+    private readonly startsInPast: boolean,
+  ) {}
 
   /** When the first of them came into force. */
   get sinceMs(): number {
@@ -51,6 +61,33 @@ export class Claims {
     const marks = readers.flatMap(({ cursor }) => cursor?.snapshot(nowMs).cursors ?? [])
     const lengths = new Map(marks.map(({ epoch, length, known = length }) => [epoch, known]))
     last.start = { atMs: nowMs, wallMs, lengths }
+    this.beganMs = Math.min(this.beganMs, nowMs)
+  }
+
+  onFetched({ source, header, events }: Batch): void {
+    const sequence = header.first + (events.at(-1)?.place ?? 0)
+    this.fetched ??= createCache(MAX_FETCHED_RUNS)
+    if (sequence > (this.fetched.get(source)?.sequence ?? -1))
+      this.fetched.set(source, { sequence, atMs: this.context.nowMs })
+  }
+
+  hasFetchedFrom(source: string): boolean {
+    return this.fetched?.get(source) !== undefined
+  }
+
+  /**
+   * A witness has supplied a later event of its publisher, and promise 1 does not cover this one: it was published before
+   * the subscription began, or under a filter that it does not match. Its reader comes to it only now.
+   */
+  forgoes({ source, header, provenance }: Batch, { place, data }: BatchEvent, isAgeSure: boolean): boolean {
+    const later = this.fetched?.get(source)
+    if (later === undefined || header.first + place >= later.sequence || data === undefined) return false
+    const takenMs = isAgeSure ? provenance?.takenMs : undefined
+    const appendedByMs = takenMs === undefined ? Infinity : takenMs + 1 + DRIFT * (this.context.nowMs - takenMs)
+    const publishedByMs = Math.min(later.atMs, appendedByMs)
+    if (publishedByMs < this.beganMs && !this.startsInPast) return true
+    const inForce = this.claims.findLastIndex(({ start }) => start !== undefined && start.atMs <= publishedByMs)
+    return this.claims.slice(Math.max(0, inForce)).some(({ filter }) => !filter.matches(data))
   }
 
   /**

@@ -1,4 +1,5 @@
 import { HOME_CELLS } from '@siftcast/schema'
+import type { Mark } from '../delivery/cursor.js'
 import type { Feed } from '../delivery/feed.js'
 import type { Reader } from '../delivery/reader.js'
 import type { Subscription } from '../delivery/subscription.js'
@@ -9,6 +10,7 @@ import { select } from '../tree/sieve.js'
 import { Arrivals, PASSED_OVER } from './arrivals.js'
 import type { Claims, Exhibit } from './claims.js'
 import { tallyOf } from './statements.js'
+import type { Suspicions } from './suspicions.js'
 
 /** A reader that is behind, and has had an event this lately, is catching up. */
 const CATCHING_UP_MS = 5000
@@ -36,6 +38,7 @@ export class ReaderCheck {
 
   constructor(
     private readonly context: Context,
+    private readonly suspicions: Suspicions,
     readonly feed: Feed,
     readonly reader: Reader,
   ) {
@@ -86,7 +89,8 @@ export class ReaderCheck {
     // A witness that lies about an entry's age must not keep the others from showing it.
     if (this.claimants.every(({ subscription }) => hasAll(subscription, batch))) this.note(batch, this.tallyOf(batch))
     if (shares.length === 0) return 'had'
-    if (isPassed) return position >= (cursor.find(epoch)?.gapTo ?? Infinity) ? 'withheld' : 'late'
+    if (isPassed) return wasDue(exhibit, cursor.find(epoch)) ? 'withheld' : 'late'
+    if (this.suspicions.isNetworkSplit) this.starvedSinceMs = undefined
     return nowMs - (this.starvedSinceMs ??= nowMs) > settings.recoveryWindowMs ? 'withheld' : 'late'
   }
 
@@ -101,29 +105,31 @@ export class ReaderCheck {
     )
   }
 
-  private sharesOf(exhibit: Exhibit, isPassed: boolean): [Subscription, Batch][] {
+  private sharesOf(exhibit: Exhibit, isPassed: boolean): [Claimant, Batch][] {
     const { batch, epoch, position } = exhibit
     const noted = this.arrivals.at(epoch, position)
     // A liar may have shown another batch in its place, or only a part of it.
     const hasCome = noted !== undefined && (noted === PASSED_OVER || noted === this.tallyOf(batch))
-    return this.claimants.flatMap(({ subscription, claims }): [Subscription, Batch][] => {
+    return this.claimants.flatMap((claimant): [Claimant, Batch][] => {
+      const { subscription, claims } = claimant
       const { feed, outlet, filter, terms } = subscription
       // What is not owed, but would come with the reader's next pull, must not be overtaken.
       const wouldCome = !isPassed && !exhibit.isRestored && exhibit.latestMs >= terms.startedMs
       const isComing = ({ data }: BatchEvent): boolean => wouldCome && data !== undefined && filter.matches(data)
-      const owed = batch.events.filter(
-        (event) => outlet.lacks(batch, event) && (isComing(event) || claims.covers(exhibit, event, hasCome)),
-      )
-      return owed.length === 0 || feed !== this.feed ? [] : [[subscription, batch.subset(owed)]]
+      const owed = batch.events
+        .filter((event) => outlet.lacks(batch, event) && (isComing(event) || claims.covers(exhibit, event, hasCome)))
+        .filter((event) => !claims.forgoes(batch, event, !exhibit.isRestored))
+      return owed.length === 0 || feed !== this.feed ? [] : [[claimant, batch.subset(owed)]]
     })
   }
 
-  private deliver(shares: [Subscription, Batch][]): void {
+  private deliver(shares: [Claimant, Batch][]): void {
     const { feed, reader } = this
     this.isDelivering = reader.hasDelivered = true
-    for (const [{ terms }, share] of shares) {
+    for (const [{ subscription, claims }, share] of shares) {
       this.context.counters.recovered += share.length
-      feed.onBatch(share, (each) => each === terms)
+      feed.onBatch(share, (terms) => terms === subscription.terms, false)
+      claims.onFetched(share)
     }
     this.isDelivering = false
     feed.onAdvanced(reader)
@@ -139,6 +145,11 @@ export class ReaderCheck {
     const share = select(batch, this.feed.pullFilter, false)
     return share && tallyOf(share)
   }
+}
+
+/** An age that has been on a disk may be wrong, so the root may rightly have left the entry out as too old. */
+function wasDue({ position, isRestored }: Exhibit, mark: Mark | undefined): boolean {
+  return mark !== undefined && position >= mark.gapTo && (!isRestored || position >= mark.liveFrom)
 }
 
 function hasAll({ outlet, filter }: Subscription, batch: Batch): boolean {

@@ -40,6 +40,8 @@ interface Word {
 interface Setbacks {
   falseAnswers: number
   shortfalls: number
+  /** The first hop of the way that it has left for its false answers. */
+  suspectedHop?: string | undefined
 }
 
 /** One batch on its way. */
@@ -48,6 +50,7 @@ interface Sending {
   readonly respond: Respond
   readonly publish: Publish
   readonly way: number
+  readonly firstHop: string | undefined
   held: { answer: Answer; atMs: number } | undefined
   /** What each witness has last said. */
   readonly words: Map<string, Word>
@@ -73,7 +76,6 @@ export class Receipts {
   /** It is tried once until a batch gets through, since a forwarder may pass on inquiries and nothing else. */
   private hasTriedProvenWay = false
   private setbacks = new WeakMap<Batch, Setbacks>()
-  private suspectedHop: string | undefined
   private answeredMs = 0
   /** Counts the changes of way, so that the answers which come by one way change it only once. */
   private way = 0
@@ -93,7 +95,8 @@ export class Receipts {
     this.usedMs = context.nowMs
     // With no generation it is sent to no shard, which a root could hide from subscribers.
     const publish = { ...question, after: this.predecessorOf(question), generation: undefined }
-    const sending: Sending = { batch, respond, publish, way: this.way, held: undefined, words: new Map() }
+    const firstHop = detours.firstPeerTo(this.cell)
+    const sending: Sending = { batch, respond, publish, way: this.way, firstHop, held: undefined, words: new Map() }
     this.sendings.add(sending)
     if (this.sendings.size === 1) this.panel.explore()
     requests.askVia(detours.to(this.cell), this.target, publish, (answer) => this.onAnswer(sending, answer))
@@ -186,31 +189,31 @@ export class Receipts {
     const { panel } = this
     const { witnesses } = panel
     const needed = Math.min(panel.receiptsNeeded, this.moves >= STRICT_CELLS ? 2 : Infinity)
-    for (const sending of this.sendings) {
-      if (sending.held === undefined) continue
-      const signers = witnesses.filter((peer) => sending.words.get(peer)?.holds === true)
-      if (signers.length >= needed) this.accept(sending, sending.held.answer)
-      else this.judge(sending, witnesses, signers)
-    }
+    const signersOf = ({ words }: Sending): string[] => witnesses.filter((peer) => words.get(peer)?.holds === true)
+    for (const sending of this.sendings)
+      if (sending.held !== undefined && signersOf(sending).length >= needed) this.accept(sending, sending.held.answer)
+    for (const sending of this.sendings)
+      if (sending.held !== undefined) this.judge(sending, witnesses, signersOf(sending))
     witnesses.forEach((peer, rank) => this.askForReceipts(peer, rank >= panel.replicas))
   }
 
   private accept(sending: Sending, answer: Answer): void {
     const { suspicions } = this.parts
-    const { suspectedHop, cell } = this
+    const { cell } = this
+    const suspectedHop = this.setbacks.get(sending.batch)?.suspectedHop
     const [unaudited] = this.panel.firstReleaseHolders
     if (unaudited !== undefined) suspicions.noteFirstRelease(cell.domain, unaudited)
-    if (suspectedHop !== undefined && suspicions.isNews(`way/${cell.id}`)) {
+    if (suspectedHop !== undefined && !suspicions.isNetworkSplit && suspicions.isNews(`way/${cell.id}`)) {
       const finding = `events of ${cell.domain} were acknowledged that no holder had, and were sent again by another way`
       suspicions.name(finding, `${suspectedHop}, or a peer between it and the root`)
     }
-    this.suspectedHop = undefined
     this.hasTriedProvenWay = false
     this.finish(sending, answer)
   }
 
   /** The batch lacks receipts. Most often they are on their way, or the holders are changing. */
-  private judge({ batch, held, words }: Sending, witnesses: string[], signers: string[]): void {
+  private judge(sending: Sending, witnesses: string[], signers: string[]): void {
+    const { held, words } = sending
     const { nowMs, settings } = this.parts.context
     const { panel } = this
     const [root] = witnesses
@@ -221,7 +224,7 @@ export class Receipts {
       return word?.holds === holds && word.forMs >= ms && nowMs - word.atMs <= 2 * STEP_MS
     }
     const isUnknown = signers.length === 0 && root === panel.root && keepsSaying(root, false, UNKNOWN_MS)
-    if (isUnknown) return this.onFalseAnswer(batch, root)
+    if (isUnknown) return this.onFalseAnswer(sending, root)
     // By then a link that has died is known to be dead at both ends, and the root has turned to another holder.
     const disputeMs = settings.linkTimeoutMs + 2 * settings.heartbeatMs
     const deniesFor = (peer: string, ms: number): boolean => keepsSaying(peer, false, ms) && panel.isLinked(peer, root)
@@ -237,7 +240,7 @@ export class Receipts {
       else this.move('a peer that may hold them is silent', undefined)
     } else if (waitedMs > 2 * disputeMs || keepsSaying(root, false, ALONE_MS)) {
       // A root may lack what others sign for because it is new, or because they and a forwarder lie. No one is named.
-      if (++this.setbacksOf(batch).shortfalls >= MAX_SHORTFALLS) return this.move('too few have signed', undefined)
+      if (this.count('shortfalls') >= MAX_SHORTFALLS) return this.move('too few have signed', undefined)
       this.changeWay(this.provenWay)
       this.resendAll(`the holders of ${this.cell.domain} have not all signed for the events (audit)`)
     }
@@ -247,18 +250,26 @@ export class Receipts {
     return obtain(this.setbacks, batch, () => ({ falseAnswers: 0, shortfalls: 0 }))
   }
 
-  private onFalseAnswer(batch: Batch, root: string): void {
-    const falseAnswers = ++this.setbacksOf(batch).falseAnswers
+  /** A setback has all batches sent again, so it counts for each, or they would use up their tries in turn. Gives the most. */
+  private count(kind: 'falseAnswers' | 'shortfalls'): number {
+    let most = 0
+    for (const { batch } of this.sendings) most = Math.max(most, ++this.setbacksOf(batch)[kind])
+    return most
+  }
+
+  private onFalseAnswer({ batch, firstHop }: Sending, root: string): void {
+    const falseAnswers = this.count('falseAnswers')
     if (falseAnswers >= MAX_FALSE_ANSWERS) return this.move('no holder has them', `the root ${root}`)
     if (falseAnswers % FALSE_ANSWERS_PER_WAY === 0) {
-      this.suspectedHop ??= this.parts.detours.firstPeerTo(this.cell)
+      this.setbacksOf(batch).suspectedHop ??= firstHop
       this.changeWay(this.provenWay)
     }
     this.resendAll(`no holder of ${this.cell.domain} has the events that were acknowledged (audit)`)
   }
 
-  private move(fault: string, suspect: string | undefined): void {
+  private move(fault: string, seeming: string | undefined): void {
     const { context, suspicions } = this.parts
+    const suspect = suspicions.isNetworkSplit ? undefined : seeming
     const { domain, number, id } = this.cell
     const finding = `events of ${domain} were acknowledged, and ${fault}`
     const sequel = this.isTotallyOrdered ? 'a total order has no other cell' : 'they go to another cell'
@@ -271,7 +282,6 @@ export class Receipts {
       this.moves++
     }
     this.setbacks = new WeakMap()
-    this.suspectedHop = undefined
     this.hasTriedProvenWay = false
     this.resendAll(`${finding}${suspect === undefined ? '' : `; the suspect is ${suspect}`} (audit)`)
   }

@@ -1,4 +1,5 @@
 import { createCache } from '@siftcast/schema'
+import type { Splits } from '../routing/splits.js'
 import type { Context } from '../runtime/context.js'
 
 const SPACING_MS = 60_000
@@ -7,7 +8,15 @@ const SPACING_MS = 60_000
 export class Suspicions {
   private readonly warnedMs = createCache<number>(1024)
 
-  constructor(private readonly context: Context) {}
+  constructor(
+    private readonly context: Context,
+    private readonly splits: Splits,
+  ) {}
+
+  /** A key may then have two honest roots, each of which lacks what the other takes. */
+  get isNetworkSplit(): boolean {
+    return this.splits.reason !== undefined
+  }
 
   /** True once a minute for each subject. */
   isNews(subject: string): boolean {

@@ -37,6 +37,8 @@ export interface Taker {
 export interface FeedWatcher {
   onFilter: (taker: Taker, filter: Filter) => void
   onInForce: (taker: Taker) => void
+  /** What is left of a share without the events that would come out of order, and are not owed. */
+  inOrder: (taker: Taker, share: Batch, isAgeSure: boolean) => Batch | undefined
   onBatch: (feed: Feed, batch: Batch, isTooOld: boolean) => void
   onPassedOver: (feed: Feed, reader: Reader, epoch: string, position: number) => void
 }
@@ -215,14 +217,17 @@ export class Feed implements ReaderOwner {
     for (const taker of [...this.unconfirmed.keys()]) taker.onRefused(limit)
   }
 
-  onBatch(batch: Batch, concerns: Concerns): void {
+  onBatch(batch: Batch, concerns: Concerns, isAgeSure: boolean): void {
+    const { watcher } = this.parts
     let isTooOld = false
     for (const [taker, share] of this.sieve.sift(batch)) {
-      if (concerns(taker.terms)) taker.onBatch(share)
-      else isTooOld = true
+      let due = concerns(taker.terms) ? share : undefined
+      if (due !== undefined && watcher !== undefined) due = watcher.inOrder(taker, due, isAgeSure)
+      if (due !== undefined) taker.onBatch(due)
+      isTooOld ||= due !== share
       if (taker.paused) this.stalled.add(taker)
     }
-    this.parts.watcher?.onBatch(this, batch, isTooOld)
+    watcher?.onBatch(this, batch, isTooOld)
   }
 
   onPassedOver(reader: Reader, epoch: string, position: number): void {

@@ -36,7 +36,8 @@ export interface ReaderOwner {
   readonly isOneOfMany: boolean
   /** Bytes of early spans in all its readers. */
   earlyBytes: number
-  onBatch: (batch: Batch, concerns: Concerns) => void
+  /** The batch's age is not sure if its segment has come back from a disk. */
+  onBatch: (batch: Batch, concerns: Concerns, isAgeSure: boolean) => void
   /** A page had the entry, and it is too old for all. */
   onPassedOver?: (reader: Reader, epoch: string, position: number) => void
   onGap: (reason: string, concerns: Concerns) => void
@@ -194,9 +195,9 @@ export class Reader {
     })
   }
 
-  private deliver({ epoch }: Mark, entry: Entry, cameMs: number, concerns: Concerns): void {
+  private deliver({ epoch }: Mark, entry: Entry, cameMs: number, concerns: Concerns, trim?: Trim): void {
     this.hasDelivered = true
-    this.owner.onBatch(batchIn(entry, this.cell.number, epoch, cameMs), concerns)
+    this.owner.onBatch(batchIn(entry, this.cell.number, epoch, cameMs), concerns, trim?.restoredAgeMs === undefined)
   }
 
   private gap(reason: string, concerns: Concerns = () => true): void {
@@ -261,7 +262,8 @@ export class Reader {
       const isOwed: Concerns = (terms) =>
         ageMs < greatestShownAgeMs(wantedAgeMs(terms, mark, position, trim), trim.restoredAgeMs) ||
         batch.header.timeMs >= (this.wantedSinceMs(terms) ?? Infinity)
-      if (position >= mark.position && isOwed(this.owner.terms)) this.deliver(mark, entry, this.context.nowMs, isOwed)
+      if (position >= mark.position && isOwed(this.owner.terms))
+        this.deliver(mark, entry, this.context.nowMs, isOwed, trim)
       else this.owner.onPassedOver?.(this, mark.epoch, position)
     }
     mark.position = span.to
