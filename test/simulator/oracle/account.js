@@ -100,6 +100,11 @@ export class Account {
     return this.#stored.has(publication) && publication.batch.allHoldersDownAtMs <= this.#readAtMs
   }
 
+  /** Whether to have had it shows that the subscription has read its segment that far. */
+  hasReadUpTo(publication) {
+    return !this.#order.mayHaveRunAhead(publication)
+  }
+
   /** Returns a publication that wrongly came before this one, if any did. */
   overtakerOf(publication) {
     if (this.#merge !== undefined) return this.#merge.take(publication)

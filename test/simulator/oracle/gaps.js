@@ -92,10 +92,12 @@ export class Gaps {
   }
 
   /** Per segment, the last position that an event is sure to have come from. */
-  #positionsRead({ had }) {
+  #positionsRead(account) {
     const readTo = new Map()
-    for (const id of had) {
-      const { places } = this.#publications.get(id).batch
+    for (const id of account.had) {
+      const publication = this.#publications.get(id)
+      const { places } = publication.batch
+      if (!account.hasReadUpTo(publication)) continue
       if (places.length === 0 || places.some(({ epoch }) => epoch !== places[0].epoch)) continue
       const [{ epoch, position }] = places
       readTo.set(epoch, Math.max(position, readTo.get(epoch) ?? 0))

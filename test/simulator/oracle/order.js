@@ -28,6 +28,13 @@ export class Order {
     return overtakers.filter(({ batch }) => !isExcused(batch) && !this.#wasOutOfReach(publication.batch, batch))
   }
 
+  /** Whether an audit may have fetched it from a witness, ahead of a reader that a cut still kept from its log. */
+  mayHaveRunAhead({ batch }) {
+    const atMs = this.#arrivedAtMs.get(batch)
+    const holders = batch.places.map(({ peer }) => peer)
+    return this.#reader.process.settings.audit === true && this.#cuts.part(holders, [this.#reader], atMs, atMs)
+  }
+
   /** Beyond the conditions: the two lie in different shards, and the reader could not have had the late one's when the early one came. */
   #wasOutOfReach(late, early) {
     const sharesLog = late.places.some(({ log }) => early.places.some((place) => place.log === log))
