@@ -37,6 +37,31 @@ function withholdNextBatch(trial, { witness }, cell) {
     holds(log, named) && !(log?.cell.id === cell.id && isWithheld({ source: named.source, header: named }))
 }
 
+/** Holds up the messages for which `isHeldUp` is true. Returns what ends that, and sends them on. */
+function holdUp(trial, isHeldUp) {
+  const heldUp = []
+  trial.intercept = (message, { process, other }) => {
+    if (!isHeldUp(message, process.peer)) return message
+    heldUp.push(() => process.core.overlay.links.to(other.process.peer.name)[0].send(message))
+    return undefined
+  }
+  return () => {
+    trial.intercept = undefined
+    for (const send of heldUp) send()
+  }
+}
+
+const spansFrom = (parent) => (message, sender) => sender === parent && /^(span|progress|joined)$/.test(message.type)
+const levelsOf = ({ events }) => events.map(({ data }) => data.level)
+
+/** Has `peer` tell the network, for so long, that it cannot reach another. */
+function reportSplit(trial, peer, durationMs) {
+  const { splits } = peer.process.core.overlay
+  const tick = splits.tick.bind(splits)
+  const untilMs = trial.nowMs + durationMs
+  splits.tick = (unreachable) => tick(trial.nowMs < untilMs ? ['stranger'] : unreachable)
+}
+
 function without(mechanism, script) {
   const restore = sabotage(mechanism)
   try {
@@ -127,13 +152,72 @@ describe('simulated: audits', function () {
           trial.send(publisher)
         }
         expect(call).to.include({ done: true, failure: undefined })
+        return { holders, publisher }
       }
 
-      it('when it is alone', () => expectHeld(() => undefined))
+      it('when it is alone, and name only the root', () => {
+        const { holders, publisher } = expectHeld(() => undefined)
+        expect(suspectsOf(publisher)).to.eql([`the root ${holders[0].name}`])
+      })
 
       it('when a holder signs for anything', () => {
         expectHeld(([, holder]) => withhold(holder.process.core, { holder: 'signs' }))
       })
+    })
+
+    it('get many events past a root that takes each only at its last try', () => {
+      const { trial, holders, publisher } = stage()
+      const { witness } = holders[0].process.core
+      const [{ log }] = homeRootsOf(trial).filter(({ log }) => log.tailed.size > 0)
+      const tries = new Map()
+      trial.intercept = (message, { process }) => {
+        const first = process.peer === publisher ? message.question?.batch?.header.first : undefined
+        if (first !== undefined) tries.set(first, 1 + (tries.get(first) ?? 0))
+        return message
+      }
+      const holds = witness.holds.bind(witness)
+      witness.holds = (kept, named) =>
+        holds(kept, named) && (kept.cell.id !== log.cell.id || tries.get(named.first) > 2 * (named.first + 1))
+      const calls = Array.from({ length: 20 }, () => trial.send(publisher))
+      trial.run(DEADLINE_MS)
+      expect(calls.filter(({ done, failure }) => done && failure === undefined)).to.have.length(20)
+    })
+
+    it('name the forwarder that acknowledged, though a read has changed the way since', () => {
+      const { trial, gateway, publisher } = stage()
+      const { parts } = publisher.process.core.auditor
+      const [{ log }] = homeRootsOf(trial).filter(({ log }) => log.tailed.size > 0)
+      withhold(gateway.process.core, { forwarder: 'lies' })
+      let tries = 0
+      trial.intercept = (message, { process }) => {
+        if (process.peer === publisher && message.question?.type === 'publish') tries++
+        return message
+      }
+      const call = trial.send(publisher)
+      trial.until(() => tries === 2)
+      parts.detours.change(log.cell)
+      trial.wait(call)
+      expect(suspectsOf(publisher)).to.eql([`${gateway.name}, or a peer between it and the root`])
+    })
+
+    for (const name of ['a root that neither copies nor passes on', 'a forwarder that acknowledges by itself']) {
+      it(`do not name what seems ${name} while two full peers cannot reach each other`, () => {
+        const { levels, publisher } = play((staged) => {
+          reportSplit(staged.trial, staged.gateway, DEADLINE_MS)
+          return cases[name](staged)
+        })
+        expect(levels).to.eql([60, 70, 80, 90])
+        expect(auditWarnings(publisher)).to.eql([])
+      })
+    }
+
+    it('are signed for events that a full log has only on its disk, which are not stored again', () => {
+      const { trial, full, publisher } = stage({ schema: { history: true } })
+      for (const { process } of full) process.core.context.settings.maxLogBytes = 1000
+      const [{ log }] = homeRootsOf(trial).filter(({ log }) => log.tailed.size > 0)
+      const calls = READINGS.map((reading) => trial.send(publisher, [reading]))
+      for (const call of calls) trial.wait(call)
+      expect(log.segments.map(({ length }) => length)).to.eql([1 + READINGS.length])
     })
 
     it('get events past a root that keeps changing its word', () => {
@@ -240,11 +324,125 @@ describe('simulated: audits', function () {
       trial.wait(early.setFilter(where.levelBetween(0, 70)))
       ;[20, 80].forEach(publish)
       trial.run(DEADLINE_MS)
-      const levelsOf = ({ events }) => events.map(({ data }) => data.level)
       expect([early, late].map(levelsOf)).to.eql([
         [60, 20],
         [20, 80],
       ])
+    })
+
+    describe('that have run ahead of a tree', () => {
+      it('let no earlier event follow that only a new filter matches', () => {
+        const { trial, gateway, publisher, subscriber } = stage()
+        const subscription = trial.subscribe(subscriber, where.levelAbove(50))
+        // For its sake, the tree brings what the first filter does not match.
+        trial.subscribe(subscriber)
+        const release = holdUp(trial, spansFrom(gateway))
+        trial.publish(publisher, READINGS.slice(0, 2))
+        trial.publish(publisher, READINGS.slice(3, 5))
+        trial.until(() => subscription.events.length === 2)
+        subscription.setFilter(where.anything)
+        release()
+        trial.publish(publisher, [{ kind: 'heat', level: 30 }])
+        trial.settle()
+        expect(levelsOf(subscription)).to.eql([60, 80, 30])
+      })
+
+      it('leave the gap for what a partition has cost to come when the tree is back', () => {
+        const { trial, full, publisher, subscriber } = stage()
+        const subscription = trial.subscribe(subscriber)
+        for (const { process } of full) process.core.context.settings.maxLogBytes = 3000
+        trial.network.partition([subscriber])
+        trial.run(10_000)
+        for (let count = 0; count < 20; count++) trial.publish(publisher)
+        const release = holdUp(trial, ({ type }) => type === 'joined')
+        trial.network.heal()
+        trial.until(() => subscription.events.length > 0)
+        expect(subscription.gaps).to.eql([])
+        release()
+        trial.converge()
+        expect(subscription.gaps).to.have.length(1)
+        expect(kindsOf(trial.record)).not.to.include('missing')
+      })
+
+      it('let no event from before the subscription follow', () => {
+        const { trial, subscriber } = stage()
+        const publisher = trial.peers.get('scout')
+        const release = holdUp(trial, ({ type }) => type === 'copied')
+        trial.send(publisher, [READINGS[0]])
+        trial.run(2000)
+        const subscription = trial.subscribe(subscriber)
+        trial.send(publisher, [READINGS[1]])
+        trial.until(() => subscription.events.length > 0)
+        release()
+        trial.publish(publisher, [READINGS[2]])
+        trial.settle()
+        expect(levelsOf(subscription)).to.eql([60, 70])
+      })
+
+      for (const [name, trim] of Object.entries({
+        'a witness': undefined,
+        'a restarted root too': { restoredAgeMs: 1 },
+      })) {
+        it(`lose no event that ${name} makes out to be older than the subscription`, () => {
+          const { trial, full, gateway, publisher, subscriber } = stage()
+          const subscription = trial.subscribe(subscriber)
+          const backdate = (span) => ({
+            ...span,
+            entries: span.entries.map((entry) => (entry.position === 1 ? { ...entry, ageMs: 100_000 } : entry)),
+          })
+          for (const { witness } of full.map(({ process }) => process.core)) {
+            const sift = witness.sift.bind(witness)
+            witness.sift = (span, ...more) => sift(backdate(span), ...more)
+          }
+          holdUp(trial, spansFrom(gateway))
+          for (const reading of READINGS.slice(0, 2)) trial.publish(publisher, [reading])
+          trial.until(() => subscription.events.length > 0)
+          trial.intercept = (message) => {
+            const { answer } = message
+            if (answer?.type !== 'page' || trim === undefined) return message
+            return { ...message, answer: { ...answer, span: backdate(answer.span), trim: { ...answer.trim, ...trim } } }
+          }
+          trial.publish(publisher, [READINGS[2]])
+          trial.run(DEADLINE_MS)
+          expect(levelsOf(subscription)).to.eql([60, 10, 70])
+        })
+      }
+    })
+
+    it('blame no one for a silent tree while two full peers cannot reach each other', () => {
+      const { trial, gateway, publisher, subscriber } = stage()
+      const subscription = trial.subscribe(subscriber)
+      holdUp(trial, spansFrom(gateway))
+      reportSplit(trial, gateway, 120_000)
+      trial.stream(publisher, { durationMs: 90_000, everyMs: 3000 })
+      trial.run(120_000)
+      expect(subscription.events).to.have.length(30)
+      expect(auditWarnings(subscriber)).to.eql([])
+    })
+
+    it('blame no one for an old event that looks young at a witness which is back from its disk', () => {
+      const { trial, holders, subscriber } = stage({ schema: { history: true } })
+      const [home] = homeRootsOf(trial).filter(({ log }) => log.tailed.size > 0)
+      const [{ epoch }] = home.log.segments
+      holders[0].crash()
+      trial.run(2 * DEADLINE_MS + 5000)
+      // The subscription learns of the old segment only once it is in force.
+      const hide = (heads) => heads?.filter((head) => head.epoch !== epoch)
+      trial.intercept = (message) =>
+        message.type === 'joined' ? { ...message, heads: message.heads.map(hide) } : message
+      const subscription = trial.subscribe(subscriber)
+      trial.intercept = undefined
+      const { witness, context } = holders[2].process.core
+      trial.publish(trial.peers.get('scout'))
+      trial.run(1000)
+      expect(subscription.ids).to.eql([2])
+
+      const segment = witness.logs.find(home.log.cell).log.segment(epoch)
+      segment.restoredAtMs = segment.tail.oldest.appendedMs = context.nowMs
+      trial.run(DEADLINE_MS)
+
+      expect(subscription.ids).to.eql([2, 1])
+      expect(auditWarnings(subscriber)).to.eql([])
     })
 
     it('go on for one subscription while another does not read', () => {
