@@ -220,6 +220,23 @@ describe('simulated: audits', function () {
       expect(log.segments.map(({ length }) => length)).to.eql([1 + READINGS.length])
     })
 
+    it('are signed for events that look old because they were copied from a disk', () => {
+      const { trial, publisher } = stage({ schema: { history: true } })
+      const untilMs = trial.nowMs + 2500
+      trial.intercept = (message) => {
+        if (message.question?.type === 'audit' && trial.nowMs < untilMs) return undefined
+        if (message.type !== 'copy') return message
+        const entries = message.span.entries.map((entry) => ({ ...entry, ageMs: 300_000 }))
+        return { ...message, span: { ...message.span, entries }, trim: { ...message.trim, restoredAgeMs: 0 } }
+      }
+      // The first event would keep the later ones in memory.
+      for (const { process } of trial.holdersOf(publisher).slice(1))
+        for (const log of process.core.logs.logsOf(trial.domain)) for (const each of log.tailed) log.forget(each, 1)
+      const calls = READINGS.map((reading) => trial.send(publisher, [reading]))
+      for (const call of calls) trial.wait(call)
+      expect(publisher.status().counters.recovered).to.equal(0)
+    })
+
     it('get events past a root that keeps changing its word', () => {
       const { trial, holders, publisher } = stage()
       const { core } = holders[0].process
@@ -364,6 +381,54 @@ describe('simulated: audits', function () {
         expect(kindsOf(trial.record)).not.to.include('missing')
       })
 
+      /** Heals a partition after the first of two events has left all memories, and keeps the subscriber from its trees. */
+      function outlastMemory() {
+        const { trial, publisher, subscriber } = stage({ schema: { history: true } })
+        const subscription = trial.subscribe(subscriber)
+        trial.network.partition([subscriber])
+        trial.run(10_000)
+        trial.publish(publisher, [READINGS[0]])
+        trial.run(130_000)
+        trial.publish(publisher, [READINGS[1]])
+        const release = holdUp(trial, ({ type }) => type === 'joined')
+        trial.network.heal()
+        return { trial, subscription, release }
+      }
+
+      it('wait for the history that no witness has in memory any more', () => {
+        const { trial, subscription, release } = outlastMemory()
+        trial.run(DEADLINE_MS)
+        release()
+        trial.settle()
+        expect(levelsOf(subscription)).to.eql([10, 60])
+      })
+
+      it('wait for that history no longer than the window', () => {
+        const { trial, subscription } = outlastMemory()
+        trial.run(60_000 + DEADLINE_MS)
+        expect(levelsOf(subscription)).to.eql([60])
+      })
+
+      it('take no event from before the subscription that a slow copy makes look younger', () => {
+        const { trial, holders, subscriber } = stage()
+        const publisher = trial.peers.get('scout')
+        holdUp(trial, ({ type }) => type === 'copied')
+        trial.send(publisher, [READINGS[0]])
+        trial.run(2000)
+        const subscription = trial.subscribe(subscriber)
+        trial.send(publisher, [READINGS[1]])
+        const { witness } = holders[0].process.core
+        const sift = witness.sift.bind(witness)
+        witness.sift = (span, ...more) => {
+          const entries = span.entries.map((entry) => ({ ...entry, ageMs: Math.max(0, entry.ageMs - 3000) }))
+          return sift({ ...span, entries }, ...more)
+        }
+        const testify = witness.testify.bind(witness)
+        witness.testify = (...asked) => subscription.events.length > 0 && testify(...asked)
+        trial.run(2 * DEADLINE_MS)
+        expect(levelsOf(subscription)).to.eql([60])
+      })
+
       it('let no event from before the subscription follow', () => {
         const { trial, subscriber } = stage()
         const publisher = trial.peers.get('scout')
@@ -442,6 +507,20 @@ describe('simulated: audits', function () {
       trial.run(DEADLINE_MS)
 
       expect(subscription.ids).to.eql([2, 1])
+      expect(auditWarnings(subscriber)).to.eql([])
+    })
+
+    it('blame no one for an old event that looks young at a witness which was frozen', () => {
+      const { trial, holders, subscriber } = stage()
+      const publisher = trial.peers.get('scout')
+      publisher.skewMs += 60_000
+      holders[2].pause()
+      trial.publish(publisher)
+      const subscription = trial.subscribe(subscriber)
+      trial.run(15_000)
+      holders[2].resume()
+      trial.run(DEADLINE_MS)
+      expect(subscription.ids).to.eql([2])
       expect(auditWarnings(subscriber)).to.eql([])
     })
 

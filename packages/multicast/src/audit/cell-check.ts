@@ -21,6 +21,8 @@ interface Account {
   readonly checked: Map<string, { to: number; atMs: number }>
   askedMs: number
   isAsking: boolean
+  /** When it left out entries that a reader has yet to pull from the history. */
+  holeMs: number
 }
 
 /** One witness's turn. */
@@ -80,7 +82,13 @@ export class CellCheck {
     const { nowMs, retentionMs } = this.parts.context
     for (const { witness, askedMs } of this.accounts.values())
       if (nowMs - askedMs > retentionMs) this.accounts.delete(witness)
-    const open = (witness: string): Account => ({ witness, checked: new Map(), askedMs: -1, isAsking: false })
+    const open = (witness: string): Account => ({
+      witness,
+      checked: new Map(),
+      askedMs: -1,
+      isAsking: false,
+      holeMs: -Infinity,
+    })
     // The root goes last, since it has had its say.
     const inTurn = [...witnesses.slice(1), ...witnesses.slice(0, 1)].map((each) => obtain(this.accounts, each, open))
     return inTurn.filter(({ isAsking }) => !isAsking).sort((a, b) => a.askedMs - b.askedMs)[0]
@@ -121,6 +129,7 @@ export class CellCheck {
     turn.sendsFilters = lacksFilters
     if (lacksFilters) return !hasSentFilters
     for (const stretch of stretches) {
+      this.noteHole(turn, stretch)
       const to = turn.wantsEntries
         ? this.examine(turn, stretch)
         : this.agrees(turn, stretch)
@@ -136,6 +145,13 @@ export class CellCheck {
     return hasMore
   }
 
+  /** The readers then have a window in which to catch up in order. One hole after another does not prolong it. */
+  private noteHole({ account, readers }: Turn, { epoch, from }: Stretch): void {
+    const { nowMs, retentionMs } = this.parts.context
+    if (from <= (account.checked.get(epoch)?.to ?? 0) || nowMs - account.holeMs <= retentionMs) return
+    if (readers.some((reader) => reader.awaitsHistoryBefore(epoch, from))) account.holeMs = nowMs
+  }
+
   private agrees({ readers }: Turn, stretch: Stretch): boolean {
     const tallies = readers.map(({ arrivals }) => arrivals.within(stretch))
     return equals(stretch.digest, digestOfTallies(this.parts.context.cryptography, tallies))
@@ -145,13 +161,14 @@ export class CellCheck {
   private examine(turn: Turn, { epoch, to, entries, isRestored, generation }: Stretch): number {
     const { context, schemas } = this.parts
     const { cell } = this
+    const followsHole = context.nowMs - turn.account.holeMs < context.settings.recoveryWindowMs
     for (const entry of entries) {
       const { position, ageMs } = entry
       if (!mayHavePublished(schemas.get(cell.domain), entry.batch.header)) continue
       // In a total order, an event that comes in this way is a gap.
       const batch = batchIn({ ...entry, late: true }, cell.number, epoch, context.nowMs)
       const times = { earliestMs: turn.account.askedMs - ageMs, latestMs: context.nowMs - ageMs, isRestored }
-      const exhibit = { batch, epoch, position, generation, ...times }
+      const exhibit = { batch, epoch, position, generation, followsHole, ...times }
       const verdicts = turn.readers.map((reader) => reader.onExhibit(exhibit))
       if (verdicts.includes('late') || verdicts.includes('withheld')) {
         this.supplier = turn.account

@@ -22,6 +22,8 @@ export interface Exhibit {
   readonly latestMs: number
   readonly isRestored: boolean
   readonly generation: number
+  /** Its witness has lately left out entries that it has only on its disk. */
+  readonly followsHole: boolean
 }
 
 /** When a filter came into force, and how long the segments then were. */
@@ -79,12 +81,13 @@ export class Claims {
    * A witness has supplied a later event of its publisher, and promise 1 does not cover this one: it was published before
    * the subscription began, or under a filter that it does not match. Its reader comes to it only now.
    */
-  forgoes({ source, header, provenance }: Batch, { place, data }: BatchEvent, isAgeSure: boolean): boolean {
-    const later = this.fetched?.get(source)
-    if (later === undefined || header.first + place >= later.sequence || data === undefined) return false
-    const takenMs = isAgeSure ? provenance?.takenMs : undefined
+  forgoes(batch: Batch, event: BatchEvent, isAgeSure: boolean): boolean {
+    const { data } = event
+    const overtakenMs = this.overtakenMs(batch, event)
+    if (overtakenMs === undefined || data === undefined) return false
+    const takenMs = isAgeSure ? batch.provenance?.takenMs : undefined
     const appendedByMs = takenMs === undefined ? Infinity : takenMs + 1 + DRIFT * (this.context.nowMs - takenMs)
-    const publishedByMs = Math.min(later.atMs, appendedByMs)
+    const publishedByMs = Math.min(overtakenMs, appendedByMs)
     if (publishedByMs < this.beganMs && !this.startsInPast) return true
     const inForce = this.claims.findLastIndex(({ start }) => start !== undefined && start.atMs <= publishedByMs)
     return this.claims.slice(Math.max(0, inForce)).some(({ filter }) => !filter.matches(data))
@@ -92,15 +95,32 @@ export class Claims {
 
   /**
    * Promise 1: it was appended once a filter was in force, and matches that and all later ones. If the entry `hasCome`
-   * and was judged too old, that stands unless it is clearly younger.
+   * and was judged too old, or a later event was fetched past it, that stands unless it is clearly younger.
    */
-  covers(exhibit: Exhibit, { data }: BatchEvent, hasCome: boolean): boolean {
+  covers(exhibit: Exhibit, event: BatchEvent, hasCome: boolean): boolean {
+    const { data } = event
+    const marginMs = hasCome || this.overtakenMs(exhibit.batch, event) !== undefined ? SLOW_COPY_MS : 0
     for (const { filter, start } of this.claims.toReversed()) {
       if (data === undefined || !filter.matches(data)) return false
-      if (start === undefined || exhibit.latestMs < start.atMs + (hasCome ? SLOW_COPY_MS : 0)) continue
+      if (start === undefined || exhibit.latestMs < start.atMs + marginMs) continue
       if (follows(exhibit, start)) return true
     }
     return false
+  }
+
+  /** The root had it before a filter began, by its word. A witness that was frozen meanwhile takes it for younger. */
+  mayPrecede({ epoch, position, latestMs }: Exhibit): boolean {
+    const { recoveryWindowMs } = this.context.settings
+    return this.claims.some(
+      ({ start }) =>
+        start !== undefined && position < (start.lengths.get(epoch) ?? 0) && latestMs < start.atMs + recoveryWindowMs,
+    )
+  }
+
+  /** When a witness supplied a later event of the same publisher, if one has. */
+  overtakenMs({ source, header }: Batch, { place }: BatchEvent): number | undefined {
+    const later = this.fetched?.get(source)
+    return later !== undefined && header.first + place < later.sequence ? later.atMs : undefined
   }
 }
 

@@ -65,6 +65,11 @@ export class ReaderCheck {
     this.spell.toMs = nowMs
   }
 
+  /** Whether a pull may yet bring it entries of the segment from before this position. */
+  awaitsHistoryBefore(epoch: string, position: number): boolean {
+    return this.feed.keepsHistory && this.reader.cursor?.hasRead(epoch, position - 1) === false
+  }
+
   noteInStep(): void {
     this.inStepMs = this.context.nowMs
   }
@@ -89,14 +94,16 @@ export class ReaderCheck {
     // A witness that lies about an entry's age must not keep the others from showing it.
     if (this.claimants.every(({ subscription }) => hasAll(subscription, batch))) this.note(batch, this.tallyOf(batch))
     if (shares.length === 0) return 'had'
-    if (isPassed) return wasDue(exhibit, cursor.find(epoch)) ? 'withheld' : 'late'
+    const isSure = shares.some(([{ claims }]) => !claims.mayPrecede(exhibit))
+    if (isPassed) return isSure && wasDue(exhibit, cursor.find(epoch)) ? 'withheld' : 'late'
     if (this.suspicions.isNetworkSplit) this.starvedSinceMs = undefined
     return nowMs - (this.starvedSinceMs ??= nowMs) > settings.recoveryWindowMs ? 'withheld' : 'late'
   }
 
   /** A tree has had time to find its way around a silent peer. After a split or merge, other logs may have to go first. */
-  private isOverdue({ latestMs, generation }: Exhibit): boolean {
+  private isOverdue({ latestMs, generation, followsHole }: Exhibit): boolean {
     const { feed } = this
+    if (followsHole) return false
     const { nowMs, settings } = this.context
     const home = feed.readers[this.reader.cell.number % HOME_CELLS]
     const isAhead = generation > ((home && feed.positionOf(home)?.generation) ?? 0)
@@ -115,7 +122,11 @@ export class ReaderCheck {
       const { feed, outlet, filter, terms } = subscription
       // What is not owed, but would come with the reader's next pull, must not be overtaken.
       const wouldCome = !isPassed && !exhibit.isRestored && exhibit.latestMs >= terms.startedMs
-      const isComing = ({ data }: BatchEvent): boolean => wouldCome && data !== undefined && filter.matches(data)
+      const isComing = (event: BatchEvent): boolean =>
+        wouldCome &&
+        event.data !== undefined &&
+        filter.matches(event.data) &&
+        claims.overtakenMs(batch, event) === undefined
       const owed = batch.events
         .filter((event) => outlet.lacks(batch, event) && (isComing(event) || claims.covers(exhibit, event, hasCome)))
         .filter((event) => !claims.forgoes(batch, event, !exhibit.isRestored))

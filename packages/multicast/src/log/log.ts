@@ -286,7 +286,8 @@ export class Log {
   forget(segment: Segment, to: number): void {
     const { nowMs, settings } = this.context
     for (const { id, position, appendedMs, expiresMs, bytes } of segment.tail.cut(to)) {
-      const staysKnown = this.archive !== undefined && nowMs - appendedMs < settings.acknowledgeTimeoutMs
+      const staysKnown =
+        this.archive !== undefined && nowMs - Math.max(appendedMs, segment.restoredAtMs) < settings.acknowledgeTimeoutMs
       this.resends.forgetRecent(id, segment, position, staysKnown)
       this.account(-ENTRY_OVERHEAD_BYTES - bytes.length)
       if (this.archive === undefined && expiresMs > nowMs) segment.noteTrim(position + 1, appendedMs, nowMs)
