@@ -51,6 +51,16 @@ function holdUp(trial, isHeldUp) {
   }
 }
 
+/** Cuts `subscriber` off while `meanwhile` runs, and then keeps it from its trees. Returns what lets it in, to pull the rest. */
+function keepFromTrees(trial, subscriber, meanwhile) {
+  trial.network.partition([subscriber])
+  trial.run(10_000)
+  meanwhile()
+  const release = holdUp(trial, ({ type }) => type === 'joined')
+  trial.network.heal()
+  return release
+}
+
 const spansFrom = (parent) => (message, sender) => sender === parent && /^(span|progress|joined)$/.test(message.type)
 const levelsOf = ({ events }) => events.map(({ data }) => data.level)
 
@@ -368,11 +378,9 @@ describe('simulated: audits', function () {
         const { trial, full, publisher, subscriber } = stage()
         const subscription = trial.subscribe(subscriber)
         for (const { process } of full) process.core.context.settings.maxLogBytes = 3000
-        trial.network.partition([subscriber])
-        trial.run(10_000)
-        for (let count = 0; count < 20; count++) trial.publish(publisher)
-        const release = holdUp(trial, ({ type }) => type === 'joined')
-        trial.network.heal()
+        const release = keepFromTrees(trial, subscriber, () => {
+          for (let count = 0; count < 20; count++) trial.publish(publisher)
+        })
         trial.until(() => subscription.events.length > 0)
         expect(subscription.gaps).to.eql([])
         release()
@@ -385,13 +393,11 @@ describe('simulated: audits', function () {
       function outlastMemory() {
         const { trial, publisher, subscriber } = stage({ schema: { history: true } })
         const subscription = trial.subscribe(subscriber)
-        trial.network.partition([subscriber])
-        trial.run(10_000)
-        trial.publish(publisher, [READINGS[0]])
-        trial.run(130_000)
-        trial.publish(publisher, [READINGS[1]])
-        const release = holdUp(trial, ({ type }) => type === 'joined')
-        trial.network.heal()
+        const release = keepFromTrees(trial, subscriber, () => {
+          trial.publish(publisher, [READINGS[0]])
+          trial.run(130_000)
+          trial.publish(publisher, [READINGS[1]])
+        })
         return { trial, subscription, release }
       }
 
@@ -407,6 +413,20 @@ describe('simulated: audits', function () {
         const { trial, subscription } = outlastMemory()
         trial.run(60_000 + DEADLINE_MS)
         expect(levelsOf(subscription)).to.eql([60])
+      })
+
+      it('wait no longer for witnesses whose memory keeps overflowing', () => {
+        const { trial, full, publisher, subscriber } = stage({ schema: { history: true } })
+        const subscription = trial.subscribe(subscriber)
+        for (const { witness } of full.map(({ process }) => process.core)) {
+          witness.startIn = ({ tail, length }) => tail.since(witness.context.nowMs - 9000)[0]?.position ?? length
+        }
+        keepFromTrees(trial, subscriber, () => {
+          trial.stream(publisher, { durationMs: 120_000, everyMs: 1000 })
+          trial.run(15_000)
+        })
+        trial.run(60_000 + DEADLINE_MS)
+        expect(subscription.events).not.to.be.empty
       })
 
       it('take no event from before the subscription that a slow copy makes look younger', () => {
@@ -429,19 +449,56 @@ describe('simulated: audits', function () {
         expect(levelsOf(subscription)).to.eql([60])
       })
 
-      it('let no event from before the subscription follow', () => {
-        const { trial, subscriber } = stage()
+      /** The subscription begins between two events that the root cannot confirm, until a witness has supplied the second. */
+      function beginBetween({ options, corrupt = () => undefined } = {}) {
+        const { trial, full, subscriber } = stage({ schema: { history: true } })
         const publisher = trial.peers.get('scout')
+        for (const { process } of full) corrupt(process.core)
         const release = holdUp(trial, ({ type }) => type === 'copied')
         trial.send(publisher, [READINGS[0]])
         trial.run(2000)
-        const subscription = trial.subscribe(subscriber)
+        const subscription = trial.subscribe(subscriber, where.anything, options)
         trial.send(publisher, [READINGS[1]])
-        trial.until(() => subscription.events.length > 0)
+        trial.until(() => levelsOf(subscription).includes(60))
         release()
         trial.publish(publisher, [READINGS[2]])
+        trial.run(DEADLINE_MS)
+        return levelsOf(subscription)
+      }
+      const options = { replay: { type: 'since', sinceMs: 0 } }
+
+      it('let no event from before the subscription follow', () => {
+        expect(beginBetween()).to.eql([60, 70])
+      })
+
+      it('bring such an event in order to a subscription that starts in the past', () => {
+        expect(beginBetween({ options })).to.eql([50, 10, 60, 70])
+      })
+
+      it('bring it late to that subscription if the witnesses leave it out', () => {
+        const corrupt = ({ witness }) => {
+          const sift = witness.sift.bind(witness)
+          witness.sift = (span, ...more) =>
+            sift({ ...span, entries: span.entries.filter(({ position }) => position !== 1) }, ...more)
+        }
+        expect(beginBetween({ options, corrupt })).to.eql([50, 60, 10, 70])
+      })
+
+      it('let no earlier event follow that only a new filter matches, though its age is in doubt', () => {
+        const { trial, publisher, subscriber } = stage()
+        const subscription = trial.subscribe(subscriber, where.levelAbove(50))
+        const release = keepFromTrees(trial, subscriber, () => trial.publish(publisher, READINGS.slice(0, 2)))
+        trial.until(() => subscription.events.length === 1)
+        release()
+        trial.intercept = (message) => {
+          const { answer } = message
+          if (answer?.type !== 'page') return message
+          return { ...message, answer: { ...answer, trim: { ...answer.trim, restoredAgeMs: 1 } } }
+        }
+        trial.wait(subscription.setFilter(where.anything))
+        trial.publish(publisher, [READINGS[3]])
         trial.settle()
-        expect(levelsOf(subscription)).to.eql([60, 70])
+        expect(levelsOf(subscription)).to.eql([60, 20])
       })
 
       for (const [name, trim] of Object.entries({
@@ -449,7 +506,7 @@ describe('simulated: audits', function () {
         'a restarted root too': { restoredAgeMs: 1 },
       })) {
         it(`lose no event that ${name} makes out to be older than the subscription`, () => {
-          const { trial, full, gateway, publisher, subscriber } = stage()
+          const { trial, full, publisher, subscriber } = stage()
           const subscription = trial.subscribe(subscriber)
           const backdate = (span) => ({
             ...span,
@@ -459,9 +516,11 @@ describe('simulated: audits', function () {
             const sift = witness.sift.bind(witness)
             witness.sift = (span, ...more) => sift(backdate(span), ...more)
           }
-          holdUp(trial, spansFrom(gateway))
-          for (const reading of READINGS.slice(0, 2)) trial.publish(publisher, [reading])
+          const release = keepFromTrees(trial, subscriber, () => {
+            for (const reading of READINGS.slice(0, 2)) trial.publish(publisher, [reading])
+          })
           trial.until(() => subscription.events.length > 0)
+          release()
           trial.intercept = (message) => {
             const { answer } = message
             if (answer?.type !== 'page' || trim === undefined) return message

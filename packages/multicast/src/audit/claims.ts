@@ -43,7 +43,7 @@ export class Claims {
   constructor(
     private readonly context: Context,
     /** It is also owed events from before it began. */
-    private readonly startsInPast: boolean,
+    readonly startsInPast: boolean,
   ) {}
 
   /** When the first of them came into force. */

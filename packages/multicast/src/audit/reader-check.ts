@@ -117,11 +117,13 @@ export class ReaderCheck {
     const noted = this.arrivals.at(epoch, position)
     // A liar may have shown another batch in its place, or only a part of it.
     const hasCome = noted !== undefined && (noted === PASSED_OVER || noted === this.tallyOf(batch))
+    const isLive = position >= (this.reader.cursor?.find(epoch)?.liveFrom ?? Infinity)
     return this.claimants.flatMap((claimant): [Claimant, Batch][] => {
       const { subscription, claims } = claimant
       const { feed, outlet, filter, terms } = subscription
       // What is not owed, but would come with the reader's next pull, must not be overtaken.
-      const wouldCome = !isPassed && !exhibit.isRestored && exhibit.latestMs >= terms.startedMs
+      const isWanted = exhibit.latestMs >= terms.startedMs || (claims.startsInPast && isLive)
+      const wouldCome = !isPassed && !exhibit.isRestored && isWanted
       const isComing = (event: BatchEvent): boolean =>
         wouldCome &&
         event.data !== undefined &&
