@@ -450,14 +450,15 @@ describe('simulated: audits', function () {
       })
 
       /** The subscription begins between two events that the root cannot confirm, until a witness has supplied the second. */
-      function beginBetween({ options, corrupt = () => undefined } = {}) {
+      function beginBetween({ replays = false, corrupt = () => undefined } = {}) {
         const { trial, full, subscriber } = stage({ schema: { history: true } })
         const publisher = trial.peers.get('scout')
         for (const { process } of full) corrupt(process.core)
         const release = holdUp(trial, ({ type }) => type === 'copied')
         trial.send(publisher, [READINGS[0]])
         trial.run(2000)
-        const subscription = trial.subscribe(subscriber, where.anything, options)
+        const replay = replays ? { type: 'since', sinceMs: subscriber.process.wallMs } : undefined
+        const subscription = trial.subscribe(subscriber, where.anything, { replay })
         trial.send(publisher, [READINGS[1]])
         trial.until(() => levelsOf(subscription).includes(60))
         release()
@@ -465,14 +466,13 @@ describe('simulated: audits', function () {
         trial.run(DEADLINE_MS)
         return levelsOf(subscription)
       }
-      const options = { replay: { type: 'since', sinceMs: 0 } }
 
       it('let no event from before the subscription follow', () => {
         expect(beginBetween()).to.eql([60, 70])
       })
 
       it('bring such an event in order to a subscription that starts in the past', () => {
-        expect(beginBetween({ options })).to.eql([50, 10, 60, 70])
+        expect(beginBetween({ replays: true })).to.eql([10, 60, 70])
       })
 
       it('bring it late to that subscription if the witnesses leave it out', () => {
@@ -481,7 +481,19 @@ describe('simulated: audits', function () {
           witness.sift = (span, ...more) =>
             sift({ ...span, entries: span.entries.filter(({ position }) => position !== 1) }, ...more)
         }
-        expect(beginBetween({ options, corrupt })).to.eql([50, 60, 10, 70])
+        expect(beginBetween({ replays: true, corrupt })).to.eql([60, 10, 70])
+      })
+
+      it('bring the stored events of a replay first, while the root lacks their segment', () => {
+        const { trial, publisher, subscriber } = stage({ schema: { history: true } })
+        trial.intercept = (message) => {
+          if (message.type === 'joined') return { ...message, heads: message.heads.map((heads) => heads && []) }
+          return /^(span|progress)$/.test(message.type) ? undefined : message
+        }
+        const subscription = trial.subscribe(subscriber, where.anything, { replay: { type: 'since', sinceMs: 0 } })
+        trial.publish(publisher, [READINGS[0]])
+        trial.until(() => levelsOf(subscription).includes(10))
+        expect(levelsOf(subscription)).to.eql([50, 10])
       })
 
       it('let no earlier event follow that only a new filter matches, though its age is in doubt', () => {

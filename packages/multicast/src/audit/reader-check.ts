@@ -122,8 +122,9 @@ export class ReaderCheck {
       const { subscription, claims } = claimant
       const { feed, outlet, filter, terms } = subscription
       // What is not owed, but would come with the reader's next pull, must not be overtaken.
-      const isWanted = exhibit.latestMs >= terms.startedMs || (claims.startsInPast && isLive)
-      const wouldCome = !isPassed && !exhibit.isRestored && isWanted
+      const isNew = !exhibit.isRestored && exhibit.latestMs >= terms.startedMs
+      const isReplayed = claims.startsInPast && (isLive || batch.header.timeMs >= (terms.sinceMs ?? terms.startedAtMs))
+      const wouldCome = !isPassed && (isNew || isReplayed)
       const isComing = (event: BatchEvent): boolean =>
         wouldCome &&
         event.data !== undefined &&
