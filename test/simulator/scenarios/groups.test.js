@@ -2,6 +2,7 @@ import { expect } from 'chai'
 import { signerOf, where } from '../domain.js'
 import { Trial } from '../trial.js'
 import { Workshop } from '../workshop.js'
+import { homeRootsOf } from '../world/splits.js'
 import { restart } from './stage.js'
 import { holdersIn, withAndWithout, workStage } from './work-stage.js'
 
@@ -53,6 +54,23 @@ describe('simulated: groups', () => {
     trial.until(() => steady.jobs.length === 49, { withinMs: 4000 })
 
     expect(steady.jobs.map(({ attempt }) => attempt)).to.eql(Array(49).fill(1))
+  })
+
+  it('loads a job again from its late entry, though readers are by now given only the resend', () => {
+    const { trial, shop, light } = workStage({ wire: 'encoded', schema: { order: 'total' } })
+    const victim = trial.wait(shop.consume(light[1], { handle: keep, ackTimeoutMs: 3_600_000 }))
+    shop.publish(light[0])
+    trial.until(() => victim.jobs.length === 1)
+    const [{ log, root }] = homeRootsOf(trial)
+    const [{ epoch, tail }] = log.segments
+    root.appender.finish()
+    root.appender.append(log.batchOf([...tail.entriesFrom(0)][0])).segment.follows = { epoch, length: 0 }
+    trial.run(3000)
+    const heir = trial.wait(shop.consume(light[2]))
+    light[1].crash()
+    trial.run(5000)
+
+    expect(numbersOf(heir.jobs)).to.eql([1])
   })
 
   it("moves a dead member's jobs on as soon as its link dies", () => {

@@ -73,6 +73,8 @@ export class JobLoader {
       maxAgeMs: ANY_AGE_MS,
       sinceMs: undefined,
       latestOnly: false,
+      // A job is known by the place where it was first read.
+      withTwins: true,
     } as const
     this.requests.ask(cellAt(this.domain, HOME_INDEX, first.spot.home), pull, (answer) => {
       if (this.isClosed) return

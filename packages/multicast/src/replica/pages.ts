@@ -24,7 +24,7 @@ export function readPage(
   asker: Link | undefined,
   respond: Respond,
 ): void {
-  const { epoch, from, filter, sinceMs, latestOnly } = pull
+  const { epoch, from, filter, sinceMs, latestOnly, withTwins = false } = pull
   const segment = source?.log.segment(epoch)
   const to = Math.min(pull.to, source?.length ?? 0)
   if (source === undefined || segment === undefined || from >= to)
@@ -37,7 +37,7 @@ export function readPage(
     const ageMs = context.nowMs - entry.appendedMs
     // A reader of the latest values needs an expired one, or an older value would take its place.
     if (ageMs >= (batch.header.ttlMs ?? Infinity) && !latestOnly) return undefined
-    if (segment.repeats?.has(entry.position) === true && ageMs < maxAgeMs && !latestOnly) return undefined
+    if (segment.repeats?.has(entry.position) === true && ageMs < maxAgeMs && !latestOnly && !withTwins) return undefined
     if (ageMs < maxAgeMs) return batch
     if (batch.header.timeMs < (sinceMs ?? Infinity)) return undefined
     if (latestOnly && log.keepsLatest) return log.latestOf(segment, entry.position, batch)
@@ -58,7 +58,7 @@ export function readPage(
   charge(context, asker, WIRE_LIMITS.batchBytes)
   log.read(segment, { from, to, maxBytes, pick, latestOnly, skips }, ({ span, trim, scannedBytes }) => {
     charge(context, asker, scannedBytes * costFactor - WIRE_LIMITS.batchBytes)
-    const shown = order.show(span)
+    const shown = withTwins ? span : order.show(span)
     respond(shown === undefined ? RETRY_BUSY : { type: 'page', span: shown, trim })
   })
 }

@@ -171,6 +171,7 @@ export type Question =
       sinceMs: number | undefined
       latestOnly: boolean
       elapsedMs?: number | undefined
+      withTwins?: boolean | undefined
     }
   /** The newest heads, or those `from` an epoch on. With `keyIndex`, also whether a home log is fed to those key cells. */
   | { type: 'survey'; from?: string | undefined; keyIndex?: string | undefined }
