@@ -684,6 +684,22 @@ describe('simulated: audits', function () {
     expect(auditWarnings(publisher)).to.eql([])
   })
 
+  it('does not take the fourth closest peer for a holder, while a holder that the publisher has lost is silent', () => {
+    const { trial, full, holders } = stage({ peers: 4 })
+    const [root, second, third] = holders
+    const spare = full.find((peer) => !holders.includes(peer))
+    const writer = trial.join({ name: 'writer', signer: 'publisher', light: true, settings: { audit: true } })
+    trial.open([writer])
+    trial.publish(writer)
+    const { auditor, overlay } = writer.process.core
+    const [panel] = auditor.panels.values()
+    Object.assign(panel.find(third.name), { isProven: false, informants: [root.name] })
+    const isKnown = () => [second, spare].map(({ name }) => panel.isRankKnown(name))
+    expect(isKnown()).to.eql([true, true])
+    overlay.book.lose({ peer: third.name, addresses: [] }, false)
+    expect(isKnown()).to.eql([true, false])
+  })
+
   it('blames no one for a crash of the root, or for a partition', () => {
     const { trial, full, holders, publisher, subscriber } = stage()
     trial.subscribe(subscriber)

@@ -107,7 +107,10 @@ export class Panel {
 
   /** A closer peer that is silent may be the root or a holder, and then `witness` has another role than it seems to. */
   isRankKnown(witness: string): boolean {
-    return this.credible.find(({ peer, isProven }) => peer === witness || !isProven)?.peer === witness
+    const { credible } = this
+    const mayHold = (member: Member): boolean =>
+      credible.includes(member) || this.parts.overlay.book.lost.get(member.peer)?.gone === false
+    return this.members.filter(mayHold).find(({ peer, isProven }) => peer === witness || !isProven)?.peer === witness
   }
 
   /** Whether `witness` has said that it has a link to `peer`. */
