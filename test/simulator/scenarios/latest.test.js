@@ -84,6 +84,25 @@ describe('simulated: latest values in key cells', () => {
     }
   })
 
+  it('gives each key of a batch no more lead than it needs', () => {
+    const archive = new Archive(HISTORY, { peers: 4 })
+    const [west, east] = [archive.full.slice(0, 2), archive.full.slice(2)]
+    const [one, ahead, fast] = [{}, { skewMs: 1000 }, FAST].map((how) => archive.client({ bootstrap: west, ...how }))
+    const other = archive.client({ bootstrap: east })
+    const sameCell = range(100).find((key) => hashText(`${key}`) % 8 === hashText('"a"') % 8)
+    archive.network.partition([...west, one, ahead, fast])
+    archive.run(MINUTE_MS + 10_000)
+    write(archive, fast, 'a')
+    write(archive, ahead, sameCell)
+    archive.publish([{ key: 'a' }, { key: sameCell }], one)
+    archive.run(5000)
+    write(archive, other, sameCell)
+    archive.network.heal()
+    archive.run(30_000)
+
+    expect(latestIds(archive)).to.eql([2, 4])
+  })
+
   /** Only one of the batch's two events needs a stamp, so its key cell has it in two parts. */
   function resendAfterLaterWrite(meanwhile) {
     const archive = new Archive(HISTORY, { peers: 8 })

@@ -59,7 +59,7 @@ export class Resends {
     return this.recent.get(idOf(batch)) ?? this.findStored(batch) ?? this.findNewest(batch)
   }
 
-  /** A key cell keeps the events that needed a stamp in an entry apart, so `find` knows neither part by the whole. */
+  /** A key cell keeps the events that needed a stamp in entries apart, so `find` knows no part by the whole. */
   hasStampedPartOf({ source, header, length: whole }: Named): boolean {
     if ((this.newestOf(source)?.first ?? -1) < header.first) return false
     for (let length = 1; length < whole; length++)

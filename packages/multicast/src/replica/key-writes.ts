@@ -1,4 +1,4 @@
-import { LIMITS } from '@siftcast/schema'
+import { LIMITS, obtain } from '@siftcast/schema'
 import type { Batch } from '../model/batch.js'
 import type { BatchEvent } from '../model/event.js'
 import { compareRanks, rankOf, type Rank } from '../model/write-order.js'
@@ -16,26 +16,23 @@ export function isLive({ batch, live }: KeyWrite, wallMs: number): boolean {
 
 /**
  * What a key cell appends for a write: only the events that win. A live one wins over all but a later event of its own
- * run, with the least stamp that it needs. Those that need none stay apart, so that across a partition their time decides.
+ * run, with the least stamp that it needs. Events share an entry only if they need the same, so that across a partition
+ * none has a lead from another's key.
  */
 export function winnersOf(batch: Batch, live: boolean, standingOf: StandingOf): { batch: Batch; stamp?: number }[] {
   const rank = rankOf(batch)
   const plain: BatchEvent[] = []
-  const raised: BatchEvent[] = []
-  let stamp = rank.stamp
+  const raised = new Map<number, BatchEvent[]>()
   for (const event of batch.events) {
     const standing = standingOf(event)
     if (standing === null) continue
     if (standing?.source === rank.source && standing.first >= rank.first) continue
     if (standing === undefined || compareRanks(rank, standing) > 0) plain.push(event)
-    else if (live) {
-      raised.push(event)
-      stamp = Math.max(stamp, stampOver(standing, rank))
-    }
+    else if (live) obtain(raised, stampOver(standing, rank), () => []).push(event)
   }
   return [
     ...(plain.length > 0 ? [{ batch: batch.subset(plain) }] : []),
-    ...(raised.length > 0 ? [{ batch: batch.subset(raised), stamp }] : []),
+    ...Array.from(raised, ([stamp, events]) => ({ batch: batch.subset(events), stamp })),
   ]
 }
 
