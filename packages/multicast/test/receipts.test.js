@@ -10,8 +10,8 @@ const HELD = { type: 'held', subscribers: true }
  * A publisher whose batches go again until they are held. The root has answered by the hop `proven`, and any other way is
  * `drawn`. `answer` and `holds` stand for the network, and may be replaced.
  */
-function stage({ answer = () => HELD, holds = () => true }) {
-  const staged = { answer, holds, ways: [], hop: 'usual' }
+function stage({ answer = () => HELD, holds = () => true, ...ofPanel }) {
+  const staged = { answer, holds, ways: [], hop: 'usual', suspects: [] }
   let timers = []
   const after = (_, ms, act) => timers.push({ atMs: context.nowMs + ms, act })
   const onceAfter = (name, ms, act) => timers.some((timer) => timer.act === act) || after(name, ms, act)
@@ -34,6 +34,7 @@ function stage({ answer = () => HELD, holds = () => true }) {
     isLinked: () => false,
     ask: (witness, { batches }, done) =>
       after('ask', 0, () => done({ receipts: batches.map(() => Number(staged.holds(witness))) })),
+    ...ofPanel,
   }
   const detours = {
     to: () => undefined,
@@ -44,7 +45,7 @@ function stage({ answer = () => HELD, holds = () => true }) {
     const answered = staged.answer()
     if (answered !== undefined) after('answer', 0, () => respond(answered))
   }
-  const suspicions = { isNews: () => false }
+  const suspicions = { isNews: () => true, name: (_finding, suspect) => staged.suspects.push(suspect) }
   const parts = { context, detours, suspicions, schemas: new Map(), requests: { askVia }, panelOf: () => panel }
   const receipts = new Receipts(parts, cellAt('readings', HOME_INDEX, 0))
   let first = 0
@@ -59,6 +60,7 @@ function stage({ answer = () => HELD, holds = () => true }) {
       send()
       return call
     },
+    context,
     until(condition) {
       for (const untilMs = context.nowMs + 120_000; !condition(); context.nowMs += STEP_MS) {
         expect(context.nowMs).to.be.below(untilMs)
@@ -124,5 +126,19 @@ describe('receipts: the way by which the root has answered', () => {
     const [one, two, three] = staged.ways.map(({ atMs }) => atMs)
     expect(two - one).to.be.closeTo(3000, 200)
     expect(three - two).to.be.closeTo(12_000, 200)
+  })
+})
+
+describe('receipts: a root that alone signs for a batch', () => {
+  function suspectsWhen(isRankKnown) {
+    const staged = stage({ holds: (witness) => witness === 'root', isWhole: true, isLinked: () => true, isRankKnown })
+    staged.publish()
+    staged.until(() => staged.context.counters.recovered > 0)
+    return staged.suspects
+  }
+
+  it('is named, unless a silent peer may be its holder in place of those that deny', () => {
+    expect(suspectsWhen(() => true)).to.eql(['the root root'])
+    expect(suspectsWhen((witness) => witness !== 'spare')).to.eql([])
   })
 })

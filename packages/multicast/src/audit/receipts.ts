@@ -233,7 +233,8 @@ export class Receipts {
     const isAlone = others.length > 1 && panel.isWhole && others.every((peer) => deniesFor(peer, ALONE_MS))
     const rootInsists = keepsSaying(root, true, ALONE_MS)
     if (rootInsists && isAlone) {
-      this.move('no other holder has them', `the root ${root}`)
+      const areAllKnown = others.every((peer) => panel.isRankKnown(peer))
+      this.move('no other holder has them', areAllKnown ? `the root ${root}` : undefined)
     } else if (rootInsists && denier !== undefined) {
       if (panel.isRankKnown(denier))
         this.move(`their holder ${denier} lacks them`, `${denier}, or else the root ${root}`)
