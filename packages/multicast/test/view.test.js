@@ -19,3 +19,14 @@ describe("a view's estimate of the network", () => {
     expect(viewWith([4, 4, 4, 4, 4, 4, 8, 4, 2, 1]).networkSize).to.equal(1024)
   })
 })
+
+describe('whether a view has all peers', () => {
+  it('is so while no bucket is full', () => {
+    expect(viewWith([7, 4, 2, 1]).hasAllPeers).to.equal(true)
+    expect(viewWith([8, 4, 2, 1]).hasAllPeers).to.equal(false)
+  })
+
+  it('is not so where far buckets are kept narrow', () => {
+    expect(viewWith([6, 7, 6, 6, 5, 4, 3, 3]).hasAllPeers).to.equal(false)
+  })
+})

@@ -34,9 +34,9 @@ export class View {
     return Math.max(this.size + 1, 2 ** from * (1 + this.buckets.slice(from).flat().length))
   }
 
-  /** No bucket is full, so it has a link to every full peer that it can reach. */
+  /** No bucket is full or kept narrow, so it has a link to every full peer that it can reach. */
   get hasAllPeers(): boolean {
-    return this.buckets.every(({ length }) => length < this.context.settings.bucketSize)
+    return !this.isNarrow && this.buckets.every(({ length }) => length < this.context.settings.bucketSize)
   }
 
   /** The last bucket with a peer in it, or -1. */
