@@ -124,6 +124,25 @@ describe('simulated: a total order', () => {
     expect(shop.check(light[0])).to.eql([])
   })
 
+  it('is the same for subscribers that begin between an entry and its repeat for a new holder', () => {
+    const { trial, shop, full, light } = chatter({ durationMs: 5000, settings: { minBacklogBytes: 2000 } })
+    shop.isCalm = false
+    trial.run(3000)
+    const holders = holdersIn(trial, 'home')
+    const [{ log }] = homeRootsOf(trial)
+    const user = light.find((_, at) => !holders.includes(full[at]))
+    for (let step = 0; step < 30; step++) {
+      if (step === 10) holders[1].crash()
+      shop.subscribe(user)
+      trial.run(10)
+    }
+    trial.run(3000)
+    const names = log.segments.flatMap(({ tail }) => [...tail.entriesFrom(0)].map(({ bytes }) => String(bytes)))
+
+    expect(new Set(names).size).to.be.below(names.length)
+    expect(shop.check(user)).to.eql([])
+  })
+
   it('fetches a log with many late segments, though it learns of their resends one at a time', () => {
     const staged = chatter({ durationMs: 100 })
     const { trial, shop } = staged

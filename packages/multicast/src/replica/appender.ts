@@ -123,14 +123,10 @@ export class Appender {
     return true
   }
 
-  /**
-   * Live readers are not given it: one that began after the original would get it out of order. In a total order they are,
-   * since the original may turn out late, and is then left out in favour of this.
-   */
+  /** Live readers are not given it: one that began after the original would get it out of order. */
   repeat(batch: Batch, { appendedMs, stamp }: EntryPlace): EntryPlace {
     const entry = this.append(batch, { ageMs: this.context.nowMs - appendedMs, stamp })
-    if (!this.log.isTotallyOrdered)
-      entry.segment.repeats = (entry.segment.repeats ?? new Set<number>()).add(entry.position)
+    entry.segment.repeats = (entry.segment.repeats ?? new Set<number>()).add(entry.position)
     return entry
   }
 

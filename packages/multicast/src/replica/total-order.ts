@@ -1,3 +1,4 @@
+import { obtain } from '@siftcast/schema'
 import { run, wait, type Steps } from '../base/steps.js'
 import type { Log } from '../log/log.js'
 import type { Page } from '../log/reading.js'
@@ -7,7 +8,7 @@ import { nameOfBatch, type Batch } from '../model/batch.js'
 import { lengthUpTo, type LogEnd } from '../model/epoch.js'
 import { MAX_SET_BACK_MS, timeAt, TURNS_PER_MS } from '../model/place.js'
 import type { Context } from '../runtime/context.js'
-import type { Span } from '../wire/messages.js'
+import type { Entry, Span } from '../wire/messages.js'
 import type { HolderSet } from './holder-set.js'
 
 /** A publisher sends a batch again within half of this. */
@@ -18,9 +19,15 @@ const SEARCHED_BYTES = 16 * 1024 * 1024
 /** A search is made again after so long out of use, or so long after it ended if the log has since been given more. */
 const SEARCH_LIFE_MS = 10_000
 
+/** A batch in a later segment, which follows so many entries of the late one. */
+interface Twin {
+  turn: number | undefined
+  follows: number
+}
+
 interface Search {
-  /** The names of the batches that later segments hold. */
-  resent: Set<string> | undefined
+  /** What later segments hold, by the names of the batches. */
+  resent: Map<string, Twin[]> | undefined
   endedMs: number
   usedMs: number
 }
@@ -88,7 +95,8 @@ export class TotalOrder {
     if (resent === undefined) return undefined
     const entries = span.entries.flatMap((entry) => {
       if (entry.position < ordered) return entry
-      return resent.has(nameOfBatch(entry.batch)) ? [] : { ...entry, late: true }
+      const twins = resent.get(nameOfBatch(entry.batch)) ?? []
+      return twins.some((twin) => !isRepeatOf(entry, twin)) ? [] : { ...entry, late: true }
     })
     return { ...span, entries }
   }
@@ -110,7 +118,7 @@ export class TotalOrder {
     return Math.floor(Math.min(lastMs, this.context.wallMs + MAX_SET_BACK_MS) + 1) * TURNS_PER_MS
   }
 
-  private resentOf(segment: Segment): Set<string> | undefined {
+  private resentOf(segment: Segment): Search['resent'] {
     const { nowMs } = this.context
     let search = this.searches.get(segment)
     if (search === undefined || this.isStale(search)) {
@@ -131,15 +139,17 @@ export class TotalOrder {
     const { context, log } = this
     const waitMs = Math.max(this.sinceMs, log.absorbedMs) + RESEND_PATIENCE_MS - context.nowMs
     yield* wait((done) => context.after('awaitResends', Math.max(0, waitMs), done))
-    const resent = new Set<string>()
+    const resent = new Map<string, Twin[]>()
     for (const segment of log.segments.filter(({ epoch }) => epoch > late.epoch).slice(0, SEARCHED_SEGMENTS)) {
       // A resend that a crash could take back is no substitute.
       const to = this.holders.heldLength(segment)
+      const follows = segment.follows === undefined ? 0 : lengthUpTo(segment.follows, late.epoch)
       for (let [from, bytes] = [0, 0]; from < to && bytes < SEARCHED_BYTES;) {
         const { span, scannedBytes } = yield* wait<Page>((done) =>
           log.read(segment, { from, to, maxBytes: Infinity }, done),
         )
-        for (const { batch } of span.entries) resent.add(nameOfBatch(batch))
+        for (const { batch, stamp: turn } of span.entries)
+          obtain(resent, nameOfBatch(batch), () => []).push({ turn, follows })
         from = span.to > from ? span.to : to
         bytes += scannedBytes
         yield* wait((done) => context.after('readNextBlock', 0, done))
@@ -147,6 +157,11 @@ export class TotalOrder {
     }
     Object.assign(search, { resent, endedMs: context.nowMs })
   }
+}
+
+/** What a root appends again for a new holder keeps its turn. Live readers are not given it, so it is no substitute. */
+function isRepeatOf({ position, stamp }: Entry, { turn, follows }: Twin): boolean {
+  return turn === stamp && position < follows
 }
 
 /** For the segments that have late entries, how many come before those. */
