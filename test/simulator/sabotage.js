@@ -264,7 +264,7 @@ const PATCHES = {
   generations: [Generations, 'allows', () => () => true],
   'late-generations': [Cursor, 'lateGenerationIn', () => () => Infinity],
   'shard-reports': [ShardRoot, 'tick', () => () => undefined],
-  'roll-call': [RollCall, 'covers', () => () => true],
+  'roll-call': [RollCall, 'standingSince', () => () => undefined],
   predecessor: [Root, 'hasPredecessor', () => () => true],
 }
 

@@ -359,6 +359,26 @@ describe('simulated: hot cells', () => {
     expect(found).to.equal(kept).and.be.above(0)
   })
 
+  it('asks only a peer that is busy again, and gives a fetch a gap rather than wait for it for long', () => {
+    const { trial, full, subscriber } = stage({ wire: 'direct', schema: { history: true } })
+    const askedOf = new Map()
+    for (const peer of full) {
+      const { requests } = peer.process.core
+      const onRequest = requests.onRequest.bind(requests)
+      requests.onRequest = (asker, id, cell, question) => {
+        if (question.type === 'rollCall') askedOf.set(peer, 1 + (askedOf.get(peer) ?? 0))
+        if (question.type !== 'rollCall' || peer !== full[0]) onRequest(asker, id, cell, question)
+        else asker.send({ type: 'reply', id, answer: { type: 'retry', cause: 'busy' } })
+      }
+    }
+    const fetch = subscriber.subscribe(DOMAIN, where.anything, fetchOptions({}))
+    trial.until(() => !fetch.open, { withinMs: 20_000 })
+
+    expect(fetch.gaps).to.have.length(1)
+    expect(askedOf.get(full[0])).to.be.above(8)
+    expect(Math.max(...full.slice(1).map((peer) => askedOf.get(peer)))).to.be.at.most(8)
+  })
+
   it('asks for no shards once its neighbourhood has been at rest for a recovery window', () => {
     const { trial, subscriber } = stage({ wire: 'direct', schema: { history: true } })
     trial.run(70_000)

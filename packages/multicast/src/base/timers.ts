@@ -12,6 +12,7 @@ export type TimerName =
   | 'sealAgain'
   | 'reportToHome'
   | 'callRollAgain'
+  | 'awaitRollCall'
   | 'feedKeysAgain'
   | 'backFillKeys'
   | 'saveFed'

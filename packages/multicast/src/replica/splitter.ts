@@ -48,8 +48,8 @@ export class Splitter {
   private markers: number | undefined
   /** What shards have reported beyond what the log says. */
   private claimed = { generation: 0, widest: 0, isActive: false }
-  /** The last change was to name shards that the log did not. */
-  private addsLostShards = false
+  /** If the last change was to name shards that the log did not, how many there are. */
+  private foundShards = 0
   private readonly rollCall: RollCall
   private readonly reports = new Map<number, { eventsPerSecond: number; atMs: number }>()
   private lastPublisher = ''
@@ -67,7 +67,7 @@ export class Splitter {
     this.context = parts.context
     this.events = new Rate(parts.context.settings.heartbeatMs)
     this.rollCall = new RollCall(parts, log.cell, (sharding) => {
-      this.claim(sharding, false)
+      if (sharding !== undefined) this.claim(sharding, false)
       this.context.defer('advanceLog', root.advance)
     })
     this.beganMs = this.busyMs = this.activeMs = parts.context.nowMs
@@ -128,12 +128,11 @@ export class Splitter {
   /** For a reader. Undefined if the log leads to whatever shards there are. */
   standing(absentees: Absentees): Standing | undefined {
     const { widest } = this.sharding
-    if (this.claimed.widest > widest || (this.isChanging && this.addsLostShards)) return 'waiting'
-    if (widest > 0) return undefined
-    // Its marker was refused.
-    if (this.addsLostShards) return 'lacking'
-    const sinceMs = absentees.doubtSinceMs(this.log.cell)
-    return sinceMs === undefined || this.rollCall.covers(sinceMs) ? undefined : 'waiting'
+    if (this.claimed.widest > widest || (this.isChanging && this.foundShards > 0)) return 'waiting'
+    // Their marker was refused.
+    if (this.foundShards > widest) return 'lacking'
+    const sinceMs = widest > 0 ? undefined : absentees.doubtSinceMs(this.log.cell)
+    return sinceMs === undefined ? undefined : this.rollCall.standingSince(sinceMs)
   }
 
   /** A root that this cell's events pass through is at this `share` of its capacity. */
@@ -193,7 +192,7 @@ export class Splitter {
     if (shards > 0 && sharding.shards === 0) context.counters.cellSplits++
     if (shards === 0 && sharding.shards > 0) context.counters.cellMerges++
     this.isChanging = true
-    this.addsLostShards = claimed.widest > sharding.widest
+    this.foundShards = claimed.widest > sharding.widest ? claimed.widest : 0
     this.markers = log.markers + 1
     this.claimed = { generation: 0, widest: 0, isActive: false }
     run(this.changing({ ...sharding, dormant: false, ...news, generation, shards, widest }, claimed.generation))
