@@ -77,6 +77,7 @@ export class Generations {
     const readers = this.owner.readers().slice(0, 1 + this.sharding.widest)
     const [home] = readers
     const due = Math.min(...readers.map(({ cursor }) => cursor?.next()?.generation ?? Infinity))
+    if (due === Infinity) this.missingSinceMs = undefined
     if (home === undefined || due <= this.passed || due === Infinity) return
     const unmarked = readers.filter(({ cursor }) => (cursor?.markedAt ?? 0) < due)
     if (unmarked.length > 0 && !this.givesUpOn(unmarked)) return
