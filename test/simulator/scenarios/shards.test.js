@@ -359,7 +359,7 @@ describe('simulated: hot cells', () => {
     expect(found).to.equal(kept).and.be.above(0)
   })
 
-  it('asks only a peer that is busy again, and gives a fetch a gap rather than wait for it for long', () => {
+  it('asks only a peer that is busy again, and gives a fetch a gap once the recovery window is over', () => {
     const { trial, full, subscriber } = stage({ wire: 'direct', schema: { history: true } })
     const askedOf = new Map()
     for (const peer of full) {
@@ -372,7 +372,7 @@ describe('simulated: hot cells', () => {
       }
     }
     const fetch = subscriber.subscribe(DOMAIN, where.anything, fetchOptions({}))
-    trial.until(() => !fetch.open, { withinMs: 20_000 })
+    trial.until(() => !fetch.open, { withinMs: 62_000 })
 
     expect(fetch.gaps).to.have.length(1)
     expect(askedOf.get(full[0])).to.be.above(8)

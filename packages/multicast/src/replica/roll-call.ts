@@ -10,8 +10,6 @@ import type { Answer } from '../wire/messages.js'
 import type { Standing } from './absentees.js'
 
 const QUESTION = { type: 'rollCall' } as const
-/** Time for a silent peer's link to end, and for one on the next way too. */
-const PATIENCE_MS = 15_000
 
 export interface RollCallParts {
   context: Context
@@ -45,10 +43,10 @@ export class RollCall {
   }
 
   private begin(): void {
-    const { overlay } = this.parts
+    const { context, overlay } = this.parts
     const { cell } = this
     const call = (this.last = { unanswered: 0, endedMs: Infinity })
-    this.await(call, PATIENCE_MS)
+    this.await(call, context.settings.recoveryWindowMs)
     if (overlay.view.hasAllPeers) for (const hop of hopsTo(overlay.view.links())) this.ask(call, cell, hop)
     else for (const shard of shardsOf(cell, MAX_SHARDS)) this.ask(call, shard, undefined)
   }
