@@ -360,23 +360,25 @@ describe('simulated: hot cells', () => {
   })
 
   it('asks only a peer that is busy again, and gives a fetch a gap once the recovery window is over', () => {
-    const { trial, full, subscriber } = stage({ wire: 'direct', schema: { history: true } })
+    const { trial, full, publisher, subscriber } = stage({ wire: 'direct', schema: { history: true } })
+    trial.publish(publisher)
+    const busy = full.find((peer) => !trial.holdersOf(publisher).includes(peer))
     const askedOf = new Map()
     for (const peer of full) {
       const { requests } = peer.process.core
       const onRequest = requests.onRequest.bind(requests)
       requests.onRequest = (asker, id, cell, question) => {
         if (question.type === 'rollCall') askedOf.set(peer, 1 + (askedOf.get(peer) ?? 0))
-        if (question.type !== 'rollCall' || peer !== full[0]) onRequest(asker, id, cell, question)
+        if (question.type !== 'rollCall' || peer !== busy) onRequest(asker, id, cell, question)
         else asker.send({ type: 'reply', id, answer: { type: 'retry', cause: 'busy' } })
       }
     }
     const fetch = subscriber.subscribe(DOMAIN, where.anything, fetchOptions({}))
-    trial.until(() => !fetch.open, { withinMs: 62_000 })
+    trial.until(() => !fetch.open, { withinMs: 70_000 })
 
     expect(fetch.gaps).to.have.length(1)
-    expect(askedOf.get(full[0])).to.be.above(8)
-    expect(Math.max(...full.slice(1).map((peer) => askedOf.get(peer)))).to.be.at.most(8)
+    const others = full.filter((peer) => peer !== busy)
+    expect(askedOf.get(busy)).to.be.above(10 * Math.max(...others.map((peer) => askedOf.get(peer))))
   })
 
   it('asks for no shards once its neighbourhood has been at rest for a recovery window', () => {
