@@ -102,15 +102,19 @@ export class Viewers {
       !process.core.isFull &&
       !views.some((view) => view.process === process && view.filter.matches(strays[0]))
     const copiesOf = ({ process }) => (isExact(process) ? process.core.context.counters.copiesReceived : 0)
-    // The first write to a key cell makes each view read again.
-    const costs = [0, 1].map(() => {
+    const costsOfRound = () => {
       const before = views.map(copiesOf)
       drive(driver, strays)
       trial.run(STRAY_MS)
       trial.reaches(() => !views.some(gathers), { withinMs: REFILL_MS, everyMs: 1000 })
       return views.map((view, at) => copiesOf(view) - before[at])
-    })
-    views.forEach((view, at) => view.live && trial.record.views.checkTraffic(view, costs[1][at]))
+    }
+    // A write that begins a segment in a key cell makes each view read again. The first may, and now and then the second.
+    costsOfRound()
+    const epochs = keyEpochsIn(trial)
+    let costs = costsOfRound()
+    if ([...keyEpochsIn(trial)].some((epoch) => !epochs.has(epoch))) costs = costsOfRound()
+    views.forEach((view, at) => view.live && trial.record.views.checkTraffic(view, costs[at]))
   }
 
   #open(peer) {
@@ -161,4 +165,9 @@ function areaOf(random) {
   const one = () => where.kindIs(random.pick(VEHICLES))
   const others = [() => where.anything, () => where.levelAbsent, one, () => where.both(one(), band())]
   return (random.chance(0.7) ? band : random.pick(others))()
+}
+
+function keyEpochsIn({ livePeers }) {
+  const logs = livePeers.flatMap(({ process }) => process.core.logs.logsOf(FLEET))
+  return new Set(logs.flatMap(({ isKeyCell, segments }) => (isKeyCell ? segments.map(({ epoch }) => epoch) : [])))
 }
