@@ -101,15 +101,14 @@ export class Resends {
     const place = this.recent.get(id)
     if (place?.segment === segment && place.position === position) {
       this.recent.delete(id)
-      if (staysKnown) (this.stored ??= createCache(MAX_STORED_IDS)).set(id, place)
+      if (staysKnown) this.keepStored(id, place)
     }
     this.resent.get(segment)?.delete(position)
   }
 
   /** For a batch that is not in memory, and may still be sent again. After a start, its age cannot tell. */
   noteStored(segment: Segment, { position, appendedMs, stamp }: LogEntry, batch: Batch): void {
-    this.stored ??= createCache(MAX_STORED_IDS)
-    this.stored.set(idOf(batch), { segment, position, appendedMs, stamp, timeMs: batch.header.timeMs })
+    this.keepStored(idOf(batch), { segment, position, appendedMs, stamp, timeMs: batch.header.timeMs })
   }
 
   /** A start reads only the last block, and a publisher may have had more under way. Says whether `find` knows those. */
@@ -119,6 +118,11 @@ export class Resends {
       run(this.recalling())
     }
     return this.hasRecalled
+  }
+
+  private keepStored(id: string, place: EntryPlace): void {
+    this.stored ??= createCache(MAX_STORED_IDS)
+    this.stored.set(id, place)
   }
 
   private noteTwins(one: EntryPlace, other: EntryPlace): void {
