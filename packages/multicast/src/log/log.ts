@@ -1,16 +1,8 @@
-import {
-  createCache,
-  DEFAULT_REPLICAS,
-  firstWhere,
-  insertBefore,
-  obtain,
-  type History,
-  type Schema,
-} from '@siftcast/schema'
+import { createCache, firstWhere, insertBefore, obtain, type History, type Schema } from '@siftcast/schema'
 import { Batch } from '../model/batch.js'
 import { GROUPS_INDEX, HOME_INDEX, PIECES_INDEX, type Cell } from '../model/cell.js'
 import { GROUP_HISTORY } from '../model/group.js'
-import type { KnownSchemas, SchemaRecord } from '../model/schema-record.js'
+import { replicasOf, type KnownSchemas, type SchemaRecord } from '../model/schema-record.js'
 import { newerOf, WHOLE, type Sharding } from '../model/sharding.js'
 import type { Context } from '../runtime/context.js'
 import type { Files } from '../store/files.js'
@@ -136,7 +128,7 @@ export class Log {
   }
 
   get replicas(): number {
-    return Math.min(this.schema?.replicas ?? DEFAULT_REPLICAS, this.context.settings.maxReplicas)
+    return replicasOf(this.parts.schemas, this.cell.domain, this.context.settings)
   }
 
   get isShort(): boolean {
